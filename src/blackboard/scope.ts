@@ -1,0 +1,89 @@
+/** Names that scripts and literals may use for numbers. */
+export type Enums = ReadonlyMap<string, number>;
+
+/** Where one entry lives: the scope that owns it, and its name there. */
+export interface EntryAddress {
+  readonly scope: Scope;
+  readonly key: string;
+}
+
+/** Turns the keys that a node or a script mentions into slots of a {@link Store}. */
+export interface KeyResolver {
+  readonly enums: Enums;
+  slot(key: string): number;
+}
+
+/** The entries that a blueprint knows of. Every tree of that blueprint holds one value for each. */
+export class Layout {
+  readonly addresses: EntryAddress[] = [];
+  readonly scopes: Scope[] = [];
+  /** What each slot holds in a new tree: the literals that were given to subtrees. */
+  readonly initial: unknown[] = [];
+  readonly enums: Enums;
+  readonly root: Scope;
+
+  constructor(enums: Enums = new Map()) {
+    this.enums = enums;
+    this.root = new Scope(this, undefined, "", false);
+  }
+}
+
+/** The blackboard of the main tree or of one subtree instance, as a way to resolve keys. It holds no values. */
+export class Scope implements KeyResolver {
+  readonly layout: Layout;
+  readonly enums: Enums;
+  readonly index: number;
+  readonly parent: Scope | undefined;
+  /** The path of the subtree instance; empty for the main tree. */
+  readonly path: string;
+  /** The slots of the entries that this scope owns. */
+  readonly slots = new Map<string, number>();
+  private readonly autoremap: boolean;
+  private readonly remapped = new Map<string, string>();
+
+  constructor(layout: Layout, parent: Scope | undefined, path: string, autoremap: boolean) {
+    this.layout = layout;
+    this.enums = layout.enums;
+    this.index = layout.scopes.push(this) - 1;
+    this.parent = parent;
+    this.path = path;
+    this.autoremap = autoremap;
+  }
+
+  /** Makes `key` here another name for `parentKey` in the parent scope. */
+  remap(key: string, parentKey: string): void {
+    this.remapped.set(key, parentKey);
+  }
+
+  /** Gives this scope an entry of its own, whatever `_autoremap` says. */
+  define(key: string, value: unknown): number {
+    const slot = this.layout.addresses.push({ scope: this, key }) - 1;
+    this.layout.initial.push(value);
+    this.slots.set(key, slot);
+    return slot;
+  }
+
+  /** Follows remapping to the entry that `key` stands for. */
+  locate(key: string): EntryAddress {
+    if (key.startsWith("@")) return { scope: this.layout.root, key: key.slice(1) };
+    if (this.parent === undefined || this.slots.has(key)) return { scope: this, key };
+    const parentKey = this.remapped.get(key) ?? (this.autoremap && !key.startsWith("_") ? key : undefined);
+    return parentKey === undefined ? { scope: this, key } : this.parent.locate(parentKey);
+  }
+
+  /** The slot of `key`, made if it is new. For use while the blueprint is built; a tree asks its store. */
+  slot(key: string): number {
+    const address = this.locate(key);
+    return address.scope.slots.get(address.key) ?? address.scope.define(address.key, undefined);
+  }
+}
+
+/** The key in `{key}`, with `{=}` standing for the port's own name; `undefined` for a literal. */
+export function referencedKey(text: string, port: string): string | undefined {
+  const trimmed = text.trim();
+  if (trimmed.length < 3 || !trimmed.startsWith("{") || !trimmed.endsWith("}")) return undefined;
+  const key = trimmed.slice(1, -1).trim();
+  // A JSON object is a literal, though it too is in braces.
+  if (key === "" || key.startsWith('"')) return undefined;
+  return key === "=" ? port : key;
+}

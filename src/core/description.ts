@@ -1,0 +1,64 @@
+import type { SourceFile } from "./source.ts";
+
+/** What a node is, in BehaviorTree.CPP's words. */
+export type NodeCategory = "Action" | "Condition" | "Control" | "Decorator" | "SubTree";
+
+/** Something that stands at `offset` (in UTF-16 units) of a file. Trees from code have no file. */
+export interface Located {
+  readonly file?: SourceFile;
+  readonly offset?: number;
+}
+
+/** One attribute of a node: its `name`, a port, or a script such as `_skipIf`. */
+export interface Attribute {
+  readonly name: string;
+  /** Text, as in XML. A tree from code may give a port any other value. */
+  readonly value: unknown;
+  /** Where the attribute's name stands in the node's file. */
+  readonly offset?: number;
+}
+
+/** One node, as its author placed it. */
+export interface NodeDescription extends Located {
+  /** The node's type; for a SubTree, the ID of the tree that it runs. */
+  readonly id: string;
+  /** Set for a SubTree, and where the file says it, as in `<Action ID="Drive"/>`. */
+  readonly category?: NodeCategory;
+  /** In the author's order, without `ID`. */
+  readonly attributes: readonly Attribute[];
+  readonly children: readonly NodeDescription[];
+}
+
+/** One `<BehaviorTree>`. */
+export interface TreeDescription extends Located {
+  readonly id: string;
+  readonly root: NodeDescription;
+}
+
+/** Which way data goes through a port. */
+export type PortDirection = "input" | "output" | "inout";
+
+/** A port in a `TreeNodesModel`. */
+export interface PortModel extends Located {
+  readonly name: string;
+  readonly direction: PortDirection;
+  readonly type?: string;
+  readonly default?: string;
+  readonly description?: string;
+}
+
+/** What a `TreeNodesModel` says of a node type or a subtree. */
+export interface NodeModel extends Located {
+  readonly id: string;
+  readonly category: NodeCategory;
+  readonly ports: readonly PortModel[];
+}
+
+/** Trees as plain data, in the terms of format 4, before anything is checked. */
+export interface Description {
+  /** By ID: the file's own trees first, then those that it draws in. */
+  readonly trees: ReadonlyMap<string, TreeDescription>;
+  /** The tree to run unless the caller names another. */
+  readonly main?: string;
+  readonly models: readonly NodeModel[];
+}

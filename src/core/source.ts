@@ -1,0 +1,46 @@
+/** A place in a file. Lines and columns count from 1. */
+export interface SourcePosition {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The text of a tree file. Lines are only counted once somebody asks for one. */
+export class SourceFile {
+  readonly name: string;
+  readonly text: string;
+  private lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string) {
+    this.name = name;
+    this.text = text;
+  }
+
+  position(offset: number): SourcePosition {
+    const starts = this.starts();
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file: this.name, line: low + 1, column: offset - starts[low] + 1 };
+  }
+
+  /** The text of a line, without its ending. */
+  line(line: number): string {
+    const starts = this.starts();
+    return this.text.slice(starts[line - 1], starts[line]).replace(/\r?\n$|\r$/, "");
+  }
+
+  private starts(): number[] {
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+    return this.lineStarts;
+  }
+}
+
+/** `file:line:column`, as editors and terminals link it. */
+export function formatPosition({ file, line, column }: SourcePosition): string {
+  return `${file}:${line}:${column}`;
+}
