@@ -37,3 +37,8 @@ export class LoadError extends Error {
     this.diagnostics = [...errors, ...diagnostics.filter(({ severity }) => severity !== "error")];
   }
 }
+
+/** Throws a `LoadError` for a problem after which nothing more can be checked. */
+export function refuse(code: string, at: Located, message: string): never {
+  throw new LoadError([diagnostic("error", code, at, message)]);
+}

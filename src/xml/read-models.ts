@@ -1,0 +1,32 @@
+import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../core/description.ts";
+import { attributeOf, type XmlElement } from "./parse.ts";
+
+/** The tags that name a node in their `ID`. */
+export const CATEGORIES: ReadonlySet<string> = new Set(["Action", "Condition", "Control", "Decorator", "SubTree"]);
+
+const DIRECTIONS = new Map<string, PortDirection>([
+  ["input_port", "input"],
+  ["output_port", "output"],
+  ["inout_port", "inout"],
+  ["bidirectional_port", "inout"],
+]);
+
+function readPort(element: XmlElement): PortModel[] {
+  const direction = DIRECTIONS.get(element.tag);
+  const name = attributeOf(element, "name");
+  if (direction === undefined || name === undefined) return [];
+  const { file, offset } = element;
+  const description = element.text.trim() || attributeOf(element, "description");
+  const type = attributeOf(element, "type");
+  return [{ name, direction, type, default: attributeOf(element, "default"), description, file, offset }];
+}
+
+/** The entries of a `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
+export function readModels(section: XmlElement): NodeModel[] {
+  return section.children.flatMap((element) => {
+    const { tag, file, offset } = element;
+    const id = attributeOf(element, "ID");
+    if (id === undefined || !CATEGORIES.has(tag)) return [];
+    return { id, category: tag as NodeCategory, ports: element.children.flatMap(readPort), file, offset };
+  });
+}
