@@ -1,3 +1,4 @@
+import type { Diagnostic } from "./diagnostic.ts";
 import type { SourceFile } from "./source.ts";
 
 /** What a node is, in BehaviorTree.CPP's words. */
@@ -33,6 +34,8 @@ export interface NodeDescription extends Located {
 export interface TreeDescription extends Located {
   readonly id: string;
   readonly root: NodeDescription;
+  /** What was found amiss while it was read. These count once the tree is used. */
+  readonly diagnostics?: readonly Diagnostic[];
 }
 
 /** Which way data goes through a port. */
@@ -58,7 +61,12 @@ export interface NodeModel extends Located {
 export interface Description {
   /** By ID: the file's own trees first, then those that it draws in. */
   readonly trees: ReadonlyMap<string, TreeDescription>;
+  /** The file that was asked for, at its `<root>`. */
+  readonly origin?: Located;
   /** The tree to run unless the caller names another. */
   readonly main?: string;
+  /** Where several describe one ID, the first counts. */
   readonly models: readonly NodeModel[];
+  /** What was found amiss while the files were read. */
+  readonly diagnostics?: readonly Diagnostic[];
 }

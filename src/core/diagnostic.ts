@@ -17,6 +17,11 @@ export function diagnostic(severity: Diagnostic["severity"], code: string, at: L
   return Object.defineProperty(found, "source", { value: at.file });
 }
 
+/** The same problem, as a warning. */
+export function demote(found: Diagnostic): Diagnostic {
+  return Object.defineProperty({ ...found, severity: "warning" as const }, "source", { value: found.source });
+}
+
 /** A diagnostic as `file:line:column: message`. */
 export function formatDiagnostic(found: Diagnostic): string {
   return found.file === undefined ? found.message : `${formatPosition(found as SourcePosition)}: ${found.message}`;
@@ -41,4 +46,15 @@ export class LoadError extends Error {
 /** Throws a `LoadError` for a problem after which nothing more can be checked. */
 export function refuse(code: string, at: Located, message: string): never {
   throw new LoadError([diagnostic("error", code, at, message)]);
+}
+
+/** The result of `step`, or nothing if it throws a `LoadError`, whose diagnostics then go to `problems`. */
+export function attempt<T>(problems: Diagnostic[], step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof LoadError)) throw error;
+    for (const found of error.diagnostics) problems.push(found);
+    return undefined;
+  }
 }

@@ -13,7 +13,8 @@ export class SourceFile {
 
   constructor(name: string, text: string) {
     this.name = name;
-    this.text = text;
+    // Editors do not count a byte-order mark as a column.
+    this.text = text.startsWith("\uFEFF") ? text.slice(1) : text;
   }
 
   position(offset: number): SourcePosition {

@@ -11,3 +11,11 @@ export function decodeText(raw: string): string {
     return codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : whole;
   });
 }
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+
+/** Text for a place between two `quote`s. Line breaks and tabs are spelled out, or strict readers make them spaces. */
+export function escapeAttribute(text: string, quote = '"'): string {
+  const special = quote === '"' ? /[&<>"\p{Cc}]/gu : /[&<>'\p{Cc}]/gu;
+  return text.replace(special, (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`);
+}

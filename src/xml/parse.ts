@@ -5,8 +5,8 @@ import type { SourceFile } from "../core/source.ts";
 import { decodeText } from "./escape.ts";
 
 export interface XmlAttribute {
-  readonly name: string;
-  readonly value: string;
+  name: string;
+  value: string;
   /** Where the name starts. */
   readonly offset: number;
   /** Just past the closing quote. */
@@ -14,14 +14,16 @@ export interface XmlAttribute {
 }
 
 export interface XmlElement {
-  readonly tag: string;
+  tag: string;
   readonly file: SourceFile;
   /** Where the `<` stands. */
   readonly offset: number;
   /** Where the name in the closing tag stands, or -1 for `<Tag/>`. */
   closeOffset: number;
-  readonly attributes: XmlAttribute[];
-  readonly children: XmlElement[];
+  /** Just past the element's last `>`. */
+  end: number;
+  attributes: XmlAttribute[];
+  children: XmlElement[];
   /** The text directly inside, less the runs of blanks between tags. */
   text: string;
 }
@@ -31,7 +33,7 @@ const MAX_NESTING = MAX_DEPTH + 2;
 /** With more attributes than this, a set finds a repeated one faster than a scan does. */
 const FEW_ATTRIBUTES = 16;
 /** The tokenizer takes anything for a name, so a missing `>` or quote shows up as one of these. */
-const NOT_IN_NAME = /[<"'=&\0]/;
+const NOT_IN_NAME = /[<"'=&]/;
 
 /** Builds elements from the tokenizer's offsets, and refuses what the tokenizer would let pass. */
 class ElementBuilder implements TokenizerCallbacks {
@@ -101,9 +103,9 @@ class ElementBuilder implements TokenizerCallbacks {
     this.inTag = false;
   }
 
-  onselfclosingtag(): void {
+  onselfclosingtag(last: number): void {
     this.inTag = false;
-    this.current = this.open.pop() as XmlElement;
+    this.close(last);
   }
 
   onclosetag(start: number, end: number): void {
@@ -118,9 +120,10 @@ class ElementBuilder implements TokenizerCallbacks {
       );
     }
     // The tokenizer skips to the next ">", and would swallow a whole node on the way.
-    if (this.source[this.skipBlanks(end)] !== ">") this.fail(start - 2, `</${tag} lacks its ">".`);
+    const last = this.skipBlanks(end);
+    if (this.source[last] !== ">") this.fail(start - 2, `</${tag} lacks its ">".`);
     this.current.closeOffset = start;
-    this.current = this.open.pop() as XmlElement;
+    this.close(last);
   }
 
   ontext(start: number, end: number): void {
@@ -142,7 +145,12 @@ class ElementBuilder implements TokenizerCallbacks {
   onend(): void {}
 
   private element(tag: string, offset: number): XmlElement {
-    return { tag, file: this.file, offset, closeOffset: -1, attributes: [], children: [], text: "" };
+    return { tag, file: this.file, offset, closeOffset: -1, end: -1, attributes: [], children: [], text: "" };
+  }
+
+  private close(last: number): void {
+    this.current.end = last + 1;
+    this.current = this.open.pop() as XmlElement;
   }
 
   private nameAt(start: number, end: number): string {
@@ -173,6 +181,10 @@ class ElementBuilder implements TokenizerCallbacks {
 
 /** The top element of a file. Like BehaviorTree.CPP, this accepts a raw `&` or `<` in an attribute's value. */
 export function parseXml(file: SourceFile): XmlElement {
+  const nul = file.text.indexOf("\0");
+  if (nul >= 0) {
+    refuse("bad-encoding", { file, offset: nul }, "This text has NUL bytes, as UTF-16 does. Save it as UTF-8.");
+  }
   const builder = new ElementBuilder(file);
   const tokenizer = new Tokenizer({ xmlMode: true, decodeEntities: false }, builder);
   tokenizer.write(file.text);
@@ -180,7 +192,14 @@ export function parseXml(file: SourceFile): XmlElement {
   return builder.finish();
 }
 
-/** The value of an element's attribute. */
+export function findAttribute(element: XmlElement, name: string): XmlAttribute | undefined {
+  return element.attributes.find((attribute) => attribute.name === name);
+}
+
 export function attributeOf(element: XmlElement, name: string): string | undefined {
-  return element.attributes.find((attribute) => attribute.name === name)?.value;
+  return findAttribute(element, name)?.value;
+}
+
+export function childrenNamed(element: XmlElement, tag: string): XmlElement[] {
+  return element.children.filter((child) => child.tag === tag);
 }

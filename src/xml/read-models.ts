@@ -1,8 +1,6 @@
 import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../core/description.ts";
-import { attributeOf, type XmlElement } from "./parse.ts";
-
-/** The tags that name a node in their `ID`. */
-export const CATEGORIES: ReadonlySet<string> = new Set(["Action", "Condition", "Control", "Decorator", "SubTree"]);
+import { CATEGORIES } from "./elements.ts";
+import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";
 
 const DIRECTIONS = new Map<string, PortDirection>([
   ["input_port", "input"],
@@ -21,9 +19,10 @@ function readPort(element: XmlElement): PortModel[] {
   return [{ name, direction, type, default: attributeOf(element, "default"), description, file, offset }];
 }
 
-/** The entries of a `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
-export function readModels(section: XmlElement): NodeModel[] {
-  return section.children.flatMap((element) => {
+/** The entries of a file's `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
+export function readModels(root: XmlElement): NodeModel[] {
+  const entries = childrenNamed(root, "TreeNodesModel").flatMap((section) => section.children);
+  return entries.flatMap((element) => {
     const { tag, file, offset } = element;
     const id = attributeOf(element, "ID");
     if (id === undefined || !CATEGORIES.has(tag)) return [];

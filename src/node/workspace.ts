@@ -1,0 +1,101 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import type { Description, Located } from "../core/description.ts";
+import { attempt, type Diagnostic, demote } from "../core/diagnostic.ts";
+import { MAX_BYTES } from "../core/limits.ts";
+import { SourceFile } from "../core/source.ts";
+import { combine } from "../xml/combine.ts";
+import type { Format } from "../xml/detect-format.ts";
+import { readTreeFile, type TreeFile } from "../xml/tree-file.ts";
+import type { PortsOf } from "../xml/upgrade.ts";
+import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
+import { followIncludes, type IncludeReader } from "./includes.ts";
+import { readText } from "./read-text.ts";
+
+/** Where to look for what a file does not hold itself. */
+export interface SearchOptions {
+  /** Files and folders of further trees and node models. */
+  readonly with?: readonly string[];
+  /** Folders that hold the ROS packages of `<include ros_pkg>`. They come before `AMENT_PREFIX_PATH`. */
+  readonly packagePaths?: readonly string[];
+}
+
+interface Library {
+  /** By real path, since a workspace that was built with links holds each file twice. */
+  readonly files: Map<string, TreeFile>;
+  readonly problems: Diagnostic[];
+}
+
+/** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
+function mayHoldTrees(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_BYTES) return false;
+    const bytes = readFileSync(path);
+    return ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"].some(
+      (sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"),
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** The tree files and projects in and below a folder. */
+export function treeFilesIn(folder: string): string[] {
+  return xmlFilesIn(folder).filter(mayHoldTrees);
+}
+
+/** Reads tree files along with what they draw in. The library is read once, however many files are described. */
+export class Workspace implements IncludeReader {
+  readonly packagePaths: readonly string[];
+  private readonly libraryPaths: readonly string[];
+  private readonly definedPorts: PortsOf | undefined;
+  private readonly cache = new Map<string, TreeFile>();
+  private library: Library | undefined;
+
+  constructor(options: SearchOptions, definedPorts?: PortsOf) {
+    this.libraryPaths = options.with ?? [];
+    this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
+    this.definedPorts = definedPorts;
+  }
+
+  /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
+  describe(path: string, text?: string): Description {
+    const entry = text === undefined ? this.read(path) : this.parse(path, text);
+    this.library ??= this.readLibrary();
+    const problems = [...this.library.problems];
+    const included = followIncludes(entry, this, problems);
+    const others = new Map(this.library.files);
+    for (const { source } of [entry, ...included]) others.delete(realpathSync.native(source.name));
+    return combine(entry, byNearness(entry, included), byNearness(entry, [...others.values()]), problems);
+  }
+
+  read(path: string, at?: Located, includer?: TreeFile): TreeFile {
+    const key = `${includer?.format} ${path}`;
+    const file = this.cache.get(key) ?? this.parse(path, readText(path, at), includer?.format);
+    this.cache.set(key, file);
+    return file;
+  }
+
+  private parse(path: string, text: string, presumed?: Format): TreeFile {
+    return readTreeFile(new SourceFile(path, text), { presumed, definedPorts: this.definedPorts });
+  }
+
+  private readLibrary(): Library {
+    const files = new Map<string, TreeFile>();
+    const problems: Diagnostic[] = [];
+    const passedOver: Diagnostic[] = [];
+    const add = (file: TreeFile) => files.set(realpathSync.native(file.source.name), file);
+    for (const path of this.libraryPaths) {
+      attempt(problems, () => {
+        if (isFolder(path)) {
+          for (const found of treeFilesIn(path)) attempt(passedOver, () => add(this.read(found)));
+        } else {
+          const file = this.read(path);
+          [file, ...followIncludes(file, this, problems)].forEach(add);
+        }
+      });
+    }
+    // One broken file in a folder does not keep the others from loading.
+    return { files, problems: [...problems, ...passedOver.map(demote)] };
+  }
+}

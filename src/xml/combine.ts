@@ -1,0 +1,78 @@
+import type { Description, NodeModel, TreeDescription } from "../core/description.ts";
+import { type Diagnostic, diagnostic } from "../core/diagnostic.ts";
+import { formatPosition, type SourceFile } from "../core/source.ts";
+import { subtreesOf } from "../core/walk.ts";
+import type { TreeFile } from "./tree-file.ts";
+
+/** Files of equal standing. */
+export type Tier = readonly TreeFile[];
+
+function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
+  const [one, other] = [first, second].map(({ file, offset }) =>
+    formatPosition((file as SourceFile).position(offset ?? 0)),
+  );
+  const message = `The tree "${first.id}" is defined twice, at ${one} and at ${other}. Rename or remove one.`;
+  return { ...first, diagnostics: [diagnostic("error", "duplicate-tree", second, message)] };
+}
+
+function chooseTrees(tiers: readonly Tier[]): Map<string, TreeDescription> {
+  const chosen = new Map<string, TreeDescription>();
+  for (const tier of tiers) {
+    const found = new Map<string, TreeDescription>();
+    for (const tree of tier.flatMap(({ trees }) => trees)) {
+      if (chosen.has(tree.id)) continue;
+      const rival = found.get(tree.id);
+      found.set(tree.id, rival ? tie(rival, tree) : tree);
+    }
+    for (const [id, tree] of found) chosen.set(id, tree);
+  }
+  return chosen;
+}
+
+function chooseModels(files: Tier, trees: ReadonlyMap<string, TreeDescription>): NodeModel[] {
+  const ofNodes = new Map<string, NodeModel>();
+  const ofTrees = new Map<string, NodeModel>();
+  for (const file of files) {
+    // The port defaults of a tree that lost to another of its ID must not reach the winner.
+    const losers = new Set(file.trees.map(({ id }) => trees.get(id)?.file !== file.source && id));
+    for (const model of file.models) {
+      const chosen = model.category === "SubTree" ? ofTrees : ofNodes;
+      if (!chosen.has(model.id) && !(chosen === ofTrees && losers.has(model.id))) chosen.set(model.id, model);
+    }
+  }
+  return [...ofNodes.values(), ...ofTrees.values()];
+}
+
+const only = (ids: readonly string[]) => (new Set(ids).size === 1 ? ids[0] : undefined);
+
+/** The tree that the files name, or else the one that no other runs. */
+function mainOf(files: Tier): string | undefined {
+  const trees = files.flatMap((file) => file.trees);
+  const ids = trees.map(({ id }) => id);
+  const named = only(files.flatMap(({ main }) => main ?? [])) ?? only(ids);
+  if (named !== undefined) return named;
+  const used = new Set(trees.flatMap(subtreesOf));
+  return only(ids.filter((id) => !used.has(id)));
+}
+
+/**
+ * One description of a file, the files that it includes, and a library of others. Of several trees with one ID, that of
+ * the earliest tier wins; two in one tier are an error once that ID is used.
+ */
+export function combine(
+  entry: TreeFile,
+  included: readonly Tier[],
+  library: readonly Tier[],
+  problems: readonly Diagnostic[],
+): Description {
+  const tiers = [[entry], ...included, ...library];
+  const trees = chooseTrees(tiers);
+  return {
+    trees,
+    origin: entry.root,
+    // A project has no trees of its own.
+    main: entry.main ?? mainOf(entry.trees.length > 0 ? [entry] : included.flat()),
+    models: chooseModels(tiers.flat(), trees),
+    diagnostics: [...[entry, ...included.flat()].flatMap(({ diagnostics }) => diagnostics), ...problems],
+  };
+}

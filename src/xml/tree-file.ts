@@ -1,0 +1,113 @@
+import { showValue } from "../blackboard/literals.ts";
+import type { Located, NodeCategory, NodeDescription, NodeModel, TreeDescription } from "../core/description.ts";
+import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
+import { MAX_BYTES } from "../core/limits.ts";
+import type { SourceFile } from "../core/source.ts";
+import { didYouMean } from "../core/suggest.ts";
+import { detectFormat, type Format } from "./detect-format.ts";
+import { CATEGORIES } from "./elements.ts";
+import { attributeOf, parseXml, type XmlElement } from "./parse.ts";
+import { readModels } from "./read-models.ts";
+import { type PortsOf, renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
+
+/** An `<include>`. */
+export interface Include extends Located {
+  readonly path: string;
+  readonly rosPackage?: string;
+}
+
+/** One file, in the terms of format 4, with its includes not yet followed. */
+export interface TreeFile {
+  readonly source: SourceFile;
+  readonly root: Located;
+  /** The format in which it was written. */
+  readonly format: Format;
+  /** Its `main_tree_to_execute`. */
+  readonly main: string | undefined;
+  readonly trees: readonly TreeDescription[];
+  readonly models: readonly NodeModel[];
+  readonly includes: readonly Include[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface ReadOptions {
+  /** The format of a file that neither declares nor shows one. */
+  readonly presumed?: Format;
+  readonly definedPorts?: PortsOf;
+}
+
+const SECTIONS = ["BehaviorTree", "TreeNodesModel", "include"];
+
+function checkText(element: XmlElement, problems: Diagnostic[]): void {
+  if (element.text === "") return;
+  const message = `<${element.tag}> holds the text ${showValue(element.text.trim())}, which does nothing. Is a "<" or "<!--" missing?`;
+  problems.push(diagnostic("warning", "stray-text", element, message));
+}
+
+/** Takes the place of an element that is no node, so that the rest of the tree is still checked. */
+function placeholder({ file, offset }: XmlElement, children: NodeDescription[]): NodeDescription {
+  return { id: children.length > 0 ? "Sequence" : "AlwaysSuccess", attributes: [], children, file, offset };
+}
+
+function readNode(element: XmlElement, problems: Diagnostic[]): NodeDescription {
+  const { tag, file, offset } = element;
+  checkText(element, problems);
+  const children = element.children.map((child) => readNode(child, problems));
+  if (!CATEGORIES.has(tag)) {
+    return { id: tag, category: undefined, attributes: element.attributes, children, file, offset };
+  }
+  const id = attributeOf(element, "ID");
+  if (!id) {
+    problems.push(diagnostic("error", "missing-id", element, `<${tag}> needs an ID, as in <${tag} ID="Name">.`));
+    return placeholder(element, children);
+  }
+  const attributes = element.attributes.filter(({ name }) => name !== "ID");
+  return { id, category: tag as NodeCategory, attributes, children, file, offset };
+}
+
+function readTree(element: XmlElement, id: string): TreeDescription {
+  const { file, offset } = element;
+  const problems: Diagnostic[] = [];
+  checkText(element, problems);
+  const children = element.children.map((child) => readNode(child, problems));
+  if (children.length === 1) return { id, root: children[0], diagnostics: problems, file, offset };
+  const fix = children.length === 0 ? "Give it one." : "Put them in a <Sequence> or another control.";
+  const message = `The tree "${id}" has ${children.length} nodes at its top, but needs exactly one. ${fix}`;
+  problems.push(diagnostic("error", "child-count", element, message));
+  return { id, root: placeholder(element, children), diagnostics: problems, file, offset };
+}
+
+/** The `<root>` of a tree file. */
+export function parseRoot(source: SourceFile): XmlElement {
+  if (source.text.length > MAX_BYTES) refuse("too-large", {}, `${source.name} is larger than the limit of 32 MB.`);
+  const root = parseXml(source);
+  if (root.tag === "root") return root;
+  refuse("bad-root", root, `A tree file starts with <root BTCPP_format="4">, but this one starts with <${root.tag}>.`);
+}
+
+/** Reads one file of either format. Throws a `LoadError` if nothing can be made of it. */
+export function readTreeFile(source: SourceFile, options: ReadOptions = {}): TreeFile {
+  const root = parseRoot(source);
+  const format = detectFormat(root, options.presumed);
+  const diagnostics = format === 4 ? renameInFormat4(root) : [];
+  if (format === 3) upgradeFormat3(root, options.definedPorts);
+  const trees: TreeDescription[] = [];
+  const includes: Include[] = [];
+  let unnamed = 0;
+  for (const element of root.children) {
+    const { tag, offset } = element;
+    if (tag === "BehaviorTree") {
+      trees.push(readTree(element, attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`));
+    } else if (tag === "include") {
+      const path = attributeOf(element, "path");
+      if (path) includes.push({ path, rosPackage: attributeOf(element, "ros_pkg"), file: source, offset });
+      else diagnostics.push(diagnostic("error", "missing-include", element, '<include> needs a path="…".'));
+    } else if (tag !== "TreeNodesModel") {
+      const fix = didYouMean(tag, SECTIONS) || " Nodes belong in a <BehaviorTree>.";
+      diagnostics.push(diagnostic("warning", "unknown-element", element, `<${tag}> means nothing in <root>.${fix}`));
+    }
+  }
+  const main = attributeOf(root, "main_tree_to_execute") || undefined;
+  const at = { file: source, offset: root.offset };
+  return { source, root: at, format, main, trees, models: readModels(root), includes, diagnostics };
+}

@@ -1,0 +1,166 @@
+import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
+import { referencedKey } from "../blackboard/scope.ts";
+import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
+import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "./elements.ts";
+import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
+import { readModels } from "./read-models.ts";
+
+/** The ports of a type of node, if that type is known. */
+export type PortsOf = (id: string) => readonly { readonly name: string; readonly direction: string }[] | undefined;
+
+const NEW_TYPES = new Map([
+  ["SequenceStar", "SequenceWithMemory"],
+  ["FallbackStar", "Fallback"],
+  ["RetryUntilSuccesful", "RetryUntilSuccessful"],
+  ["SubTreePlus", "SubTree"],
+]);
+const NEW_ATTRIBUTES = new Map([
+  ["Parallel success_threshold", "success_count"],
+  ["Parallel failure_threshold", "failure_count"],
+  ["SubTree __autoremap", "_autoremap"],
+]);
+
+/** Changes an attribute, or adds it with no place in the file. */
+function set(element: XmlElement, name: string, value: string): void {
+  const attribute = findAttribute(element, name);
+  if (attribute) attribute.value = value;
+  else element.attributes.push({ name, value, offset: element.offset, end: -1 });
+}
+
+function remove(element: XmlElement, unwanted: (attribute: { name: string; value: string }) => boolean): void {
+  element.attributes = element.attributes.filter((attribute) => !unwanted(attribute));
+}
+
+function setType(element: XmlElement, type: string): void {
+  if (CATEGORIES.has(element.tag)) set(element, "ID", type);
+  else element.tag = type;
+}
+
+/** Gives a node and its attributes their present names. */
+function rename(element: XmlElement, renamed?: (old: string, name: string, offset: number) => void): void {
+  const old = typeOf(element);
+  const type = NEW_TYPES.get(old) ?? old;
+  if (type !== old) {
+    setType(element, type);
+    renamed?.(old, type, element.offset);
+  }
+  if (type !== "Parallel" && type !== "SubTree") return;
+  for (const attribute of element.attributes) {
+    const name = NEW_ATTRIBUTES.get(`${type} ${attribute.name}`);
+    if (name === undefined || findAttribute(element, name)) continue;
+    renamed?.(attribute.name, name, attribute.offset);
+    attribute.name = name;
+  }
+}
+
+/** Early releases of BehaviorTree.CPP 4 still took some names of format 3, with the meaning of the new ones. */
+export function renameInFormat4(root: XmlElement): Diagnostic[] {
+  const warnings: Diagnostic[] = [];
+  const warn = (old: string, name: string, offset: number) =>
+    warnings.push(diagnostic("warning", "old-name", { file: root.file, offset }, `${old} is now called ${name}.`));
+  for (const element of nodesOf(root)) rename(element, warn);
+  return warnings;
+}
+
+const inBraces = (key: string) => (key.startsWith("{") ? key : `{${key}}`);
+
+/** A plain `<SubTree>` either shares its parent's blackboard, or remaps to keys that stand without braces. */
+function upgradeRemapping(element: XmlElement): void {
+  const sharing = findAttribute(element, "__shared_blackboard");
+  if (sharing && parseBoolean(sharing.value)) {
+    sharing.name = "_autoremap";
+    remove(element, isPort);
+  } else {
+    remove(element, ({ name, value }) => name === "__shared_blackboard" || value === "");
+    for (const port of element.attributes.filter(isPort)) port.value = inBraces(port.value);
+  }
+}
+
+/** One side of a BlackboardCheck, in the script language. */
+function operand(element: XmlElement, port: string, kind: string): string {
+  const text = attributeOf(element, port) ?? "";
+  const key = referencedKey(text, port);
+  const quote = text.includes("'") ? '"' : "'";
+  if (key !== undefined) {
+    if (/^[_\p{L}]\p{XIDC}*$/u.test(key)) return key;
+  } else if (kind === "String") {
+    if (!text.includes(quote)) return quote + text + quote;
+  } else {
+    const value = kind === "Bool" ? parseBoolean(text) : parseNumber(text);
+    if (value !== undefined) return String(value);
+  }
+  const fix = `Give it a ${kind} or a {key} of letters, digits and underscores.`;
+  refuse("bad-literal", element, `<BlackboardCheck${kind}> cannot compare ${port}="${text}". ${fix}`);
+}
+
+function upgradeCheck(element: XmlElement, kind: string): void {
+  const test = `${operand(element, "value_A", kind)} == ${operand(element, "value_B", kind)}`;
+  const mismatch = attributeOf(element, "return_on_mismatch") || "FAILURE";
+  remove(element, isPort);
+  setType(element, "Precondition");
+  set(element, "if", test);
+  set(element, "else", mismatch);
+  set(element, "_format", "3");
+}
+
+/** Keeps what a built-in node did in format 3. `_format="3"` marks those that format 4 has no other words for. */
+function upgradeBuiltin(element: XmlElement, type: string): void {
+  const check = /^BlackboardCheck(Int|Double|String|Bool)$/.exec(type);
+  if (check) upgradeCheck(element, check[1]);
+  else if (type === "SequenceStar") set(element, "_format", "3");
+  else if (type === "Repeat" || type === "RetryUntilSuccessful" || type === "RetryUntilSuccesful") {
+    const rounds = attributeOf(element, type === "Repeat" ? "num_cycles" : "num_attempts");
+    if (!(Number(rounds) <= 1)) set(element, "_format", "3");
+  } else if (type === "RoundRobin") set(element, "wrap_around", attributeOf(element, "wrap_around") ?? "true");
+  else if (type === "SetBlackboard") {
+    const target = findAttribute(element, "output_key");
+    if (target) target.value = referencedKey(target.value, target.name) ?? target.value;
+  } else if (type === "Parallel") {
+    // The first Parallel had one threshold, and failed only once that was out of reach.
+    const threshold = findAttribute(element, "threshold");
+    if (threshold === undefined) return;
+    threshold.name = "success_count";
+    set(element, "failure_count", "-1");
+  }
+}
+
+/** Format 3 ran a subtree with no defaults: those in its model only served the editor. */
+function upgradeSubtreeModel(model: XmlElement): void {
+  model.tag = "SubTree";
+  model.children = model.children.filter((port) => !attributeOf(port, "name")?.startsWith("__"));
+  for (const port of model.children) remove(port, ({ name }) => name === "default");
+}
+
+/** Turns the elements of a format 3 file into those of a format 4 file that does the same. */
+export function upgradeFormat3(root: XmlElement, definedPorts?: PortsOf): void {
+  for (const section of childrenNamed(root, "TreeNodesModel")) {
+    for (const model of section.children) if (model.tag.startsWith("SubTree")) upgradeSubtreeModel(model);
+  }
+  const models = new Map(readModels(root).map((model) => [model.category === "SubTree" ? "" : model.id, model.ports]));
+  const portsOf: PortsOf = (id) => definedPorts?.(id) ?? models.get(id);
+  // A tree's ID also served as a type of node, unless a node had that name, as it must if the tree itself places it.
+  const callable = new Set(
+    childrenNamed(root, "BehaviorTree").flatMap((tree) => {
+      const id = attributeOf(tree, "ID");
+      return id === undefined || portsOf(id) || nodesBelow(tree).some((node) => typeOf(node) === id) ? [] : id;
+    }),
+  );
+  for (const element of nodesOf(root)) {
+    const type = typeOf(element);
+    const ports = element.attributes.filter(isPort);
+    const outputs = new Set(portsOf(type)?.map(({ name, direction }) => direction === "output" && name));
+    for (const port of ports) {
+      port.value = port.value === "=" ? `{${port.name}}` : port.value.replace(/^\$(?=\{[^{}]+\}$)/, "");
+      if (outputs.has(port.name) && port.value !== "") port.value = inBraces(port.value);
+    }
+    if (callable.has(type) && element.children.length === 0) {
+      element.tag = "SubTree";
+      set(element, "ID", type);
+    }
+    if (element.tag === "SubTree") upgradeRemapping(element);
+    else if (type !== "SubTreePlus" && !CATEGORIES.has(element.tag)) remove(element, ({ name }) => name === "ID");
+    rename(element);
+    upgradeBuiltin(element, type);
+  }
+  set(root, "BTCPP_format", "4");
+}
