@@ -1,88 +1,160 @@
 import type { KeyResolver } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
-import type { Expression, ScriptAst } from "./ast.ts";
-import { ARITHMETIC, arithmetic, COMPARISONS, compare, keepKind, toBoolean } from "./operators.ts";
+import type { Chain, Expression, ScriptAst } from "./ast.ts";
+import {
+  CALCULATE,
+  COMPARE,
+  COMPARE_ON,
+  CREATE,
+  KEEP,
+  LOAD,
+  type Names,
+  NEGATE,
+  NONE,
+  NOT,
+  run,
+  runner,
+  Step,
+  TEST,
+} from "./machine.ts";
+import { ARITHMETIC, COMPARISONS, DIVIDE, MULTIPLY, XOR } from "./operators.ts";
+import { ScriptError } from "./script-error.ts";
 
 /** A compiled script. It holds no state, so every tree of a blueprint shares it. */
 export type Script<T = unknown> = (store: Store) => T;
 
-function unset(key: string): never {
-  throw new Error(
-    `The entry "${key}" is not set. Create it first, as in ${key} := 0; if you meant text, put it in quotes.`,
-  );
+/** A step that goes on to `next`. If all that `next` does is write, the new step does that itself. */
+function before(next: Step | undefined, action: number): Step {
+  return next?.action === KEEP && next.from === NONE
+    ? Object.assign(copy(next), { action })
+    : new Step(action, next, next);
 }
 
-function compile(node: Expression, keys: KeyResolver): Script {
-  const { enums } = keys;
-  switch (node.kind) {
-    case "literal":
-      return () => node.value;
-    case "name": {
-      const constant = enums.get(node.name);
-      if (constant !== undefined) return () => constant;
-      const slot = keys.slot(node.name);
-      return (store) => {
-        const value = store.read(slot);
-        return value === undefined ? unset(node.name) : value;
-      };
+/** Like {@link before}, for a boolean result. If all that `next` does is branch on it, the new step does that itself. */
+function booleanBefore(next: Step | undefined, action: number): Step {
+  return isBranch(next) ? new Step(action, next.next, next.ifFalse) : before(next, action);
+}
+
+function isBranch(step: Step | undefined): step is Step {
+  return step?.action === TEST && step.from === NONE && step.to === NONE;
+}
+
+function isNumericStep({ action, operator, constant, to, update, next }: Step): boolean {
+  if (typeof constant !== "number") return false;
+  if (action !== CALCULATE) return action === COMPARE && to === NONE;
+  if (operator > DIVIDE || update > NONE) return false;
+  return to !== NONE || (next?.action === CALCULATE && next.numeric && next.from === NONE);
+}
+
+/** Several steps may lead to one, so a step is copied before more work is folded into it. */
+function copy(step: Step): Step {
+  return Object.assign(new Step(step.action, step.next, step.ifFalse), step);
+}
+
+/** Builds a script's steps from last to first, so that each step can be given the ones that follow it. */
+class Compiler {
+  readonly names: Names;
+  private readonly resolver: KeyResolver;
+  /** Counts what has to wait for a tick. An operand that adds nothing to it is a constant. */
+  private unknowns = 0;
+
+  constructor(resolver: KeyResolver) {
+    this.resolver = resolver;
+    this.names = { enums: resolver.enums, keys: new Map() };
+  }
+
+  /** The first of the steps that compute `expression` and then go on to `last`. */
+  steps(expression: Expression, last: Step | undefined): Step {
+    let node = expression;
+    let next = last;
+    // Down to the operand that is computed first.
+    while (node.kind !== "literal" && node.kind !== "name") {
+      if (node.kind === "assignment") {
+        next = new Step(KEEP, next, next);
+        next.to = this.slot(node.key);
+        next.update = node.operator === ":=" ? CREATE : ARITHMETIC.indexOf(node.operator[0]);
+        node = node.value;
+      } else if (node.kind === "conditional") {
+        next = new Step(TEST, this.steps(node.ifTrue, next), this.steps(node.ifFalse, next));
+        node = node.test;
+      } else if (node.kind === "unary") {
+        next = node.operator === "!" ? booleanBefore(next, NOT) : before(next, NEGATE);
+        next.operator = node.operator === "~" ? XOR : MULTIPLY;
+        node = node.operand;
+      } else {
+        next = node.kind === "logic" ? this.logic(node, next) : this.operations(node, next);
+        node = node.operands[0];
+      }
     }
-    case "unary": {
-      const operand = compile(node.operand, keys);
-      if (node.operator === "!") return (store) => !toBoolean(operand(store), enums);
-      const code = node.operator === "-" ? 2 : 6;
-      return (store) => arithmetic(code, operand(store), -1);
+    const constant = node.kind === "literal" ? node.value : this.names.enums.get(node.name);
+    const slot = node.kind === "name" && constant === undefined ? this.slot(node.name) : NONE;
+    if (slot !== NONE && next?.from === NONE)
+      return Object.assign(copy(next), { from: slot, shortcut: next.numeric ? next.action : NONE });
+    return Object.assign(before(next, LOAD), { slot, constant });
+  }
+
+  private slot(key: string): number {
+    const slot = this.resolver.slot(key);
+    this.names.keys.set(slot, key);
+    this.unknowns++;
+    return slot;
+  }
+
+  /** The steps after the first operand of `&&` or `||`. */
+  private logic({ operators, operands }: Chain, next: Step | undefined): Step {
+    const end = isBranch(next) ? next : new Step(TEST, next, next);
+    let test = end;
+    for (let i = operators.length; i > 0; i--) {
+      const undecided = this.steps(operands[i], test);
+      test = operators[0] === "&&" ? new Step(TEST, undecided, end.ifFalse) : new Step(TEST, end.next, undecided);
     }
-    case "conditional": {
-      const [test, ifTrue, ifFalse] = [node.test, node.ifTrue, node.ifFalse].map((part) => compile(part, keys));
-      return (store) => (toBoolean(test(store), enums) ? ifTrue(store) : ifFalse(store));
-    }
-    case "assignment": {
-      const { key, operator } = node;
-      const slot = keys.slot(key);
-      const source = compile(node.value, keys);
-      const code = ARITHMETIC.indexOf(operator[0]);
-      return (store) => {
-        const given = source(store);
-        const held = store.read(slot);
-        if (held === undefined && operator !== ":=") unset(key);
-        const value = keepKind(key, held, code < 0 ? given : arithmetic(code, held, given), enums);
-        store.write(slot, value);
-        return value;
-      };
+    return test;
+  }
+
+  /** The steps after the first operand of a comparison or of arithmetic. */
+  private operations({ kind, operators, operands }: Chain, next: Step | undefined): Step {
+    const compares = kind === "comparison";
+    let step = compares ? booleanBefore(next, COMPARE) : before(next, CALCULATE);
+    for (let i = operators.length; ; i--) {
+      step.operator = (compares ? COMPARISONS : ARITHMETIC).indexOf(operators[i - 1]);
+      this.setOperand(step, operands[i]);
+      step.numeric = isNumericStep(step);
+      if (i === 1) return step;
+      step = compares ? new Step(COMPARE_ON, step, next) : before(step, CALCULATE);
     }
   }
-  const operands = node.operands.map((operand) => compile(operand, keys));
-  if (node.kind === "logic") {
-    const decisive = node.operators[0] === "||";
-    return (store) => operands.some((operand) => toBoolean(operand(store), enums) === decisive) === decisive;
+
+  private setOperand(step: Step, operand: Expression): void {
+    const unknowns = this.unknowns;
+    const inner = this.steps(operand, undefined);
+    if (unknowns === this.unknowns) {
+      try {
+        // It mentions no entry, so it needs no store.
+        step.constant = run(inner, undefined, undefined as never, this.names);
+        return;
+      } catch {
+        // The error belongs to the tick that gets this far, if one does.
+        this.unknowns++;
+      }
+    }
+    if (operand.kind === "name") step.slot = inner.slot;
+    else step.inner = inner;
   }
-  const [first, ...rest] = operands;
-  if (node.kind === "arithmetic") {
-    const codes = node.operators.map((operator) => ARITHMETIC.indexOf(operator));
-    return (store) => rest.reduce((left, right, i) => arithmetic(codes[i], left, right(store)), first(store));
-  }
-  return (store) => {
-    let right = first(store);
-    return rest.every((operand, i) => {
-      const left = right;
-      right = operand(store);
-      return compare(COMPARISONS[node.operators[i]], left, right, enums);
-    });
-  };
+}
+
+function compile(ast: ScriptAst, keys: KeyResolver, last: Step | undefined): Script {
+  const compiler = new Compiler(keys);
+  const first = ast.reduceRight((next: Step | undefined, statement) => compiler.steps(statement, next), last);
+  return first === undefined ? () => undefined : runner(first, compiler.names);
 }
 
 /** A function that runs the statements and returns the value of the last. */
 export function compileScript(ast: ScriptAst, keys: KeyResolver): Script {
-  const statements = ast.map((statement) => compile(statement, keys));
-  return (store) => {
-    let value: unknown;
-    for (const statement of statements) value = statement(store);
-    return value;
-  };
+  return compile(ast, keys, undefined);
 }
 
 /** Like {@link compileScript}, with the value as a boolean. */
 export function compileTest(ast: ScriptAst, keys: KeyResolver): Script<boolean> {
-  const script = compileScript(ast, keys);
-  return (store) => toBoolean(script(store), keys.enums);
+  if (ast.length === 0) throw new ScriptError("The condition is empty. Write one, such as count > 0, or remove it.", 0);
+  return compile(ast, keys, new Step(TEST, undefined, undefined)) as Script<boolean>;
 }

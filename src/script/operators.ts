@@ -1,115 +1,102 @@
-import { parseBoolean, parseNumber, showValue } from "../blackboard/literals.ts";
+import { showValue } from "../blackboard/literals.ts";
 import type { Enums } from "../blackboard/scope.ts";
+import { isNumeric, isWhole, narrow, toNumeric } from "./values.ts";
 
-/** An operator's code is its place here. Those before `&` are the ones that {@link calculate} knows. */
+/** An operator's code is its place here. */
 export const ARITHMETIC = ["+", "-", "*", "/", "&", "|", "^", ".."];
+const ADD = 0;
+const SUBTRACT = 1;
+export const MULTIPLY = 2;
 export const DIVIDE = 3;
 const AND = 4;
 const OR = 5;
+export const XOR = 6;
 const JOIN = 7;
 
-// A comparison is the set of orders for which it holds.
-const LESS = 1;
-const SAME = 2;
+/** A comparison's code is its place here. */
+export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
+const EQUAL = 0;
+const UNEQUAL = 1;
+const LESS = 2;
+const AT_MOST = 3;
 const GREATER = 4;
-/** The numbers differ by no more than {@link TOLERANCE}. */
-const CLOSE = 8;
-const APART = 16;
-export const COMPARISONS: Readonly<Record<string, number>> = {
-  "<": LESS,
-  "<=": LESS | SAME,
-  ">": GREATER,
-  ">=": GREATER | SAME,
-  "==": CLOSE,
-  "!=": APART,
-};
 
-/** BehaviorTree.CPP's: the epsilon of a 32-bit float. */
+/** Numbers this close are equal, as in BehaviorTree.CPP: the epsilon of a 32-bit float. */
 const TOLERANCE = 2 ** -23;
 
-type Numeric = number | bigint;
-
-/** A whole number as a double, unless only a bigint holds its 64 bits exactly. */
-export function narrow(value: bigint): Numeric {
-  const size = Math.abs(Number(value));
-  return size < 2 ** 53 || size > 2 ** 64 ? Number(value) : value;
-}
-
-function isNumeric(value: unknown): value is Numeric | boolean {
-  return typeof value === "number" || typeof value === "boolean" || typeof value === "bigint";
-}
-
-function isWhole(value: Numeric): boolean {
-  return typeof value === "bigint" || Number.isInteger(value);
-}
-
-function refuse(user: string, needs: string, value: unknown, fix = ""): never {
-  throw new Error(`${user} needs ${needs}, but got ${showValue(value)}.${fix}`);
-}
-
-function toNumeric(value: unknown, user: string, enums?: Enums, fix?: string): Numeric {
-  const read = typeof value === "string" && enums ? (parseNumber(value, enums) ?? parseBoolean(value)) : value;
-  if (!isNumeric(read)) refuse(user, "a number or a boolean", value, fix);
-  return typeof read === "boolean" ? +read : read;
-}
-
-export function toBoolean(value: unknown, enums: Enums): boolean {
-  if (typeof value === "boolean") return value;
-  if (typeof value === "number") return value !== 0;
-  return Number(toNumeric(value, "A condition", enums, " Compare it with == or !=.")) !== 0;
-}
-
+/** For two doubles, or two bigints. JavaScript's bitwise operators are right for doubles of up to 32 bits. */
 export function calculate(code: number, a: number, b: number): number {
-  return code === 0 ? a + b : code === 1 ? a - b : code === 2 ? a * b : a / b;
+  if (code <= DIVIDE) return code === ADD ? a + b : code === SUBTRACT ? a - b : code === MULTIPLY ? a * b : a / b;
+  return code === AND ? a & b : code === OR ? a | b : a ^ b;
 }
 
 export function arithmetic(code: number, left: unknown, right: unknown): unknown {
-  return typeof left === "number" && typeof right === "number" && code <= DIVIDE
+  return typeof left === "number" &&
+    typeof right === "number" &&
+    (code <= DIVIDE || (code !== JOIN && (left | 0) === left && (right | 0) === right))
     ? calculate(code, left, right)
     : mixedArithmetic(code, left, right);
 }
 
 function mixedArithmetic(code: number, left: unknown, right: unknown): unknown {
-  const user = ARITHMETIC[code];
-  if (code === JOIN || (code === 0 && typeof left === "string" && typeof right === "string")) {
-    for (const value of [left, right])
-      if (typeof value !== "string" && !isNumeric(value)) refuse(user, "text or a number", value);
-    return `${left}${right}`;
+  const operator = ARITHMETIC[code];
+  if (code === JOIN || (code === ADD && typeof left === "string" && typeof right === "string")) {
+    return isPrintable(left) && isPrintable(right)
+      ? `${left}${right}`
+      : refuse(left, operator, right, "text or numbers");
   }
-  const fix = code === 0 ? " To join text, use the .. operator." : "";
-  const a = toNumeric(left, user, undefined, fix);
-  const b = toNumeric(right, user, undefined, fix);
-  if (code > DIVIDE) {
-    for (const value of [a, b]) if (!isWhole(value)) refuse(user, "whole numbers", value);
-    const x = BigInt(a);
-    const y = BigInt(b);
-    return narrow(BigInt.asIntN(64, code === AND ? x & y : code === OR ? x | y : x ^ y));
+  if (!isNumeric(left) || !isNumeric(right)) {
+    refuse(
+      left,
+      operator,
+      right,
+      code === ADD ? "two numbers or two texts; use .. to join text and a number" : "numbers",
+    );
   }
-  return calculate(code, Number(a), Number(b));
+  if (code > DIVIDE || (code < DIVIDE && (typeof left === "bigint" || typeof right === "bigint"))) {
+    if (isWhole(left) && isWhole(right))
+      return narrow(BigInt(calculate(code, BigInt(left) as never, BigInt(right) as never)));
+    if (code > DIVIDE) refuse(left, operator, right, "whole numbers of up to 64 bits");
+  }
+  return calculate(code, Number(left), Number(right));
 }
 
-export function compareNumbers(orders: number, a: number, b: number): boolean {
-  if (orders >= CLOSE) return (a === b || Math.abs(a - b) <= TOLERANCE) === (orders === CLOSE);
-  return (orders & (a < b ? LESS : a > b ? GREATER : a === b ? SAME : 0)) !== 0;
+/** `-value` with {@link MULTIPLY}, and `~value`, which drops a fraction, with {@link XOR}: both apply it to -1. */
+export function negate(code: number, value: unknown): unknown {
+  if (!isNumeric(value))
+    throw new Error(`The operator ${code === XOR ? "~" : "-"} needs a number, but got ${showValue(value)}.`);
+  return arithmetic(code, code === XOR && typeof value === "number" ? Math.trunc(value) : value, -1);
 }
 
-export function compare(orders: number, left: unknown, right: unknown, enums: Enums): boolean {
-  if (typeof left === "number" && typeof right === "number") return compareNumbers(orders, left, right);
-  if (typeof left === "string" && typeof right === "string")
-    return compareNumbers(orders, left === right ? 0 : left < right ? -1 : 1, 0);
-  return compareNumbers(
-    orders,
-    Number(toNumeric(left, "A comparison", enums)),
-    Number(toNumeric(right, "A comparison", enums)),
+export function compareNumbers(code: number, a: number, b: number): boolean {
+  if (code <= UNEQUAL) return (a === b || Math.abs(a - b) <= TOLERANCE) === (code === EQUAL);
+  return code === LESS ? a < b : code === AT_MOST ? a <= b : code === GREATER ? a > b : a >= b;
+}
+
+export function compare(code: number, left: unknown, right: unknown, enums: Enums): boolean {
+  if (typeof left === "number" && typeof right === "number") return compareNumbers(code, left, right);
+  if (typeof left === "string" && typeof right === "string") {
+    return compareNumbers(code, left === right ? 0 : code > UNEQUAL && left < right ? -1 : 1, 0);
+  }
+  if (typeof left === "boolean" && typeof right === "boolean") return compareNumbers(code, +left, +right);
+  return mixedCompare(code, left, right, enums);
+}
+
+function mixedCompare(code: number, left: unknown, right: unknown, enums: Enums): boolean {
+  const a = toNumeric(left, enums);
+  const b = toNumeric(right, enums);
+  if (a === undefined || b === undefined) refuse(left, COMPARISONS[code], right, "two numbers or two texts");
+  if (typeof a === "number" && typeof b === "number") return compareNumbers(code, a, b);
+  // Bigints that differ may round to one double; their difference never rounds to zero.
+  return compareNumbers(code, Number(mixedArithmetic(SUBTRACT, a, b)), 0);
+}
+
+function isPrintable(value: unknown): boolean {
+  return typeof value === "string" || isNumeric(value);
+}
+
+function refuse(left: unknown, operator: string, right: unknown, needs: string): never {
+  throw new Error(
+    `Cannot compute ${showValue(left)} ${operator} ${showValue(right)}. The operator ${operator} needs ${needs}.`,
   );
-}
-
-/** `value` as the kind of thing that the entry `key` holds now. */
-export function keepKind(key: string, held: unknown, value: unknown, enums: Enums): unknown {
-  if (held === undefined || held === null || typeof held === typeof value) return value;
-  const user = `The entry "${key}" holds ${showValue(held)}, so it`;
-  if (!isNumeric(held)) refuse(user, "a value of that kind", value, " Use another entry.");
-  const number = toNumeric(value, user, enums, " Use another entry.");
-  if (typeof held === "bigint") return isWhole(number) ? BigInt(number) : refuse(user, "a whole number", value);
-  return typeof held === "boolean" && (number === 0 || number === 1) ? number === 1 : number;
 }

@@ -1,6 +1,5 @@
 import { parseNumber, showValue } from "../blackboard/literals.ts";
 import type { Assignment, Expression, ScriptAst } from "./ast.ts";
-import { narrow } from "./operators.ts";
 import { ScriptError } from "./script-error.ts";
 
 export type { ScriptAst } from "./ast.ts";
@@ -8,10 +7,12 @@ export type { ScriptAst } from "./ast.ts";
 const MAX_NESTING = 500;
 
 // Text, number, name, operator, or any other character. A number takes in the letters and dots that
-// follow it, so that `3foo` and `1.5.2` are refused whole.
-const TOKEN = /'[^']*'|"[^"]*"|\d(?:[\d.]*e[+-])?(?:\w|\.(?!\.))*|[@_\p{L}]\p{XIDC}*|[-+*/:=!<>]=|&&|\|\||\.\.|\S|$/giu;
+// follow it, so that `3foo` and `1.5.2` are refused whole. The lazy repeats keep a huge token off the matcher's stack.
+const TOKEN =
+  /'.*?'|".*?"|(?:\d+(?:\.\d+)?e[+-]|\d)\w*(?:\.(?!\.)\w*){0,2}|[@_\p{L}]\p{XIDC}*?(?!\p{XIDC})|[-+*/:=!<>]=|&&|\|\||\.\.|\S|$/gisu;
 const NUMBER = /^(0x[\da-f]+|\d+)$|^\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const NAME = /^(@.|[_\p{L}])/u;
+const STARTS_STATEMENT = /^[@_\p{L}(!]/u;
 const ASSIGNMENT = /^[-+*/:]?=$/;
 
 /** Binary operators, loosest first. */
@@ -25,10 +26,16 @@ const HINTS: readonly [RegExp, string][] = [
   [/^[‘’“”]$/, "Use straight quotes."],
   [/^[{}$]$/, "Name an entry without braces."],
   [/^(and|or|not)$/i, "Write &&, || or !."],
-  [/^[\d.]/, "Numbers look like 12, 0.5, 1e-3 or 0x1F, and entries have no fields."],
+  [/^(\.$|\d+\D)/, "Numbers look like 12, 0.5, 1e-3 or 0x1F, and entries have no fields."],
   [/^,$/, "Separate statements with ; and decimals with a dot."],
   [/=$/, "Compare with ==, !=, <= or >=, and assign to a name only."],
 ];
+
+function hasEffect(node: Expression): boolean {
+  return (
+    node.kind === "assignment" || (node.kind === "conditional" && (hasEffect(node.ifTrue) || hasEffect(node.ifFalse)))
+  );
+}
 
 /** Reads a script, or throws a {@link ScriptError}. */
 export function parseScript(text: string): ScriptAst {
@@ -36,6 +43,7 @@ export function parseScript(text: string): ScriptAst {
   let token = "";
   let offset = 0;
   let nesting = 0;
+  let afterOperator = -1;
 
   /** Moves on, and returns the token that it leaves. At the end, the token is empty. */
   function take(): string {
@@ -57,10 +65,18 @@ export function parseScript(text: string): ScriptAst {
 
   /** Skips the token that opens a level of nesting, and reads what is inside. */
   function nested(read: () => Expression): Expression {
-    if (++nesting > MAX_NESTING) fail(`at most ${MAX_NESTING} levels of nesting`, "Split the script into statements.");
-    take();
+    // An operator and the bracket after it are one level, as in `a * (b + c)`.
+    const levels = token === "(" && offset === afterOperator ? 0 : 1;
+    if (nesting + levels > MAX_NESTING) {
+      throw new ScriptError(
+        `The script has more than ${MAX_NESTING} levels of nesting at character ${offset + 1}. Split it into statements.`,
+        offset,
+      );
+    }
+    nesting += levels;
+    if (take() !== "(") afterOperator = offset;
     const inner = read();
-    nesting--;
+    nesting -= levels;
     return inner;
   }
 
@@ -77,7 +93,8 @@ export function parseScript(text: string): ScriptAst {
     if (/^['"]./s.test(token)) return { kind: "literal", value: take().slice(1, -1) };
     const [, whole] = NUMBER.exec(token) ?? fail("a value", "Put a number, a name or 'text' there.");
     const value = parseNumber(take()) as number;
-    return { kind: "literal", value: whole && value <= 2 ** 64 ? narrow(BigInt(whole)) : value };
+    const rounded = whole !== undefined && value <= 2 ** 64 && BigInt(whole) !== BigInt(value);
+    return { kind: "literal", value: rounded ? BigInt(whole) : value };
   }
 
   function binary(loosest: number): Expression {
@@ -87,7 +104,10 @@ export function parseScript(text: string): ScriptAst {
       const operands = [left];
       while (LEVEL_OF.get(token) === level) {
         operators.push(take());
+        afterOperator = offset;
+        nesting++;
         operands.push(binary(level + 1));
+        nesting--;
       }
       const kind = level < COMPARISON_LEVEL ? "logic" : level > COMPARISON_LEVEL ? "arithmetic" : "comparison";
       left = { kind, operators, operands };
@@ -114,8 +134,20 @@ export function parseScript(text: string): ScriptAst {
   const statements: Expression[] = [];
   take();
   while (token !== "") {
-    if (token === ";") take();
-    else statements.push(expression());
+    if (token === ";") {
+      take();
+      continue;
+    }
+    const [first, start] = [token, offset];
+    const statement = expression();
+    statements.push(statement);
+    if (token === ";" || token === "") continue;
+    // BehaviorTree.CPP needs no semicolons at all, and so reads `a and b` as three statements. Only a statement
+    // that can have an effect may go without.
+    if (/^(and|or|not)$/i.test(first) && statement.kind === "name") fail("an operator", "", first, start);
+    if (token === "(" && /\w/.test(text[offset - 1])) fail("an operator", "Scripts have no functions.");
+    if (!hasEffect(statement) || !STARTS_STATEMENT.test(token))
+      fail('an operator or ";"', "Remove it, or put an operator before it.");
   }
   return statements;
 }
