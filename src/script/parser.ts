@@ -6,12 +6,14 @@ export type { ScriptAst } from "./ast.ts";
 
 const MAX_NESTING = 500;
 
-// Text, number, name, operator, or any other character. A number takes in the letters and dots that
-// follow it, so that `3foo` and `1.5.2` are refused whole. The lazy repeats keep a huge token off the matcher's stack.
+// Text, number, word, operator, or any other character. A number takes in the letters and dots that follow it, so
+// that `3foo` and `1.5.2` are refused whole. A word runs to white space or ASCII punctuation: with the `u` flag that
+// \p{L} needs, a token of megabytes would overflow the matcher's stack.
 const TOKEN =
-  /'.*?'|".*?"|(?:\d+(?:\.\d+)?e[+-]|\d)\w*(?:\.(?!\.)\w*){0,2}|[@_\p{L}]\p{XIDC}*?(?!\p{XIDC})|[-+*/:=!<>]=|&&|\|\||\.\.|\S|$/gisu;
+  /'[^']*'|"[^"]*"|(?:\d+(?:\.\d+)?e[+-]|\d)\w*(?:\.(?!\.)\w*){0,2}|@?[^\s!-/:-@[-^`{-~]+|[-+*/:=!<>]=|&&|\|\||\.\.|\S|$/gi;
 const NUMBER = /^(0x[\da-f]+|\d+)$|^\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const NAME = /^(@.|[_\p{L}])/u;
+const NOT_IN_NAME = /(?!^@)\P{XIDC}/u;
 const STARTS_STATEMENT = /^[@_\p{L}(!]/u;
 const ASSIGNMENT = /^[-+*/:]?=$/;
 
@@ -23,7 +25,7 @@ const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.split(" 
 /** What was likely meant by a token that other languages have. */
 const HINTS: readonly [RegExp, string][] = [
   [/^['"]$/, "Close the text with the same quote."],
-  [/^[‘’“”]$/, "Use straight quotes."],
+  [/^[‘’“”]/, "Use straight quotes."],
   [/^[{}$]$/, "Name an entry without braces."],
   [/^(and|or|not)$/i, "Write &&, || or !."],
   [/^(\.$|\d+\D)/, "Numbers look like 12, 0.5, 1e-3 or 0x1F, and entries have no fields."],
@@ -89,7 +91,7 @@ export function parseScript(text: string): ScriptAst {
       return inner;
     }
     if (/^([Tt]rue|[Ff]alse)$/.test(token)) return { kind: "literal", value: take().length === 4 };
-    if (NAME.test(token)) return { kind: "name", name: take() };
+    if (NAME.test(token) && !NOT_IN_NAME.test(token)) return { kind: "name", name: take() };
     if (/^['"]./s.test(token)) return { kind: "literal", value: take().slice(1, -1) };
     const [, whole] = NUMBER.exec(token) ?? fail("a value", "Put a number, a name or 'text' there.");
     const value = parseNumber(take()) as number;
