@@ -19,6 +19,9 @@ export class Layout {
   readonly scopes: Scope[] = [];
   /** What each slot holds in a new tree: the literals that were given to subtrees. */
   readonly initial: unknown[] = [];
+  readonly initialVersions: number[] = [];
+  /** The text of those literals that are held as a number or a boolean. */
+  readonly spellings = new Map<number, string>();
   readonly enums: Enums;
   readonly root: Scope;
 
@@ -59,6 +62,7 @@ export class Scope implements KeyResolver {
   define(key: string, value: unknown): number {
     const slot = this.layout.addresses.push({ scope: this, key }) - 1;
     this.layout.initial.push(value);
+    this.layout.initialVersions.push(value === undefined ? 0 : 1);
     this.slots.set(key, slot);
     return slot;
   }
@@ -66,9 +70,19 @@ export class Scope implements KeyResolver {
   /** Follows remapping to the entry that `key` stands for. */
   locate(key: string): EntryAddress {
     if (key.startsWith("@")) return { scope: this.layout.root, key: key.slice(1) };
-    if (this.parent === undefined || this.slots.has(key)) return { scope: this, key };
-    const parentKey = this.remapped.get(key) ?? (this.autoremap && !key.startsWith("_") ? key : undefined);
-    return parentKey === undefined ? { scope: this, key } : this.parent.locate(parentKey);
+    const parentKey = this.parentKey(key);
+    return parentKey === undefined || this.parent === undefined ? { scope: this, key } : this.parent.locate(parentKey);
+  }
+
+  /** The `@key` that some SubTree on the way up remaps `key` to, if one does. */
+  globalAlias(key: string): string | undefined {
+    const parentKey = key.startsWith("@") ? undefined : this.parentKey(key);
+    return parentKey === undefined || parentKey.startsWith("@") ? parentKey : this.parent?.globalAlias(parentKey);
+  }
+
+  private parentKey(key: string): string | undefined {
+    if (this.slots.has(key)) return undefined;
+    return this.remapped.get(key) ?? (this.autoremap && !key.startsWith("_") ? key : undefined);
   }
 
   /** The slot of `key`, made if it is new. For use while the blueprint is built; a tree asks its store. */

@@ -1,4 +1,6 @@
+import type { PortType } from "./port-type.ts";
 import type { EntryAddress, KeyResolver, Layout, Scope } from "./scope.ts";
+import { any } from "./value-types.ts";
 
 /** Entries that no node names in the blueprint. They are one tree's own, so the blueprint never grows. */
 interface LateEntries {
@@ -6,7 +8,8 @@ interface LateEntries {
   readonly addresses: EntryAddress[];
 }
 
-const NO_VERSIONS: number[] = [];
+/** Shared by all trees without entries, and replaced before it would be written. */
+const EMPTY: never[] = [];
 
 /** The blackboard values of one tree, by slot. `undefined` is an unset entry. */
 export class Store {
@@ -18,8 +21,9 @@ export class Store {
 
   constructor(layout: Layout) {
     this.layout = layout;
-    this.values = layout.initial.slice();
-    this.versions = this.values.length === 0 ? NO_VERSIONS : this.values.map((value) => (value === undefined ? 0 : 1));
+    const isEmpty = layout.initial.length === 0;
+    this.values = isEmpty ? EMPTY : layout.initial.slice();
+    this.versions = isEmpty ? EMPTY : layout.initialVersions.slice();
     this.late = undefined;
   }
 
@@ -30,6 +34,11 @@ export class Store {
   write(slot: number, value: unknown): void {
     this.values[slot] = value;
     this.versions[slot]++;
+  }
+
+  /** The literal that a subtree was given, for a typed reader: the slot holds `007` as 7, for scripts. */
+  spelling(slot: number, reader: PortType): string | undefined {
+    return this.versions[slot] === 1 && reader !== any ? this.layout.spellings.get(slot) : undefined;
   }
 
   /** The slot of `key` as `scope` sees it, if there is one. */
@@ -54,7 +63,7 @@ export class Store {
   }
 
   private add(address: EntryAddress): number {
-    if (this.versions === NO_VERSIONS) this.versions = [];
+    if (this.values === EMPTY) [this.values, this.versions] = [[], []];
     this.versions.push(0);
     const slot = this.values.push(undefined) - 1;
     this.late ??= { slots: new Map(), addresses: [] };

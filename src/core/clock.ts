@@ -1,0 +1,43 @@
+/** A tree's only source of time. */
+export interface Clock {
+  /** Milliseconds since any fixed moment. It never goes back. */
+  now(): number;
+  /** Calls back after `delayMs`; at 0 or less, once the event loop has had a turn. Returns what cancels the call. */
+  schedule(callback: () => void, delayMs: number): () => void;
+}
+
+/** Longer delays overflow `setTimeout`, which then fires at once. */
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+function nextTurn(callback: () => void): () => void {
+  if (typeof setImmediate === "function") {
+    const immediate = setImmediate(callback);
+    return () => clearImmediate(immediate);
+  }
+  // Browsers hold nested timeouts back for 4 ms, but not messages.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    callback();
+  };
+  port2.postMessage(0);
+  return () => port1.close();
+}
+
+/** The machine's monotonic clock. */
+export const systemClock: Clock = {
+  now: () => performance.now(),
+  schedule(callback, delayMs) {
+    if (delayMs <= 0) return nextTurn(callback);
+    const due = performance.now() + delayMs;
+    const wait = (ms: number) => setTimeout(check, Math.min(Math.ceil(ms), LONGEST_TIMEOUT));
+    // A timeout may fire up to a millisecond early.
+    function check(): void {
+      const rest = due - performance.now();
+      if (rest > 0) timeout = wait(rest);
+      else callback();
+    }
+    let timeout = wait(delayMs);
+    return () => clearTimeout(timeout);
+  },
+};

@@ -1,0 +1,148 @@
+import { Activation, landPendingOutputs } from "./activation.ts";
+import type { Frame } from "./frame.ts";
+import { halt, resetNode } from "./halt.ts";
+import type { NodeRecord } from "./node.ts";
+import { emit, emitEnd } from "./observers.ts";
+import { type Code, FAILURE, IDLE, RUNNING, SUSPENDED } from "./status.ts";
+import { tickNode } from "./tick-node.ts";
+import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode } from "./transition.ts";
+import {
+  BUSY,
+  EVENTFUL,
+  FAILED,
+  OBSERVED,
+  OUTPUTS_PENDING,
+  PAUSED,
+  PAUSING,
+  STOPPING,
+  type TreeState,
+} from "./tree-state.ts";
+import { forgetOverdue } from "./wind-down.ts";
+import { statusOf } from "./word.ts";
+
+// What a caller can do to a whole tree: tick, halt, reset, pause and resume it.
+
+export function tickTree(tree: TreeState): Code {
+  const { root } = tree;
+  if ((tree.mode & (BUSY | PAUSED | OUTPUTS_PENDING | OBSERVED)) !== 0) {
+    refuseIfBusy(tree, "tick");
+    if ((tree.mode & PAUSED) !== 0) return statusOf(tree, root);
+    if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
+    stampTime(tree);
+  }
+  tree.mode = (tree.mode | BUSY) & ~FAILED;
+  tree.ticks++;
+  tree.verdict = -1;
+  let status = IDLE;
+  try {
+    status = tickNode(tree, root);
+    if (status !== RUNNING) resetNode(tree, root, -1);
+    if (status === FAILURE) tree.mode |= FAILED;
+  } catch (thrown) {
+    tree.catchThrow(thrown);
+  }
+  if ((tree.mode & (EVENTFUL | PAUSING)) !== 0) return leave(tree, status);
+  tree.current = -1;
+  tree.mode &= ~BUSY;
+  return status;
+}
+
+export function refuseIfBusy(tree: TreeState, method: string): void {
+  if ((tree.mode & BUSY) === 0) return;
+  throw new Error(`${method}() was called within a tick or a halt of the same tree. Call it after that has returned.`);
+}
+
+function stampTime(tree: TreeState): void {
+  if ((tree.mode & OBSERVED) !== 0) tree.services.eventTime = tree.now();
+}
+
+/** Ends a tick, given its status, or a halt: does what was asked within it, and throws its fault. */
+function leave(tree: TreeState, status?: Code): Code {
+  const { services, root } = tree;
+  if ((tree.mode & (PAUSING | STOPPING)) === PAUSING) suspendActions(tree);
+  const stopped = (tree.mode & STOPPING) !== 0;
+  if (stopped) {
+    const thrower = services.fault?.node;
+    resetNode(tree, root, haltCode(thrower === undefined ? BY_CALLER : BY_ERROR, thrower ?? root));
+    if (status !== undefined) tree.mode &= ~FAILED;
+  }
+  const { fault } = services;
+  services.fault = undefined;
+  tree.current = -1;
+  tree.mode &= ~(BUSY | STOPPING | PAUSING);
+  const result = stopped ? IDLE : (status ?? IDLE);
+  if ((tree.mode & OBSERVED) !== 0) emitEnd(tree, status === undefined ? undefined : result);
+  if (fault !== undefined) throw fault.error;
+  return result;
+}
+
+/** Halts or pauses now or, within a tick, once the present callback has returned. */
+function interrupt(tree: TreeState, request: number): void {
+  tree.mode |= request;
+  if ((tree.mode & BUSY) !== 0) return;
+  tree.mode |= BUSY;
+  stampTime(tree);
+  const { driver } = tree.services;
+  if (driver === undefined) leave(tree);
+  else driver.interrupting(() => leave(tree), request === STOPPING);
+}
+
+export function haltTree(tree: TreeState): void {
+  interrupt(tree, STOPPING);
+}
+
+export function resetTree(tree: TreeState): void {
+  refuseIfBusy(tree, "reset");
+  try {
+    haltTree(tree);
+  } finally {
+    tree.mode &= ~FAILED;
+    forgetOverdue(tree);
+    for (const { frameSlot, behavior } of tree.blueprint.records) {
+      const frame = tree.frames[frameSlot] as Frame | undefined;
+      if (frame !== undefined) frame.memory = behavior.memory?.();
+    }
+  }
+}
+
+export function pauseTree(tree: TreeState): void {
+  if ((tree.mode & PAUSED) !== 0) return;
+  tree.services.frozenAt = tree.now();
+  tree.mode |= PAUSED;
+  interrupt(tree, PAUSING);
+}
+
+export function resumeTree(tree: TreeState): void {
+  if ((tree.mode & PAUSED) === 0) return;
+  tree.setTime(tree.now());
+  tree.mode &= ~(PAUSED | PAUSING);
+  tree.wake();
+}
+
+/** Halts the running actions, but leaves them RUNNING for their parents, so that the next tick starts them again. */
+function suspendActions(tree: TreeState): void {
+  tree.haltCode = haltCode(BY_PAUSE, tree.root);
+  for (const node of tree.blueprint.records) {
+    const activation = tree.frames[node.activationSlot] as Activation | undefined;
+    if (activation === undefined || activation.settlement !== undefined) continue;
+    if (node.behavior.onPaused !== undefined) tree.attempt(node, node.behavior.onPaused, activation, tree.env);
+    else if (node.behavior.onInterrupted !== "continue") {
+      halt(tree, node);
+      suspend(tree, node, "a pause");
+      if ((tree.mode & OBSERVED) !== 0) emit(tree, node, RUNNING, IDLE);
+    }
+  }
+  tree.haltCode = -1;
+}
+
+/** Marks an action that is no longer at work to start again at its next tick or, if it must not, to fail there. */
+export function suspend(tree: TreeState, node: NodeRecord, interruption: string): void {
+  tree.words[node.slot] = RUNNING | SUSPENDED;
+  if (node.behavior.onInterrupted !== "fail") return;
+  tree.frames[node.activationSlot] = Activation.settled(
+    tree,
+    node,
+    { answer: "FAILURE" },
+    `it was interrupted by ${interruption}, and must not be repeated`,
+  );
+}

@@ -1,0 +1,56 @@
+import type { Inputs, Ports } from "../blackboard/ports.ts";
+import type { ParentContext } from "./context.ts";
+import { define, type Element, type ParentDefinition } from "./definition.ts";
+import type { NodeSpec, NoPorts } from "./leaves.ts";
+import type { Result, TickResult } from "./status.ts";
+
+/** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */
+export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
+  readonly tick: (context: ParentContext<P, State, Memory>, env: Env) => TickResult;
+  /** Runs after the children were halted. */
+  readonly onHalted?: (context: ParentContext<P, State, Memory>, env: Env) => unknown;
+  /** Says at load what is wrong with the inputs that were given as literals, if anything. */
+  readonly check?: (literals: Partial<Inputs<P>>, childCount: number) => string | undefined;
+}
+
+/** What `control` takes. */
+export interface ControlSpec<P extends Ports, Env, State, Memory> extends DecoratorSpec<P, Env, State, Memory> {
+  /** How many children it takes: at least one, unless it says otherwise. */
+  readonly children?: { readonly min?: number; readonly max?: number };
+  /** Its branches are independent, so none waits for the wind-down of another. */
+  readonly concurrent?: boolean;
+  /** On a halt, other than by a pause: the index of a child that gets one last tick, and is then halted too. */
+  readonly cleanupChild?: (context: ParentContext<P, State, Memory>, env: Env) => number | undefined;
+}
+
+/** A control with no callback: it ticks its children in order until one ends the series. */
+export interface SeriesSpec {
+  readonly description?: string;
+  /** The result on which it goes on to the next child. It is also the result after the last. */
+  readonly proceedOn: "SUCCESS" | "FAILURE";
+  /** Starts from the first child on every tick, and a child that runs displaces the later ones. */
+  readonly reactive?: boolean;
+}
+
+/** A decorator with no callback: it ticks its child and replaces the result. */
+export interface MappingSpec {
+  readonly description?: string;
+  readonly results: { readonly SUCCESS?: Result; readonly FAILURE?: Result };
+}
+
+/** Defines a policy over several children. */
+export function control<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
+  id: string,
+  spec: ControlSpec<P, Env, State, Memory> | SeriesSpec,
+): ParentDefinition<P, Env> {
+  return define(id, "control", spec, "proceedOn" in spec ? {} : { tick: spec.tick });
+}
+
+/** Defines a policy over one child. */
+export function decorator<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
+  id: string,
+  spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec,
+): ParentDefinition<P, Env, readonly [Element<never>]> {
+  if ("results" in spec) return define(id, "decorator", { ...spec, proceedOn: "SUCCESS" });
+  return define(id, "decorator", spec, { tick: spec.tick });
+}

@@ -1,0 +1,241 @@
+import { tickCode } from "./answers.ts";
+import type { Children, ParentContext, TickOptions } from "./context.ts";
+import { LogicError } from "./errors.ts";
+import { Frame } from "./frame.ts";
+import { resetChildren, resetNode } from "./halt.ts";
+import type { NodeRecord } from "./node.ts";
+import { noteRunningBranch } from "./preemption.ts";
+import {
+  type Code,
+  FAILURE,
+  IDLE,
+  REACHED,
+  RUNNING,
+  SKIPPED,
+  STATUS_BITS,
+  STATUSES,
+  type Status,
+  type TickResult,
+} from "./status.ts";
+import { tickNode } from "./tick-node.ts";
+import { BY_RESULT, BY_TIMEOUT, haltCode } from "./transition.ts";
+import { CLEANING_UP, NOTED, PROBED, STOPPING, type TreeState } from "./tree-state.ts";
+import { giveVerdict } from "./verdict.ts";
+import { trackWindDown } from "./wind-down.ts";
+import { markRunning, statusOf } from "./word.ts";
+
+const NO_NODES: readonly NodeRecord[] = [];
+
+/** The context of a control or a decorator that has a `tick` of its own, and what the engine keeps about its children. */
+export class PolicyFrame extends Frame implements ParentContext {
+  readonly children: Children = new ChildList(this);
+  repeated = false;
+  /** Between its start and its end. */
+  active = false;
+  /** Within its `tick`, the only time at which it may tick a child. */
+  deciding = false;
+  /** Whether a child has answered in this call. */
+  heard = false;
+  displaces: TickOptions["displaces"] = undefined;
+  /** Every RUNNING child is in this range, so that a wide control is not searched on each tick. */
+  firstRunning = 0;
+  lastRunning = -1;
+  /** The child that last returned RUNNING in this call, or the number of children. */
+  branch = 0;
+  /** The verdict of the child that last failed in this activation, to pass on if this node fails later. */
+  failedVerdict = -1;
+  failedReason: string | undefined = undefined;
+
+  /** The siblings that `child` displaces, if it is being ticked with that option. */
+  displacedBy(child: NodeRecord): readonly NodeRecord[] {
+    const { displaces, node } = this;
+    if (displaces === undefined) return NO_NODES;
+    if (displaces !== "later") return displaces.map((index) => this.child(index)).filter((other) => other !== child);
+    if (this.lastRunning <= child.branch) return NO_NODES;
+    return node.children.slice(Math.max(child.branch + 1, this.firstRunning), this.lastRunning + 1);
+  }
+
+  child(index: number): NodeRecord {
+    const { children } = this.node;
+    const child = children[index];
+    if (child !== undefined) return child;
+    throw new LogicError(this.node, `asked for child ${index}, but its children are 0 to ${children.length - 1}.`);
+  }
+
+  activate(repeated: boolean): void {
+    this.repeated = repeated;
+    this.active = true;
+    this.failedVerdict = -1;
+    this.firstRunning = this.node.children.length;
+    this.lastRunning = -1;
+  }
+
+  /** Halts each RUNNING child that this call did not tick. */
+  haltOrphans(): void {
+    const { tree, node, firstRunning, lastRunning } = this;
+    this.firstRunning = node.children.length;
+    this.lastRunning = -1;
+    for (let index = firstRunning; index <= lastRunning; index++) {
+      const slot = node.firstChildSlot + index;
+      const word = tree.words[slot];
+      if ((word & STATUS_BITS) !== RUNNING) continue;
+      if ((word & REACHED) === 0) resetNode(tree, node.children[index], haltCode(BY_RESULT, node));
+      else {
+        tree.words[slot] = word & ~REACHED;
+        this.includeRunning(index);
+      }
+    }
+  }
+
+  includeRunning(index: number): void {
+    if (index < this.firstRunning) this.firstRunning = index;
+    if (index > this.lastRunning) this.lastRunning = index;
+  }
+
+  /** Its own part of a halt, after its children's. */
+  halt(): void {
+    const { tree, node } = this;
+    this.deciding = false;
+    if (!this.active) return;
+    const { cleanupChild } = node.behavior;
+    if (cleanupChild !== undefined) {
+      const index = tree.attempt(node, cleanupChild, this, tree.env);
+      if (typeof index === "number") this.cleanUp(index);
+    }
+    if (node.onHalted !== undefined) trackWindDown(tree, node, tree.attempt(node, node.onHalted, this, tree.env));
+    this.end();
+  }
+
+  end(): void {
+    if (this.cleanups !== undefined) this.release(this.node);
+    this.active = false;
+    this.reason = undefined;
+  }
+
+  /** Gives a child one tick, whatever is ending the tick around it, and then halts it. */
+  private cleanUp(index: number): void {
+    const { tree, node } = this;
+    const { mode, verdict, reason, haltCode: cause } = tree;
+    tree.mode = (mode & ~(STOPPING | NOTED)) | CLEANING_UP;
+    tree.haltCode = -1;
+    try {
+      tickNode(tree, this.child(index));
+    } catch (thrown) {
+      tree.catchThrow(thrown);
+    }
+    tree.mode = (tree.mode & ~CLEANING_UP) | (mode & (STOPPING | CLEANING_UP));
+    tree.verdict = verdict;
+    tree.reason = reason;
+    tree.haltCode = cause;
+    resetChildren(tree, node, 0, node.children.length, cause);
+  }
+
+  /** A control may keep `wake`, to call between ticks. */
+  protected override isLive(): boolean {
+    return this.active;
+  }
+
+  protected override note(): void {
+    this.owner();
+  }
+}
+
+class ChildList implements Children {
+  private readonly frame: PolicyFrame;
+  readonly length: number;
+
+  constructor(frame: PolicyFrame) {
+    this.frame = frame;
+    this.length = frame.node.children.length;
+  }
+
+  tick(index = 0, options?: TickOptions): TickResult {
+    const { frame } = this;
+    const { tree, node } = frame;
+    const child = this.reach(index);
+    if ((tree.mode & PROBED) !== 0) tree.services.meter?.lap(node);
+    frame.displaces = options?.displaces;
+    let status: Code;
+    try {
+      status = tickNode(tree, child);
+    } catch (thrown) {
+      // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
+      throw tree.catchThrow(thrown);
+    }
+    tree.current = node.index;
+    if (status !== SKIPPED) frame.heard = true;
+    if (status === RUNNING) {
+      tree.words[child.slot] |= REACHED;
+      frame.includeRunning(index);
+      frame.branch = index;
+    } else if (status === FAILURE) {
+      frame.failedVerdict = tree.verdict;
+      frame.failedReason = tree.reason;
+    }
+    return STATUSES[status] as TickResult;
+  }
+
+  status(index = 0): Status {
+    return STATUSES[statusOf(this.frame.tree, this.frame.child(index))];
+  }
+
+  reset(index = 0, cause?: "timeout"): void {
+    const { tree, node } = this.frame;
+    this.reach(index);
+    resetChildren(tree, node, index, index + 1, haltCode(cause === "timeout" ? BY_TIMEOUT : BY_RESULT, node));
+    tree.current = node.index;
+    tree.stopIfAsked();
+  }
+
+  private reach(index: number): NodeRecord {
+    const { frame } = this;
+    frame.tree.stopIfAsked();
+    frame.owner();
+    if (!frame.deciding) throw new LogicError(frame.node, "may tick or reset its children only within its own tick.");
+    return frame.child(index);
+  }
+}
+
+export function policyFrameOf(tree: TreeState, node: NodeRecord): PolicyFrame {
+  tree.frames[node.frameSlot] ??= new PolicyFrame(tree, node);
+  return tree.frames[node.frameSlot] as PolicyFrame;
+}
+
+/** Ticks a control or a decorator, and then keeps the laws whatever its policy did. */
+export function runPolicy(tree: TreeState, node: NodeRecord): Code {
+  tree.current = node.index;
+  const frame = policyFrameOf(tree, node);
+  const word = tree.words[node.slot];
+  if ((word & STATUS_BITS) !== RUNNING) {
+    markRunning(tree, node, word & STATUS_BITS);
+    frame.begin();
+    frame.holdInputs();
+    frame.activate(word !== IDLE);
+  }
+  frame.heard = false;
+  frame.branch = node.children.length;
+  frame.deciding = true;
+  const answer = node.tick(frame, tree.env);
+  frame.deciding = false;
+  tree.stopIfAsked();
+  const status = tickCode(node, answer);
+
+  if (status === FAILURE && frame.reason === undefined && frame.failedVerdict >= 0) {
+    tree.verdict = frame.failedVerdict;
+    tree.reason = frame.failedReason;
+  } else if (status !== SKIPPED && (!frame.heard || (status === FAILURE && frame.reason !== undefined))) {
+    giveVerdict(tree, node, status, frame.reason);
+  }
+
+  if (status !== RUNNING) {
+    resetChildren(tree, node, 0, node.children.length, haltCode(BY_RESULT, node));
+    frame.end();
+    return status;
+  }
+  frame.haltOrphans();
+  // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
+  if (frame.lastRunning < 0 && node.kind === "decorator") resetChildren(tree, node, 0, 1, haltCode(BY_RESULT, node));
+  tree.words[node.slot] = RUNNING | noteRunningBranch(tree, node, word, frame.branch);
+  tree.stopIfAsked();
+  return RUNNING;
+}
