@@ -1,0 +1,26 @@
+import { decorator, input, t } from "../../index.ts";
+
+/**
+ * Runs its child. If it is then ticked again without a reset, as under a PipelineSequence, it is RUNNING
+ * until a period has passed since the child last succeeded, and only then runs the child again.
+ */
+export const RateController = decorator("RateController", {
+  description: "Runs its child no more often than a rate.",
+  ports: { hz: input(t.number, { default: 10, description: "Runs a second" }) },
+  state: () => ({ begun: false }),
+  memory: () => ({ since: 0 }),
+  tick(context) {
+    const { children, state, memory } = context;
+    const periodMs = 1000 / context.inputs.hz;
+    const isFirst = !state.begun && !context.repeated;
+    state.begun = true;
+    if (isFirst) memory.since = context.now;
+    else if (children.status() !== "RUNNING" && !context.reached(memory.since + periodMs)) return "RUNNING";
+    const status = children.tick();
+    if (status === "SUCCESS") {
+      memory.since = context.now;
+      context.wakeAt(memory.since + periodMs);
+    }
+    return status;
+  },
+});

@@ -1,0 +1,31 @@
+import { control, input, t } from "../../index.ts";
+
+/**
+ * A Fallback that starts from the child after the one that last succeeded. A halt or its own FAILURE clears that place.
+ * As in Nav2, without `wrap_around` it is FAILURE once its last child has finished, even with SUCCESS.
+ */
+export const RoundRobin = control("RoundRobin", {
+  description: "Tries its children in turn, going on from where it last succeeded.",
+  ports: {
+    wrap_around: input(t.boolean, { default: false, description: "Go on from the first child after the last" }),
+  },
+  state: () => ({ failures: 0 }),
+  memory: () => ({ next: 0 }),
+  tick({ children, inputs, state, memory }) {
+    let skipped = 0;
+    while (state.failures + skipped < children.length) {
+      const status = children.tick(memory.next);
+      if (status === "RUNNING") return status;
+      if (status === "FAILURE") state.failures++;
+      if (status === "SKIPPED") skipped++;
+      memory.next = (memory.next + 1) % children.length;
+      if (memory.next === 0 && !inputs.wrap_around) break;
+      if (status === "SUCCESS") return status;
+    }
+    memory.next = 0;
+    return skipped === children.length ? "SKIPPED" : "FAILURE";
+  },
+  onHalted({ memory }) {
+    memory.next = 0;
+  },
+});

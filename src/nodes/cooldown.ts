@@ -1,0 +1,28 @@
+import { input } from "../blackboard/ports.ts";
+import { decorator } from "../core/parents.ts";
+import { t } from "../core/t.ts";
+
+/** Runs its child, and then is FAILURE for `msec` after the child succeeded or was halted. `tree.reset()` ends that. */
+export const Cooldown = decorator("Cooldown", {
+  description: "Fails for a while after its child has run.",
+  ports: {
+    msec: input(t.unsigned, { description: "The rest in milliseconds" }),
+    after_failure: input(t.boolean, { default: false, description: "Rest after a failure too" }),
+    clear_on_halt: input(t.boolean, { default: false, description: "Do not rest after a halt" }),
+  },
+  memory: () => ({ until: undefined as number | undefined }),
+  tick(context) {
+    const { inputs, memory } = context;
+    if (memory.until !== undefined && !context.reached(memory.until)) return context.fail("it is cooling down");
+    memory.until = undefined;
+    const status = context.children.tick();
+    if (status === "SUCCESS" || (status === "FAILURE" && inputs.after_failure)) {
+      memory.until = context.now + inputs.msec;
+      context.wakeAt(memory.until);
+    }
+    return status;
+  },
+  onHalted({ inputs, memory, now }) {
+    memory.until = inputs.clear_on_halt ? undefined : now + inputs.msec;
+  },
+});

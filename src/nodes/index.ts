@@ -1,0 +1,84 @@
+import type { Definition } from "../core/definition.ts";
+import { AlwaysFailure, AlwaysSuccess } from "./always.ts";
+import { AsyncFallback, AsyncSequence } from "./async-series.ts";
+import { Cooldown } from "./cooldown.ts";
+import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "./entry-updated.ts";
+import { Finally } from "./finally.ts";
+import { IfThenElse } from "./if-then-else.ts";
+import { KeepRunningUntilFailure, WaitUntil } from "./keep-running.ts";
+import { ForEach, LoopBool, LoopDouble, LoopInt, LoopString } from "./loops.ts";
+import { ForceFailure, ForceSuccess, Inverter } from "./mappings.ts";
+import { Parallel, ParallelAll } from "./parallel.ts";
+import { RandomFallback, RandomSequence } from "./random-series.ts";
+import { Repeat, RetryUntilSuccessful } from "./repeat.ts";
+import { RunOnce } from "./run-once.ts";
+import { RunTree } from "./run-tree.ts";
+import { Precondition, Script, ScriptCondition } from "./scripts.ts";
+import { SequenceWithMemory } from "./sequence-with-memory.ts";
+import { Fallback, ReactiveFallback, ReactiveSequence, Sequence } from "./series.ts";
+import { SetBlackboard, UnsetBlackboard } from "./set-blackboard.ts";
+import { Switch2, Switch3, Switch4, Switch5, Switch6 } from "./switch.ts";
+import { Delay, Sleep, Timeout } from "./timers.ts";
+import { TryCatch } from "./try-catch.ts";
+import { UtilityFallback } from "./utility-fallback.ts";
+import { WhileDoElse } from "./while-do-else.ts";
+
+/** The nodes of BehaviorTree.CPP 4.10. SubTree is the loader's own. */
+export const standardNodes: readonly Definition<unknown>[] = [
+  AlwaysFailure,
+  AlwaysSuccess,
+  AsyncFallback,
+  AsyncSequence,
+  Delay,
+  Fallback,
+  ForceFailure,
+  ForceSuccess,
+  IfThenElse,
+  Inverter,
+  KeepRunningUntilFailure,
+  LoopBool,
+  LoopDouble,
+  LoopInt,
+  LoopString,
+  Parallel,
+  ParallelAll,
+  Precondition,
+  ReactiveFallback,
+  ReactiveSequence,
+  Repeat,
+  RetryUntilSuccessful,
+  RunOnce,
+  Script,
+  ScriptCondition,
+  Sequence,
+  SequenceWithMemory,
+  SetBlackboard,
+  SkipUnlessUpdated,
+  Sleep,
+  Switch2,
+  Switch3,
+  Switch4,
+  Switch5,
+  Switch6,
+  Timeout,
+  TryCatch,
+  UnsetBlackboard,
+  WaitValueUpdate,
+  WasEntryUpdated,
+  WhileDoElse,
+];
+
+/** The nodes that Tickwood adds. Files from elsewhere may use these IDs for nodes of their own. */
+export const extraNodes: readonly Definition<unknown>[] = [
+  Cooldown,
+  Finally,
+  ForEach,
+  RandomFallback,
+  RandomSequence,
+  RunTree,
+  UtilityFallback,
+  WaitUntil,
+];
+
+/** Every node that a file may use without defining it. */
+export const builtinNodes: readonly Definition<unknown>[] = [...standardNodes, ...extraNodes];

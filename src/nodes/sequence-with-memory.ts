@@ -1,0 +1,17 @@
+import { control } from "../core/parents.ts";
+import { stepThrough } from "./step-through.ts";
+
+/** An AsyncSequence that keeps its place through a failure or a halt. Its own end, or `tree.reset()`, clears that. */
+export const SequenceWithMemory = control("SequenceWithMemory", {
+  description: "A Sequence that goes on from the child that failed or was halted.",
+  state: () => ({ skipped: 0 }),
+  memory: () => ({ index: 0 }),
+  tick({ children, state, memory, wake }) {
+    // As in BehaviorTree.CPP, it is only SKIPPED if it passed over all its children in this activation.
+    const place = { index: memory.index, answered: memory.index > state.skipped };
+    const status = stepThrough(children, place, { proceedOn: "SUCCESS", wake });
+    if (!place.answered) state.skipped = place.index;
+    memory.index = place.index % children.length;
+    return status;
+  },
+});

@@ -1,0 +1,31 @@
+import { input } from "../blackboard/ports.ts";
+import { syncAction } from "../core/leaves.ts";
+import { t } from "../core/t.ts";
+
+/** Text that goes into an entry which holds a number or a boolean becomes one too. */
+function inKindOf(present: unknown, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const type = typeof present === "number" ? t.number : typeof present === "boolean" ? t.boolean : t.string;
+  return type.parse(value, new Map());
+}
+
+/** Writes `value` to the entry that `output_key` names. */
+export const SetBlackboard = syncAction("SetBlackboard", {
+  description: "Writes a value to an entry.",
+  ports: {
+    value: input(t.any, { description: "A literal, or an entry to copy" }),
+    output_key: input(t.namedEntry, { description: "The name of the entry to write" }),
+  },
+  tick({ inputs: { value, output_key: entry } }) {
+    entry.value = inKindOf(entry.value, value);
+  },
+});
+
+/** Unsets the entry that `key` names. */
+export const UnsetBlackboard = syncAction("UnsetBlackboard", {
+  description: "Unsets an entry.",
+  ports: { key: input(t.namedEntry, { description: "The name of the entry" }) },
+  tick({ inputs }) {
+    inputs.key.value = undefined;
+  },
+});

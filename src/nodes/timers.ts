@@ -1,0 +1,58 @@
+import { input } from "../blackboard/ports.ts";
+import { statefulAction } from "../core/leaves.ts";
+import { decorator } from "../core/parents.ts";
+import { t } from "../core/t.ts";
+
+const noDeadline = () => ({ deadline: undefined as number | undefined });
+
+/** Runs its child; once `msec` have passed, halts it and is FAILURE. The time is checked in the tick, before the child. */
+export const Timeout = decorator("Timeout", {
+  description: "Halts its child and fails if it runs too long.",
+  ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
+  state: () => ({ ...noDeadline(), msec: 0 }),
+  tick(context) {
+    const { children, state } = context;
+    if (state.deadline === undefined) {
+      state.msec = context.inputs.msec;
+      state.deadline = context.now + state.msec;
+      const status = children.tick();
+      if (status === "RUNNING" && state.msec > 0) context.wakeAt(state.deadline);
+      return status;
+    }
+    if (state.msec === 0 || !context.reached(state.deadline)) return children.tick();
+    children.reset(0, "timeout");
+    return context.fail(`timed out after ${state.msec} ms`);
+  },
+});
+
+/** RUNNING for `delay_msec`, then runs its child. After a halt it waits again in full. */
+export const Delay = decorator("Delay", {
+  description: "Waits, then runs its child.",
+  ports: { delay_msec: input(t.unsigned, { description: "The wait in milliseconds" }) },
+  state: noDeadline,
+  tick(context) {
+    const { children, state } = context;
+    if (state.deadline === undefined) {
+      state.deadline = context.now + context.inputs.delay_msec;
+      context.wakeAt(state.deadline);
+      return "RUNNING";
+    }
+    return children.status() === "RUNNING" || context.reached(state.deadline) ? children.tick() : "RUNNING";
+  },
+});
+
+/** RUNNING for `msec`, then SUCCESS. After a halt it sleeps again in full; a pause or a snapshot keeps what is left. */
+export const Sleep = statefulAction("Sleep", {
+  description: "Waits, then succeeds.",
+  ports: { msec: input(t.unsigned, { description: "The wait in milliseconds" }) },
+  state: () => ({ deadline: 0 }),
+  onInterrupted: "continue",
+  onStart(context) {
+    const { msec } = context.inputs;
+    if (msec === 0) return "SUCCESS";
+    context.state.deadline = context.now + msec;
+    context.wakeAt(context.state.deadline);
+    return "RUNNING";
+  },
+  onRunning: (context) => (context.reached(context.state.deadline) ? "SUCCESS" : "RUNNING"),
+});
