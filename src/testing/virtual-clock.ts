@@ -1,0 +1,103 @@
+import { type Clock, systemClock } from "../core/clock.ts";
+
+interface Timer {
+  readonly due: number;
+  readonly callback: () => void;
+}
+
+/** A tree that wakes itself on every tick is never at rest, so time moves on after this many turns. */
+const MOST_TURNS_AT_ONE_TIME = 1000;
+
+/** A clock that moves only when told. Give it to `createTree` as `clock`. */
+export class VirtualClock implements Clock {
+  private time: number;
+  /** Latest first, so that the next one is taken from the end. */
+  private readonly timers: Timer[] = [];
+  private immediates = 0;
+
+  constructor(start = 0) {
+    this.time = start;
+  }
+
+  /** How many calls are scheduled. */
+  get pending(): number {
+    return this.timers.length + this.immediates;
+  }
+
+  now(): number {
+    return this.time;
+  }
+
+  schedule(callback: () => void, delayMs: number): () => void {
+    if (delayMs <= 0) return this.scheduleImmediate(callback);
+    const timer = { due: this.time + delayMs, callback };
+    this.timers.splice(this.timers.findLastIndex(({ due }) => due > timer.due) + 1, 0, timer);
+    return () => {
+      const index = this.timers.lastIndexOf(timer);
+      if (index >= 0) this.timers.splice(index, 1);
+    };
+  }
+
+  /** A promise that resolves `ms` later on this clock, or rejects when `signal` aborts. For async actions under test. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = (): void => {
+        cancel();
+        reject(signal?.reason);
+      };
+      const cancel = this.schedule(() => {
+        signal?.removeEventListener("abort", abort);
+        resolve();
+      }, ms);
+      signal?.addEventListener("abort", abort, { once: true });
+    });
+  }
+
+  /** Moves on by `ms`, deadline by deadline. At each, promises settle and woken trees tick before time goes on. */
+  async advance(ms: number): Promise<void> {
+    const end = this.later(ms);
+    await this.comeToRest();
+    for (let next = this.timers.at(-1); next !== undefined && next.due <= end; next = this.timers.at(-1)) {
+      this.timers.pop();
+      this.time = Math.max(this.time, next.due);
+      next.callback();
+      await this.comeToRest();
+    }
+    this.time = Math.max(this.time, end);
+  }
+
+  /** Moves on by `ms` at once and calls nothing, as when the thread is busy. The next `advance` makes the late calls. */
+  jump(ms: number): void {
+    this.time = this.later(ms);
+  }
+
+  private later(ms: number): number {
+    if (!(ms >= 0 && ms < Infinity)) throw new RangeError(`A clock moves forward by a finite time, not by ${ms}.`);
+    return this.time + ms;
+  }
+
+  /** A call with no delay needs no time to pass, so it does not wait for `advance`. */
+  private scheduleImmediate(callback: () => void): () => void {
+    let isPending = true;
+    const forget = (): void => {
+      if (isPending) this.immediates--;
+      isPending = false;
+    };
+    this.immediates++;
+    const cancel = systemClock.schedule(() => {
+      forget();
+      callback();
+    }, 0);
+    return () => {
+      forget();
+      cancel();
+    };
+  }
+
+  private async comeToRest(): Promise<void> {
+    for (let turn = 0; turn === 0 || (this.immediates > 0 && turn < MOST_TURNS_AT_ONE_TIME); turn++) {
+      await new Promise<void>((resolve) => systemClock.schedule(resolve, 0));
+    }
+  }
+}
