@@ -1,1 +1,14 @@
-export {};
+export {
+  type LossEvent,
+  type RecordedHalt,
+  type TickEvent,
+  type TransitionEvent,
+  type TreeEvent,
+  type WriteEvent,
+  watchEvents,
+} from "./events.ts";
+export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./outline.ts";
+export { type Preview, preview, previewText } from "./preview.ts";
+export { Recording, record } from "./recording.ts";
+export { formatRecording, parseRecording } from "./recording-format.ts";
+export { type ConsoleLoggerOptions, consoleLogger, jsonLinesLogger, type LoggerOptions } from "./text-loggers.ts";

@@ -1,0 +1,86 @@
+import type { Status } from "../core/status.ts";
+import type { HaltCause } from "../core/transition.ts";
+import type { Tree } from "../core/tree.ts";
+import { type Preview, preview } from "./preview.ts";
+
+interface Moment {
+  /** The tick that was under way, or the last one. It is 0 throughout BehaviorTree.CPP's logs, which count none. */
+  readonly tick: number;
+  /** Milliseconds of the tree's time since the recording began. */
+  readonly time: number;
+}
+
+/** Why a node was halted, and the `uid` of the node that caused it, if one did. */
+export interface RecordedHalt {
+  readonly kind: HaltCause["kind"];
+  readonly uid?: number;
+  readonly message: string;
+}
+
+/** One node's change of status. A halt is RUNNING to IDLE. */
+export interface TransitionEvent extends Moment {
+  readonly type: "transition";
+  readonly uid: number;
+  readonly from: Status;
+  readonly to: Status;
+  readonly halt?: RecordedHalt;
+  readonly reason?: string;
+}
+
+/** An entry's new value, or none once it is unset. */
+export interface WriteEvent extends Moment {
+  readonly type: "write";
+  readonly scope: string;
+  readonly key: string;
+  readonly value?: Preview;
+}
+
+/** The end of a tick, with its result. The writes of that tick come just before it. */
+export interface TickEvent extends Moment {
+  readonly type: "tick";
+  readonly status: Status;
+}
+
+/** Events are missing here: `count` of them, or 0 if nobody knows how many. */
+export interface LossEvent extends Moment {
+  readonly type: "loss";
+  readonly count: number;
+}
+
+/** One thing that a tree did, as JSON data. */
+export type TreeEvent = TransitionEvent | WriteEvent | TickEvent | LossEvent;
+
+/** How a tree stands now, as the events that would take a new tree there. */
+export function presentState(tree: Tree, time: number): TreeEvent[] {
+  const tick = tree.ticks;
+  const events: TreeEvent[] = [];
+  for (const node of tree.blueprint.nodes) {
+    const to = tree.status(node);
+    if (to !== "IDLE") events.push({ type: "transition", tick, time, uid: node.uid, from: "IDLE", to });
+  }
+  for (const { scope, key, value } of tree.entries()) {
+    events.push({ type: "write", tick, time, scope, key, value: preview(value) });
+  }
+  return events;
+}
+
+/** Tells `listener` how the tree stands, and from then on all that it does. Returns the function that stops it. */
+export function watchEvents(tree: Tree, listener: (event: TreeEvent) => void): () => void {
+  const origin = tree.now;
+  // Whole microseconds, as every file format holds them.
+  const now = () => Math.round((tree.now - origin) * 1000) / 1000;
+  for (const event of presentState(tree, 0)) listener(event);
+  return tree.observe(
+    ({ node, from, to, tick, halt: cause, reason }) => {
+      const halt = cause && { kind: cause.kind, uid: cause.node?.uid, message: cause.message };
+      listener({ type: "transition", tick, time: now(), uid: node.uid, from, to, halt, reason });
+    },
+    {
+      onWrite({ scope, key, value }) {
+        const shown = value === undefined ? undefined : preview(value);
+        listener({ type: "write", tick: tree.ticks, time: now(), scope, key, value: shown });
+      },
+      onTick: (tick, status) => listener({ type: "tick", tick, time: now(), status }),
+    },
+  );
+}

@@ -1,0 +1,106 @@
+import type { Blueprint } from "../core/blueprint.ts";
+import type { NodeCategory, PortDirection } from "../core/description.ts";
+import type { NodeRecord } from "../core/node.ts";
+import type { SourcePosition } from "../core/source.ts";
+import { previewText } from "./preview.ts";
+
+/** A port that a type of node declares. */
+export interface OutlinePort {
+  readonly name: string;
+  readonly direction: PortDirection;
+  readonly type?: string;
+  readonly default?: string;
+  readonly description?: string;
+}
+
+/** One node of an {@link Outline}. */
+export interface OutlineNode {
+  /** Its number in depth-first order, from 1. */
+  readonly uid: number;
+  /** The `uid` of its parent; 0 for the root. A subtree's root is the child of its SubTree node. */
+  readonly parent: number;
+  /** Its type; for a SubTree, the ID of the tree that it runs. */
+  readonly id: string;
+  readonly name: string;
+  readonly category: NodeCategory;
+  /** Ports and scripts as the author wrote them, without `name`. */
+  readonly attributes: readonly (readonly [name: string, text: string])[];
+  /** The blackboard that its ports see: the path of a subtree instance, or empty for the main tree's. */
+  readonly scope: string;
+  /** For a port that names an entry: the entry that it reaches, after all remapping. */
+  readonly entries?: readonly { readonly port: string; readonly scope: string; readonly key: string }[];
+  /** Where it stands in its file, and the text of that line. */
+  readonly source?: SourcePosition & { readonly text: string };
+}
+
+/** The shape of a tree as JSON data, with subtrees expanded. */
+export interface Outline {
+  /** The ID of the main tree. */
+  readonly id: string;
+  /** In depth-first order: a node's index is its `uid` less one. */
+  readonly nodes: readonly OutlineNode[];
+  /** The ports of each type of node that the tree uses. */
+  readonly models: readonly { readonly id: string; readonly ports: readonly OutlinePort[] }[];
+}
+
+const CATEGORIES = {
+  condition: "Condition",
+  syncAction: "Action",
+  action: "Action",
+  control: "Control",
+  decorator: "Decorator",
+} as const;
+
+/** A file may be one long line, which every node would then repeat. */
+const LONGEST_LINE = 240;
+
+/** The outline of a blueprint. */
+export function outlineOf({ id, records }: Blueprint<never>): Outline {
+  const types = new Map(records.filter((node) => !node.isSubtree).map((node) => [node.id, node]));
+  return {
+    id,
+    nodes: records.map(outlineNode),
+    models: Array.from(types, ([type, node]) => ({ id: type, ports: portsOf(node) })),
+  };
+}
+
+function outlineNode(node: NodeRecord): OutlineNode {
+  const { addresses } = node.scope.layout;
+  const entries = node.bindings
+    .filter(({ slot }) => slot >= 0)
+    .map(({ name, slot }) => ({ port: name, scope: addresses[slot].scope.path, key: addresses[slot].key }));
+  return {
+    uid: node.uid,
+    parent: node.parent?.uid ?? 0,
+    id: node.id,
+    name: node.name,
+    category: node.isSubtree ? "SubTree" : CATEGORIES[node.kind],
+    attributes: node.description.attributes
+      .filter(({ name }) => name !== "name")
+      .map(({ name, value }) => [name, asText(value)]),
+    scope: node.scope.path,
+    entries: entries.length > 0 ? entries : undefined,
+    source: sourceOf(node),
+  };
+}
+
+function sourceOf({ position, description }: NodeRecord): OutlineNode["source"] {
+  if (position === undefined || description.file === undefined) return undefined;
+  const line = description.file.line(position.line);
+  const start = line.length > LONGEST_LINE ? position.column - 1 : 0;
+  return { ...position, text: line.slice(start, start + LONGEST_LINE) };
+}
+
+function portsOf({ bindings }: NodeRecord): OutlinePort[] {
+  return bindings.map(({ name, port }) => ({
+    name,
+    direction: port.direction,
+    type: port.type.name,
+    default: port.default === undefined ? undefined : asText(port.default),
+    description: port.description,
+  }));
+}
+
+function asText(value: unknown): string {
+  return typeof value === "string" ? value : previewText(value);
+}

@@ -1,0 +1,93 @@
+import { printable } from "../core/report.ts";
+import type { Transition } from "../core/transition.ts";
+import type { Tree } from "../core/tree.ts";
+import { watchNews } from "./news.ts";
+import { preview, previewText } from "./preview.ts";
+
+/** What the console and JSON-lines loggers take. */
+export interface LoggerOptions {
+  /** Gets each line, without a line ending; `console.log` unless given. */
+  readonly write?: (line: string) => void;
+  /** Logs every transition: resets too, and results that only repeat those of the tick before. */
+  readonly all?: boolean;
+  /** Logs each entry that changes, too. */
+  readonly blackboard?: boolean;
+}
+
+/** What `consoleLogger` takes. */
+export interface ConsoleLoggerOptions extends LoggerOptions {
+  /** Colours the statuses for a terminal. */
+  readonly color?: boolean;
+}
+
+const COLORS = { IDLE: 2, RUNNING: 36, SUCCESS: 32, FAILURE: 31, SKIPPED: 2, HALTED: 33, SET: 35 };
+const LONGEST_VALUE = 200;
+const JSON_LINES_VERSION = 1;
+
+function watch(
+  tree: Tree,
+  { all, blackboard }: LoggerOptions,
+  onTransition: (transition: Transition, time: number) => void,
+  onChange: (entry: { scope: string; key: string; value: unknown }, time: number) => void,
+): () => void {
+  const origin = tree.now;
+  const listener = (transition: Transition) => onTransition(transition, Math.max(transition.time - origin, 0));
+  const stop = all ? tree.observe(listener) : watchNews(tree, listener);
+  if (!blackboard) return stop;
+
+  const shown = new Map<string, string | undefined>();
+  const stopWrites = tree.observe(() => {}, {
+    onWrite(entry) {
+      const address = JSON.stringify([entry.scope, entry.key]);
+      const text = entry.value === undefined ? undefined : previewText(entry.value);
+      if (all || shown.get(address) !== text) onChange(entry, tree.now - origin);
+      shown.set(address, text);
+    },
+  });
+  return () => {
+    stop();
+    stopWrites();
+  };
+}
+
+/** Logs what a tree does, for people: starts, results with their reasons, and halts with their causes. Returns what stops it. */
+export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): () => void {
+  const { write = (line) => console.log("%s", line), color } = options;
+  function print(tick: number, time: number, label: keyof typeof COLORS, text: string): void {
+    const word = color ? `\u001b[${COLORS[label]}m${label.padEnd(7)}\u001b[0m` : label.padEnd(7);
+    write(`${(time / 1000).toFixed(3).padStart(8)}s  tick ${String(tick).padEnd(4)} ${word}  ${printable(text)}`);
+  }
+  return watch(
+    tree,
+    options,
+    ({ node, from, to, tick, halt, reason }, time) => {
+      const why = halt?.message ?? reason;
+      const label = from === "RUNNING" && to === "IDLE" ? "HALTED" : to;
+      print(tick, time, label, why === undefined ? node.path : `${node.path}: ${why}`);
+    },
+    ({ scope, key, value }, time) => {
+      const change = value === undefined ? "is unset" : `= ${previewText(value, LONGEST_VALUE)}`;
+      print(tree.ticks, time, "SET", `${scope === "" ? key : `${scope}/${key}`} ${change}`);
+    },
+  );
+}
+
+/** Logs what a tree does as one JSON object a line, each complete in itself. Returns what stops it. */
+export function jsonLinesLogger(tree: Tree, options: LoggerOptions = {}): () => void {
+  const { write = (line) => console.log("%s", line) } = options;
+  function print(type: string, tick: number, time: number, fields: object): void {
+    const record = { version: JSON_LINES_VERSION, type, tick, time: Math.round(time * 1000) / 1000, ...fields };
+    // JSON leaves some control characters raw, and these lines go to terminals too.
+    write(printable(JSON.stringify(record)));
+  }
+  return watch(
+    tree,
+    options,
+    ({ node: { uid, id, name, path }, from, to, tick, halt: cause, reason }, time) => {
+      const halt = cause && { kind: cause.kind, uid: cause.node?.uid, message: cause.message };
+      print("transition", tick, time, { uid, id, name, path, from, to, halt, reason });
+    },
+    ({ scope, key, value }, time) =>
+      print("write", tree.ticks, time, { scope, key, value: value === undefined ? undefined : preview(value) }),
+  );
+}
