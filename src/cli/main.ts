@@ -1,4 +1,75 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { LoadError } from "../core/diagnostic.ts";
+import { messageOf } from "../core/errors.ts";
+import { printable, printDiagnostics } from "./diagnostics.ts";
+import { EXIT_USAGE } from "./exit.ts";
 
-await new Command("tickwood").description("Run, check and inspect behavior trees.").parseAsync();
+interface CommandEntry {
+  readonly summary: string;
+  /** Each follows "tickwood" in the command's help. The first is in the overview too. */
+  readonly examples: readonly string[];
+  /**
+   * `define` gives the command its arguments, options and action. The action may set `process.exitCode`.
+   * The process ends when it returns, so a server's action awaits `watchInterruptions`.
+   */
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  run: {
+    summary: "Run a tree, and print what its nodes do",
+    examples: [
+      "run patrol.xml --nodes ./nodes.js --set goal=dock",
+      "run patrol.xml --mock",
+      "run patrol.xml --mock BatteryOk=SSF --mock Drive=RRRS",
+    ],
+    load: () => import("./run.ts"),
+  },
+};
+
+function exampleText(examples: readonly string[]): string {
+  return `\nExamples:\n${examples.map((example) => `  tickwood ${example}`).join("\n")}`;
+}
+
+async function main(words: readonly string[]): Promise<void> {
+  const program = new Command("tickwood")
+    .description("Run, check and inspect behavior trees.")
+    .version(manifest.version)
+    .addHelpText("after", exampleText(Object.values(COMMANDS).map(({ examples }) => examples[0])))
+    .showHelpAfterError("Add --help for the usage.")
+    .exitOverride();
+  for (const [name, { summary, examples, load }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary).addHelpText("after", exampleText(examples));
+    // Only the command that is named is loaded, so that none slows the start of another.
+    if (words.find((word) => word !== "help" && word !== "--") === name) (await load()).define(command);
+  }
+  await program.parseAsync(words, { from: "user" });
+}
+
+// A reader such as `head` may leave early. A command that has work to stop listens for this error too.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    if (stream === process.stdout) process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
+    process.exitCode = EXIT_USAGE;
+  });
+}
+
+function explain(error: unknown): void {
+  if (error instanceof LoadError) printDiagnostics(error.diagnostics);
+  else if (!(error instanceof CommanderError)) {
+    process.stderr.write(`error: ${messageOf(error).split("\n").map(printable).join("\n")}\n`);
+  }
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_USAGE;
+}
+
+/** The user's modules may hold sockets or timers open, which must not keep a finished command alive. */
+async function leave(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write("", flushed));
+  process.exit();
+}
+
+// No top-level await: a command's chunk that imported from this one would wait for it for ever.
+main(process.argv.slice(2)).catch(explain).then(leave);

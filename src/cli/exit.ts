@@ -1,0 +1,9 @@
+/** The tree failed, or the command found a fault. */
+export const EXIT_FAULT = 1;
+/** Wrong usage, or a file that cannot be loaded or run. */
+export const EXIT_USAGE = 2;
+
+/** Bad input. It is printed as its message alone, and ends the command with `EXIT_USAGE`. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}

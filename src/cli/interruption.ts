@@ -1,0 +1,40 @@
+import { constants } from "node:os";
+
+/** Ctrl-C under `npm start` arrives twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 1000;
+
+/** The reason of an abort that came from outside the process. */
+export class Interruption {
+  readonly signal: NodeJS.Signals;
+
+  constructor(signal: NodeJS.Signals) {
+    this.signal = signal;
+  }
+
+  /** As a shell reports a process that this signal ended: 130 for Ctrl-C. */
+  get exitCode(): number {
+    return 128 + constants.signals[this.signal];
+  }
+}
+
+/**
+ * Aborts when the process would otherwise die with its tree still running: with an `Interruption` on a signal or when
+ * the reader of stdout leaves, and with the error if nothing catches one. A later second signal ends the process at once.
+ */
+export function watchInterruptions(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt: number | undefined;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      const interruption = new Interruption(name);
+      firstAt ??= performance.now();
+      if (performance.now() - firstAt > ECHO_MS) process.exit(interruption.exitCode);
+      controller.abort(interruption);
+    });
+  }
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    controller.abort(error.code === "EPIPE" ? new Interruption("SIGPIPE") : error);
+  });
+  process.on("uncaughtException", (error) => controller.abort(error));
+  return controller.signal;
+}

@@ -1,0 +1,70 @@
+import { statSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { type Definition, isDefinition } from "../core/definition.ts";
+import { messageOf } from "../core/errors.ts";
+import { UsageError } from "./exit.ts";
+
+/** What the modules of `--nodes` export. */
+export interface NodeModules {
+  readonly nodes: Definition[];
+  readonly enums: Record<string, number | string>;
+  readonly env: unknown;
+}
+
+type Exports = Record<string, unknown>;
+
+function advice(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ERR_UNKNOWN_FILE_EXTENSION" && /\.[cm]?ts"/.test(message)) {
+    return "\nThis Node.js does not read TypeScript. Compile the module first, or use Node.js 22.18 or later.";
+  }
+  return /Cannot find (package|module) 'tickwood/.test(message) ? "\nInstall tickwood in that module's project." : "";
+}
+
+async function importExports(path: string): Promise<Exports> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`Cannot load ${path}: there is no such file. --nodes takes the path of a JavaScript module.`);
+  }
+  try {
+    const exported: Exports = await import(pathToFileURL(path).href);
+    // The default export of a CommonJS module is the object of all its exports.
+    const { default: main } = exported;
+    return typeof main === "object" && !Array.isArray(main) ? { ...main, ...exported } : exported;
+  } catch (error) {
+    throw new UsageError(`Cannot load ${path}: ${messageOf(error)}${advice(error)}`, { cause: error });
+  }
+}
+
+/** Joins the `env` of several modules. One alone is kept as it is, since it may be an instance of a class. */
+export function joinEnvs(envs: readonly unknown[]): unknown {
+  const given = [...new Set(envs)].filter((env) => env !== undefined);
+  if (given.length < 2) return given[0];
+  const instances = given.filter((env) => Object.getPrototypeOf(env ?? 0) !== Object.prototype);
+  if (instances.length > 1) throw new UsageError("Two modules export an env, and neither is a plain object. Keep one.");
+  const host = instances[0] ?? given[0];
+  return Object.assign(host as object, ...given.filter((env) => env !== host));
+}
+
+/** Imports the user's modules. Definitions are known by their shape, since they may come from another copy of Tickwood. */
+export async function importNodes(paths: readonly string[] = []): Promise<NodeModules> {
+  const nodes: Definition[] = [];
+  const enums = {};
+  const envs: unknown[] = [];
+  for (const path of paths) {
+    const { env, enums: ownEnums, ...others } = await importExports(path);
+    // A subtree that was made in code is placed in code; a file cannot name it.
+    const found = Object.values(others)
+      .flat(2)
+      .filter(isDefinition)
+      .filter(({ subtree }) => subtree === undefined);
+    if (found.length === 0 && env === undefined && ownEnums === undefined) {
+      throw new UsageError(
+        `${path} exports no nodes. Export what condition() or asyncAction() returns, or an array of those.`,
+      );
+    }
+    nodes.push(...found);
+    Object.assign(enums, ownEnums);
+    envs.push(env);
+  }
+  return { nodes, enums, env: joinEnvs(envs) };
+}
