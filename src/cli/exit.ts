@@ -1,7 +1,14 @@
+import { constants } from "node:os";
+
 /** The tree failed, or the command found a fault. */
 export const EXIT_FAULT = 1;
 /** Wrong usage, or a file that cannot be loaded or run. */
 export const EXIT_USAGE = 2;
+
+/** As a shell reports a process that a signal ended: 130 for Ctrl-C. */
+export function exitCodeOf(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
 
 /** Bad input. It is printed as its message alone, and ends the command with `EXIT_USAGE`. */
 export class UsageError extends Error {

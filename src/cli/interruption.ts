@@ -1,4 +1,6 @@
-import { constants } from "node:os";
+import { messageOf } from "../core/errors.ts";
+import { printable } from "./diagnostics.ts";
+import { exitCodeOf } from "./exit.ts";
 
 /** Ctrl-C under `npm start` arrives twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;
@@ -9,11 +11,6 @@ export class Interruption {
 
   constructor(signal: NodeJS.Signals) {
     this.signal = signal;
-  }
-
-  /** As a shell reports a process that this signal ended: 130 for Ctrl-C. */
-  get exitCode(): number {
-    return 128 + constants.signals[this.signal];
   }
 }
 
@@ -26,15 +23,17 @@ export function watchInterruptions(): AbortSignal {
   let firstAt: number | undefined;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
-      const interruption = new Interruption(name);
       firstAt ??= performance.now();
-      if (performance.now() - firstAt > ECHO_MS) process.exit(interruption.exitCode);
-      controller.abort(interruption);
+      if (performance.now() - firstAt > ECHO_MS) process.exit(exitCodeOf(name));
+      controller.abort(new Interruption(name));
     });
   }
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     controller.abort(error.code === "EPIPE" ? new Interruption("SIGPIPE") : error);
   });
-  process.on("uncaughtException", (error) => controller.abort(error));
+  process.on("uncaughtException", (error) => {
+    if (controller.signal.aborted) process.stderr.write(`error: ${printable(messageOf(error))}\n`);
+    controller.abort(error);
+  });
   return controller.signal;
 }

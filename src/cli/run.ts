@@ -4,8 +4,9 @@ import { parseNumber } from "../blackboard/literals.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Status } from "../core/status.ts";
 import { createTree, type Tree } from "../core/tree.ts";
+import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
 import { printable } from "./diagnostics.ts";
-import { EXIT_FAULT } from "./exit.ts";
+import { EXIT_FAULT, exitCodeOf } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
 
@@ -13,6 +14,8 @@ interface RunOptions extends LoadingOptions {
   readonly ticks?: number;
   readonly period: number;
   readonly json?: boolean;
+  readonly all?: boolean;
+  readonly blackboard?: boolean;
 }
 
 /** How a run ended. With `--json` it is the last line. */
@@ -20,8 +23,7 @@ interface Ending {
   readonly status: Status;
   readonly ticks: number;
   readonly failure?: { readonly path: string; readonly reason: string | undefined };
-  readonly signal?: string;
-  readonly error?: string;
+  readonly signal?: NodeJS.Signals;
 }
 
 function numberWhere(fits: (value: number) => boolean, expected: string): (text: string) => number {
@@ -45,8 +47,14 @@ export function define(command: Command): void {
       numberWhere((ms) => ms >= 0 && ms < Infinity, "milliseconds, 0 or more"),
       10,
     )
+    .option("--all", "print every transition, also resets and results that repeat")
+    .option("--blackboard", "print each entry that changes")
     .option("--json", "print JSON lines")
     .action(run);
+}
+
+function print(line: string): void {
+  process.stdout.write(`${printable(line)}\n`);
 }
 
 function inWords({ status, ticks, failure, signal }: Ending): string {
@@ -57,39 +65,38 @@ function inWords({ status, ticks, failure, signal }: Ending): string {
   return `${status} ${after}: ${failure.path} failed${failure.reason === undefined ? "" : `: ${failure.reason}`}`;
 }
 
-async function runToEnd(tree: Tree, options: RunOptions, signal: AbortSignal): Promise<Ending> {
-  let isCutShort = false;
+async function runToEnd(tree: Tree, options: RunOptions): Promise<Ending> {
+  const interrupted = watchInterruptions();
+  const limit = new AbortController();
   tree.observe(() => {}, {
     onTick(tick, status) {
-      isCutShort = status === "RUNNING" && tick === options.ticks;
-      // Not within the observer's call, where a throw from a node's onHalted would only be reported.
-      if (isCutShort) queueMicrotask(() => tree.halt());
+      if (status === "RUNNING" && tick === options.ticks) limit.abort();
     },
   });
-  const status = await tree.run({ periodMs: options.period, signal });
-  const { ticks, lastFailure } = tree;
-  const failure = lastFailure && { path: lastFailure.path, reason: lastFailure.reason };
-  return { status: isCutShort ? "RUNNING" : status, ticks, failure };
+  try {
+    const status = await tree.run({ periodMs: options.period, signal: AbortSignal.any([interrupted, limit.signal]) });
+    const { ticks, lastFailure } = tree;
+    return { status, ticks, failure: lastFailure && { path: lastFailure.path, reason: lastFailure.reason } };
+  } catch (reason) {
+    if (reason instanceof Interruption) return { status: "IDLE", ticks: tree.ticks, signal: reason.signal };
+    if (limit.signal.aborted && reason === limit.signal.reason) return { status: "RUNNING", ticks: tree.ticks };
+    if (options.json) print(JSON.stringify({ status: "IDLE", ticks: tree.ticks, error: messageOf(reason) }));
+    throw reason;
+  }
 }
 
 async function run(file: string, options: RunOptions): Promise<void> {
+  const { json, all, blackboard } = options;
   // What the user's nodes log must not come between the JSON lines.
-  if (options.json) globalThis.console = new Console(process.stderr);
-  const print = (ending: Ending) =>
-    process.stdout.write(`${options.json ? JSON.stringify(ending) : printable(inWords(ending))}\n`);
-
+  if (json) globalThis.console = new Console(process.stderr);
   const { blueprint, treeOptions } = await load(file, options, { fixedPlans: true });
   const tree = createTree(blueprint, treeOptions);
-  try {
-    const ending = await runToEnd(tree, options, watchInterruptions());
-    print(ending);
-    if (ending.status === "FAILURE") process.exitCode = EXIT_FAULT;
-  } catch (reason) {
-    if (!(reason instanceof Interruption)) {
-      if (options.json) print({ status: "IDLE", ticks: tree.ticks, error: messageOf(reason) });
-      throw reason;
-    }
-    print({ status: "IDLE", ticks: tree.ticks, signal: reason.signal });
-    process.exitCode = reason.exitCode;
-  }
+  const write = (line: string) => process.stdout.write(`${line}\n`);
+  if (json) jsonLinesLogger(tree, { write, all, blackboard });
+  else consoleLogger(tree, { write, all, blackboard, color: process.stdout.isTTY && process.stdout.hasColors() });
+
+  const ending = await runToEnd(tree, options);
+  print(json ? JSON.stringify(ending) : inWords(ending));
+  if (ending.signal !== undefined) process.exitCode = exitCodeOf(ending.signal);
+  else if (ending.status === "FAILURE") process.exitCode = EXIT_FAULT;
 }
