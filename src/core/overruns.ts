@@ -58,6 +58,12 @@ export class OverrunWatch implements Meter {
     this.lapAt = now;
   }
 
+  /** Leaves out of this round the time for which a debugger held it. */
+  excuse(ms: number): void {
+    this.startedAt += ms;
+    this.lapAt += ms;
+  }
+
   end(what: "tick" | "halt"): void {
     const { tree, slowest } = this;
     this.tree = undefined;

@@ -60,8 +60,8 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   }
 
   function tick(frame: Frame, env: Env): unknown {
-    // The clock's time, not the tree's: an answer grows old during a pause too.
-    const now = frame.tree.services.clock.now();
+    // The clock's time, not the tree's: an answer grows old during a pause too, though not at a breakpoint.
+    const now = frame.tree.services.clock.now() - frame.tree.services.heldMs;
     const inputs = { ...frame.inputs };
     let polling = pollings.get(frame.memory as object);
     if (polling === undefined || !areSame(polling.inputs, inputs)) {

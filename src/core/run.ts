@@ -96,6 +96,12 @@ export class Run implements Driver {
     }
   }
 
+  held(ms: number): void {
+    this.loop.watch.excuse(ms);
+    this.timer?.cancel();
+    this.timer = undefined;
+  }
+
   private setTimer(): void {
     const { tree, deadline } = this;
     if (deadline === (this.timer?.deadline ?? Infinity)) return;

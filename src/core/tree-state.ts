@@ -42,6 +42,8 @@ export interface Driver {
   wakeAt(time: number): void;
   /** Wraps a pause or, if it `ends` the run, a halt by the caller. */
   interrupting(interrupt: () => void, ends: boolean): void;
+  /** A debugger held this tick for so long. */
+  held?(ms: number): void;
 }
 
 /** Finds where a tick's time goes. */
@@ -57,6 +59,8 @@ export class Services {
   timeOffset = 0;
   /** The tree's time, while it stands still. */
   frozenAt: number | undefined = undefined;
+  /** How long debuggers have held its ticks, in all. */
+  heldMs = 0;
   /** Replaces the test of `context.reached`, for tools that explore a tree. */
   isDue: ((time: number, node: NodeRecord) => boolean) | undefined = undefined;
   seed: number | undefined = undefined;

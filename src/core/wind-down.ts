@@ -1,4 +1,5 @@
 import { messageOf } from "./errors.ts";
+import { clockWithoutHolds } from "./hold.ts";
 import type { NodeRecord } from "./node.ts";
 import { type TreeState, WINDING_DOWN } from "./tree-state.ts";
 
@@ -20,7 +21,7 @@ export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unkno
   if (!isThenable(leftover)) return;
   const { services } = tree;
   const limitMs = node.behavior.windDownMs ?? services.windDownMs;
-  const cancelTimer = services.clock.schedule(() => {
+  const cancelTimer = clockWithoutHolds(services).schedule(() => {
     windDown.overdue = true;
     const message = `${node.path} is still winding down after ${limitMs} ms. Make it stop sooner, or raise windDownMs.`;
     tree.report({ kind: "wind-down-overdue", node, message });

@@ -2,6 +2,7 @@ import { input, output } from "../blackboard/ports.ts";
 import type { Activation } from "../core/activation.ts";
 import { Blueprint } from "../core/blueprint.ts";
 import { type Behavior, define, type LeafDefinition } from "../core/definition.ts";
+import { clockWithoutHolds } from "../core/hold.ts";
 import { nextRandom } from "../core/random.ts";
 import type { TickResult } from "../core/status.ts";
 import { t } from "../core/t.ts";
@@ -21,13 +22,13 @@ const ports = {
 
 function onStart(activation: Activation): TickResult {
   const outer = activation.tree;
-  const { clock, windDownMs, onReport } = outer.services;
+  const { windDownMs, onReport } = outer.services;
   const inner = createTree(activation.inputs.tree as Blueprint, {
     env: outer.env,
     blackboard: activation.inputs.blackboard as Record<string, unknown> | undefined,
     preemption: (outer.mode & START_FIRST) === 0 ? "halt-first" : "start-first",
     seed: nextRandom(outer) * 2 ** 32,
-    clock,
+    clock: clockWithoutHolds(outer.services),
     windDownMs,
     onReport,
   });

@@ -1,4 +1,12 @@
 export {
+  type Breakpoint,
+  type DebugControls,
+  Debugger,
+  type DebuggerOptions,
+  type Hold,
+  type Position,
+} from "./debugger.ts";
+export {
   type LossEvent,
   type RecordedHalt,
   type TickEvent,

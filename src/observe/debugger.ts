@@ -1,0 +1,161 @@
+// A breakpoint holds a tick where it stands, by blocking the thread, as BehaviorTree.CPP does. Holding between ticks
+// would be simpler, but could neither stop before a node acts nor supply its result, and Groot2 asks for both.
+//
+// So whatever must answer during a hold keeps its sockets in a worker thread, and gives the debugger a `wait` that
+// serves that thread's messages: see `SocketThread` in src/node/socket-thread.ts, which also lets Ctrl-C through.
+// The owner calls `release` when its last client has gone.
+
+import { holdTick } from "../core/hold.ts";
+import type { TreeNode } from "../core/node.ts";
+import type { Result, TickResult } from "../core/status.ts";
+import type { Tree } from "../core/tree.ts";
+
+/** Before a node is ticked, or after it has answered. */
+export type Position = "before" | "after";
+
+/** A place to stop at. A node has at most one at each position. */
+export interface Breakpoint {
+  readonly uid: number;
+  readonly position: Position;
+  /** Stops in every tick of the node. Otherwise only before it starts, or after it has ended. */
+  readonly everyTick?: boolean;
+  /** It is cleared once it has been reached. */
+  readonly once?: boolean;
+  /** Does not stop, but gives the node this result. */
+  readonly force?: Result;
+}
+
+/** Where a tick stands still. */
+export interface Hold {
+  readonly uid: number;
+  readonly position: Position;
+  /** After a node: what it answered, if that is known. */
+  readonly status?: TickResult;
+}
+
+/** What a viewer can do to a tree, be it in this process or behind a Groot2 publisher. */
+export interface DebugControls {
+  readonly breakpoints: readonly Breakpoint[];
+  readonly held: Hold | undefined;
+  setBreakpoint(breakpoint: Breakpoint): void;
+  clearBreakpoint(uid: number, position: Position): void;
+  /** Goes on to the next breakpoint. A `result` replaces that of the node that is held. */
+  resume(result?: Result): void;
+  /** Goes on, and stops before the next node or the next tick. It stops a tree that is not held, too. */
+  step(until?: "node" | "tick", result?: Result): void;
+  /** Clears every breakpoint and lets the tree go. */
+  release(): void;
+}
+
+/** What a {@link Debugger} needs of its owner. */
+export interface DebuggerOptions {
+  /** Blocks and serves requests until `isOver()`. Returning sooner lets the tick go on. */
+  readonly wait: (isOver: () => boolean) => void;
+  /** `held` has changed. */
+  readonly onHold?: (hold: Hold | undefined) => void;
+}
+
+/** Breakpoints on one tree. They change no result unless told to, and cost nothing while there is none. */
+export class Debugger implements DebugControls {
+  held: Hold | undefined;
+  private readonly tree: Tree;
+  private readonly options: DebuggerOptions;
+  private readonly points = { before: new Map<number, Breakpoint>(), after: new Map<number, Breakpoint>() };
+  private stepping: "node" | "tick" | undefined;
+  private given: Result | undefined;
+  private stopIntercepting: (() => void) | undefined;
+
+  constructor(tree: Tree, options: DebuggerOptions) {
+    this.tree = tree;
+    this.options = options;
+  }
+
+  get breakpoints(): Breakpoint[] {
+    return [...this.points.before.values(), ...this.points.after.values()];
+  }
+
+  setBreakpoint(breakpoint: Breakpoint): void {
+    const { uid, position, force } = breakpoint;
+    if (this.tree.blueprint.nodes[uid - 1]?.uid !== uid) throw new RangeError(`The tree has no node ${uid}.`);
+    checkResult(force);
+    this.pointsAt(position).set(uid, breakpoint);
+    this.updateHooks();
+  }
+
+  clearBreakpoint(uid: number, position: Position): void {
+    this.pointsAt(position).delete(uid);
+    this.updateHooks();
+  }
+
+  resume(result?: Result): void {
+    this.goOn(undefined, result);
+  }
+
+  step(until: "node" | "tick" = "node", result?: Result): void {
+    this.goOn(until, result);
+  }
+
+  release(): void {
+    this.points.before.clear();
+    this.points.after.clear();
+    this.resume();
+  }
+
+  private pointsAt(position: Position): Map<number, Breakpoint> {
+    if (position === "before" || position === "after") return this.points[position];
+    throw new TypeError(`A breakpoint's position is "before" or "after", not "${position}".`);
+  }
+
+  private goOn(stepping: "node" | "tick" | undefined, result: Result | undefined): void {
+    checkResult(result);
+    this.stepping = stepping;
+    if (this.held !== undefined) this.given = result;
+    this.held = undefined;
+    this.updateHooks();
+  }
+
+  private updateHooks(): void {
+    if (this.stepping !== undefined || this.points.before.size + this.points.after.size > 0) {
+      this.stopIntercepting ??= this.tree.intercept(() => true, {
+        before: (node) => this.reach(node, "before", undefined),
+        after: (node, status) => this.reach(node, "after", status),
+      });
+    } else {
+      this.stopIntercepting?.();
+      this.stopIntercepting = undefined;
+    }
+  }
+
+  private reach(node: TreeNode, position: Position, status: TickResult | undefined): Result | undefined {
+    const { uid } = node;
+    const point = this.points[position].get(uid);
+    const isReached =
+      point !== undefined &&
+      (point.everyTick || point.force !== undefined || (status ?? this.tree.status(node)) !== "RUNNING");
+    const endsStep = position === "before" && (this.stepping === "node" || (this.stepping === "tick" && uid === 1));
+    if (isReached && point.once) this.clearBreakpoint(uid, position);
+    const forced = isReached ? point.force : undefined;
+    const stops = endsStep || (isReached && forced === undefined);
+    return (stops ? this.hold({ uid, position, status }) : undefined) ?? forced;
+  }
+
+  private hold(hold: Hold): Result | undefined {
+    const { wait, onHold } = this.options;
+    this.stepping = this.given = undefined;
+    this.held = hold;
+    holdTick(this.tree.engine, () => {
+      onHold?.(hold);
+      wait(() => this.held === undefined);
+      this.held = undefined;
+      this.updateHooks();
+      onHold?.(undefined);
+    });
+    return this.given;
+  }
+}
+
+/** Results come from clients, and a wrong one must fail there and not in the tick. */
+function checkResult(result: Result | undefined): void {
+  if (result === undefined || result === "SUCCESS" || result === "FAILURE" || result === "SKIPPED") return;
+  throw new TypeError(`A forced result is SUCCESS, FAILURE or SKIPPED, not "${result}".`);
+}
