@@ -3,12 +3,18 @@ import { type PortType, parseJson } from "../blackboard/port-type.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../core/blueprint.ts";
 import { messageOf } from "../core/errors.ts";
+import { didYouMean } from "../core/suggest.ts";
+import { printable } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";
 
-function readersOf({ layout, records }: Blueprint<never>, key: string): PortType[] {
+function slotOf({ layout }: Blueprint<never>, key: string): number | undefined {
   const address = layout.root.locate(key);
-  const slot = address.scope.slots.get(address.key);
-  return records
+  return address.scope.slots.get(address.key);
+}
+
+function readersOf(blueprint: Blueprint<never>, key: string): PortType[] {
+  const slot = slotOf(blueprint, key);
+  return blueprint.records
     .flatMap(({ bindings }) => bindings.filter((binding) => binding.slot === slot))
     .filter(({ port }) => port.direction !== "output" && port.type.name !== any.name)
     .map(({ port }) => port.type);
@@ -27,9 +33,13 @@ function firstValue(blueprint: Blueprint<never>, key: string, text: string): unk
   }
 }
 
-/** The blackboard that `--set key=value` asks for. */
+/** The blackboard that `--set key=value` asks for. A key that no node names is most likely misspelt, and gets a warning. */
 export function firstEntries(blueprint: Blueprint<never>, texts: Readonly<Record<string, string>> = {}) {
   const entries = Object.entries(texts).map(([key, text]): [string, unknown] => {
+    if (slotOf(blueprint, key) === undefined) {
+      const hint = didYouMean(key, blueprint.layout.root.slots.keys());
+      process.stderr.write(`warning: ${printable(`No node names the entry "${key}".${hint}`)}\n`);
+    }
     try {
       return [key, firstValue(blueprint, key, text)];
     } catch (error) {

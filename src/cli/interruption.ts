@@ -1,6 +1,5 @@
-import { messageOf } from "../core/errors.ts";
-import { printable } from "./diagnostics.ts";
 import { exitCodeOf } from "./exit.ts";
+import { printError } from "./print-error.ts";
 
 /** Ctrl-C under `npm start` arrives twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;
@@ -32,7 +31,7 @@ export function watchInterruptions(): AbortSignal {
     controller.abort(error.code === "EPIPE" ? new Interruption("SIGPIPE") : error);
   });
   process.on("uncaughtException", (error) => {
-    if (controller.signal.aborted) process.stderr.write(`error: ${printable(messageOf(error))}\n`);
+    if (controller.signal.aborted) printError(error);
     controller.abort(error);
   });
   return controller.signal;

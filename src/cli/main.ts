@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { LoadError } from "../core/diagnostic.ts";
-import { messageOf } from "../core/errors.ts";
-import { printable, printDiagnostics } from "./diagnostics.ts";
 import { EXIT_USAGE } from "./exit.ts";
+import { printError } from "./print-error.ts";
 
 interface CommandEntry {
   readonly summary: string;
@@ -51,17 +49,14 @@ async function main(words: readonly string[]): Promise<void> {
 // A reader such as `head` may leave early. A command that has work to stop listens for this error too.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code === "EPIPE") return;
-    if (stream === process.stdout) process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
+    if (error.code === "EPIPE" || stream === process.stderr || process.exitCode === EXIT_USAGE) return;
+    process.stderr.write(`error: Cannot write the output: ${error.message}\n`);
     process.exitCode = EXIT_USAGE;
   });
 }
 
 function explain(error: unknown): void {
-  if (error instanceof LoadError) printDiagnostics(error.diagnostics);
-  else if (!(error instanceof CommanderError)) {
-    process.stderr.write(`error: ${messageOf(error).split("\n").map(printable).join("\n")}\n`);
-  }
+  if (!(error instanceof CommanderError)) printError(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_USAGE;
 }
 

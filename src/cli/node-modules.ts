@@ -13,8 +13,10 @@ export interface NodeModules {
 
 type Exports = Record<string, unknown>;
 
-function advice(error: unknown): string {
-  const { code, message } = error as NodeJS.ErrnoException;
+function advice(path: string, error: unknown): string {
+  const { name, code, message } = Object(error);
+  // Node.js gives no place for a syntax error in an imported module.
+  if (name === "SyntaxError" && !/export|JSON/.test(message)) return `\nTo see where, run: node ${path}`;
   if (code === "ERR_UNKNOWN_FILE_EXTENSION" && /\.[cm]?ts"/.test(message)) {
     return "\nThis Node.js does not read TypeScript. Compile the module first, or use Node.js 22.18 or later.";
   }
@@ -31,7 +33,7 @@ async function importExports(path: string): Promise<Exports> {
     const { default: main } = exported;
     return typeof main === "object" && !Array.isArray(main) ? { ...main, ...exported } : exported;
   } catch (error) {
-    throw new UsageError(`Cannot load ${path}: ${messageOf(error)}${advice(error)}`, { cause: error });
+    throw new UsageError(`Cannot load ${path}: ${messageOf(error)}${advice(path, error)}`, { cause: error });
   }
 }
 

@@ -1,0 +1,30 @@
+import { LoadError } from "../core/diagnostic.ts";
+import { messageOf } from "../core/errors.ts";
+import { printable, printDiagnostics } from "./diagnostics.ts";
+
+const OWN_FOLDER = new URL(".", import.meta.url).href;
+
+/** The innermost line of the user's own code in an error's stack: all of a stack trace that they need. */
+function placeInUserCode(error: unknown): string | undefined {
+  const frames = String((error as Error | undefined)?.stack).matchAll(/^\s+at .*?((?:file:)?\/.*:\d+:\d+)\)?$/gm);
+  return [...frames].find(([frame]) => !frame.includes(OWN_FOLDER) && !/node:|node_modules/.test(frame))?.[1];
+}
+
+/** Says on stderr what went wrong, without a stack trace. */
+export function printError(error: unknown): void {
+  if (error instanceof LoadError) {
+    printDiagnostics(error.diagnostics);
+    if (error.diagnostics.some(({ code }) => code === "unknown-node")) {
+      process.stderr.write("Give definitions with --nodes MODULE, or stand in for unknown nodes with --mock.\n");
+    }
+    return;
+  }
+  const { cause, suppressed } = Object(error);
+  const place = placeInUserCode(cause ?? error);
+  const lines = [
+    ...`error: ${messageOf(error)}`.split("\n"),
+    ...(place === undefined ? [] : [`It was thrown at ${place}`]),
+  ];
+  process.stderr.write(`${lines.map(printable).join("\n")}\n`);
+  if (Array.isArray(suppressed)) suppressed.forEach(printError);
+}
