@@ -1,0 +1,13 @@
+import { readFileSync } from "node:fs";
+import { inProject } from "./cli.ts";
+
+/** The TypeScript blocks of a page. `line` is that of the opening fence. */
+export function programsIn(page) {
+  const text = readFileSync(inProject(page), "utf8");
+  return [...text.matchAll(/^( *)```(?:ts|typescript)\b(.*)\r?\n([\s\S]*?)^\1```/gm)].map((match) => ({
+    page,
+    line: text.slice(0, match.index).split("\n").length,
+    runs: !match[2].includes("no-run"),
+    code: match[3].replace(new RegExp(`^${match[1]}`, "gm"), ""),
+  }));
+}
