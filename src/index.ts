@@ -25,6 +25,7 @@ export type {
   ParentDefinition,
   Props,
 } from "./core/definition.ts";
+export type { Description, NodeDescription, NodeModel, PortModel, TreeDescription } from "./core/description.ts";
 export { type Diagnostic, LoadError } from "./core/diagnostic.ts";
 export { LogicError, NodeError, SnapshotError } from "./core/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./core/generator-action.ts";
@@ -82,3 +83,6 @@ export { Delay, Sleep, Timeout } from "./nodes/timers.ts";
 export { TryCatch } from "./nodes/try-catch.ts";
 export { UtilityFallback } from "./nodes/utility-fallback.ts";
 export { WhileDoElse } from "./nodes/while-do-else.ts";
+export { type LoadOptions, loadXml } from "./xml/load.ts";
+export { toXml } from "./xml/write.ts";
+export { toModelXml } from "./xml/write-models.ts";

@@ -2,7 +2,7 @@ import { showValue } from "../blackboard/literals.ts";
 import type { Port } from "../blackboard/ports.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { compileScript, compileTest } from "../script/compile.ts";
-import { parseScript } from "../script/parser.ts";
+import { parseScript, type ScriptAst } from "../script/parser.ts";
 import { ScriptError } from "../script/script-error.ts";
 import { SCRIPT_ATTRIBUTES } from "./definition.ts";
 import type { Attribute } from "./description.ts";
@@ -19,57 +19,119 @@ function sentence(error: unknown): string {
   return messageOf(error).replace(/[^.?]$/, "$&.");
 }
 
-/** Resolves a node's attributes: its ports to slots and converted literals, its scripts to functions. */
-export function bindNode(node: NodeRecord, problems: Problems): void {
-  const { ports } = node.definition;
-  const { attributes } = node.description;
-  for (const attribute of attributes) {
-    const { name } = attribute;
-    if (name.startsWith("_")) bindScript(node, attribute, problems);
-    else if (name !== "name" && !node.isSubtree && !Object.hasOwn(ports, name)) {
-      problems.atNode("error", "unknown-port", node, attribute, () => {
-        const names = Object.keys(ports);
-        const known = names.length === 0 ? "It has no ports." : `Its ports are ${listOf(names)}.`;
-        return `has no port "${name}".${didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES])} ${known}`;
-      });
-    }
-  }
+const ENGINE_ATTRIBUTES = [...SCRIPT_ATTRIBUTES, "_autoremap"];
+/** With more attributes than this, an index finds one faster than a scan does. */
+const FEW_ATTRIBUTES = 16;
 
-  const bindings: Binding[] = [];
-  for (const name in ports) {
-    const attribute = attributes.find((other) => other.name === name);
-    try {
-      bindings.push(bindPort(node, name, ports[name], attribute, problems));
-    } catch (error) {
-      const code = error instanceof ScriptError ? "bad-script" : "bad-literal";
-      problems.atNode("error", code, node, attribute, () => `has a bad value for "${name}": ${sentence(error)}`);
-    }
-  }
-  if (bindings.length === 0) return;
-  node.bindings = bindings;
-  node.required = bindings.filter(
-    ({ port, slot, constant, link }) => port.need === "required" && (slot >= 0 || (constant === undefined && !link)),
-  );
-  node.views = portViews(node.definition);
+function noGuards(): Guards {
+  return {
+    _failureIf: undefined,
+    _successIf: undefined,
+    _skipIf: undefined,
+    _while: undefined,
+    _onSuccess: undefined,
+    _onFailure: undefined,
+    _onHalted: undefined,
+    _post: undefined,
+  };
 }
 
-function bindScript(node: NodeRecord, attribute: Attribute, problems: Problems): void {
-  const name = SCRIPT_ATTRIBUTES.find((known) => known === attribute.name);
-  if (name === undefined) {
-    // Editors keep notes of their own in such attributes, so only a near miss is worth a word.
-    const hint = didYouMean(attribute.name, SCRIPT_ATTRIBUTES);
-    if (hint)
-      problems.atNode("warning", "unknown-attribute", node, attribute, () => `ignores ${attribute.name}.${hint}`);
-    return;
+function reportUnknownPort(node: NodeRecord, attribute: Attribute, problems: Problems): void {
+  problems.atNode("error", "unknown-port", node, attribute, () => {
+    const names = Object.keys(node.definition.ports);
+    const known = names.length === 0 ? "It has no ports." : `Its ports are ${listOf(names)}.`;
+    return `has no port "${attribute.name}".${didYouMean(attribute.name, [...names, "name", ...SCRIPT_ATTRIBUTES])} ${known}`;
+  });
+}
+
+/** Resolves the attributes of nodes: their ports to slots and converted literals, their scripts to functions. */
+export class Binder {
+  private readonly problems: Problems;
+  /** Files repeat their scripts, and subtrees are bound once for each use. */
+  private readonly scripts = new Map<string, ScriptAst>();
+  private readonly hints = new Map<string, string>();
+
+  constructor(problems: Problems) {
+    this.problems = problems;
   }
-  const text = String(attribute.value);
-  if (text.trim() === "") return;
-  try {
-    node.guards ??= Object.fromEntries(SCRIPT_ATTRIBUTES.map((each) => [each, undefined])) as unknown as Guards;
-    const compile = PRECONDITIONS.includes(name) ? compileTest : compileScript;
-    node.guards[name] = compile(parseScript(text), node.scope) as Guards["_while"];
-  } catch (error) {
-    problems.atNode("error", "bad-script", node, attribute, () => `has a bad script in ${name}: ${sentence(error)}`);
+
+  /** Returns whether every port of the node has a sound value. */
+  bind(node: NodeRecord): boolean {
+    const { problems } = this;
+    const { ports } = node.definition;
+    const { attributes } = node.description;
+    this.bindScripts(node);
+    for (const attribute of node.isSubtree ? [] : attributes) {
+      const { name } = attribute;
+      if (name !== "name" && name[0] !== "_" && !Object.hasOwn(ports, name))
+        reportUnknownPort(node, attribute, problems);
+    }
+
+    const index = attributes.length > FEW_ATTRIBUTES ? new Map(attributes.map((each) => [each.name, each])) : undefined;
+    const bindings: Binding[] = [];
+    let isSound = true;
+    for (const name in ports) {
+      const attribute = index ? index.get(name) : attributes.find((other) => other.name === name);
+      try {
+        bindings.push(bindPort(node, name, ports[name], attribute, problems));
+      } catch (error) {
+        isSound = false;
+        const code = error instanceof ScriptError ? "bad-script" : "bad-literal";
+        problems.atNode(
+          "error",
+          code,
+          node,
+          attribute ?? name,
+          () => `has a bad value for "${name}": ${sentence(error)}`,
+        );
+      }
+    }
+    if (bindings.length === 0) return isSound;
+    node.bindings = bindings;
+    node.required = bindings.filter(
+      ({ port, slot, constant, link }) => port.need === "required" && (slot >= 0 || (constant === undefined && !link)),
+    );
+    node.views = portViews(node.definition);
+    return isSound;
+  }
+
+  bindScripts(node: NodeRecord): void {
+    for (const attribute of node.description.attributes) {
+      if (attribute.name[0] !== "_") continue;
+      const name = SCRIPT_ATTRIBUTES.find((known) => known === attribute.name);
+      if (name === undefined) this.checkSpelling(node, attribute);
+      else this.bindScript(node, name, attribute);
+    }
+  }
+
+  /** Editors keep notes of their own in attributes that start with `_`, so only a near miss is worth a word. */
+  private checkSpelling(node: NodeRecord, attribute: Attribute): void {
+    const { name } = attribute;
+    const hint = this.hints.get(name) ?? didYouMean(name, ENGINE_ATTRIBUTES);
+    this.hints.set(name, hint);
+    if (hint) this.problems.atNode("warning", "unknown-attribute", node, attribute, () => `ignores ${name}.${hint}`);
+  }
+
+  private bindScript(node: NodeRecord, name: keyof Guards, attribute: Attribute): void {
+    const text = String(attribute.value);
+    if (text.trim() === "") return;
+    try {
+      const ast = this.scripts.get(text) ?? parseScript(text);
+      this.scripts.set(text, ast);
+      node.guards ??= noGuards();
+      node.guards[name] = (PRECONDITIONS.includes(name) ? compileTest : compileScript)(
+        ast,
+        node.scope,
+      ) as Guards["_while"];
+    } catch (error) {
+      this.problems.atNode(
+        "error",
+        "bad-script",
+        node,
+        attribute,
+        () => `has a bad script in ${name}: ${sentence(error)}`,
+      );
+    }
   }
 }
 
@@ -105,7 +167,7 @@ function bindPort(
     }
   } else if (value === undefined) {
     if (port.need === "required") {
-      problems.atNode("warning", "missing-input", node, undefined, () => `needs the port "${name}". Add it.`);
+      problems.atNode("warning", "missing-input", node, name, () => `needs the port "${name}". Add it.`);
     }
   } else if (direction === "output") {
     problems.atNode("warning", "output-literal", node, attribute, () => {

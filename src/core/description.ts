@@ -63,10 +63,17 @@ export interface Description {
   readonly trees: ReadonlyMap<string, TreeDescription>;
   /** The file that was asked for, at its `<root>`. */
   readonly origin?: Located;
+  /** The format in which that file was written. */
+  readonly format?: 3 | 4;
   /** The tree to run unless the caller names another. */
   readonly main?: string;
   /** Where several describe one ID, the first counts. */
   readonly models: readonly NodeModel[];
   /** What was found amiss while the files were read. */
   readonly diagnostics?: readonly Diagnostic[];
+}
+
+/** Whether a node has `_format="3"`, which keeps what it did in format 3 where format 4 has no words for that. */
+export function followsFormat3({ attributes }: NodeDescription): boolean {
+  return attributes.some(({ name, value }) => name === "_format" && value === "3");
 }

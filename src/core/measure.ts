@@ -8,61 +8,97 @@ interface Size {
   depth: number;
 }
 
-/**
- * Finds missing and recursive subtrees, and refuses a tree past the limits, all without expanding it.
- * Returns whether it is safe to expand.
- */
-export function measure(description: Description, main: TreeDescription, problems: Problems): boolean {
-  const sizes = new Map<NodeDescription, Size>();
-  const open = [main.id];
-  let expandable = true;
+const LEAF: Readonly<Size> = { nodes: 1, depth: 1 };
+/** What cannot be expanded. Whatever holds it is endless too. */
+const ENDLESS: Readonly<Size> = { nodes: Infinity, depth: 1 };
 
-  function refuse(code: string, at: NodeDescription, message: string): Size {
-    if (expandable || code === "recursive-subtree") problems.add("error", code, at, message);
-    expandable = false;
-    return { nodes: 1, depth: 1 };
+/** Finds missing and recursive subtrees, and trees past the limits, all without expanding them. */
+export class Measurer {
+  private readonly trees: Description["trees"];
+  private readonly problems: Problems;
+  /** A tree from code may place one node many times, so sizes are kept by node rather than by tree. */
+  private readonly sizes = new Map<NodeDescription, Size>();
+  private readonly open = new Set<string>();
+  private tooDeep: NodeDescription | undefined;
+  /** The IDs of the trees that some measured tree runs. */
+  readonly reached = new Set<string>();
+
+  constructor({ trees }: Description, problems: Problems) {
+    this.trees = trees;
+    this.problems = problems;
   }
 
-  function tooDeep(node: NodeDescription): Size {
-    return refuse("too-deep", node, `${main.id} is more than ${MAX_DEPTH} nodes deep, subtrees included. Flatten it.`);
+  /** How many nodes a tree has with its subtrees expanded, if it is safe to expand it. */
+  count(tree: TreeDescription): number | undefined {
+    this.tooDeep = undefined;
+    const { nodes } = this.ofTree(tree, 1);
+    const refuse = (code: string, at: NodeDescription, problem: string) =>
+      this.problems.add("error", code, at, () => `${tree.id} ${problem}`);
+    if (this.tooDeep)
+      refuse("too-deep", this.tooDeep, `is more than ${MAX_DEPTH} nodes deep, subtrees included. Flatten it.`);
+    else if (nodes > MAX_NODES && nodes !== Infinity) {
+      refuse(
+        "too-many-nodes",
+        tree.root,
+        `has more than ${MAX_NODES.toLocaleString("en-US")} nodes, subtrees included. Split it up.`,
+      );
+    }
+    return nodes <= MAX_NODES ? nodes : undefined;
   }
 
-  function ofSubtree(node: NodeDescription, level: number): Size {
-    const tree = description.trees.get(node.id);
-    if (tree === undefined) {
-      const hint = didYouMean(node.id, description.trees.keys()) || " Define it, or include the file that does.";
-      problems.add("error", "missing-subtree", node, `There is no tree "${node.id}" for this SubTree.${hint}`);
-      return { nodes: 1, depth: 1 };
-    }
-    if (open.includes(node.id)) {
-      const cycle = [...open.slice(open.indexOf(node.id)), node.id].join(" → ");
-      return refuse("recursive-subtree", node, `The tree "${node.id}" contains itself: ${cycle}. Use a loop node.`);
-    }
-    open.push(node.id);
-    const inner = ofNode(tree.root, level + 1);
-    open.pop();
-    return { nodes: inner.nodes + 1, depth: inner.depth + 1 };
-  }
-
-  function ofNode(node: NodeDescription, level: number): Size {
-    if (level > MAX_DEPTH) return tooDeep(node);
-    const isSubtree = node.category === "SubTree";
-    if (!isSubtree && node.children.length === 0) return { nodes: 1, depth: 1 };
-    let size = sizes.get(node);
-    if (size !== undefined) return level + size.depth - 1 > MAX_DEPTH ? tooDeep(node) : size;
-    size = isSubtree ? ofSubtree(node, level) : { nodes: 1, depth: 1 };
-    for (const child of isSubtree ? [] : node.children) {
-      const inner = ofNode(child, level + 1);
-      size.nodes += inner.nodes;
-      size.depth = Math.max(size.depth, inner.depth + 1);
-    }
-    sizes.set(node, size);
+  private ofTree(tree: TreeDescription, level: number): Size {
+    this.problems.adopt(tree.diagnostics);
+    this.open.add(tree.id);
+    const size = this.ofNode(tree.root, level);
+    this.open.delete(tree.id);
     return size;
   }
 
-  if (ofNode(main.root, 1).nodes > MAX_NODES) {
-    const limit = MAX_NODES.toLocaleString("en-US");
-    refuse("too-many-nodes", main.root, `${main.id} has more than ${limit} nodes, subtrees included. Split it up.`);
+  private ofSubtree(node: NodeDescription, level: number): Size {
+    const { id } = node;
+    const tree = this.trees.get(id);
+    if (tree === undefined) {
+      this.problems.add("error", "missing-subtree", node, () => {
+        const fix =
+          didYouMean(id, this.trees.keys()) || " Define it, include its file, or name its folder with --with.";
+        return `There is no tree "${id}" for this SubTree.${fix}`;
+      });
+      return LEAF;
+    }
+    if (this.open.has(id)) {
+      this.problems.add("error", "recursive-subtree", node, () => {
+        const open = [...this.open, id];
+        return `The tree "${id}" contains itself: ${open.slice(open.indexOf(id)).join(" → ")}. Use a loop node.`;
+      });
+      return ENDLESS;
+    }
+    this.reached.add(id);
+    return this.around([this.ofTree(tree, level + 1)]);
   }
-  return expandable;
+
+  private around(parts: readonly Size[]): Size {
+    const size = { nodes: 1, depth: 1 };
+    for (const { nodes, depth } of parts) {
+      // Held just past the limit, so that a count which doubles at every level never passes for endless.
+      size.nodes =
+        nodes === Infinity || size.nodes === Infinity ? Infinity : Math.min(size.nodes + nodes, MAX_NODES + 1);
+      size.depth = Math.max(size.depth, depth + 1);
+    }
+    return size;
+  }
+
+  private ofNode(node: NodeDescription, level: number): Size {
+    const isSubtree = node.category === "SubTree";
+    const known = isSubtree || node.children.length > 0 ? this.sizes.get(node) : LEAF;
+    if (this.tooDeep || level + (known?.depth ?? 1) - 1 > MAX_DEPTH) {
+      this.tooDeep ??= node;
+      return ENDLESS;
+    }
+    if (known !== undefined) return known;
+    const size = isSubtree
+      ? this.ofSubtree(node, level)
+      : this.around(node.children.map((child) => this.ofNode(child, level + 1)));
+    this.sizes.set(node, size);
+    return size;
+  }
 }

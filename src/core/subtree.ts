@@ -1,7 +1,7 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
 import { type CommonProps, type Definition, define, type Element } from "./definition.ts";
-import type { NodeModel } from "./description.ts";
+import { followsFormat3, type NodeModel } from "./description.ts";
 import type { NodeRecord } from "./node.ts";
 import type { Problems } from "./problems.ts";
 
@@ -39,8 +39,10 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
       () => `has _autoremap="${setting?.value}". Use true or false.`,
     );
   }
-  const label = node.name === node.id ? `${node.id}::${node.uid}` : node.name;
   const outer = node.scope;
+  // Format 3 had no private keys, so a subtree that shared the blackboard shared all of it.
+  if (autoremap && followsFormat3(node.description)) return outer;
+  const label = node.name === node.id ? `${node.id}::${node.uid}` : node.name;
   const scope = new Scope(
     outer.layout,
     outer,

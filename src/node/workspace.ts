@@ -1,4 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import type { Definition } from "../core/definition.ts";
 import type { Description, Located } from "../core/description.ts";
 import { attempt, type Diagnostic, demote } from "../core/diagnostic.ts";
 import { MAX_BYTES } from "../core/limits.ts";
@@ -6,7 +7,6 @@ import { SourceFile } from "../core/source.ts";
 import { combine } from "../xml/combine.ts";
 import type { Format } from "../xml/detect-format.ts";
 import { readTreeFile, type TreeFile } from "../xml/tree-file.ts";
-import type { PortsOf } from "../xml/upgrade.ts";
 import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
 import { followIncludes, type IncludeReader } from "./includes.ts";
 import { readText } from "./read-text.ts";
@@ -17,6 +17,11 @@ export interface SearchOptions {
   readonly with?: readonly string[];
   /** Folders that hold the ROS packages of `<include ros_pkg>`. They come before `AMENT_PREFIX_PATH`. */
   readonly packagePaths?: readonly string[];
+}
+
+export interface WorkspaceOptions extends SearchOptions {
+  /** Format 3 names an output's entry without braces, and definitions tell which ports are outputs. */
+  readonly nodes?: readonly Definition[];
 }
 
 interface Library {
@@ -48,14 +53,14 @@ export function treeFilesIn(folder: string): string[] {
 export class Workspace implements IncludeReader {
   readonly packagePaths: readonly string[];
   private readonly libraryPaths: readonly string[];
-  private readonly definedPorts: PortsOf | undefined;
+  private readonly nodes: WorkspaceOptions["nodes"];
   private readonly cache = new Map<string, TreeFile>();
   private library: Library | undefined;
 
-  constructor(options: SearchOptions, definedPorts?: PortsOf) {
+  constructor(options: WorkspaceOptions) {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
-    this.definedPorts = definedPorts;
+    this.nodes = options.nodes;
   }
 
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
@@ -77,7 +82,7 @@ export class Workspace implements IncludeReader {
   }
 
   private parse(path: string, text: string, presumed?: Format): TreeFile {
-    return readTreeFile(new SourceFile(path, text), { presumed, definedPorts: this.definedPorts });
+    return readTreeFile(new SourceFile(path, text), { presumed, nodes: this.nodes });
   }
 
   private readLibrary(): Library {

@@ -70,6 +70,7 @@ export function combine(
   return {
     trees,
     origin: entry.root,
+    format: entry.format,
     // A project has no trees of its own.
     main: entry.main ?? mainOf(entry.trees.length > 0 ? [entry] : included.flat()),
     models: chooseModels(tiers.flat(), trees),

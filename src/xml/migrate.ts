@@ -1,9 +1,10 @@
+import type { Definition } from "../core/definition.ts";
 import { SourceFile } from "../core/source.ts";
 import { detectFormat } from "./detect-format.ts";
 import { escapeAttribute } from "./escape.ts";
 import { findAttribute, parseXml, type XmlAttribute, type XmlElement } from "./parse.ts";
 import { parseRoot } from "./tree-file.ts";
-import { type PortsOf, renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
+import { renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
 
 interface Edit {
   readonly start: number;
@@ -59,10 +60,10 @@ function editElement(before: XmlElement, after: XmlElement, edits: Edit[]): void
  * The text of a tree file in format 4, with its comments and layout as they were. A file that does not show its format
  * is taken for format 3, since that is what migrating it says.
  */
-export function migrateXml(text: string, options: { file?: string; definedPorts?: PortsOf } = {}): string {
+export function migrateXml(text: string, options: { file?: string; nodes?: readonly Definition[] } = {}): string {
   const source = new SourceFile(options.file ?? "<xml>", text);
   const root = parseRoot(source);
-  if (detectFormat(root, 3) === 3) upgradeFormat3(root, options.definedPorts);
+  if (detectFormat(root, 3) === 3) upgradeFormat3(root, options.nodes);
   else renameInFormat4(root);
   if (!findAttribute(root, "BTCPP_format"))
     root.attributes.push({ name: "BTCPP_format", value: "4", offset: 0, end: -1 });

@@ -1,12 +1,12 @@
+import type { Definition } from "../core/definition.ts";
 import type { Description } from "../core/description.ts";
 import { diagnostic } from "../core/diagnostic.ts";
 import { SourceFile } from "../core/source.ts";
 import { combine } from "./combine.ts";
 import { readTreeFile } from "./tree-file.ts";
-import type { PortsOf } from "./upgrade.ts";
 
 /** The trees in an XML text of format 3 or 4, as plain data. Throws a `LoadError` if nothing can be made of it. */
-export function readXml(text: string, options: { file?: string; definedPorts?: PortsOf } = {}): Description {
+export function readXml(text: string, options: { file?: string; nodes?: readonly Definition[] } = {}): Description {
   const entry = readTreeFile(new SourceFile(options.file ?? "<xml>", text), options);
   const unfollowed = entry.includes.map((include) => {
     const message = `Text alone cannot include "${include.path}". Load the file with loadFile of "tickwood/node".`;

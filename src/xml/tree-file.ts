@@ -1,4 +1,5 @@
 import { showValue } from "../blackboard/literals.ts";
+import type { Definition } from "../core/definition.ts";
 import type { Located, NodeCategory, NodeDescription, NodeModel, TreeDescription } from "../core/description.ts";
 import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
 import { MAX_BYTES } from "../core/limits.ts";
@@ -8,7 +9,7 @@ import { detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
 import { attributeOf, parseXml, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
-import { type PortsOf, renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
+import { renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
 
 /** An `<include>`. */
 export interface Include extends Located {
@@ -33,7 +34,7 @@ export interface TreeFile {
 export interface ReadOptions {
   /** The format of a file that neither declares nor shows one. */
   readonly presumed?: Format;
-  readonly definedPorts?: PortsOf;
+  readonly nodes?: readonly Definition[];
 }
 
 const SECTIONS = ["BehaviorTree", "TreeNodesModel", "include"];
@@ -90,7 +91,7 @@ export function readTreeFile(source: SourceFile, options: ReadOptions = {}): Tre
   const root = parseRoot(source);
   const format = detectFormat(root, options.presumed);
   const diagnostics = format === 4 ? renameInFormat4(root) : [];
-  if (format === 3) upgradeFormat3(root, options.definedPorts);
+  if (format === 3) upgradeFormat3(root, options.nodes);
   const trees: TreeDescription[] = [];
   const includes: Include[] = [];
   let unnamed = 0;

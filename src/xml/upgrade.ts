@@ -1,12 +1,10 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey } from "../blackboard/scope.ts";
+import type { Definition } from "../core/definition.ts";
 import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
 import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "./elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
-
-/** The ports of a type of node, if that type is known. */
-export type PortsOf = (id: string) => readonly { readonly name: string; readonly direction: string }[] | undefined;
 
 const NEW_TYPES = new Map([
   ["SequenceStar", "SequenceWithMemory"],
@@ -131,27 +129,40 @@ function upgradeSubtreeModel(model: XmlElement): void {
   for (const port of model.children) remove(port, ({ name }) => name === "default");
 }
 
+/** The output ports of each type of node that has a definition or a model. */
+function knownOutputs(root: XmlElement, definitions: readonly Definition[]): Map<string, Set<string>> {
+  const outputs = new Map<string, Set<string>>();
+  for (const { id, category, ports } of readModels(root)) {
+    if (category !== "SubTree")
+      outputs.set(id, new Set(ports.flatMap((port) => (port.direction === "output" ? port.name : []))));
+  }
+  for (const { id, ports = {} } of definitions) {
+    outputs.set(id, new Set(Object.keys(ports).filter((name) => ports[name].direction === "output")));
+  }
+  return outputs;
+}
+
 /** Turns the elements of a format 3 file into those of a format 4 file that does the same. */
-export function upgradeFormat3(root: XmlElement, definedPorts?: PortsOf): void {
+export function upgradeFormat3(root: XmlElement, definitions: readonly Definition[] = []): void {
   for (const section of childrenNamed(root, "TreeNodesModel")) {
     for (const model of section.children) if (model.tag.startsWith("SubTree")) upgradeSubtreeModel(model);
   }
-  const models = new Map(readModels(root).map((model) => [model.category === "SubTree" ? "" : model.id, model.ports]));
-  const portsOf: PortsOf = (id) => definedPorts?.(id) ?? models.get(id);
+  const outputsById = knownOutputs(root, definitions);
   // A tree's ID also served as a type of node, unless a node had that name, as it must if the tree itself places it.
   const callable = new Set(
     childrenNamed(root, "BehaviorTree").flatMap((tree) => {
       const id = attributeOf(tree, "ID");
-      return id === undefined || portsOf(id) || nodesBelow(tree).some((node) => typeOf(node) === id) ? [] : id;
+      return id === undefined || outputsById.has(id) || nodesBelow(tree).some((node) => typeOf(node) === id) ? [] : id;
     }),
   );
+  const hasPrivateKeys = /\{_|output_key\s*=\s*["']_/.test(root.file.text);
   for (const element of nodesOf(root)) {
     const type = typeOf(element);
     const ports = element.attributes.filter(isPort);
-    const outputs = new Set(portsOf(type)?.map(({ name, direction }) => direction === "output" && name));
+    const outputs = outputsById.get(type);
     for (const port of ports) {
       port.value = port.value === "=" ? `{${port.name}}` : port.value.replace(/^\$(?=\{[^{}]+\}$)/, "");
-      if (outputs.has(port.name) && port.value !== "") port.value = inBraces(port.value);
+      if (outputs?.has(port.name) && port.value !== "") port.value = inBraces(port.value);
     }
     if (callable.has(type) && element.children.length === 0) {
       element.tag = "SubTree";
@@ -161,6 +172,8 @@ export function upgradeFormat3(root: XmlElement, definedPorts?: PortsOf): void {
     else if (type !== "SubTreePlus" && !CATEGORIES.has(element.tag)) remove(element, ({ name }) => name === "ID");
     rename(element);
     upgradeBuiltin(element, type);
+    const sharesAll = parseBoolean(attributeOf(element, "_autoremap") ?? "") && !element.attributes.some(isPort);
+    if (sharesAll && hasPrivateKeys) set(element, "_format", "3");
   }
   set(root, "BTCPP_format", "4");
 }

@@ -1,0 +1,100 @@
+import { type Enums, Layout, type Scope } from "../blackboard/scope.ts";
+import { Binder } from "./bind.ts";
+import { type Definition, define, isDefinition } from "./definition.ts";
+import type { Description, NodeDescription, NodeModel, TreeDescription } from "./description.ts";
+import { checkEntryTypes } from "./entry-types.ts";
+import { Measurer } from "./measure.ts";
+import { NodeRecord } from "./node.ts";
+import { Problems } from "./problems.ts";
+import { checkShape } from "./shape.ts";
+import { openScope, SUBTREE } from "./subtree.ts";
+
+/** What the nodes of a description mean. */
+export interface NodeOptions<Nodes extends Definition = Definition> {
+  /** The node types that the trees use. Of two with one ID, the later wins. */
+  readonly nodes?: readonly Nodes[];
+  /** Names for numbers, in scripts and literals. A TypeScript enum will do. */
+  readonly enums?: Readonly<Record<string, number | string>>;
+  /** Gives a definition for a node whose type is not in `nodes`. */
+  readonly standIn?: (node: NodeDescription, description: Description) => Definition<unknown> | undefined;
+}
+
+/** The nodes that a file may use without defining them. */
+export interface Builtins {
+  readonly ids: Iterable<string>;
+  find(node: NodeDescription): Definition | undefined;
+}
+
+/** Holds the place of an unknown node, so that the problems below it are found too. */
+export const UNKNOWN: Definition = define("Unknown", "control", {});
+
+function byId(nodes: readonly Definition[]): Map<string, Definition> {
+  const stray = nodes.findIndex((node) => !isDefinition(node));
+  if (stray >= 0) {
+    const hint = Array.isArray(nodes[stray]) ? " Spread a list: nodes: [...list]." : "";
+    throw new TypeError(`"nodes" takes definitions, such as what condition() returns.${hint}`);
+  }
+  return new Map(nodes.map((node) => [node.id, node]));
+}
+
+/** Turns the trees of a description into node records, and collects what is wrong with them. It throws nothing. */
+export class Expander {
+  readonly problems = new Problems();
+  readonly measurer: Measurer;
+  private readonly description: Description;
+  private readonly definitions: Map<string, Definition>;
+  private readonly builtins: Builtins | undefined;
+  private readonly standIn: NodeOptions["standIn"];
+  private readonly enums: Enums;
+  private readonly subtreeModels = new Map<string, NodeModel>();
+  private readonly binder = new Binder(this.problems);
+
+  constructor(description: Description, { nodes = [], enums = {}, standIn }: NodeOptions, builtins?: Builtins) {
+    this.description = description;
+    this.definitions = byId(nodes);
+    this.builtins = builtins;
+    this.standIn = standIn;
+    this.enums = new Map(Object.entries(enums).filter((pair): pair is [string, number] => typeof pair[1] === "number"));
+    this.measurer = new Measurer(description, this.problems);
+    for (const model of description.models.toReversed()) {
+      if (model.category === "SubTree") this.subtreeModels.set(model.id, model);
+    }
+    this.problems.adopt(description.diagnostics);
+    for (const tree of description.trees.values()) {
+      if (tree.file === description.origin?.file) this.problems.adopt(tree.diagnostics);
+    }
+  }
+
+  /** The ID of every node type that has a definition. */
+  get knownIds(): string[] {
+    return [...this.definitions.keys(), ...(this.builtins?.ids ?? [])];
+  }
+
+  /** The nodes of a tree that the measurer has passed, in depth-first order. Those of no known type are `UNKNOWN`. */
+  expand(tree: TreeDescription): NodeRecord[] {
+    const { problems, binder } = this;
+    const records: NodeRecord[] = [];
+    const add = (node: NodeDescription, parent: NodeRecord | undefined, scope: Scope): void => {
+      const definition = node.category === "SubTree" ? SUBTREE : this.definitionOf(node);
+      const record = new NodeRecord(records.length, definition, node, parent, scope, tree.id);
+      records.push(record);
+      if (definition === UNKNOWN) binder.bindScripts(record);
+      else checkShape(record, binder.bind(record), problems);
+      if (definition !== SUBTREE) {
+        for (const child of node.children) add(child, record, scope);
+        return;
+      }
+      const inner = this.description.trees.get(node.id);
+      if (inner !== undefined) add(inner.root, record, openScope(record, this.subtreeModels.get(node.id), problems));
+    };
+    add(tree.root, undefined, new Layout(this.enums).root);
+    checkEntryTypes(records, problems);
+    return records;
+  }
+
+  private definitionOf(node: NodeDescription): Definition {
+    return (
+      this.definitions.get(node.id) ?? this.builtins?.find(node) ?? this.standIn?.(node, this.description) ?? UNKNOWN
+    );
+  }
+}

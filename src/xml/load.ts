@@ -1,0 +1,29 @@
+import type { Blueprint } from "../core/blueprint.ts";
+import { type CompileOptions, compile } from "../core/compile.ts";
+import type { Definition, EnvOf } from "../core/definition.ts";
+import type { Description } from "../core/description.ts";
+import { builtinsFor } from "./builtins.ts";
+import { readXml } from "./read.ts";
+
+/** What `loadXml` takes after the text. */
+export interface LoadOptions<Nodes extends Definition = Definition> extends CompileOptions<Nodes> {
+  /** The name to give the text in messages. */
+  readonly file?: string;
+}
+
+/** The blueprint of a description that was read from XML, with the built-in nodes at hand. */
+export function loadDescription<Nodes extends Definition = never>(
+  description: Description,
+  options: CompileOptions<Nodes> = {},
+): Blueprint<EnvOf<Nodes>> {
+  return compile(description, options, builtinsFor(description, options.standIn !== undefined));
+}
+
+/** Makes a blueprint from a tree file's text, in format 4 or 3. Throws a `LoadError` with every problem. */
+export function loadXml<Nodes extends Definition = never>(
+  text: string,
+  options: LoadOptions<Nodes> = {},
+): Blueprint<EnvOf<Nodes>> {
+  if (typeof text !== "string") throw new TypeError("loadXml takes the text of a file. For its path, use loadFile.");
+  return loadDescription(readXml(text, options), options);
+}
