@@ -28,6 +28,8 @@ export default defineConfig({
   plugins: [withoutEntityDecoder],
   copy: [{ from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" }],
   dts: true,
+  // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
+  banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",
   // Statuses and flags become literals, so the tick does not load them from a scope.
   inputOptions: { optimization: { inlineConst: { mode: "all" } } },

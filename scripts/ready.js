@@ -7,13 +7,16 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const BUILT = "dist/.built";
 
-function run(command) {
-  const { status } = spawnSync(command, { shell: true, stdio: ["ignore", 2, 2] });
+/** Says what it is doing, and shows the command's own output only if that fails. */
+function run(doing, command) {
+  console.error(`${doing}…`);
+  const { status, stdout, stderr } = spawnSync(command, { shell: true, encoding: "utf8", maxBuffer: Infinity });
+  if (status !== 0) console.error(`${stdout}${stderr}"${command}" failed.`);
   return status === 0;
 }
 
-function must(command) {
-  if (!run(command)) process.exit(1);
+function must(doing, command) {
+  if (!run(doing, command)) process.exit(1);
 }
 
 function modifiedAt(path) {
@@ -23,15 +26,21 @@ function modifiedAt(path) {
 }
 
 // Install scripts are left out: SQLite's may compile for minutes, and only its own tests need it.
-if (!existsSync("node_modules/tsdown")) must("npm ci --ignore-scripts --include=dev");
+// The other flags undo those of the npm that called this script, as in `npm install --global` or `npm run -s`.
+const HERE = "--prefix . --no-global --no-dry-run --loglevel warn";
+if (!existsSync("node_modules/tsdown")) must("Installing", `npm ci --ignore-scripts --include=dev --no-audit ${HERE}`);
 
 const sqliteIsBuilt = existsSync("node_modules/better-sqlite3/build/Release/better_sqlite3.node");
-if (process.argv.includes("--native") && !sqliteIsBuilt && !run("npm rebuild better-sqlite3")) {
+if (
+  process.argv.includes("--native") &&
+  !sqliteIsBuilt &&
+  !run("Setting up SQLite, which may take minutes", `npm rebuild better-sqlite3 ${HERE}`)
+) {
   console.error("better-sqlite3 could not be built, so the SQLite tests will be skipped.");
 }
 
 const inputs = ["src", "viewer", "tsdown.config.ts", "package.json"];
 if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
-  must("npx tsdown");
+  must("Building", "npx tsdown");
   writeFileSync(BUILT, "");
 }
