@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Blueprint } from "../core/blueprint.ts";
-import { compile } from "../core/compile.ts";
 import type { Definition } from "../core/definition.ts";
 import type { TreeOptions } from "../core/tree.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
-import { Workspace } from "../node/workspace.ts";
-import { builtinNodes } from "../nodes/index.ts";
+import { loadFile } from "../node/load-file.ts";
 import { StandIns } from "../testing/stand-ins.ts";
 import { printable, printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
@@ -107,12 +105,7 @@ export async function load(file: string, options: LoadingOptions, extras: Extras
   const { nodes: own, enums, env } = await importNodes(options.nodes);
   // A plan for a leaf's type puts a stand-in in the place of its definition.
   const nodes = [...nav2Controls, ...(extras.nodes ?? []), ...own].filter(({ id }) => !Object.hasOwn(plans ?? {}, id));
-  const blueprint = compile(new Workspace({}).describe(file), {
-    nodes: [...builtinNodes, ...nodes],
-    enums,
-    tree,
-    standIn: standIns?.standIn,
-  });
+  const blueprint = loadFile(file, { nodes, enums, tree, standIn: standIns?.standIn }) as Blueprint;
   standIns?.checkPlans(blueprint);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);
