@@ -113,13 +113,16 @@ export interface LeafDefinition<P extends Ports = Ports, Env = unknown> extends 
 
 type Elements = readonly Element<never>[];
 
+/** Keeps a first child from passing for the props. */
+type NoElement<P> = "attributes" extends keyof P ? unknown : { readonly attributes?: never };
+
 /** A control or a decorator. Call it to place it: `Timeout({ msec: 100 }, child)`, `Sequence(first, second)`. */
 export interface ParentDefinition<P extends Ports = Ports, Env = unknown, Shape extends Elements = Elements>
   extends Definition<Env> {
   <Given extends Shape>(
     ...children: [RequiredNames<P>] extends [never] ? Given : never
   ): Element<Env & EnvOf<Given[number]>>;
-  <Given extends Shape>(props: Props<P>, ...children: Given): Element<Env & EnvOf<Given[number]>>;
+  <Given extends Shape>(props: Props<P> & NoElement<P>, ...children: Given): Element<Env & EnvOf<Given[number]>>;
   readonly ports: P;
 }
 

@@ -4,6 +4,7 @@ import { OverrunWatch } from "./overruns.ts";
 import { type Pacer, Run } from "./run.ts";
 import type { Status } from "./status.ts";
 import type { Tree } from "./tree.ts";
+import type { TreeState } from "./tree-state.ts";
 
 /** What `tree.run` takes. */
 export interface RunOptions {
@@ -35,11 +36,7 @@ export class RunLoop {
     if (driver !== undefined) throw new Error("The tree is already being run. Await that run, or halt the tree first.");
     this.scheduler ??= new Scheduler(clock, this.periodMs);
     if (this.scheduler.clock !== clock) throw new Error("The trees of one loop must share a clock.");
-    const run = new Run(this.scheduler, engine, signal);
-    this.scheduler.add(run);
-    if (signal?.aborted) run.abort();
-    else this.scheduler.round([run]);
-    return run.result;
+    return this.scheduler.start(engine, signal);
   }
 }
 
@@ -64,13 +61,18 @@ class Scheduler implements Pacer {
     this.watch = new OverrunWatch(clock, periodMs);
   }
 
-  add(run: Run): void {
+  start(tree: TreeState, signal: AbortSignal | undefined): Promise<Status> {
+    if (this.runs.size === 0) {
+      this.origin = this.clock.now();
+      this.beats = 0;
+    }
+    const run = new Run(this, tree, signal);
     this.runs.add(run);
-    this.watch.nodeCount += run.tree.blueprint.records.length;
-    if (this.runs.size > 1) return;
-    this.origin = this.clock.now();
-    this.beats = 0;
+    this.watch.nodeCount += tree.blueprint.records.length;
+    if (signal?.aborted) run.abort();
+    else this.round([run]);
     this.scheduleBeat();
+    return run.result;
   }
 
   remove(run: Run): void {
@@ -89,7 +91,7 @@ class Scheduler implements Pacer {
     this.cancelWake ??= this.clock.schedule(this.tickWoken, 0);
   }
 
-  round(runs: Iterable<Run>): void {
+  private round(runs: Iterable<Run>): void {
     const isNested = this.inRound;
     if (!isNested) this.watch.begin();
     this.inRound = true;

@@ -1,16 +1,14 @@
 import { readFileSync } from "node:fs";
-import { builtinNodes, createTree, LoadError, NodeError } from "tickwood";
+import { createTree, LoadError, loadXml, NodeError } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { VirtualClock } from "tickwood/testing";
 import { describe, expect, test } from "vitest";
-import { compile } from "../../src/core/compile.ts";
-import { readXml } from "../../src/xml/read.ts";
 import { plannedLeaves } from "../support/planned-leaves.ts";
 import { hasShared, shared } from "../support/shared.ts";
 
 const load = (xml) =>
-  compile(readXml(xml), {
-    nodes: [...builtinNodes, ...plannedLeaves, ...nav2Controls],
+  loadXml(xml, {
+    nodes: [...plannedLeaves, ...nav2Controls],
     enums: { RED: 1, GREEN: 2 },
     tree: "Main",
   });

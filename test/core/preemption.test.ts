@@ -1,0 +1,50 @@
+import { control, input, statefulAction, syncAction, t } from "tickwood";
+import { expect, test } from "vitest";
+import { rig } from "../support/rig.ts";
+
+const overWork = (first) => `<ReactiveFallback>${first}<Act name="work" plan="R"/></ReactiveFallback>`;
+const whenLow = (action) => overWork(`<Sequence><Cond name="low" plan="FSS"/>${action}</Sequence>`);
+
+function logged(id, spec, answer = "RUNNING") {
+  function onStart(_, env) {
+    env.calls.push(`${id}:start`);
+    return answer;
+  }
+  return statefulAction(id, { onStart, onRunning: () => "RUNNING", ...spec });
+}
+
+test("start-first keeps BehaviorTree.CPP's order", () => {
+  const { ticks } = rig(whenLow('<Act name="dock" plan="R"/>'), { preemption: "start-first" });
+  expect(ticks(2)[1]).toBe("RUNNING low dock:start work:halt");
+});
+
+test("an action that declines in canStart, or lacks an input, disturbs nothing", () => {
+  const nodes = [logged("Offline", { canStart: () => false }), logged("Needy", { ports: { goal: input(t.string) } })];
+  for (const action of ["<Offline/>", '<Needy goal="{goal}"/>']) {
+    expect(rig(whenLow(action), { nodes }).ticks(2)[1]).toBe("RUNNING low work:running");
+  }
+});
+
+test("an action that declined in onStart is tried first, so once it runs it starts before the halt", () => {
+  const { ticks } = rig(overWork('<Act name="try" plan="FR"/>'));
+  expect(ticks(2)[1]).toBe("RUNNING try:start work:halt");
+});
+
+test("an action that preempts is never tried first", () => {
+  const { ticks } = rig(overWork("<Brake/>"), { nodes: [logged("Brake", { preempts: true }, "FAILURE")] });
+  expect(ticks(2)[1]).toBe("RUNNING work:halt Brake:start work:start");
+});
+
+test("a sync action halts first only if it preempts", () => {
+  const tick = ({ name }, env) => void env.calls.push(name);
+  const nodes = [syncAction("Brake", { preempts: true, tick }), syncAction("Beep", { tick })];
+  expect(rig(whenLow("<Beep/><Brake/>"), { nodes }).ticks(2)[1]).toBe("SUCCESS low Beep work:halt Brake");
+});
+
+test("a user's control halts first with the option on ticking a child", () => {
+  const Swap = control("Swap", {
+    tick: ({ children }, { step }) => children.tick(step % 2, { displaces: [1 - (step % 2)] }),
+  });
+  const { ticks } = rig('<Swap><Act name="a" plan="R"/><Act name="b" plan="R"/></Swap>', { nodes: [Swap] });
+  expect(ticks(3)).toEqual(["RUNNING a:start", "RUNNING a:halt b:start", "RUNNING b:halt a:start"]);
+});
