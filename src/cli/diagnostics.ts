@@ -40,3 +40,8 @@ export function printDiagnostics(
   });
   stream.write(blocks.join(""));
 }
+
+/** Prints the text of a file: byte for byte into a pipe, and made harmless on a terminal. */
+export function printFile(text: string): void {
+  process.stdout.write(process.stdout.isTTY ? text.replace(/[^\t\r\n]+/g, printable) : text);
+}

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Blueprint } from "../core/blueprint.ts";
 import type { Definition } from "../core/definition.ts";
@@ -16,6 +17,8 @@ type Pairs = Readonly<Record<string, string>>;
 export interface LoadingOptions {
   readonly nodes?: readonly string[];
   readonly tree?: string;
+  readonly with?: readonly string[];
+  readonly packagePath?: readonly string[];
   readonly set?: Pairs;
   /** The plans, if there are to be mocks. */
   readonly mock?: Pairs;
@@ -39,6 +42,12 @@ const OPTIONS = {
       "a JavaScript module that exports nodes, and maybe env and enums (repeatable)",
     ).argParser(collect),
   tree: () => new Option("--tree <id>", "the tree to use, in place of main_tree_to_execute"),
+  with: () =>
+    new Option("--with <path>", "a file or folder of further trees and node models (repeatable)").argParser(collect),
+  packagePath: () =>
+    new Option("--package-path <folder>", "a folder of ROS packages, for <include ros_pkg> (repeatable)").argParser(
+      collect,
+    ),
   set: () =>
     new Option("--set <key=value>", "a first entry of the blackboard (repeatable)").argParser((text, earlier?: Pairs) =>
       addPair(text, text.indexOf("="), earlier, "key=value"),
@@ -98,14 +107,21 @@ function listStandIns({ list }: StandIns): void {
   }
 }
 
+/** What the shared options say of how to read a file. The user's nodes come after Nav2's controls and `extra`, and win. */
+export async function readingOptions(options: LoadingOptions, extra: readonly Definition[] = []) {
+  const { nodes, enums, env } = await importNodes(options.nodes);
+  const packagePaths = options.packagePath?.flatMap((paths) => paths.split(delimiter));
+  return { nodes: [...nav2Controls, ...extra, ...nodes], enums, env, with: options.with, packagePaths };
+}
+
 /** Loads a file as the shared options say. Its warnings and stand-ins are listed on stderr. */
 export async function load(file: string, options: LoadingOptions, extras: Extras = {}): Promise<Loaded> {
   const { tree, mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
-  const { nodes: own, enums, env } = await importNodes(options.nodes);
+  const { env, ...reading } = await readingOptions(options, extras.nodes);
   // A plan for a leaf's type puts a stand-in in the place of its definition.
-  const nodes = [...nav2Controls, ...(extras.nodes ?? []), ...own].filter(({ id }) => !Object.hasOwn(plans ?? {}, id));
-  const blueprint = loadFile(file, { nodes, enums, tree, standIn: standIns?.standIn }) as Blueprint;
+  const nodes = reading.nodes.filter(({ id }) => !Object.hasOwn(plans ?? {}, id));
+  const blueprint = loadFile(file, { ...reading, nodes, tree, standIn: standIns?.standIn }) as Blueprint;
   standIns?.checkPlans(blueprint);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);

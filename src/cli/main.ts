@@ -25,6 +25,25 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./run.ts"),
   },
+  check: {
+    summary: "Find the mistakes in tree files without running them",
+    examples: ["check patrol.xml", "check trees/ --with trees/ --nodes ./nodes.js --strict"],
+    load: () => import("./check.ts"),
+  },
+  migrate: {
+    summary: "Rewrite files of format 3 in format 4, keeping comments and layout",
+    examples: ["migrate old.xml", "migrate trees/*.xml --write"],
+    load: () => import("./migrate.ts"),
+  },
+  types: {
+    summary: "Make TypeScript definitions from a TreeNodesModel, or a model or a schema from definitions",
+    examples: [
+      "types palette.xml > nodes.ts",
+      "types --nodes ./nodes.js > palette.xml",
+      "types --nodes ./nodes.js --format xsd > trees.xsd",
+    ],
+    load: () => import("./types.ts"),
+  },
 };
 
 function exampleText(examples: readonly string[]): string {

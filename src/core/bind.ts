@@ -44,6 +44,13 @@ function reportUnknownPort(node: NodeRecord, attribute: Attribute, problems: Pro
   });
 }
 
+export function reportOutputLiteral(node: NodeRecord, attribute: Attribute, problems: Problems): void {
+  problems.atNode("warning", "output-literal", node, attribute, () => {
+    const { name, value } = attribute;
+    return `gives the output "${name}" a literal, so what it writes is lost. Write ${name}="{${value}}".`;
+  });
+}
+
 /** Resolves the attributes of nodes: their ports to slots and converted literals, their scripts to functions. */
 export class Binder {
   private readonly problems: Problems;
@@ -77,13 +84,7 @@ export class Binder {
       } catch (error) {
         isSound = false;
         const code = error instanceof ScriptError ? "bad-script" : "bad-literal";
-        problems.atNode(
-          "error",
-          code,
-          node,
-          attribute ?? name,
-          () => `has a bad value for "${name}": ${sentence(error)}`,
-        );
+        problems.atNode("error", code, node, attribute, () => `has a bad value for "${name}": ${sentence(error)}`);
       }
     }
     if (bindings.length === 0) return isSound;
@@ -167,13 +168,10 @@ function bindPort(
     }
   } else if (value === undefined) {
     if (port.need === "required") {
-      problems.atNode("warning", "missing-input", node, name, () => `needs the port "${name}". Add it.`);
+      problems.atNode("warning", "missing-input", node, undefined, () => `needs the port "${name}". Add it.`, name);
     }
-  } else if (direction === "output") {
-    problems.atNode("warning", "output-literal", node, attribute, () => {
-      return `gives the output "${name}" a literal, so what it writes is lost. Write ${name}="{${value}}".`;
-    });
-  } else if (type.link !== undefined && typeof value === "string") link = type.link(key ? `{${key}}` : value, scope);
+  } else if (direction === "output") reportOutputLiteral(node, attribute ?? { name, value }, problems);
+  else if (type.link !== undefined && typeof value === "string") link = type.link(key ? `{${key}}` : value, scope);
   else constant = convert(value);
 
   const alias = key === undefined || direction === "input" ? undefined : scope.globalAlias(key);

@@ -63,6 +63,8 @@ export interface Description {
   readonly trees: ReadonlyMap<string, TreeDescription>;
   /** The file that was asked for, at its `<root>`. */
   readonly origin?: Located;
+  /** The files that it includes, however indirectly. */
+  readonly included?: readonly SourceFile[];
   /** The format in which that file was written. */
   readonly format?: 3 | 4;
   /** The tree to run unless the caller names another. */

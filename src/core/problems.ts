@@ -34,20 +34,21 @@ export class Problems {
   }
 
   /**
-   * A problem of a node, or of one of its attributes; or, given as a name, of something that it lacks. `explain` goes on
-   * from "<Type> at path".
+   * A problem of a node, or of one of its attributes. `explain` goes on from "<Type> at path". Each has one problem of a
+   * code, unless `detail` tells several apart.
    */
   atNode(
     severity: Severity,
     code: string,
     node: NodeRecord,
-    part: Attribute | string | undefined,
+    attribute: Attribute | undefined,
     explain: () => string,
+    detail = "",
   ): void {
     if (this.isFull(code)) return;
     const { description } = node;
-    const subject = typeof part === "object" ? part : description;
-    const topic = typeof part === "string" ? `${code} ${part}` : code;
+    const subject = attribute ?? description;
+    const topic = `${code} ${detail}`;
     const topics = this.seen.get(subject) ?? new Set();
     if (topics.has(topic)) return;
     this.seen.set(subject, topics.add(topic));

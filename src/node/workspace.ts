@@ -64,8 +64,8 @@ export class Workspace implements IncludeReader {
   }
 
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
-  describe(path: string, text?: string): Description {
-    const entry = text === undefined ? this.read(path) : this.parse(path, text);
+  describe(path: string, text?: string, presumed?: Format): Description {
+    const entry = text === undefined ? this.read(path) : this.parse(path, text, presumed);
     this.library ??= this.readLibrary();
     const problems = [...this.library.problems];
     const included = followIncludes(entry, this, problems);

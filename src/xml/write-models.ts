@@ -38,5 +38,6 @@ export function modelsMarkup(models: readonly NodeModel[]): Markup {
 
 /** A file with the `TreeNodesModel` of these definitions, which Groot2 imports as its palette. */
 export function toModelXml(definitions: readonly Definition[]): string {
-  return writeDocument(markup("root", { BTCPP_format: "4" }, [modelsMarkup(definitions.map(modelOf))]));
+  const byId = new Map(definitions.map((definition) => [definition.id, definition]));
+  return writeDocument(markup("root", { BTCPP_format: "4" }, [modelsMarkup([...byId.values()].map(modelOf))]));
 }

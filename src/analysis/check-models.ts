@@ -1,0 +1,87 @@
+import { referencedKey } from "../blackboard/scope.ts";
+import { reportOutputLiteral } from "../core/bind.ts";
+import { suggestNode } from "../core/compile.ts";
+import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
+import type { Attribute, Description, NodeDescription, NodeModel, PortModel } from "../core/description.ts";
+import { messageOf } from "../core/errors.ts";
+import { type Expander, UNKNOWN } from "../core/expand.ts";
+import type { NodeRecord } from "../core/node.ts";
+import { checkChildCount } from "../core/shape.ts";
+import { didYouMean, listOf } from "../core/suggest.ts";
+import { isPort } from "../xml/elements.ts";
+import { knownType } from "./cpp-types.ts";
+
+const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator: [1, 1], Control: [1, Infinity] };
+/** Likely an enum that the program registers. */
+export const ENUM_LIKE = /^[A-Z][A-Z\d_]+$/;
+
+const portIndexes = new WeakMap<NodeModel, Map<string, PortModel>>();
+
+/** The port of a model that has this name. */
+export function portOf(model: NodeModel, name: string): PortModel | undefined {
+  const index = portIndexes.get(model) ?? new Map(model.ports.map((port) => [port.name, port]));
+  portIndexes.set(model, index);
+  return index.get(name);
+}
+
+/** Checks the nodes that have no definition against what the `TreeNodesModel` says of them. */
+export class ModelChecker {
+  private readonly description: Description;
+  private readonly models: ReadonlyMap<string, NodeModel>;
+  private readonly expander: Expander;
+  private readonly checked = new Set<NodeDescription>();
+  private readonly unknownIds = new Set<string>();
+
+  constructor(description: Description, models: ReadonlyMap<string, NodeModel>, expander: Expander) {
+    this.description = description;
+    this.models = models;
+    this.expander = expander;
+  }
+
+  check(records: readonly NodeRecord[]): void {
+    for (const node of records) {
+      if (node.definition !== UNKNOWN || this.checked.has(node.description)) continue;
+      this.checked.add(node.description);
+      const model = this.models.get(node.id);
+      const category = model?.category ?? node.description.category;
+      if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
+      if (model === undefined) this.reportUnknown(node);
+      else for (const attribute of node.description.attributes.filter(isPort)) this.checkPort(node, attribute, model);
+    }
+  }
+
+  /** Once for each type. */
+  private reportUnknown(node: NodeRecord): void {
+    if (this.unknownIds.has(node.id)) return;
+    this.unknownIds.add(node.id);
+    this.expander.problems.atNode("warning", "unknown-node", node, undefined, () => {
+      const fix = suggestNode(node.id, [...this.expander.knownIds, ...this.models.keys()], this.description);
+      return `has no definition or model, so its ports are not checked.${fix || " Give one with --nodes or --with."}`;
+    });
+  }
+
+  private checkPort(node: NodeRecord, attribute: Attribute, model: NodeModel): void {
+    const { problems } = this.expander;
+    const { name } = attribute;
+    const text = String(attribute.value);
+    const port = portOf(model, name);
+    if (port === undefined) {
+      problems.atNode("warning", "model-port", node, attribute, () => {
+        const names = model.ports.map((each) => each.name);
+        const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || " Remove it, or add it to the model.";
+        return `sets "${name}", a port that its model lacks.${fix}${names.length > 0 ? ` The model has ${listOf(names)}.` : ""}`;
+      });
+    } else if (text === "" || text === "=" || referencedKey(text, name) !== undefined) {
+      // Left out, or an entry, whose value is not known yet.
+    } else if (port.direction === "output") reportOutputLiteral(node, attribute, problems);
+    else if (!ENUM_LIKE.test(text)) {
+      try {
+        knownType(port.type)?.type.parse(text, node.scope.enums);
+      } catch (error) {
+        problems.atNode("warning", "model-value", node, attribute, () => {
+          return `has a value for "${name}" that is no ${port.type}, as its model has it: ${messageOf(error)}. Mend the value or the model.`;
+        });
+      }
+    }
+  }
+}

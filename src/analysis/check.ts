@@ -1,0 +1,91 @@
+import { findTree } from "../core/compile.ts";
+import type { Description, NodeModel, TreeDescription } from "../core/description.ts";
+import { attempt, type Diagnostic } from "../core/diagnostic.ts";
+import { Expander, type NodeOptions } from "../core/expand.ts";
+import { MAX_NODES } from "../core/limits.ts";
+import { builtinsFor } from "../xml/builtins.ts";
+import { readXml } from "../xml/read.ts";
+import { checkFlow } from "./check-flow.ts";
+import { checkKeys } from "./check-keys.ts";
+import { ModelChecker } from "./check-models.ts";
+
+/** What a check may be told of the program that will run the trees. */
+export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
+  /** Check this tree alone, as the main one. */
+  readonly tree?: string;
+  /** The entries that the program sets. */
+  readonly given?: readonly string[];
+}
+
+/** What a check found in one file. */
+export interface CheckResult {
+  /** The nodes of the file's own trees, each with its subtrees expanded. */
+  readonly nodes: number;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A project holds no trees, so it answers for those that it includes. */
+function treesToCheck({ trees, origin, included = [] }: Description): TreeDescription[] {
+  const own = [...trees.values()].filter(({ file }) => file === origin?.file);
+  const drawn = new Set(included);
+  return own.length > 0 ? own : [...trees.values()].filter(({ file }) => file && drawn.has(file));
+}
+
+/** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
+export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
+  const expander = new Expander(description, options, builtinsFor(description, true));
+  const { problems, measurer } = expander;
+  const mainId = options.tree ?? description.main;
+  const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
+  const trees = options.tree === undefined ? new Set(treesToCheck(description)) : new Set<TreeDescription>();
+  if (main) trees.add(main);
+  const counts = new Map([...trees].map((tree) => [tree, measurer.count(tree) ?? 0]));
+
+  const models = new Map<string, NodeModel>();
+  const portsOfTrees = new Map<string, string[]>();
+  for (const model of description.models.toReversed()) {
+    if (model.category !== "SubTree") models.set(model.id, model);
+    else
+      portsOfTrees.set(
+        model.id,
+        model.ports.map(({ name }) => name),
+      );
+  }
+  const modelChecker = new ModelChecker(description, models, expander);
+  let nodes = 0;
+  let expanded = 0;
+  for (const [tree, count] of counts) {
+    if (tree.file === description.origin?.file) nodes += count;
+    // A tree that another runs is checked there, with the keys that it is given.
+    if (count === 0 || (tree !== main && measurer.reached.has(tree.id))) continue;
+    if (expanded > MAX_NODES) {
+      problems.add(
+        "warning",
+        "not-checked",
+        tree,
+        () => `The file has too many nodes to check "${tree.id}" as well. Check it with --tree.`,
+      );
+      continue;
+    }
+    expanded += count;
+    const records = expander.expand(tree);
+    modelChecker.check(records);
+    // Any tree but the main one may be some other file's subtree, which gets its keys from there.
+    const given = tree === main ? new Set([...(options.given ?? []), ...(portsOfTrees.get(tree.id) ?? [])]) : undefined;
+    checkKeys(records, models, given, problems);
+    checkFlow(records, problems);
+  }
+  return { nodes, diagnostics: problems.sorted() };
+}
+
+/** Checks what `describe` reads. A file that cannot be read at all is a result too. */
+export function checkRead(describe: () => Description, options: CheckOptions): CheckResult {
+  const diagnostics: Diagnostic[] = [];
+  const description = attempt(diagnostics, describe);
+  return description ? checkDescription(description, options) : { nodes: 0, diagnostics };
+}
+
+/** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */
+export function checkXml(text: string, options: CheckOptions & { readonly file?: string } = {}): CheckResult {
+  return checkRead(() => readXml(text, options), options);
+}

@@ -1,0 +1,101 @@
+import { referencedKey } from "../blackboard/scope.ts";
+import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
+import type { Attribute, NodeModel } from "../core/description.ts";
+import { UNKNOWN } from "../core/expand.ts";
+import type { NodeRecord } from "../core/node.ts";
+import { t } from "../core/t.ts";
+import { SetBlackboard, UnsetBlackboard } from "../nodes/set-blackboard.ts";
+import type { Expression } from "../script/ast.ts";
+import { parseScript } from "../script/parser.ts";
+import { ScriptError } from "../script/script-error.ts";
+import { isPort } from "../xml/elements.ts";
+import { ENUM_LIKE, portOf } from "./check-models.ts";
+
+/** `either` is a port that is inout, or of which nothing is known. */
+export type Access = "read" | "write" | "either";
+
+/** One mention of a blackboard key. */
+export interface KeyUse {
+  readonly node: NodeRecord;
+  /** Missing where a port's default names the key. */
+  readonly attribute: Attribute | undefined;
+  readonly key: string;
+  readonly access: Access;
+}
+
+type Mention = (key: string, access: Access) => void;
+
+const ACCESS = { input: "read", output: "write", inout: "either" } as const;
+
+function visit(expression: Expression, mention: Mention): void {
+  if (expression.kind === "name") mention(expression.name, "read");
+  else if (expression.kind === "unary") visit(expression.operand, mention);
+  else if (expression.kind === "assignment") {
+    visit(expression.value, mention);
+    // Only := makes an entry; the others need one to be there.
+    mention(expression.key, expression.operator === ":=" ? "write" : "read");
+  } else if (expression.kind === "conditional") {
+    for (const part of [expression.test, expression.ifTrue, expression.ifFalse]) visit(part, mention);
+  } else if (expression.kind !== "literal") for (const operand of expression.operands) visit(operand, mention);
+}
+
+function inScript(node: NodeRecord, text: string, mention: Mention): void {
+  const unlessEnum: Mention = (key, access) => {
+    if (access === "write" || !(node.scope.enums.has(key) || ENUM_LIKE.test(key))) mention(key, access);
+  };
+  try {
+    for (const statement of parseScript(text)) visit(statement, unlessEnum);
+  } catch (error) {
+    // The loader has reported it.
+    if (!(error instanceof ScriptError)) throw error;
+  }
+}
+
+function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undefined, mention: Mention): void {
+  const { name } = attribute;
+  const text = String(attribute.value);
+  const { ports } = node.definition;
+  const port = Object.hasOwn(ports, name) ? ports[name] : undefined;
+  const direction = (port ?? (model && portOf(model, name)))?.direction ?? "inout";
+  const key = referencedKey(text === "=" && direction !== "input" ? "{=}" : text, name);
+  if (key !== undefined) mention(key, ACCESS[direction]);
+  else if (port?.type === t.script || port?.type === t.test) inScript(node, text, mention);
+  else if (port?.type === t.entry) mention(text.trim(), "read");
+  else if (port?.type === t.namedEntry && node.definition !== UnsetBlackboard) {
+    mention(text.trim(), node.definition === SetBlackboard ? "write" : "either");
+  } else if (port === undefined && direction !== "input" && /^\w*(key|out\w*)$/.test(name)) {
+    // Users' nodes follow SetBlackboard, and take the name of the entry to write.
+    mention(text.trim(), "either");
+  }
+}
+
+/** The keys that ports which were left out use by default. One that is only read there is the node's own affair. */
+function inDefaults(node: NodeRecord, model: NodeModel | undefined, mention: Mention): void {
+  const ports = model?.ports ?? node.bindings.map(({ name, port }) => ({ ...port, name }));
+  for (const { name, direction, default: value } of ports) {
+    const key = direction !== "input" && typeof value === "string" ? referencedKey(value, name) : undefined;
+    if (key && !node.description.attributes.some((given) => given.name === name && given.value !== ""))
+      mention(key, "write");
+  }
+}
+
+/** Every mention of a key in the ports and scripts of these nodes. */
+export function keyUses(records: readonly NodeRecord[], models: ReadonlyMap<string, NodeModel>): KeyUse[] {
+  const uses: KeyUse[] = [];
+  for (const node of records) {
+    const model = node.definition === UNKNOWN ? models.get(node.id) : undefined;
+    const mentionIn =
+      (attribute?: Attribute): Mention =>
+      (key, access) =>
+        uses.push({ node, attribute, key, access });
+    // The ports of a SubTree only rename keys, unless its tree is missing and may do anything with them.
+    const usesPorts = !node.isSubtree || node.children.length === 0;
+    for (const attribute of node.description.attributes) {
+      if (SCRIPT_ATTRIBUTES.some((name) => name === attribute.name))
+        inScript(node, String(attribute.value), mentionIn(attribute));
+      else if (usesPorts && isPort(attribute)) inPort(node, attribute, model, mentionIn(attribute));
+    }
+    inDefaults(node, model, mentionIn());
+  }
+  return uses;
+}

@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import { checkFiles, type FileCheck } from "../node/check-files.ts";
+import { printDiagnostics } from "./diagnostics.ts";
+import { EXIT_FAULT } from "./exit.ts";
+import { addLoadingOptions, collect, type LoadingOptions, readingOptions } from "./loading.ts";
+
+interface CheckCommandOptions extends LoadingOptions {
+  readonly given?: readonly string[];
+  readonly strict?: boolean;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  addLoadingOptions(command.argument("<files...>", "tree files, projects, or folders of them"), [
+    "nodes",
+    "tree",
+    "with",
+    "packagePath",
+  ])
+    .option("--given <keys>", "entries that the program sets, with commas between (repeatable)", collect)
+    .option("--strict", "fail on warnings too")
+    .option("--json", "print one JSON line a file")
+    .action(check);
+}
+
+const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+function jsonLine({ file, nodes, diagnostics }: FileCheck, ok: boolean): string {
+  // A problem with a whole file stands at its start.
+  const placed = diagnostics.map((found) => ({ file, line: 1, column: 1, ...found }));
+  return `${JSON.stringify({ file, ok, nodes, diagnostics: placed })}\n`;
+}
+
+async function check(paths: readonly string[], options: CheckCommandOptions): Promise<void> {
+  const given = options.given?.flatMap((keys) => keys.split(",").map((key) => key.trim()));
+  const total = { files: 0, nodes: 0, error: 0, warning: 0 };
+  /** Files that share an include share its problems, which are printed once. */
+  const printed = new Set<string>();
+  for (const result of checkFiles(paths, { ...(await readingOptions(options)), tree: options.tree, given })) {
+    const ok = !result.diagnostics.some(({ severity }) => options.strict || severity === "error");
+    if (!ok) process.exitCode = EXIT_FAULT;
+    if (options.json) {
+      process.stdout.write(jsonLine(result, ok));
+      continue;
+    }
+    const places = result.diagnostics.map(
+      ({ file = result.file, line, column, code }) => `${file}:${line}:${column}:${code}`,
+    );
+    const fresh = result.diagnostics.filter((_, index) => !printed.has(places[index]));
+    for (const place of places) printed.add(place);
+    for (const { severity } of fresh) total[severity]++;
+    total.files++;
+    total.nodes += result.nodes;
+    printDiagnostics(fresh, process.stdout);
+  }
+  if (options.json) return;
+  const found = `${counted(total.error, "error")}, ${counted(total.warning, "warning")}`;
+  process.stdout.write(`Checked ${counted(total.files, "file")} with ${counted(total.nodes, "node")}: ${found}.\n`);
+}
