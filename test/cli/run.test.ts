@@ -239,3 +239,13 @@ test
   expect(lines.at(-1)).toMatch(/^SUCCESS/);
   expect(code).toBe(0);
 });
+
+test.skipIf(!hasShared)(
+  "a real file loads with its includes, and names the entry that its program would have set",
+  async () => {
+    const file = shared("corpus/BoosterRobotics+robocup_demo/game.xml");
+    const { stdout, stderr } = await tickwood(["run", file, "--mock", "--ticks", "1"]);
+    expect(stdout).toContain("MainTree/root");
+    expect(stderr).toMatch(/game.xml:13:\d+: .*"control_state" is not set/);
+  },
+);
