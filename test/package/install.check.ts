@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { inProject } from "../support/cli.ts";
+import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
+
+describe.each([
+  ["a tarball", (user) => user.pack()],
+  ["git", () => `git+${pathToFileURL(inProject(""))}`],
+])("installed from %s", (_, source) => {
+  let user: Consumer;
+  beforeAll(() => {
+    user = new Consumer();
+    user.install(source(user));
+  });
+  afterAll(() => user.remove());
+
+  test("it brings none of the optional native modules", () => {
+    const installed = Object.keys(manifest.peerDependencies).filter((name) =>
+      existsSync(user.path(`node_modules/${name}`)),
+    );
+    expect(installed).toEqual([]);
+  });
+
+  test("the README's example runs", () => {
+    expect(user.run("node", "example.js")).toContain(END_MARK);
+  });
+
+  test("npx tickwood runs a tree", () => {
+    expect(user.run("npx", "--no", "tickwood", "run", "mission.xml", "--mock")).toMatch(/^SUCCESS after 1 tick$/m);
+  });
+
+  test.each(ENTRY_POINTS)("require() and import give the same %s", (name) => {
+    user.write(
+      "both.cjs",
+      `const required = require("${name}"); import("${name}").then((imported) => {
+      console.log(Object.keys(imported).every((key) => imported[key] === required[key]));
+    });`,
+    );
+    expect(user.run("node", "both.cjs")).toBe("true\n");
+  });
+
+  test("a worker action finds its thread's code", () => {
+    user.write("task.js", "export default () => true;");
+    user.write(
+      "worker.js",
+      `import { build, createTree } from "tickwood";
+      import { workerAction } from "tickwood/node";
+      console.log(await createTree(build(workerAction("Work", { module: "task.js" })())).run());`,
+    );
+    expect(user.run("node", "worker.js")).toBe("SUCCESS\n");
+  });
+});

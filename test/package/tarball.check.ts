@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { chromium } from "playwright-core";
+import { publint } from "publint";
+import { formatMessage } from "publint/utils";
+import { build } from "vite";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { inProject } from "../support/cli.ts";
+import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
+
+const NEED_NODE = ["tickwood/node", "tickwood/groot2"];
+const FOR_BROWSERS = ENTRY_POINTS.filter((name) => !NEED_NODE.includes(name));
+const importsOf = (names) => names.map((name, index) => `export * as entry${index} from "${name}";\n`).join("");
+
+let user: Consumer;
+let tarball: string;
+beforeAll(() => {
+  user = new Consumer();
+  tarball = user.pack();
+  user.install(tarball, "bun@1", "deno@2");
+});
+afterAll(() => user.remove());
+
+test("publint finds nothing wrong", async () => {
+  const { messages, pkg } = await publint({
+    pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer },
+    level: "warning",
+  });
+  expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
+});
+
+const NODE_TYPES = { lib: ["es2022"], types: ["node"], typeRoots: [inProject("node_modules/@types")] };
+
+test.each([
+  ["nodenext", ENTRY_POINTS, { module: "nodenext", ...NODE_TYPES }],
+  ["bundler", FOR_BROWSERS, { module: "esnext", moduleResolution: "bundler", lib: ["es2022", "dom"], types: [] }],
+])("the types resolve under %s, and are checked themselves", (_, names, options) => {
+  user.write(
+    "entries.ts",
+    `${importsOf(names)} import { Sleep } from "tickwood";\n// @ts-expect-error\nSleep({ msec: true });`,
+  );
+  const compilerOptions = { strict: true, noEmit: true, target: "es2022", skipLibCheck: false, ...options };
+  user.write("checked.json", JSON.stringify({ compilerOptions, files: ["example.ts", "entries.ts"] }));
+  expect(user.run(inProject("node_modules/.bin/tsc"), "--project", "checked.json")).toBe("");
+});
+
+test.each([
+  ["bun", "--no-install"],
+  ["deno", "run"],
+])("the README's example runs in %s", (runtime, word) => {
+  expect(user.run(user.path(`node_modules/.bin/${runtime}`), word, "example.ts")).toContain(END_MARK);
+});
+
+test("the README's example runs in Chromium, under a policy without unsafe-eval", async () => {
+  const probe = 'try { new Function(""); } catch { console.log("eval is refused"); }';
+  user.write("page.js", `${importsOf(FOR_BROWSERS)} import "./example.ts"; ${probe}`);
+  const { output } = await build({
+    root: user.folder,
+    configFile: false,
+    logLevel: "warn",
+    build: { write: false, rolldownOptions: { input: user.path("page.js"), preserveEntrySignatures: "strict" } },
+  });
+  const server = createServer(({ url }, response) => {
+    const isScript = url === "/page.js";
+    response.setHeader("Content-Security-Policy", "default-src 'self'");
+    response.setHeader("Content-Type", `text/${isScript ? "javascript" : "html"}; charset=utf-8`);
+    response.end(isScript ? output[0].code : '<script type="module" src="/page.js"></script>');
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const browser = await chromium.launch({ executablePath: user.run("which", "chromium").trim() });
+  onTestFinished(() => browser.close().then(() => void server.close()));
+
+  const page = await browser.newPage();
+  const printed = [];
+  const ended = new Promise((resolve, reject) => {
+    page.on("console", (message) => printed.push(message.text()) && message.text() === "eval is refused" && resolve());
+    page.on("pageerror", reject);
+  });
+  await Promise.all([page.goto(`http://127.0.0.1:${server.address().port}/`), ended]);
+  expect(printed).toContain(END_MARK);
+});
