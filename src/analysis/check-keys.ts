@@ -5,6 +5,7 @@ import type { Problems } from "../core/problems.ts";
 import { listOf, nearest } from "../core/suggest.ts";
 import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
+import { ENUM_LIKE } from "./check-models.ts";
 import { type KeyUse, keyUses } from "./key-uses.ts";
 import { SpellingIndex } from "./spelling.ts";
 
@@ -44,111 +45,92 @@ function placeOf({ key, uses: [use] }: Entry, scope: Scope): [NodeRecord, Attrib
   return node !== use.node && passing ? [node, passing] : [use.node, use.attribute];
 }
 
-/** Warns of a key that is likely a misspelling: one that nothing sets, or that stands only once, beside a like one. */
-function checkSpelling(
-  entry: Entry,
-  scope: Scope,
-  entries: Map<string, Entry>,
-  index: SpellingIndex,
-  problems: Problems,
-): boolean {
-  const isLone = entry.uses.length === 1 && entry.uses[0].access !== "write";
-  if (entry.isSet && !isLone) return false;
-  const other = index.twinsOf(entry.key).find((key) => entries.get(key)?.isSet !== false);
-  // Of two keys that each stand once, the later is taken for the slip.
-  const rival = entries.get(other ?? "");
-  if (
-    other === undefined ||
-    (entry.isSet && rival?.uses.length === 1 && rival.uses[0].node.index > entry.uses[0].node.index)
-  )
-    return false;
-  problems.atNode(
-    "warning",
-    "similar-key",
-    ...placeOf(entry, scope),
-    () => {
-      const state = entry.isSet ? "which nothing else uses" : "which nothing writes";
-      return `names the key "${entry.key}", ${state}. Did you mean "${other}"?`;
-    },
-    entry.key,
-  );
-  return true;
+/** The key that an entry's is likely a misspelling of. A slip is a key that nothing sets, or that stands only once. */
+function likelyMeant(entry: Entry, entries: ReadonlyMap<string, Entry>, index: SpellingIndex): string | undefined {
+  const [first, second] = entry.uses;
+  if (entry.isSet && (second !== undefined || first.access === "write")) return undefined;
+  return index.twinsOf(entry.key).find((key) => {
+    const twin = entries.get(key);
+    if (twin === undefined || !entry.isSet) return twin?.isSet !== false;
+    // Of two keys that each stand once, the later is taken for the slip.
+    return twin.isSet && (twin.uses.length > 1 || twin.uses[0].node.index < first.node.index);
+  });
+}
+
+function reportSlip(entry: Entry, meant: string, scope: Scope, problems: Problems): void {
+  const state = entry.isSet ? "which nothing else uses" : "which nothing writes";
+  const explain = () => `names the key "${entry.key}", ${state}. Did you mean "${meant}"?`;
+  problems.atNode("warning", "similar-key", ...placeOf(entry, scope), explain, entry.key);
 }
 
 function reportUnpassed({ key, uses: [use] }: Entry, subtree: NodeRecord, problems: Problems): void {
-  problems.atNode(
-    "warning",
-    "missing-remap",
-    subtree,
-    undefined,
-    () => {
-      const passed = subtree.description.attributes.filter(isPort).map(({ name }) => name);
-      const slip = nearest(key, passed);
-      const fix = key.startsWith("_")
-        ? "A key that starts with _ is private, so rename it."
-        : `Add ${key}="{${key}}" or a value.`;
-      return `does not pass "${key}", which <${use.node.id}> reads inside it. ${slip ? `Is "${slip}" a misspelling of it?` : fix}`;
-    },
-    key,
-  );
-}
-
-function reportUnset(unset: readonly Entry[], root: Scope, problems: Problems): void {
-  const keys = unset.map(({ key }) => key);
-  if (unset.length > FEW_UNSET) {
-    problems.atNode("warning", "unwritten-key", ...placeOf(unset[0], root), () => {
-      return `reads the first of ${keys.length} keys that nothing in the tree writes: ${listOf(keys)}. If the program sets them, say so with --given.`;
-    });
-    return;
-  }
-  for (const entry of unset) {
-    const [node, attribute] = placeOf(entry, root);
-    const { key } = entry;
-    problems.atNode(
-      "warning",
-      "unwritten-key",
-      node,
-      attribute,
-      () => {
-        if (node.definition === SetBlackboard && attribute?.name === "output_key") {
-          return `reads the name of the entry to write from "${key}", which nothing writes. Did you mean output_key="${key}"?`;
-        }
-        return `reads "${key}", which nothing in the tree writes. Write it first or, if the program sets it, say so with --given ${key}.`;
-      },
+  function explain(): string {
+    const slip = nearest(
       key,
+      subtree.description.attributes.filter(isPort).map(({ name }) => name),
     );
+    const fix = key.startsWith("_")
+      ? "A key that starts with _ is private, so rename it."
+      : `Add ${key}="{${key}}" or a value.`;
+    return `does not pass "${key}", which <${use.node.id}> reads inside it. ${slip ? `Is "${slip}" a misspelling of it?` : fix}`;
+  }
+  problems.atNode("warning", "missing-remap", subtree, undefined, explain, key);
+}
+
+function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problems): void {
+  const keys = unset.map(({ key }) => key);
+  const isFed = unset.length > FEW_UNSET;
+  for (const entry of isFed ? unset.slice(0, 1) : unset) {
+    const { key } = entry;
+    const [node, attribute] = placeOf(entry, root);
+    const explain = () => {
+      if (node.definition === SetBlackboard && attribute?.name === "output_key") {
+        return `reads the name of the entry to write from "${key}", which nothing writes. Did you mean output_key="${key}"?`;
+      }
+      return isFed
+        ? `reads the first of ${keys.length} keys that nothing in the tree writes: ${listOf(keys)}. If the program sets them, say so with --given.`
+        : `reads "${key}", which nothing in the tree writes. Write it first or, if the program sets it, say so with --given ${key}.`;
+    };
+    problems.atNode("warning", "unwritten-key", node, attribute, explain, key);
   }
 }
 
-/**
- * Follows each key through the subtrees, and warns of those that have no source. `given` are the entries that the tree
- * gets from outside; without it, it may get any.
- */
+/** By custom, a program keeps the `@keys` and the CONSTANTS, and Nav2's navigator sets the goal to plan for. */
+function isProgramsOwn({ key, uses }: Entry): boolean {
+  const isNav2Goal =
+    /^goals?$/.test(key) && uses.some(({ node }) => /^(Compute(Path|Route)|GoalUpdater)/.test(node.id));
+  return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key);
+}
+
+/** What a tree gets from outside. */
+export interface Surroundings {
+  readonly given: readonly string[];
+  /** Whether the tree may be another's subtree, and so be given any key. */
+  mayBeSubtree(): boolean;
+}
+
+/** Follows each key through the subtrees, and warns of those that have no source. */
 export function checkKeys(
   records: readonly NodeRecord[],
   models: ReadonlyMap<string, NodeModel>,
-  given: ReadonlySet<string> | undefined,
+  surroundings: Surroundings,
   problems: Problems,
 ): void {
-  const root = records[0].scope;
-  const openers = new Map(
-    records.flatMap((node) => (node.parent && node.scope !== node.parent.scope ? [[node.scope, node.parent]] : [])),
-  );
+  const openers = new Map<Scope, NodeRecord>();
+  for (const { parent, scope } of records) if (parent && scope !== parent.scope) openers.set(scope, parent);
   for (const [scope, entries] of entriesByScope(keyUses(records, models))) {
     const subtree = openers.get(scope);
-    const outside = (subtree ? undefined : given) ?? new Set<string>();
-    for (const key of outside) entries.delete(key);
-    const index = new SpellingIndex([...entries.keys(), ...outside]);
-    const unset = [...entries.values()].filter(
-      (entry) => !checkSpelling(entry, scope, entries, index, problems) && !entry.isSet,
-    );
-    if (subtree) for (const entry of unset) reportUnpassed(entry, subtree, problems);
-    // `@key` is how a tree asks for what its program keeps.
-    else if (given)
-      reportUnset(
-        unset.filter(({ uses }) => !uses[0].key.startsWith("@")),
-        root,
-        problems,
-      );
+    const given = subtree ? [] : surroundings.given;
+    for (const key of given) entries.delete(key);
+    const index = new SpellingIndex([...entries.keys(), ...given]);
+    const unset: Entry[] = [];
+    for (const entry of entries.values()) {
+      const meant = likelyMeant(entry, entries, index);
+      if (meant !== undefined) reportSlip(entry, meant, scope, problems);
+      else if (entry.isSet) continue;
+      else if (subtree) reportUnpassed(entry, subtree, problems);
+      else if (!isProgramsOwn(entry)) unset.push(entry);
+    }
+    if (unset.length > 0 && !surroundings.mayBeSubtree()) reportUnwritten(unset, scope, problems);
   }
 }

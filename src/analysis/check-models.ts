@@ -24,6 +24,16 @@ export function portOf(model: NodeModel, name: string): PortModel | undefined {
   return index.get(name);
 }
 
+interface Disagreement {
+  readonly code: string;
+  readonly node: NodeRecord;
+  readonly attribute: Attribute;
+  explain(): string;
+}
+
+/** A port that disagrees with its model in more places than this has a faulty model, and one warning says so. */
+const FEW_PLACES = 2;
+
 /** Checks the nodes that have no definition against what the `TreeNodesModel` says of them. */
 export class ModelChecker {
   private readonly description: Description;
@@ -31,6 +41,8 @@ export class ModelChecker {
   private readonly expander: Expander;
   private readonly checked = new Set<NodeDescription>();
   private readonly unknownIds = new Set<string>();
+  /** By code, type of node and port. */
+  private readonly disagreements = new Map<string, Disagreement[]>();
 
   constructor(description: Description, models: ReadonlyMap<string, NodeModel>, expander: Expander) {
     this.description = description;
@@ -50,6 +62,16 @@ export class ModelChecker {
     }
   }
 
+  /** Reports the ports that disagree with their models, now that all places are known. */
+  finish(): void {
+    for (const group of this.disagreements.values()) {
+      const more = group.length > FEW_PLACES ? ` The same goes for ${group.length - 1} more places.` : "";
+      for (const { code, node, attribute, explain } of more ? group.slice(0, 1) : group) {
+        this.expander.problems.atNode("warning", code, node, attribute, () => explain() + more);
+      }
+    }
+  }
+
   /** Once for each type. */
   private reportUnknown(node: NodeRecord): void {
     if (this.unknownIds.has(node.id)) return;
@@ -61,26 +83,33 @@ export class ModelChecker {
   }
 
   private checkPort(node: NodeRecord, attribute: Attribute, model: NodeModel): void {
-    const { problems } = this.expander;
     const { name } = attribute;
     const text = String(attribute.value);
     const port = portOf(model, name);
+    const disagree = (code: string, explain: () => string) => {
+      const group = `${code} ${node.id} ${name}`;
+      const found = { code, node, attribute, explain };
+      if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
+    };
     if (port === undefined) {
-      problems.atNode("warning", "model-port", node, attribute, () => {
+      disagree("model-port", () => {
         const names = model.ports.map((each) => each.name);
         const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || " Remove it, or add it to the model.";
-        return `sets "${name}", a port that its model lacks.${fix}${names.length > 0 ? ` The model has ${listOf(names)}.` : ""}`;
+        return `sets "${name}", a port that its model lacks.${fix} The model has ${listOf(names) || "no ports"}.`;
       });
-    } else if (text === "" || text === "=" || referencedKey(text, name) !== undefined) {
-      // Left out, or an entry, whose value is not known yet.
-    } else if (port.direction === "output") reportOutputLiteral(node, attribute, problems);
+      return;
+    }
+    if (/^(|=|\{\})$/.test(text) || referencedKey(text, name) !== undefined) return;
+    if (port.direction === "output") reportOutputLiteral(node, attribute, this.expander.problems);
     else if (!ENUM_LIKE.test(text)) {
       try {
         knownType(port.type)?.type.parse(text, node.scope.enums);
       } catch (error) {
-        problems.atNode("warning", "model-value", node, attribute, () => {
-          return `has a value for "${name}" that is no ${port.type}, as its model has it: ${messageOf(error)}. Mend the value or the model.`;
-        });
+        disagree(
+          "model-value",
+          () =>
+            `has a bad value for "${name}", a ${port.type} by its model: ${messageOf(error)}. Mend the value or the model.`,
+        );
       }
     }
   }

@@ -1,12 +1,13 @@
 import { findTree } from "../core/compile.ts";
-import type { Description, NodeModel, TreeDescription } from "../core/description.ts";
+import type { Description, TreeDescription } from "../core/description.ts";
 import { attempt, type Diagnostic } from "../core/diagnostic.ts";
 import { Expander, type NodeOptions } from "../core/expand.ts";
 import { MAX_NODES } from "../core/limits.ts";
+import { subtreesOf } from "../core/walk.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { readXml } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
-import { checkKeys } from "./check-keys.ts";
+import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
 
 /** What a check may be told of the program that will run the trees. */
@@ -31,6 +32,15 @@ function treesToCheck({ trees, origin, included = [] }: Description): TreeDescri
   return own.length > 0 ? own : [...trees.values()].filter(({ file }) => file && drawn.has(file));
 }
 
+/** A main tree gets the entries that the caller names, and the ports of its own model. */
+function surroundingsOf({ id }: TreeDescription, { trees, models }: Description, options: CheckOptions): Surroundings {
+  const ports = models.find((model) => model.category === "SubTree" && model.id === id)?.ports ?? [];
+  return {
+    given: [...(options.given ?? []), ...ports.map(({ name }) => name)],
+    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => subtreesOf(tree).includes(id)),
+  };
+}
+
 /** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
 export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
   const expander = new Expander(description, options, builtinsFor(description, true));
@@ -41,16 +51,8 @@ export function checkDescription(description: Description, options: CheckOptions
   if (main) trees.add(main);
   const counts = new Map([...trees].map((tree) => [tree, measurer.count(tree) ?? 0]));
 
-  const models = new Map<string, NodeModel>();
-  const portsOfTrees = new Map<string, string[]>();
-  for (const model of description.models.toReversed()) {
-    if (model.category !== "SubTree") models.set(model.id, model);
-    else
-      portsOfTrees.set(
-        model.id,
-        model.ports.map(({ name }) => name),
-      );
-  }
+  const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
+  const models = new Map(ofNodes.map((model) => [model.id, model]));
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
   let expanded = 0;
@@ -59,22 +61,19 @@ export function checkDescription(description: Description, options: CheckOptions
     // A tree that another runs is checked there, with the keys that it is given.
     if (count === 0 || (tree !== main && measurer.reached.has(tree.id))) continue;
     if (expanded > MAX_NODES) {
-      problems.add(
-        "warning",
-        "not-checked",
-        tree,
-        () => `The file has too many nodes to check "${tree.id}" as well. Check it with --tree.`,
-      );
+      const explain = () => `The file has too many nodes to check "${tree.id}" as well. Check it with --tree.`;
+      problems.add("warning", "not-checked", tree, explain);
       continue;
     }
     expanded += count;
     const records = expander.expand(tree);
     modelChecker.check(records);
-    // Any tree but the main one may be some other file's subtree, which gets its keys from there.
-    const given = tree === main ? new Set([...(options.given ?? []), ...(portsOfTrees.get(tree.id) ?? [])]) : undefined;
-    checkKeys(records, models, given, problems);
+    const surroundings =
+      tree === main ? surroundingsOf(tree, description, options) : { given: [], mayBeSubtree: () => true };
+    checkKeys(records, models, surroundings, problems);
     checkFlow(records, problems);
   }
+  modelChecker.finish();
   return { nodes, diagnostics: problems.sorted() };
 }
 

@@ -56,7 +56,9 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   const text = String(attribute.value);
   const { ports } = node.definition;
   const port = Object.hasOwn(ports, name) ? ports[name] : undefined;
-  const direction = (port ?? (model && portOf(model, name)))?.direction ?? "inout";
+  // An editor makes each new port an input, and models often leave an error port so.
+  const modelled = model && !name.startsWith("error") ? portOf(model, name) : undefined;
+  const direction = (port ?? modelled)?.direction ?? "inout";
   const key = referencedKey(text === "=" && direction !== "input" ? "{=}" : text, name);
   if (key !== undefined) mention(key, ACCESS[direction]);
   else if (port?.type === t.script || port?.type === t.test) inScript(node, text, mention);

@@ -67,7 +67,8 @@ function ofNode(node: NodeRecord, children: readonly number[]): number {
   if (node.kind === "action") return ofAction(node);
   if (node.id === "AlwaysSuccess" || node.id === "AlwaysFailure")
     return node.id === "AlwaysSuccess" ? PROMPT_SUCCESS : PROMPT_FAILURE;
-  if (children.length === 0) return PROMPT;
+  // A subtree of one built-in leaf is a placeholder, which projects replace.
+  if (children.length === 0 || (node.isSubtree && node.children[0].id.startsWith("Always"))) return PROMPT;
   const proceed = proceedsOn(node);
   if (proceed !== undefined) return mapped(ofSeries(children, proceed), node.behavior.results ?? {});
   const [child] = children;

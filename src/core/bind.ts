@@ -47,7 +47,7 @@ function reportUnknownPort(node: NodeRecord, attribute: Attribute, problems: Pro
 export function reportOutputLiteral(node: NodeRecord, attribute: Attribute, problems: Problems): void {
   problems.atNode("warning", "output-literal", node, attribute, () => {
     const { name, value } = attribute;
-    return `gives the output "${name}" a literal, so what it writes is lost. Write ${name}="{${value}}".`;
+    return `gives the output "${name}" a literal, so what it writes is lost. Write ${name}="{${/^\w+$/.test(`${value}`) ? value : name}}".`;
   });
 }
 

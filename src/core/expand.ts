@@ -84,7 +84,7 @@ export class Expander {
         for (const child of node.children) add(child, record, scope);
         return;
       }
-      const inner = this.description.trees.get(node.id);
+      const inner = this.measurer.recursive.has(node) ? undefined : this.description.trees.get(node.id);
       if (inner !== undefined) add(inner.root, record, openScope(record, this.subtreeModels.get(node.id), problems));
     };
     add(tree.root, undefined, new Layout(this.enums).root);

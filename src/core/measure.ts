@@ -9,8 +9,6 @@ interface Size {
 }
 
 const LEAF: Readonly<Size> = { nodes: 1, depth: 1 };
-/** What cannot be expanded. Whatever holds it is endless too. */
-const ENDLESS: Readonly<Size> = { nodes: Infinity, depth: 1 };
 
 /** Finds missing and recursive subtrees, and trees past the limits, all without expanding them. */
 export class Measurer {
@@ -22,6 +20,8 @@ export class Measurer {
   private tooDeep: NodeDescription | undefined;
   /** The IDs of the trees that some measured tree runs. */
   readonly reached = new Set<string>();
+  /** The SubTree nodes that close a cycle. A tree is finite if these are not entered. */
+  readonly recursive = new Set<NodeDescription>();
 
   constructor({ trees }: Description, problems: Problems) {
     this.trees = trees;
@@ -36,14 +36,14 @@ export class Measurer {
       this.problems.add("error", code, at, () => `${tree.id} ${problem}`);
     if (this.tooDeep)
       refuse("too-deep", this.tooDeep, `is more than ${MAX_DEPTH} nodes deep, subtrees included. Flatten it.`);
-    else if (nodes > MAX_NODES && nodes !== Infinity) {
+    else if (nodes > MAX_NODES) {
       refuse(
         "too-many-nodes",
         tree.root,
         `has more than ${MAX_NODES.toLocaleString("en-US")} nodes, subtrees included. Split it up.`,
       );
     }
-    return nodes <= MAX_NODES ? nodes : undefined;
+    return this.tooDeep || nodes > MAX_NODES ? undefined : nodes;
   }
 
   private ofTree(tree: TreeDescription, level: number): Size {
@@ -70,7 +70,8 @@ export class Measurer {
         const open = [...this.open, id];
         return `The tree "${id}" contains itself: ${open.slice(open.indexOf(id)).join(" → ")}. Use a loop node.`;
       });
-      return ENDLESS;
+      this.recursive.add(node);
+      return LEAF;
     }
     this.reached.add(id);
     return this.around([this.ofTree(tree, level + 1)]);
@@ -79,9 +80,7 @@ export class Measurer {
   private around(parts: readonly Size[]): Size {
     const size = { nodes: 1, depth: 1 };
     for (const { nodes, depth } of parts) {
-      // Held just past the limit, so that a count which doubles at every level never passes for endless.
-      size.nodes =
-        nodes === Infinity || size.nodes === Infinity ? Infinity : Math.min(size.nodes + nodes, MAX_NODES + 1);
+      size.nodes += nodes;
       size.depth = Math.max(size.depth, depth + 1);
     }
     return size;
@@ -92,13 +91,13 @@ export class Measurer {
     const known = isSubtree || node.children.length > 0 ? this.sizes.get(node) : LEAF;
     if (this.tooDeep || level + (known?.depth ?? 1) - 1 > MAX_DEPTH) {
       this.tooDeep ??= node;
-      return ENDLESS;
+      return LEAF;
     }
     if (known !== undefined) return known;
     const size = isSubtree
       ? this.ofSubtree(node, level)
       : this.around(node.children.map((child) => this.ofNode(child, level + 1)));
-    this.sizes.set(node, size);
+    if (!this.tooDeep) this.sizes.set(node, size);
     return size;
   }
 }
