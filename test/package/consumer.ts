@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import ts from "typescript";
 import manifest from "../../package.json" with { type: "json" };
 import { inProject } from "../support/cli.ts";
@@ -67,6 +68,21 @@ export class Consumer {
   /** Packs the checkout into this project, and gives the tarball's path. */
   pack() {
     return this.path(this.run("npm", "pack", "--silent", inProject("")).trim());
+  }
+
+  /** Commits the checkout's files, as they are now, to a repository in this project, and gives its URL. */
+  commit() {
+    const repository = this.path("tickwood.git");
+    const settings = ["user.name=Package check", "user.email=check@localhost", "commit.gpgsign=false"];
+    const git = [
+      ...settings.flatMap((each) => ["-c", each]),
+      `--git-dir=${repository}`,
+      `--work-tree=${inProject("")}`,
+    ];
+    this.run("git", "init", "--bare", repository);
+    this.run("git", ...git, "add", "--all");
+    this.run("git", ...git, "commit", "--message", "The checkout");
+    return `git+${pathToFileURL(repository)}`;
   }
 
   remove() {

@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { inProject } from "../support/cli.ts";
 import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
 
 describe.each([
   ["a tarball", (user) => user.pack()],
-  ["git", () => `git+${pathToFileURL(inProject(""))}`],
+  ["git", (user) => user.commit()],
 ])("installed from %s", (_, source) => {
   let user: Consumer;
   beforeAll(() => {
