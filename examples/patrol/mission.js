@@ -21,7 +21,7 @@ export async function runMission(Drive) {
   const robot = new Robot();
   const tree = createTree(loadFile(file, { nodes: [Heartbeat, BatteryLow, Drive] }), { env: robot });
   consoleLogger(tree);
-  process.once("SIGINT", () => {
+  process.on("SIGINT", () => {
     process.exitCode = 130;
     tree.halt();
   });

@@ -220,8 +220,14 @@ test.each([
   ["<Drive/>", ["--nodes", "broken.mjs"], /Cannot load broken.mjs: Unexpected/],
   ["<Drive/>", ["--nodes", "empty.mjs"], /exports no nodes/],
   ["<Drive/>", ["--nodes", "lonely.mjs"], /Install tickwood/],
+  ["<Drive/>", ["--nodes", "stuck.mjs"], /nothing is left to settle/],
 ])("%s with %j is refused with a message and no stack trace", async (body, words, message) => {
-  const files = { "broken.mjs": "let = (;", "empty.mjs": "", "lonely.mjs": 'import "tickwood";' };
+  const files = {
+    "broken.mjs": "let = (;",
+    "empty.mjs": "",
+    "stuck.mjs": "await new Promise(() => {});",
+    "lonely.mjs": 'import "tickwood";',
+  };
   const { code, stdout, stderr } = await run(body, words, files);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
