@@ -2,17 +2,22 @@ import { defineConfig } from "tsdown";
 
 const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "ros", "testing"];
 
-/**
- * Of htmlparser2 only the tokenizer is bundled: importing the package loads two dozen modules. It is never asked to
- * decode entities, so its decoder, with a table of all of HTML's that would be a third of a browser bundle, is left out.
- */
-const withoutEntityDecoder = {
-  name: "without-entity-decoder",
-  resolveId: (id: string) => (id === "entities/decode" ? "\0no-entities" : undefined),
-  load: (id: string) =>
-    id === "\0no-entities"
-      ? "export class EntityDecoder { end() {} }; export const DecodingMode = {}, htmlDecodeTree = 0, xmlDecodeTree = 0;"
-      : undefined,
+/** What the build puts in the place of these imports. */
+const REPLACED: Record<string, string> = {
+  // Of htmlparser2 only the tokenizer is bundled, since the package is two dozen modules. It is never asked to decode
+  // entities, so its decoder is left out, and with it a table of all of HTML's.
+  "entities/decode":
+    "export class EntityDecoder { end() {} }; export const DecodingMode = {}, htmlDecodeTree = 0, xmlDecodeTree = 0;",
+  // Importing CommonJS makes Node.js start a lexer, which costs a sixth of its own start.
+  commander: `import { createRequire } from "node:module";
+    export const { Argument, Command, CommanderError, InvalidArgumentError, Option } =
+      createRequire(import.meta.url)("commander");`,
+};
+
+const replaceImports = {
+  name: "replace-imports",
+  resolveId: { order: "pre" as const, handler: (id: string) => (Object.hasOwn(REPLACED, id) ? `\0${id}` : undefined) },
+  load: (id: string) => (id.startsWith("\0") ? REPLACED[id.slice(1)] : undefined),
 };
 
 export default defineConfig({
@@ -25,7 +30,7 @@ export default defineConfig({
   platform: "neutral",
   target: "node20.19",
   deps: { neverBundle: [/^node:/] },
-  plugins: [withoutEntityDecoder],
+  plugins: [replaceImports],
   copy: [{ from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" }],
   dts: true,
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
