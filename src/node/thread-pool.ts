@@ -22,7 +22,8 @@ export class ThreadPool {
   async run(job: Job, halt: AbortSignal): Promise<void> {
     this.pool ??= this.open();
     const pool = await this.pool;
-    if (halt.aborted) return;
+    // A port with an unread message is never collected, so one that no thread has taken is closed here.
+    if (halt.aborted) return job.port.close();
     const kill = new AbortController();
     let grace: NodeJS.Timeout | undefined;
     let exited: Promise<unknown> | undefined;
@@ -43,6 +44,7 @@ export class ThreadPool {
         .finally(() => {
           halt.removeEventListener("abort", stop);
           clearTimeout(grace);
+          job.port.close();
           return exited;
         })
         .then(resolve, (error) => {

@@ -60,6 +60,7 @@ export default async function work(job: Job | undefined): Promise<void> {
   } catch (thrown) {
     job.port.postMessage({ error: fieldsOf(thrown) } satisfies Reply);
   }
+  job.port.close();
   // Frees the signal's wait.
   Atomics.notify(job.shared, PHASE);
 }
