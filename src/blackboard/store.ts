@@ -31,6 +31,12 @@ export class Store {
     return this.values[slot];
   }
 
+  /** Whether the entry is unset or is empty text. */
+  isBlank(slot: number): boolean {
+    const value = this.values[slot];
+    return value === undefined || (typeof value === "string" && value.length === 0);
+  }
+
   write(slot: number, value: unknown): void {
     this.values[slot] = value;
     this.versions[slot]++;

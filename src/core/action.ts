@@ -6,54 +6,63 @@ import { displace, noteStart } from "./preemption.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUS_BITS, SUSPENDED } from "./status.ts";
 import { CLEANING_UP, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
-import { obstacle } from "./wind-down.ts";
-import { markRunning } from "./word.ts";
+import { obstacle, type WindDown } from "./wind-down.ts";
+import { markRunning, shownStatus } from "./word.ts";
 
 /** Ticks a long-running action. One that is RUNNING without an activation is waiting to start. */
-export function runAction(tree: TreeState, node: NodeRecord): Code {
-  const activation = tree.frames[node.activationSlot] as Activation | undefined;
+export const runAction = (tree: TreeState, node: NodeRecord): Code => {
+  let activation = tree.frames[node.activationSlot] as Activation | undefined;
   tree.current = node.index;
-  if (activation === undefined) return start(tree, node);
-  if (activation.settlement !== undefined) return takeSettlement(tree, node, activation);
-  return conclude(tree, node, activation, tickCode(node, node.tick(activation, tree.env)));
-}
+  let answer: unknown;
+  if (activation !== undefined) {
+    if (activation.settlement !== undefined) return takeSettlement(tree, node, activation);
+    answer = node.tick(activation, tree.env);
+  } else {
+    const state = node.makeState?.();
+    const mayRefuse = node.frameSlot >= 0 || node.canStart !== undefined || (tree.mode & WINDING_DOWN) !== 0;
+    const refusal = mayRefuse ? whyNotStart(tree, node, state) : undefined;
+    if (refusal !== undefined) return refuse(tree, node, refusal);
 
-function start(tree: TreeState, node: NodeRecord): Code {
-  if ((tree.words[node.slot] & SUSPENDED) !== 0) tree.words[node.slot] = IDLE;
+    const triedFirst = node.contender !== undefined && displace(tree, node, false);
+    const word = tree.words[node.slot];
+    if ((word & (STATUS_BITS | SUSPENDED)) !== RUNNING) markRunning(tree, node, shownStatus(tree, node));
+    if ((tree.mode & WINDING_DOWN) !== 0 && awaited(tree, node, triedFirst)) return setVerdict(tree, node, RUNNING);
+
+    activation = new Activation(tree, node, state);
+    tree.frames[node.activationSlot] = activation;
+    if (node.stampSlot >= 0) noteStart(tree, node);
+    tree.current = node.index;
+    answer = node.onStart(activation, tree.env);
+  }
+  if (answer !== "RUNNING") return finish(tree, node, activation, tickCode(node, answer));
+  setVerdict(tree, node, RUNNING);
+  tree.stopIfAsked();
+  return RUNNING;
+};
+
+/** Asked before anything is halted, so that an action that is bound to fail disturbs nothing. */
+function whyNotStart(tree: TreeState, node: NodeRecord, state: unknown): string | undefined {
   if (node.frameSlot >= 0) {
     const frame = frameOf(tree, node);
     const missing = frame.missingInput();
-    if (missing !== undefined) return giveVerdict(tree, node, FAILURE, describeMissing(missing));
+    if (missing !== undefined) return describeMissing(missing);
     frame.holdInputs();
   }
-  const state = node.makeState?.();
   const refusal = node.canStart === undefined ? undefined : askCanStart(tree, node, state);
-  if (refusal !== undefined) return giveVerdict(tree, node, FAILURE, refusal);
-
-  if ((tree.mode & WINDING_DOWN) !== 0) {
-    // Asked before the halts as well, so that an action that is bound to fail disturbs nothing.
-    const slow = mayWait(tree, displace(tree, node, true)) ? obstacle(tree, node) : undefined;
-    if (slow?.overdue) {
-      const reason = `it cannot start while ${slow.node.path} is still winding down, past its ${slow.limitMs} ms`;
-      return giveVerdict(tree, node, FAILURE, reason);
-    }
-  }
-  const triedFirst = node.contender !== undefined && displace(tree, node, false);
-  const from = tree.words[node.slot] & STATUS_BITS;
-  if (from !== RUNNING) markRunning(tree, node, from);
-  if ((tree.mode & WINDING_DOWN) !== 0 && mayWait(tree, triedFirst) && obstacle(tree, node) !== undefined) {
-    return giveVerdict(tree, node, RUNNING, undefined);
-  }
-
-  const activation = new Activation(tree, node, state);
-  tree.frames[node.activationSlot] = activation;
-  noteStart(tree, node);
-  tree.current = node.index;
-  return conclude(tree, node, activation, tickCode(node, node.onStart(activation, tree.env)));
+  if (refusal !== undefined || (tree.mode & WINDING_DOWN) === 0) return refusal;
+  const slow = awaited(tree, node, displace(tree, node, true));
+  if (!slow?.overdue) return undefined;
+  return `it cannot start while ${slow.node.path} is still winding down, past its ${slow.limitMs} ms`;
 }
 
-function mayWait(tree: TreeState, triedFirst: boolean): boolean {
-  return !triedFirst && (tree.mode & CLEANING_UP) === 0;
+function refuse(tree: TreeState, node: NodeRecord, reason: string): Code {
+  tree.words[node.slot] = shownStatus(tree, node);
+  return giveVerdict(tree, node, FAILURE, reason);
+}
+
+/** The wind-down that the action must wait for. */
+function awaited(tree: TreeState, node: NodeRecord, triedFirst: boolean): WindDown | undefined {
+  return triedFirst || (tree.mode & CLEANING_UP) !== 0 ? undefined : obstacle(tree, node);
 }
 
 /** Why the action declines, if it does. */
@@ -75,20 +84,15 @@ function takeSettlement(tree: TreeState, node: NodeRecord, activation: Activatio
   const settlement = activation.settlement as NonNullable<Activation["settlement"]>;
   if ((tree.words[node.slot] & SUSPENDED) !== 0) markRunning(tree, node, IDLE);
   if ("answer" in settlement) {
-    return conclude(tree, node, activation, outcomeCode(node, settlement.answer, activation.reason));
+    return finish(tree, node, activation, outcomeCode(node, settlement.answer, activation.reason));
   }
   // The halt that follows reports an error that no tick has taken.
   activation.settlement = { answer: "FAILURE" };
   throw settlement.error;
 }
 
-function conclude(tree: TreeState, node: NodeRecord, activation: Activation, status: Code): Code {
-  if (status === RUNNING) {
-    setVerdict(tree, node, RUNNING);
-    tree.stopIfAsked();
-    return RUNNING;
-  }
+const finish = (tree: TreeState, node: NodeRecord, activation: Activation, status: Code): Code => {
   tree.frames[node.activationSlot] = undefined;
   activation.end();
   return giveVerdict(tree, node, status, activation.reason);
-}
+};

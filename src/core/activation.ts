@@ -1,5 +1,6 @@
 import { BaseContext, NO_PORTS } from "./base-context.ts";
 import type { ActionContext, Context } from "./context.ts";
+import { messageOf } from "./errors.ts";
 import { frameOf } from "./frame.ts";
 import type { NodeRecord } from "./node.ts";
 import type { OutputOwner } from "./port-views.ts";
@@ -63,7 +64,7 @@ export class Activation extends BaseContext implements ActionContext, OutputOwne
     const { extras } = this;
     if (extras.controller === undefined) {
       extras.controller = new AbortController();
-      if (this.halted) this.abort();
+      if (this.halted) this.abortSignal();
     }
     return extras.controller.signal;
   }
@@ -71,10 +72,21 @@ export class Activation extends BaseContext implements ActionContext, OutputOwne
   /** Tells work that goes on between ticks of the halt. */
   abort(): void {
     this.halted = true;
-    const controller = this.lazyExtras?.controller;
-    if (controller === undefined) return;
-    const cause = this.haltCause;
-    controller.abort(new DOMException(`${this.name} was halted${cause ? `: ${cause.message}` : ""}`, "AbortError"));
+    if (this.settlement !== undefined) this.reportUntakenError(this.settlement);
+    if (this.lazyExtras !== undefined) this.abortSignal();
+  }
+
+  private reportUntakenError(settlement: Settlement): void {
+    if (!("error" in settlement)) return;
+    const { error } = settlement;
+    const message = `${this.path} threw before it was halted: ${messageOf(error)}`;
+    this.tree.report({ kind: "node", node: this.node, error, message });
+  }
+
+  private abortSignal(): void {
+    const { controller } = this.extras;
+    const cause = controller && this.haltCause;
+    controller?.abort(new DOMException(`${this.name} was halted${cause ? `: ${cause.message}` : ""}`, "AbortError"));
   }
 
   /** Keeps the end of the work for the next tick, unless this activation is over. */

@@ -5,7 +5,7 @@ import { type Code, codeOf, FAILURE, IDLE, RUNNING, SUCCESS } from "./status.ts"
 import { isThenable } from "./wind-down.ts";
 
 /** The status that work which has ended stands for. Returning nothing is SUCCESS, unless `fail` was called. */
-export function outcomeCode(node: NodeRecord, answer: unknown, reason: string | undefined): Code {
+export const outcomeCode = (node: NodeRecord, answer: unknown, reason: string | undefined): Code => {
   if (answer === true) return SUCCESS;
   if (answer === false) return FAILURE;
   if (answer === undefined && (node.form !== CONDITION || reason !== undefined)) {
@@ -14,14 +14,14 @@ export function outcomeCode(node: NodeRecord, answer: unknown, reason: string | 
   const code = codeOf(answer);
   if (code > RUNNING) return code;
   throw wrongAnswer(node, answer, node.form === CONDITION ? "a boolean or a result" : "a result, a boolean or nothing");
-}
+};
 
 /** The status that a stateful action or a parent returned. */
-export function tickCode(node: NodeRecord, answer: unknown): Code {
+export const tickCode = (node: NodeRecord, answer: unknown): Code => {
   const code = codeOf(answer);
   if (code !== IDLE) return code;
   throw wrongAnswer(node, answer, '"RUNNING", "SUCCESS", "FAILURE" or "SKIPPED"');
-}
+};
 
 export function wrongAnswer(node: NodeRecord, answer: unknown, expected: string): LogicError {
   if (isThenable(answer)) {

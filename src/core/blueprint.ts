@@ -1,14 +1,37 @@
 import type { Layout } from "../blackboard/scope.ts";
 import { runAction } from "./action.ts";
+import { siteOf } from "./call-sites.ts";
 import type { Description } from "./description.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { runInstant } from "./instant.ts";
-import { ACTION, type NodeRecord, POLICY, type Runner, SYNC_ACTION, type TreeNode } from "./node.ts";
+import {
+  ACTION,
+  BARE_LEAF,
+  FRAMED_LEAF,
+  GENERAL,
+  type NodeRecord,
+  PLAIN_ACTION,
+  PLAIN_SERIES,
+  POLICY,
+  type Runner,
+  SCRIPTED_LEAF,
+  SYNC_ACTION,
+  type TreeNode,
+} from "./node.ts";
 import { runPolicy } from "./policy.ts";
 import { runSeries } from "./series.ts";
 
 /** By the form of a node. */
 const RUNNERS: readonly Runner[] = [runInstant, runInstant, runAction, runSeries, runPolicy];
+
+function routeOf({ form, guards, preempts, makeState, script, frameSlot }: NodeRecord): number {
+  if (form > SYNC_ACTION) {
+    return guards !== undefined || form === POLICY ? GENERAL : form === ACTION ? PLAIN_ACTION : PLAIN_SERIES;
+  }
+  if (preempts || makeState || guards?._onSuccess || guards?._onFailure || guards?._post || guards?._onHalted)
+    return GENERAL;
+  return guards || script ? SCRIPTED_LEAF : frameSlot < 0 ? BARE_LEAF : FRAMED_LEAF;
+}
 
 /** A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`. */
 export class Blueprint<in Env = unknown> {
@@ -55,7 +78,6 @@ export class Blueprint<in Env = unknown> {
   private place(node: NodeRecord): void {
     const { parent, form, behavior } = node;
     node.run = RUNNERS[form];
-    node.quick = form <= SYNC_ACTION && node.guards === undefined && !node.preempts && behavior.state === undefined;
     node.firstChildSlot = this.blankWords.length;
     for (const child of node.children) child.slot = this.blankWords.push(0) - 1;
 
@@ -64,6 +86,13 @@ export class Blueprint<in Env = unknown> {
       node.frameSlot = this.blankFrames.push(undefined) - 1;
     }
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
+    if (node.bindings.length > 0) {
+      node.portSlots = node.bindings.map(({ slot }) => slot);
+      node.requiredSlots = node.required.map(({ slot }) => slot);
+    }
+    if (behavior.isScript) node.script = node.bindings[0].link?.script;
+    node.route = routeOf(node);
+    if (node.route <= FRAMED_LEAF) node.site = siteOf(node.tick);
 
     if (parent === undefined) return;
     const mayDisplace = parent.reactive ? node.branch < parent.children.length - 1 : parent.form === POLICY;

@@ -44,6 +44,8 @@ export interface Behavior {
   /** Takes the place of the halt in a pause. */
   readonly onPaused?: Callback;
   readonly cleanupChild?: Callback;
+  /** Its `tick` only runs the script in its one port, so the engine may do that itself. */
+  readonly isScript?: boolean;
   readonly preempts?: boolean;
   /** The action never finishes in the tick in which it starts. */
   readonly outlastsStart?: boolean;

@@ -10,6 +10,14 @@ function isUnset({ port }: Binding, value: unknown): boolean {
   return value === undefined || (typeof value === "string" && value === "" && port.type.textual !== true);
 }
 
+/** Whether a required input may be missing. Only the port's type can say whether empty text is a value. */
+export const lacksInput = (tree: TreeState, { requiredSlots }: NodeRecord): boolean => {
+  for (let index = 0; index < requiredSlots.length; index++) {
+    if (requiredSlots[index] < 0 || tree.isBlank(requiredSlots[index])) return true;
+  }
+  return false;
+};
+
 /** Text is parsed once and then shared, so nobody may change the result. */
 export function freeze<T>(value: T): T {
   const isPlain =
@@ -26,6 +34,7 @@ export function describeMissing({ name, key }: Binding): string {
 export class Frame extends BaseContext implements OutputOwner {
   readonly node: NodeRecord;
   readonly bindings: readonly Binding[];
+  private readonly slots: readonly number[];
   /** The index that `tree.current` must have for ports to be used, or -1 if they may be at any time. */
   private readonly caller: number;
   /** By port: its literal or default, linked to this tree. */
@@ -43,6 +52,7 @@ export class Frame extends BaseContext implements OutputOwner {
     super(tree);
     const { views } = node;
     this.node = node;
+    this.slots = node.portSlots;
     this.bindings = node.bindings;
     this.caller = node.form === ACTION ? -1 : node.index;
     this.constants = node.bindings.map(({ link, constant }) => (link === undefined ? constant : link(tree)));
@@ -58,12 +68,11 @@ export class Frame extends BaseContext implements OutputOwner {
 
   /** The first required input that has no value. */
   missingInput(): Binding | undefined {
-    const { required } = this.node;
-    for (let index = 0; index < required.length; index++) {
-      const binding = required[index];
-      if (binding.slot < 0 || isUnset(binding, this.tree.read(binding.slot))) return binding;
-    }
-    return undefined;
+    return lacksInput(this.tree, this.node) ? this.findMissing() : undefined;
+  }
+
+  private findMissing(): Binding | undefined {
+    return this.node.required.find((binding) => binding.slot < 0 || isUnset(binding, this.tree.read(binding.slot)));
   }
 
   /** Starts a node other than an action. For these a missing input is an error: FAILURE could be inverted. */
@@ -90,12 +99,12 @@ export class Frame extends BaseContext implements OutputOwner {
   }
 
   isConstant(index: number): boolean {
-    return this.bindings[index].slot < 0;
+    return this.slots[index] < 0;
   }
 
   rawInput(index: number): unknown {
     this.owner();
-    const { slot } = this.bindings[index];
+    const slot = this.slots[index];
     return slot < 0 ? this.constants[index] : this.tree.read(slot);
   }
 
@@ -139,9 +148,9 @@ export class Frame extends BaseContext implements OutputOwner {
 }
 
 /** The frame of a leaf that has one, made when it is first needed. */
-export function frameOf(tree: TreeState, node: NodeRecord): Frame {
+export const frameOf = (tree: TreeState, node: NodeRecord): Frame => {
   return (tree.frames[node.frameSlot] as Frame | undefined) ?? makeFrame(tree, node);
-}
+};
 
 function makeFrame(tree: TreeState, node: NodeRecord): Frame {
   const frame = new Frame(tree, node);

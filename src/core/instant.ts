@@ -1,15 +1,17 @@
 import { outcomeCode } from "./answers.ts";
 import type { BaseContext } from "./base-context.ts";
-import { describeMissing, frameOf } from "./frame.ts";
-import { type NodeRecord, SYNC_ACTION } from "./node.ts";
+import { callAt } from "./call-sites.ts";
+import { describeMissing, frameOf, lacksInput } from "./frame.ts";
+import { BARE_LEAF, CONDITION, type NodeRecord, SCRIPTED_LEAF, SYNC_ACTION } from "./node.ts";
+import { testPreconditions } from "./preconditions.ts";
 import { displace } from "./preemption.ts";
-import { type Code, FAILURE } from "./status.ts";
-import { NOTED, type TreeState } from "./tree-state.ts";
-import { giveVerdict } from "./verdict.ts";
+import { type Code, FAILURE, IDLE, SUCCESS } from "./status.ts";
+import { EVENTFUL, NOTED, type TreeState } from "./tree-state.ts";
+import { giveVerdict, setVerdict } from "./verdict.ts";
 import { markRunning, statusOf } from "./word.ts";
 
 /** Ticks a condition or a sync action. */
-export function runInstant(tree: TreeState, node: NodeRecord): Code {
+export const runInstant = (tree: TreeState, node: NodeRecord): Code => {
   tree.current = node.index;
   let context = tree.context;
   if (node.frameSlot >= 0) {
@@ -21,18 +23,54 @@ export function runInstant(tree: TreeState, node: NodeRecord): Code {
     context = frame;
   }
   if (node.form === SYNC_ACTION) {
-    if (node.preempts) displace(tree, node, false);
+    if (node.preempts === true) displace(tree, node, false);
     markRunning(tree, node, statusOf(tree, node));
     tree.current = node.index;
   }
   return concludeInstant(tree, node, context, node.tick(context, tree.env));
-}
+};
 
 /** Takes the answer of an instant node's call. */
-export function concludeInstant(tree: TreeState, node: NodeRecord, context: BaseContext, answer: unknown): Code {
+export const concludeInstant = (tree: TreeState, node: NodeRecord, context: BaseContext, answer: unknown): Code => {
   if ((tree.mode & NOTED) === 0) return giveVerdict(tree, node, outcomeCode(node, answer, undefined), undefined);
   const { reason } = context;
   const status = outcomeCode(node, answer, reason);
   tree.releaseInstant(node);
   return giveVerdict(tree, node, status, reason);
-}
+};
+
+/** As `runInstant`, while nobody watches. It stores no status, and is small enough to be inlined in a series' loop. */
+export const callLeaf = (tree: TreeState, leaf: NodeRecord): Code => {
+  tree.current = leaf.index;
+  let context: BaseContext | undefined = tree.context;
+  if (leaf.route !== BARE_LEAF) {
+    if (leaf.route === SCRIPTED_LEAF) return callScripted(tree, leaf);
+    context = tree.frames[leaf.frameSlot];
+    if (context === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
+  }
+  const answer = callAt(leaf.site, leaf.tick, context, tree.env);
+  if ((tree.mode & EVENTFUL) === 0) {
+    if (answer === true || (answer === undefined && leaf.form === SYNC_ACTION)) return setVerdict(tree, leaf, SUCCESS);
+    if (answer === false) return setVerdict(tree, leaf, FAILURE);
+  }
+  const status = concludeInstant(tree, leaf, context, answer);
+  tree.stopIfAsked();
+  return status;
+};
+
+/** For a leaf that has pre-conditions, or that only runs a script. */
+const callScripted = (tree: TreeState, leaf: NodeRecord): Code => {
+  const { guards, script } = leaf;
+  const status = guards === undefined ? IDLE : testPreconditions(tree, leaf, guards, false);
+  if (status !== IDLE) return status;
+  if (script === undefined) return runUnstored(tree, leaf);
+  return setVerdict(tree, leaf, script(tree) === false && leaf.form === CONDITION ? FAILURE : SUCCESS);
+};
+
+const runUnstored = (tree: TreeState, leaf: NodeRecord): Code => {
+  // Through the record, so that this rarer way is not inlined at the cost of the usual one.
+  const status = leaf.run(tree, leaf);
+  tree.words[leaf.slot] = IDLE;
+  tree.stopIfAsked();
+  return status;
+};

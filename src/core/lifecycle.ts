@@ -1,8 +1,9 @@
 import { Activation, landPendingOutputs } from "./activation.ts";
 import type { Frame } from "./frame.ts";
-import { halt, resetNode } from "./halt.ts";
-import type { NodeRecord } from "./node.ts";
+import { haltAction, resetNode } from "./halt.ts";
+import { type NodeRecord, PLAIN_SERIES } from "./node.ts";
 import { emit, emitEnd } from "./observers.ts";
+import { runSeries } from "./series.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUSPENDED } from "./status.ts";
 import { tickNode } from "./tick-node.ts";
 import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode } from "./transition.ts";
@@ -18,11 +19,11 @@ import {
   type TreeState,
 } from "./tree-state.ts";
 import { forgetOverdue } from "./wind-down.ts";
-import { statusOf } from "./word.ts";
+import { markFinished, statusOf } from "./word.ts";
 
 // What a caller can do to a whole tree: tick, halt, reset, pause and resume it.
 
-export function tickTree(tree: TreeState): Code {
+export const tickTree = (tree: TreeState): Code => {
   const { root } = tree;
   if ((tree.mode & (BUSY | PAUSED | OUTPUTS_PENDING | OBSERVED)) !== 0) {
     refuseIfBusy(tree, "tick");
@@ -35,9 +36,13 @@ export function tickTree(tree: TreeState): Code {
   tree.verdict = -1;
   let status = IDLE;
   try {
-    status = tickNode(tree, root);
-    if (status !== RUNNING) resetNode(tree, root, -1);
-    if (status === FAILURE) tree.mode |= FAILED;
+    const isPlain = root.route === PLAIN_SERIES && (tree.mode & EVENTFUL) === 0;
+    status = isPlain ? runSeries(tree, root) : tickNode(tree, root);
+    if (status !== RUNNING) {
+      if (isPlain) markFinished(tree, root, status);
+      resetNode(tree, root, -1);
+      if (status === FAILURE) tree.mode |= FAILED;
+    }
   } catch (thrown) {
     tree.catchThrow(thrown);
   }
@@ -45,7 +50,7 @@ export function tickTree(tree: TreeState): Code {
   tree.current = -1;
   tree.mode &= ~BUSY;
   return status;
-}
+};
 
 export function refuseIfBusy(tree: TreeState, method: string): void {
   if ((tree.mode & BUSY) === 0) return;
@@ -127,7 +132,7 @@ function suspendActions(tree: TreeState): void {
     if (activation === undefined || activation.settlement !== undefined) continue;
     if (node.behavior.onPaused !== undefined) tree.attempt(node, node.behavior.onPaused, activation, tree.env);
     else if (node.behavior.onInterrupted !== "continue") {
-      halt(tree, node);
+      haltAction(tree, node);
       suspend(tree, node, "a pause");
       if ((tree.mode & OBSERVED) !== 0) emit(tree, node, RUNNING, IDLE);
     }

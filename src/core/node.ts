@@ -1,3 +1,4 @@
+import type { Link } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
 import type { Scope } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
@@ -41,7 +42,7 @@ export interface Binding {
   /** The converted literal or default. */
   readonly constant: unknown;
   /** Makes the value for one tree, where the literal names entries. */
-  readonly link: ((store: Store) => unknown) | undefined;
+  readonly link: Link<unknown> | undefined;
 }
 
 type Script<T> = ((store: Store) => T) | undefined;
@@ -68,16 +69,33 @@ export const ACTION = 2;
 export const SERIES = 3;
 export const POLICY = 4;
 
-const FORMS = { condition: CONDITION, syncAction: SYNC_ACTION, action: ACTION, control: POLICY, decorator: POLICY };
-const NONE: never[] = [];
+// The shortest way to tick a node while nobody watches.
+/** An instant leaf with nothing around its call. */
+export const BARE_LEAF = 0;
+export const FRAMED_LEAF = 1;
+/** An instant leaf with pre-conditions, or that is a script. */
+export const SCRIPTED_LEAF = 2;
+export const PLAIN_SERIES = 3;
+export const PLAIN_ACTION = 4;
+export const GENERAL = 5;
 
-/** Every node has this one shape, so the tick reads each field at a fixed offset. What the tick reads comes first. */
+const FORMS = { condition: CONDITION, syncAction: SYNC_ACTION, action: ACTION, control: POLICY, decorator: POLICY };
+const NO_SLOTS: readonly number[] = [];
+/** An empty array of the kind that holds objects, like those that replace it. */
+const NONE = [undefined].slice(1) as never[];
+const notSet = (): Code => 0;
+
+/**
+ * Every node has this one shape, so the tick reads each field at a fixed offset.
+ * Fields with a first value are laid out first, so those that the tick reads have one.
+ */
 export class NodeRecord implements TreeNode {
-  /** An instant leaf with nothing around its call, which a series may make from its own loop. */
-  quick = false;
-  readonly index: number;
-  readonly tick: Callback;
-  readonly form: number;
+  route = GENERAL;
+  readonly index: number = 0;
+  readonly tick: Callback = notSet;
+  /** Where an instant leaf is called from: see call-sites.ts. */
+  site = 0;
+  readonly form: number = 0;
   /** Where a tree keeps this node's frame, or -1 if it needs none. */
   frameSlot = -1;
   /** Where a tree keeps this node's word. Siblings are neighbours. */
@@ -85,12 +103,18 @@ export class NodeRecord implements TreeNode {
   firstChildSlot = 0;
   children: NodeRecord[] = NONE;
   guards: Guards | undefined = undefined;
-  readonly proceedOn: Code;
-  readonly reactive: boolean;
+  readonly proceedOn: Code = 0;
+  readonly reactive: boolean = false;
   /** What a series makes of SUCCESS and of FAILURE. */
-  readonly onSuccess: Code;
-  readonly onFailure: Code;
-  run!: Runner;
+  readonly onSuccess: Code = 0;
+  readonly onFailure: Code = 0;
+  run: Runner = notSet;
+  /** The compiled script, where running it is all that the node does. */
+  script: Script<unknown> = undefined;
+  /** The slots of `required`, or -1 for a port that has no entry. */
+  requiredSlots: readonly number[] = NO_SLOTS;
+  /** The slots of `bindings`. */
+  portSlots: readonly number[] = NO_SLOTS;
   /** Where a tree keeps this action's activation. */
   activationSlot = -1;
   /** Where a tree keeps the tick of this action's last start, or of this control's present turn; or -1. */
@@ -117,6 +141,7 @@ export class NodeRecord implements TreeNode {
   readonly scope: Scope;
   /** The ID of the main tree, which starts every path. */
   private readonly treeId: string;
+  private knownName: string | undefined = undefined;
   private childLabels: string[] | undefined = undefined;
 
   constructor(
@@ -168,7 +193,8 @@ export class NodeRecord implements TreeNode {
   }
 
   get name(): string {
-    return nameOf(this.description);
+    this.knownName ??= nameOf(this.description);
+    return this.knownName;
   }
 
   get path(): string {

@@ -3,7 +3,7 @@ import type { NodeRecord } from "./node.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUSES, type Status } from "./status.ts";
 import { readHaltCause, type Transition } from "./transition.ts";
 import { OBSERVED, type TreeState } from "./tree-state.ts";
-import { readVerdict } from "./verdict.ts";
+import { verdictReason } from "./verdict.ts";
 
 /** An entry of the main tree's blackboard or of a subtree's. */
 export interface EntryView {
@@ -50,7 +50,7 @@ function excuse(tree: TreeState, observer: Observer, error: unknown): void {
   tree.report({ kind: "observer-failed", error, message: `An observer threw: ${messageOf(error)}` });
 }
 
-export function emit(tree: TreeState, node: NodeRecord, from: Code, to: Code): void {
+export const emit = (tree: TreeState, node: NodeRecord, from: Code, to: Code): void => {
   const { observers, eventTime } = tree.services;
   const transition: Transition = {
     node,
@@ -59,7 +59,7 @@ export function emit(tree: TreeState, node: NodeRecord, from: Code, to: Code): v
     tick: tree.ticks,
     time: eventTime,
     halt: from === RUNNING && to === IDLE ? readHaltCause(tree) : undefined,
-    reason: to === FAILURE ? readVerdict(tree)?.reason : undefined,
+    reason: to === FAILURE ? verdictReason(tree) : undefined,
   };
   for (let index = 0; index < observers.length; index++) {
     try {
@@ -68,7 +68,7 @@ export function emit(tree: TreeState, node: NodeRecord, from: Code, to: Code): v
       excuse(tree, observers[index], error);
     }
   }
-}
+};
 
 export function viewEntry(tree: TreeState, slot: number): EntryView {
   const { scope, key } = tree.address(slot);

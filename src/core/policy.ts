@@ -6,6 +6,7 @@ import { resetChildren, resetNode } from "./halt.ts";
 import type { NodeRecord } from "./node.ts";
 import { noteRunningBranch } from "./preemption.ts";
 import {
+  BRANCH_SHIFT,
   type Code,
   FAILURE,
   IDLE,
@@ -196,13 +197,13 @@ class ChildList implements Children {
   }
 }
 
-export function policyFrameOf(tree: TreeState, node: NodeRecord): PolicyFrame {
+export const policyFrameOf = (tree: TreeState, node: NodeRecord): PolicyFrame => {
   tree.frames[node.frameSlot] ??= new PolicyFrame(tree, node);
   return tree.frames[node.frameSlot] as PolicyFrame;
-}
+};
 
 /** Ticks a control or a decorator, and then keeps the laws whatever its policy did. */
-export function runPolicy(tree: TreeState, node: NodeRecord): Code {
+export const runPolicy = (tree: TreeState, node: NodeRecord): Code => {
   tree.current = node.index;
   const frame = policyFrameOf(tree, node);
   const word = tree.words[node.slot];
@@ -235,7 +236,8 @@ export function runPolicy(tree: TreeState, node: NodeRecord): Code {
   frame.haltOrphans();
   // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
   if (frame.lastRunning < 0 && node.kind === "decorator") resetChildren(tree, node, 0, 1, haltCode(BY_RESULT, node));
-  tree.words[node.slot] = RUNNING | noteRunningBranch(tree, node, word, frame.branch);
+  if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, frame.branch);
+  tree.words[node.slot] = RUNNING | (frame.branch << BRANCH_SHIFT);
   tree.stopIfAsked();
   return RUNNING;
-}
+};

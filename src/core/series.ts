@@ -1,92 +1,74 @@
-import { frameOf } from "./frame.ts";
+import { runAction } from "./action.ts";
 import { resetChildren } from "./halt.ts";
-import { concludeInstant } from "./instant.ts";
-import { type NodeRecord, SYNC_ACTION } from "./node.ts";
+import { callLeaf } from "./instant.ts";
+import { GENERAL, type NodeRecord, PLAIN_SERIES } from "./node.ts";
 import { noteRunningBranch } from "./preemption.ts";
-import { ANSWERED, BRANCH_SHIFT, type Code, FAILURE, RUNNING, SKIPPED, STATUS_BITS, SUCCESS } from "./status.ts";
+import { ANSWERED, BRANCH_SHIFT, type Code, IDLE, RUNNING, SKIPPED, STATUS_BITS, SUCCESS } from "./status.ts";
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, haltCode } from "./transition.ts";
 import { EVENTFUL, type TreeState } from "./tree-state.ts";
 import { setVerdict, verdictStatus } from "./verdict.ts";
-import { markRunning } from "./word.ts";
+import { markFinished, markRunning } from "./word.ts";
+
+/** Beside ANSWERED: some child may have a status to reset. */
+const STORED = 8;
 
 /**
- * Ticks children in order until one ends the series. Most of a tick is spent here, so while nobody watches, an instant
- * leaf is called straight from the loop and its status is not stored: the series would only reset it again.
+ * Ticks children in order until one ends the series. Most of a tick is spent here, so while nobody watches it calls
+ * its children directly, and does not store their results: it would only reset them again.
  */
-export function runSeries(tree: TreeState, node: NodeRecord): Code {
-  const { children, proceedOn } = node;
+export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
   const word = tree.words[node.slot];
   let index = 0;
-  let answered = 0;
-  /** Whether a child has a status to reset. */
-  let stored = false;
+  let flags = 0;
   if ((word & STATUS_BITS) !== RUNNING) markRunning(tree, node, word & STATUS_BITS);
-  else if (!node.reactive) {
+  else if (node.reactive !== true) {
     index = word >> BRANCH_SHIFT;
-    answered = word & ANSWERED;
+    flags = (word & ANSWERED) | STORED;
   }
 
-  let status: Code = SKIPPED;
-  for (; index < children.length; index++) {
+  const { children } = node;
+  let status: Code;
+  do {
     const child = children[index];
-    if (child.quick && (tree.mode & EVENTFUL) === 0) status = callLeaf(tree, child);
+    const route = (tree.mode & EVENTFUL) === 0 ? child.route : GENERAL;
+    if (route < PLAIN_SERIES) status = callLeaf(tree, child);
     else {
-      status = tickNode(tree, child);
-      if (status === RUNNING) return keepRunning(tree, node, word, index, answered, stored);
-      stored = true;
+      if (route === PLAIN_SERIES) status = runSeries(tree, child);
+      else status = route === GENERAL ? tickNode(tree, child) : runAction(tree, child);
+      if (status === RUNNING) break;
+      if (route === GENERAL) flags |= STORED;
+      else if ((tree.mode & EVENTFUL) === 0) tree.words[child.slot] = IDLE;
+      else {
+        // An observer came, or a stop was asked for, while the child was at work.
+        markFinished(tree, child, status);
+        flags |= STORED;
+      }
     }
-    if (status === proceedOn) answered = ANSWERED;
+    if (status === node.proceedOn) flags |= ANSWERED;
     else if (status !== SKIPPED) break;
-  }
+  } while (++index < children.length);
 
-  if (stored || (word & STATUS_BITS) === RUNNING) {
-    resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
+  const previous = word >> BRANCH_SHIFT;
+  const leftBehind = previous > index && tree.words[node.firstChildSlot + previous] !== IDLE;
+  if (status === RUNNING) {
+    if (node.reactive === true && (leftBehind || (flags & STORED) !== 0)) resetOthers(tree, node, index, previous);
+    if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, index);
+    tree.words[node.slot] = RUNNING | (flags & ANSWERED) | (index << BRANCH_SHIFT);
+    return RUNNING;
   }
+  if (leftBehind || (flags & STORED) !== 0) resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
   if (status === SKIPPED) {
-    if (answered === 0) return SKIPPED;
-    status = proceedOn;
+    if ((flags & ANSWERED) === 0) return SKIPPED;
+    status = node.proceedOn;
     if (verdictStatus(tree.verdict) !== status) setVerdict(tree, node, status);
   }
   return status === SUCCESS ? node.onSuccess : node.onFailure;
-}
+};
 
-function callLeaf(tree: TreeState, leaf: NodeRecord): Code {
-  tree.current = leaf.index;
-  let context = tree.context;
-  if (leaf.frameSlot >= 0) {
-    const frame = frameOf(tree, leaf);
-    if (frame.missingInput() !== undefined) return leaf.run(tree, leaf);
-    context = frame;
-  }
-  const answer = leaf.tick(context, tree.env);
-  if ((tree.mode & EVENTFUL) === 0) {
-    const succeeded = answer === true || (answer === undefined && leaf.form === SYNC_ACTION);
-    if (succeeded || answer === false) {
-      const status = succeeded ? SUCCESS : FAILURE;
-      setVerdict(tree, leaf, status);
-      return status;
-    }
-  }
-  const status = concludeInstant(tree, leaf, context, answer);
+/** A reactive series keeps only the child at `index`; `previous` ran in the last tick. */
+const resetOthers = (tree: TreeState, node: NodeRecord, index: number, previous: number): void => {
+  resetChildren(tree, node, 0, index, haltCode(BY_RESULT, node));
+  if (previous > index) resetChildren(tree, node, previous, previous + 1, haltCode(BY_RESULT, node));
   tree.stopIfAsked();
-  return status;
-}
-
-function keepRunning(
-  tree: TreeState,
-  node: NodeRecord,
-  word: number,
-  index: number,
-  answered: number,
-  stored: boolean,
-): Code {
-  if (node.reactive) {
-    const previous = word >> BRANCH_SHIFT;
-    if (stored) resetChildren(tree, node, 0, index, haltCode(BY_RESULT, node));
-    if (previous > index) resetChildren(tree, node, previous, previous + 1, haltCode(BY_RESULT, node));
-    tree.stopIfAsked();
-  }
-  tree.words[node.slot] = RUNNING | answered | noteRunningBranch(tree, node, word, index);
-  return RUNNING;
-}
+};

@@ -19,12 +19,12 @@ export const SKIPPED = 4;
 export const STATUSES: readonly Status[] = ["IDLE", "RUNNING", "SUCCESS", "FAILURE", "SKIPPED"];
 
 /** The code of a {@link TickResult}; IDLE for any other value. */
-export function codeOf(answer: unknown): Code {
+export const codeOf = (answer: unknown): Code => {
   if (answer === "RUNNING") return RUNNING;
   if (answer === "SUCCESS") return SUCCESS;
   if (answer === "FAILURE") return FAILURE;
   return answer === "SKIPPED" ? SKIPPED : IDLE;
-}
+};
 
 // A tree keeps one small integer for each node, its word: a status, two flags, and the index of the running child.
 export const STATUS_BITS = 3;

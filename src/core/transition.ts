@@ -40,12 +40,21 @@ export interface HaltCause {
 }
 
 /** A cause as one small integer. It is put into words only if somebody asks. */
-export function haltCode(kind: number, node: NodeRecord): number {
+export const haltCode = (kind: number, node: NodeRecord): number => {
   return (node.index << 3) | kind;
-}
+};
 
 export function readHaltCause(tree: TreeState): HaltCause | undefined {
-  if (tree.haltCode < 0) return undefined;
+  const { haltCode: code, verdict, reason, services } = tree;
+  if (code < 0) return undefined;
+  // All the nodes of a branch are halted for one cause.
+  const last = services.lastHalt;
+  if (last?.code === code && last.verdict === verdict && last.reason === reason) return last.cause;
+  services.lastHalt = { code, verdict, reason, cause: describeHalt(tree) };
+  return services.lastHalt.cause;
+}
+
+function describeHalt(tree: TreeState): HaltCause {
   const kind = KINDS[tree.haltCode & 7];
   const node = tree.blueprint.records[tree.haltCode >> 3];
   const verdict = readVerdict(tree);

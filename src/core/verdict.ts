@@ -8,25 +8,29 @@ const STATUS_MASK = 7;
 const HAS_REASON = 8;
 const INDEX_SHIFT = 4;
 
-export function verdictOf(index: number, status: Code, hasReason: boolean): number {
+export const verdictOf = (index: number, status: Code, hasReason: boolean): number => {
   return (index << INDEX_SHIFT) | (hasReason ? HAS_REASON : 0) | status;
-}
+};
 
-export function setVerdict(tree: TreeState, node: NodeRecord, status: Code): void {
-  tree.verdict = verdictOf(node.index, status, false);
-}
+export const setVerdict = (tree: TreeState, node: NodeRecord, status: Code): Code => {
+  tree.verdict = (node.index << INDEX_SHIFT) | status;
+  return status;
+};
 
 /** As `setVerdict`; a FAILURE keeps its `reason`. */
-export function giveVerdict(tree: TreeState, node: NodeRecord, status: Code, reason: string | undefined): Code {
+export const giveVerdict = (tree: TreeState, node: NodeRecord, status: Code, reason: string | undefined): Code => {
   const hasReason = reason !== undefined && status === FAILURE;
   tree.verdict = verdictOf(node.index, status, hasReason);
   if (hasReason) tree.reason = reason;
   return status;
-}
+};
 
-export function verdictStatus(verdict: number): Code {
+export const verdictStatus = (verdict: number): Code => {
   return verdict < 0 ? IDLE : verdict & STATUS_MASK;
-}
+};
+
+export const verdictReason = ({ verdict, reason }: TreeState): string | undefined =>
+  verdict >= 0 && (verdict & HAS_REASON) !== 0 ? reason : undefined;
 
 export interface Verdict {
   readonly node: NodeRecord;

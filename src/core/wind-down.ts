@@ -12,9 +12,9 @@ export interface WindDown {
   overdue: boolean;
 }
 
-export function isThenable(value: unknown): value is PromiseLike<unknown> {
+export const isThenable = (value: unknown): value is PromiseLike<unknown> => {
   return value !== undefined && typeof (value as PromiseLike<unknown> | null)?.then === "function";
-}
+};
 
 /** If `leftover` is a promise, later actions wait for it. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown): void {

@@ -1,10 +1,14 @@
 import { input } from "../blackboard/ports.ts";
+import type { Behavior } from "../core/definition.ts";
 import { condition, syncAction } from "../core/leaves.ts";
 import { decorator } from "../core/parents.ts";
 import { t } from "../core/t.ts";
 
+const IS_SCRIPT: Pick<Behavior, "isScript"> = { isScript: true };
+
 /** Runs a script, and is SUCCESS. */
 export const Script = syncAction("Script", {
+  ...IS_SCRIPT,
   description: "Runs a script.",
   ports: { code: input(t.script, { description: "The script" }) },
   tick({ inputs }) {
@@ -14,6 +18,7 @@ export const Script = syncAction("Script", {
 
 /** SUCCESS if its script is true, else FAILURE. */
 export const ScriptCondition = condition("ScriptCondition", {
+  ...IS_SCRIPT,
   description: "Succeeds if a script is true.",
   ports: { code: input(t.test, { description: "The script" }) },
   tick: ({ inputs }) => inputs.code(),

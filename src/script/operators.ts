@@ -25,10 +25,10 @@ const GREATER = 4;
 const TOLERANCE = 2 ** -23;
 
 /** For two doubles, or two bigints. JavaScript's bitwise operators are right for doubles of up to 32 bits. */
-export function calculate(code: number, a: number, b: number): number {
+export const calculate = (code: number, a: number, b: number): number => {
   if (code <= DIVIDE) return code === ADD ? a + b : code === SUBTRACT ? a - b : code === MULTIPLY ? a * b : a / b;
   return code === AND ? a & b : code === OR ? a | b : a ^ b;
-}
+};
 
 export function arithmetic(code: number, left: unknown, right: unknown): unknown {
   return typeof left === "number" &&
@@ -68,10 +68,10 @@ export function negate(code: number, value: unknown): unknown {
   return arithmetic(code, code === XOR && typeof value === "number" ? Math.trunc(value) : value, -1);
 }
 
-export function compareNumbers(code: number, a: number, b: number): boolean {
+export const compareNumbers = (code: number, a: number, b: number): boolean => {
   if (code <= UNEQUAL) return (a === b || Math.abs(a - b) <= TOLERANCE) === (code === EQUAL);
   return code === LESS ? a < b : code === AT_MOST ? a <= b : code === GREATER ? a > b : a >= b;
-}
+};
 
 export function compare(code: number, left: unknown, right: unknown, enums: Enums): boolean {
   if (typeof left === "number" && typeof right === "number") return compareNumbers(code, left, right);
