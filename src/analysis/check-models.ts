@@ -1,5 +1,5 @@
 import { referencedKey } from "../blackboard/scope.ts";
-import { reportOutputLiteral } from "../core/bind.ts";
+import { reportOutputLiteral } from "../core/bind-port.ts";
 import { suggestNode } from "../core/compile.ts";
 import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
 import type { Attribute, Description, NodeDescription, NodeModel, PortModel } from "../core/description.ts";

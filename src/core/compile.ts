@@ -2,6 +2,7 @@ import { Blueprint } from "./blueprint.ts";
 import type { Definition } from "./definition.ts";
 import type { Description, TreeDescription } from "./description.ts";
 import { type Builtins, Expander, type NodeOptions, UNKNOWN } from "./expand.ts";
+import type { NodeRecord } from "./node.ts";
 import type { Problems } from "./problems.ts";
 import { didYouMean, listOf } from "./suggest.ts";
 
@@ -21,15 +22,16 @@ export function compile<Env = unknown>(
   const { problems } = expander;
   const main = findTree(description, options.tree ?? description.main, problems);
   const records = main && expander.measurer.count(main) ? expander.expand(main) : [];
-  for (const record of records) {
-    if (record.definition !== UNKNOWN) continue;
-    problems.atNode("error", "unknown-node", record, undefined, () => {
-      const fix = suggestNode(record.id, expander.knownIds, description);
-      return `is not a known node.${fix || " Define it, and give its definition to the loader."}`;
-    });
-  }
+  for (const record of records) if (record.definition === UNKNOWN) reportUnknown(record, expander, description);
   problems.throwIfAny();
   return new Blueprint((main as TreeDescription).id, records, records[0].scope.layout, description, problems.sorted());
+}
+
+function reportUnknown(node: NodeRecord, expander: Expander, description: Description): void {
+  expander.problems.atNode("error", "unknown-node", node, undefined, () => {
+    const fix = suggestNode(node.id, expander.knownIds, description);
+    return `is not a known node.${fix || " Define it, and give its definition to the loader."}`;
+  });
 }
 
 /** The tree of an ID. If there is none, that is an error. */

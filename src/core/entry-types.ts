@@ -11,25 +11,31 @@ function fixesType({ port }: Binding): boolean {
   return port.direction !== "input" && port.type.family !== undefined && port.type.family !== "string";
 }
 
+function reportConflict({ node, binding }: Use, writer: Use, problems: Problems): void {
+  const { name, key, port } = binding;
+  const attribute = node.description.attributes.find((other) => other.name === name);
+  problems.atNode("error", "type-conflict", node, attribute, () => {
+    const other = `${writer.node.path} writes it as ${writer.binding.port.type.name} (port "${writer.binding.name}")`;
+    return `uses {${key}} as ${port.type.name} (port "${name}"), but ${other}. Use two keys, or one type.`;
+  });
+}
+
 /** Reports ports that share an entry but not a type. */
 export function checkEntryTypes(records: readonly NodeRecord[], problems: Problems): void {
-  const writers = new Map<number, Use>();
+  const writers = new Array<Use | undefined>(records[0].scope.layout.addresses.length);
+  if (writers.length === 0) return;
   for (const node of records) {
     for (const binding of node.bindings) {
-      if (binding.slot >= 0 && fixesType(binding) && !writers.has(binding.slot))
-        writers.set(binding.slot, { node, binding });
+      if (binding.slot >= 0 && fixesType(binding)) writers[binding.slot] ??= { node, binding };
     }
   }
-  for (const node of writers.size === 0 ? [] : records) {
-    for (const { name, key, slot, port } of node.bindings) {
-      const writer = writers.get(slot);
-      const written = writer?.binding.port.type;
-      if (!writer || !written || port.type.family === undefined || port.type.family === written.family) continue;
-      const attribute = node.description.attributes.find((other) => other.name === name);
-      problems.atNode("error", "type-conflict", node, attribute, () => {
-        const other = `${writer.node.path} writes it as ${written.name} (port "${writer.binding.name}")`;
-        return `uses {${key}} as ${port.type.name} (port "${name}"), but ${other}. Use two keys, or one type.`;
-      });
+  for (const node of records) {
+    for (const binding of node.bindings) {
+      const writer = binding.slot < 0 ? undefined : writers[binding.slot];
+      const { family } = binding.port.type;
+      if (writer && family !== undefined && family !== writer.binding.port.type.family) {
+        reportConflict({ node, binding }, writer, problems);
+      }
     }
   }
 }

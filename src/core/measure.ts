@@ -9,6 +9,13 @@ interface Size {
 }
 
 const LEAF: Readonly<Size> = { nodes: 1, depth: 1 };
+const NOTHING: Readonly<Size> = { nodes: 0, depth: 0 };
+const WORTH_KEEPING = 32;
+
+function grow(size: Size, child: Size): void {
+  size.nodes += child.nodes;
+  size.depth = Math.max(size.depth, child.depth + 1);
+}
 
 /** Finds missing and recursive subtrees, and trees past the limits, all without expanding them. */
 export class Measurer {
@@ -63,7 +70,7 @@ export class Measurer {
           didYouMean(id, this.trees.keys()) || " Define it, include its file, or name its folder with --with.";
         return `There is no tree "${id}" for this SubTree.${fix}`;
       });
-      return LEAF;
+      return NOTHING;
     }
     if (this.open.has(id)) {
       this.problems.add("error", "recursive-subtree", node, () => {
@@ -71,19 +78,10 @@ export class Measurer {
         return `The tree "${id}" contains itself: ${open.slice(open.indexOf(id)).join(" → ")}. Use a loop node.`;
       });
       this.recursive.add(node);
-      return LEAF;
+      return NOTHING;
     }
     this.reached.add(id);
-    return this.around([this.ofTree(tree, level + 1)]);
-  }
-
-  private around(parts: readonly Size[]): Size {
-    const size = { nodes: 1, depth: 1 };
-    for (const { nodes, depth } of parts) {
-      size.nodes += nodes;
-      size.depth = Math.max(size.depth, depth + 1);
-    }
-    return size;
+    return this.ofTree(tree, level + 1);
   }
 
   private ofNode(node: NodeDescription, level: number): Size {
@@ -94,10 +92,11 @@ export class Measurer {
       return LEAF;
     }
     if (known !== undefined) return known;
-    const size = isSubtree
-      ? this.ofSubtree(node, level)
-      : this.around(node.children.map((child) => this.ofNode(child, level + 1)));
-    if (!this.tooDeep) this.sizes.set(node, size);
+    const size = { nodes: 1, depth: 1 };
+    if (isSubtree) grow(size, this.ofSubtree(node, level));
+    else for (const child of node.children) grow(size, this.ofNode(child, level + 1));
+    // A small part costs less to measure again than to keep.
+    if (!this.tooDeep && (isSubtree || size.nodes > WORTH_KEEPING)) this.sizes.set(node, size);
     return size;
   }
 }

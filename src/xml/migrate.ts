@@ -1,10 +1,11 @@
 import type { Definition } from "../core/definition.ts";
 import { SourceFile } from "../core/source.ts";
 import { detectFormat } from "./detect-format.ts";
+import { nodesOf } from "./elements.ts";
 import { escapeAttribute } from "./escape.ts";
 import { findAttribute, parseXml, type XmlAttribute, type XmlElement } from "./parse.ts";
 import { parseRoot } from "./tree-file.ts";
-import { renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
+import { rename, setAttribute, upgradeFormat3 } from "./upgrade.ts";
 
 interface Edit {
   readonly start: number;
@@ -64,9 +65,8 @@ export function migrateXml(text: string, options: { file?: string; nodes?: reado
   const source = new SourceFile(options.file ?? "<xml>", text);
   const root = parseRoot(source);
   if (detectFormat(root, 3) === 3) upgradeFormat3(root, options.nodes);
-  else renameInFormat4(root);
-  if (!findAttribute(root, "BTCPP_format"))
-    root.attributes.push({ name: "BTCPP_format", value: "4", offset: 0, end: -1 });
+  else for (const element of nodesOf(root)) rename(element);
+  if (!findAttribute(root, "BTCPP_format")) setAttribute(root, "BTCPP_format", "4");
   const edits: Edit[] = [];
   editElement(parseXml(source), root, edits);
   const byteOrderMark = text.slice(0, text.length - source.text.length);

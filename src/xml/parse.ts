@@ -1,8 +1,10 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import type { NodeCategory } from "../core/description.ts";
 import { refuse } from "../core/diagnostic.ts";
 import { MAX_DEPTH } from "../core/limits.ts";
 import type { SourceFile } from "../core/source.ts";
 import { decodeText } from "./escape.ts";
+import { Names, NOT_IN_NAME } from "./names.ts";
 
 export interface XmlAttribute {
   name: string;
@@ -13,8 +15,11 @@ export interface XmlAttribute {
   readonly end: number;
 }
 
+/** An element. With `id` and `category` filled in, it is the description of a node, and need not be copied. */
 export interface XmlElement {
   tag: string;
+  id: string;
+  category: NodeCategory | undefined;
   readonly file: SourceFile;
   /** Where the `<` stands. */
   readonly offset: number;
@@ -22,8 +27,8 @@ export interface XmlElement {
   closeOffset: number;
   /** Just past the element's last `>`. */
   end: number;
-  attributes: XmlAttribute[];
-  children: XmlElement[];
+  attributes: readonly XmlAttribute[];
+  children: readonly XmlElement[];
   /** The text directly inside, less the runs of blanks between tags. */
   text: string;
 }
@@ -32,8 +37,8 @@ export interface XmlElement {
 const MAX_NESTING = MAX_DEPTH + 2;
 /** With more attributes than this, a set finds a repeated one faster than a scan does. */
 const FEW_ATTRIBUTES = 16;
-/** The tokenizer takes anything for a name, so a missing `>` or quote shows up as one of these. */
-const NOT_IN_NAME = /[<"'=&]/;
+/** Shared by all elements that have no attributes or no children, so nothing is ever added to it. */
+const NONE: never[] = [];
 
 /** Builds elements from the tokenizer's offsets, and refuses what the tokenizer would let pass. */
 class ElementBuilder implements TokenizerCallbacks {
@@ -42,6 +47,13 @@ class ElementBuilder implements TokenizerCallbacks {
   /** The elements that are open, below one that stands for the document. */
   private readonly open: XmlElement[];
   private current: XmlElement;
+  private readonly names: Names;
+  // An array that is pushed to has room for seventeen, so the parts of an element wait here, and then get one that fits.
+  private readonly attributes: XmlAttribute[] = [];
+  private attributeCount = 0;
+  private readonly elements: XmlElement[] = [];
+  private elementCount = 0;
+  private readonly firstChildren: number[] = [];
   private inTag = false;
   private name = "";
   private nameOffset = 0;
@@ -53,10 +65,12 @@ class ElementBuilder implements TokenizerCallbacks {
     this.source = file.text;
     this.current = this.element("", 0);
     this.open = [];
+    this.names = new Names(file.text);
   }
 
   finish(): XmlElement {
-    const { tag, offset, children } = this.current;
+    const { tag, offset } = this.current;
+    const children = this.elements.slice(0, this.elementCount);
     if (this.inTag) this.fail(offset, `The file ends inside the tag <${tag}>. Is a quote or a ">" missing?`);
     if (this.open.length > 0) this.fail(offset, `<${tag}> is never closed. Add </${tag}>.`);
     if (children.length === 0) this.fail(0, "This is not a tree file: it has no <root> element.");
@@ -74,7 +88,8 @@ class ElementBuilder implements TokenizerCallbacks {
     if (this.open.length >= MAX_NESTING) {
       refuse("too-deep", element, `<${element.tag}> is nested more than ${MAX_DEPTH} deep, which is the limit.`);
     }
-    this.current.children.push(element);
+    this.elements[this.elementCount++] = element;
+    this.firstChildren.push(this.elementCount);
     this.open.push(this.current);
     this.current = element;
     this.inTag = true;
@@ -96,15 +111,17 @@ class ElementBuilder implements TokenizerCallbacks {
       this.fail(offset, `The attribute ${name} needs a value in straight quotes, as in ${name}="…".`);
     }
     if (this.isRepeated(name)) this.fail(offset, `<${this.current.tag}> has the attribute ${name} twice. Remove one.`);
-    this.current.attributes.push({ name, value, offset, end });
+    this.attributes[this.attributeCount++] = { name, value, offset, end };
   }
 
   onopentagend(): void {
     this.inTag = false;
+    if (this.attributeCount > 0) this.current.attributes = this.attributes.slice(0, this.attributeCount);
+    this.attributeCount = 0;
   }
 
   onselfclosingtag(last: number): void {
-    this.inTag = false;
+    this.onopentagend();
     this.close(last);
   }
 
@@ -145,26 +162,42 @@ class ElementBuilder implements TokenizerCallbacks {
   onend(): void {}
 
   private element(tag: string, offset: number): XmlElement {
-    return { tag, file: this.file, offset, closeOffset: -1, end: -1, attributes: [], children: [], text: "" };
+    return {
+      tag,
+      id: tag,
+      category: undefined,
+      file: this.file,
+      offset,
+      closeOffset: -1,
+      end: -1,
+      attributes: NONE,
+      children: NONE,
+      text: "",
+    };
   }
 
   private close(last: number): void {
+    const first = this.firstChildren.pop() as number;
+    if (this.elementCount > first) this.current.children = this.elements.slice(first, this.elementCount);
+    this.elementCount = first;
     this.current.end = last + 1;
     this.current = this.open.pop() as XmlElement;
   }
 
   private nameAt(start: number, end: number): string {
-    const name = this.source.slice(start, end);
-    const stray = name.search(NOT_IN_NAME);
-    if (stray >= 0)
-      this.fail(start + stray, `Unexpected ${name[stray]} in a tag. Is a quote or a ">" missing before it?`);
-    return name;
+    const name = this.names.at(start, end);
+    if (name !== undefined) return name;
+    const stray = start + this.source.slice(start, end).search(NOT_IN_NAME);
+    this.fail(stray, `Unexpected ${this.source[stray]} in a tag. Is a quote or a ">" missing before it?`);
   }
 
   private isRepeated(name: string): boolean {
-    const { attributes } = this.current;
-    if (attributes.length < FEW_ATTRIBUTES) return attributes.some((attribute) => attribute.name === name);
-    if (attributes.length === FEW_ATTRIBUTES) this.manyNames = new Set(attributes.map((attribute) => attribute.name));
+    const { attributes, attributeCount: count } = this;
+    if (count < FEW_ATTRIBUTES) {
+      for (let index = 0; index < count; index++) if (attributes[index].name === name) return true;
+      return false;
+    }
+    if (count === FEW_ATTRIBUTES) this.manyNames = new Set(attributes.slice(0, count).map((each) => each.name));
     return this.manyNames.size === this.manyNames.add(name).size;
   }
 

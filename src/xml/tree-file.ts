@@ -1,6 +1,6 @@
 import { showValue } from "../blackboard/literals.ts";
 import type { Definition } from "../core/definition.ts";
-import type { Located, NodeCategory, NodeDescription, NodeModel, TreeDescription } from "../core/description.ts";
+import type { Located, NodeCategory, NodeModel, TreeDescription } from "../core/description.ts";
 import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
 import { MAX_BYTES } from "../core/limits.ts";
 import type { SourceFile } from "../core/source.ts";
@@ -9,7 +9,7 @@ import { detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
 import { attributeOf, parseXml, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
-import { renameInFormat4, upgradeFormat3 } from "./upgrade.ts";
+import { rename, upgradeFormat3 } from "./upgrade.ts";
 
 /** An `<include>`. */
 export interface Include extends Located {
@@ -45,37 +45,45 @@ function checkText(element: XmlElement, problems: Diagnostic[]): void {
   problems.push(diagnostic("warning", "stray-text", element, message));
 }
 
-/** Takes the place of an element that is no node, so that the rest of the tree is still checked. */
-function placeholder({ file, offset }: XmlElement, children: NodeDescription[]): NodeDescription {
-  return { id: children.length > 0 ? "Sequence" : "AlwaysSuccess", attributes: [], children, file, offset };
+/** Makes a harmless node of an element that is none, so that the rest of the tree is still checked. */
+function neutralize(element: XmlElement): void {
+  element.id = element.children.length > 0 ? "Sequence" : "AlwaysSuccess";
+  element.attributes = [];
 }
 
-function readNode(element: XmlElement, problems: Diagnostic[]): NodeDescription {
-  const { tag, file, offset } = element;
-  checkText(element, problems);
-  const children = element.children.map((child) => readNode(child, problems));
-  if (!CATEGORIES.has(tag)) {
-    return { id: tag, category: undefined, attributes: element.attributes, children, file, offset };
-  }
+function readExplicitForm(element: XmlElement, problems: Diagnostic[]): void {
+  const { tag } = element;
   const id = attributeOf(element, "ID");
-  if (!id) {
+  if (id) {
+    element.id = id;
+    element.category = tag as NodeCategory;
+    element.attributes = element.attributes.filter(({ name }) => name !== "ID");
+  } else {
     problems.push(diagnostic("error", "missing-id", element, `<${tag}> needs an ID, as in <${tag} ID="Name">.`));
-    return placeholder(element, children);
+    neutralize(element);
   }
-  const attributes = element.attributes.filter(({ name }) => name !== "ID");
-  return { id, category: tag as NodeCategory, attributes, children, file, offset };
+}
+
+function readChildren(parent: XmlElement, problems: Diagnostic[]): void {
+  checkText(parent, problems);
+  for (const element of parent.children) {
+    rename(element, problems);
+    if (CATEGORIES.has(element.tag)) readExplicitForm(element, problems);
+    else element.id = element.tag;
+    readChildren(element, problems);
+  }
 }
 
 function readTree(element: XmlElement, id: string): TreeDescription {
-  const { file, offset } = element;
-  const problems: Diagnostic[] = [];
-  checkText(element, problems);
-  const children = element.children.map((child) => readNode(child, problems));
-  if (children.length === 1) return { id, root: children[0], diagnostics: problems, file, offset };
+  const { children, file, offset } = element;
+  const diagnostics: Diagnostic[] = [];
+  readChildren(element, diagnostics);
+  if (children.length === 1) return { id, root: children[0], diagnostics, file, offset };
   const fix = children.length === 0 ? "Give it one." : "Put them in a <Sequence> or another control.";
   const message = `The tree "${id}" has ${children.length} nodes at its top, but needs exactly one. ${fix}`;
-  problems.push(diagnostic("error", "child-count", element, message));
-  return { id, root: placeholder(element, children), diagnostics: problems, file, offset };
+  diagnostics.push(diagnostic("error", "child-count", element, message));
+  neutralize(element);
+  return { id, root: element, diagnostics, file, offset };
 }
 
 /** The `<root>` of a tree file. */
@@ -90,7 +98,7 @@ export function parseRoot(source: SourceFile): XmlElement {
 export function readTreeFile(source: SourceFile, options: ReadOptions = {}): TreeFile {
   const root = parseRoot(source);
   const format = detectFormat(root, options.presumed);
-  const diagnostics = format === 4 ? renameInFormat4(root) : [];
+  const diagnostics: Diagnostic[] = [];
   if (format === 3) upgradeFormat3(root, options.nodes);
   const trees: TreeDescription[] = [];
   const includes: Include[] = [];

@@ -1,6 +1,7 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../core/definition.ts";
+import type { Located } from "../core/description.ts";
 import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
 import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "./elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
@@ -19,10 +20,10 @@ const NEW_ATTRIBUTES = new Map([
 ]);
 
 /** Changes an attribute, or adds it with no place in the file. */
-function set(element: XmlElement, name: string, value: string): void {
+export function setAttribute(element: XmlElement, name: string, value: string): void {
   const attribute = findAttribute(element, name);
   if (attribute) attribute.value = value;
-  else element.attributes.push({ name, value, offset: element.offset, end: -1 });
+  else element.attributes = [...element.attributes, { name, value, offset: element.offset, end: -1 }];
 }
 
 function remove(element: XmlElement, unwanted: (attribute: { name: string; value: string }) => boolean): void {
@@ -30,34 +31,29 @@ function remove(element: XmlElement, unwanted: (attribute: { name: string; value
 }
 
 function setType(element: XmlElement, type: string): void {
-  if (CATEGORIES.has(element.tag)) set(element, "ID", type);
+  if (CATEGORIES.has(element.tag)) setAttribute(element, "ID", type);
   else element.tag = type;
 }
 
-/** Gives a node and its attributes their present names. */
-function rename(element: XmlElement, renamed?: (old: string, name: string, offset: number) => void): void {
+function oldName(old: string, name: string, at: Located): Diagnostic {
+  return diagnostic("warning", "old-name", at, `${old} is now called ${name}.`);
+}
+
+/** Gives a node and its attributes their present names. Early releases of format 4 still took the old ones. */
+export function rename(element: XmlElement, warnings?: Diagnostic[]): void {
   const old = typeOf(element);
   const type = NEW_TYPES.get(old) ?? old;
   if (type !== old) {
     setType(element, type);
-    renamed?.(old, type, element.offset);
+    warnings?.push(oldName(old, type, element));
   }
   if (type !== "Parallel" && type !== "SubTree") return;
   for (const attribute of element.attributes) {
     const name = NEW_ATTRIBUTES.get(`${type} ${attribute.name}`);
     if (name === undefined || findAttribute(element, name)) continue;
-    renamed?.(attribute.name, name, attribute.offset);
+    warnings?.push(oldName(attribute.name, name, { file: element.file, offset: attribute.offset }));
     attribute.name = name;
   }
-}
-
-/** Early releases of BehaviorTree.CPP 4 still took some names of format 3, with the meaning of the new ones. */
-export function renameInFormat4(root: XmlElement): Diagnostic[] {
-  const warnings: Diagnostic[] = [];
-  const warn = (old: string, name: string, offset: number) =>
-    warnings.push(diagnostic("warning", "old-name", { file: root.file, offset }, `${old} is now called ${name}.`));
-  for (const element of nodesOf(root)) rename(element, warn);
-  return warnings;
 }
 
 const inBraces = (key: string) => (key.startsWith("{") ? key : `{${key}}`);
@@ -96,20 +92,20 @@ function upgradeCheck(element: XmlElement, kind: string): void {
   const mismatch = attributeOf(element, "return_on_mismatch") || "FAILURE";
   remove(element, isPort);
   setType(element, "Precondition");
-  set(element, "if", test);
-  set(element, "else", mismatch);
-  set(element, "_format", "3");
+  setAttribute(element, "if", test);
+  setAttribute(element, "else", mismatch);
+  setAttribute(element, "_format", "3");
 }
 
 /** Keeps what a built-in node did in format 3. `_format="3"` marks those that format 4 has no other words for. */
 function upgradeBuiltin(element: XmlElement, type: string): void {
   const check = /^BlackboardCheck(Int|Double|String|Bool)$/.exec(type);
   if (check) upgradeCheck(element, check[1]);
-  else if (type === "SequenceStar") set(element, "_format", "3");
+  else if (type === "SequenceStar") setAttribute(element, "_format", "3");
   else if (type === "Repeat" || type === "RetryUntilSuccessful" || type === "RetryUntilSuccesful") {
     const rounds = attributeOf(element, type === "Repeat" ? "num_cycles" : "num_attempts");
-    if (!(Number(rounds) <= 1)) set(element, "_format", "3");
-  } else if (type === "RoundRobin") set(element, "wrap_around", attributeOf(element, "wrap_around") ?? "true");
+    if (!(Number(rounds) <= 1)) setAttribute(element, "_format", "3");
+  } else if (type === "RoundRobin") setAttribute(element, "wrap_around", attributeOf(element, "wrap_around") ?? "true");
   else if (type === "SetBlackboard") {
     const target = findAttribute(element, "output_key");
     if (target) target.value = referencedKey(target.value, target.name) ?? target.value;
@@ -118,7 +114,7 @@ function upgradeBuiltin(element: XmlElement, type: string): void {
     const threshold = findAttribute(element, "threshold");
     if (threshold === undefined) return;
     threshold.name = "success_count";
-    set(element, "failure_count", "-1");
+    setAttribute(element, "failure_count", "-1");
   }
 }
 
@@ -166,14 +162,14 @@ export function upgradeFormat3(root: XmlElement, definitions: readonly Definitio
     }
     if (callable.has(type) && element.children.length === 0) {
       element.tag = "SubTree";
-      set(element, "ID", type);
+      setAttribute(element, "ID", type);
     }
     if (element.tag === "SubTree") upgradeRemapping(element);
     else if (type !== "SubTreePlus" && !CATEGORIES.has(element.tag)) remove(element, ({ name }) => name === "ID");
     rename(element);
     upgradeBuiltin(element, type);
     const sharesAll = parseBoolean(attributeOf(element, "_autoremap") ?? "") && !element.attributes.some(isPort);
-    if (sharesAll && hasPrivateKeys) set(element, "_format", "3");
+    if (sharesAll && hasPrivateKeys) setAttribute(element, "_format", "3");
   }
-  set(root, "BTCPP_format", "4");
+  setAttribute(root, "BTCPP_format", "4");
 }

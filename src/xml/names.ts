@@ -1,0 +1,32 @@
+/** The tokenizer takes anything for a name, so a missing `>` or quote shows up as one of these. */
+export const NOT_IN_NAME = /[<"'=&]/;
+
+const PLACES = 256;
+
+/** The names of tags and attributes in a text. A file repeats a few of them, so each is cut out and checked only once. */
+export class Names {
+  private readonly text: string;
+  private readonly recent: string[] = new Array(PLACES).fill("");
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** The name between two offsets, unless it holds what no name may. */
+  at(start: number, end: number): string | undefined {
+    const { text } = this;
+    const length = end - start;
+    const place = (length * 37 + text.charCodeAt(start) * 11 + text.charCodeAt(end - 1)) % PLACES;
+    const known = this.recent[place];
+    let same = 0;
+    if (known.length === length)
+      while (same < length && known.charCodeAt(same) === text.charCodeAt(start + same)) same++;
+    if (same === length) return known;
+    const cut = text.slice(start, end);
+    if (NOT_IN_NAME.test(cut)) return undefined;
+    // A property's key is the engine's own copy of a string, which it compares and looks up by identity.
+    const [name] = Object.keys({ [cut]: 0 });
+    this.recent[place] = name;
+    return name;
+  }
+}
