@@ -6,6 +6,8 @@ const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "ros", "testi
 const REPLACED: Record<string, string> = {
   // Of htmlparser2 only the tokenizer is bundled, since the package is two dozen modules. It is never asked to decode
   // entities, so its decoder is left out, and with it a table of all of HTML's.
+  // Its source has const enums, which make the tokenizer's switch a jump; the published code compares case by case.
+  htmlparser2: `export { default as Tokenizer, QuoteType } from "./node_modules/htmlparser2/src/Tokenizer.ts";`,
   "entities/decode":
     "export class EntityDecoder { end() {} }; export const DecodingMode = {}, htmlDecodeTree = 0, xmlDecodeTree = 0;",
   // Importing CommonJS makes Node.js start a lexer, which costs a sixth of its own start.

@@ -1,5 +1,6 @@
 // Times loading against the size of the file, and `tickwood check` against Node's own start.
 // Usage: npm run -s bench:load -- [--peer BINARY] [--corpus FOLDER]
+// The peer is a program that loads the file it is given with BehaviorTree.CPP several times, and prints each time in ms.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +11,12 @@ import { condition, createTree, input, output, syncAction, t } from "tickwood";
 import { loadFile } from "tickwood/node";
 
 const { values: options } = parseArgs({
-  options: { peer: { type: "string" }, corpus: { type: "string" }, once: { type: "string" } },
+  options: {
+    peer: { type: "string" },
+    corpus: { type: "string" },
+    file: { type: "string" },
+    times: { type: "string" },
+  },
 });
 
 const nodes = [
@@ -19,25 +25,41 @@ const nodes = [
   syncAction("Add", { ports: { a: input(t.number), b: input(t.number), sum: output(t.number) }, tick() {} }),
 ];
 
-/** A file of about `size` nodes, in groups of ten with names, ports and scripts. Its first leaf ends every tick. */
-function treeOf(size) {
-  const group = (n) => `
+/** Groups of ten nodes, by the kind of file that they make. */
+const GROUPS = {
+  plain: () => `
+      <Sequence>
+        <Fallback><Yes0/><Do0/></Fallback>
+        <ReactiveSequence><Yes0/><Do0/></ReactiveSequence>
+        <Inverter><Do0/></Inverter>
+        <Do0/>
+      </Sequence>`,
+  ports: (n) => `
       <Sequence name="group ${n}">
-        <Script code="v${n} := ${n} + 1"/>
         <Fallback>
           <Yes0 name="ready ${n}"/>
           <RetryUntilSuccessful num_attempts="3"><Do0/></RetryUntilSuccessful>
         </Fallback>
-        <Add a="{v${n}}" b="1.5" sum="{w${n}}"/>
-        <Add a="{w${n}}" b="${n}" sum="{x${n}}" _skipIf="w${n} &gt; 100"/>
+        <Add a="{v}" b="1.5" sum="{w${n}}"/>
+        <Add a="{w${n}}" b="${n}" sum="{v}"/>
         <Inverter><Do0/></Inverter>
-      </Sequence>`;
-  const groups = Array.from({ length: size / 10 }, (_, n) => group(n)).join("");
-  return `<root BTCPP_format="4">\n  <BehaviorTree ID="Main">\n    <Fallback><Yes0/>${groups}\n    </Fallback>\n  </BehaviorTree>\n</root>\n`;
+        <Do0/>
+      </Sequence>`,
+  scripts: (n) => GROUPS.ports(n).replace(/<Do0\/>(?=\s)/, `<Script code="v := ${n} + 1" _skipIf="w${n} &gt; 100"/>`),
+  subtrees: (n) => `
+      <SubTree ID="Group" v="{v${n}}"/>`,
+};
+
+/** A file of about `size` nodes, with subtrees expanded. */
+function treeOf(kind, size) {
+  const groups = Array.from({ length: size / (kind === "subtrees" ? 11 : 10) }, (_, n) => GROUPS[kind](n)).join("");
+  return `<root BTCPP_format="4" main_tree_to_execute="Main">
+  <BehaviorTree ID="Main"><Sequence>${groups}</Sequence></BehaviorTree>
+  <BehaviorTree ID="Group">${GROUPS.ports(0)}</BehaviorTree>
+</root>`;
 }
 
 const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
-const sample = (count, measure) => median(Array.from({ length: count }, measure));
 
 function timed(work) {
   const start = performance.now();
@@ -46,23 +68,32 @@ function timed(work) {
 }
 
 const timeLoad = (file) => timed(() => createTree(loadFile(file, { nodes })));
-const node = (...words) => spawnSync(process.execPath, words, { encoding: "utf8", maxBuffer: Infinity });
+// An empty environment, since settings such as NODE_EXTRA_CA_CERTS slow Node's start and would flatter the ratio.
+const node = (...words) => spawnSync(process.execPath, words, { encoding: "utf8", maxBuffer: Infinity, env: {} });
+const rounded = (figure) => Number(figure.toFixed(1));
 
+/** Each file gets a process of its own, so that none inherits another's heap. */
 function benchSizes(folder) {
-  // The peer's driver looks for a workload by name.
-  const file = join(folder, "wide.xml");
-  console.log("loadFile and createTree, median; first: in a fresh process\n  nodes  first ms   later ms  µs a node");
-  for (const size of [1000, 10_000, 100_000]) {
-    writeFileSync(file, treeOf(size));
-    const first = sample(5, () => Number(node(fileURLToPath(import.meta.url), "--once", file).stdout));
-    const later = sample(Math.max(7, 300_000 / size), () => timeLoad(file));
-    const figures = [first, later, (later * 1000) / size].map((figure) => figure.toFixed(1).padStart(10));
-    console.log(`${`${size}`.padStart(7)}${figures.join(" ")}`);
-    if (size !== 10_000 || options.peer === undefined) continue;
-    const peer = sample(5, () => JSON.parse(execFileSync(options.peer, [folder, "wide"])).nsPerCreate / 1e6);
-    const ratios = `${(peer / first).toFixed(1)}× our first load, ${(peer / later).toFixed(1)}× a later one`;
-    console.log(`        BehaviorTree.CPP's createTree alone, without reading the file: ${peer.toFixed(1)} ms, ${ratios}`);
+  const file = join(folder, "tree.xml");
+  const rows = {};
+  for (const kind of Object.keys(GROUPS)) {
+    for (const size of [1000, 10_000, 100_000]) {
+      writeFileSync(file, treeOf(kind, size));
+      const words = [fileURLToPath(import.meta.url), "--file", file, "--times", `${Math.max(9, 600_000 / size)}`];
+      const times = JSON.parse(node(...words).stdout);
+      const later = median(times);
+      const row = {
+        "first ms": rounded(times[0]),
+        "median ms": rounded(later),
+        "µs a node": rounded((later * 1000) / size),
+      };
+      rows[`${kind} ${size}`] = row;
+      if (size !== 10_000 || options.peer === undefined) continue;
+      const peer = median(execFileSync(options.peer, [file], { encoding: "utf8" }).trim().split("\n").map(Number));
+      Object.assign(row, { "peer ms": rounded(peer), "× peer": rounded(peer / later) });
+    }
   }
+  console.table(rows);
 }
 
 function benchCheck(corpus) {
@@ -71,10 +102,12 @@ function benchCheck(corpus) {
   const pairs = Array.from({ length: 9 }, () => [timed(() => node("-e", "")), timed(check)]);
   const [start, whole] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   const files = check().stdout.trimEnd().split("\n").length;
-  console.log(`check of ${files} files: ${whole.toFixed(0)} ms, ${(whole / start).toFixed(1)}× Node's start (${start.toFixed(0)} ms)`);
+  console.log(
+    `check of ${files} files: ${whole.toFixed(0)} ms, ${(whole / start).toFixed(1)}× Node's start (${start.toFixed(0)} ms)`,
+  );
 }
 
-if (options.once === undefined) {
+if (options.file === undefined) {
   const folder = mkdtempSync(join(tmpdir(), "tickwood-"));
   try {
     benchSizes(folder);
@@ -82,4 +115,4 @@ if (options.once === undefined) {
     rmSync(folder, { recursive: true });
   }
   if (options.corpus !== undefined) benchCheck(options.corpus);
-} else console.log(timeLoad(options.once));
+} else console.log(JSON.stringify(Array.from({ length: Number(options.times) }, () => timeLoad(options.file))));

@@ -1,3 +1,4 @@
+import type { PortType } from "../blackboard/port-type.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { reportOutputLiteral } from "../core/bind-port.ts";
 import { suggestNode } from "../core/compile.ts";
@@ -41,6 +42,7 @@ export class ModelChecker {
   private readonly expander: Expander;
   private readonly checked = new Set<NodeDescription>();
   private readonly unknownIds = new Set<string>();
+  private readonly types = new Map<string | undefined, PortType | undefined>();
   /** By code, type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
 
@@ -70,6 +72,11 @@ export class ModelChecker {
         this.expander.problems.atNode("warning", code, node, attribute, () => explain() + more);
       }
     }
+  }
+
+  private typeNamed(name: string | undefined): PortType | undefined {
+    if (!this.types.has(name)) this.types.set(name, knownType(name)?.type);
+    return this.types.get(name);
   }
 
   /** Once for each type. */
@@ -103,7 +110,7 @@ export class ModelChecker {
     if (port.direction === "output") reportOutputLiteral(node, attribute, this.expander.problems);
     else if (!ENUM_LIKE.test(text)) {
       try {
-        knownType(port.type)?.type.parse(text, node.scope.enums);
+        this.typeNamed(port.type)?.parse(text, node.scope.enums);
       } catch (error) {
         disagree(
           "model-value",

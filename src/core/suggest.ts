@@ -1,21 +1,18 @@
-/** Edits (insert, delete, replace, swap two neighbours) between two words, or more than `limit`. */
-function distance(a: string, b: string, limit: number): number {
-  if (Math.abs(a.length - b.length) > limit) return limit + 1;
-  let beforeLast: number[] = [];
-  let last = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) {
-        row[j] = Math.min(row[j], beforeLast[j - 2] + 1);
-      }
-    }
-    if (Math.min(...row) > limit) return limit + 1;
-    beforeLast = last;
-    last = row;
-  }
-  return last[b.length];
+/** Whether `a` from `i` on and `b` from `j` on differ by at most `limit` edits: insert, delete, replace, swap two. */
+function isWithin(a: string, b: string, limit: number, i = 0, j = 0): boolean {
+  if (Math.abs(a.length - i - (b.length - j)) > limit) return false;
+  let same = 0;
+  while (i + same < a.length && a[i + same] === b[j + same]) same++;
+  const x = i + same;
+  const y = j + same;
+  if (x === a.length || y === b.length) return true;
+  return (
+    limit > 0 &&
+    (isWithin(a, b, limit - 1, x + 1, y + 1) ||
+      isWithin(a, b, limit - 1, x + 1, y) ||
+      isWithin(a, b, limit - 1, x, y + 1) ||
+      (a[x] === b[y + 1] && a[x + 1] === b[y] && isWithin(a, b, limit - 1, x + 2, y + 2)))
+  );
 }
 
 const LONGEST_WORD = 100;
@@ -27,13 +24,13 @@ export function nearest(
   limit = Math.min(3, Math.ceil(word.length / 4)),
 ): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
+  const lower = word.toLowerCase();
   let best: string | undefined;
   let allowed = limit;
   for (const candidate of candidates) {
-    const edits = candidate === word ? Infinity : distance(word.toLowerCase(), candidate.toLowerCase(), allowed);
-    if (edits > allowed) continue;
-    best = candidate;
-    allowed = edits - 1;
+    if (candidate === word || Math.abs(candidate.length - word.length) > allowed) continue;
+    for (const other = candidate.toLowerCase(); allowed >= 0 && isWithin(lower, other, allowed); allowed--)
+      best = candidate;
   }
   return best;
 }

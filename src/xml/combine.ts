@@ -7,24 +7,35 @@ import type { TreeFile } from "./tree-file.ts";
 /** Files of equal standing. */
 export type Tier = readonly TreeFile[];
 
+/** A library may have hundreds of trees of one ID that nobody uses, so the error is only worded when it is asked for. */
 function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
-  const [one, other] = [first, second].map(({ file, offset }) =>
-    formatPosition((file as SourceFile).position(offset ?? 0)),
-  );
-  const message = `The tree "${first.id}" is defined twice, at ${one} and at ${other}. Rename or remove one.`;
-  return { ...first, diagnostics: [diagnostic("error", "duplicate-tree", second, message)] };
+  const place = ({ file, offset = 0 }: TreeDescription) => formatPosition((file as SourceFile).position(offset));
+  let found: Diagnostic[] | undefined;
+  const { id, root, file, offset } = first;
+  return {
+    id,
+    root,
+    file,
+    offset,
+    get diagnostics() {
+      const message = `The tree "${id}" is defined twice, at ${place(first)} and at ${place(second)}. Rename or remove one.`;
+      found ??= [diagnostic("error", "duplicate-tree", second, message)];
+      return found;
+    },
+  };
 }
 
 function chooseTrees(tiers: readonly Tier[]): Map<string, TreeDescription> {
   const chosen = new Map<string, TreeDescription>();
   for (const tier of tiers) {
-    const found = new Map<string, TreeDescription>();
-    for (const tree of tier.flatMap(({ trees }) => trees)) {
-      if (chosen.has(tree.id)) continue;
-      const rival = found.get(tree.id);
-      found.set(tree.id, rival ? tie(rival, tree) : tree);
+    const ofTier = new Set<string>();
+    for (const { trees } of tier) {
+      for (const tree of trees) {
+        const rival = chosen.get(tree.id);
+        if (rival === undefined) ofTier.add(tree.id);
+        if (ofTier.has(tree.id)) chosen.set(tree.id, rival ? tie(rival, tree) : tree);
+      }
     }
-    for (const [id, tree] of found) chosen.set(id, tree);
   }
   return chosen;
 }
@@ -33,11 +44,14 @@ function chooseModels(files: Tier, trees: ReadonlyMap<string, TreeDescription>):
   const ofNodes = new Map<string, NodeModel>();
   const ofTrees = new Map<string, NodeModel>();
   for (const file of files) {
-    // The port defaults of a tree that lost to another of its ID must not reach the winner.
-    const losers = new Set(file.trees.map(({ id }) => trees.get(id)?.file !== file.source && id));
+    let own: Set<string> | undefined;
     for (const model of file.models) {
       const chosen = model.category === "SubTree" ? ofTrees : ofNodes;
-      if (!chosen.has(model.id) && !(chosen === ofTrees && losers.has(model.id))) chosen.set(model.id, model);
+      if (chosen.has(model.id)) continue;
+      own ??= new Set(file.trees.map(({ id }) => id));
+      // The port defaults of a tree that lost to another of its ID must not reach the winner.
+      const hasLost = chosen === ofTrees && own.has(model.id) && trees.get(model.id)?.file !== file.source;
+      if (!hasLost) chosen.set(model.id, model);
     }
   }
   return [...ofNodes.values(), ...ofTrees.values()];
