@@ -30,6 +30,15 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     examples: ["check patrol.xml", "check trees/ --with trees/ --nodes ./nodes.js --strict"],
     load: () => import("./check.ts"),
   },
+  verify: {
+    summary: "Explore every behaviour of a tree, and prove what it never does",
+    examples: [
+      "verify patrol.xml --guard BatteryOk:Drive",
+      "verify patrol.xml --exclusive Dock,Patrol --condition BatteryLow --stateful Dock",
+      "verify patrol.xml --before Grasp:Lift --set mode=auto,manual --record fault.twlog --test fault.test.js",
+    ],
+    load: () => import("./verify.ts"),
+  },
   migrate: {
     summary: "Rewrite files of format 3 in format 4, keeping comments and layout",
     examples: ["migrate old.xml", "migrate trees/*.xml --write"],

@@ -56,6 +56,7 @@ export interface Behavior {
   readonly onInterrupted?: "restart" | "fail" | "continue";
   readonly children?: { readonly min?: number; readonly max?: number };
   readonly concurrent?: boolean;
+  readonly sweeps?: boolean;
   readonly proceedOn?: "SUCCESS" | "FAILURE";
   readonly reactive?: boolean;
   readonly results?: { readonly SUCCESS?: Result; readonly FAILURE?: Result };

@@ -25,6 +25,9 @@ export interface Builtins {
   find(node: NodeDescription): Definition | undefined;
 }
 
+/** Gives what is to be the next child of `parent`, or the root, in place of what the description has there. */
+export type Swap = (parent: NodeRecord | undefined) => Pick<NodeRecord, "description" | "definition">;
+
 /** Holds the place of an unknown node, so that the problems below it are found too. */
 export const UNKNOWN: Definition = define("Unknown", "control", {});
 
@@ -71,11 +74,13 @@ export class Expander {
   }
 
   /** The nodes of a tree that the measurer has passed, in depth-first order. Those of no known type are `UNKNOWN`. */
-  expand(tree: TreeDescription): NodeRecord[] {
+  expand(tree: TreeDescription, swap?: Swap): NodeRecord[] {
     const { problems, binder } = this;
     const records: NodeRecord[] = [];
-    const add = (node: NodeDescription, parent: NodeRecord | undefined, scope: Scope): void => {
-      const definition = node.category === "SubTree" ? SUBTREE : this.definitionOf(node);
+    const add = (written: NodeDescription, parent: NodeRecord | undefined, scope: Scope): void => {
+      const swapped = swap?.(parent);
+      const node = swapped?.description ?? written;
+      const definition = swapped?.definition ?? (node.category === "SubTree" ? SUBTREE : this.definitionOf(node));
       const record = new NodeRecord(records.length, definition, node, parent, scope, tree.id);
       records.push(record);
       if (definition === UNKNOWN) binder.bindScripts(record);

@@ -19,6 +19,11 @@ export interface ControlSpec<P extends Ports, Env, State, Memory> extends Decora
   readonly children?: { readonly min?: number; readonly max?: number };
   /** Its branches are independent, so none waits for the wind-down of another. */
   readonly concurrent?: boolean;
+  /**
+   * It goes through its children in order, ticks each RUNNING one that it passes, and its local variables follow from
+   * its inputs, their statuses and how many were SKIPPED. That lets `verify` merge more states; the engine ignores it.
+   */
+  readonly sweeps?: boolean;
   /** On a halt, other than by a pause: the index of a child that gets one last tick, and is then halted too. */
   readonly cleanupChild?: (context: ParentContext<P, State, Memory>, env: Env) => number | undefined;
 }

@@ -38,6 +38,7 @@ export const Parallel = control("Parallel", {
     failure_count: input(t.integer, { default: 1, description: "Failures that make FAILURE; -1 is all" }),
   },
   concurrent: true,
+  sweeps: true,
   state: newTally,
   check: checkCounts,
   tick({ children, inputs, state }) {
@@ -59,6 +60,7 @@ export const ParallelAll = control("ParallelAll", {
   description: "Runs its children together until all have finished.",
   ports: { max_failures: input(t.integer, { default: 1, description: "Failures that make FAILURE; -1 is all" }) },
   concurrent: true,
+  sweeps: true,
   state: newTally,
   check: checkCounts,
   tick({ children, inputs, state }) {

@@ -51,6 +51,14 @@ const PORTS: Readonly<Record<PortDirection, Port>> = {
 
 const KINDS = { Condition: "condition", Action: "action", Control: "control", Decorator: "decorator" } as const;
 
+/** Marks the behavior of a stand-in. */
+const MARK = { isStandIn: true };
+
+/** Whether a definition only holds the place of a node whose code is not known. */
+export function isStandIn({ behavior }: Definition): boolean {
+  return "isStandIn" in behavior;
+}
+
 function classify({ id, category, children }: NodeDescription, model: NodeModel | undefined): StandIn {
   if (model !== undefined) return { id, category: model.category, source: "model" };
   if (category !== undefined) return { id, category, source: "tag" };
@@ -163,7 +171,7 @@ export class StandIns {
   }
 
   private define(id: string, kind: NodeKind, ports: Ports): Definition<unknown> {
-    if (kind === "control" || kind === "decorator") return define(id, kind, { ports, proceedOn: "SUCCESS" });
+    if (kind === "control" || kind === "decorator") return define(id, kind, { ...MARK, ports, proceedOn: "SUCCESS" });
     const tick = (context: Context<Ports, unknown, Place>): TickResult => {
       const plan = this.find(id, context);
       if (plan === undefined) return "SUCCESS";
@@ -177,6 +185,12 @@ export class StandIns {
       return "RUNNING";
     };
     const memory = (): Place => ({ revision: 0, next: 0 });
-    return define(id, kind, { ports, memory, tick, ...(kind === "action" && { onStart: tick, restorable: true }) });
+    return define(id, kind, {
+      ...MARK,
+      ports,
+      memory,
+      tick,
+      ...(kind === "action" && { onStart: tick, restorable: true }),
+    });
   }
 }

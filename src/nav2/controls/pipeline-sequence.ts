@@ -3,6 +3,7 @@ import { control } from "../../index.ts";
 /** Ticks every child up to the furthest that has run, again on each tick. FAILURE if any fails, SUCCESS with the last. */
 export const PipelineSequence = control("PipelineSequence", {
   description: "A Sequence that keeps ticking its earlier children.",
+  sweeps: true,
   state: () => ({ furthest: 0 }),
   tick({ children, state }) {
     let skipped = 0;

@@ -1,0 +1,26 @@
+import type { NodeRecord } from "../../core/node.ts";
+import type { EntryPlan } from "./entry-plan.ts";
+
+/** Something that the tree does not decide. */
+export type Question =
+  /** What a free node answers; whether a timer is due; whether a free parent ticks this child; a random order. */
+  | { readonly about: "answer" | "start" | "timer" | "turn" | "order"; readonly node: NodeRecord }
+  /** What an entry holds; whether it is written. */
+  | { readonly about: "value" | "write"; readonly entry: EntryPlan };
+
+/** Decides questions: the search tries every option in turn, and a replay follows a script. */
+export interface Chooser {
+  /** The index of the option to take. */
+  choose(question: Question, options: readonly unknown[]): number;
+  /** Called where a tick could meet another. Returns whether to give this one up, since all that can follow is known. */
+  meet?(key: () => string): boolean;
+}
+
+/** What the parts of a simulation need of the whole. */
+export interface World {
+  choose<T>(question: Question, options: readonly T[]): T;
+  /** Notes why the search cannot be exhaustive. */
+  doubt(reason: string): void;
+  /** Ends this tick with no successor. */
+  giveUp(): void;
+}

@@ -1,0 +1,152 @@
+import type { Blueprint } from "../../core/blueprint.ts";
+import type { NodeRecord } from "../../core/node.ts";
+import { didYouMean } from "../../core/suggest.ts";
+import { t } from "../../core/t.ts";
+import { type EntryUse, EntryUses } from "./entry-uses.ts";
+import type { FreeNode } from "./free-nodes.ts";
+import type { Setting } from "./options.ts";
+import { isFinitelyMany, representatives } from "./ranges.ts";
+
+/** How the search treats one entry. */
+export interface EntryPlan {
+  readonly slot: number;
+  /** `{key}`, with the path of its subtree if it has one. */
+  readonly label: string;
+  readonly use: EntryUse;
+  /** What of it belongs to a state: its value, only what kind of value it holds, or nothing. */
+  readonly keep: "value" | "kind" | "nothing";
+  /** Whether the user gave its values. */
+  readonly given: boolean;
+  /** No node writes it, so the program around the tree does, between any two ticks. */
+  readonly external: boolean;
+  /** It keeps the literal that its subtree was given. */
+  readonly constant: boolean;
+  /** The values to try, where a free node or that program writes it. */
+  readonly range: readonly unknown[] | undefined;
+  /** Why those values may not be all that matter. */
+  readonly unbounded: string | undefined;
+}
+
+/** Puts entries that are copied to each other or compared into one family, since they need the same values. */
+function findFamilies({ uses, copies, comparisons }: EntryUses): number[][] {
+  const families = uses.map((_, slot) => [slot]);
+  for (const [a, b] of [...copies, ...comparisons]) {
+    if (families[a] === families[b]) continue;
+    const [small, large] = [families[a], families[b]].sort((one, other) => one.length - other.length);
+    for (const slot of small) {
+      large.push(slot);
+      families[slot] = large;
+    }
+  }
+  return families;
+}
+
+/** The families whose values can change what the tree does. */
+function findDeciding({ uses, comparisons, calculations }: EntryUses, families: number[][]): Set<number[]> {
+  const deciding = new Set(comparisons.map(([slot]) => families[slot]));
+  uses.forEach(({ tested, compared, opaque }, slot) => {
+    if (tested || compared.length > 0 || opaque !== undefined) deciding.add(families[slot]);
+  });
+  for (let known = -1; known < deciding.size; ) {
+    known = deciding.size;
+    for (const { from, to, node } of calculations) {
+      for (const slot of deciding.has(families[to]) ? from : []) {
+        uses[slot].opaque ??= `${node.path} calculates with it`;
+        deciding.add(families[slot]);
+      }
+    }
+  }
+  return deciding;
+}
+
+/** The slot of a key of the main tree's blackboard. */
+export function slotOfKey({ layout: { root } }: Blueprint<never>, key: string): number {
+  const slot = root.slots.get(root.locate(key).key);
+  if (slot !== undefined) return slot;
+  throw new RangeError(`No node of the main tree uses the key "${key}".${didYouMean(key, root.slots.keys())}`);
+}
+
+function givenValues(blueprint: Blueprint<never>, set: Setting["set"] = {}): Map<number, readonly unknown[]> {
+  return new Map(
+    Object.entries(set).map(([key, values]) => {
+      if (Array.isArray(values) && values.length > 0) return [slotOfKey(blueprint, key), values];
+      throw new TypeError(`The values of "${key}" are a list of one or more, as in set: { ${key}: [1, 2] }.`);
+    }),
+  );
+}
+
+/** Decides, for each slot, what a state holds of it and which values it ranges over. `asked` are read by predicates. */
+export function planEntries(
+  blueprint: Blueprint<never>,
+  free: readonly (FreeNode | undefined)[],
+  set: Setting["set"],
+  asked: ReadonlySet<number>,
+): { readonly entries: readonly EntryPlan[]; readonly inputs: EntryUses["inputs"] } {
+  const { layout } = blueprint;
+  const found = new EntryUses(blueprint, free);
+  const { uses, comparisons } = found;
+  const given = givenValues(blueprint, set);
+  for (const slot of asked) Object.assign(uses[slot], { read: true, opaque: "a predicate reads it" });
+  const writers = uses.map((): NodeRecord[] => []);
+  const required = new Set<number>();
+  for (const { node, kind, writes } of free.filter((each) => each !== undefined)) {
+    for (const slot of writes) writers[slot].push(node);
+    if (kind === "async" || kind === "stateful") for (const { slot } of node.required) required.add(slot);
+  }
+  const families = findFamilies(found);
+  const deciding = findDeciding(found, families);
+
+  const isUnwritten = (slot: number): boolean => !uses[slot].written && writers[slot].length === 0;
+  const isExternal = (slot: number): boolean => isUnwritten(slot) && layout.addresses[slot].scope === layout.root;
+  const isOpen = (slot: number): boolean => writers[slot].length > 0 || isExternal(slot);
+  const isListed = (slot: number): boolean =>
+    !uses[slot].copied && !uses[slot].computed && (given.has(slot) || !isOpen(slot));
+  const valuesOf = (slot: number): unknown[] =>
+    [...uses[slot].assigned, ...(given.get(slot) ?? []), layout.initial[slot]].filter((value) => value !== undefined);
+
+  function rangeOf(slot: number): Pick<EntryPlan, "range" | "unbounded"> {
+    const family = families[slot];
+    const types = writers[slot].flatMap(({ bindings }) => bindings.filter(({ target }) => target === slot));
+    const isOf = (...wanted: unknown[]): boolean =>
+      types.length >= Math.max(writers[slot].length, 1) && types.every(({ port }) => wanted.includes(port.type));
+    if (isOf(t.boolean)) return { range: [true, false], unbounded: undefined };
+    if (!deciding.has(family)) return { range: [family.flatMap(valuesOf)[0] ?? 1], unbounded: undefined };
+
+    const members = family.map((member) => uses[member]);
+    const pairs = comparisons.filter(([one]) => families[one] === family);
+    const isMutual = pairs.some((pair) => !pair.some(isListed));
+    const distinctions = {
+      constants: family.flatMap((each) => [...uses[each].compared, ...(pairs.length > 0 ? valuesOf(each) : [])]),
+      tested: members.some(({ tested }) => tested),
+      ordered: members.some(({ ordered }) => ordered),
+      spare: isMutual ? Math.max(family.length, 2) : 1,
+      enums: layout.enums,
+    };
+    const isBounded = isFinitelyMany(distinctions) && !(isMutual && members.some(({ computed }) => computed));
+    const unbounded =
+      members.find(({ opaque }) => opaque)?.opaque ?? (isBounded ? undefined : "no few values cover its comparisons");
+    const hasClues = unbounded === undefined || distinctions.tested || distinctions.constants.length > 0;
+    const range = hasClues ? representatives(distinctions) : [];
+    return { range: isOf(t.integer, t.unsigned) ? range.filter(Number.isInteger) : range, unbounded };
+  }
+
+  const entries = uses.map((use, slot): EntryPlan => {
+    const { scope, key } = layout.addresses[slot];
+    const external = isExternal(slot);
+    const isRanged = use.read && isOpen(slot) && !given.has(slot);
+    const { range, unbounded } = isRanged ? rangeOf(slot) : { range: given.get(slot), unbounded: undefined };
+    return {
+      slot,
+      label: scope === layout.root ? `{${key}}` : `{${scope.path}/${key}}`,
+      use,
+      keep: use.read && deciding.has(families[slot]) ? "value" : use.read || required.has(slot) ? "kind" : "nothing",
+      given: given.has(slot),
+      external,
+      constant: isUnwritten(slot) && !external,
+      // Nothing says that the program sets it at all.
+      range: external && isRanged ? [undefined, ...(range ?? [])] : range,
+      unbounded,
+    };
+  });
+  return { entries, inputs: found.inputs };
+}

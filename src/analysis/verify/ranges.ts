@@ -1,0 +1,46 @@
+import type { Enums } from "../../blackboard/scope.ts";
+import { toNumeric } from "../../script/values.ts";
+
+/** All that tells the values of some entries apart. */
+export interface Distinctions {
+  readonly constants: readonly unknown[];
+  readonly tested: boolean;
+  readonly ordered: boolean;
+  /** How many values, equal to no constant, may have to differ from each other. */
+  readonly spare: number;
+  readonly enums: Enums;
+}
+
+/** Whether `representatives` has a value for each way in which the comparisons can come out. */
+export function isFinitelyMany({ constants, ordered, spare }: Distinctions): boolean {
+  const isPlain = (constant: unknown): boolean =>
+    typeof constant === "boolean" ||
+    (typeof constant === "string" && !ordered) ||
+    (typeof constant === "number" && Math.abs(constant) < 2 ** 52);
+  return constants.every(isPlain) && !(ordered && spare > 1);
+}
+
+function between(low: number, high: number): number {
+  const whole = Math.floor(low) + 1;
+  return whole < high ? whole : (low + high) / 2;
+}
+
+/** The constants, and a value for each gap around them. */
+export function representatives({ constants, tested, ordered, spare, enums }: Distinctions): unknown[] {
+  const isBoolean = constants.every((constant) => typeof constant === "boolean");
+  if (isBoolean && (tested || constants.length > 0)) return [true, false];
+  const words = [...new Set(constants.filter((constant) => typeof constant === "string"))];
+  const numbers = constants.filter((constant) => typeof constant === "number" || typeof constant === "boolean");
+  const isNumeric = words.every((word) => toNumeric(word, enums) !== undefined);
+  const points = [...new Set([...numbers.map(Number), ...(tested ? [0] : [])])].sort((a, b) => a - b);
+  const highest = Math.floor(Math.max(0, ...points, ...words.map((word) => Number(toNumeric(word, enums) ?? 0))));
+  const others: unknown[] = [];
+  for (let count = 1; others.length < spare; count++) {
+    const other = isNumeric ? highest + count : `other${count === 1 ? "" : count}`;
+    if (!words.includes(other as string)) others.push(other);
+  }
+  if (!ordered) return [...words, ...points, ...others];
+  const below = (point: number, index: number): number =>
+    index === 0 ? Math.ceil(point) - 1 : between(points[index - 1], point);
+  return [...words, ...points.flatMap((point, index) => [below(point, index), point]), ...others];
+}

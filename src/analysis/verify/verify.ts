@@ -1,0 +1,121 @@
+import { Blueprint } from "../../core/blueprint.ts";
+import type { TreeNode } from "../../core/node.ts";
+import { didYouMean } from "../../core/suggest.ts";
+import { select } from "../../testing/select.ts";
+import { listAssumptions } from "./assumptions.ts";
+import { type Counterexample, tellRun, writeTest } from "./counterexample.ts";
+import { Lessons } from "./lessons.ts";
+import type { VerifyOptions } from "./options.ts";
+import { NO_ERRORS } from "./properties.ts";
+import { Search } from "./search.ts";
+
+/** `holds` is only said after an exhaustive search. */
+export type VerifyVerdict = "holds" | "violated" | "incomplete";
+
+/** One way in which a property is violated. */
+export interface Violation {
+  /** As in `guard BatteryOk:Drive`, a predicate's name, or `no errors`. */
+  readonly property: string;
+  readonly message: string;
+  /** There is none where the fault is that something never happens. */
+  readonly counterexample?: Counterexample;
+  /** A test that fails until the fault is mended. It uses `blueprint`, `test`, `assert` and `replay`. */
+  readonly test?: string;
+}
+
+/** What `verify` found. */
+export interface Verification {
+  readonly verdict: VerifyVerdict;
+  /** How many distinct states it met, between ticks and within them. */
+  readonly states: number;
+  readonly seconds: number;
+  /** Why the search was not exhaustive. It was if there are none. */
+  readonly reasons: readonly string[];
+  /** Each property that was asked for, and `no errors`. */
+  readonly properties: readonly { readonly name: string; readonly verdict: VerifyVerdict }[];
+  readonly violations: readonly Violation[];
+  /** After an exhaustive search: the nodes that can never run, without those below them. */
+  readonly neverRun: readonly TreeNode[];
+  /** After an exhaustive search: how many states the tree can never finish from, and a shortest run into one. */
+  readonly neverFinishes?: { readonly states: number; readonly counterexample: Counterexample };
+  readonly assumptions: readonly string[];
+}
+
+const OPTION_NAMES: readonly (keyof VerifyOptions)[] = [
+  ...(["guard", "exclusive", "before", "reachable", "finishes", "always"] as const),
+  ...(["conditions", "sync", "stateful", "free", "set", "preemption", "once"] as const),
+  ...(["maxSeconds", "maxMegabytes", "onProgress"] as const),
+];
+
+/** A property that was misspelt or misshapen would otherwise go unchecked, and the verdict would be `holds`. */
+function checkOptions(options: VerifyOptions): void {
+  const stray = Object.keys(options).find((name) => !OPTION_NAMES.includes(name as never));
+  if (stray !== undefined) throw new TypeError(`verify() has no option "${stray}".${didYouMean(stray, OPTION_NAMES)}`);
+  for (const name of ["guard", "exclusive", "before"] as const) {
+    const fits = (nodes: unknown): boolean => Array.isArray(nodes) && (name === "exclusive" || nodes.length === 2);
+    const lists: unknown = options[name] ?? [];
+    if (!Array.isArray(lists) || !lists.every(fits)) throw new TypeError(`Write ${name} as ${name}: [["A", "B"]].`);
+  }
+  if (typeof options.always === "function") throw new TypeError('Name the predicate: always: { "a rule": predicate }.');
+  for (const name of ["maxSeconds", "maxMegabytes"] as const) {
+    if (!((options[name] ?? 1) > 0)) throw new RangeError(`${name} is a number above 0, not ${options[name]}.`);
+  }
+}
+
+/** Explores every behaviour of a tree on the real engine, with its own leaves free to do anything that their kind can. */
+export function verify(blueprint: Blueprint<never>, options: VerifyOptions = {}): Verification {
+  if (!(blueprint instanceof Blueprint)) throw new TypeError("verify() takes what loadXml() or build() returns.");
+  checkOptions(options);
+  const startedAt = performance.now();
+  const wanted = (options.reachable ?? []).map((selector) => ({ selector, nodes: select(blueprint, selector) }));
+  const lessons = new Lessons();
+  let search: Search;
+  do search = new Search(blueprint, options, lessons, startedAt);
+  while (!search.explore());
+
+  const { simulation, cutShort } = search;
+  const { reached } = simulation;
+  const reasons = [...(cutShort === undefined ? [] : [cutShort]), ...simulation.doubts];
+  const isExhaustive = reasons.length === 0;
+  const violations = [...search.found.values()].map(({ property, message, run }): Violation => {
+    const counterexample = tellRun(blueprint, options, lessons, run);
+    return { property, message, counterexample, test: writeTest(property, options, counterexample.ticks) };
+  });
+  const names = [...search.properties.names];
+  for (const { selector, nodes } of wanted) {
+    const property = `reachable ${selector}`;
+    names.push(property);
+    if (!isExhaustive || nodes.some(({ index }) => reached[index])) continue;
+    violations.push({ property, message: `${selector} can never run` });
+  }
+  const traps = isExhaustive ? search.findTraps() : undefined;
+  const neverFinishes = traps && {
+    states: traps.count,
+    counterexample: tellRun(blueprint, options, lessons, traps.run),
+  };
+  if (options.finishes) names.push("finishes");
+  if (options.finishes && neverFinishes !== undefined) {
+    const { counterexample } = neverFinishes;
+    const when = counterexample.ticks.length === 0 ? "" : "after this run, ";
+    violations.push({ property: "finishes", message: `${when}the tree can never finish`, counterexample });
+  }
+
+  const judge = (isViolated: boolean): VerifyVerdict =>
+    isViolated ? "violated" : isExhaustive ? "holds" : "incomplete";
+  return {
+    verdict: judge(violations.length > 0),
+    states: search.graph.size,
+    seconds: (performance.now() - startedAt) / 1000,
+    reasons,
+    properties: [...names, NO_ERRORS].map((name) => ({
+      name,
+      verdict: judge(violations.some(({ property }) => property === name)),
+    })),
+    violations,
+    neverRun: blueprint.records.filter(
+      ({ index, parent }) => isExhaustive && !reached[index] && (!parent || reached[parent.index]),
+    ),
+    neverFinishes,
+    assumptions: listAssumptions(simulation, options),
+  };
+}

@@ -1,0 +1,59 @@
+import type { Counterexample } from "../analysis/verify/counterexample.ts";
+import type { Verification } from "../analysis/verify/verify.ts";
+import { formatPosition } from "../core/source.ts";
+import { printable } from "./diagnostics.ts";
+
+const JSON_VERSION = 1;
+
+function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [[title, ...lines.map((line) => indent(printable(line)))].join("\n")];
+}
+
+function shown(title: string, counterexample: Counterexample | undefined): string {
+  return counterexample?.ticks.length ? `${printable(title)}\n${indent(counterexample.table)}` : printable(title);
+}
+
+/** A result for people, with the verdict last. Given what goes before it, the first test is shown too. */
+export function inWords(result: Verification, testPreamble: string | undefined): string {
+  const { verdict, states, seconds, violations, neverRun, neverFinishes: traps, properties } = result;
+  const test = violations.find((violation) => violation.test !== undefined)?.test;
+  const trapTitle = traps?.counterexample.ticks.length
+    ? `The tree can never finish from ${traps.states} of its states. This is a shortest way into one:`
+    : "The tree can never finish.";
+  const unreached = neverRun.map(({ position, path }) => (position ? `${formatPosition(position)}: ${path}` : path));
+  const isTrapShown = violations.some(({ property }) => property === "finishes");
+  return [
+    ...section("Assumptions:", result.assumptions),
+    ...section("Nodes that can never run:", unreached),
+    ...(traps === undefined || isTrapShown ? [] : [shown(trapTitle, traps.counterexample)]),
+    ...(test && testPreamble ? [`A test that fails until it is mended:\n${indent(`${testPreamble}\n\n${test}`)}`] : []),
+    ...violations.map(({ property, message, counterexample }) => shown(`${property}: ${message}`, counterexample)),
+    ...section("The search was not exhaustive:", result.reasons),
+    [
+      ...properties.map((property) => `  ${property.verdict.padEnd(10)}  ${printable(property.name)}`),
+      `${verdict}: ${states.toLocaleString("en")} ${states === 1 ? "state" : "states"} in ${seconds.toFixed(2)} s`,
+    ].join("\n"),
+  ].join("\n\n");
+}
+
+/** A result as one line of JSON. */
+export function inJson(result: Verification): string {
+  const { verdict, states, seconds, reasons, properties, neverRun, neverFinishes: traps, assumptions } = result;
+  const violations = result.violations.map(({ property, message, counterexample, test }) => {
+    return { property, message, ticks: counterexample?.ticks, test };
+  });
+  const neverFinishes = traps && { states: traps.states, ticks: traps.counterexample.ticks };
+  const fields = {
+    reasons,
+    properties,
+    violations,
+    neverRun: neverRun.map(({ path }) => path),
+    neverFinishes,
+    assumptions,
+  };
+  return printable(JSON.stringify({ verdict, states, seconds, ...fields, version: JSON_VERSION }));
+}

@@ -1,0 +1,177 @@
+import { writeFileSync } from "node:fs";
+import { dirname, extname, relative, resolve, sep } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { toSource } from "../analysis/verify/counterexample.ts";
+import type { SearchProgress } from "../analysis/verify/options.ts";
+import { type Verification, verify } from "../analysis/verify/verify.ts";
+import type { Blueprint } from "../core/blueprint.ts";
+import { matches } from "../core/node.ts";
+import { loadFile } from "../node/load-file.ts";
+import { formatRecording } from "../observe/recording-format.ts";
+import { StandIns } from "../testing/stand-ins.ts";
+import { printable, printDiagnostics } from "./diagnostics.ts";
+import { EXIT_FAULT, UsageError } from "./exit.ts";
+import { firstEntries } from "./first-entries.ts";
+import { addLoadingOptions, collect, type LoadingOptions, readingOptions } from "./loading.ts";
+import { inJson, inWords } from "./verify-report.ts";
+
+type Texts = readonly string[];
+
+interface CommandOptions extends Omit<LoadingOptions, "set" | "mock"> {
+  readonly guard?: Texts;
+  readonly exclusive?: Texts;
+  readonly before?: Texts;
+  readonly reachable?: Texts;
+  readonly finishes?: boolean;
+  readonly condition?: Texts;
+  readonly sync?: Texts;
+  readonly stateful?: Texts;
+  readonly free?: Texts;
+  readonly set?: Texts;
+  readonly once?: boolean;
+  readonly maxSeconds: number;
+  readonly maxMegabytes: number;
+  readonly record?: string;
+  readonly test?: string;
+  readonly json?: boolean;
+}
+
+function positive(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number above 0.");
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<file>", "a tree file of format 4 or 3, or a Groot2 project")
+    .optionsGroup("Properties (repeatable; a node goes by its type, name or path):")
+    .option("--guard <condition:action>", "the action never runs in a tick in which the condition is false", collect)
+    .option("--exclusive <a,b>", "these are never running together, not even within a tick", collect)
+    .option("--before <a:b>", "b never starts unless a has succeeded", collect)
+    .option("--reachable <node>", "this node can run", collect)
+    .option("--finishes", "the tree can finish from every state")
+    .optionsGroup("The tree and its world:")
+    .option("--condition <a,b>", "leaves that are conditions", collect)
+    .option("--sync <a,b>", "actions that answer within their call", collect)
+    .option("--stateful <a,b>", "actions that may also finish in their starting tick", collect)
+    .option("--free <a,b>", "nodes to treat as unknown, although they have a definition", collect)
+    .option("--set <key=a,b,c>", "the values that a key can have", collect)
+    .option("--once", "the tree is not ticked again after its result");
+  addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "preemption"])
+    .optionsGroup("The search and its output:")
+    .option("--max-seconds <n>", "the cap on time", positive, 60)
+    .option("--max-megabytes <n>", "the cap on the memory that states take", positive, 512)
+    .option("--record <file>", "write the first counterexample as a recording for tickwood view")
+    .option("--test <file>", "write the counterexamples as a test file")
+    .option("--json", "print the result as one line of JSON")
+    .action(run);
+}
+
+/** A name may hold the separator itself, as `nav::Drive` does, so a split at which both sides name nodes comes first. */
+function splitPair(text: string, isNode: (selector: string) => boolean, option: string): [string, string] {
+  const splits = Array.from(text.matchAll(/:/g), ({ index }): [string, string] => [
+    text.slice(0, index).trim(),
+    text.slice(index + 1).trim(),
+  ]).filter((sides) => !sides.includes(""));
+  if (splits.length === 0) throw new UsageError(`--${option} takes two nodes, as in --${option} A:B, not "${text}".`);
+  return splits.find((sides) => sides.every(isNode)) ?? splits[0];
+}
+
+function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string, unknown[]> {
+  const values = new Map<string, unknown[]>();
+  for (const text of texts) {
+    const [, key, list] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (key === undefined) throw new UsageError(`--set takes a key and its values, as in mode=a,b; not "${text}".`);
+    const items = list.startsWith("json:") ? [list] : list.split(",").map((item) => item.trim());
+    const parsed = items.map((item) => Object.values(firstEntries(blueprint, { [key]: item }))[0]);
+    values.set(key, [...(values.get(key) ?? []), ...parsed]);
+  }
+  return Object.fromEntries(values);
+}
+
+/** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */
+function testPreamble(file: string, options: CommandOptions): string {
+  const folder = dirname(resolve(options.test ?? "test.js"));
+  const near = (path: string): string => toSource(`./${relative(folder, path).split(sep).join("/")}`);
+  const beside = (path: string): string => `fileURLToPath(new URL(${near(path)}, import.meta.url))`;
+  const list = (name: string, paths: Texts | undefined): string[] =>
+    paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];
+  const modules = options.nodes ?? [];
+  const imports = modules.map((path) => `await import(${near(path)})`).join(", ");
+  return [
+    'import assert from "node:assert/strict";',
+    'import { test } from "node:test";',
+    'import { fileURLToPath } from "node:url";',
+    'import { replay } from "tickwood/analysis";',
+    'import { nav2Controls } from "tickwood/nav2";',
+    'import { loadFile } from "tickwood/node";',
+    'import { StandIns } from "tickwood/testing";',
+    "",
+    ...(modules.length === 0
+      ? []
+      : [
+          `const modules = [${imports}];`,
+          "const own = modules.flatMap(Object.values).flat().filter((each) => each?.behavior);",
+        ]),
+    `const blueprint = loadFile(${beside(file)}, {`,
+    modules.length === 0 ? "  nodes: nav2Controls," : "  nodes: [...nav2Controls, ...own],",
+    ...(modules.length === 0 ? [] : ["  enums: Object.assign({}, ...modules.map(({ enums }) => enums)),"]),
+    "  standIn: new StandIns().standIn,",
+    ...(options.tree === undefined ? [] : [`  tree: ${toSource(options.tree)},`]),
+    ...list("with", options.with),
+    ...list("packagePaths", options.packagePath),
+    "});",
+  ].join("\n");
+}
+
+function showProgress({ states, ticks, seconds }: SearchProgress): void {
+  process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
+}
+
+/** Neither file is written over: each may be the only record of an earlier fault, or a test that was edited since. */
+function writeNew(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    throw new UsageError(`${path} exists already. Remove it, or give another name, such as new${extname(path)}.`);
+  }
+  process.stderr.write(`Wrote ${printable(path)}\n`);
+}
+
+function writeEvidence({ violations, neverFinishes }: Verification, preamble: string, options: CommandOptions): void {
+  const shown = [...violations, neverFinishes].find((finding) => finding?.counterexample)?.counterexample;
+  if (options.record !== undefined && shown !== undefined) writeNew(options.record, formatRecording(shown.recording));
+  const tests = violations.flatMap(({ test }) => test ?? []);
+  if (options.test !== undefined && tests.length > 0) writeNew(options.test, `${[preamble, ...tests].join("\n\n")}\n`);
+}
+
+async function run(file: string, options: CommandOptions): Promise<void> {
+  const { tree, preemption, finishes, once, reachable, maxSeconds, maxMegabytes } = options;
+  const blueprint = loadFile(file, {
+    ...(await readingOptions({ ...options, set: undefined })),
+    tree,
+    standIn: new StandIns().standIn,
+  });
+  printDiagnostics(blueprint.warnings);
+  const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
+  const names = (text: string): string[] => (isNode(text) ? [text] : text.split(",").map((name) => name.trim()));
+  const isWatched = process.stderr.isTTY;
+  const result = verify(blueprint, {
+    guard: options.guard?.map((text) => splitPair(text, isNode, "guard")),
+    exclusive: options.exclusive?.map(names),
+    before: options.before?.map((text) => splitPair(text, isNode, "before")),
+    conditions: options.condition?.flatMap(names),
+    sync: options.sync?.flatMap(names),
+    stateful: options.stateful?.flatMap(names),
+    free: options.free?.flatMap(names),
+    set: options.set && valuesOf(blueprint, options.set),
+    onProgress: isWatched ? showProgress : undefined,
+    ...{ reachable, finishes, preemption, once, maxSeconds, maxMegabytes },
+  });
+  if (isWatched) process.stderr.write("\r\u001b[K");
+  const preamble = testPreamble(file, options);
+  process.stdout.write(`${options.json ? inJson(result) : inWords(result, options.test ? undefined : preamble)}\n`);
+  if (result.verdict !== "holds") process.exitCode = EXIT_FAULT;
+  writeEvidence(result, preamble, options);
+}

@@ -1,0 +1,19 @@
+import type { Blueprint } from "../core/blueprint.ts";
+import { matches, type NodeRecord, type Selector } from "../core/node.ts";
+import { didYouMean } from "../core/suggest.ts";
+
+/** The nodes that a selector picks. Throws if there are none, since a misspelt name would otherwise test nothing. */
+export function select({ records }: Blueprint<never>, selector: Selector): NodeRecord[] {
+  const nodes = records.filter((node) => matches(selector, node));
+  if (nodes.length > 0) return nodes;
+  if (typeof selector !== "string") throw new RangeError("No node of the tree matches that definition or test.");
+  const known = records.flatMap((node) => (selector.includes("/") ? node.path : [node.id, node.name]));
+  throw new RangeError(`No node has the type, name or path "${selector}".${didYouMean(selector, new Set(known))}`);
+}
+
+/** By node: its name or, where another node has that name too, its path. */
+export function shortLabels({ nodes }: Blueprint<never>): string[] {
+  const counts = new Map<string, number>();
+  for (const { name } of nodes) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return nodes.map((node) => (counts.get(node.name) === 1 ? node.name : node.path));
+}
