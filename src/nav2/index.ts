@@ -1,3 +1,5 @@
+export { IsBatteryCharging, IsBatteryLow } from "./battery.ts";
+export { BackUp, DriveOnHeading, Spin, Wait } from "./behaviors.ts";
 export { nav2Controls } from "./controls/list.ts";
 export { NonblockingSequence } from "./controls/nonblocking-sequence.ts";
 export { PersistentSequence } from "./controls/persistent-sequence.ts";
@@ -6,3 +8,20 @@ export { RateController } from "./controls/rate-controller.ts";
 export { RecoveryNode } from "./controls/recovery-node.ts";
 export { RoundRobin } from "./controls/round-robin.ts";
 export { SingleTrigger } from "./controls/single-trigger.ts";
+export { ClearEntireCostmap, ValidatePath } from "./costmaps.ts";
+export { DockRobot, UndockRobot } from "./docking.ts";
+export { GlobalUpdatedGoal, GoalUpdated } from "./goal-updates.ts";
+export { nav2Nodes } from "./list.ts";
+export { FollowWaypoints, NavigateThroughPoses, NavigateToPose } from "./navigation.ts";
+export { IsGoalNearby, TruncatePathLocal } from "./path-progress.ts";
+export { ComputePathToPose, FollowPath } from "./planning.ts";
+export { type Goals, goalsType, type Path, type PoseStamped, pathType, poseAt, poseType } from "./poses.ts";
+export { WouldAControllerRecoveryHelp, WouldAPlannerRecoveryHelp } from "./recovery-conditions.ts";
+export type { Nav2Env, PoseTopic } from "./robot-pose.ts";
+export {
+  ControllerSelector,
+  GoalCheckerSelector,
+  PathHandlerSelector,
+  PlannerSelector,
+  ProgressCheckerSelector,
+} from "./selectors.ts";

@@ -1,1 +1,18 @@
-export {};
+export type { GoalFailure } from "./goal.ts";
+export type { FromInputs, RosEnv } from "./needs.ts";
+export { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "./rclnodejs.ts";
+export { Ros, type RosOptions } from "./ros.ts";
+export { type RosActionSpec, rosAction } from "./ros-action.ts";
+export { type RosServiceSpec, rosService } from "./ros-service.ts";
+export {
+  type RosNextMessageSpec,
+  type RosPublisherSpec,
+  type RosTopicConditionSpec,
+  rosNextMessage,
+  rosPublisher,
+  rosTopicCondition,
+} from "./ros-topics.ts";
+export { toBytes } from "./rosbridge/codec.ts";
+export type { Socket } from "./rosbridge/link.ts";
+export { connectRosbridge, type RosbridgeOptions } from "./rosbridge/transport.ts";
+export type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "./transport.ts";

@@ -1,0 +1,50 @@
+import type { Definition } from "../index.ts";
+import { IsBatteryCharging, IsBatteryLow } from "./battery.ts";
+import { BackUp, DriveOnHeading, Spin, Wait } from "./behaviors.ts";
+import { nav2Controls } from "./controls/list.ts";
+import { ClearEntireCostmap, ValidatePath } from "./costmaps.ts";
+import { DockRobot, UndockRobot } from "./docking.ts";
+import { GlobalUpdatedGoal, GoalUpdated } from "./goal-updates.ts";
+import { FollowWaypoints, NavigateThroughPoses, NavigateToPose } from "./navigation.ts";
+import { IsGoalNearby, TruncatePathLocal } from "./path-progress.ts";
+import { ComputePathToPose, FollowPath } from "./planning.ts";
+import { WouldAControllerRecoveryHelp, WouldAPlannerRecoveryHelp } from "./recovery-conditions.ts";
+import type { Nav2Env } from "./robot-pose.ts";
+import {
+  ControllerSelector,
+  GoalCheckerSelector,
+  PathHandlerSelector,
+  PlannerSelector,
+  ProgressCheckerSelector,
+} from "./selectors.ts";
+
+/** All of Nav2's nodes, its controls included, for the `nodes` option of a loader. */
+export const nav2Nodes: readonly Definition<Nav2Env>[] = [
+  ...nav2Controls,
+  BackUp,
+  ClearEntireCostmap,
+  ComputePathToPose,
+  ControllerSelector,
+  DockRobot,
+  DriveOnHeading,
+  FollowPath,
+  FollowWaypoints,
+  GlobalUpdatedGoal,
+  GoalCheckerSelector,
+  GoalUpdated,
+  IsBatteryCharging,
+  IsBatteryLow,
+  IsGoalNearby,
+  NavigateThroughPoses,
+  NavigateToPose,
+  PathHandlerSelector,
+  PlannerSelector,
+  ProgressCheckerSelector,
+  Spin,
+  TruncatePathLocal,
+  UndockRobot,
+  ValidatePath,
+  Wait,
+  WouldAControllerRecoveryHelp,
+  WouldAPlannerRecoveryHelp,
+];

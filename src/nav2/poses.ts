@@ -1,0 +1,141 @@
+import { parseNumber, showValue } from "../blackboard/literals.ts";
+import { type PortType, t } from "../index.ts";
+
+/** `builtin_interfaces/msg/Time` or `Duration`. */
+export interface Time {
+  readonly sec: number;
+  readonly nanosec: number;
+}
+
+/** `std_msgs/msg/Header`. */
+export interface Header {
+  readonly stamp?: Time;
+  readonly frame_id: string;
+}
+
+/** `geometry_msgs/msg/PoseStamped`. */
+export interface PoseStamped {
+  readonly header: Header;
+  readonly pose: {
+    readonly position: { readonly x: number; readonly y: number; readonly z: number };
+    readonly orientation: { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
+  };
+}
+
+/** `nav_msgs/msg/Path`. */
+export interface Path {
+  readonly header: Header;
+  readonly poses: readonly PoseStamped[];
+}
+
+/** Several poses: an array up to Nav2's Jazzy release, and `nav_msgs/msg/Goals` from Kilted on. */
+export type Goals = readonly PoseStamped[] | { readonly header: Header; readonly goals: readonly PoseStamped[] };
+
+const ZERO: Time = { sec: 0, nanosec: 0 };
+const BILLION = 1_000_000_000n;
+const POSE_FORM = "stamp;frame;x;y;z;qx;qy;qz;qw";
+const POSE_FIELDS = 9;
+const HEADER_FIELDS = 2;
+
+export const EMPTY_PATH: Path = Object.freeze({ header: { stamp: ZERO, frame_id: "" }, poses: [] });
+
+/** A pose in the plane. `yaw` is in radians. */
+export function poseAt(x: number, y: number, yaw = 0, frame = "map"): PoseStamped {
+  const orientation = { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) };
+  return { header: { stamp: ZERO, frame_id: frame }, pose: { position: { x, y, z: 0 }, orientation } };
+}
+
+export function duration(seconds: number): Time {
+  const sec = Math.floor(seconds);
+  return { sec, nanosec: Math.min(Math.round((seconds - sec) * 1e9), 999_999_999) };
+}
+
+export function posesOf(goals: Goals): readonly PoseStamped[] {
+  return "goals" in goals ? goals.goals : goals;
+}
+
+function fieldsOf(text: string): string[] {
+  const fields = text.split(";").map((field) => field.trim());
+  return fields.at(-1) === "" ? fields.slice(0, -1) : fields;
+}
+
+function parseHeader([stamp, frame_id]: readonly string[]): Header {
+  if (!/^\d+$/.test(stamp)) throw new TypeError(`expected a stamp in nanoseconds, such as 0, not ${showValue(stamp)}`);
+  return { stamp: { sec: Number(BigInt(stamp) / BILLION), nanosec: Number(BigInt(stamp) % BILLION) }, frame_id };
+}
+
+function parsePose(fields: readonly string[]): PoseStamped {
+  const [x, y, z, qx, qy, qz, w] = fields.slice(HEADER_FIELDS).map((field) => {
+    const value = parseNumber(field);
+    if (!Number.isFinite(value))
+      throw new TypeError(`expected a number such as 1.5 in a pose, not ${showValue(field)}`);
+    return value as number;
+  });
+  return { header: parseHeader(fields), pose: { position: { x, y, z }, orientation: { x: qx, y: qy, z: qz, w } } };
+}
+
+function parsePoses(fields: readonly string[]): PoseStamped[] {
+  return Array.from({ length: fields.length / POSE_FIELDS }, (_, index) =>
+    parsePose(fields.slice(index * POSE_FIELDS, (index + 1) * POSE_FIELDS)),
+  );
+}
+
+function miscounted(form: string, fields: readonly string[]): never {
+  throw new TypeError(
+    `expected ${form}, but there ${fields.length === 1 ? "is 1 field" : `are ${fields.length} fields`}`,
+  );
+}
+
+function formatHeader({ stamp = ZERO, frame_id }: Header): string {
+  return `${BigInt(stamp.sec) * BILLION + BigInt(stamp.nanosec)};${frame_id}`;
+}
+
+function formatPose({ header, pose: { position: p, orientation: q } }: PoseStamped): string {
+  return [formatHeader(header), p.x, p.y, p.z ?? 0, q?.x ?? 0, q?.y ?? 0, q?.z ?? 0, q?.w ?? 1].join(";");
+}
+
+/** A bridge fills a missing field with 0, which would send the robot to the origin. */
+function isPose(value: unknown): boolean {
+  const { header, pose } = (value ?? {}) as Partial<PoseStamped>;
+  const position = pose?.position;
+  return typeof header?.frame_id === "string" && Number.isFinite(position?.x) && Number.isFinite(position?.y);
+}
+
+/** The port type of a pose. As text it is `stamp;frame;x;y;z;qx;qy;qz;qw`, or JSON after `json:`. */
+export const poseType: PortType<PoseStamped> = t.custom("geometry_msgs::msg::PoseStamped", {
+  is: isPose,
+  format: formatPose,
+  parse(text) {
+    const fields = fieldsOf(text);
+    return fields.length === POSE_FIELDS ? parsePose(fields) : miscounted(`the 9 fields ${POSE_FORM}`, fields);
+  },
+});
+
+/** The port type of several poses. As text they follow one another; `stamp;frame;` before them makes them `Goals`. */
+export const goalsType: PortType<Goals> = t.custom<Goals>("nav_msgs::msg::Goals", {
+  is(value) {
+    const poses = (value as { goals?: unknown } | null)?.goals ?? value;
+    return Array.isArray(poses) && poses.every(isPose);
+  },
+  format: (goals) =>
+    [...("goals" in goals ? [formatHeader(goals.header)] : []), ...posesOf(goals).map(formatPose)].join(";"),
+  parse(text) {
+    const fields = fieldsOf(text);
+    if (fields.length % POSE_FIELDS === 0) return parsePoses(fields);
+    if (fields.length % POSE_FIELDS !== HEADER_FIELDS) miscounted(`${POSE_FORM} for each pose`, fields);
+    return { header: parseHeader(fields), goals: parsePoses(fields.slice(HEADER_FIELDS)) };
+  },
+});
+
+/** The port type of a path. As text it is `stamp;frame;` and then its poses. */
+export const pathType: PortType<Path> = t.custom<Path>("nav_msgs::msg::Path", {
+  // A path is read on every tick, so its poses are not checked one by one.
+  is: (value) => Array.isArray((value as Path | null)?.poses) && typeof (value as Path).header === "object",
+  format: ({ header, poses }) => [formatHeader(header), ...poses.map(formatPose)].join(";"),
+  parse(text) {
+    const fields = fieldsOf(text);
+    if (fields.length % POSE_FIELDS !== HEADER_FIELDS)
+      miscounted(`stamp;frame and then ${POSE_FORM} for each pose`, fields);
+    return { header: parseHeader(fields), poses: parsePoses(fields.slice(HEADER_FIELDS)) };
+  },
+});

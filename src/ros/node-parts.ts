@@ -1,0 +1,39 @@
+import type { Ports } from "../blackboard/ports.ts";
+import type { Context } from "../core/context.ts";
+import type { ActionSpec, Outcome } from "../core/leaves.ts";
+import type { Result } from "../core/status.ts";
+import type { RosEnv } from "./needs.ts";
+import type { Ros } from "./ros.ts";
+
+/** What any long-running ROS node may declare, as other actions do. */
+export interface RosNodeSpec<P extends Ports>
+  extends Omit<ActionSpec<P, RosEnv, unknown, unknown>, "state" | "memory"> {
+  /** The interface, such as `nav2_msgs/action/NavigateToPose`. */
+  readonly type: string;
+}
+
+/** Checks a definition's `type`, which a bridge would refuse only on the robot, and for a topic only in its own log. */
+export function checkType(id: string, type: string, kind: "action" | "srv" | "msg"): void {
+  if (new RegExp(`^\\w+/${kind}/\\w+$`).test(type)) return;
+  throw new TypeError(`The type of ${id} is "${type}". Write it in full, as package/${kind}/Name.`);
+}
+
+/** The parts of a spec that go to the engine as they are. */
+export function engineOptions<P extends Ports>(spec: RosNodeSpec<P>) {
+  const { ports, description, windDown, windDownMs, waitForHalts, onInterrupted } = spec;
+  return { ports, description, windDown, windDownMs, waitForHalts, onInterrupted, preempts: true };
+}
+
+export function resultOf(outcome: Outcome): Result {
+  return outcome === undefined || outcome === true ? "SUCCESS" : outcome === false ? "FAILURE" : outcome;
+}
+
+/** Wakes the tree once `isDue` holds, unless the node has ended by then. */
+export function wakeWhen(context: Pick<Context, "defer" | "wake">, ros: Ros, isDue: () => boolean): void {
+  const stop = ros.listen(() => {
+    if (!isDue()) return;
+    stop();
+    context.wake();
+  });
+  context.defer(stop);
+}

@@ -1,0 +1,139 @@
+import type { Inputs, Ports } from "../blackboard/ports.ts";
+import type { ActionContext, Context } from "../core/context.ts";
+import type { LeafDefinition } from "../core/definition.ts";
+import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
+import type { TickResult } from "../core/status.ts";
+import type { ActionServer } from "./action-server.ts";
+import type { Goal, GoalFailure } from "./goal.ts";
+import { type FromInputs, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
+import { checkType, engineOptions, type RosNodeSpec, resultOf, wakeWhen } from "./node-parts.ts";
+import type { Ros } from "./ros.ts";
+import { sameValue } from "./same-value.ts";
+import type { Message } from "./transport.ts";
+
+/** What `rosAction` takes. Every callback runs within a tick. */
+export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Message> extends RosNodeSpec<P> {
+  /** The action's name. */
+  readonly server: FromInputs<P, string>;
+  /** Makes the goal. Without it the goal is empty. */
+  readonly goal?: (context: Context<P>) => object;
+  /** Gets the latest feedback, if any has come since the last tick. */
+  readonly onFeedback?: (context: Context<P>, feedback: Feedback) => void;
+  /** Gets the result of a goal that succeeded. Returning nothing is SUCCESS. */
+  readonly onResult?: (context: Context<P>, result: Result) => Outcome;
+  /** Hears why the node is about to be FAILURE, to write that to outputs. */
+  readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => void;
+  /** Hears of a halt. The cancel is not its job. */
+  readonly onHalted?: (context: Context<P>) => void;
+  /** When one of these inputs changes, a new goal takes the place of the running one, with no halt. */
+  readonly replaceOn?: readonly (keyof Inputs<P>)[];
+  /** `false` keeps the running goal, although an input of `replaceOn` has changed. */
+  readonly canReplace?: (context: Context<P>) => boolean;
+  /** How long the server may take to accept a goal, where that is longer than the connection's `answerMs`. */
+  readonly acceptMs?: FromInputs<P, number>;
+}
+
+interface State {
+  server?: ActionServer;
+  /** The goals that may be active. The last one counts, and the others were replaced. */
+  goals: Goal[];
+  /** The inputs of `replaceOn`, as the last goal had them. */
+  sent?: unknown[];
+  feedback?: Message;
+}
+
+/** Cancels what is still active. Whatever ends the node, the next action waits for the confirmation. */
+function stopAll({ goals }: State): Promise<unknown> | undefined {
+  const stops = goals.filter(({ isOver }) => !isOver).map((goal) => goal.stop());
+  return stops.length === 0 ? undefined : Promise.all(stops);
+}
+
+/**
+ * Defines a node that sends a goal to a ROS 2 action, is RUNNING until its result, and cancels it on a halt.
+ * Only a goal that succeeded is SUCCESS. An absent server or a connection that is down is FAILURE at once.
+ */
+export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result = Message>(
+  id: string,
+  spec: RosActionSpec<P, Feedback, Result>,
+): LeafDefinition<P, RosEnv> {
+  checkType(id, spec.type, "action");
+  const { replaceOn = [], onFeedback } = spec;
+  const serverOf = (ros: Ros, inputs: Inputs<P>) => ros.action(resolve(spec.server, inputs), spec.type);
+  const isSettled = (ros: Ros, { presence }: ActionServer) =>
+    presence.state !== "unknown" || ros.goalFault !== undefined;
+
+  function fail(context: Context<P>, failure: GoalFailure): "FAILURE" {
+    spec.onFailure?.(context, failure as GoalFailure<Result>);
+    return context.fail(failure.reason);
+  }
+
+  function refusal(context: Context<P>, ros: Ros, server: ActionServer): "FAILURE" | undefined {
+    const reason = ros.goalFault ?? server.presence.fault;
+    return reason === undefined ? undefined : fail(context, { kind: "unsent", reason });
+  }
+
+  function send(context: ActionContext<P, State>, server: ActionServer): Goal {
+    const { state, inputs, wake, report, tickAgain } = context;
+    function feedback(message: Message): void {
+      state.feedback = message;
+      if (onFeedback !== undefined) tickAgain();
+    }
+    state.sent = replaceOn.map((name) => inputs[name]);
+    const acceptMs = resolve(spec.acceptMs ?? 0, inputs);
+    const goal = server.send(spec.goal?.(context) ?? {}, { changed: wake, feedback, report }, acceptMs);
+    state.goals = [...state.goals.filter(({ isOver }) => !isOver), goal];
+    return goal;
+  }
+
+  function mustReplace(context: Context<P, State>): boolean {
+    const { state, inputs } = context;
+    const present = replaceOn.map((name) => inputs[name]);
+    if (!sameValue(present, state.sent)) return spec.canReplace?.(context) ?? true;
+    // The same objects compare at once the next time, however large they are.
+    state.sent = present;
+    return false;
+  }
+
+  function onRunning(context: ActionContext<P, State>, { ros }: RosEnv): TickResult {
+    const { state } = context;
+    const { feedback } = state;
+    const server = state.server as ActionServer;
+    const goal = state.goals.at(-1);
+    if (goal === undefined) {
+      if (refusal(context, ros, server)) return "FAILURE";
+      if (server.presence.state === "present") send(context, server);
+      return "RUNNING";
+    }
+    state.feedback = undefined;
+    if (feedback !== undefined) onFeedback?.(context, feedback as Feedback);
+    const { ending } = goal;
+    if (ending?.kind === "succeeded") return resultOf(spec.onResult?.(context, ending.result as Result));
+    if (ending !== undefined) return fail(context, ending);
+    // Goals that are sent together may reach the server in either order, so the old one must have arrived.
+    if (replaceOn.length > 0 && goal.isAccepted && mustReplace(context)) goal.successor = send(context, server);
+    return "RUNNING";
+  }
+
+  const definition = statefulAction<P, RosEnv, State>(id, {
+    ...engineOptions(spec),
+    state: () => ({ goals: [] }),
+    canStart(context, env) {
+      const ros = rosOf(context, env);
+      context.state.server = serverOf(ros, context.inputs);
+      return refusal(context, ros, context.state.server) ?? spec.canStart?.(context, env) ?? true;
+    },
+    onStart(context, env) {
+      const { state } = context;
+      const server = state.server as ActionServer;
+      context.defer(() => stopAll(state));
+      if (!isSettled(env.ros, server)) wakeWhen(context, env.ros, () => isSettled(env.ros, server));
+      return onRunning(context, env);
+    },
+    onRunning,
+    onHalted: spec.onHalted,
+  });
+  return withNeed(definition, (ros, inputs: Inputs<P>) => {
+    const server = serverOf(ros, inputs);
+    return () => isSettled(ros, server);
+  });
+}

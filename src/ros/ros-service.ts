@@ -1,0 +1,92 @@
+import type { Inputs, Ports } from "../blackboard/ports.ts";
+import type { Context } from "../core/context.ts";
+import type { LeafDefinition } from "../core/definition.ts";
+import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
+import { type FromInputs, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
+import { checkType, engineOptions, type RosNodeSpec, resultOf } from "./node-parts.ts";
+import type { Ros } from "./ros.ts";
+import type { Endpoint, Message, Reply } from "./transport.ts";
+
+/** What `rosService` takes. Every callback runs within a tick. */
+export interface RosServiceSpec<P extends Ports, Response = Message> extends RosNodeSpec<P> {
+  /** The service's name. */
+  readonly server: FromInputs<P, string>;
+  /** Makes the request. Without it the request is empty. */
+  readonly request?: (context: Context<P>) => object;
+  /** Gets the response; returning nothing is SUCCESS. Without it, a response with `success: false` is FAILURE. */
+  readonly onResponse?: (context: Context<P>, response: Response) => Outcome;
+  /** How long the server may take; the connection's `answerMs` unless given. */
+  readonly timeoutMs?: FromInputs<P, number>;
+}
+
+interface State {
+  reply?: Reply;
+  answered?: Promise<void>;
+}
+
+/** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
+function call(ros: Ros, service: Endpoint, request: object, timeoutMs: number, done: (reply: Reply) => void): void {
+  const { transport, now } = ros.session;
+  const deadline = now() + timeoutMs;
+  const drop = transport.call(service, request, timeoutMs, finish);
+  const stop = ros.listen(() => {
+    if (ros.fault !== undefined) finish({ error: ros.fault });
+    else if (now() >= deadline) finish({ error: `it timed out after ${timeoutMs} ms` });
+  });
+  function finish(reply: Reply): void {
+    drop();
+    stop();
+    done(reply);
+  }
+}
+
+/**
+ * Defines a node that calls a ROS 2 service and is RUNNING until the response. A call cannot be taken back, so after a
+ * halt the next action waits for the response, which is then dropped.
+ */
+export function rosService<P extends Ports = NoPorts, Response = Message>(
+  id: string,
+  spec: RosServiceSpec<P, Response>,
+): LeafDefinition<P, RosEnv> {
+  checkType(id, spec.type, "srv");
+  const serviceOf = (ros: Ros, inputs: Inputs<P>) => ros.service(resolve(spec.server, inputs), spec.type);
+
+  const definition = statefulAction<P, RosEnv, State>(id, {
+    ...engineOptions(spec),
+    state: () => ({}),
+    canStart(context, env) {
+      const ros = rosOf(context, env);
+      const reason = ros.fault ?? serviceOf(ros, context.inputs).fault;
+      return reason === undefined ? (spec.canStart?.(context, env) ?? true) : context.fail(reason);
+    },
+    onStart(context, { ros }) {
+      const { inputs, state, wake } = context;
+      const { server } = serviceOf(ros, inputs);
+      const request = spec.request?.(context) ?? {};
+      const timeoutMs = resolve(spec.timeoutMs ?? 0, inputs) || ros.session.answerMs;
+      state.answered = new Promise((answered) => {
+        call(ros, server, request, timeoutMs, (reply) => {
+          state.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+          answered();
+          wake();
+        });
+      });
+      return "RUNNING";
+    },
+    onRunning(context) {
+      const { reply } = context.state;
+      if (reply === undefined) return "RUNNING";
+      if ("error" in reply) return context.fail(reply.error);
+      const { response } = reply;
+      if (spec.onResponse !== undefined) return resultOf(spec.onResponse(context, response as Response));
+      return response.success === false
+        ? context.fail(response.message || "the server gave success: false")
+        : "SUCCESS";
+    },
+    onHalted: ({ state }) => (state.reply === undefined ? state.answered : undefined),
+  });
+  return withNeed(definition, (ros, inputs: Inputs<P>) => {
+    const presence = serviceOf(ros, inputs);
+    return (waitedMs) => presence.state !== "unknown" || waitedMs >= ros.session.probeMs;
+  });
+}

@@ -1,0 +1,134 @@
+import type { Inputs, Ports } from "../blackboard/ports.ts";
+import type { Context } from "../core/context.ts";
+import type { LeafDefinition } from "../core/definition.ts";
+import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../core/leaves.ts";
+import type { Result } from "../core/status.ts";
+import { type FromInputs, type Readiness, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
+import { checkType, resultOf, wakeWhen } from "./node-parts.ts";
+import type { Ros } from "./ros.ts";
+import type { Topic } from "./topic.ts";
+import type { Message, Qos } from "./transport.ts";
+
+/** What any node on a topic declares. */
+export interface TopicSpec<P extends Ports> {
+  /** The interface, such as `sensor_msgs/msg/BatteryState`. */
+  readonly type: string;
+  readonly topic: FromInputs<P, string>;
+  /** The first node to use a topic on a connection decides this. */
+  readonly qos?: Qos;
+  readonly ports?: P;
+  readonly description?: string;
+}
+
+/** What `rosPublisher` takes. */
+export interface RosPublisherSpec<P extends Ports> extends TopicSpec<P> {
+  readonly message: (context: Context<P>) => object;
+  /** It takes over what the displaced branch controls, so that branch is halted first. */
+  readonly preempts?: boolean;
+}
+
+/** What `rosTopicCondition` takes. */
+export interface RosTopicConditionSpec<P extends Ports, Data = Message> extends TopicSpec<P> {
+  /** A message that arrived longer ago than this is FAILURE. `Infinity` suits a topic that speaks only of changes. */
+  readonly maxAgeMs: FromInputs<P, number>;
+  /** Judges the latest message, and may write outputs. Without it, any message that is young enough is SUCCESS. */
+  readonly test?: (context: Context<P>, message: Data) => Result | boolean;
+}
+
+/** What `rosNextMessage` takes. */
+export interface RosNextMessageSpec<P extends Ports, Data = Message> extends TopicSpec<P> {
+  /** Gets the message within a tick. Returning nothing is SUCCESS. */
+  readonly onMessage?: (context: Context<P>, message: Data) => Outcome;
+}
+
+/** Enough for a topic that is published once a second. */
+const FIRST_MESSAGE_MS = 2000;
+/** Enough for a latched message. */
+export const LATCHED_MESSAGE_MS = 300;
+
+export function firstMessage(topic: Topic, waitMs = FIRST_MESSAGE_MS): Readiness {
+  return (waitedMs) => topic.latest !== undefined || waitedMs >= waitMs;
+}
+
+function topicOf<P extends Ports>(ros: Ros, { topic, type, qos }: TopicSpec<P>, inputs: Inputs<P>): Topic {
+  return ros.topic(resolve(topic, inputs), type, qos);
+}
+
+/** Defines a sync action that publishes a message. It is FAILURE while the connection is down: nothing is queued. */
+export function rosPublisher<P extends Ports = NoPorts>(
+  id: string,
+  spec: RosPublisherSpec<P>,
+): LeafDefinition<P, RosEnv> {
+  checkType(id, spec.type, "msg");
+  const { ports, description, preempts } = spec;
+  const publisherOf = (ros: Ros, inputs: Inputs<P>) => ros.publisher(resolve(spec.topic, inputs), spec.type, spec.qos);
+  const definition = syncAction<P, RosEnv>(id, {
+    ports,
+    description,
+    preempts,
+    tick(context, env) {
+      const ros = rosOf(context, env);
+      const reason = ros.fault ?? publisherOf(ros, context.inputs)(spec.message(context));
+      return reason === undefined || context.fail(reason);
+    },
+  });
+  return withNeed(definition, (ros, inputs: Inputs<P>) => void publisherOf(ros, inputs));
+}
+
+/** Defines a condition on a topic's latest message. With no message, a stale one or no connection it is FAILURE. */
+export function rosTopicCondition<P extends Ports = NoPorts, Data = Message>(
+  id: string,
+  spec: RosTopicConditionSpec<P, Data>,
+): LeafDefinition<P, RosEnv> {
+  checkType(id, spec.type, "msg");
+  const { ports, description, maxAgeMs, test } = spec;
+  if (maxAgeMs === undefined) throw new TypeError(`${id} needs maxAgeMs: how old a message may be, or Infinity.`);
+  const definition = condition<P, RosEnv>(id, {
+    ports,
+    description,
+    tick(context, env) {
+      const topic = topicOf(rosOf(context, env), spec, context.inputs);
+      const reason = topic.fault(resolve(maxAgeMs, context.inputs));
+      if (reason !== undefined) return context.fail(reason);
+      return test === undefined || test(context, topic.latest as Data);
+    },
+  });
+  return withNeed(definition, (ros, inputs: Inputs<P>) => firstMessage(topicOf(ros, spec, inputs)));
+}
+
+/** Defines an action that is RUNNING until a message arrives after its start. A `Timeout` above it limits the wait. */
+export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
+  id: string,
+  spec: RosNextMessageSpec<P, Data>,
+): LeafDefinition<P, RosEnv> {
+  checkType(id, spec.type, "msg");
+  const { ports, description } = spec;
+  const definition = statefulAction<P, RosEnv, { message?: Message }>(id, {
+    ports,
+    description,
+    preempts: true,
+    state: () => ({}),
+    canStart(context, env) {
+      const { fault } = rosOf(context, env);
+      return fault === undefined || context.fail(fault);
+    },
+    onStart(context, { ros }) {
+      const { listeners } = topicOf(ros, spec, context.inputs);
+      function receive(message: Message): void {
+        context.state.message ??= message;
+        context.wake();
+      }
+      listeners.add(receive);
+      context.defer(() => listeners.delete(receive));
+      wakeWhen(context, ros, () => ros.fault !== undefined);
+      return "RUNNING";
+    },
+    onRunning(context, { ros }) {
+      const { message } = context.state;
+      if (message !== undefined) return resultOf(spec.onMessage?.(context, message as Data));
+      return ros.fault === undefined ? "RUNNING" : context.fail(ros.fault);
+    },
+  });
+  // A latched message is to be out of the way before the node starts.
+  return withNeed(definition, (ros, inputs: Inputs<P>) => firstMessage(topicOf(ros, spec, inputs), LATCHED_MESSAGE_MS));
+}
