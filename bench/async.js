@@ -92,7 +92,7 @@ async function soak() {
   const tree = createTree(build(Timeout({ msec: 60_000 }, Work())));
   const heap = [];
   for (let cycle = 1; cycle <= 1_000_000; cycle++) {
-    const running = tree.run({ signal: outer });
+    const running = tree.run({ periodMs: 1000, signal: outer });
     tree.halt();
     await running;
     if (cycle % 200_000 === 0) {

@@ -72,7 +72,7 @@ const shapes = {
   }),
   "IfThenElse, Switch": (n) => ({
     xml: series(n / 4, (i) =>
-      tag("IfThenElse", `<Bit0/>${doing(i)}${tag('Switch2 variable="{v0}" case_1="0" case_2="1"', many(3, doing))}`),
+      tag("IfThenElse", `<Bit0/>${doing(i)}${tag('Switch2 variable="{mode}" case_1="0" case_2="1"', many(3, doing))}`),
     ),
   }),
   "Subtrees, 20 deep": (n) => ({

@@ -19,6 +19,7 @@ export class Layout {
   readonly scopes: Scope[] = [];
   /** What each slot holds in a new tree: the literals that were given to subtrees. */
   readonly initial: unknown[] = [];
+  readonly initialNumbers: number[] = [];
   readonly initialVersions: number[] = [];
   /** The text of those literals that are held as a number or a boolean. */
   readonly spellings = new Map<number, string>();
@@ -62,6 +63,7 @@ export class Scope implements KeyResolver {
   define(key: string, value: unknown): number {
     const slot = this.layout.addresses.push({ scope: this, key }) - 1;
     this.layout.initial.push(value);
+    this.layout.initialNumbers.push(typeof value === "number" ? value : Number.NaN);
     this.layout.initialVersions.push(value === undefined ? 0 : 1);
     this.slots.set(key, slot);
     return slot;

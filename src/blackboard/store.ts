@@ -14,32 +14,52 @@ const EMPTY: never[] = [];
 /** The blackboard values of one tree, by slot. `undefined` is an unset entry. */
 export class Store {
   readonly layout: Layout;
+  /** Where `numbers` has NaN. */
   values: unknown[];
+  /** Numbers are kept apart, where a write allocates nothing; so a tree that only calculates makes no garbage. */
+  numbers: number[];
   /** How often each slot was written. */
   versions: number[];
+  private boxesNumbers = false;
   private late: LateEntries | undefined;
 
   constructor(layout: Layout) {
     this.layout = layout;
     const isEmpty = layout.initial.length === 0;
     this.values = isEmpty ? EMPTY : layout.initial.slice();
+    this.numbers = isEmpty ? EMPTY : layout.initialNumbers.slice();
     this.versions = isEmpty ? EMPTY : layout.initialVersions.slice();
     this.late = undefined;
   }
 
   read(slot: number): unknown {
-    return this.values[slot];
+    const number = this.numbers[slot];
+    return Number.isNaN(number) ? this.values[slot] : number;
   }
 
   /** Whether the entry is unset or is empty text. */
   isBlank(slot: number): boolean {
+    if (!Number.isNaN(this.numbers[slot])) return false;
     const value = this.values[slot];
     return value === undefined || (typeof value === "string" && value.length === 0);
   }
 
   write(slot: number, value: unknown): void {
-    this.values[slot] = value;
+    if (typeof value === "number" && !Number.isNaN(this.numbers[slot] + value)) this.numbers[slot] = value;
+    else this.replace(slot, value);
     this.versions[slot]++;
+  }
+
+  /** From now on keeps every value in `values`, for tools that watch that array. */
+  boxNumbers(): void {
+    this.boxesNumbers = true;
+    for (let slot = 0; slot < this.values.length; slot++) this.replace(slot, this.read(slot));
+  }
+
+  /** A write other than of one number over another. */
+  private replace(slot: number, value: unknown): void {
+    this.values[slot] = value;
+    this.numbers[slot] = typeof value === "number" && !this.boxesNumbers ? value : Number.NaN;
   }
 
   /** The literal that a subtree was given, for a typed reader: the slot holds `007` as 7, for scripts. */
@@ -69,7 +89,8 @@ export class Store {
   }
 
   private add(address: EntryAddress): number {
-    if (this.values === EMPTY) [this.values, this.versions] = [[], []];
+    if (this.values === EMPTY) [this.values, this.numbers, this.versions] = [[], [], []];
+    this.numbers.push(Number.NaN);
     this.versions.push(0);
     const slot = this.values.push(undefined) - 1;
     this.late ??= { slots: new Map(), addresses: [] };

@@ -75,11 +75,10 @@ export class Frame extends BaseContext implements OutputOwner {
     return this.node.required.find((binding) => binding.slot < 0 || isUnset(binding, this.tree.read(binding.slot)));
   }
 
-  /** Starts a node other than an action. For these a missing input is an error: FAILURE could be inverted. */
-  begin(): void {
+  /** For a node other than an action, a missing input is an error: FAILURE could be inverted. */
+  requireInputs(): void {
     const missing = this.missingInput();
     if (missing !== undefined) throw new LogicError(this.node, `cannot run, since ${describeMissing(missing)}.`);
-    this.renew();
   }
 
   renew(): void {
@@ -98,8 +97,16 @@ export class Frame extends BaseContext implements OutputOwner {
     }
   }
 
-  isConstant(index: number): boolean {
-    return this.slots[index] < 0;
+  input(index: number): unknown {
+    const raw = this.rawInput(index);
+    return this.slots[index] < 0 ? raw : this.convertInput(index, raw);
+  }
+
+  /** The port's value if that is a number already, or else NaN. */
+  numberInput(index: number): number {
+    this.owner();
+    const slot = this.slots[index];
+    return slot < 0 ? this.node.portNumbers[index] : this.tree.numbers[slot];
   }
 
   rawInput(index: number): unknown {
@@ -136,7 +143,7 @@ export class Frame extends BaseContext implements OutputOwner {
 
   writeOutput(index: number, value: unknown): void {
     this.owner();
-    const { target } = this.bindings[index];
+    const target = this.slots[index + (this.slots.length >> 1)];
     // An instant node holds no inputs at its start, since only its own write can unset one.
     if (value === undefined && this.node.form <= SYNC_ACTION) this.holdInputs();
     if (target >= 0) this.tree.write(target, value);

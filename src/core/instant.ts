@@ -18,8 +18,8 @@ export const runInstant = (tree: TreeState, node: NodeRecord): Code => {
     const frame = frameOf(tree, node);
     const missing = node.form === SYNC_ACTION ? frame.missingInput() : undefined;
     if (missing !== undefined) return giveVerdict(tree, node, FAILURE, describeMissing(missing));
-    if (node.form === SYNC_ACTION) frame.renew();
-    else frame.begin();
+    if (node.form === CONDITION) frame.requireInputs();
+    frame.renew();
     context = frame;
   }
   if (node.form === SYNC_ACTION) {

@@ -113,8 +113,10 @@ export class NodeRecord implements TreeNode {
   script: Script<unknown> = undefined;
   /** The slots of `required`, or -1 for a port that has no entry. */
   requiredSlots: readonly number[] = NO_SLOTS;
-  /** The slots of `bindings`. */
+  /** The slot of each binding, and then the target of each. */
   portSlots: readonly number[] = NO_SLOTS;
+  /** The constant of each binding where that is a number, or else NaN; and one more NaN, which keeps them unboxed. */
+  portNumbers: readonly number[] = NO_SLOTS;
   /** Where a tree keeps this action's activation. */
   activationSlot = -1;
   /** Where a tree keeps the tick of this action's last start, or of this control's present turn; or -1. */

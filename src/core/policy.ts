@@ -1,29 +1,18 @@
 import { tickCode } from "./answers.ts";
+import { ChildList } from "./child-list.ts";
 import type { Children, ParentContext, TickOptions } from "./context.ts";
 import { LogicError } from "./errors.ts";
 import { Frame } from "./frame.ts";
 import { resetChildren, resetNode } from "./halt.ts";
 import type { NodeRecord } from "./node.ts";
 import { noteRunningBranch } from "./preemption.ts";
-import {
-  BRANCH_SHIFT,
-  type Code,
-  FAILURE,
-  IDLE,
-  REACHED,
-  RUNNING,
-  SKIPPED,
-  STATUS_BITS,
-  STATUSES,
-  type Status,
-  type TickResult,
-} from "./status.ts";
+import { BRANCH_SHIFT, type Code, FAILURE, IDLE, REACHED, RUNNING, SKIPPED, STATUS_BITS } from "./status.ts";
 import { tickNode } from "./tick-node.ts";
-import { BY_RESULT, BY_TIMEOUT, haltCode } from "./transition.ts";
-import { CLEANING_UP, NOTED, PROBED, STOPPING, type TreeState } from "./tree-state.ts";
+import { BY_RESULT, haltCode } from "./transition.ts";
+import { CLEANING_UP, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { trackWindDown } from "./wind-down.ts";
-import { markRunning, statusOf } from "./word.ts";
+import { markRunning } from "./word.ts";
 
 const NO_NODES: readonly NodeRecord[] = [];
 
@@ -58,7 +47,7 @@ export class PolicyFrame extends Frame implements ParentContext {
 
   child(index: number): NodeRecord {
     const { children } = this.node;
-    const child = children[index];
+    const child = typeof index === "number" ? children[index] : undefined;
     if (child !== undefined) return child;
     throw new LogicError(this.node, `asked for child ${index}, but its children are 0 to ${children.length - 1}.`);
   }
@@ -141,62 +130,6 @@ export class PolicyFrame extends Frame implements ParentContext {
   }
 }
 
-class ChildList implements Children {
-  private readonly frame: PolicyFrame;
-  readonly length: number;
-
-  constructor(frame: PolicyFrame) {
-    this.frame = frame;
-    this.length = frame.node.children.length;
-  }
-
-  tick(index = 0, options?: TickOptions): TickResult {
-    const { frame } = this;
-    const { tree, node } = frame;
-    const child = this.reach(index);
-    if ((tree.mode & PROBED) !== 0) tree.services.meter?.lap(node);
-    frame.displaces = options?.displaces;
-    let status: Code;
-    try {
-      status = tickNode(tree, child);
-    } catch (thrown) {
-      // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
-      throw tree.catchThrow(thrown);
-    }
-    tree.current = node.index;
-    if (status !== SKIPPED) frame.heard = true;
-    if (status === RUNNING) {
-      tree.words[child.slot] |= REACHED;
-      frame.includeRunning(index);
-      frame.branch = index;
-    } else if (status === FAILURE) {
-      frame.failedVerdict = tree.verdict;
-      frame.failedReason = tree.reason;
-    }
-    return STATUSES[status] as TickResult;
-  }
-
-  status(index = 0): Status {
-    return STATUSES[statusOf(this.frame.tree, this.frame.child(index))];
-  }
-
-  reset(index = 0, cause?: "timeout"): void {
-    const { tree, node } = this.frame;
-    this.reach(index);
-    resetChildren(tree, node, index, index + 1, haltCode(cause === "timeout" ? BY_TIMEOUT : BY_RESULT, node));
-    tree.current = node.index;
-    tree.stopIfAsked();
-  }
-
-  private reach(index: number): NodeRecord {
-    const { frame } = this;
-    frame.tree.stopIfAsked();
-    frame.owner();
-    if (!frame.deciding) throw new LogicError(frame.node, "may tick or reset its children only within its own tick.");
-    return frame.child(index);
-  }
-}
-
 export const policyFrameOf = (tree: TreeState, node: NodeRecord): PolicyFrame => {
   tree.frames[node.frameSlot] ??= new PolicyFrame(tree, node);
   return tree.frames[node.frameSlot] as PolicyFrame;
@@ -209,8 +142,11 @@ export const runPolicy = (tree: TreeState, node: NodeRecord): Code => {
   const word = tree.words[node.slot];
   if ((word & STATUS_BITS) !== RUNNING) {
     markRunning(tree, node, word & STATUS_BITS);
-    frame.begin();
-    frame.holdInputs();
+    if (node.requiredSlots.length > 0) {
+      frame.requireInputs();
+      frame.holdInputs();
+    }
+    frame.renew();
     frame.activate(word !== IDLE);
   }
   frame.heard = false;
@@ -224,7 +160,7 @@ export const runPolicy = (tree: TreeState, node: NodeRecord): Code => {
   if (status === FAILURE && frame.reason === undefined && frame.failedVerdict >= 0) {
     tree.verdict = frame.failedVerdict;
     tree.reason = frame.failedReason;
-  } else if (status !== SKIPPED && (!frame.heard || (status === FAILURE && frame.reason !== undefined))) {
+  } else if (status !== SKIPPED && (frame.heard === false || (status === FAILURE && frame.reason !== undefined))) {
     giveVerdict(tree, node, status, frame.reason);
   }
 
@@ -235,7 +171,8 @@ export const runPolicy = (tree: TreeState, node: NodeRecord): Code => {
   }
   frame.haltOrphans();
   // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
-  if (frame.lastRunning < 0 && node.kind === "decorator") resetChildren(tree, node, 0, 1, haltCode(BY_RESULT, node));
+  if (frame.lastRunning < 0 && tree.words[node.firstChildSlot] !== IDLE && node.kind === "decorator")
+    resetChildren(tree, node, 0, 1, haltCode(BY_RESULT, node));
   if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, frame.branch);
   tree.words[node.slot] = RUNNING | (frame.branch << BRANCH_SHIFT);
   tree.stopIfAsked();

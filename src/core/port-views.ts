@@ -21,8 +21,8 @@ function getter(index: number, type: unknown): (this: { _frame: Frame }) => unkn
   // A function literal each, so that the compiler learns each one's kind of value apart from the others'.
   if (type === number) {
     return function () {
-      const value = this._frame.rawInput(index);
-      return typeof value === "number" ? value : this._frame.convertInput(index, value);
+      const value = this._frame.numberInput(index);
+      return Number.isNaN(value) ? this._frame.input(index) : value;
     };
   }
   if (type === boolean) {
@@ -38,9 +38,7 @@ function getter(index: number, type: unknown): (this: { _frame: Frame }) => unkn
     };
   }
   return function () {
-    const frame = this._frame;
-    const value = frame.rawInput(index);
-    return frame.isConstant(index) ? value : frame.convertInput(index, value);
+    return this._frame.input(index);
   };
 }
 

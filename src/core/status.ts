@@ -18,6 +18,18 @@ export const SKIPPED = 4;
 /** Every status, at the index that BehaviorTree.CPP's logs and protocols give it. */
 export const STATUSES: readonly Status[] = ["IDLE", "RUNNING", "SUCCESS", "FAILURE", "SKIPPED"];
 
+/** As `STATUSES[code]`, in a form that lets the compiler drop a comparison with the result. */
+export const statusName = (code: Code): Status =>
+  code === RUNNING
+    ? "RUNNING"
+    : code === IDLE
+      ? "IDLE"
+      : code === SUCCESS
+        ? "SUCCESS"
+        : code === FAILURE
+          ? "FAILURE"
+          : "SKIPPED";
+
 /** The code of a {@link TickResult}; IDLE for any other value. */
 export const codeOf = (answer: unknown): Code => {
   if (answer === "RUNNING") return RUNNING;

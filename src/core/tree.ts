@@ -8,7 +8,7 @@ import { addObserver, type EntryView, type ObserveOptions, viewEntry } from "./o
 import type { Report } from "./report.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "./snapshot.ts";
-import { STATUSES, type Status } from "./status.ts";
+import { type Status, statusName } from "./status.ts";
 import type { Transition } from "./transition.ts";
 import { BUSY, FAILED, PAUSED, START_FIRST, TreeState } from "./tree-state.ts";
 import { type Failure, readFailure } from "./verdict.ts";
@@ -103,12 +103,12 @@ export class Tree<Env = unknown> {
 
   /** The status of a node of the blueprint, or of the root. Only observers are sure to see an instant node's. */
   status(node: TreeNode = this.engine.root): Status {
-    return STATUSES[shownStatus(this.engine, node as NodeRecord)];
+    return statusName(shownStatus(this.engine, node as NodeRecord));
   }
 
   /** Ticks exactly once. Gives IDLE if `halt()` was called within the tick. A paused tree is not ticked. */
   tick(): Status {
-    return STATUSES[tickTree(this.engine)];
+    return statusName(tickTree(this.engine));
   }
 
   /**

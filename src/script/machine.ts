@@ -90,8 +90,8 @@ export function runner(first: Step, names: Names): (store: Store) => unknown {
     let step: Step | undefined = first;
     let holds = false;
     while (step.shortcut !== NONE) {
-      const entry = store.read(step.from);
-      if (typeof entry !== "number") break;
+      const entry = store.numbers[step.from];
+      if (Number.isNaN(entry)) break;
       if (step.shortcut === COMPARE) {
         holds = compareNumbers(step.operator, entry, step.constant as number);
         step = holds ? step.next : step.ifFalse;
@@ -103,7 +103,7 @@ export function runner(first: Step, names: Names): (store: Store) => unknown {
           result = calculate(last.operator, result, last.constant as number);
           if (last.to !== NONE) break;
         }
-        if (typeof store.read(last.to) !== "number") break;
+        if (Number.isNaN(store.numbers[last.to])) break;
         store.write(last.to, result);
         return last.next === undefined ? result : run(last.next, result, store, names);
       }

@@ -1,0 +1,108 @@
+import { runAction } from "./action.ts";
+import type { Children, TickOptions } from "./context.ts";
+import { LogicError } from "./errors.ts";
+import { resetChildren } from "./halt.ts";
+import { callLeaf } from "./instant.ts";
+import { GENERAL, type NodeRecord, PLAIN_ACTION, PLAIN_SERIES } from "./node.ts";
+import type { PolicyFrame } from "./policy.ts";
+import {
+  type Code,
+  FAILURE,
+  IDLE,
+  REACHED,
+  RUNNING,
+  SKIPPED,
+  STATUS_BITS,
+  type Status,
+  statusName,
+  type TickResult,
+} from "./status.ts";
+import { tickNode } from "./tick-node.ts";
+import { BY_RESULT, BY_TIMEOUT, haltCode } from "./transition.ts";
+import { EVENTFUL, STOPPING, type TreeState } from "./tree-state.ts";
+import { markFinished } from "./word.ts";
+
+/** How a control or a decorator reaches its children. It tells the frame all that the laws need to know. */
+export class ChildList implements Children {
+  private readonly frame: PolicyFrame;
+  private readonly tree: TreeState;
+  private readonly node: NodeRecord;
+  readonly length: number;
+
+  constructor(frame: PolicyFrame) {
+    this.frame = frame;
+    this.tree = frame.tree;
+    this.node = frame.node;
+    this.length = frame.node.children.length;
+  }
+
+  tick(index = 0, options?: TickOptions): TickResult {
+    const { frame, tree, node } = this;
+    this.checkAccess(index);
+    const child = node.children[index];
+    if (options !== undefined || frame.displaces !== undefined) frame.displaces = options?.displaces;
+    let status: Code;
+    try {
+      status = tickChild(tree, node, child);
+    } catch (thrown) {
+      // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
+      throw tree.catchThrow(thrown);
+    }
+    tree.current = node.index;
+    if (status === SKIPPED) return "SKIPPED";
+    frame.heard = true;
+    if (status === RUNNING) {
+      tree.words[child.slot] |= REACHED;
+      frame.includeRunning(index);
+      frame.branch = index;
+      return "RUNNING";
+    }
+    if (status !== FAILURE) return "SUCCESS";
+    frame.failedVerdict = tree.verdict;
+    if (frame.failedReason !== tree.reason) frame.failedReason = tree.reason;
+    return "FAILURE";
+  }
+
+  status(index = 0): Status {
+    if (index >>> 0 !== index || index >= this.length) this.frame.child(index);
+    return statusName(this.tree.words[this.node.firstChildSlot + index] & STATUS_BITS);
+  }
+
+  reset(index = 0, cause?: "timeout"): void {
+    const { tree, node } = this;
+    this.checkAccess(index);
+    if (tree.words[node.firstChildSlot + index] === IDLE) return;
+    resetChildren(tree, node, index, index + 1, haltCode(cause === undefined ? BY_RESULT : BY_TIMEOUT, node));
+    tree.current = node.index;
+    tree.stopIfAsked();
+  }
+
+  private checkAccess(index: number): void {
+    const { tree } = this;
+    const isInTick = tree.current === this.node.index && this.frame.deciding === true && (tree.mode & STOPPING) === 0;
+    if (!isInTick || index >>> 0 !== index || index >= this.length) this.refuse(index);
+  }
+
+  private refuse(index: number): never {
+    this.tree.stopIfAsked();
+    this.frame.owner();
+    this.frame.child(index);
+    throw new LogicError(this.node, "may tick or reset its children only within its own tick.");
+  }
+}
+
+const tickChild = (tree: TreeState, parent: NodeRecord, child: NodeRecord): Code => {
+  if ((tree.mode & EVENTFUL) !== 0) tree.lazyServices?.meter?.lap(parent);
+  else if (child.route !== GENERAL) {
+    const { route } = child;
+    const status =
+      route < PLAIN_SERIES
+        ? callLeaf(tree, child)
+        : route === PLAIN_ACTION
+          ? runAction(tree, child)
+          : child.run(tree, child);
+    if (status !== RUNNING) markFinished(tree, child, status);
+    return status;
+  }
+  return tickNode(tree, child);
+};
