@@ -28,6 +28,7 @@ export class OpenBlackboard {
   private readonly keys: ValueKeys;
 
   constructor(engine: TreeState, plans: readonly EntryPlan[], world: World, keys: ValueKeys) {
+    engine.boxNumbers();
     this.engine = engine;
     this.plans = plans;
     this.world = world;
