@@ -7,7 +7,7 @@ import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
 import { ENUM_LIKE } from "./check-models.ts";
 import { type KeyUse, keyUses } from "./key-uses.ts";
-import { SpellingIndex } from "./spelling.ts";
+import { twinFinder } from "./spelling.ts";
 
 /** A blackboard entry, with every mention of it under any of its names. */
 interface Entry {
@@ -46,10 +46,14 @@ function placeOf({ key, uses: [use] }: Entry, scope: Scope): [NodeRecord, Attrib
 }
 
 /** The key that an entry's is likely a misspelling of. A slip is a key that nothing sets, or that stands only once. */
-function likelyMeant(entry: Entry, entries: ReadonlyMap<string, Entry>, index: SpellingIndex): string | undefined {
+function likelyMeant(
+  entry: Entry,
+  entries: ReadonlyMap<string, Entry>,
+  twinsOf: (key: string) => string[],
+): string | undefined {
   const [first, second] = entry.uses;
   if (entry.isSet && (second !== undefined || first.access === "write")) return undefined;
-  return index.twinsOf(entry.key).find((key) => {
+  return twinsOf(entry.key).find((key) => {
     const twin = entries.get(key);
     if (twin === undefined || !entry.isSet) return twin?.isSet !== false;
     // Of two keys that each stand once, the later is taken for the slip.
@@ -122,10 +126,10 @@ export function checkKeys(
     const subtree = openers.get(scope);
     const given = subtree ? [] : surroundings.given;
     for (const key of given) entries.delete(key);
-    const index = new SpellingIndex([...entries.keys(), ...given]);
+    const twinsOf = twinFinder([...entries.keys(), ...given]);
     const unset: Entry[] = [];
     for (const entry of entries.values()) {
-      const meant = likelyMeant(entry, entries, index);
+      const meant = likelyMeant(entry, entries, twinsOf);
       if (meant !== undefined) reportSlip(entry, meant, scope, problems);
       else if (entry.isSet) continue;
       else if (subtree) reportUnpassed(entry, subtree, problems);

@@ -43,7 +43,7 @@ export class ModelChecker {
   private readonly checked = new Set<NodeDescription>();
   private readonly unknownIds = new Set<string>();
   private readonly types = new Map<string | undefined, PortType | undefined>();
-  /** By code, type of node and port. */
+  /** By type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
 
   constructor(description: Description, models: ReadonlyMap<string, NodeModel>, expander: Expander) {
@@ -67,7 +67,7 @@ export class ModelChecker {
   /** Reports the ports that disagree with their models, now that all places are known. */
   finish(): void {
     for (const group of this.disagreements.values()) {
-      const more = group.length > FEW_PLACES ? ` The same goes for ${group.length - 1} more places.` : "";
+      const more = group.length > FEW_PLACES ? " The same goes for more places in this file." : "";
       for (const { code, node, attribute, explain } of more ? group.slice(0, 1) : group) {
         this.expander.problems.atNode("warning", code, node, attribute, () => explain() + more);
       }
@@ -93,8 +93,9 @@ export class ModelChecker {
     const { name } = attribute;
     const text = String(attribute.value);
     const port = portOf(model, name);
+    const group = `${node.id} ${name}`;
+    if ((this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
     const disagree = (code: string, explain: () => string) => {
-      const group = `${code} ${node.id} ${name}`;
       const found = { code, node, attribute, explain };
       if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
     };

@@ -3,7 +3,7 @@ import type { Description, TreeDescription } from "../core/description.ts";
 import { attempt, type Diagnostic } from "../core/diagnostic.ts";
 import { Expander, type NodeOptions } from "../core/expand.ts";
 import { MAX_NODES } from "../core/limits.ts";
-import { subtreesOf } from "../core/walk.ts";
+import { runsSubtree } from "../core/walk.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { readXml } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
@@ -37,7 +37,7 @@ function surroundingsOf({ id }: TreeDescription, { trees, models }: Description,
   const ports = models.find((model) => model.category === "SubTree" && model.id === id)?.ports ?? [];
   return {
     given: [...(options.given ?? []), ...ports.map(({ name }) => name)],
-    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => subtreesOf(tree).includes(id)),
+    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some(({ root }) => runsSubtree(root, id)),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Whether `a` from `i` on and `b` from `j` on differ by at most `limit` edits: insert, delete, replace, swap two. */
-function isWithin(a: string, b: string, limit: number, i = 0, j = 0): boolean {
+export function isWithin(a: string, b: string, limit: number, i = 0, j = 0): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > limit) return false;
   let same = 0;
   while (i + same < a.length && a[i + same] === b[j + same]) same++;

@@ -11,3 +11,8 @@ export function descend(node: NodeDescription, found: NodeDescription[] = []): N
 export function subtreesOf(tree: TreeDescription): string[] {
   return descend(tree.root).flatMap(({ category, id }) => (category === "SubTree" ? id : []));
 }
+
+/** Whether a node, or one below it, is a SubTree of this ID. */
+export function runsSubtree(node: NodeDescription, id: string): boolean {
+  return node.category === "SubTree" ? node.id === id : node.children.some((child) => runsSubtree(child, id));
+}

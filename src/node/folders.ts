@@ -37,9 +37,8 @@ function distance(from: string, to: string): number {
   return steps.reduce((sum, step) => sum + (step === ".." ? STEP_UP : 1), 0);
 }
 
-/** Groups files by how far their folders are from that of `entry`, nearest first. */
-export function byNearness(entry: TreeFile, files: readonly TreeFile[]): Tier[] {
-  const home = dirname(entry.source.name);
+/** Groups files by how far their folders are from `home`, nearest first. */
+export function byNearness(home: string, files: readonly TreeFile[]): Tier[] {
   const distances = new Map<string, number>();
   const tiers = new Map<number, TreeFile[]>();
   for (const file of files) {

@@ -45,6 +45,7 @@ function locate(include: Include, includer: TreeFile, packagePaths: readonly str
 
 /** The files that `entry` includes, however indirectly, each once. What cannot be followed goes to `problems`. */
 export function followIncludes(entry: TreeFile, reader: IncludeReader, problems: Diagnostic[]): TreeFile[] {
+  if (entry.includes.length === 0) return [];
   const found: TreeFile[] = [];
   const entryPath = realpathSync.native(entry.source.name);
   const seen = new Set([entryPath]);

@@ -1,10 +1,11 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Definition } from "../core/definition.ts";
 import type { Description, Located } from "../core/description.ts";
 import { attempt, type Diagnostic, demote } from "../core/diagnostic.ts";
 import { MAX_BYTES } from "../core/limits.ts";
 import { SourceFile } from "../core/source.ts";
-import { combine } from "../xml/combine.ts";
+import { combine, type Stock, stockOf } from "../xml/combine.ts";
 import type { Format } from "../xml/detect-format.ts";
 import { readTreeFile, type TreeFile } from "../xml/tree-file.ts";
 import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
@@ -55,6 +56,8 @@ export class Workspace implements IncludeReader {
   private readonly libraryPaths: readonly string[];
   private readonly nodes: WorkspaceOptions["nodes"];
   private readonly cache = new Map<string, TreeFile>();
+  /** The library as it looks from each folder. */
+  private readonly stocks = new Map<string, Stock>();
   private library: Library | undefined;
 
   constructor(options: WorkspaceOptions) {
@@ -69,9 +72,10 @@ export class Workspace implements IncludeReader {
     this.library ??= this.readLibrary();
     const problems = [...this.library.problems];
     const included = followIncludes(entry, this, problems);
-    const others = new Map(this.library.files);
-    for (const { source } of [entry, ...included]) others.delete(realpathSync.native(source.name));
-    return combine(entry, byNearness(entry, included), byNearness(entry, [...others.values()]), problems);
+    const home = dirname(path);
+    const stock = this.stocks.get(home) ?? stockOf(byNearness(home, [...this.library.files.values()]));
+    this.stocks.set(home, stock);
+    return combine(entry, byNearness(home, included), stock, problems);
   }
 
   read(path: string, at?: Located, includer?: TreeFile): TreeFile {

@@ -7,6 +7,9 @@ import type { TreeFile } from "./tree-file.ts";
 /** Files of equal standing. */
 export type Tier = readonly TreeFile[];
 
+/** What one file, or a whole library, has to offer. */
+export type Stock = Pick<TreeFile, "trees" | "models">;
+
 /** A library may have hundreds of trees of one ID that nobody uses, so the error is only worded when it is asked for. */
 function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
   const place = ({ file, offset = 0 }: TreeDescription) => formatPosition((file as SourceFile).position(offset));
@@ -25,7 +28,7 @@ function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
   };
 }
 
-function chooseTrees(tiers: readonly Tier[]): Map<string, TreeDescription> {
+function chooseTrees(tiers: readonly (readonly Stock[])[]): Map<string, TreeDescription> {
   const chosen = new Map<string, TreeDescription>();
   for (const tier of tiers) {
     const ofTier = new Set<string>();
@@ -40,21 +43,29 @@ function chooseTrees(tiers: readonly Tier[]): Map<string, TreeDescription> {
   return chosen;
 }
 
-function chooseModels(files: Tier, trees: ReadonlyMap<string, TreeDescription>): NodeModel[] {
+function chooseModels(files: readonly Stock[], trees: ReadonlyMap<string, TreeDescription>): NodeModel[] {
   const ofNodes = new Map<string, NodeModel>();
   const ofTrees = new Map<string, NodeModel>();
   for (const file of files) {
-    let own: Set<string> | undefined;
+    let own: Map<string, TreeDescription> | undefined;
     for (const model of file.models) {
-      const chosen = model.category === "SubTree" ? ofTrees : ofNodes;
-      if (chosen.has(model.id)) continue;
-      own ??= new Set(file.trees.map(({ id }) => id));
-      // The port defaults of a tree that lost to another of its ID must not reach the winner.
-      const hasLost = chosen === ofTrees && own.has(model.id) && trees.get(model.id)?.file !== file.source;
-      if (!hasLost) chosen.set(model.id, model);
+      const { id } = model;
+      if (model.category !== "SubTree") {
+        if (!ofNodes.has(id)) ofNodes.set(id, model);
+      } else if (!ofTrees.has(id)) {
+        own ??= new Map(file.trees.map((tree) => [tree.id, tree]));
+        // The port defaults of a tree that lost to another of its ID must not reach the winner.
+        if (own.get(id)?.file !== model.file || trees.get(id)?.file === model.file) ofTrees.set(id, model);
+      }
     }
   }
   return [...ofNodes.values(), ...ofTrees.values()];
+}
+
+/** Of several trees with one ID, that of the earliest tier wins; two in one tier are an error once that ID is used. */
+export function stockOf(tiers: readonly Tier[]): Stock {
+  const trees = chooseTrees(tiers);
+  return { trees: [...trees.values()], models: chooseModels(tiers.flat(), trees) };
 }
 
 const only = (ids: readonly string[]) => (new Set(ids).size === 1 ? ids[0] : undefined);
@@ -69,17 +80,14 @@ function mainOf(files: Tier): string | undefined {
   return only(ids.filter((id) => !used.has(id)));
 }
 
-/**
- * One description of a file, the files that it includes, and a library of others. Of several trees with one ID, that of
- * the earliest tier wins; two in one tier are an error once that ID is used.
- */
+/** One description of a file, the files that it includes, and a library. They take precedence in that order. */
 export function combine(
   entry: TreeFile,
   included: readonly Tier[],
-  library: readonly Tier[],
+  library: Stock,
   problems: readonly Diagnostic[],
 ): Description {
-  const tiers = [[entry], ...included, ...library];
+  const tiers = [[entry], ...included, [library]];
   const trees = chooseTrees(tiers);
   return {
     trees,

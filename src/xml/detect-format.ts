@@ -1,4 +1,5 @@
 import { referencedKey } from "../blackboard/scope.ts";
+import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
 import { refuse } from "../core/diagnostic.ts";
 import { isPort, nodesOf, typeOf } from "./elements.ts";
 import { findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
@@ -6,25 +7,49 @@ import { findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
 /** The major version of BehaviorTree.CPP that a file was written for. */
 export type Format = 3 | 4;
 
-// Each is tried on `Type` and on `Type attribute="value"`.
-const ONLY_IN_3 =
-  /^(SequenceStar|FallbackStar|RetryUntilSuccesful|SubTreePlus|BlackboardCheck(Int|Double|String|Bool))$|^Parallel (success_|failure_)?threshold=|^SubTree __shared_blackboard=/;
-const ONLY_IN_4 =
-  /^(SequenceWithMemory|ParallelAll|AsyncSequence|AsyncFallback)$|^(Script(Condition)? code|Precondition if|Parallel (success|failure)_count|RoundRobin wrap_around|\S+ _(skipIf|failureIf|successIf|while|onSuccess|onFailure|onHalted|post|autoremap))=|^\S+ \S+="\{[=@]/;
-/** Legal in both formats, but at home in 3. */
-const USUAL_IN_3 = /^\S+ \S+="\$\{.+\}"$|^SetBlackboard output_key="\{/;
+/** The format that alone has a type of node, or an attribute of a type. Users are unlikely to have these names too. */
+const ONLY_IN = new Map<string, Format>([
+  ...["SequenceStar", "FallbackStar", "RetryUntilSuccesful", "SubTreePlus", "SubTree __shared_blackboard"]
+    .concat(["Int", "Double", "String", "Bool"].map((kind) => `BlackboardCheck${kind}`))
+    .concat(["success_threshold", "failure_threshold", "threshold"].map((port) => `Parallel ${port}`))
+    .map((sign) => [sign, 3] as const),
+  ...["SequenceWithMemory", "ParallelAll", "AsyncSequence", "AsyncFallback", "Script code", "ScriptCondition code"]
+    .concat("Precondition if", "Parallel success_count", "Parallel failure_count", "RoundRobin wrap_around")
+    .concat("SubTree _autoremap", ...SCRIPT_ATTRIBUTES)
+    .map((sign) => [sign, 4] as const),
+]);
+const TYPES_WITH_SIGNS = new Set([...ONLY_IN.keys()].map((sign) => sign.split(" ")[0]));
 const KEY_LIKE = /^(?!true$|false$)[_\p{L}][\p{L}\d_./-]*$/iu;
 const DECLARE = 'Say which it is: add BTCPP_format="3" or BTCPP_format="4" to <root>.';
 
+/** Something that one format alone has, and where it first stands. */
 interface Sign {
   readonly element: XmlElement;
   readonly text: string;
 }
 
-function signsOf(element: XmlElement): Sign[] {
-  const type = typeOf(element);
-  const texts = [type, ...element.attributes.map(({ name, value }) => `${type} ${name}="${value}"`)];
-  return texts.map((text) => ({ element, text }));
+function signsIn(nodes: readonly XmlElement[]): Partial<Record<Format, Sign>> {
+  const signs: Partial<Record<Format, Sign>> = {};
+  const note = (format: Format | undefined, element: XmlElement, text: string) => {
+    if (format) signs[format] ??= { element, text };
+  };
+  for (const element of nodes) {
+    const type = typeOf(element);
+    note(ONLY_IN.get(type), element, type);
+    for (const { name, value } of element.attributes) {
+      if (name[0] === "_") note(ONLY_IN.get(name), element, name);
+      if (TYPES_WITH_SIGNS.has(type)) note(ONLY_IN.get(`${type} ${name}`), element, name);
+      if (value === "{=}" || value.startsWith("{@")) note(4, element, value);
+    }
+  }
+  return signs;
+}
+
+/** Legal in both formats, but only of use in 3. */
+function isUsualIn3(element: XmlElement): boolean {
+  const isOld = ({ name, value }: XmlAttribute) =>
+    /^\$\{[^{}]+\}$/.test(value) || (name === "output_key" && value[0] === "{" && typeOf(element) === "SetBlackboard");
+  return element.attributes.some(isOld);
 }
 
 /** `<SubTree target="goal">` passes the entry `goal` in format 3, and the text "goal" in format 4. */
@@ -58,16 +83,13 @@ export function detectFormat(root: XmlElement, presumed?: Format): Format {
     refuse("unknown-format", at, `BTCPP_format is "${declared.value}", but the known formats are 3 and 4.`);
   }
   const nodes = nodesOf(root);
-  const signs = nodes.flatMap(signsOf);
-  const [old, modern, usual] = [ONLY_IN_3, ONLY_IN_4, USUAL_IN_3].map((kind) =>
-    signs.find(({ text }) => kind.test(text)),
-  );
+  const { 3: old, 4: modern } = signsIn(nodes);
   if (old && modern) {
     const { line } = root.file.position(modern.element.offset);
-    const mix = `<${old.text}> is format 3, while <${modern.text}> on line ${line} is format 4.`;
+    const mix = `${old.text} is format 3, while ${modern.text} on line ${line} is format 4.`;
     refuse("ambiguous-format", old.element, `The file declares no format, and ${mix} ${DECLARE}`);
   }
   if (old || modern) return old ? 3 : 4;
   // BehaviorTree.CPP 4 and its editor ask every file to declare the format, so one with no sign at all is older.
-  return usual ? 3 : (formatOfRemapping(nodes, presumed) ?? presumed ?? 3);
+  return nodes.some(isUsualIn3) ? 3 : (formatOfRemapping(nodes, presumed) ?? presumed ?? 3);
 }

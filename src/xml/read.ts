@@ -12,5 +12,5 @@ export function readXml(text: string, options: { file?: string; nodes?: readonly
     const message = `Text alone cannot include "${include.path}". Load the file with loadFile of "tickwood/node".`;
     return diagnostic("error", "missing-include", include, message);
   });
-  return combine(entry, [], [], unfollowed);
+  return combine(entry, [], { trees: [], models: [] }, unfollowed);
 }
