@@ -18,7 +18,7 @@ import {
   STOPPING,
   type TreeState,
 } from "./tree-state.ts";
-import { forgetOverdue } from "./wind-down.ts";
+import { forgetOverdue, trackWindDown } from "./wind-down.ts";
 import { markFinished, statusOf } from "./word.ts";
 
 // What a caller can do to a whole tree: tick, halt, reset, pause and resume it.
@@ -63,16 +63,16 @@ function stampTime(tree: TreeState): void {
 
 /** Ends a tick, given its status, or a halt: does what was asked within it, and throws its fault. */
 function leave(tree: TreeState, status?: Code): Code {
-  const { services, root } = tree;
+  const { root } = tree;
   if ((tree.mode & (PAUSING | STOPPING)) === PAUSING) suspendActions(tree);
   const stopped = (tree.mode & STOPPING) !== 0;
   if (stopped) {
-    const thrower = services.fault?.node;
+    const thrower = tree.lazyServices?.fault?.node;
     resetNode(tree, root, haltCode(thrower === undefined ? BY_CALLER : BY_ERROR, thrower ?? root));
     if (status !== undefined) tree.mode &= ~FAILED;
   }
-  const { fault } = services;
-  services.fault = undefined;
+  const fault = tree.lazyServices?.fault;
+  if (fault !== undefined) tree.services.fault = undefined;
   tree.current = -1;
   tree.mode &= ~(BUSY | STOPPING | PAUSING);
   const result = stopped ? IDLE : (status ?? IDLE);
@@ -87,12 +87,14 @@ function interrupt(tree: TreeState, request: number): void {
   if ((tree.mode & BUSY) !== 0) return;
   tree.mode |= BUSY;
   stampTime(tree);
-  const { driver } = tree.services;
+  const driver = tree.lazyServices?.driver;
   if (driver === undefined) leave(tree);
   else driver.interrupting(() => leave(tree), request === STOPPING);
 }
 
 export function haltTree(tree: TreeState): void {
+  const guest = tree.lazyServices?.guest;
+  if (guest !== undefined) haltTree(guest);
   interrupt(tree, STOPPING);
 }
 
@@ -130,8 +132,9 @@ function suspendActions(tree: TreeState): void {
   for (const node of tree.blueprint.records) {
     const activation = tree.frames[node.activationSlot] as Activation | undefined;
     if (activation === undefined || activation.settlement !== undefined) continue;
-    if (node.behavior.onPaused !== undefined) tree.attempt(node, node.behavior.onPaused, activation, tree.env);
-    else if (node.behavior.onInterrupted !== "continue") {
+    const { onPaused, onInterrupted } = node.behavior;
+    if (onPaused !== undefined) trackWindDown(tree, node, tree.attempt(node, onPaused, activation, tree.env));
+    else if (onInterrupted !== "continue") {
       haltAction(tree, node);
       suspend(tree, node, "a pause");
       if ((tree.mode & OBSERVED) !== 0) emit(tree, node, RUNNING, IDLE);

@@ -32,6 +32,8 @@ export class Run implements Driver {
   /** The entries' versions before this tick, and the slots that this chain of ticks has written. */
   private readonly versions: number[] = [];
   private readonly written = new Set<number>();
+  /** Something other than the last tick's writes has asked for the next, which so begins a new chain. */
+  private wasWoken = false;
 
   constructor(loop: Pacer, tree: TreeState, signal: AbortSignal | undefined) {
     this.loop = loop;
@@ -70,6 +72,7 @@ export class Run implements Driver {
   }
 
   wake(): void {
+    this.wasWoken = true;
     this.loop.wake(this);
   }
 
@@ -119,11 +122,13 @@ export class Run implements Driver {
   private noteVersions(): void {
     const { versions } = this.tree;
     for (let slot = 0; slot < versions.length; slot++) this.versions[slot] = versions[slot];
+    if (this.wasWoken && this.written.size > 0) this.written.clear();
+    this.wasWoken = false;
   }
 
   /**
    * A node that was ticked before a write may be waiting for it, so a write earns another tick.
-   * Each entry earns only one in a row, or a heartbeat would keep the tree awake for ever.
+   * Each entry earns only one in a chain, or a heartbeat would keep the tree awake for ever.
    */
   private followWrites(): void {
     const { versions } = this.tree;
@@ -131,8 +136,7 @@ export class Run implements Driver {
     for (let slot = 0; slot < versions.length; slot++) {
       if (versions[slot] !== (this.versions[slot] ?? 0)) this.written.add(slot);
     }
-    if (this.written.size > before) this.wake();
-    else if (before > 0) this.written.clear();
+    if (this.written.size > before) this.loop.wake(this);
   }
 
   private finish(outcome: () => Status | Promise<never>, isError = false): void {

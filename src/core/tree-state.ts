@@ -76,6 +76,8 @@ export class Services {
   interceptions: readonly Interception[] = [];
   meter: Meter | undefined = undefined;
   driver: Driver | undefined = undefined;
+  /** The tree that a node of this one is ticking now. A halt stops its tick too. */
+  guest: TreeState | undefined = undefined;
   /** Outputs written between ticks, by slot. */
   pendingOutputs: Map<Activation, Map<number, unknown>> | undefined = undefined;
   fault: { readonly node: NodeRecord; readonly error: NodeError } | undefined = undefined;

@@ -4,10 +4,10 @@ import { Blueprint } from "../core/blueprint.ts";
 import { type Behavior, define, type LeafDefinition } from "../core/definition.ts";
 import { clockWithoutHolds } from "../core/hold.ts";
 import { nextRandom } from "../core/random.ts";
-import type { TickResult } from "../core/status.ts";
+import type { Status, TickResult } from "../core/status.ts";
 import { t } from "../core/t.ts";
 import { createTree, type Tree } from "../core/tree.ts";
-import { START_FIRST } from "../core/tree-state.ts";
+import { START_FIRST, type TreeState } from "../core/tree-state.ts";
 import { allSettled } from "../core/wind-down.ts";
 
 const entries = t.custom<Readonly<Record<string, unknown>>>("Entries", { is: (value) => value instanceof Object });
@@ -43,10 +43,19 @@ function onStart(activation: Activation): TickResult {
   return tick(activation);
 }
 
+function tickAsGuest({ services }: TreeState, inner: Tree): Status {
+  services.guest = inner.engine;
+  try {
+    inner.resume();
+    return inner.tick();
+  } finally {
+    services.guest = undefined;
+  }
+}
+
 function tick(activation: Activation): TickResult {
   const inner = activation.extras.work as Tree;
-  inner.resume();
-  const status = inner.tick();
+  const status = tickAsGuest(activation.tree, inner);
   if (status === "RUNNING" || status === "IDLE") return "RUNNING";
   activation.outputs.result = Object.fromEntries(inner.blackboard.entries());
   const failure = inner.lastFailure;
@@ -60,7 +69,11 @@ const behavior: Behavior = {
   preempts: true,
   onStart,
   tick,
-  onPaused: ({ extras }: Activation) => (extras.work as Tree).pause(),
+  onPaused({ extras }: Activation) {
+    const inner = extras.work as Tree;
+    inner.pause();
+    return allSettled(inner.engine);
+  },
   onHalted: ({ extras }: Activation) => (extras.work as Tree | undefined)?.halt(),
 };
 

@@ -91,6 +91,13 @@ describe("with no period", () => {
     expect(await result).toBe("SUCCESS");
   });
 
+  test.each([1, 2, 3])("so does the last of %i writes in a row to one entry", async (count) => {
+    const counting = `<Repeat num_cycles="${count}"><Script code="n += 1"/></Repeat>`;
+    const xml = `<Parallel><WaitUntil><ScriptCondition code="n == ${count}"/></WaitUntil>${counting}</Parallel>`;
+    const { result, flush } = start(xml, EVENTS, { blackboard: { n: 0 } });
+    expect(await Promise.race([result, flush()])).toBe("SUCCESS");
+  });
+
   test("a heartbeat does not keep the tree awake", async () => {
     const xml = `<ReactiveSequence><Script code="beats += 1"/>${waiting}</ReactiveSequence>`;
     const { clock, times } = start(xml, EVENTS, { blackboard: { open: false, beats: 0 } });

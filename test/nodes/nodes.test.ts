@@ -1,4 +1,4 @@
-import { build, Finally, LoadError, Script, Sequence, Sleep } from "tickwood";
+import { build, Finally, LoadError, Script, Sequence, Sleep, syncAction } from "tickwood";
 import { describe, expect, test } from "vitest";
 import { Act, Sync } from "../support/planned-leaves.ts";
 import { Job, rig, thrownBy } from "../support/rig.ts";
@@ -174,6 +174,12 @@ describe("RunTree", () => {
     jobs.Job.resolve();
     await flush();
     expect(tick()).toBe("RUNNING Job:start");
+  });
+
+  test("ticks no other node after an emergency stop from within", () => {
+    const Stop = syncAction("Stop", { tick: () => tree.halt() });
+    const { tree, tick } = running(Sequence(Stop(), Act({ plan: "R" })));
+    expect(tick()).toBe("IDLE");
   });
 
   test("keeps its place through a pause", () => {
