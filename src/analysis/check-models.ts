@@ -11,6 +11,7 @@ import { checkChildCount } from "../core/shape.ts";
 import { didYouMean, listOf } from "../core/suggest.ts";
 import { isPort } from "../xml/elements.ts";
 import { knownType } from "./cpp-types.ts";
+import type { LikelyPort } from "./likely-models.ts";
 
 const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator: [1, 1], Control: [1, Infinity] };
 /** Likely an enum that the program registers. */
@@ -111,7 +112,7 @@ export class ModelChecker {
     if (port.direction === "output") reportOutputLiteral(node, attribute, this.expander.problems);
     else if (!ENUM_LIKE.test(text)) {
       try {
-        this.typeNamed(port.type)?.parse(text, node.scope.enums);
+        ((port as LikelyPort).reader ?? this.typeNamed(port.type))?.parse(text, node.scope.enums);
       } catch (error) {
         disagree(
           "model-value",

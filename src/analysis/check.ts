@@ -9,6 +9,7 @@ import { readXml } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
+import { likelyModels } from "./likely-models.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
@@ -16,6 +17,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly tree?: string;
   /** The entries that the program sets. */
   readonly given?: readonly string[];
+  /** Leaves that a file may well mean, such as Nav2's. Each counts as a model, where the file has none of its own. */
+  readonly likelyLeaves?: CheckOptions["nodes"];
 }
 
 /** What a check found in one file. */
@@ -52,7 +55,9 @@ export function checkDescription(description: Description, options: CheckOptions
   const counts = new Map([...trees].map((tree) => [tree, measurer.count(tree) ?? 0]));
 
   const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
-  const models = new Map(ofNodes.map((model) => [model.id, model]));
+  const models = new Map(
+    [...likelyModels(description, options.likelyLeaves), ...ofNodes].map((model) => [model.id, model]),
+  );
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
   let expanded = 0;

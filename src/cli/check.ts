@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { nav2Leaves } from "../nav2/list.ts";
 import { checkFiles, type FileCheck } from "../node/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
@@ -36,7 +37,12 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
   const total = { files: 0, nodes: 0, error: 0, warning: 0 };
   /** Files that share an include share its problems, which are printed once. */
   const printed = new Set<string>();
-  for (const result of checkFiles(paths, { ...(await readingOptions(options)), tree: options.tree, given })) {
+  for (const result of checkFiles(paths, {
+    ...(await readingOptions(options)),
+    tree: options.tree,
+    given,
+    likelyLeaves: nav2Leaves,
+  })) {
     const ok = !result.diagnostics.some(({ severity }) => options.strict || severity === "error");
     if (!ok) process.exitCode = EXIT_FAULT;
     if (options.json) {

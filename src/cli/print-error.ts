@@ -16,6 +16,7 @@ export function printError(error: unknown): void {
     printDiagnostics(error.diagnostics);
     if (error.diagnostics.some(({ code }) => code === "unknown-node")) {
       process.stderr.write("Give definitions with --nodes MODULE, or stand in for unknown nodes with --mock.\n");
+      process.stderr.write("Nav2's actions and conditions come with: run --ros ws://HOST:PORT\n");
     }
     return;
   }

@@ -9,8 +9,9 @@ import { printable } from "./diagnostics.ts";
 import { EXIT_FAULT, exitCodeOf } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
+import type { RosCommandOptions } from "./ros.ts";
 
-interface RunOptions extends LoadingOptions {
+interface RunOptions extends LoadingOptions, RosCommandOptions {
   readonly ticks?: number;
   readonly period: number;
   readonly json?: boolean;
@@ -47,6 +48,9 @@ export function define(command: Command): void {
       numberWhere((ms) => ms >= 0 && ms < Infinity, "milliseconds, 0 or more"),
       10,
     )
+    .option("--ros <url>", "run Nav2's nodes and your ROS nodes over the rosbridge at ws://HOST:PORT")
+    .option("--ros-namespace <name>", "the namespace of ROS names that have no leading slash")
+    .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")
     .option("--all", "print every transition, also resets and results that repeat")
     .option("--blackboard", "print each entry that changes")
     .option("--json", "print JSON lines")
@@ -86,11 +90,19 @@ async function runToEnd(tree: Tree, options: RunOptions): Promise<Ending> {
 }
 
 async function run(file: string, options: RunOptions): Promise<void> {
-  const { json, all, blackboard } = options;
   // What the user's nodes log must not come between the JSON lines.
-  if (json) globalThis.console = new Console(process.stderr);
-  const { blueprint, treeOptions } = await load(file, options, { fixedPlans: true });
-  const tree = createTree(blueprint, treeOptions);
+  if (options.json) globalThis.console = new Console(process.stderr);
+  const extras = { fixedPlans: true };
+  if (options.ros !== undefined) {
+    const { withRobot } = await import("./ros.ts");
+    return withRobot(file, { ...options, ros: options.ros }, extras, (tree) => runAndPrint(tree, options));
+  }
+  const { blueprint, treeOptions } = await load(file, options, extras);
+  await runAndPrint(createTree(blueprint, treeOptions), options);
+}
+
+async function runAndPrint(tree: Tree, options: RunOptions): Promise<void> {
+  const { json, all, blackboard } = options;
   const write = (line: string) => process.stdout.write(`${line}\n`);
   if (json) jsonLinesLogger(tree, { write, all, blackboard });
   else consoleLogger(tree, { write, all, blackboard, color: process.stdout.isTTY && process.stdout.hasColors() });

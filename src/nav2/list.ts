@@ -18,9 +18,8 @@ import {
   ProgressCheckerSelector,
 } from "./selectors.ts";
 
-/** All of Nav2's nodes, its controls included, for the `nodes` option of a loader. */
-export const nav2Nodes: readonly Definition<Nav2Env>[] = [
-  ...nav2Controls,
+/** Nav2's actions and conditions. */
+export const nav2Leaves: readonly Definition<Nav2Env>[] = [
   BackUp,
   ClearEntireCostmap,
   ComputePathToPose,
@@ -48,3 +47,6 @@ export const nav2Nodes: readonly Definition<Nav2Env>[] = [
   WouldAControllerRecoveryHelp,
   WouldAPlannerRecoveryHelp,
 ];
+
+/** All of Nav2's nodes, its controls included, for the `nodes` option of a loader. */
+export const nav2Nodes: readonly Definition<Nav2Env>[] = [...nav2Controls, ...nav2Leaves];

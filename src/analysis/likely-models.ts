@@ -1,0 +1,34 @@
+import type { PortType } from "../blackboard/port-type.ts";
+import type { Definition } from "../core/definition.ts";
+import type { Description, NodeDescription, NodeModel, PortModel } from "../core/description.ts";
+import { nearest } from "../core/suggest.ts";
+import { descend } from "../core/walk.ts";
+import { isPort } from "../xml/elements.ts";
+import { modelOf } from "../xml/write-models.ts";
+
+/** A port of such a model also has the type that reads its literals. */
+export type LikelyPort = PortModel & { readonly reader?: PortType };
+
+/** A node with children, or with ports of which none is even near one of the leaf's, only shares its name. */
+function couldBe({ children, category = "Action", attributes }: NodeDescription, { ports }: Definition): boolean {
+  if (children.length > 0 || (category !== "Action" && category !== "Condition")) return false;
+  const given = attributes.filter(isPort);
+  return (
+    given.length === 0 || given.some(({ name }) => Object.hasOwn(ports, name) || nearest(name, Object.keys(ports)))
+  );
+}
+
+/** Models for those of the `leaves` that the trees seem to use. */
+export function likelyModels({ trees }: Description, leaves: readonly Definition[] = []): NodeModel[] {
+  const likely = new Map(leaves.map((leaf) => [leaf.id, leaf]));
+  for (const { root } of likely.size === 0 ? [] : trees.values()) {
+    for (const node of descend(root)) {
+      const leaf = node.category === "SubTree" ? undefined : likely.get(node.id);
+      if (leaf !== undefined && !couldBe(node, leaf)) likely.delete(node.id);
+    }
+  }
+  return [...likely.values()].map((leaf) => {
+    const model = modelOf(leaf);
+    return { ...model, ports: model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type })) };
+  });
+}
