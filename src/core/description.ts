@@ -65,8 +65,6 @@ export interface Description {
   readonly origin?: Located;
   /** The files that it includes, however indirectly. */
   readonly included?: readonly SourceFile[];
-  /** The format in which that file was written. */
-  readonly format?: 3 | 4;
   /** The tree to run unless the caller names another. */
   readonly main?: string;
   /** Where several describe one ID, the first counts. */

@@ -20,11 +20,17 @@ function isUnlike(node: NodeDescription, { ports, kind }: Definition): boolean {
   return given.length === 0 ? isParent !== node.children.length > 0 : strange.length * 2 > given.length;
 }
 
+/** Whether a node of a format 3 file is its authors' own, under a name that format 4 has since taken. */
+export function isOwnInFormat3(id: string, node: NodeDescription): boolean {
+  const builtin = BUILTINS.get(id);
+  return builtin !== undefined && NEW_IN_4.test(id) && isUnlike(node, builtin);
+}
+
 /**
  * The built-in nodes, for one description. Its authors may have a node of their own under a name that their engine left
  * free, such as `ForEach`. With `yieldNames`, that one is not found, so that something can stand in for it.
  */
-export function builtinsFor({ models, format }: Description, yieldNames: boolean): Builtins {
+export function builtinsFor({ models }: Description, yieldNames: boolean): Builtins {
   const modelled = new Map(models.filter(({ id }) => BUILTINS.has(id)).map((model) => [model.id, model.ports]));
   function isNamesake(node: NodeDescription, builtin: Definition): boolean {
     if (
@@ -35,8 +41,8 @@ export function builtinsFor({ models, format }: Description, yieldNames: boolean
         )
     )
       return true;
-    const wasFree = extraNodes.includes(builtin as Definition<unknown>) || (format === 3 && NEW_IN_4.test(node.id));
-    return wasFree && isUnlike(node, builtin);
+    const wasFree = extraNodes.includes(builtin as Definition<unknown>);
+    return wasFree ? isUnlike(node, builtin) : followsFormat3(node) && isOwnInFormat3(node.id, node);
   }
   return {
     ids: [...BUILTINS.keys()],

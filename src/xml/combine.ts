@@ -93,7 +93,6 @@ export function combine(
     trees,
     origin: entry.root,
     included: included.flat().map(({ source }) => source),
-    format: entry.format,
     // A project has no trees of its own.
     main: entry.main ?? mainOf(entry.trees.length > 0 ? [entry] : included.flat()),
     models: chooseModels(tiers.flat(), trees),

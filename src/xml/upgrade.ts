@@ -3,6 +3,7 @@ import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../core/definition.ts";
 import type { Located } from "../core/description.ts";
 import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
+import { isOwnInFormat3 } from "./builtins.ts";
 import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "./elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
@@ -101,7 +102,7 @@ function upgradeCheck(element: XmlElement, kind: string): void {
 function upgradeBuiltin(element: XmlElement, type: string): void {
   const check = /^BlackboardCheck(Int|Double|String|Bool)$/.exec(type);
   if (check) upgradeCheck(element, check[1]);
-  else if (type === "SequenceStar") setAttribute(element, "_format", "3");
+  else if (type === "SequenceStar" || isOwnInFormat3(type, element)) setAttribute(element, "_format", "3");
   else if (type === "Repeat" || type === "RetryUntilSuccessful" || type === "RetryUntilSuccesful") {
     const rounds = attributeOf(element, type === "Repeat" ? "num_cycles" : "num_attempts");
     if (!(Number(rounds) <= 1)) setAttribute(element, "_format", "3");
