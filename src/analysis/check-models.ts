@@ -36,7 +36,7 @@ interface Disagreement {
 /** A port that disagrees with its model in more places than this has a faulty model, and one warning says so. */
 const FEW_PLACES = 2;
 
-/** Checks the nodes that have no definition against what the `TreeNodesModel` says of them. */
+/** Checks subtrees, and the nodes that have no definition, against what the `TreeNodesModel` says of them. */
 export class ModelChecker {
   private readonly description: Description;
   private readonly models: ReadonlyMap<string, NodeModel>;
@@ -55,13 +55,13 @@ export class ModelChecker {
 
   check(records: readonly NodeRecord[]): void {
     for (const node of records) {
-      if (node.definition !== UNKNOWN || this.checked.has(node.description)) continue;
+      if ((node.definition !== UNKNOWN && !node.isSubtree) || this.checked.has(node.description)) continue;
       this.checked.add(node.description);
-      const model = this.models.get(node.id);
-      const category = model?.category ?? node.description.category;
-      if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
-      if (model === undefined) this.reportUnknown(node);
-      else for (const attribute of node.description.attributes.filter(isPort)) this.checkPort(node, attribute, model);
+      const model = (node.isSubtree ? this.expander.subtreeModels : this.models).get(node.id);
+      if (!node.isSubtree) this.checkType(node, model);
+      // Editors write a model for every subtree, also for one whose ports nobody has declared.
+      if (model === undefined || (node.isSubtree && model.ports.length === 0)) continue;
+      for (const attribute of node.description.attributes.filter(isPort)) this.checkPort(node, attribute, model);
     }
   }
 
@@ -78,6 +78,12 @@ export class ModelChecker {
   private typeNamed(name: string | undefined): PortType | undefined {
     if (!this.types.has(name)) this.types.set(name, knownType(name)?.type);
     return this.types.get(name);
+  }
+
+  private checkType(node: NodeRecord, model: NodeModel | undefined): void {
+    const category = model?.category ?? node.description.category;
+    if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
+    if (model === undefined) this.reportUnknown(node);
   }
 
   /** Once for each type. */

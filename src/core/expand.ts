@@ -49,7 +49,7 @@ export class Expander {
   private readonly builtins: Builtins | undefined;
   private readonly standIn: NodeOptions["standIn"];
   private readonly enums: Enums;
-  private readonly subtreeModels = new Map<string, NodeModel>();
+  readonly subtreeModels = new Map<string, NodeModel>();
   private readonly binder = new Binder(this.problems);
 
   constructor(description: Description, { nodes = [], enums = {}, standIn }: NodeOptions, builtins?: Builtins) {

@@ -20,17 +20,20 @@ export class Problems {
   }
 
   add(severity: Severity, code: string, at: Located, explain: () => string): void {
-    if (this.isFull(code)) return;
-    this.counts.set(code, (this.counts.get(code) ?? 0) + 1);
-    const message = this.isFull(code) ? `Only the first ${MOST_LISTED} problems of this kind are listed.` : explain();
-    this.diagnostics.push(diagnostic(severity, code, at, message));
+    if (!this.isFull(code)) this.list(diagnostic(severity, code, at, explain()));
   }
 
   /** Takes in what was found while a file was read, once. */
   adopt(found: readonly Diagnostic[] = []): void {
     if (found.length === 0 || this.adopted.has(found)) return;
     this.adopted.add(found);
-    for (const each of found) this.diagnostics.push(each);
+    for (const each of found) if (!this.isFull(each.code)) this.list(each);
+  }
+
+  private list(found: Diagnostic): void {
+    this.counts.set(found.code, (this.counts.get(found.code) ?? 0) + 1);
+    const message = `Only the first ${MOST_LISTED} problems of this kind are listed.`;
+    this.diagnostics.push(this.isFull(found.code) ? { ...found, message } : found);
   }
 
   /**

@@ -1,7 +1,7 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { NodeCategory } from "../core/description.ts";
 import { refuse } from "../core/diagnostic.ts";
-import { MAX_DEPTH } from "../core/limits.ts";
+import { MAX_DEPTH, MAX_NODES } from "../core/limits.ts";
 import type { SourceFile } from "../core/source.ts";
 import { decodeText } from "./escape.ts";
 import { Names, NOT_IN_NAME } from "./names.ts";
@@ -35,6 +35,8 @@ export interface XmlElement {
 
 /** `<root>` and `<BehaviorTree>` stand above the nodes. */
 const MAX_NESTING = MAX_DEPTH + 2;
+/** Not every element is a node. This only spares building all of a file that is far past the limit. */
+const MAX_ELEMENTS = MAX_NODES * 1.1;
 /** With more attributes than this, a set finds a repeated one faster than a scan does. */
 const FEW_ATTRIBUTES = 16;
 /** Shared by all elements that have no attributes or no children, so nothing is ever added to it. */
@@ -54,6 +56,7 @@ class ElementBuilder implements TokenizerCallbacks {
   private readonly elements: XmlElement[] = [];
   private elementCount = 0;
   private readonly firstChildren: number[] = [];
+  private total = 0;
   private inTag = false;
   private name = "";
   private nameOffset = 0;
@@ -88,6 +91,8 @@ class ElementBuilder implements TokenizerCallbacks {
     if (this.open.length >= MAX_NESTING) {
       refuse("too-deep", element, `<${element.tag}> is nested more than ${MAX_DEPTH} deep, which is the limit.`);
     }
+    if (++this.total > MAX_ELEMENTS)
+      refuse("too-many-nodes", element, "The file has more than 1,000,000 nodes. Split it up.");
     this.elements[this.elementCount++] = element;
     this.firstChildren.push(this.elementCount);
     this.open.push(this.current);

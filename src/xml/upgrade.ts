@@ -119,11 +119,14 @@ function upgradeBuiltin(element: XmlElement, type: string): void {
   }
 }
 
-/** Format 3 ran a subtree with no defaults: those in its model only served the editor. */
+/** Format 3 ran a subtree with no defaults: those in its model only served the editor, and are kept as a note. */
 function upgradeSubtreeModel(model: XmlElement): void {
   model.tag = "SubTree";
   model.children = model.children.filter((port) => !attributeOf(port, "name")?.startsWith("__"));
-  for (const port of model.children) remove(port, ({ name }) => name === "default");
+  for (const port of model.children) {
+    const fallback = findAttribute(port, "default");
+    if (fallback && !findAttribute(port, "_default")) fallback.name = "_default";
+  }
 }
 
 /** The output ports of each type of node that has a definition or a model. */

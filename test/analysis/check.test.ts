@@ -38,6 +38,11 @@ rule(
   [
     ['<Say txet="a"/>', 'Did you mean "text"?'],
     ['<Say x="1"/>'.repeat(5), "more places"],
+    [
+      '<SubTree ID="Inner" sped="1"/>',
+      'Did you mean "speed"?',
+      `${inner("<Ready/>")}<TreeNodesModel><SubTree ID="Inner"><input_port name="speed" default="2"/></SubTree></TreeNodesModel>`,
+    ],
   ],
   ['<Say name="a" _note="b"/>'],
 );

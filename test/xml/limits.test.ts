@@ -42,6 +42,10 @@ describe("past a limit, the answer is an error that names it", () => {
     expect((await checkCapped(make(), 96)).errors).toEqual(expect.arrayContaining([code]));
   });
 
+  test("seven million nodes in one file", async () => {
+    expect((await checkCapped(inRoot("<a/>".repeat(7e6)), 256)).errors).toEqual(["too-many-nodes"]);
+  });
+
   test("a chain of 600 includes", async () => {
     const link = (n) => [n === 0 ? "a.xml" : `${n}.xml`, padded(0, `<include path="${n + 1}.xml"/>`)];
     expect((await checkCapped(Object.fromEntries(Array.from({ length: 600 }, (_, n) => link(n))), 96)).errors).toEqual([
