@@ -54,10 +54,9 @@ export function checkDescription(description: Description, options: CheckOptions
   if (main) trees.add(main);
   const counts = new Map([...trees].map((tree) => [tree, measurer.count(tree) ?? 0]));
 
+  const used = new Set([...trees, ...[...measurer.reached].flatMap((id) => description.trees.get(id) ?? [])]);
   const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
-  const models = new Map(
-    [...likelyModels(description, options.likelyLeaves), ...ofNodes].map((model) => [model.id, model]),
-  );
+  const models = new Map([...likelyModels(used, options.likelyLeaves), ...ofNodes].map((model) => [model.id, model]));
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
   let expanded = 0;

@@ -1,6 +1,6 @@
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Definition } from "../core/definition.ts";
-import type { Description, NodeDescription, NodeModel, PortModel } from "../core/description.ts";
+import type { NodeDescription, NodeModel, PortModel, TreeDescription } from "../core/description.ts";
 import { nearest } from "../core/suggest.ts";
 import { descend } from "../core/walk.ts";
 import { isPort } from "../xml/elements.ts";
@@ -19,16 +19,19 @@ function couldBe({ children, category = "Action", attributes }: NodeDescription,
 }
 
 /** Models for those of the `leaves` that the trees seem to use. */
-export function likelyModels({ trees }: Description, leaves: readonly Definition[] = []): NodeModel[] {
-  const likely = new Map(leaves.map((leaf) => [leaf.id, leaf]));
-  for (const { root } of likely.size === 0 ? [] : trees.values()) {
+export function likelyModels(trees: Iterable<TreeDescription>, leaves: readonly Definition[] = []): NodeModel[] {
+  const byId = new Map(leaves.map((leaf) => [leaf.id, leaf]));
+  const fits = new Map<Definition, boolean>();
+  for (const { root } of byId.size === 0 ? [] : trees) {
     for (const node of descend(root)) {
-      const leaf = node.category === "SubTree" ? undefined : likely.get(node.id);
-      if (leaf !== undefined && !couldBe(node, leaf)) likely.delete(node.id);
+      const leaf = node.category === "SubTree" ? undefined : byId.get(node.id);
+      if (leaf !== undefined) fits.set(leaf, fits.get(leaf) !== false && couldBe(node, leaf));
     }
   }
-  return [...likely.values()].map((leaf) => {
-    const model = modelOf(leaf);
-    return { ...model, ports: model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type })) };
-  });
+  return leaves
+    .filter((leaf) => fits.get(leaf))
+    .map((leaf) => {
+      const model = modelOf(leaf);
+      return { ...model, ports: model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type })) };
+    });
 }

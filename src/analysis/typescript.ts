@@ -16,6 +16,9 @@ const SHAPES = {
 
 type DefinableModel = NodeModel & { readonly category: keyof typeof SHAPES };
 
+/** A model has no field for this, so authors say it in the description. */
+const SAYS_OPTIONAL = /\b(optional|if (not|empty|omitted|unset)|unless)\b/i;
+
 const quote = (text: string) => JSON.stringify(text);
 
 /** A value in source code. JSON has no word for infinity. */
@@ -104,7 +107,9 @@ class ModuleWriter {
     const value = defaultOf(port);
     const options = [
       ...(value === undefined ? [] : [`default: ${literal(value)}`]),
-      ...(value === undefined && direction !== "output" && (leftOut || port.default !== undefined)
+      ...(value === undefined &&
+      direction !== "output" &&
+      (leftOut || port.default !== undefined || SAYS_OPTIONAL.test(description ?? ""))
         ? ["optional: true"]
         : []),
       ...(description ? [`description: ${quote(description.replace(/\s+/g, " "))}`] : []),
@@ -149,7 +154,7 @@ function defaultOf({ name, direction, type = "", default: text }: PortModel): un
 
 /**
  * A TypeScript module with a typed definition to fill in for each node of a `TreeNodesModel`, other than the built-in
- * ones and `options.nodes`. An input is required unless it has a default or one of the trees leaves it out.
+ * ones and `options.nodes`. An input is required unless it has a default, is described as optional, or a tree leaves it out.
  */
 export function toTypeScript(description: Description, options: { nodes?: readonly Definition[] } = {}): string {
   const defined = new Set([...builtinNodes, ...(options.nodes ?? [])].map(({ id }) => id));
