@@ -1,9 +1,10 @@
 import type { ParentContext } from "../../core/context.ts";
 import type { Definition } from "../../core/definition.ts";
 import type { NodeRecord } from "../../core/node.ts";
-import type { TickResult } from "../../core/status.ts";
+import type { PolicyFrame } from "../../core/policy.ts";
+import { codeOf, type TickResult } from "../../core/status.ts";
 import type { World } from "./choices.ts";
-import type { ValueKeys } from "./data.ts";
+import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
 
 /** More ticks of children than this, in one call, are taken for an endless loop. */
@@ -12,7 +13,9 @@ const MOST_EXTRA_TURNS = 1000;
 /** The tick of one node, from its beginning until it returns. */
 export interface Call {
   readonly node: NodeRecord;
-  readonly wasRunning: boolean;
+  readonly definition: Definition;
+  isUnderWay: boolean;
+  wasRunning: boolean;
   /** The child that is being ticked, or was last. */
   child: number;
   turns: number;
@@ -20,105 +23,118 @@ export interface Call {
   /** Set for a control with code of its own. */
   context: ParentContext | undefined;
   /** All that this code has been told in this call, which stands for its variables on the JavaScript stack. */
-  heard: string;
+  readonly heard: Key;
+}
+
+/** What `Calls` needs. */
+export interface CallsOptions {
+  readonly nodes: readonly NodeRecord[];
+  /** By node: the definition that lessons are about. */
+  readonly definitions: readonly Definition[];
+  readonly lessons: Lessons;
+  readonly world: World;
+  readonly family: Key;
+  readonly writeInputs: (key: Key, node: NodeRecord) => void;
 }
 
 /** The calls that are under way: the part of a tick's state that is not in the tree. */
 export class Calls {
   private readonly stack: Call[] = [];
-  /** By node: the call that is under way. */
-  private readonly calls: (Call | undefined)[];
-  private readonly definitions: readonly Definition[];
-  private readonly lessons: Lessons;
-  private readonly world: World;
-  private readonly keys: ValueKeys;
-  private readonly inputsKey: (node: NodeRecord) => string;
+  /** By node. */
+  private readonly calls: readonly Call[];
+  private readonly options: CallsOptions;
 
-  constructor(
-    definitions: readonly Definition[],
-    lessons: Lessons,
-    world: World,
-    keys: ValueKeys,
-    inputsKey: (node: NodeRecord) => string,
-  ) {
-    this.calls = definitions.map(() => undefined);
-    this.definitions = definitions;
-    this.lessons = lessons;
-    this.world = world;
-    this.keys = keys;
-    this.inputsKey = inputsKey;
+  constructor(options: CallsOptions) {
+    const { nodes, definitions, family } = options;
+    this.options = options;
+    this.calls = nodes.map((node) => ({
+      node,
+      definition: definitions[node.index],
+      isUnderWay: false,
+      wasRunning: false,
+      child: -1,
+      turns: 0,
+      skipped: 0,
+      context: undefined,
+      heard: new Key(family),
+    }));
   }
 
-  of(node: NodeRecord): Call | undefined {
-    return this.calls[node.index];
+  of({ index }: NodeRecord): Call | undefined {
+    return this.calls[index].isUnderWay ? this.calls[index] : undefined;
   }
 
   clear(): void {
-    for (const { node } of this.stack) this.calls[node.index] = undefined;
-    this.stack.length = 0;
+    while (this.stack.length > 0) (this.stack.pop() as Call).isUnderWay = false;
   }
 
-  /** `displaces` says that its parent ticks it with that option. */
-  enter(node: NodeRecord, wasRunning: boolean, displaces: boolean): void {
+  private get top(): Call | undefined {
+    return this.stack.length === 0 ? undefined : this.stack[this.stack.length - 1];
+  }
+
+  enter(node: NodeRecord, wasRunning: boolean): void {
+    const call = this.calls[node.index];
     this.takeTurn(node);
-    if (displaces) this.lessons.displacing.add(this.definitions[(node.parent as NodeRecord).index]);
-    const call = { node, wasRunning, child: -1, turns: 0, skipped: 0, context: undefined, heard: "" };
-    this.calls[node.index] = call;
+    call.isUnderWay = true;
+    call.wasRunning = wasRunning;
+    call.child = -1;
+    call.turns = call.skipped = 0;
     this.stack.push(call);
   }
 
-  private takeTurn({ parent, branch }: NodeRecord): void {
-    const call = parent && this.calls[parent.index];
+  private takeTurn({ branch }: NodeRecord): void {
+    const call = this.top;
     if (call === undefined) return;
-    const { node } = call;
-    if (branch <= call.child) this.lessons.looping.add(this.definitions[node.index]);
+    const { lessons, world } = this.options;
+    const { node, definition, context } = call;
+    if (branch <= call.child) lessons.looping.add(definition);
+    if ((context as PolicyFrame | undefined)?.displaces !== undefined) lessons.displacing.add(definition);
     call.child = branch;
     if (++call.turns <= node.children.length + MOST_EXTRA_TURNS) return;
-    this.world.doubt(`${node.path} can tick its children over ${MOST_EXTRA_TURNS} times in one tick, maybe for ever.`);
-    this.world.giveUp();
+    world.doubt(`${node.path} can tick its children over ${MOST_EXTRA_TURNS} times in one tick, maybe for ever.`);
+    world.giveUp();
   }
 
   /** The code of a control is about to run. */
   begin(node: NodeRecord, context: ParentContext): void {
     const call = this.calls[node.index];
-    if (call === undefined) return;
+    if (!call.isUnderWay) return;
+    const heard = call.heard.clear();
     call.context = context;
-    call.heard = this.inputsKey(node);
-    if (node.behavior.sweeps) return;
-    const { state, memory, repeated } = context;
-    call.heard += `${+call.wasRunning}${+repeated}${this.keys.of(state)}/${this.keys.of(memory)}${statuses(context)}`;
+    this.options.writeInputs(heard, node);
+    if (call.node.behavior.sweeps) return;
+    heard.count(Number(call.wasRunning) + 2 * Number(context.repeated));
+    heard.value(context.state);
+    heard.value(context.memory);
+    writeStatuses(heard, context);
   }
 
   /** A question was decided for the code that is running. */
   hear(choice: number): void {
-    const call = this.stack.at(-1);
-    if (call?.context !== undefined) call.heard += `?${choice}`;
+    const call = this.top;
+    if (call?.context !== undefined) call.heard.count(choice * 8);
   }
 
   /** Also for a node that a pre-condition kept from being entered. */
   leave(node: NodeRecord, status: TickResult): void {
-    if (this.calls[node.index] === undefined) this.takeTurn(node);
-    else {
-      this.calls[node.index] = undefined;
-      this.stack.pop();
-    }
-    const call = this.stack.at(-1);
+    if (this.calls[node.index].isUnderWay) (this.stack.pop() as Call).isUnderWay = false;
+    else this.takeTurn(node);
+    const call = this.top;
     if (call === undefined) return;
     if (status === "SKIPPED") call.skipped++;
     if (call.context === undefined || call.node.behavior.sweeps) return;
-    call.heard += `>${node.branch}${status.slice(0, 2)}${this.inputsKey(call.node)}`;
-    if (this.lessons.displacing.has(this.definitions[call.node.index])) call.heard += statuses(call.context);
+    call.heard.count(node.branch * 8 + codeOf(status));
+    this.options.writeInputs(call.heard, call.node);
+    if (this.options.lessons.displacing.has(call.definition)) writeStatuses(call.heard, call.context);
   }
 
   /** The index of the first node that this tick may still reach, other than by a halt. */
   horizon(position: NodeRecord): number {
-    const loop = this.stack.find(({ node }) => this.lessons.looping.has(this.definitions[node.index]));
+    const loop = this.stack.find(({ definition }) => this.options.lessons.looping.has(definition));
     return (loop?.node ?? position).index;
   }
 }
 
-function statuses({ children }: ParentContext): string {
-  let text = "/";
-  for (let index = 0; index < children.length; index++) text += children.status(index)[0];
-  return text;
+function writeStatuses(key: Key, { children }: ParentContext): void {
+  for (let index = 0; index < children.length; index++) key.count(codeOf(children.status(index)));
 }

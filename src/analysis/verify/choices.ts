@@ -12,8 +12,8 @@ export type Question =
 export interface Chooser {
   /** The index of the option to take. */
   choose(question: Question, options: readonly unknown[]): number;
-  /** Called where a tick could meet another. Returns whether to give this one up, since all that can follow is known. */
-  meet?(key: () => string): boolean;
+  /** Called where a tick could meet another, before a leaf. Returns whether to give it up, since all that follows is known. */
+  meet?(position: NodeRecord): boolean;
 }
 
 /** What the parts of a simulation need of the whole. */

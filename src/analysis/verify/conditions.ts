@@ -1,9 +1,9 @@
 import type { NodeRecord } from "../../core/node.ts";
 import type { TreeState } from "../../core/tree-state.ts";
 import type { World } from "./choices.ts";
-import type { ValueKeys } from "./data.ts";
 import type { EntryPlan } from "./entry-plan.ts";
 import { type FreeNode, textOf } from "./free-nodes.ts";
+import { Key } from "./key.ts";
 
 const ANSWERS = ["SUCCESS", "FAILURE"] as const;
 
@@ -30,23 +30,18 @@ export class Conditions {
   private readonly engine: TreeState;
   private readonly world: World;
 
-  constructor(
-    engine: TreeState,
-    free: readonly (FreeNode | undefined)[],
-    entries: readonly EntryPlan[],
-    world: World,
-    keys: ValueKeys,
-  ) {
+  constructor(engine: TreeState, free: readonly (FreeNode | undefined)[], entries: readonly EntryPlan[], world: World) {
     this.engine = engine;
     this.world = world;
+    const keys = new Key();
     const { initial, spellings } = engine.layout;
     function inputsOf(node: NodeRecord): string[] {
       return node.bindings.flatMap((binding) => {
         const { name, port, slot, constant, link } = binding;
         if (port.direction === "output") return [];
-        if (link !== undefined) return `${name}<${node.scope.index}${keys.of(textOf(node.description, binding))}`;
+        if (link !== undefined) return `${name}<${node.scope.index}:${keys.textOf(textOf(node.description, binding))}`;
         if (slot >= 0 && !entries[slot].constant) return `${name}{${slot}`;
-        return `${name}=${keys.of(slot < 0 ? constant : (spellings.get(slot) ?? initial[slot] ?? constant))}`;
+        return `${name}=${keys.textOf(slot < 0 ? constant : (spellings.get(slot) ?? initial[slot] ?? constant))}`;
       });
     }
     const known = new Map<string, Agreement>();
@@ -84,14 +79,16 @@ export class Conditions {
     this.answered.length = 0;
   }
 
-  /** The answers that may be asked for again, in a tick that can still reach the nodes from index `horizon` on. */
-  key(horizon: number): string {
-    const parts: string[] = [];
+  /** Writes the answers that may be asked for again, in a tick that can still reach the nodes from `horizon` on. */
+  write(key: Key, horizon: number): void {
+    const answers: number[] = [];
     for (const agreement of this.answered) {
       const { members, inCleanup, answer, writes } = agreement;
       const isAhead = inCleanup || members[members.length - 1].index >= horizon;
-      if (isAhead && writes === this.countWrites(agreement)) parts.push(`${members[0].index}${answer?.[0]}`);
+      if (isAhead && writes === this.countWrites(agreement))
+        answers.push(members[0].index * 2 + Number(answer === "SUCCESS"));
     }
-    return parts.sort().join("");
+    key.count(answers.length);
+    for (const answer of answers.sort((a, b) => a - b)) key.count(answer);
   }
 }

@@ -1,93 +1,120 @@
-import type { Definition } from "../../core/definition.ts";
 import type { NodeRecord } from "../../core/node.ts";
-import type { NodeProgress, Progress } from "../../core/progress.ts";
-import type { Call, Calls } from "./calls.ts";
-import type { ValueKeys } from "./data.ts";
-import type { Lessons } from "./lessons.ts";
-
-const isSeries = (node: NodeRecord | undefined): boolean => node?.behavior.proceedOn !== undefined;
+import type { PolicyFrame } from "../../core/policy.ts";
+import { ANSWERED, BRANCH_SHIFT, RUNNING } from "../../core/status.ts";
+import type { TreeState } from "../../core/tree-state.ts";
+import { statusOf } from "../../core/word.ts";
+import type { Calls } from "./calls.ts";
+import type { Key } from "./key.ts";
 
 /** A series never looks at a child that has finished. It only resets it, before it ticks it again. */
-export function statusMatters(node: NodeRecord, { status }: NodeProgress): boolean {
-  return status === "RUNNING" || (status !== undefined && !isSeries(node.parent));
+export function isSeries(node: NodeRecord | undefined): boolean {
+  return node !== undefined && node.children.length > 0 && node.tick === undefined;
 }
 
-/** Puts the progress of a tree's nodes into a text that leaves out all which cannot change what the tree does next. */
+/** An action that may be tried first, with the branches on its way up that may displace a sibling. */
+interface Contender {
+  readonly action: NodeRecord;
+  readonly branches: readonly NodeRecord[];
+}
+
+/** Writes where a tree's nodes stand into a key, and leaves out all that cannot change what the tree does next. */
 export class NodeKeys {
-  private readonly nodes: readonly NodeRecord[];
+  private readonly engine: TreeState;
   private readonly calls: Calls;
-  private readonly keys: ValueKeys;
-  private readonly memoryKey: (node: NodeRecord, memory: unknown) => string;
-  /** By node: whether it can have one child displace another; and its nearest ancestor, or itself, that may so displace. */
+  /** By node: whether it can have one child displace another. */
   private readonly displacing: readonly boolean[];
-  private readonly contenders: (NodeRecord | undefined)[] = [];
+  private readonly contenders: Contender[] = [];
+  private readonly remembering: readonly NodeRecord[];
+  /** By node: the slot whose updates it watches. */
+  private readonly watchedSlots: readonly (number | undefined)[];
 
   constructor(
-    nodes: readonly NodeRecord[],
-    displaces: (node: NodeRecord) => boolean,
+    engine: TreeState,
     calls: Calls,
-    keys: ValueKeys,
-    memoryKey: NodeKeys["memoryKey"],
+    displacing: readonly boolean[],
+    watchedSlots: readonly (number | undefined)[],
   ) {
-    this.nodes = nodes;
+    const { records } = engine.blueprint;
+    this.engine = engine;
     this.calls = calls;
-    this.keys = keys;
-    this.memoryKey = memoryKey;
-    this.displacing = nodes.map(displaces);
-    for (const node of nodes) {
-      const { parent } = node;
-      this.contenders.push(parent && (this.displacing[parent.index] ? node : this.contenders[parent.index]));
+    this.displacing = displacing;
+    this.watchedSlots = watchedSlots;
+    this.remembering = records.filter(({ behavior }) => behavior.memory !== undefined);
+    for (const action of records.filter(({ stampSlot, children }) => stampSlot >= 0 && children.length === 0)) {
+      const branches: NodeRecord[] = [];
+      for (let branch = action.contender; branch?.parent !== undefined; branch = branch.parent.contender) {
+        if (displacing[branch.parent.index]) branches.push(branch);
+      }
+      if (branches.length > 0) this.contenders.push({ action, branches });
     }
   }
 
   /** `isWithin` says that a tick is under way. */
-  of({ nodes, ticks }: Progress, isWithin: boolean): string {
-    const controls = new Map<number, NodeProgress>();
-    let text = "";
-    for (const progress of nodes) {
-      const { uid, status, memory, stamp } = progress;
-      const node = this.nodes[uid - 1];
-      if (this.displacing[node.index]) controls.set(uid, progress);
-      let part = statusMatters(node, progress) ? (status as string)[0] : "";
-      if (status === "RUNNING") part += this.runningKey(node, progress, this.calls.of(node));
-      if (memory !== undefined) part += `m${this.memoryKey(node, memory)}`;
-      if (stamp !== undefined && node.children.length === 0 && this.contenders[node.index] !== undefined) {
-        part += this.turnsKey(node, stamp, controls) + (isWithin && stamp === ticks ? "n" : "");
+  write(key: Key, isWithin: boolean): void {
+    const { engine } = this;
+    key.count(statusOf(engine, engine.root));
+    if (statusOf(engine, engine.root) === RUNNING) this.writeRunning(key, engine.root);
+    for (const { index, frameSlot } of this.remembering) {
+      const memory = engine.frames[frameSlot]?.memory;
+      const slot = this.watchedSlots[index];
+      // Versions only grow, so all that is kept is whether the node has seen the latest.
+      key.value(
+        slot === undefined ? memory : (memory as { seenVersion: number }).seenVersion === engine.versions[slot],
+      );
+    }
+    for (const contender of this.contenders) this.writeTurns(key, contender, isWithin);
+  }
+
+  private writeRunning(key: Key, node: NodeRecord): void {
+    const { engine } = this;
+    const { children } = node;
+    if (children.length === 0) key.value(engine.frames[node.activationSlot]?.state);
+    else if (isSeries(node)) this.writeSeries(key, node);
+    else {
+      const { state, repeated } = engine.frames[node.frameSlot] as PolicyFrame;
+      const call = this.calls.of(node);
+      key.value(state);
+      key.count((this.displacing[node.index] ? (engine.words[node.slot] >> BRANCH_SHIFT) * 2 : 0) + Number(repeated));
+      if (call !== undefined) {
+        key.count(call.skipped);
+        key.append(call.heard);
       }
-      if (part !== "") text += `${uid}${part} `;
+      for (const child of children) {
+        key.count(statusOf(engine, child));
+        if (statusOf(engine, child) === RUNNING) this.writeRunning(key, child);
+      }
     }
-    return text;
   }
 
-  private runningKey(node: NodeRecord, progress: NodeProgress, call: Call | undefined): string {
-    const { branch = 0, answered, state, repeated, held } = progress;
-    if (!isSeries(node)) {
-      let text = this.keys.of(state);
-      if (repeated) text += "r";
-      if (held !== undefined) text += `h${this.keys.of(held)}`;
-      if (this.displacing[node.index]) text += `b${branch}`;
-      return call?.context === undefined ? text : `${text}(${call.skipped},${call.heard})`;
-    }
-    // The running child says where a series is, and within a tick so does the node that the tick has come to.
-    const hasAnswered = (call !== undefined && call.turns - 1 > call.skipped) || (answered && !node.behavior.reactive);
-    const isAhead = call !== undefined && node.behavior.reactive && call.wasRunning && call.child <= branch;
-    return (hasAnswered ? "a" : "") + (isAhead ? `b${branch}` : "");
+  /** Its running child says where it is, and within a tick so does the node that the tick has come to. */
+  private writeSeries(key: Key, node: NodeRecord): void {
+    const { children, reactive } = node;
+    const word = this.engine.words[node.slot];
+    const branch = word >> BRANCH_SHIFT;
+    const call = this.calls.of(node);
+    const hasAnswered = (call !== undefined && call.turns - 1 > call.skipped) || (!reactive && (word & ANSWERED) !== 0);
+    const isAhead = call !== undefined && reactive && call.wasRunning && call.child <= branch;
+    key.count((isAhead ? 2 * (branch + 1) : 0) + Number(hasAnswered));
+    if (call !== undefined && call.child !== branch) this.writeChild(key, children[call.child]);
+    this.writeChild(key, children[branch]);
+    key.count(0);
   }
 
-  /** For which of the controls above it an action has already started in the present turn. Tick numbers are left out. */
-  private turnsKey(action: NodeRecord, stamp: number, controls: ReadonlyMap<number, NodeProgress>): string {
-    let text = "";
-    for (let contender = this.contenders[action.index]; contender !== undefined; ) {
-      const parent = contender.parent as NodeRecord;
-      const control = controls.get(parent.uid);
-      const matters = !isSeries(parent) || (control?.status === "RUNNING" && contender.branch < (control.branch ?? 0));
-      if (matters && stamp >= (control?.stamp ?? 0)) text += `t${parent.uid}`;
-      contender = this.contenders[parent.index];
-    }
-    return text;
+  private writeChild(key: Key, child: NodeRecord): void {
+    if (statusOf(this.engine, child) !== RUNNING) return;
+    key.count(child.branch + 1);
+    this.writeRunning(key, child);
   }
-}
 
-export function displaces(node: NodeRecord, definition: Definition, lessons: Lessons): boolean {
-  return node.behavior.reactive === true || lessons.displacing.has(definition);
+  /** In place of tick numbers: whether an action has started in this tick, and in the present turn of each control above. */
+  private writeTurns(key: Key, { action, branches }: Contender, isWithin: boolean): void {
+    const { words, ticks } = this.engine;
+    const stamp = words[action.stampSlot];
+    key.count(Number(isWithin && stamp === ticks));
+    for (const { parent, branch } of branches) {
+      const control = parent as NodeRecord;
+      const matters = !isSeries(control) || branch < words[control.slot] >> BRANCH_SHIFT;
+      key.count(Number(matters && stamp >= words[control.stampSlot]));
+    }
+  }
 }

@@ -1,8 +1,8 @@
 import { parseNumber } from "../../blackboard/literals.ts";
 import type { TreeState } from "../../core/tree-state.ts";
 import type { World } from "./choices.ts";
-import type { ValueKeys } from "./data.ts";
 import type { EntryPlan } from "./entry-plan.ts";
+import type { Key } from "./key.ts";
 
 /** What an entry holds from a free write until something reads it. Only then does the search branch on its values. */
 const UNDECIDED = Symbol("any value");
@@ -12,7 +12,7 @@ const WRITE = [true, false];
 export type SavedEntries = readonly unknown[];
 
 function kindOf(value: unknown): string {
-  if (typeof value !== "string") return value === undefined ? "" : (typeof value).slice(0, 2);
+  if (typeof value !== "string") return typeof value;
   return value === "" ? "empty" : parseNumber(value) === undefined ? "text" : "digits";
 }
 
@@ -22,18 +22,19 @@ export class OpenBlackboard {
   deciding = false;
   private readonly engine: TreeState;
   private readonly plans: readonly EntryPlan[];
-  private readonly kept: readonly EntryPlan[];
+  /** The slots that belong to a state. */
+  private readonly kept: number[];
+  private slotCount: number;
   private readonly external: readonly EntryPlan[];
   private readonly world: World;
-  private readonly keys: ValueKeys;
 
-  constructor(engine: TreeState, plans: readonly EntryPlan[], world: World, keys: ValueKeys) {
-    engine.boxNumbers();
+  constructor(engine: TreeState, plans: readonly EntryPlan[], world: World) {
     this.engine = engine;
+    engine.boxNumbers();
     this.plans = plans;
+    this.slotCount = plans.length;
     this.world = world;
-    this.keys = keys;
-    this.kept = plans.filter(({ keep }) => keep !== "nothing");
+    this.kept = plans.filter(({ keep, constant }) => keep !== "nothing" && !constant).map(({ slot }) => slot);
     this.external = plans.filter(({ external, range }) => external && range !== undefined);
     for (const plan of plans) {
       if (plan.range === undefined) continue;
@@ -96,28 +97,23 @@ export class OpenBlackboard {
     for (const entry of this.external) if (!entry.use.watched) this.engine.write(entry.slot, this.anyValue(entry));
   }
 
-  /** All that can matter of one entry. */
-  keyOf(slot: number): string {
+  /** Writes all that can matter of one entry. */
+  writeEntry(key: Key, slot: number): void {
     const { layout, versions } = this.engine;
-    const plan = this.plans[slot];
-    const value = this.peek(slot);
-    const text = plan?.keep === "kind" ? kindOf(value) : this.keys.of(value);
-    if (plan === undefined || plan.use.versioned) return `${text}@${versions[slot]};`;
-    return versions[slot] === 1 && layout.spellings.has(slot) ? `${text}!;` : `${text};`;
+    const plan = slot < this.plans.length ? this.plans[slot] : undefined;
+    key.value(plan?.keep === "kind" ? kindOf(this.peek(slot)) : this.peek(slot));
+    if (plan === undefined || plan.use.versioned) key.count(versions[slot]);
+    else if (layout.spellings.has(slot)) key.count(Number(versions[slot] === 1));
   }
 
-  key(): string {
-    let text = "";
-    for (const { slot, constant } of this.kept) if (!constant) text += this.keyOf(slot);
-    // Entries whose names only came up while the tree ran.
-    for (let slot = this.plans.length; slot < this.engine.values.length; slot++) text += this.keyOf(slot);
-    return text;
+  write(key: Key): void {
+    for (const slot of this.slots()) this.writeEntry(key, slot);
   }
 
-  private slots(): number[] {
-    const slots = this.kept.map(({ slot }) => slot);
-    for (let slot = this.plans.length; slot < this.engine.values.length; slot++) slots.push(slot);
-    return slots;
+  /** Entries whose names only came up while the tree ran belong to a state too. */
+  private slots(): readonly number[] {
+    while (this.slotCount < this.engine.values.length) this.kept.push(this.slotCount++);
+    return this.kept;
   }
 
   save(): SavedEntries {
@@ -128,9 +124,10 @@ export class OpenBlackboard {
 
   restore(saved: SavedEntries): void {
     const { values, versions } = this.engine;
-    this.slots().forEach((slot, index) => {
-      values[slot] = saved[2 * index];
-      versions[slot] = (saved[2 * index + 1] as number | undefined) ?? 0;
-    });
+    let next = 0;
+    for (const slot of this.slots()) {
+      values[slot] = saved[next++];
+      versions[slot] = (saved[next++] as number | undefined) ?? 0;
+    }
   }
 }

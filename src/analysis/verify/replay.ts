@@ -8,7 +8,7 @@ import { outlineOf } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
 import { shortLabels } from "../../testing/select.ts";
 import type { Chooser, Question } from "./choices.ts";
-import { ValueKeys } from "./data.ts";
+import { Key } from "./key.ts";
 import { Lessons } from "./lessons.ts";
 import type { Claims, Setting } from "./options.ts";
 import { Properties } from "./properties.ts";
@@ -157,15 +157,15 @@ export function play(
 /** Plays one run on the engine, such as a counterexample of `verify`, and checks the properties in `options` on it. */
 export function replay(blueprint: Blueprint<never>, options: Claims & Setting, ticks: readonly Answers[]): Replay {
   const lessons = new Lessons();
-  const keys = new ValueKeys();
+  const keys = new Key();
   for (;;) {
     const known = lessons.count;
     const left = ticks.map((answers) => new Map(Object.entries(answers).map(([label, list]) => [label, [...list]])));
     const played = play(blueprint, options, lessons, ticks.length, (tick, label, choices) => {
       const answers = left[tick].get(label) ?? [];
-      const wanted = answers.length === 0 ? undefined : keys.of(answers.shift());
+      const wanted = answers.length === 0 ? undefined : keys.textOf(answers.shift());
       return Math.max(
-        choices.findIndex((choice) => keys.of(choice) === wanted),
+        choices.findIndex((choice) => keys.textOf(choice) === wanted),
         0,
       );
     });

@@ -1,4 +1,5 @@
 import type { Blueprint } from "../../core/blueprint.ts";
+import type { NodeRecord } from "../../core/node.ts";
 import type { Chooser, Question } from "./choices.ts";
 import type { Lessons } from "./lessons.ts";
 import type { VerifyOptions } from "./options.ts";
@@ -6,10 +7,12 @@ import { Properties } from "./properties.ts";
 import { type SavedState, Simulation } from "./simulation.ts";
 import { StateGraph } from "./state-graph.ts";
 
-/** A `Map` holds no more. */
-const MOST_STATES = 2 ** 24 - 2 ** 16;
-/** Once all that was asked for is violated, the search goes on for the other findings only for so many more tries. */
-const LAST_TRIES = 50_000;
+/** The graph's offsets have 31 bits. */
+const MOST_MEGABYTES = 2000;
+/** The clock is too slow to read at every try. */
+const STEPS_A_CHECK = 64;
+/** Once all that was asked for is violated, the search goes on for the other findings only for so many more steps. */
+const LAST_STEPS = 200_000;
 const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;
 
@@ -72,7 +75,8 @@ export class Search implements Chooser {
   private passedAtState = 0;
   private state = 0;
   private bytes = 0;
-  private triesLeft = LAST_TRIES;
+  private steps = 0;
+  private checksLeft = LAST_STEPS / STEPS_A_CHECK;
   private reportedSeconds = 0;
 
   constructor(blueprint: Blueprint<never>, options: VerifyOptions, lessons: Lessons, startedAt: number) {
@@ -96,10 +100,10 @@ export class Search implements Chooser {
     return this.forks[this.passed++].choice;
   }
 
-  meet(key: () => string): boolean {
+  meet(position: NodeRecord): boolean {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
-    const state = this.graph.reach(key(), this.state);
+    const state = this.graph.reach(this.simulation.key(position), this.state);
     this.state = state ?? this.state;
     return state === undefined || this.mustStop();
   }
@@ -135,10 +139,9 @@ export class Search implements Chooser {
 
   private arrive(previous: Stop | undefined): void {
     const { simulation } = this;
-    const progress = simulation.capture();
-    const state = this.graph.reach(simulation.key(progress), previous && this.state);
+    const state = this.graph.reach(simulation.key(), previous && this.state);
     if (state === undefined) return;
-    const saved = simulation.save(progress);
+    const saved = simulation.save();
     this.stops.push({ state, previous, choices: this.choices(), saved });
     this.bytes += BYTES_A_STOP + this.passed * 8 + bytesOf(saved);
   }
@@ -153,7 +156,9 @@ export class Search implements Chooser {
   }
 
   private mustStop(): boolean {
-    const { maxSeconds = 60, maxMegabytes = 512, onProgress } = this.options;
+    if (this.steps++ % STEPS_A_CHECK !== 0) return this.cutShort !== undefined;
+    const { maxSeconds = 60, onProgress } = this.options;
+    const maxMegabytes = Math.min(this.options.maxMegabytes ?? 512, MOST_MEGABYTES);
     const { graph, found } = this;
     const seconds = (performance.now() - this.startedAt) / 1000;
     if (seconds >= this.reportedSeconds + 1) {
@@ -162,9 +167,9 @@ export class Search implements Chooser {
     }
     const { names } = this.properties;
     if (seconds > maxSeconds) this.cutShort ??= `The search reached its cap of ${maxSeconds} s.`;
-    else if (graph.bytes + this.bytes > maxMegabytes * 2 ** 20 || graph.size > MOST_STATES) {
+    else if (graph.bytes + this.bytes > maxMegabytes * 2 ** 20) {
       this.cutShort ??= `The search reached its cap of ${maxMegabytes} MB.`;
-    } else if (names.length > 0 && names.every((name) => found.has(name)) && --this.triesLeft < 0) {
+    } else if (names.length > 0 && names.every((name) => found.has(name)) && --this.checksLeft < 0) {
       this.cutShort ??= "The search stopped, since the verdict was certain.";
     }
     return this.cutShort !== undefined;
@@ -173,7 +178,7 @@ export class Search implements Chooser {
   /** After an exhaustive search: how many states between ticks the tree can never finish from, and the way to the first. */
   findTraps(): { readonly count: number; readonly run: Run } | undefined {
     const canFinish = this.graph.canFinish();
-    const traps = this.stops.filter(({ state }) => !canFinish.has(state));
+    const traps = this.stops.filter(({ state }) => canFinish[state] === 0);
     return traps.length === 0 ? undefined : { count: traps.length, run: runTo(traps[0]) };
   }
 }

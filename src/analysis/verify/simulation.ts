@@ -1,8 +1,7 @@
 import type { Blueprint } from "../../core/blueprint.ts";
 import { NodeError } from "../../core/errors.ts";
 import type { NodeRecord } from "../../core/node.ts";
-import type { PolicyFrame } from "../../core/policy.ts";
-import { captureProgress, type NodeProgress, type Progress, restoreProgress } from "../../core/progress.ts";
+import { captureProgress, type NodeProgress, restoreProgress } from "../../core/progress.ts";
 import type { Status, TickResult } from "../../core/status.ts";
 import { createTree, type Tree } from "../../core/tree.ts";
 import { CLEANING_UP, STOPPING } from "../../core/tree-state.ts";
@@ -11,13 +10,14 @@ import { VirtualClock } from "../../testing/virtual-clock.ts";
 import { Calls } from "./calls.ts";
 import type { Chooser, Question, World } from "./choices.ts";
 import { Conditions } from "./conditions.ts";
-import { copyData, ValueKeys } from "./data.ts";
+import { copyData } from "./data.ts";
 import { type EntryPlan, planEntries } from "./entry-plan.ts";
 import { watchesUpdates } from "./entry-uses.ts";
 import { defineFree, defineWatched } from "./free-behavior.ts";
 import { type FreeNode, findFreeNodes, slotsOf } from "./free-nodes.ts";
+import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
-import { displaces, NodeKeys, statusMatters } from "./node-keys.ts";
+import { isSeries, NodeKeys } from "./node-keys.ts";
 import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
 import type { Claims, Setting } from "./options.ts";
 import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
@@ -27,9 +27,11 @@ const TIMER = ["not due", "due"];
 /** A tree between two ticks. */
 export interface SavedState {
   readonly ticks: number;
-  readonly nodes: readonly NodeProgress[];
+  readonly nodes: NodeProgress[];
+  /** The state and the memory of each of `nodes`, in turn. The tree only gets copies. */
+  readonly data: readonly unknown[];
   readonly entries: SavedEntries;
-  readonly watches: string;
+  readonly watches: readonly number[];
 }
 
 /** How a tick ended. */
@@ -56,6 +58,7 @@ export class Simulation implements World {
   /** Called at the end of each tick, while questions can still be asked. */
   onTickEnd: (end: TickEnd) => void = () => {};
   private readonly chooser: Chooser;
+  private readonly stateKey = new Key();
   private readonly nodeKeys: NodeKeys;
   private readonly blankWords: readonly number[];
   /** The free actions that may write between ticks. */
@@ -66,7 +69,6 @@ export class Simulation implements World {
 
   constructor(blueprint: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
     const { records } = blueprint;
-    const keys = new ValueKeys();
     this.blueprint = blueprint;
     this.chooser = chooser;
     this.free = findFreeNodes(blueprint, options);
@@ -86,18 +88,23 @@ export class Simulation implements World {
     this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: new VirtualClock(), onReport() {} });
     const { engine } = this.tree;
     this.blankWords = engine.words.slice();
-    this.blackboard = new OpenBlackboard(engine, entries, this, keys);
-    this.conditions = new Conditions(engine, this.free, entries, this, keys);
-    const inputsKey = ({ index }: NodeRecord): string =>
-      inputs[index].reduce((text, slot) => text + this.blackboard.keyOf(slot), "");
-    this.calls = new Calls(definitions, lessons, this, keys, inputsKey);
+    this.blackboard = new OpenBlackboard(engine, entries, this);
+    this.conditions = new Conditions(engine, this.free, entries, this);
+    const writeInputs = (key: Key, { index }: NodeRecord): void => {
+      for (const slot of inputs[index]) this.blackboard.writeEntry(key, slot);
+    };
+    const nodes = explored.records;
+    this.calls = new Calls({ nodes, definitions, lessons, world: this, family: this.stateKey, writeInputs });
     this.nodeKeys = new NodeKeys(
-      explored.records,
-      (node) => preemption !== "start-first" && displaces(node, definitions[node.index], lessons),
+      engine,
       this.calls,
-      keys,
-      ({ index }, memory) =>
-        watchesUpdates(records[index]) ? this.updateKey(records[index], memory) : keys.of(memory),
+      nodes.map(
+        ({ reactive, index }) =>
+          preemption !== "start-first" && (reactive || lessons.displacing.has(definitions[index])),
+      ),
+      records.map((node) =>
+        watchesUpdates(node) && !this.free[node.index] ? slotsOf(node, node.bindings[0])[0] : undefined,
+      ),
     );
     this.time = chooser.meet === undefined ? 0 : this.unknownTime();
     this.doubtHeldInputs();
@@ -111,7 +118,10 @@ export class Simulation implements World {
       after: (node, status) => this.after(node as NodeRecord, status),
     });
     // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
-    this.resume({ ticks: 0, nodes: records.map(({ uid }) => ({ uid })) });
+    this.resume(
+      0,
+      records.map(({ uid }) => ({ uid })),
+    );
   }
 
   private currentPath(): string {
@@ -143,12 +153,6 @@ export class Simulation implements World {
       const unset = node.required.map(({ slot }) => this.entries[slot]).find((entry) => entry?.use.unset);
       if (unset !== undefined) this.doubts.add(`${unset.label} may be unset while ${node.path} needs it.`);
     }
-  }
-
-  /** Versions only grow, so all that is kept is whether the node has seen the latest. */
-  private updateKey(node: NodeRecord, memory: unknown): string {
-    const [slot] = slotsOf(node, node.bindings[0]);
-    return (memory as { seenVersion: number }).seenVersion === this.tree.engine.versions[slot] ? "seen" : "new";
   }
 
   choose<T>(question: Question, options: readonly T[]): T {
@@ -184,19 +188,19 @@ export class Simulation implements World {
 
   private before(node: NodeRecord): void {
     if (!this.live) return;
-    const { parent, index, children, kind } = node;
+    const { index, children } = node;
     const wasRunning = this.tree.status(node) === "RUNNING";
     const free = this.free[index];
     this.reached[index] = true;
     if (!this.isHalting) {
-      const frame = (parent && this.calls.of(parent)?.context) as PolicyFrame | undefined;
-      this.calls.enter(node, wasRunning, frame?.displaces !== undefined);
+      this.calls.enter(node, wasRunning);
       const mayBranch = children.length === 0 && (wasRunning || free?.kind !== "async");
-      if (mayBranch && this.live && this.chooser.meet?.(() => this.key(this.capture(), node))) this.giveUp();
+      if (mayBranch && this.live && this.chooser.meet?.(node)) this.giveUp();
     }
     // Actions and free leaves tell of their own start, which comes after the halts that it causes.
+    if (this.watches.wanted === 0) return;
     if (wasRunning) this.note(node, RAN);
-    else if (kind !== "action" && (free === undefined || children.length > 0)) this.note(node, STARTED | RAN);
+    else if (node.kind !== "action" && (free === undefined || children.length > 0)) this.note(node, STARTED | RAN);
   }
 
   private after(node: NodeRecord, status: TickResult): void {
@@ -243,35 +247,34 @@ export class Simulation implements World {
     return end;
   }
 
-  capture(): Progress {
-    const { deciding } = this.blackboard;
-    this.blackboard.deciding = false;
-    const progress = captureProgress(this.tree.engine);
-    this.blackboard.deciding = deciding;
-    return progress;
-  }
-
   /** Two moments with one key have the same futures. Within a tick, `position` is the node that is about to be ticked. */
-  key(progress: Progress, position?: NodeRecord): string {
-    const within = position && `${position.index}>${this.conditions.key(this.calls.horizon(position))}`;
-    const nodes = this.nodeKeys.of(progress, position !== undefined);
-    return `${within ?? ""}|${this.watches.save()}|${nodes}|${this.blackboard.key()}`;
+  key(position?: NodeRecord): Key {
+    const key = this.stateKey.clear();
+    key.count(position?.uid ?? 0);
+    if (position !== undefined) this.conditions.write(key, this.calls.horizon(position));
+    this.watches.write(key);
+    this.nodeKeys.write(key, position !== undefined);
+    this.blackboard.write(key);
+    return key;
   }
 
-  save({ ticks, nodes }: Progress): SavedState {
+  save(): SavedState {
     const { records } = this.tree.blueprint;
-    const saved: NodeProgress[] = [];
-    for (const progress of nodes) {
-      const { uid, memory, stamp } = progress;
-      if (!statusMatters(records[uid - 1], progress) && memory === undefined && stamp === undefined) continue;
+    const { ticks, nodes: all } = captureProgress(this.tree.engine);
+    const nodes = all.filter(
+      ({ uid, status, memory, stamp }) =>
+        status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
+    );
+    const data: unknown[] = [];
+    for (const { uid, state, memory } of nodes) {
       const refuse = (): unknown =>
         this.doubts.add(`${records[uid - 1].path} keeps more than plain data in its state or memory. Make it free.`);
-      saved.push(copyNode(progress, refuse));
+      data.push(copyData(state, refuse), copyData(memory, refuse));
     }
-    return { ticks, nodes: saved, entries: this.blackboard.save(), watches: this.watches.save() };
+    return { ticks, nodes, data, entries: this.blackboard.save(), watches: this.watches.save() };
   }
 
-  restore({ ticks, nodes, entries, watches }: SavedState): void {
+  restore({ ticks, nodes, data, entries, watches }: SavedState): void {
     const { words } = this.tree.engine;
     try {
       this.tree.halt();
@@ -281,18 +284,16 @@ export class Simulation implements World {
     for (let index = 0; index < words.length; index++) words[index] = this.blankWords[index];
     this.blackboard.restore(entries);
     this.watches.restore(watches);
-    this.resume({ ticks, nodes: nodes.map((progress) => copyNode(progress)) });
+    for (let index = 0; index < nodes.length; index++) {
+      if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
+      if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);
+    }
+    this.resume(ticks, nodes);
   }
 
-  private resume({ ticks, nodes }: Pick<Progress, "ticks" | "nodes">): void {
+  private resume(ticks: number, nodes: NodeProgress[]): void {
     const { engine } = this.tree;
     restoreProgress(engine, { ticks, time: 0, nodes, entries: [] });
     engine.services.frozenAt = this.time as number;
   }
-}
-
-function copyNode(progress: NodeProgress, refuse?: () => void): NodeProgress {
-  const { state, memory } = progress;
-  if (state === undefined && memory === undefined) return progress;
-  return { ...progress, state: copyData(state, refuse), memory: copyData(memory, refuse) };
 }

@@ -1,51 +1,112 @@
-/** What a state costs besides its key, and what an edge costs, as measured on V8. */
-const BYTES_A_STATE = 100;
-const BYTES_AN_EDGE = 16;
+import type { Key } from "./key.ts";
 
-/** The states that a search has met, between ticks and within them, and which lead to which. */
+/** An array of at least this length, with what the old one held. */
+function withRoom<List extends Uint8Array | Int32Array>(list: List, length: number): List {
+  if (length <= list.length) return list;
+  const larger = new (list.constructor as new (length: number) => List)(Math.max(length, Math.ceil(list.length * 1.5)));
+  larger.set(list);
+  return larger;
+}
+
+/** FNV-1a, with its high bits mixed into the low ones that a table uses. */
+function hashOf(bytes: Uint8Array, from: number, to: number): number {
+  let hash = 0x811c9dc5;
+  for (let index = from; index < to; index++) hash = Math.imul(hash ^ bytes[index], 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
+/**
+ * The states that a search has met, between ticks and within them, and which lead to which. States are numbered from 1.
+ * Whole keys are compared, so two states are never taken for one; they are in typed arrays, which cost no collection.
+ */
 export class StateGraph {
-  /** An estimate of the memory that it takes. */
-  bytes = 0;
-  private readonly numbers = new Map<string, number>();
+  size = 0;
+  /** All keys, one after the other, and by state where its key ends. */
+  private keys = new Uint8Array(1024);
+  private keyEnds = new Int32Array(64);
+  /** States by hash, with linear probing. */
+  private table = new Int32Array(64);
   /** Edges as linked lists: by state the last edge into it, and by edge where it comes from and the edge before. */
-  private readonly lastEdges: number[] = [];
-  private readonly sources: number[] = [];
-  private readonly earlierEdges: number[] = [];
-  private readonly ends = new Set<number>();
+  private lastEdges = new Int32Array(64);
+  private sources = new Int32Array(64);
+  private earlierEdges = new Int32Array(64);
+  private edges = 0;
+  /** By state: whether the tree is known to be able to finish from it. */
+  private ends = new Uint8Array(64);
 
-  get size(): number {
-    return this.numbers.size;
+  /** The memory that it takes. */
+  get bytes(): number {
+    return this.keys.length + this.table.byteLength + this.keyEnds.length * 9 + this.sources.length * 8;
   }
 
   /** Notes that `from`, if given, leads to the state with this key. Returns its number if it is new. */
-  reach(key: string, from?: number): number | undefined {
-    const known = this.numbers.get(key);
-    const state = known ?? this.lastEdges.push(-1) - 1;
-    if (known === undefined) {
-      this.numbers.set(key, state);
-      this.bytes += BYTES_A_STATE + key.length;
+  reach(key: Key, from?: number): number | undefined {
+    const mask = this.table.length - 1;
+    let place = hashOf(key.bytes, 0, key.length) & mask;
+    while (this.table[place] !== 0 && !this.has(this.table[place], key)) place = (place + 1) & mask;
+    const known = this.table[place];
+    const state = known === 0 ? this.add(key, place) : known;
+    if (from !== undefined && from !== state && this.sources[this.lastEdges[state]] !== from) this.link(from, state);
+    return known === 0 ? state : undefined;
+  }
+
+  private has(state: number, { bytes, length }: Key): boolean {
+    const start = this.keyEnds[state - 1];
+    if (this.keyEnds[state] - start !== length) return false;
+    for (let index = 0; index < length; index++) if (this.keys[start + index] !== bytes[index]) return false;
+    return true;
+  }
+
+  private add({ bytes, length }: Key, place: number): number {
+    const start = this.keyEnds[this.size];
+    const state = ++this.size;
+    this.keys = withRoom(this.keys, start + length);
+    this.keyEnds = withRoom(this.keyEnds, state + 1);
+    this.lastEdges = withRoom(this.lastEdges, state + 1);
+    this.ends = withRoom(this.ends, state + 1);
+    for (let index = 0; index < length; index++) this.keys[start + index] = bytes[index];
+    this.keyEnds[state] = start + length;
+    this.table[place] = state;
+    if (state * 2 > this.table.length) this.growTable();
+    return state;
+  }
+
+  private growTable(): void {
+    const table = new Int32Array(this.table.length * 2);
+    const mask = table.length - 1;
+    for (let state = 1; state <= this.size; state++) {
+      let place = hashOf(this.keys, this.keyEnds[state - 1], this.keyEnds[state]) & mask;
+      while (table[place] !== 0) place = (place + 1) & mask;
+      table[place] = state;
     }
-    if (from !== undefined && from !== state && this.sources[this.lastEdges[state]] !== from) {
-      this.earlierEdges.push(this.lastEdges[state]);
-      this.lastEdges[state] = this.sources.push(from) - 1;
-      this.bytes += BYTES_AN_EDGE;
-    }
-    return known === undefined ? state : undefined;
+    this.table = table;
+  }
+
+  private link(from: number, to: number): void {
+    const edge = ++this.edges;
+    this.sources = withRoom(this.sources, edge + 1);
+    this.earlierEdges = withRoom(this.earlierEdges, edge + 1);
+    this.sources[edge] = from;
+    this.earlierEdges[edge] = this.lastEdges[to];
+    this.lastEdges[to] = edge;
   }
 
   /** From this state, the tree can finish in the same tick. */
   markEnd(state: number): void {
-    this.ends.add(state);
+    this.ends[state] = 1;
   }
 
-  /** The states from which the tree can finish. */
-  canFinish(): ReadonlySet<number> {
-    // A set's iterator also visits what is added on the way.
-    for (const state of this.ends) {
-      for (let edge = this.lastEdges[state]; edge >= 0; edge = this.earlierEdges[edge]) {
-        this.ends.add(this.sources[edge]);
+  /** By state: 1 if the tree can finish from it. */
+  canFinish(): Uint8Array {
+    const { ends, sources } = this;
+    const waiting: number[] = [];
+    ends.forEach((isEnd, state) => void (isEnd && waiting.push(state)));
+    for (let state = waiting.pop(); state !== undefined; state = waiting.pop()) {
+      for (let edge = this.lastEdges[state]; edge > 0; edge = this.earlierEdges[edge]) {
+        if (ends[sources[edge]] === 0) waiting.push(sources[edge]);
+        ends[sources[edge]] = 1;
       }
     }
-    return this.ends;
+    return ends;
   }
 }

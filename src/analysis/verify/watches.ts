@@ -1,4 +1,5 @@
 import type { NodeRecord } from "../../core/node.ts";
+import type { Key } from "./key.ts";
 
 // What a node can do in a tick, as bits.
 export const STARTED = 1;
@@ -36,8 +37,8 @@ export class Watches {
   }
 
   note(node: NodeRecord, events: number): void {
-    const watches = (events & this.wanted) === 0 ? undefined : this.byNode.get(node.index);
-    for (const watch of watches ?? []) {
+    if ((events & this.wanted) === 0) return;
+    for (const watch of this.byNode.get(node.index) ?? []) {
       if (watch.onEvent === undefined) watch.seen |= events & watch.events;
       else if ((events & watch.events) !== 0) watch.onEvent(node);
     }
@@ -47,16 +48,15 @@ export class Watches {
     for (const watch of this.remembering) if (!watch.lasting) watch.seen = 0;
   }
 
-  /** All that is remembered, as a key that `restore` reads too. */
-  save(): string {
-    let text = "";
-    for (const { seen } of this.remembering) text += String.fromCharCode(seen);
-    return text;
+  write(key: Key): void {
+    for (const { seen } of this.remembering) key.count(seen);
   }
 
-  restore(saved: string): void {
-    this.remembering.forEach((watch, index) => {
-      watch.seen = saved.charCodeAt(index);
-    });
+  save(): number[] {
+    return this.remembering.map(({ seen }) => seen);
+  }
+
+  restore(saved: readonly number[]): void {
+    for (let index = 0; index < saved.length; index++) this.remembering[index].seen = saved[index];
   }
 }
