@@ -1,8 +1,15 @@
+import type { Port, Ports } from "../blackboard/ports.ts";
 import { Blueprint } from "../core/blueprint.ts";
 import type { Definition } from "../core/definition.ts";
 import type { NodeDescription } from "../core/description.ts";
 import { Expander } from "../core/expand.ts";
 import type { NodeRecord } from "../core/node.ts";
+
+/** The same ports, of which none keeps a node from starting. */
+export function withoutRequired(ports: Ports): Ports {
+  const loosen = (port: Port): Port => (port.need === "required" ? { ...port, need: "optional" } : port);
+  return Object.fromEntries(Object.entries(ports).map(([name, port]) => [name, loosen(port)]));
+}
 
 /** A node as it is placed for another definition: with the ports that this has, and as a leaf if this is one. */
 function adapt({ description, definition: old }: NodeRecord, definition: Definition): NodeDescription {

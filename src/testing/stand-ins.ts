@@ -59,6 +59,12 @@ export function isStandIn({ behavior }: Definition): boolean {
   return "isStandIn" in behavior;
 }
 
+/** The letters of a plan. Throws if it has others than R, S and F. */
+export function readPlan(selector: string, plan: string): string {
+  if (/^[RSF]+$/i.test(plan)) return plan.toUpperCase();
+  throw new RangeError(`The plan of ${selector} is "${plan}". Write R, S or F for each tick, as in RRF.`);
+}
+
 function classify({ id, category, children }: NodeDescription, model: NodeModel | undefined): StandIn {
   if (model !== undefined) return { id, category: model.category, source: "model" };
   if (category !== undefined) return { id, category, source: "tag" };
@@ -122,9 +128,7 @@ export class StandIns {
   /** Gives the leaves of a type, name or path a plan, from its first letter, even while they run; or takes it away. */
   setPlan(selector: string, plan: string | undefined): void {
     if (plan === undefined) this.plans.delete(selector);
-    else if (/^[RSF]+$/i.test(plan))
-      this.plans.set(selector, { letters: plan.toUpperCase(), revision: ++this.revisions });
-    else throw new RangeError(`The plan of ${selector} is "${plan}". Write R, S or F for each tick, as in RRF.`);
+    else this.plans.set(selector, { letters: readPlan(selector, plan), revision: ++this.revisions });
   }
 
   /** Throws a `RangeError` for a plan that no leaf of `blueprint` can follow. */

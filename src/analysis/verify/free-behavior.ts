@@ -3,6 +3,7 @@ import { type Behavior, type Definition, define, type NodeKind } from "../../cor
 import type { NodeRecord } from "../../core/node.ts";
 import type { TickResult } from "../../core/status.ts";
 import { RandomFallback, RandomSequence } from "../../nodes/random-series.ts";
+import { withoutRequired } from "../../testing/rebuild.ts";
 import type { Agreement } from "./conditions.ts";
 import type { FreeNode } from "./free-nodes.ts";
 import type { Simulation } from "./simulation.ts";
@@ -76,8 +77,7 @@ export function defineFree(free: FreeNode, simulation: Simulation): Definition {
   const { id, definition } = free.node;
   const [kind, behavior] = freeBehavior(free, simulation);
   // It keeps its ports, so that the blackboard has the same slots, but the engine does not ask for their values.
-  const ports = Object.entries(definition.ports).map(([name, port]) => [name, { ...port, need: "optional" }]);
-  return define(id, kind, { ...behavior, ports: Object.fromEntries(ports) });
+  return define(id, kind, { ...behavior, ports: withoutRequired(definition.ports) });
 }
 
 /** Tries every order that a random series can draw. With weights from an entry, it is left to draw one. */

@@ -1,12 +1,12 @@
 import { showValue } from "../../blackboard/literals.ts";
 import type { Blueprint } from "../../core/blueprint.ts";
-import type { NodeRecord } from "../../core/node.ts";
 import type { Status } from "../../core/status.ts";
 import type { Transition } from "../../core/transition.ts";
 import { watchEvents } from "../../observe/events.ts";
 import { outlineOf } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
 import { shortLabels } from "../../testing/select.ts";
+import { verbOf } from "../../testing/trace.ts";
 import type { Chooser, Question } from "./choices.ts";
 import { Key } from "./key.ts";
 import { Lessons } from "./lessons.ts";
@@ -103,17 +103,9 @@ class Narrator implements Chooser {
     }
   }
 
-  readonly hear = ({ node, to, halt }: Transition): void => {
-    if (node.children.length > 0) return;
-    const start = node.kind === "action" ? "starts" : undefined;
-    const verb = {
-      RUNNING: start,
-      SUCCESS: "succeeds",
-      FAILURE: "fails",
-      SKIPPED: "is skipped",
-      IDLE: halt && "is halted",
-    }[to];
-    if (verb !== undefined) this.events.push(`${this.labels[(node as NodeRecord).index]} ${verb}`);
+  readonly hear = (transition: Transition): void => {
+    const verb = verbOf(transition);
+    if (verb !== undefined) this.events.push(`${this.labels[transition.node.uid - 1]} ${verb}`);
   };
 
   endTick(status: Status): void {

@@ -1,0 +1,102 @@
+import { inout, type Ports } from "../blackboard/ports.ts";
+import { any } from "../blackboard/value-types.ts";
+import type { Blueprint } from "../core/blueprint.ts";
+import type { Context } from "../core/context.ts";
+import { type Definition, define, isDefinition, type NodeKind } from "../core/definition.ts";
+import { matches, type NodeRecord, type Selector } from "../core/node.ts";
+import type { TickResult } from "../core/status.ts";
+import { rebuild, withoutRequired } from "./rebuild.ts";
+import { select } from "./select.ts";
+import { isStandIn, readPlan } from "./stand-ins.ts";
+
+/** What a mock answers in one tick. */
+export type MockAnswer = TickResult | boolean;
+
+/** The context of a mock. It has the ports of the node that it replaces, and none is required. */
+export interface MockContext extends Omit<Context, "inputs" | "outputs"> {
+  readonly inputs: Readonly<Record<string, unknown>>;
+  readonly outputs: Record<string, unknown>;
+}
+
+/**
+ * What takes a node's place: a plan such as `"RRF"` or a list, with an answer for each tick, the last of which repeats;
+ * one answer; a function that is called on each tick, where no answer is SUCCESS; or another definition.
+ */
+export type Mock =
+  | string
+  | boolean
+  | readonly MockAnswer[]
+  // biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
+  | ((context: MockContext) => MockAnswer | void)
+  | Definition;
+
+/** Mocks by type, name or path, of which the most specific counts; or pairs, of which the first that matches counts. */
+export type Mocks = Readonly<Record<string, Mock>> | readonly (readonly [Selector, Mock])[];
+
+const BY_LETTER: Readonly<Record<string, TickResult>> = { R: "RUNNING", S: "SUCCESS", F: "FAILURE" };
+const WORDS = /^(RUNNING|SUCCESS|FAILURE|SKIPPED)$/;
+const OPEN_PORT = inout(any, { optional: true });
+
+function toStatus(answer: MockAnswer): TickResult {
+  return answer === true ? "SUCCESS" : answer === false ? "FAILURE" : answer;
+}
+
+function answersOf(node: NodeRecord, mock: string | boolean | readonly MockAnswer[]): TickResult[] {
+  if (typeof mock === "string" && !WORDS.test(mock))
+    return Array.from(readPlan(node.name, mock), (letter) => BY_LETTER[letter]);
+  const answers = [mock].flat().map((answer) => toStatus(answer as MockAnswer));
+  if (answers.length > 0 && answers.every((answer) => WORDS.test(answer))) return answers;
+  throw new TypeError(`The mock of ${node.name} must be a plan, statuses, booleans, a function or a definition.`);
+}
+
+/** Where the node has no definition, nothing says which way its ports go. */
+function portsOf({ definition, description, isSubtree }: NodeRecord): Ports {
+  if (!isSubtree && !isStandIn(definition)) return withoutRequired(definition.ports);
+  const names = description.attributes.map(({ name }) => name).filter((name) => !/^(name$|ID$|_)/.test(name));
+  return Object.fromEntries(names.map((name) => [name, OPEN_PORT]));
+}
+
+/** A mock keeps the kind of its node, so that it displaces what the node would. Other mocks are sync unless they run. */
+function kindOf(node: NodeRecord, mayRun: boolean): NodeKind {
+  if (node.kind === "condition") return "condition";
+  return mayRun || (node.kind === "action" && !isStandIn(node.definition)) ? "action" : "syncAction";
+}
+
+function defineMock(node: NodeRecord, mock: Mock): Definition {
+  if (isDefinition(mock)) return mock;
+  const answers = typeof mock === "function" ? undefined : answersOf(node, mock as string);
+  if (node.kind === "condition" && answers?.includes("RUNNING")) {
+    throw new RangeError(`${node.name} is a condition, which is never RUNNING. Give it only SUCCESS and FAILURE.`);
+  }
+  function tick(context: MockContext & { readonly memory: { ticks: number } }): TickResult {
+    const answer =
+      answers?.[Math.min(context.memory.ticks++, answers.length - 1)] ??
+      (mock as (context: MockContext) => MockAnswer)(context);
+    if (answer === "RUNNING") context.tickAgain();
+    return toStatus(answer ?? true);
+  }
+  const kind = kindOf(node, answers?.includes("RUNNING") ?? node.kind !== "syncAction");
+  const { preempts } = node;
+  const behavior = { ports: portsOf(node), memory: () => ({ ticks: 0 }), tick, preempts };
+  return define(node.id, kind, kind === "action" ? { ...behavior, onStart: tick, restorable: true } : behavior);
+}
+
+function finderOf(blueprint: Blueprint<never>, mocks: Mocks): (node: NodeRecord) => Mock | undefined {
+  const pairs = (Array.isArray(mocks) ? mocks : Object.entries(mocks)) as [Selector, Mock][];
+  for (const [selector] of pairs) if (typeof selector === "string") select(blueprint, selector);
+  if (Array.isArray(mocks)) return (node) => pairs.find(([selector]) => matches(selector, node))?.[1];
+  const known = new Map(pairs);
+  return (node) => known.get(node.path) ?? known.get(node.name) ?? known.get(node.id);
+}
+
+/**
+ * A blueprint with some nodes replaced. A node keeps its name, its scripts, and the ports that its replacement has.
+ * Where a leaf replaces a control or a SubTree, all below that goes too.
+ */
+export function substitute<Env>(blueprint: Blueprint<Env>, mocks: Mocks): Blueprint<Env> {
+  const find = finderOf(blueprint, mocks);
+  return rebuild(blueprint, (node) => {
+    const mock = find(node);
+    return mock === undefined ? node.definition : defineMock(node, mock);
+  }) as Blueprint<Env>;
+}

@@ -1,0 +1,143 @@
+import { Blueprint } from "../core/blueprint.ts";
+import { build } from "../core/build.ts";
+import type { Definition, Element } from "../core/definition.ts";
+import type { Selector } from "../core/node.ts";
+import type { Status } from "../core/status.ts";
+import { createTree, type Tree, type TreeOptions } from "../core/tree.ts";
+import { loadXml } from "../xml/load.ts";
+import { Coverage } from "./coverage.ts";
+import { type Mocks, substitute } from "./mocks.ts";
+import { select } from "./select.ts";
+import { StandIns } from "./stand-ins.ts";
+import { Trace } from "./trace.ts";
+import { VirtualClock } from "./virtual-clock.ts";
+
+/** What `testTree` takes. */
+export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
+  readonly mocks?: Mocks;
+  /** For XML text: the definitions to use. Any other node is stood in for. */
+  readonly nodes?: readonly Definition[];
+  /** Only the nodes that are not mocked need it, so it may have just a part of what the tree asks for. */
+  readonly env?: unknown;
+  /** For an `env` that needs the clock too. */
+  readonly clock?: VirtualClock;
+  /** The time between the ticks of `tickUntil` and `tickFor`; 10 unless given. */
+  readonly periodMs?: number;
+  /** Gathers what several tests reach. */
+  readonly coverage?: Coverage;
+}
+
+/** How often something happened to some nodes. */
+export interface Counts {
+  started: number;
+  succeeded: number;
+  failed: number;
+  halted: number;
+}
+
+const LINES_IN_ERROR = 10;
+
+/** A tree on a virtual clock, with a trace of what it does. */
+export class TestTree {
+  readonly tree: Tree;
+  readonly clock: VirtualClock;
+  private readonly periodMs: number;
+  private readonly tracer: Trace;
+  private readonly coverage = new Coverage();
+  private readonly tallies: readonly Counts[];
+  /** When the last tick was, on the clock. */
+  private tickedAt: number | undefined;
+
+  /** @internal */
+  constructor(original: Blueprint<never>, options: TestTreeOptions) {
+    const { mocks, coverage, clock = new VirtualClock(), periodMs = 10, seed = 1 } = options;
+    if (!(periodMs > 0 && periodMs < Infinity)) throw new RangeError(`periodMs must be above 0, not ${periodMs}.`);
+    const blueprint = (mocks === undefined ? original : substitute(original, mocks)) as Blueprint;
+    this.clock = clock;
+    this.periodMs = periodMs;
+    this.tree = createTree(blueprint, { ...options, clock, seed: options.snapshot ? options.seed : seed });
+    this.tracer = new Trace(this.tree);
+    this.coverage.watch(this.tree);
+    coverage?.include(original);
+    coverage?.watch(this.tree);
+    this.tallies = blueprint.nodes.map(() => ({ started: 0, succeeded: 0, failed: 0, halted: 0 }));
+    this.tree.observe(({ node, to, halt }) => {
+      const tally = this.tallies[node.uid - 1];
+      if (to === "RUNNING") tally.started++;
+      else if (to === "SUCCESS") tally.succeeded++;
+      else if (to === "FAILURE") tally.failed++;
+      else if (halt !== undefined) tally.halted++;
+    });
+  }
+
+  /** What the leaves have done, a line a tick. */
+  get trace(): string {
+    return String(this.tracer);
+  }
+
+  /** The paths of the nodes that this tree has never ticked. */
+  get neverTicked(): string[] {
+    return this.coverage.neverTicked;
+  }
+
+  /** Whether any of these nodes is RUNNING. */
+  isRunning(selector: Selector): boolean {
+    return select(this.tree.blueprint, selector).some((node) => this.tree.status(node) === "RUNNING");
+  }
+
+  /** How often these nodes, together, have started, ended and been halted. A condition ends without a start. */
+  count(selector: Selector): Counts {
+    const tallies = select(this.tree.blueprint, selector).map(({ index }) => this.tallies[index]);
+    const sum = (name: keyof Counts): number => tallies.reduce((total, tally) => total + tally[name], 0);
+    return { started: sum("started"), succeeded: sum("succeeded"), failed: sum("failed"), halted: sum("halted") };
+  }
+
+  /** One tick, now. No time passes. */
+  tick(): Status {
+    this.tickedAt = this.clock.now();
+    return this.tree.tick();
+  }
+
+  /** Ticks once a period until `done` is true after a tick or, without it, until there is a result. Throws if it never is. */
+  async tickUntil(done?: (status: Status) => boolean, { withinMs = 60_000 } = {}): Promise<Status> {
+    const deadline = this.clock.now() + withinMs;
+    let status: Status = "RUNNING";
+    while (status === "RUNNING" && this.nextTickAt <= deadline) {
+      status = await this.nextTick();
+      if (done === undefined ? status !== "RUNNING" : done(status)) return status;
+    }
+    const wish = done === undefined ? "it had no result" : "the condition was not met";
+    const when = status === "RUNNING" ? `After ${withinMs} ms` : `The tree ended with ${status}, and`;
+    throw new Error(`${when} ${wish}. Its last ticks:\n${this.trace.split("\n").slice(-LINES_IN_ERROR).join("\n")}`);
+  }
+
+  /** Ticks once a period for so long, or until there is a result. */
+  async tickFor(ms: number): Promise<Status> {
+    const deadline = this.clock.now() + ms;
+    let status: Status = this.tree.status();
+    while (this.nextTickAt <= deadline) {
+      status = await this.nextTick();
+      if (status !== "RUNNING") return status;
+    }
+    await this.clock.advance(deadline - this.clock.now());
+    return status;
+  }
+
+  private get nextTickAt(): number {
+    return Math.max(this.clock.now(), (this.tickedAt ?? -Infinity) + this.periodMs);
+  }
+
+  private async nextTick(): Promise<Status> {
+    await this.clock.advance(this.nextTickAt - this.clock.now());
+    return this.tick();
+  }
+}
+
+/** Sets a tree up for a test, from a blueprint, from nodes placed in code, or from XML text. */
+export function testTree(source: Blueprint<never> | Element<never> | string, options: TestTreeOptions = {}): TestTree {
+  if (source instanceof Blueprint) return new TestTree(source, options);
+  const { nodes } = options;
+  const blueprint =
+    typeof source === "string" ? loadXml(source, { nodes, standIn: new StandIns().standIn }) : build(source);
+  return new TestTree(blueprint, options);
+}

@@ -1,0 +1,60 @@
+import type { Status } from "../core/status.ts";
+import type { Transition } from "../core/transition.ts";
+import type { Tree } from "../core/tree.ts";
+import { shortLabels } from "./select.ts";
+
+const VERBS = { RUNNING: "starts", SUCCESS: "succeeds", FAILURE: "fails", SKIPPED: "is skipped", IDLE: "is halted" };
+
+/** What a leaf's transition says, unless it is a reset or the start of a node that answers at once. */
+export function verbOf({ node, to, halt }: Transition): string | undefined {
+  const isNews = to === "IDLE" ? halt !== undefined : to !== "RUNNING" || node.kind === "action";
+  return isNews && node.children.length === 0 ? VERBS[to] : undefined;
+}
+
+/** Ticks in a row that did the same. */
+interface Line {
+  readonly first: number;
+  last: number;
+  readonly text: string;
+}
+
+/** What a tree's leaves do, as text for a snapshot test. It has no times, and ticks that repeat share a line. */
+export class Trace {
+  /** Stops tracing. */
+  readonly stop: () => void;
+  private readonly lines: (Line | string)[] = [];
+  private events: string[] = [];
+
+  constructor(tree: Tree) {
+    const labels = shortLabels(tree.blueprint);
+    let lastTick = tree.ticks;
+    const listener = (transition: Transition): void => {
+      const { node, tick, halt, reason } = transition;
+      const verb = verbOf(transition);
+      if (verb === undefined) return;
+      const why = halt?.message ?? reason;
+      const event = `${labels[node.uid - 1]} ${verb}${why === undefined ? "" : ` (${why})`}`;
+      // Between two ticks, a transition has the number of the last one.
+      (tick === lastTick ? this.lines : this.events).push(event);
+    };
+    const onTick = (tick: number, status: Status): void => {
+      lastTick = tick;
+      this.endTick(tick, status);
+    };
+    this.stop = tree.observe(listener, { onTick });
+  }
+
+  private endTick(tick: number, status: Status): void {
+    const text = this.events.length === 0 ? status : `${this.events.join(", ")} -> ${status}`;
+    const previous = this.lines.at(-1);
+    this.events = [];
+    if (typeof previous === "object" && previous.text === text) previous.last = tick;
+    else this.lines.push({ first: tick, last: tick, text });
+  }
+
+  toString(): string {
+    const show = ({ first, last, text }: Line): string =>
+      `${first === last ? `tick ${first}` : `ticks ${first}-${last}`}: ${text}`;
+    return this.lines.map((line) => (typeof line === "string" ? `then: ${line}` : show(line))).join("\n");
+  }
+}

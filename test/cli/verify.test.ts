@@ -1,0 +1,85 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseRecording } from "tickwood/observe";
+import { expect, test } from "vitest";
+import { fileOf } from "../analysis/verify/support.ts";
+import { folderWith, inProject, launch, tickwood } from "../support/cli.ts";
+
+const GUARD = ["--guard", "BatteryOk:Drive"];
+const plain = fileOf("<Sequence><BatteryOk/><Drive/></Sequence>");
+const reactive = plain.replaceAll("Sequence", "ReactiveSequence");
+
+test("a property that holds exits with 0 and lists its assumptions; one that is violated exits with 1 and shows how", async () => {
+  const folder = folderWith({ "plain.xml": plain, "reactive.xml": reactive });
+  const holds = await tickwood(["verify", "reactive.xml", ...GUARD], folder);
+  expect([holds.code, holds.lines[0], holds.lines.at(-1)]).toEqual([
+    0,
+    "Assumptions:",
+    expect.stringMatching(/^holds: /),
+  ]);
+  const violated = await tickwood(["verify", "plain.xml", ...GUARD], folder);
+  expect(violated.code).toBe(1);
+  expect(violated.stdout).toMatch("2  RUNNING  Drive runs on, BatteryOk is false but is not ticked");
+});
+
+test("with --json the last line has the verdict, and a cap gives incomplete with the reason", async () => {
+  const folder = folderWith({
+    "a.xml": fileOf('<Sequence><Script code="n += 1"/><ScriptCondition code="n > 0"/></Sequence>'),
+  });
+  const { code, lines } = await tickwood(
+    ["verify", "a.xml", "--set", "n=0,1", "--max-seconds", "0.05", "--json"],
+    folder,
+  );
+  expect([code, lines.length]).toEqual([1, 1]);
+  expect(JSON.parse(lines[0])).toMatchObject({
+    verdict: "incomplete",
+    states: expect.any(Number),
+    reasons: [expect.stringMatching("cap")],
+  });
+});
+
+test("a counterexample is written as a recording, and as a test that passes once the tree is mended", async () => {
+  const nodes = 'import { condition } from "tickwood"; export const Ok = condition("BatteryOk", { tick: () => true });';
+  const folder = folderWith({ "trees/a.xml": plain, "nodes.mjs": nodes });
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(inProject(""), join(folder, "node_modules/tickwood"));
+  const words = [
+    "verify",
+    "trees/a.xml",
+    ...GUARD,
+    "--nodes",
+    "nodes.mjs",
+    "--record",
+    "a.twlog",
+    "--test",
+    "a.test.mjs",
+  ];
+  await tickwood(words, folder);
+  expect(parseRecording(readFileSync(join(folder, "a.twlog"), "utf8").split("\n")).length).toBeGreaterThan(4);
+  const runTest = async () => (await launch(process.execPath, [join(folder, "a.test.mjs")])).stdout;
+  expect(await runTest()).toMatch("Drive runs in a tick in which BatteryOk is false");
+  expect(await tickwood(words, folder)).toMatchObject({ code: 2, stderr: expect.stringMatching("exists already") });
+  writeFileSync(join(folder, "trees/a.xml"), reactive);
+  expect(await runTest()).toMatch(/pass 1/);
+});
+
+test("names may hold colons, and kinds come from models and flags", async () => {
+  const model = '<TreeNodesModel><Condition ID="Low"/></TreeNodesModel>';
+  const body = '<ReactiveFallback><Sequence><Low/><Action ID="nav::Dock"/></Sequence><Patrol/></ReactiveFallback>';
+  const folder = folderWith({ "a.xml": fileOf(body, model) });
+  const codeOf = async (...words) => (await tickwood(["verify", "a.xml", ...words], folder)).code;
+  const exclusive = ["--exclusive", "nav::Dock,Patrol"];
+  expect(await codeOf(...exclusive, "--before", "Low:nav::Dock", "--reachable", "Patrol", "--finishes")).toBe(0);
+  expect(await codeOf(...exclusive, "--stateful", "nav::Dock")).toBe(1);
+  expect(await codeOf(...exclusive, "--preemption", "start-first")).toBe(1);
+});
+
+test.each([
+  [["--guard", "BatteryOk"], "takes two nodes"],
+  [["--reachable", "Drve"], 'Did you mean "Drive"?'],
+  [["--set", "mode"], "as in mode=a,b"],
+  [["--max-seconds", "0"], "above 0"],
+])("wrong usage exits with 2: %j", async (words, message) => {
+  const { code, stderr } = await tickwood(["verify", "a.xml", ...words], folderWith({ "a.xml": plain }));
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
