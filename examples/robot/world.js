@@ -15,7 +15,7 @@ export const OFFICE = [
 ];
 
 const CELL = 0.5;
-const SENSOR_RANGE = 1.6;
+const SENSOR_RANGE = 2.6;
 const CHARGE_PER_METRE = 0.015;
 
 const cellOf = ({ x, y }) => `${Math.round(x / CELL)},${Math.round(y / CELL)}`;

@@ -15,6 +15,8 @@ export interface Range {
 
 /** How many times longer a missing list is waited for, until the bridge has been seen to replay one. */
 const UNPROVEN_PATIENCE = 15;
+/** A trial of that proves nothing if the list changes meanwhile, so there may be several. */
+const MOST_TRIALS = 10;
 
 interface Listed {
   readonly number: number;
@@ -41,6 +43,7 @@ export class GoalList {
   private waitingSince: number | undefined;
   /** Whether a new subscription was seen to bring the latched message again. */
   private replays = false;
+  private trials = 0;
 
   constructor(session: Session, action: string, onChange: () => void) {
     this.session = session;
@@ -91,7 +94,6 @@ export class GoalList {
 
   private receive(message: Message): void {
     if (!Array.isArray(message.status_list)) return;
-    const isFirst = this.last === undefined;
     this.replays ||= sameValue(this.last, message);
     this.waitingSince = undefined;
     this.last = message;
@@ -106,7 +108,7 @@ export class GoalList {
       if (goal.isLive) this.live.push(goal);
     }
     this.listed = listed;
-    if (isFirst && !this.replays) this.subscribe();
+    if (!this.replays && this.trials++ < MOST_TRIALS) this.subscribe();
     this.onChange();
   }
 }

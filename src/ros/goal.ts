@@ -228,7 +228,9 @@ export class Goal implements GoalListener {
     if (this.listedAt === undefined || now - Math.max(this.listedAt, this.heardAt) < session.answerMs) {
       return this.server.death;
     }
-    const why = isGone ? "it went away" : `it ${this.isConfirmed ? "" : "rejected it, or "}was restarted`;
+    const why = isGone
+      ? "it went away"
+      : `it ${this.isConfirmed ? "" : "rejected the goal, "}went away or was restarted`;
     return this.server.death ?? { kind: "lost", reason: `${action.name} does not have the goal: ${why}` };
   }
 

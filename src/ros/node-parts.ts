@@ -28,8 +28,9 @@ export function resultOf(outcome: Outcome): Result {
   return outcome === undefined || outcome === true ? "SUCCESS" : outcome === false ? "FAILURE" : outcome;
 }
 
-/** Wakes the tree once `isDue` holds, unless the node has ended by then. */
+/** Wakes the tree when `isDue` comes to hold, unless the node has ended by then. */
 export function wakeWhen(context: Pick<Context, "defer" | "wake">, ros: Ros, isDue: () => boolean): void {
+  if (isDue()) return;
   const stop = ros.listen(() => {
     if (!isDue()) return;
     stop();

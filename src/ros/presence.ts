@@ -27,7 +27,7 @@ export class Presence {
   /** Why the server cannot be used, if that is known. */
   get fault(): string | undefined {
     const { kind, state, server } = this;
-    if (state === "absent") return `the ${kind} server ${server.name} is absent`;
+    if (state === "absent") return `the ${kind === "action" ? "action server" : kind} ${server.name} is absent`;
     return state === "silent" && kind === "action" ? `the action server ${server.name} does not answer` : undefined;
   }
 

@@ -126,7 +126,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       const { state } = context;
       const server = state.server as ActionServer;
       context.defer(() => stopAll(state));
-      if (!isSettled(env.ros, server)) wakeWhen(context, env.ros, () => isSettled(env.ros, server));
+      wakeWhen(context, env.ros, () => isSettled(env.ros, server));
       return onRunning(context, env);
     },
     onRunning,

@@ -1,9 +1,11 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Context } from "../core/context.ts";
+import type { ActionContext, Context } from "../core/context.ts";
 import type { LeafDefinition } from "../core/definition.ts";
 import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
+import type { TickResult } from "../core/status.ts";
 import { type FromInputs, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
-import { checkType, engineOptions, type RosNodeSpec, resultOf } from "./node-parts.ts";
+import { checkType, engineOptions, type RosNodeSpec, resultOf, wakeWhen } from "./node-parts.ts";
+import type { Presence } from "./presence.ts";
 import type { Ros } from "./ros.ts";
 import type { Endpoint, Message, Reply } from "./transport.ts";
 
@@ -20,6 +22,7 @@ export interface RosServiceSpec<P extends Ports, Response = Message> extends Ros
 }
 
 interface State {
+  service?: Presence;
   reply?: Reply;
   answered?: Promise<void>;
 }
@@ -51,42 +54,55 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
   checkType(id, spec.type, "srv");
   const serviceOf = (ros: Ros, inputs: Inputs<P>) => ros.service(resolve(spec.server, inputs), spec.type);
 
+  const isSettled = (ros: Ros, service: Presence) => service.state !== "unknown" || ros.fault !== undefined;
+
+  function send(context: ActionContext<P, State>, ros: Ros, server: Endpoint): void {
+    const { inputs, state, wake } = context;
+    const request = spec.request?.(context) ?? {};
+    const timeoutMs = resolve(spec.timeoutMs ?? 0, inputs) || ros.session.answerMs;
+    state.answered = new Promise((answered) => {
+      call(ros, server, request, timeoutMs, (reply) => {
+        state.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+        answered();
+        wake();
+      });
+    });
+  }
+
+  function onRunning(context: ActionContext<P, State>, { ros }: RosEnv): TickResult {
+    const { reply, answered } = context.state;
+    const service = context.state.service as Presence;
+    if (answered === undefined) {
+      const reason = ros.fault ?? service.fault;
+      if (reason !== undefined) return context.fail(reason);
+      // A request that is sent before its server has been found is lost.
+      if (isSettled(ros, service)) send(context, ros, service.server);
+    }
+    if (reply === undefined) return "RUNNING";
+    if ("error" in reply) return context.fail(reply.error);
+    const { response } = reply;
+    if (spec.onResponse !== undefined) return resultOf(spec.onResponse(context, response as Response));
+    return response.success === false ? context.fail(response.message || "the server gave success: false") : "SUCCESS";
+  }
+
   const definition = statefulAction<P, RosEnv, State>(id, {
     ...engineOptions(spec),
     state: () => ({}),
     canStart(context, env) {
       const ros = rosOf(context, env);
-      const reason = ros.fault ?? serviceOf(ros, context.inputs).fault;
+      context.state.service = serviceOf(ros, context.inputs);
+      const reason = ros.fault ?? context.state.service.fault;
       return reason === undefined ? (spec.canStart?.(context, env) ?? true) : context.fail(reason);
     },
-    onStart(context, { ros }) {
-      const { inputs, state, wake } = context;
-      const { server } = serviceOf(ros, inputs);
-      const request = spec.request?.(context) ?? {};
-      const timeoutMs = resolve(spec.timeoutMs ?? 0, inputs) || ros.session.answerMs;
-      state.answered = new Promise((answered) => {
-        call(ros, server, request, timeoutMs, (reply) => {
-          state.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
-          answered();
-          wake();
-        });
-      });
-      return "RUNNING";
+    onStart(context, env) {
+      wakeWhen(context, env.ros, () => isSettled(env.ros, context.state.service as Presence));
+      return onRunning(context, env);
     },
-    onRunning(context) {
-      const { reply } = context.state;
-      if (reply === undefined) return "RUNNING";
-      if ("error" in reply) return context.fail(reply.error);
-      const { response } = reply;
-      if (spec.onResponse !== undefined) return resultOf(spec.onResponse(context, response as Response));
-      return response.success === false
-        ? context.fail(response.message || "the server gave success: false")
-        : "SUCCESS";
-    },
+    onRunning,
     onHalted: ({ state }) => (state.reply === undefined ? state.answered : undefined),
   });
   return withNeed(definition, (ros, inputs: Inputs<P>) => {
-    const presence = serviceOf(ros, inputs);
-    return (waitedMs) => presence.state !== "unknown" || waitedMs >= ros.session.probeMs;
+    const service = serviceOf(ros, inputs);
+    return () => isSettled(ros, service);
   });
 }

@@ -1,24 +1,24 @@
-// These run against the stand-in bridge, and with ROSBRIDGE_URL set against a real one too. docs/ros.md says how.
+// These run against stand-ins and, where the environment names them, a real bridge and the real rclnodejs.
+// docs/ros.md says how.
 import { input, output, Parallel, ReactiveFallback, Sequence, t } from "tickwood";
-import { rosAction, rosNextMessage, rosPublisher, rosTopicCondition, toBytes } from "tickwood/ros";
+import { rosAction, rosNextMessage, rosPublisher, rosService, rosTopicCondition, toBytes } from "tickwood/ros";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { Add, Alarm, Fibonacci, fibonacciSpec, Trigger } from "./nodes.ts";
-import { realRobot, standInRobot } from "./servers.ts";
+import { fakeRclnodejsRobot, rclnodejsRobot, realRobot, standInRobot } from "./servers.ts";
 
-const { ROSBRIDGE_URL } = process.env;
+const { ROSBRIDGE_URL, RCLNODEJS_FOLDER } = process.env;
 
-const BRIDGES = [
-  { bridge: "the stand-in bridge", connect: () => standInRobot(), skip: false },
-  {
-    bridge: "the stand-in for a newer bridge",
-    connect: () => standInRobot({ bridge: { isNewer: true } }),
-    skip: false,
-  },
-  { bridge: "the real bridge at ROSBRIDGE_URL", connect: () => realRobot(ROSBRIDGE_URL), skip: !ROSBRIDGE_URL },
+const WAYS = [
+  ["the stand-in bridge", standInRobot],
+  ["the stand-in for a newer bridge", () => standInRobot({ bridge: { isNewer: true } })],
+  ["the stand-in for rclnodejs", fakeRclnodejsRobot],
+  ["the real bridge at ROSBRIDGE_URL", ROSBRIDGE_URL && (() => realRobot(ROSBRIDGE_URL))],
+  ["the real rclnodejs in RCLNODEJS_FOLDER", RCLNODEJS_FOLDER && (() => rclnodejsRobot(RCLNODEJS_FOLDER))],
 ];
 
-for (const { bridge, connect, skip } of BRIDGES) {
-  describe.skipIf(skip)(`over ${bridge}`, () => {
+for (const [way, connect] of WAYS) {
+  describe.skipIf(!connect)(`over ${way}`, () => {
+    const isBridge = way.includes("bridge");
     let robot;
     beforeEach(async () => {
       robot = await connect();
@@ -78,22 +78,26 @@ for (const { bridge, connect, skip } of BRIDGES) {
       test.each([
         ["aborted", { server: "aborts", order: 5 }, /aborted the goal/],
         ["rejected", { server: "rejects", order: 5 }, /rejected the goal/],
-        ["malformed", { order: "three" }, /could not be sent.*requires a int32 for field order/],
+        ["malformed", { order: "three" }, /could not be sent to .*: \w/],
       ])("fails with the reason if its goal is %s", async (_, props, reason) => {
         const ended = await outcome(Fibonacci(props));
         expect(ended).toMatchObject({ status: "FAILURE", reason: expect.stringMatching(reason) });
         expect(ended.tree.blackboard.get("sequence")).toBeUndefined();
       });
 
-      test("fails with the bridge's words if its type is unknown", async () => {
+      test("fails with the transport's words if its type is unknown", async () => {
         const Nope = rosAction("Nope", { ...fibonacciSpec, type: "no_such_pkg/action/Nope" });
-        expect((await outcome(Nope({ order: 1 }))).reason).toMatch(/Unable to import no_such_pkg/);
+        expect((await outcome(Nope({ order: 1 }))).reason).toMatch(/no_such_pkg/);
       });
 
       test("fails if someone else cancels its goal", async () => {
         const { tree, ending } = await started(Fibonacci({ order: 30 }), "start 30");
-        const all = { goal_info: { goal_id: { uuid: Array(16).fill(0) } } };
-        robot.ros.session.transport.call({ name: "/tickwood_test/plain/_action/cancel_goal" }, all, 1000, () => {});
+        const CancelAll = rosService("CancelAll", {
+          type: "action_msgs/srv/CancelGoal",
+          server: "plain/_action/cancel_goal",
+          request: () => ({ goal_info: { goal_id: { uuid: Array(16).fill(0) } } }),
+        });
+        await outcome(CancelAll());
         expect(await robot.finish(ending)).toBe("FAILURE");
         expect(tree.lastFailure.reason).toMatch(/canceled by someone else/);
       });
@@ -150,7 +154,7 @@ for (const { bridge, connect, skip } of BRIDGES) {
         const { tree, ending } = await started(Fibonacci({ server: "stubborn", order: 6 }), "start 6");
         tree.halt();
         await robot.finish(ending);
-        expect(robot.reports).toEqual([expect.stringMatching(/stubborn did not obey the cancel/)]);
+        expect(robot.reports).toEqual([expect.stringMatching(/stubborn (did not obey the|refused to) cancel/)]);
       });
 
       test("winds down a halted goal that turns out to be rejected, in time and without a report", async () => {
@@ -174,16 +178,19 @@ for (const { bridge, connect, skip } of BRIDGES) {
         expect(tree.blackboard.get("sequence")).toHaveLength(11);
       });
 
-      test("fails when the connection is lost, and cancels its goal after the reconnect, before the next", async () => {
-        const { tree, ending } = await started(Fibonacci({ order: 60 }), "start 60");
-        await robot.until(() => tree.blackboard.get("partial") !== undefined);
-        robot.cut();
-        expect(await robot.finish(ending)).toBe("FAILURE");
-        expect(tree.lastFailure.reason).toMatch(/connection to ws:.* is down/);
-        expect((await outcome(Fibonacci({ order: 1 }))).status).toBe("SUCCESS");
-        expect(robot.events.slice(0, 3)).toEqual(["start 60", "canceled 60", "start 1"]);
-        expect(robot.reports).toEqual([]);
-      });
+      test.runIf(isBridge)(
+        "fails when the connection is lost, and cancels its goal after the reconnect, before the next",
+        async () => {
+          const { tree, ending } = await started(Fibonacci({ order: 60 }), "start 60");
+          await robot.until(() => tree.blackboard.get("partial") !== undefined);
+          robot.cut();
+          expect(await robot.finish(ending)).toBe("FAILURE");
+          expect(tree.lastFailure.reason).toMatch(/connection to ws:.* is down/);
+          expect((await outcome(Fibonacci({ order: 1 }))).status).toBe("SUCCESS");
+          expect(robot.events.slice(0, 3)).toEqual(["start 60", "canceled 60", "start 1"]);
+          expect(robot.reports).toEqual([]);
+        },
+      );
 
       test("has its goal cancelled when the connection is closed under it", async () => {
         const { ending } = await started(Fibonacci({ order: 30 }), "start 30");
@@ -201,7 +208,7 @@ for (const { bridge, connect, skip } of BRIDGES) {
 
       test.each([
         ["is absent", { server: "absent" }, /does not exist|is absent/],
-        ["is given a bad request", { a: "two" }, /requires a int64 for field a/],
+        ["is given a bad request", { a: "two" }, /call of .*add failed: \w/],
         ["is too slow", { server: "slow_add", timeout: 500 }, /timed out after 500 ms|Timeout/],
       ])("fails with the reason if it %s", async (_, props, reason) => {
         expect((await outcome(Add(props))).reason).toMatch(reason);
@@ -244,6 +251,7 @@ for (const { bridge, connect, skip } of BRIDGES) {
         const Mode = rosTopicCondition("Mode", {
           type: "std_msgs/msg/String",
           topic: "mode",
+          qos: { durability: "transient_local" },
           ports: { value, age: input(t.number) },
           maxAgeMs: (inputs) => inputs.age,
           test: keep,

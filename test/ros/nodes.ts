@@ -27,13 +27,13 @@ export const Add = rosService("Add", {
   type: "example_interfaces/srv/AddTwoInts",
   ports: {
     server: input(t.string, { default: "add" }),
-    a: input(t.any, { default: 2 }),
+    a: input(t.any, { default: 2n }),
     timeout: input(t.number, { default: 4000 }),
     sum: output(t.number, { default: "{sum}" }),
   },
   server: (inputs) => inputs.server,
   timeoutMs: (inputs) => inputs.timeout,
-  request: ({ inputs }) => ({ a: inputs.a, b: 3 }),
+  request: ({ inputs }) => ({ a: inputs.a, b: 3n }),
   onResponse({ outputs }, { sum }) {
     outputs.sum = sum;
   },

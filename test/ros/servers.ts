@@ -1,6 +1,9 @@
+import { createRequire } from "node:module";
 import { systemClock } from "tickwood";
-import { connectRosbridge } from "tickwood/ros";
+import { connectRclnodejs, connectRosbridge } from "tickwood/ros";
+import { expect } from "vitest";
 import WebSocket from "ws";
+import { fakeRclnodejs } from "./fake-rclnodejs.ts";
 import { addAdder, addFibonacci, harness, standIn } from "./support.ts";
 
 const namespace = "/tickwood_test";
@@ -67,4 +70,30 @@ export async function realRobot(url) {
   await robot.until(() => observer.fault === undefined);
   await robot.wait(300);
   return { ...robot, events, cut: () => socket.terminate(), stop: () => Promise.all([ros.close(), observer.close()]) };
+}
+
+/** The stand-in's servers, reached through a stand-in for rclnodejs. Closing must leave nothing on the user's node. */
+export async function fakeRclnodejsRobot() {
+  const { graph, clock, events, stop: stopBridge } = standInRobot();
+  await stopBridge();
+  const { rclnodejs, node, entities } = fakeRclnodejs(graph, namespace);
+  const robot = harness(clock, connectRclnodejs(rclnodejs, node, { clock }));
+  async function stop() {
+    await robot.finish(robot.ros.close());
+    expect(entities.size).toBe(0);
+  }
+  return { ...robot, events, stop };
+}
+
+/** The real rclnodejs, which is installed in `folder`, with servers.py behind it. */
+export async function rclnodejsRobot(folder) {
+  const rclnodejs = createRequire(`${folder}/`)("rclnodejs");
+  await rclnodejs.init();
+  const node = new rclnodejs.Node("tests", namespace);
+  const events = [];
+  node.createSubscription("std_msgs/msg/String", "events", ({ data }) => events.push(data));
+  node.spin();
+  const robot = harness(systemClock, connectRclnodejs(rclnodejs, node));
+  await robot.wait(500);
+  return { ...robot, events, stop: () => robot.ros.close().then(() => rclnodejs.shutdown()) };
 }
