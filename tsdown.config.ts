@@ -26,6 +26,8 @@ export default defineConfig({
   entry: {
     index: "src/index.ts",
     cli: "src/cli/main.ts",
+    "groot2-worker": "src/groot2/publisher-worker.ts",
+    "log-worker": "src/node/log-worker.ts",
     "worker-thread": "src/node/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
   },

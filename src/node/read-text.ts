@@ -6,13 +6,17 @@ import { refuse } from "../core/diagnostic.ts";
 import { MAX_BYTES } from "../core/limits.ts";
 import { SourceFile } from "../core/source.ts";
 
+/** Why a call on the file system failed, in words. */
+export function systemReason(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? "not a valid path";
+}
+
 /** Runs a call on the file system, and words its failure as a problem at `at`. */
 export function onDisk<T>(path: string, at: Located, call: () => T): T {
   try {
     return call();
   } catch (error) {
-    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? "not a valid path";
-    refuse(at.file ? "missing-include" : "unreadable-file", at, `Cannot read ${path}: ${reason}.`);
+    refuse(at.file ? "missing-include" : "unreadable-file", at, `Cannot read ${path}: ${systemReason(error)}.`);
   }
 }
 

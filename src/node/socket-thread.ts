@@ -17,7 +17,8 @@ const RECHECK_MS = 100;
  * file from any chunk. The program's own flags, such as loaders and `--input-type`, are not meant for it.
  */
 export function startWorker(entry: string, data: unknown, transferList: MessagePort[] = []): Worker {
-  return new Worker(createRequire(import.meta.url).resolve(entry), { workerData: data, transferList, execArgv: [] });
+  const options = { workerData: data, transferList, execArgv: [], trackUnmanagedFds: false };
+  return new Worker(createRequire(import.meta.url).resolve(entry), options);
 }
 
 /** A worker thread that owns sockets. Its messages are served by the event loop or, while a tick is held, by `wait`. */

@@ -75,15 +75,14 @@ export class Debugger implements DebugControls {
   }
 
   setBreakpoint(breakpoint: Breakpoint): void {
-    const { uid, position, force } = breakpoint;
-    if (this.tree.blueprint.nodes[uid - 1]?.uid !== uid) throw new RangeError(`The tree has no node ${uid}.`);
-    checkResult(force);
-    this.pointsAt(position).set(uid, breakpoint);
+    checkBreakpoint(breakpoint, this.tree.blueprint.nodes.length);
+    this.points[breakpoint.position].set(breakpoint.uid, breakpoint);
     this.updateHooks();
   }
 
   clearBreakpoint(uid: number, position: Position): void {
-    this.pointsAt(position).delete(uid);
+    checkPosition(position);
+    this.points[position].delete(uid);
     this.updateHooks();
   }
 
@@ -99,11 +98,6 @@ export class Debugger implements DebugControls {
     this.points.before.clear();
     this.points.after.clear();
     this.resume();
-  }
-
-  private pointsAt(position: Position): Map<number, Breakpoint> {
-    if (position === "before" || position === "after") return this.points[position];
-    throw new TypeError(`A breakpoint's position is "before" or "after", not "${position}".`);
   }
 
   private goOn(stepping: "node" | "tick" | undefined, result: Result | undefined): void {
@@ -145,7 +139,7 @@ export class Debugger implements DebugControls {
     this.held = hold;
     holdTick(this.tree.engine, () => {
       onHold?.(hold);
-      wait(() => this.held === undefined);
+      if (this.held !== undefined) wait(() => this.held === undefined);
       this.held = undefined;
       this.updateHooks();
       onHold?.(undefined);
@@ -154,8 +148,20 @@ export class Debugger implements DebugControls {
   }
 }
 
-/** Results come from clients, and a wrong one must fail there and not in the tick. */
-function checkResult(result: Result | undefined): void {
+// Arguments come from clients, and a wrong one must fail at the call and not in the tick.
+
+function checkPosition(position: Position): void {
+  if (position === "before" || position === "after") return;
+  throw new TypeError(`A breakpoint's position is "before" or "after", not "${position}".`);
+}
+
+export function checkBreakpoint({ uid, position, force }: Breakpoint, nodeCount: number): void {
+  if (!Number.isInteger(uid) || uid < 1 || uid > nodeCount) throw new RangeError(`The tree has no node ${uid}.`);
+  checkPosition(position);
+  checkResult(force);
+}
+
+export function checkResult(result: Result | undefined): void {
   if (result === undefined || result === "SUCCESS" || result === "FAILURE" || result === "SKIPPED") return;
   throw new TypeError(`A forced result is SUCCESS, FAILURE or SKIPPED, not "${result}".`);
 }

@@ -1,5 +1,6 @@
+import type { EntryView, ObserveOptions } from "../core/observers.ts";
 import type { Status } from "../core/status.ts";
-import type { HaltCause } from "../core/transition.ts";
+import type { HaltCause, Transition } from "../core/transition.ts";
 import type { Tree } from "../core/tree.ts";
 import { type Preview, preview } from "./preview.ts";
 
@@ -50,6 +51,26 @@ export interface LossEvent extends Moment {
 /** One thing that a tree did, as JSON data. */
 export type TreeEvent = TransitionEvent | WriteEvent | TickEvent | LossEvent;
 
+/** A reason is the program's own text, and may be of any length. */
+const cutShort = (text: string) => preview(text) as string;
+
+export function transitionEvent({ node, from, to, tick, halt, reason }: Transition, time: number): TransitionEvent {
+  return {
+    type: "transition",
+    tick,
+    time,
+    uid: node.uid,
+    from,
+    to,
+    halt: halt && { kind: halt.kind, uid: halt.node?.uid, message: cutShort(halt.message) },
+    reason: reason === undefined ? undefined : cutShort(reason),
+  };
+}
+
+export function writeEvent({ scope, key, value }: EntryView, tick: number, time: number): WriteEvent {
+  return { type: "write", tick, time, scope, key, value: value === undefined ? undefined : preview(value) };
+}
+
 /** How a tree stands now, as the events that would take a new tree there. */
 export function presentState(tree: Tree, time: number): TreeEvent[] {
   const tick = tree.ticks;
@@ -58,29 +79,26 @@ export function presentState(tree: Tree, time: number): TreeEvent[] {
     const to = tree.status(node);
     if (to !== "IDLE") events.push({ type: "transition", tick, time, uid: node.uid, from: "IDLE", to });
   }
-  for (const { scope, key, value } of tree.entries()) {
-    events.push({ type: "write", tick, time, scope, key, value: preview(value) });
-  }
-  return events;
+  return events.concat(tree.entries().map((entry) => writeEvent(entry, tick, time)));
+}
+
+/** Milliseconds to whole microseconds, which is how fine every format of ours is. */
+export function roundTime(ms: number): number {
+  return Math.round(ms * 1000) / 1000;
 }
 
 /** Tells `listener` how the tree stands, and from then on all that it does. Returns the function that stops it. */
-export function watchEvents(tree: Tree, listener: (event: TreeEvent) => void): () => void {
+export function watchEvents(
+  tree: Tree,
+  listener: (event: TreeEvent) => void,
+  { transitionsOnly = false } = {},
+): () => void {
   const origin = tree.now;
-  // Whole microseconds, as every file format holds them.
-  const now = () => Math.round((tree.now - origin) * 1000) / 1000;
-  for (const event of presentState(tree, 0)) listener(event);
-  return tree.observe(
-    ({ node, from, to, tick, halt: cause, reason }) => {
-      const halt = cause && { kind: cause.kind, uid: cause.node?.uid, message: cause.message };
-      listener({ type: "transition", tick, time: now(), uid: node.uid, from, to, halt, reason });
-    },
-    {
-      onWrite({ scope, key, value }) {
-        const shown = value === undefined ? undefined : preview(value);
-        listener({ type: "write", tick: tree.ticks, time: now(), scope, key, value: shown });
-      },
-      onTick: (tick, status) => listener({ type: "tick", tick, time: now(), status }),
-    },
-  );
+  const now = () => roundTime(tree.now - origin);
+  for (const event of presentState(tree, 0)) if (!transitionsOnly || event.type === "transition") listener(event);
+  const others: ObserveOptions = {
+    onWrite: (entry) => listener(writeEvent(entry, tree.ticks, now())),
+    onTick: (tick, status) => listener({ type: "tick", tick, time: now(), status }),
+  };
+  return tree.observe((transition) => listener(transitionEvent(transition, now())), transitionsOnly ? {} : others);
 }

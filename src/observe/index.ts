@@ -1,3 +1,5 @@
+export { parseBtlog } from "./btlog.ts";
+export { formatChromeTrace } from "./chrome-trace.ts";
 export {
   type Breakpoint,
   type DebugControls,
@@ -19,4 +21,5 @@ export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./o
 export { type Preview, preview, previewText } from "./preview.ts";
 export { Recording, record } from "./recording.ts";
 export { formatRecording, parseRecording } from "./recording-format.ts";
+export { type NodeStatistics, statisticsOf, watchStatistics } from "./statistics.ts";
 export { type ConsoleLoggerOptions, consoleLogger, jsonLinesLogger, type LoggerOptions } from "./text-loggers.ts";

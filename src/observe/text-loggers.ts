@@ -1,8 +1,11 @@
+import type { TreeNode } from "../core/node.ts";
+import type { EntryView } from "../core/observers.ts";
 import { printable } from "../core/report.ts";
 import type { Transition } from "../core/transition.ts";
 import type { Tree } from "../core/tree.ts";
+import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
-import { preview, previewText } from "./preview.ts";
+import { previewText } from "./preview.ts";
 
 /** What the console and JSON-lines loggers take. */
 export interface LoggerOptions {
@@ -24,11 +27,13 @@ const COLORS = { IDLE: 2, RUNNING: 36, SUCCESS: 32, FAILURE: 31, SKIPPED: 2, HAL
 const LONGEST_VALUE = 200;
 const JSON_LINES_VERSION = 1;
 
+const toConsole = (line: string) => console.log("%s", line);
+
 function watch(
   tree: Tree,
   { all, blackboard }: LoggerOptions,
   onTransition: (transition: Transition, time: number) => void,
-  onChange: (entry: { scope: string; key: string; value: unknown }, time: number) => void,
+  onChange: (entry: EntryView, time: number) => void,
 ): () => void {
   const origin = tree.now;
   const listener = (transition: Transition) => onTransition(transition, Math.max(transition.time - origin, 0));
@@ -52,7 +57,7 @@ function watch(
 
 /** Logs what a tree does, for people: starts, results with their reasons, and halts with their causes. Returns what stops it. */
 export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): () => void {
-  const { write = (line) => console.log("%s", line), color } = options;
+  const { write = toConsole, color } = options;
   function print(tick: number, time: number, label: keyof typeof COLORS, text: string): void {
     const word = color ? `\u001b[${COLORS[label]}m${label.padEnd(7)}\u001b[0m` : label.padEnd(7);
     write(`${(time / 1000).toFixed(3).padStart(8)}s  tick ${String(tick).padEnd(4)} ${word}  ${printable(text)}`);
@@ -72,22 +77,22 @@ export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): (
   );
 }
 
-/** Logs what a tree does as one JSON object a line, each complete in itself. Returns what stops it. */
+/** An event as JSON that is complete in itself: a transition names its node. */
+export function jsonLine(event: TreeEvent, nodes: readonly TreeNode[]): string {
+  const node = event.type === "transition" ? nodes[event.uid - 1] : undefined;
+  const record = { version: JSON_LINES_VERSION, ...event, id: node?.id, name: node?.name, path: node?.path };
+  // JSON leaves some control characters raw, and these lines go to terminals too.
+  return printable(JSON.stringify(record));
+}
+
+/** Logs what a tree does as one JSON object a line. Returns what stops it. */
 export function jsonLinesLogger(tree: Tree, options: LoggerOptions = {}): () => void {
-  const { write = (line) => console.log("%s", line) } = options;
-  function print(type: string, tick: number, time: number, fields: object): void {
-    const record = { version: JSON_LINES_VERSION, type, tick, time: Math.round(time * 1000) / 1000, ...fields };
-    // JSON leaves some control characters raw, and these lines go to terminals too.
-    write(printable(JSON.stringify(record)));
-  }
+  const { write = toConsole } = options;
+  const { nodes } = tree.blueprint;
   return watch(
     tree,
     options,
-    ({ node: { uid, id, name, path }, from, to, tick, halt: cause, reason }, time) => {
-      const halt = cause && { kind: cause.kind, uid: cause.node?.uid, message: cause.message };
-      print("transition", tick, time, { uid, id, name, path, from, to, halt, reason });
-    },
-    ({ scope, key, value }, time) =>
-      print("write", tree.ticks, time, { scope, key, value: value === undefined ? undefined : preview(value) }),
+    (transition, time) => write(jsonLine(transitionEvent(transition, roundTime(time)), nodes)),
+    (entry, time) => write(jsonLine(writeEvent(entry, tree.ticks, roundTime(time)), nodes)),
   );
 }

@@ -1,0 +1,88 @@
+import { messageOf } from "../core/errors.ts";
+import type { Tree } from "../core/tree.ts";
+import { SocketThread } from "../node/socket-thread.ts";
+import { type Groot2Permission, Hooks } from "./hooks.ts";
+import { DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
+import type { FromSockets, Listening, ToSockets } from "./publisher-worker.ts";
+import { Responder } from "./responder.ts";
+import { checkPort } from "./zeromq.ts";
+
+/** What `publishGroot2` takes. */
+export interface Groot2PublisherOptions {
+  /** The address to listen on; `127.0.0.1` unless given. The protocol has no password: whoever reaches it may use it. */
+  readonly host?: string;
+  /** 1667 unless given, and the one above it. With 0, any two that are free. */
+  readonly port?: number;
+  /** Unless given, `breakpoints` on loopback and `watching` on any other address. */
+  readonly allow?: Groot2Permission;
+  /** A client that is silent for so long has gone, and holds the tree no more; 5,000 unless given. */
+  readonly heartbeatMs?: number;
+}
+
+/** A tree that Groot2 can attach to. It does not keep the process alive. */
+export interface Groot2Publisher extends AsyncDisposable {
+  readonly port: number;
+  /** Removes the clients' hooks and frees the ports. */
+  close(): Promise<void>;
+}
+
+const PERMISSIONS: readonly string[] = ["watching", "breakpoints", "forcing"];
+const LOOPBACK = /^(127(\.\d+){3}|::1|\[::1\])$/;
+
+/** Serves a tree to Groot2 and other clients of its protocol, as BehaviorTree.CPP's `Groot2Publisher` does. */
+export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions = {}): Promise<Groot2Publisher> {
+  const { port = DEFAULT_PORT, heartbeatMs = 5000 } = options;
+  const host = options.host === undefined || options.host === "localhost" ? "127.0.0.1" : options.host;
+  const { allow = LOOPBACK.test(host) ? "breakpoints" : "watching" } = options;
+  checkPort(port, 0);
+  if (!PERMISSIONS.includes(allow)) throw new TypeError(`allow is one of ${PERMISSIONS.join(", ")}; not ${allow}.`);
+  if (!(heartbeatMs > 0)) throw new RangeError(`heartbeatMs is a number of milliseconds, not ${heartbeatMs}.`);
+
+  const hooks = new Hooks(tree, {
+    allow,
+    heartbeatMs,
+    wait: (isOver) => thread.wait(isOver),
+    onReached: (uid) => thread.post({ type: "publish", frames: [header(HOOK_REACHED), String(uid)] }),
+  });
+  const responder = new Responder(tree, hooks);
+  let onListening: (port: number) => void;
+  let onFailure: (error: unknown) => void;
+  let isClosed = false;
+  const thread = new SocketThread<FromSockets, ToSockets>(
+    "#groot2-worker",
+    { host, port } satisfies Listening,
+    (news) => {
+      if (news.type === "listening") onListening(news.port);
+      else if (news.type === "failed") onFailure(new Error(news.message));
+      else if (!isClosed) thread.post({ type: "reply", frames: responder.answer(news.frames) });
+    },
+  );
+  const ended = new Promise((resolve) => thread.worker.on("error", (error) => onFailure(error)).on("exit", resolve));
+  // A program that ticks in a tight loop gives the event loop no turn in which to answer.
+  const stopObserving = tree.observe(responder.observe, { onTick: () => thread.serve() });
+
+  async function close(): Promise<void> {
+    isClosed = true;
+    stopObserving();
+    hooks.removeAll();
+    thread.post({ type: "close" });
+    thread.worker.ref();
+    await ended;
+  }
+
+  try {
+    const boundPort = await new Promise<number>((resolve, reject) => {
+      onListening = resolve;
+      onFailure = reject;
+    });
+    onFailure = (error) => {
+      tree.engine.report({ kind: "log", error, message: `The Groot2 publisher has stopped: ${messageOf(error)}` });
+      void close();
+    };
+    thread.unref();
+    return { port: boundPort, close, [Symbol.asyncDispose]: close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,129 @@
+import { decode } from "@msgpack/msgpack";
+import { IDLE, RUNNING } from "../core/status.ts";
+import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../observe/btcpp-transitions.ts";
+import { type BtcppTree, blackboardName, instancesOf } from "../observe/btcpp-xml.ts";
+import { roundTime, type TreeEvent } from "../observe/events.ts";
+import { preview } from "../observe/preview.ts";
+import { IDLE_AFTER, MOST_TRANSITIONS, STATUS_BYTES, shownCode } from "./protocol.ts";
+
+/** The decoder refuses a whole message for one key named `__proto__`, so that key is shown in brackets. */
+const keyDecoder = {
+  canBeCached: (length: number) => length === "__proto__".length,
+  decode: (bytes: Uint8Array, start: number, length: number) =>
+    new TextDecoder().decode(bytes.subarray(start, start + length)).replace("__proto__", "[$&]"),
+};
+
+/** What a client knows of a publisher's tree. It turns replies into the events that they imply. */
+export class RemoteTree {
+  readonly tree: BtcppTree;
+  /** The body of a request for every blackboard. */
+  readonly blackboardNames: string;
+  private readonly reader: TransitionReader;
+  private readonly blackboards: { readonly name: string; readonly scope: string; known: Map<string, string> }[];
+  /** By wire uid, what a reply to STATUS should say. */
+  private readonly codes = new Map<number, number>();
+  private readonly origin = performance.now();
+  private events: TreeEvent[] = [];
+  private time = 0;
+  /** Our time at which the publisher's recording began, and the last time that it gave. */
+  private recordingFrom = 0;
+  private lastMicros = 0;
+
+  constructor(tree: BtcppTree) {
+    this.tree = tree;
+    this.reader = new TransitionReader(tree);
+    const names = new Map(instancesOf(tree.outline).map((instance) => [blackboardName(instance), instance.scope]));
+    this.blackboards = Array.from(names, ([name, scope]) => ({ name, scope, known: new Map() }));
+    this.blackboardNames = [...names.keys()].join(";");
+  }
+
+  get elapsed(): number {
+    return performance.now() - this.origin;
+  }
+
+  isRunning(wireUid: number): boolean {
+    return this.codes.get(wireUid) === RUNNING;
+  }
+
+  /** The events since the last call. */
+  take(): TreeEvent[] {
+    const { events } = this;
+    this.events = [];
+    return events;
+  }
+
+  noteRecordingStart(): void {
+    this.recordingFrom = this.elapsed;
+    this.lastMicros = 0;
+  }
+
+  noteLoss(): void {
+    this.reader.skip();
+    this.events.push({ type: "loss", tick: 0, time: this.time, count: 0 });
+  }
+
+  /**
+   * Takes the replies to STATUS and to the TRANSITIONS that followed it. Transitions go missing when they are too many
+   * or another client takes them, so a node that they do not mention is put right by its status.
+   */
+  update(statuses: Buffer, transitions: Buffer, askedAt: number): void {
+    const view = new DataView(transitions.buffer, transitions.byteOffset, transitions.length);
+    const length = Math.floor(transitions.length / TRANSITION_BYTES);
+    const changes = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
+    const mentioned = new Set(changes.map(({ uid }) => uid));
+    if (length === MOST_TRANSITIONS) this.noteLoss();
+    if (length === 0) this.advance(askedAt);
+    for (let offset = 0; offset + STATUS_BYTES <= statuses.length; offset += STATUS_BYTES) {
+      const uid = statuses.readUint16LE(offset);
+      if (!mentioned.has(uid)) this.putRight(uid, statuses[offset + 2]);
+    }
+    for (const { micros, uid, status } of changes) {
+      // Another client has started the recording anew.
+      if (micros < this.lastMicros) this.recordingFrom = this.time - micros / 1000;
+      this.lastMicros = micros;
+      this.advance(this.recordingFrom + micros / 1000);
+      this.change(uid, status);
+    }
+    this.advance(askedAt);
+  }
+
+  updateBlackboards(reply: Buffer): void {
+    const dump = new Map(Object.entries(decode(reply, { keyDecoder }) ?? {}));
+    for (const blackboard of this.blackboards) {
+      const { name, scope, known } = blackboard;
+      const write = { type: "write", tick: 0, time: this.time, scope } as const;
+      blackboard.known = new Map();
+      for (const [key, raw] of Object.entries(dump.get(name) ?? {})) {
+        // An entry is null while it is unset, and if its type has no JSON converter.
+        if (raw === null) continue;
+        const value = preview(raw);
+        const text = JSON.stringify(value);
+        blackboard.known.set(key, text);
+        if (known.get(key) !== text) this.events.push({ ...write, key, value });
+      }
+      for (const key of known.keys()) if (!blackboard.known.has(key)) this.events.push({ ...write, key });
+    }
+  }
+
+  private advance(time: number): void {
+    this.time = Math.max(this.time, roundTime(time));
+  }
+
+  private putRight(uid: number, code: number): void {
+    const known = this.codes.get(uid) ?? IDLE;
+    if (code === known) return;
+    const status = code % IDLE_AFTER;
+    this.reader.skip();
+    if (status !== known) this.change(uid, status);
+    if (code >= IDLE_AFTER) this.change(uid, IDLE);
+    this.reader.skip();
+    this.codes.set(uid, code);
+  }
+
+  private change(uid: number, status: number): void {
+    const event = this.reader.read(uid, status, this.time);
+    if (event === undefined || event.from === event.to) return;
+    this.codes.set(uid, shownCode(this.codes.get(uid) ?? IDLE, status));
+    this.events.push(event);
+  }
+}

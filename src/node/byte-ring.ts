@@ -1,0 +1,96 @@
+// A queue of bytes from one thread to another, in shared memory. Neither end ever waits for the other.
+// `written` and `taken` count bytes and wrap at 32 bits; the byte at count `origin` is at the start of the ring.
+
+const WRITTEN = 0;
+const TAKEN = 1;
+const ORIGIN = 2;
+const COUNTERS_BYTES = 64;
+/** A record is written in one piece, past the ring's end if need be, and that part is then moved to the start. */
+const LARGEST_RECORD = 2 ** 18;
+/** The writer looks at the reader's counter once in so many bytes. */
+const STRIDE = 2 ** 12;
+
+/** The capacity is a power of two, so that it divides the range of the counters. */
+export function createRing(leastBytes: number): SharedArrayBuffer {
+  const capacity = 2 ** Math.ceil(Math.log2(Math.max(leastBytes, 4 * LARGEST_RECORD)));
+  return new SharedArrayBuffer(COUNTERS_BYTES + capacity + LARGEST_RECORD);
+}
+
+class RingEnd {
+  protected readonly counters: Int32Array;
+  protected readonly bytes: Buffer;
+  protected readonly capacity: number;
+
+  constructor(memory: SharedArrayBuffer) {
+    this.counters = new Int32Array(memory, 0, 3);
+    this.bytes = Buffer.from(memory, COUNTERS_BYTES);
+    this.capacity = this.bytes.length - LARGEST_RECORD;
+  }
+
+  /** How many bytes wait to be taken. */
+  get backlog(): number {
+    return (Atomics.load(this.counters, WRITTEN) - Atomics.load(this.counters, TAKEN)) | 0;
+  }
+}
+
+export class RingWriter extends RingEnd {
+  /** A record goes into `view` at `offset`, and is then committed. */
+  readonly view = new DataView(this.bytes.buffer, COUNTERS_BYTES);
+  offset = 0;
+  private written = 0;
+  /** How many more bytes may be written before the room has to be measured again. */
+  private credit = 0;
+  /** Kept free for the last records of a log, which say what it has lost. */
+  private reserve = LARGEST_RECORD;
+
+  /** Whether any one record would fit. */
+  hasRoom(): boolean {
+    if (this.credit > 0) return true;
+    const { backlog } = this;
+    // Starting over whenever the ring is empty keeps most of its pages untouched, and so out of memory.
+    if (backlog === 0) {
+      this.offset = 0;
+      Atomics.store(this.counters, ORIGIN, this.written);
+    }
+    this.credit = Math.min(this.capacity - backlog - this.reserve - LARGEST_RECORD, STRIDE);
+    return this.credit > 0;
+  }
+
+  get isMostlyEmpty(): boolean {
+    return this.backlog <= this.capacity / 4;
+  }
+
+  openReserve(): void {
+    this.reserve = 0;
+  }
+
+  commit(length: number): void {
+    this.offset += length;
+    if (this.offset >= this.capacity) {
+      this.bytes.copyWithin(0, this.capacity, this.offset);
+      this.offset -= this.capacity;
+    }
+    this.credit -= length;
+    this.written = (this.written + length) | 0;
+    Atomics.store(this.counters, WRITTEN, this.written);
+  }
+
+  /** Writes and commits a record of text, unless it is too large for one. */
+  writeText(text: string): boolean {
+    if (text.length * 3 > LARGEST_RECORD && Buffer.byteLength(text) > LARGEST_RECORD) return false;
+    this.commit(this.bytes.write(text, this.offset));
+    return true;
+  }
+}
+
+export class RingReader extends RingEnd {
+  /** Hands `consume` all that waits, in pieces. It returns how many bytes it took, and may throw to take none. */
+  drain(consume: (bytes: Buffer) => number): void {
+    for (let left = this.backlog; left > 0; ) {
+      const start = (Atomics.load(this.counters, TAKEN) - Atomics.load(this.counters, ORIGIN)) & (this.capacity - 1);
+      const taken = consume(this.bytes.subarray(start, Math.min(start + left, start + 2 ** 20, this.capacity)));
+      Atomics.add(this.counters, TAKEN, taken);
+      left -= taken;
+    }
+  }
+}

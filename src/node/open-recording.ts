@@ -1,0 +1,54 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { messageOf } from "../core/errors.ts";
+import { BTLOG_MAGIC, parseBtlog } from "../observe/btlog.ts";
+import type { Recording } from "../observe/recording.ts";
+import { parseRecording, RECORDING_MAGIC } from "../observe/recording-format.ts";
+import { systemReason } from "./read-text.ts";
+import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
+
+/** What `openRecording` takes. */
+export interface OpenRecordingOptions {
+  /** In a SQLite log with several sessions, the `session_id` to read; the last unless given. */
+  readonly session?: number;
+}
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** Piece by piece, since a long recording is more than one string can hold. */
+function* linesOf(file: number): Generator<string> {
+  const chunk = Buffer.alloc(CHUNK_BYTES);
+  const decoder = new TextDecoder();
+  let rest = "";
+  for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+    const lines = decoder.decode(chunk.subarray(0, length), { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    yield* lines;
+  }
+  yield rest;
+}
+
+function read(path: string, file: number, session: number | undefined): Recording {
+  const first = Buffer.alloc(64);
+  const start = new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
+  if (start.startsWith(BTLOG_MAGIC)) return parseBtlog(readFileSync(file));
+  if (start.startsWith(SQLITE_MAGIC)) return readSqliteLog(path, session);
+  if (start.trimStart().startsWith(RECORDING_MAGIC) || fstatSync(file).size === 0) return parseRecording(linesOf(file));
+  if (start.replaceAll("\0", "").includes(RECORDING_MAGIC)) throw new Error("It is not in UTF-8. Save it as UTF-8.");
+  throw new Error("It is not a recording of Tickwood (.twlog), nor a log of BehaviorTree.CPP 4 (.btlog, .db3).");
+}
+
+/** Opens a `.twlog`, a `.btlog` or a SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */
+export function openRecording(path: string, { session }: OpenRecordingOptions = {}): Recording {
+  let file: number | undefined;
+  try {
+    if (!statSync(path).isFile()) throw new Error("It is not a regular file.");
+    file = openSync(path, "r");
+    return read(path, file, session);
+  } catch (cause) {
+    const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
+    throw new Error(`Cannot open ${path}: ${problem.replace(/^It/, "it")}`, { cause });
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}

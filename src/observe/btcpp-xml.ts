@@ -1,0 +1,171 @@
+// BehaviorTree.CPP's logs and protocol carry a tree as XML with one <BehaviorTree> for each subtree instance, in
+// depth-first order, and a `_uid` on every node.
+
+import { parseBoolean } from "../blackboard/literals.ts";
+import { Layout, referencedKey, Scope } from "../blackboard/scope.ts";
+import type { NodeCategory } from "../core/description.ts";
+import { refuse } from "../core/diagnostic.ts";
+import { MAX_DEPTH } from "../core/limits.ts";
+import { SourceFile } from "../core/source.ts";
+import { CATEGORIES, typeOf } from "../xml/elements.ts";
+import { escapeAttribute } from "../xml/escape.ts";
+import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../xml/parse.ts";
+import { readModels } from "../xml/read-models.ts";
+import type { Outline, OutlineNode } from "./outline.ts";
+
+const METADATA: readonly string[] = ["ID", "name", "_uid", "_fullpath"];
+const XML_NAME = /^[\p{L}_][\p{L}\p{N}_.:-]*$/u;
+const INDENT = "    ";
+
+/** The main tree, or one instance of a subtree. */
+export interface Instance {
+  readonly id: string;
+  readonly scope: string;
+  /** In depth-first order, without those of its own subtrees. */
+  readonly nodes: OutlineNode[];
+}
+
+export function instancesOf({ id, nodes }: Outline): Instance[] {
+  const instances: Instance[] = [];
+  const owners: Instance[] = [];
+  for (const node of nodes) {
+    const parent: OutlineNode | undefined = nodes[node.parent - 1];
+    const isRoot = parent === undefined || parent.category === "SubTree";
+    if (isRoot) instances.push({ id: parent?.id ?? id, scope: node.scope, nodes: [] });
+    owners[node.uid] = isRoot ? instances[instances.length - 1] : owners[node.parent];
+    owners[node.uid].nodes.push(node);
+  }
+  return instances;
+}
+
+/** What the Groot2 protocol calls an instance's blackboard. */
+export function blackboardName({ id, scope }: Instance): string {
+  return scope === "" ? id : scope;
+}
+
+/** What BehaviorTree.CPP calls a node: `travel/turn`, or `travel/Script::7` if it has no name. */
+export function fullPath({ scope, id, name, uid }: OutlineNode): string {
+  return `${scope === "" ? "" : `${scope}/`}${name === id ? `${id}::${uid}` : name}`;
+}
+
+type Pair = readonly [name: string, text: string | undefined];
+
+const escapeText = (text: string) => escapeAttribute(text).replaceAll("'", "&apos;");
+
+function openTag(tag: string, attributes: readonly Pair[]): string {
+  const written = attributes.map(([name, text]) => (text === undefined ? "" : ` ${name}="${escapeText(text)}"`));
+  return `<${tag}${written.join("")}`;
+}
+
+function element(depth: number, tag: string, attributes: readonly Pair[], children: readonly string[]): string {
+  const indent = INDENT.repeat(depth);
+  const rest = children.length === 0 ? "/>" : `>\n${children.join("")}${indent}</${tag}>`;
+  return `${indent}${openTag(tag, attributes)}${rest}\n`;
+}
+
+function nodeXml(node: OutlineNode, children: readonly OutlineNode[][], depth: number): string {
+  const { uid, id, name, category } = node;
+  const own = node.attributes.filter(([key]) => XML_NAME.test(key) && !METADATA.includes(key));
+  const rest: Pair[] = [["_uid", String(uid)], ...own];
+  if (category === "SubTree") {
+    return element(depth, category, [["ID", id], ["_fullpath", children[uid][0].scope], ...rest], []);
+  }
+  const isTag = XML_NAME.test(id) && !CATEGORIES.has(id);
+  const below = children[uid].map((child) => nodeXml(child, children, depth + 1));
+  return element(depth, isTag ? id : category, [["ID", isTag ? undefined : id], ["name", name], ...rest], below);
+}
+
+function modelsXml({ nodes, models }: Outline): string[] {
+  const categories = new Map(nodes.filter((node) => node.category !== "SubTree").map((n) => [n.id, n.category]));
+  return models
+    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .map(({ id, ports }) => {
+      const lines = ports.map(({ direction, description, ...port }) => {
+        const tag = `${direction}_port`;
+        const rest = description ? `>${escapeText(description)}</${tag}>` : "/>";
+        return `${INDENT.repeat(3)}${openTag(tag, Object.entries(port))}${rest}\n`;
+      });
+      return element(2, categories.get(id) ?? "Action", [["ID", id]], lines);
+    });
+}
+
+/** An outline as BehaviorTree.CPP would send it. */
+export function toBtcppXml(outline: Outline): string {
+  const children: OutlineNode[][] = [[], ...outline.nodes.map(() => [])];
+  for (const node of outline.nodes) children[node.parent].push(node);
+  const trees = instancesOf(outline).map(({ id, scope, nodes }) =>
+    element(1, "BehaviorTree", Object.entries({ ID: id, _fullpath: scope }), [nodeXml(nodes[0], children, 2)]),
+  );
+  return element(0, "root", [["BTCPP_format", "4"]], [...trees, element(1, "TreeNodesModel", [], modelsXml(outline))]);
+}
+
+/** A tree that BehaviorTree.CPP described. */
+export interface BtcppTree {
+  readonly outline: Outline;
+  /** The `_uid` by which its logs and messages name each node of the outline. */
+  readonly wireUids: readonly number[];
+}
+
+function innerScope(outer: Scope, path: string, attributes: OutlineNode["attributes"]): Scope {
+  const autoremap = attributes.some(([name, text]) => name === "_autoremap" && parseBoolean(text));
+  const scope = new Scope(outer.layout, outer, path, autoremap);
+  for (const [name, text] of attributes) {
+    const key = referencedKey(text, name);
+    if (key === undefined) scope.define(name, text);
+    else scope.remap(name, key);
+  }
+  return scope;
+}
+
+function entriesOf(attributes: OutlineNode["attributes"], scope: Scope): OutlineNode["entries"] {
+  const entries = attributes.flatMap(([port, text]) => {
+    const key = referencedKey(text, port);
+    const address = key === undefined ? undefined : scope.locate(key);
+    return address === undefined ? [] : { port, scope: address.scope.path, key: address.key };
+  });
+  return entries.length > 0 ? entries : undefined;
+}
+
+/** Reads the XML in a log or a reply of BehaviorTree.CPP. */
+export function fromBtcppXml(xml: string): BtcppTree {
+  const root = parseXml(new SourceFile("its tree", xml));
+  const trees = childrenNamed(root, "BehaviorTree");
+  const models = new Map(readModels(root).map((model) => [model.id, model]));
+  const nodes: OutlineNode[] = [];
+  const wireUids: number[] = [];
+  let treesTaken = 0;
+
+  function nextTree(asker: XmlElement): XmlElement {
+    const tree: XmlElement | undefined = trees[treesTaken++];
+    if (tree?.children.length !== 1) refuse("bad-xml", asker, `<${asker.tag}> has no <BehaviorTree> with one root.`);
+    return tree;
+  }
+
+  function visit(at: XmlElement, parent: number, scope: Scope, depth: number): void {
+    if (depth > MAX_DEPTH) refuse("too-deep", at, `It is nested more than ${MAX_DEPTH} deep, which is the limit.`);
+    const wireUid = Number(attributeOf(at, "_uid"));
+    if (!Number.isInteger(wireUid)) refuse("bad-xml", at, `<${at.tag}> has no _uid.`);
+    const uid = wireUids.push(wireUid);
+    const inner = at.tag === "SubTree" ? nextTree(at) : undefined;
+    const id = inner === undefined ? typeOf(at) : (attributeOf(at, "ID") ?? at.tag);
+    const path = inner && (attributeOf(inner, "_fullpath") ?? `${id}::${wireUid}`);
+    // A SubTree's name is only in its path.
+    const label = path?.slice(scope.path === "" ? 0 : scope.path.length + 1);
+    const name = attributeOf(at, "name") || (label === `${id}::${wireUid}` ? id : label) || id;
+    const guess: NodeCategory = at.children.length === 0 ? "Action" : "Control";
+    const category = inner === undefined ? (models.get(id)?.category ?? guess) : "SubTree";
+    const attributes = at.attributes.filter((a) => !METADATA.includes(a.name)).map((a) => [a.name, a.value] as const);
+    const entries = entriesOf(attributes, scope);
+    nodes.push({ uid, parent, id, name, category, attributes, scope: scope.path, entries });
+    const below = path === undefined ? scope : innerScope(scope, path, attributes);
+    for (const child of (inner ?? at).children) visit(child, uid, below, depth + 1);
+  }
+
+  const main = nextTree(root);
+  visit(main.children[0], 0, new Layout().root, 1);
+  const used = new Set(nodes.map(({ id }) => id));
+  const usedModels = [...models.values()]
+    .filter(({ id }) => used.has(id))
+    .map(({ id, ports }) => ({ id, ports: ports.map(({ file: _file, offset: _offset, ...port }) => port) }));
+  return { outline: { id: attributeOf(main, "ID") ?? "", nodes, models: usedModels }, wireUids };
+}

@@ -1,0 +1,65 @@
+import type { Result } from "../core/status.ts";
+import type { Tree } from "../core/tree.ts";
+import { type TreeEvent, watchEvents } from "./events.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import type { Recording } from "./recording.ts";
+
+/** What one node has done. */
+export interface NodeStatistics {
+  readonly uid: number;
+  readonly id: string;
+  readonly name: string;
+  successes: number;
+  failures: number;
+  skips: number;
+  halts: number;
+  /** How long it was RUNNING, over all its runs that have ended, and in the longest. */
+  totalMs: number;
+  longestMs: number;
+  /** How it last ended. This outlasts the reset that makes the node IDLE. */
+  lastResult: Result | "HALTED" | undefined;
+  /** The reason for that failure, or the cause of that halt. */
+  lastReason: string | undefined;
+  lastTick: number | undefined;
+}
+
+const COUNTERS = { SUCCESS: "successes", FAILURE: "failures", SKIPPED: "skips", HALTED: "halts" } as const;
+
+function tally({ nodes }: Outline): { statistics: NodeStatistics[]; count: (event: TreeEvent) => void } {
+  const blank = { successes: 0, failures: 0, skips: 0, halts: 0, totalMs: 0, longestMs: 0 };
+  const last = { lastResult: undefined, lastReason: undefined, lastTick: undefined };
+  const statistics: NodeStatistics[] = nodes.map(({ uid, id, name }) => ({ uid, id, name, ...blank, ...last }));
+  const startTimes = new Float64Array(nodes.length);
+
+  function count(event: TreeEvent): void {
+    if (event.type !== "transition") return;
+    const { uid, from, to, time } = event;
+    if (to === "RUNNING") startTimes[uid - 1] = time;
+    if (to === "RUNNING" || (to === "IDLE" && from !== "RUNNING")) return;
+    const node = statistics[uid - 1];
+    const tookMs = from === "RUNNING" ? time - startTimes[uid - 1] : 0;
+    node.lastResult = to === "IDLE" ? "HALTED" : to;
+    node.lastReason = event.halt?.message ?? event.reason;
+    node.lastTick = event.tick;
+    node[COUNTERS[node.lastResult]]++;
+    node.totalMs += tookMs;
+    node.longestMs = Math.max(node.longestMs, tookMs);
+  }
+  return { statistics, count };
+}
+
+/** The statistics of every node of a recording. A node's index is its `uid` less one. */
+export function statisticsOf(recording: Recording): readonly Readonly<NodeStatistics>[] {
+  const { statistics, count } = tally(recording.outline);
+  for (const event of recording) count(event);
+  return statistics;
+}
+
+/** Keeps the statistics of every node of a tree up to date, until `stop` is called. */
+export function watchStatistics(tree: Tree): {
+  readonly statistics: readonly Readonly<NodeStatistics>[];
+  readonly stop: () => void;
+} {
+  const { statistics, count } = tally(outlineOf(tree.blueprint));
+  return { statistics, stop: watchEvents(tree, count, { transitionsOnly: true }) };
+}
