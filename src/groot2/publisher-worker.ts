@@ -11,7 +11,7 @@ export interface Listening {
 
 export type FromSockets =
   | { readonly type: "listening"; readonly port: number }
-  | { readonly type: "failed"; readonly message: string }
+  | { readonly type: "closed"; readonly failure: string | undefined }
   | { readonly type: "request"; readonly frames: readonly Uint8Array[] };
 
 export type Frames = (Uint8Array | string)[];
@@ -23,7 +23,7 @@ const LARGEST_REQUEST = 16 * 2 ** 20;
 const FREE_PORT_ATTEMPTS = 50;
 
 const thread = joinTreeThread<Listening, FromSockets, ToSockets>((message) => {
-  if (message.type === "close") sockets?.close();
+  if (message.type === "close") void binding.then(({ close }) => close()).catch(() => {});
   else if (message.type === "reply") answer(message.frames);
   else published = published.then(() => sockets?.notices.send(message.frames)).catch(() => {});
 });
@@ -68,8 +68,10 @@ async function bindSomewhere(attempts: number): ReturnType<typeof bind> {
   }
 }
 
+const binding = bindSomewhere(FREE_PORT_ATTEMPTS);
+let failure: string | undefined;
 try {
-  sockets = await bindSomewhere(FREE_PORT_ATTEMPTS);
+  sockets = await binding;
   thread.post({ type: "listening", port: sockets.port });
   for await (const frames of sockets.requests) {
     const reply = await new Promise<Frames>((resolve) => {
@@ -81,6 +83,8 @@ try {
   }
 } catch (error) {
   sockets?.close();
-  thread.post({ type: "failed", message: messageOf(error) });
+  failure = messageOf(error);
 }
 thread.close();
+// Only once the sockets' own callbacks have all run.
+process.on("exit", () => thread.post({ type: "closed", failure }));

@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import type { Tree } from "../core/tree.ts";
+import { atExit } from "../node/at-exit.ts";
 import { SocketThread } from "../node/socket-thread.ts";
 import { type Groot2Permission, Hooks } from "./hooks.ts";
 import { DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
@@ -27,6 +28,7 @@ export interface Groot2Publisher extends AsyncDisposable {
 }
 
 const PERMISSIONS: readonly string[] = ["watching", "breakpoints", "forcing"];
+const EXIT_PATIENCE_MS = 5000;
 const LOOPBACK = /^(127(\.\d+){3}|::1|\[::1\])$/;
 
 /** Serves a tree to Groot2 and other clients of its protocol, as BehaviorTree.CPP's `Groot2Publisher` does. */
@@ -48,18 +50,29 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
   let onListening: (port: number) => void;
   let onFailure: (error: unknown) => void;
   let isClosed = false;
+  let areSocketsClosed = false;
   const thread = new SocketThread<FromSockets, ToSockets>(
     "#groot2-worker",
     { host, port } satisfies Listening,
     (news) => {
       if (news.type === "listening") onListening(news.port);
-      else if (news.type === "failed") onFailure(new Error(news.message));
-      else if (!isClosed) thread.post({ type: "reply", frames: responder.answer(news.frames) });
+      else if (news.type === "closed") {
+        areSocketsClosed = true;
+        if (news.failure !== undefined) onFailure(new Error(news.failure));
+      } else if (!isClosed) thread.post({ type: "reply", frames: responder.answer(news.frames) });
     },
   );
   const ended = new Promise((resolve) => thread.worker.on("error", (error) => onFailure(error)).on("exit", resolve));
   // A program that ticks in a tight loop gives the event loop no turn in which to answer.
   const stopObserving = tree.observe(responder.observe, { onTick: () => thread.serve() });
+
+  // ZeroMQ aborts the process if its thread is stopped with a socket open.
+  const cancelAtExit = atExit(() => {
+    const deadline = performance.now() + EXIT_PATIENCE_MS;
+    void close();
+    thread.wait(() => areSocketsClosed || performance.now() > deadline);
+  });
+  void ended.then(cancelAtExit);
 
   async function close(): Promise<void> {
     isClosed = true;

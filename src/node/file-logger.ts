@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Tree } from "../core/tree.ts";
 import { type TreeEvent, watchEvents } from "../observe/events.ts";
+import { atExit } from "./at-exit.ts";
 import { formatFor, type LogFormat } from "./log-formats.ts";
 import { LogThread } from "./log-thread.ts";
 import { systemReason } from "./read-text.ts";
@@ -34,6 +35,7 @@ export class FileLogger {
   private readonly tree: Tree;
   private readonly format: LogFormat;
   private readonly thread: LogThread;
+  private readonly cancelAtExit: () => void;
   private readonly stopWatching: () => void;
   /** While events are being dropped: how many, and the last for each node and entry, with which the log catches up. */
   private gap: { count: number; readonly latest: Map<number | string, TreeEvent> } | undefined;
@@ -55,9 +57,7 @@ export class FileLogger {
     );
     if (this.thread.failure !== undefined) throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
     this.stopWatching = watchEvents(tree, (event) => this.log(event), { transitionsOnly });
-    // Each logger has a listener, and Node.js would take a dozen of them for a leak.
-    if (process.getMaxListeners() > 0) process.setMaxListeners(process.getMaxListeners() + 1);
-    process.on("exit", this.closeAtExit);
+    this.cancelAtExit = atExit(this.closeAtExit);
   }
 
   /** Stops recording, and resolves when all is written. Rejects if the end of the log could not be. */
@@ -112,8 +112,7 @@ export class FileLogger {
   private async finish(): Promise<void> {
     this.stop();
     await this.thread.finish();
-    process.off("exit", this.closeAtExit);
-    if (process.getMaxListeners() > 1) process.setMaxListeners(process.getMaxListeners() - 1);
+    this.cancelAtExit();
     const problem = this.settle();
     if (problem !== undefined) throw new Error(problem);
   }

@@ -89,6 +89,6 @@ export function joinTreeThread<Data, FromWorker, ToWorker>(
       Atomics.add(posted, 0, 1);
       Atomics.notify(posted, 0);
     },
-    close: () => port.close(),
+    close: () => port.unref(),
   };
 }
