@@ -17,4 +17,13 @@
       </ReactiveFallback>
     </ReactiveSequence>
   </BehaviorTree>
+  <TreeNodesModel>
+    <Action ID="Heartbeat"/>
+    <Condition ID="BatteryLow">
+      <input_port name="below" type="double">A charge in percent</input_port>
+    </Condition>
+    <Action ID="Drive">
+      <input_port name="goal" type="std::string"/>
+    </Action>
+  </TreeNodesModel>
 </root>

@@ -3,6 +3,7 @@ import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Blueprint } from "../core/blueprint.ts";
 import type { Definition } from "../core/definition.ts";
+import { matches } from "../core/node.ts";
 import type { TreeOptions } from "../core/tree.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
 import { loadFile } from "../node/load-file.ts";
@@ -107,6 +108,17 @@ function listStandIns({ list }: StandIns): void {
   }
 }
 
+/** A plan for anything but a stand-in leaf, be it a defined node or a whole subtree, puts a mock in its place. */
+async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs): Promise<Blueprint> {
+  const others = blueprint.nodes.filter((node) => !standIns.has(node) || node.children.length > 0);
+  const replacing = Object.entries(plans).filter(([selector]) => others.some((node) => matches(selector, node)));
+  for (const [selector] of replacing) standIns.setPlan(selector, undefined);
+  standIns.checkPlans(blueprint);
+  if (replacing.length === 0) return blueprint;
+  const { substitute } = await import("../testing/mocks.ts");
+  return substitute(blueprint, Object.fromEntries(replacing));
+}
+
 /** What the shared options say of how to read a file. The user's nodes come after Nav2's controls and `extra`, and win. */
 export async function readingOptions(options: LoadingOptions, extra: readonly Definition[] = []) {
   const { nodes, enums, env } = await importNodes(options.nodes);
@@ -119,10 +131,8 @@ export async function load(file: string, options: LoadingOptions, extras: Extras
   const { tree, mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
   const { env, ...reading } = await readingOptions(options, extras.nodes);
-  // A plan for a leaf's type puts a stand-in in the place of its definition.
-  const nodes = reading.nodes.filter(({ id }) => !Object.hasOwn(plans ?? {}, id));
-  const blueprint = loadFile(file, { ...reading, nodes, tree, standIn: standIns?.standIn }) as Blueprint;
-  standIns?.checkPlans(blueprint);
+  let blueprint = loadFile(file, { ...reading, tree, standIn: standIns?.standIn }) as Blueprint;
+  if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);
   const blackboard = firstEntries(blueprint, options.set);

@@ -14,6 +14,8 @@ import type { RosCommandOptions } from "./ros.ts";
 interface RunOptions extends LoadingOptions, RosCommandOptions {
   readonly ticks?: number;
   readonly period: number;
+  readonly record?: string;
+  readonly overwrite?: boolean;
   readonly json?: boolean;
   readonly all?: boolean;
   readonly blackboard?: boolean;
@@ -51,6 +53,8 @@ export function define(command: Command): void {
     .option("--ros <url>", "run Nav2's nodes and your ROS nodes over the rosbridge at ws://HOST:PORT")
     .option("--ros-namespace <name>", "the namespace of ROS names that have no leading slash")
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")
+    .option("--record <file>", "record the run, as .twlog, .btlog, .db3, .json (a trace) or .jsonl")
+    .option("--overwrite", "let --record replace a file")
     .option("--all", "print every transition, also resets and results that repeat")
     .option("--blackboard", "print each entry that changes")
     .option("--json", "print JSON lines")
@@ -95,10 +99,17 @@ async function run(file: string, options: RunOptions): Promise<void> {
   const extras = { fixedPlans: true };
   if (options.ros !== undefined) {
     const { withRobot } = await import("./ros.ts");
-    return withRobot(file, { ...options, ros: options.ros }, extras, (tree) => runAndPrint(tree, options));
+    return withRobot(file, { ...options, ros: options.ros }, extras, (tree) => runAndRecord(tree, options));
   }
   const { blueprint, treeOptions } = await load(file, options, extras);
-  await runAndPrint(createTree(blueprint, treeOptions), options);
+  await runAndRecord(createTree(blueprint, treeOptions), options);
+}
+
+async function runAndRecord(tree: Tree, options: RunOptions): Promise<void> {
+  if (options.record === undefined) return runAndPrint(tree, options);
+  const { recordToFile } = await import("../node/file-logger.ts");
+  const logger = recordToFile(tree, options.record, { overwrite: options.overwrite });
+  await runAndPrint(tree, options).finally(() => logger.close());
 }
 
 async function runAndPrint(tree: Tree, options: RunOptions): Promise<void> {

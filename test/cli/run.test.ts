@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { openRecording } from "tickwood/node";
 import { describe, expect, test } from "vitest";
 import { folderWith, inProject, tickwood } from "../support/cli.ts";
 import { hasShared, shared } from "../support/shared.ts";
@@ -139,9 +140,35 @@ describe("--mock", () => {
     expect(code).toBe(0);
   });
 
-  test("with a plan for its type replaces a defined leaf", async () => {
-    const { lines } = await runWith(DRIVE, "<Drive/>", ["--mock", "Drive=RF"]);
-    expect(lines.at(-1)).toMatch(/^FAILURE after 2 ticks/);
+  test.each(["Drive", "Dock", "Main/Sequence/Dock", "Sequence"])(
+    "with a plan for %s replaces what is defined",
+    async (name) => {
+      const { lines } = await runWith(DRIVE, '<Sequence><Drive name="Dock"/></Sequence>', ["--mock", `${name}=RF`]);
+      expect(lines.at(-1)).toMatch(/^FAILURE after 2 ticks/);
+    },
+  );
+});
+
+describe("--record", () => {
+  const files = { "tree.xml": treeFile("<Drive/>") };
+  const recording = (name) => ["run", "tree.xml", "--mock", "Drive=R", "--record", name];
+
+  test.each(["run.twlog", "run.btlog"])("has in %s the halt that Ctrl-C caused", async (name) => {
+    const folder = folderWith(files);
+    const running = tickwood(recording(name), folder);
+    await running.printed("RUNNING");
+    running.child.kill("SIGINT");
+    await running;
+    const transitions = [...openRecording(join(folder, name))].filter(({ type }) => type === "transition");
+    expect(transitions.map(({ to }) => to)).toEqual(["RUNNING", "IDLE"]);
+  });
+
+  test("replaces a file only with --overwrite", async () => {
+    const folder = folderWith({ ...files, "run.jsonl": "precious" });
+    expect(await tickwood(recording("run.jsonl"), folder)).toMatchObject({ code: 2, stdout: "" });
+    expect(readFileSync(join(folder, "run.jsonl"), "utf8")).toBe("precious");
+    await tickwood([...recording("run.jsonl"), "--overwrite", "--ticks", "1"], folder);
+    expect(readFileSync(join(folder, "run.jsonl"), "utf8")).toContain("RUNNING");
   });
 });
 
@@ -220,6 +247,7 @@ test.each([
   ["<Drive/>", ["--nodes", "broken.mjs"], /Cannot load broken.mjs: Unexpected/],
   ["<Drive/>", ["--nodes", "empty.mjs"], /exports no nodes/],
   ["<Drive/>", ["--nodes", "lonely.mjs"], /Install tickwood/],
+  ["<Drive/>", ["--mock", "--record", "run.txt"], /names no format/],
   ["<Drive/>", ["--nodes", "stuck.mjs"], /nothing is left to settle/],
 ])("%s with %j is refused with a message and no stack trace", async (body, words, message) => {
   const files = {

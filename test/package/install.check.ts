@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
@@ -27,6 +27,13 @@ describe.each([
 
   test("npx tickwood runs a tree", () => {
     expect(user.run("npx", "--no", "tickwood", "run", "mission.xml", "--mock")).toMatch(/^SUCCESS after 1 tick$/m);
+  });
+
+  test("it records a run, and gives the install command where that needs a native module", () => {
+    const record = (name) => user.run("npx", "--no", "tickwood", "run", "mission.xml", "--mock", "--record", name);
+    record("run.jsonl");
+    expect(readFileSync(user.path("run.jsonl"), "utf8")).toContain("SUCCESS");
+    expect(() => record("run.db3")).toThrow(/npm install better-sqlite3/);
   });
 
   test.each(ENTRY_POINTS)("require() and import give the same %s", (name) => {
