@@ -17,10 +17,13 @@ const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator
 /** Likely an enum that the program registers. */
 export const ENUM_LIKE = /^[A-Z][A-Z\d_]+$/;
 
+/** With more ports than this, an index finds one faster than a scan does. */
+const FEW_PORTS = 32;
 const portIndexes = new WeakMap<NodeModel, Map<string, PortModel>>();
 
 /** The port of a model that has this name. */
 export function portOf(model: NodeModel, name: string): PortModel | undefined {
+  if (model.ports.length <= FEW_PORTS) return model.ports.find((port) => port.name === name);
   const index = portIndexes.get(model) ?? new Map(model.ports.map((port) => [port.name, port]));
   portIndexes.set(model, index);
   return index.get(name);

@@ -25,6 +25,7 @@ export interface KeyUse {
 
 type Mention = (key: string, access: Access) => void;
 
+const SCRIPTS: ReadonlySet<string> = new Set(SCRIPT_ATTRIBUTES);
 const ACCESS = { input: "read", output: "write", inout: "either" } as const;
 
 function visit(expression: Expression, mention: Mention): void {
@@ -71,33 +72,33 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   }
 }
 
-/** The keys that ports which were left out use by default. One that is only read there is the node's own affair. */
+/** The keys that outputs which were left out write by default. An input's default is the node's own affair. */
 function inDefaults(node: NodeRecord, model: NodeModel | undefined, mention: Mention): void {
-  const ports = model?.ports ?? node.bindings.map(({ name, port }) => ({ ...port, name }));
-  for (const { name, direction, default: value } of ports) {
-    const key = direction !== "input" && typeof value === "string" ? referencedKey(value, name) : undefined;
+  const unlessGiven = (name: string, value: unknown) => {
+    const key = typeof value === "string" ? referencedKey(value, name) : undefined;
     if (key && !node.description.attributes.some((given) => given.name === name && given.value !== ""))
       mention(key, "write");
-  }
+  };
+  for (const port of model?.ports ?? []) if (port.direction !== "input") unlessGiven(port.name, port.default);
+  for (const { name, port } of node.bindings) if (port.direction !== "input") unlessGiven(name, port.default);
 }
 
 /** Every mention of a key in the ports and scripts of these nodes. */
 export function keyUses(records: readonly NodeRecord[], models: ReadonlyMap<string, NodeModel>): KeyUse[] {
   const uses: KeyUse[] = [];
-  for (const node of records) {
+  let node: NodeRecord;
+  let attribute: Attribute | undefined;
+  const mention: Mention = (key, access) => uses.push({ node, attribute, key, access });
+  for (node of records) {
     const model = node.definition === UNKNOWN ? models.get(node.id) : undefined;
-    const mentionIn =
-      (attribute?: Attribute): Mention =>
-      (key, access) =>
-        uses.push({ node, attribute, key, access });
     // The ports of a SubTree only rename keys, unless its tree is missing and may do anything with them.
     const usesPorts = !node.isSubtree || node.children.length === 0;
-    for (const attribute of node.description.attributes) {
-      if (SCRIPT_ATTRIBUTES.some((name) => name === attribute.name))
-        inScript(node, String(attribute.value), mentionIn(attribute));
-      else if (usesPorts && isPort(attribute)) inPort(node, attribute, model, mentionIn(attribute));
+    for (attribute of node.description.attributes) {
+      if (SCRIPTS.has(attribute.name)) inScript(node, String(attribute.value), mention);
+      else if (usesPorts && isPort(attribute)) inPort(node, attribute, model, mention);
     }
-    inDefaults(node, model, mentionIn());
+    attribute = undefined;
+    inDefaults(node, model, mention);
   }
   return uses;
 }

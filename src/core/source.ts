@@ -36,7 +36,10 @@ export class SourceFile {
   }
 
   private starts(): number[] {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+    if (this.lineStarts !== undefined) return this.lineStarts;
+    const ending = /\r\n?|\n/g;
+    this.lineStarts = [0];
+    while (ending.test(this.text)) this.lineStarts.push(ending.lastIndex);
     return this.lineStarts;
   }
 }

@@ -31,6 +31,8 @@ interface Library {
   readonly problems: Diagnostic[];
 }
 
+const cacheKey = (path: string, presumed?: Format) => `${presumed} ${path}`;
+
 /** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
 function mayHoldTrees(path: string): boolean {
   try {
@@ -68,8 +70,10 @@ export class Workspace implements IncludeReader {
 
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
   describe(path: string, text?: string, presumed?: Format): Description {
-    const entry = text === undefined ? this.read(path) : this.parse(path, text, presumed);
     this.library ??= this.readLibrary();
+    // Only what may be needed again is kept, so that checking many files takes the memory of one.
+    const known = text === undefined ? this.cache.get(cacheKey(path)) : undefined;
+    const entry = known ?? this.parse(path, text ?? readText(path), presumed);
     const problems = [...this.library.problems];
     const included = followIncludes(entry, this, problems);
     const home = dirname(path);
@@ -79,7 +83,7 @@ export class Workspace implements IncludeReader {
   }
 
   read(path: string, at?: Located, includer?: TreeFile): TreeFile {
-    const key = `${includer?.format} ${path}`;
+    const key = cacheKey(path, includer?.format);
     const file = this.cache.get(key) ?? this.parse(path, readText(path, at), includer?.format);
     this.cache.set(key, file);
     return file;
