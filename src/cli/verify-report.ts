@@ -4,6 +4,8 @@ import { formatPosition } from "../core/source.ts";
 import { printable } from "./diagnostics.ts";
 
 const JSON_VERSION = 1;
+/** In characters. A longer test is only written to a file. */
+const LONGEST_TEST = 4000;
 
 function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
@@ -21,6 +23,7 @@ function shown(title: string, counterexample: Counterexample | undefined): strin
 export function inWords(result: Verification, testPreamble: string | undefined): string {
   const { verdict, states, seconds, violations, neverRun, neverFinishes: traps, properties } = result;
   const test = violations.find((violation) => violation.test !== undefined)?.test;
+  const isShort = test !== undefined && test.length <= LONGEST_TEST;
   const trapTitle = traps?.counterexample.ticks.length
     ? `The tree can never finish from ${traps.states} of its states. This is a shortest way into one:`
     : "The tree can never finish.";
@@ -30,7 +33,9 @@ export function inWords(result: Verification, testPreamble: string | undefined):
     ...section("Assumptions:", result.assumptions),
     ...section("Nodes that can never run:", unreached),
     ...(traps === undefined || isTrapShown ? [] : [shown(trapTitle, traps.counterexample)]),
-    ...(test && testPreamble ? [`A test that fails until it is mended:\n${indent(`${testPreamble}\n\n${test}`)}`] : []),
+    ...(isShort && testPreamble
+      ? [`A test that fails until it is mended:\n${indent(`${testPreamble}\n\n${test}`)}`]
+      : []),
     ...violations.map(({ property, message, counterexample }) => shown(`${property}: ${message}`, counterexample)),
     ...section("The search was not exhaustive:", result.reasons),
     [

@@ -26,6 +26,7 @@ interface CommandOptions extends Omit<LoadingOptions, "set" | "mock"> {
   readonly condition?: Texts;
   readonly sync?: Texts;
   readonly stateful?: Texts;
+  readonly sequence?: Texts;
   readonly free?: Texts;
   readonly set?: Texts;
   readonly once?: boolean;
@@ -54,12 +55,13 @@ export function define(command: Command): void {
     .option("--condition <a,b>", "leaves that are conditions", collect)
     .option("--sync <a,b>", "actions that answer within their call", collect)
     .option("--stateful <a,b>", "actions that may also finish in their starting tick", collect)
+    .option("--sequence <a,b>", "unknown parents that act as a Sequence of their children", collect)
     .option("--free <a,b>", "nodes to treat as unknown, although they have a definition", collect)
     .option("--set <key=a,b,c>", "the values that a key can have", collect)
     .option("--once", "the tree is not ticked again after its result");
   addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "preemption"])
     .optionsGroup("The search and its output:")
-    .option("--max-seconds <n>", "the cap on time", positive, 60)
+    .option("--max-seconds <n>", "the cap on time", positive, 30)
     .option("--max-megabytes <n>", "the cap on the memory that states take", positive, 512)
     .option("--record <file>", "write the first counterexample as a recording for tickwood view")
     .option("--test <file>", "write the counterexamples as a test file")
@@ -92,7 +94,14 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
 /** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */
 function testPreamble(file: string, options: CommandOptions): string {
   const folder = dirname(resolve(options.test ?? "test.js"));
-  const near = (path: string): string => toSource(`./${relative(folder, path).split(sep).join("/")}`);
+  const near = (path: string): string =>
+    toSource(
+      relative(folder, path)
+        .split(sep)
+        .map(encodeURIComponent)
+        .join("/")
+        .replace(/^(?!\.\.\/)/, "./"),
+    );
   const beside = (path: string): string => `fileURLToPath(new URL(${near(path)}, import.meta.url))`;
   const list = (name: string, paths: Texts | undefined): string[] =>
     paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];
@@ -164,6 +173,7 @@ async function run(file: string, options: CommandOptions): Promise<void> {
     conditions: options.condition?.flatMap(names),
     sync: options.sync?.flatMap(names),
     stateful: options.stateful?.flatMap(names),
+    sequences: options.sequence?.flatMap(names),
     free: options.free?.flatMap(names),
     set: options.set && valuesOf(blueprint, options.set),
     onProgress: isWatched ? showProgress : undefined,

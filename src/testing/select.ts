@@ -11,9 +11,17 @@ export function select({ records }: Blueprint<never>, selector: Selector): NodeR
   throw new RangeError(`No node has the type, name or path "${selector}".${didYouMean(selector, new Set(known))}`);
 }
 
-/** By node: its name or, where another node has that name too, its path. */
+/** By node: its name, and `[2]` for the second node of that name in the tree. Unlike a path, it outlasts most edits. */
 export function shortLabels({ nodes }: Blueprint<never>): string[] {
   const counts = new Map<string, number>();
-  for (const { name } of nodes) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return nodes.map((node) => (counts.get(node.name) === 1 ? node.name : node.path));
+  const taken = new Set<string>();
+  return nodes.map(({ name }) => {
+    let count = counts.get(name) ?? 0;
+    let label: string;
+    do label = ++count === 1 ? name : `${name}[${count}]`;
+    while (taken.has(label));
+    counts.set(name, count);
+    taken.add(label);
+    return label;
+  });
 }

@@ -39,7 +39,7 @@ describe("a mock", () => {
     const text = file('<Parallel failure_count="3" success_count="1"><Go/><Go name="b"/><Go name="b"/></Parallel>');
     const rig = testTree(text, { mocks: { "Main/Parallel/b[2]": "SUCCESS", b: "RUNNING", Go: "FAILURE" } });
     rig.tick();
-    expect(rig.trace).toMatch(/Go fails, \S+b starts, \S+b\[2\] succeeds/);
+    expect(rig.trace).toMatch("Go fails, b starts, b[2] succeeds");
   });
 
   test("keeps its place for each tree apart, until a reset", () => {

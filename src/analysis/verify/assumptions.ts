@@ -1,8 +1,10 @@
 import { showValue } from "../../blackboard/literals.ts";
 import type { Definition } from "../../core/definition.ts";
+import type { NodeRecord } from "../../core/node.ts";
 import { listOf } from "../../core/suggest.ts";
 import { format3Nodes } from "../../nodes/format3.ts";
 import { builtinNodes } from "../../nodes/index.ts";
+import { isStandIn } from "../../testing/stand-ins.ts";
 import type { FreeKind } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
@@ -29,11 +31,21 @@ export function listAssumptions({ blueprint, free, entries, hasTimers }: Simulat
     const nodes = frees.filter((each) => each.kind === kind).map(({ node }) => node);
     return nodes.length === 0 ? [] : `${meaning}: ${listIds(nodes)}.`;
   });
-  if (frees.length > 0)
-    lines.push("These nodes never throw, are never SKIPPED, and stop at once when they are halted.");
-  const own = blueprint.records.filter(
+  const modelled = new Set(blueprint.description.models.map(({ id }) => id));
+  const isGuessed = ({ definition, description, id }: NodeRecord): boolean =>
+    isStandIn(definition) && description.category === undefined && !modelled.has(id);
+  if (frees.some(({ kind, node }) => kind === "async" && isGuessed(node))) {
+    lines.push(
+      "A leaf that has no model or definition is taken for an action. Declare those that are not (--condition).",
+    );
+  }
+  if (frees.length > 0) lines.push("Free nodes never throw, are never SKIPPED, and stop at once when they are halted.");
+  const real = blueprint.records.filter(
     ({ index, isSubtree, definition }) => !free[index] && !isSubtree && !KNOWN.includes(definition),
   );
+  const plain = real.filter(({ definition }) => isStandIn(definition));
+  const own = real.filter(({ definition }) => !isStandIn(definition));
+  if (plain.length > 0) lines.push(`These act as a Sequence of their children, and write nothing: ${listIds(plain)}.`);
   if (own.length > 0)
     lines.push(`These run for real, and keep all they know in their state and memory: ${listIds(own)}.`);
   if (hasTimers) lines.push("Any timer may be due or not in any tick, however long it is.");
@@ -42,17 +54,15 @@ export function listAssumptions({ blueprint, free, entries, hasTimers }: Simulat
   for (const { label, range = [], external, given, keep, use } of ranged) {
     if (keep !== "value") continue;
     const values = range.map((value) => (value === undefined ? "unset" : showValue(value))).join(", ");
-    const when = external
-      ? "in any tick"
-      : given && use.written
-        ? "at first, and after a free node's write"
-        : "once written";
-    lines.push(`${label} is one of ${values}${given ? "" : " (which stand for all values)"}, ${when}.`);
+    const written = given && use.written ? " at first and after a free node's write" : " after a free node's write";
+    const when = external ? ` in any tick${given ? "" : ", since no node writes it (--set)"}` : written;
+    lines.push(`${label} is one of ${values}${when}.`);
   }
   if (ranged.some(({ external }) => !external)) {
     lines.push("A free node may write its outputs at any time while it runs, and has set them when it succeeds.");
   }
-  if (entries.length > 0) lines.push("The program around the tree writes no entry that the tree writes itself.");
+  if (entries.length > 0)
+    lines.push("An entry that the tree writes is changed only by its scripts and through its ports.");
   const again = once ? "is not ticked again after its result" : "may be ticked again after a result";
   lines.push(`Preemption is ${preemption}. The tree ${again}, and nobody else halts or pauses it.`);
   return lines;

@@ -3,7 +3,7 @@ import type { Definition } from "../../core/definition.ts";
 import type { NodeRecord } from "../../core/node.ts";
 import type { PolicyFrame } from "../../core/policy.ts";
 import { codeOf, type TickResult } from "../../core/status.ts";
-import type { World } from "./choices.ts";
+import type { Question, World } from "./choices.ts";
 import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
 
@@ -110,9 +110,9 @@ export class Calls {
   }
 
   /** A question was decided for the code that is running. */
-  hear(choice: number): void {
+  hear({ about }: Question, choice: number): void {
     const call = this.top;
-    if (call?.context !== undefined) call.heard.count(choice * 8);
+    if (call?.context !== undefined && (about === "value" || !call.node.behavior.sweeps)) call.heard.count(choice * 8);
   }
 
   /** Also for a node that a pre-condition kept from being entered. */

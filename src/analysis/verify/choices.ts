@@ -12,7 +12,7 @@ export type Question =
 export interface Chooser {
   /** The index of the option to take. */
   choose(question: Question, options: readonly unknown[]): number;
-  /** Called where a tick could meet another, before a leaf. Returns whether to give it up, since all that follows is known. */
+  /** Called where a tick could meet another. Returns whether to give it up, since all that follows is known. */
   meet?(position: NodeRecord): boolean;
 }
 

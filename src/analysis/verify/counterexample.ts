@@ -2,7 +2,7 @@ import type { Blueprint } from "../../core/blueprint.ts";
 import { printable } from "../../core/report.ts";
 import type { Recording } from "../../observe/recording.ts";
 import type { Lessons } from "./lessons.ts";
-import type { Claims, Setting } from "./options.ts";
+import { type Claims, RUN_OPTIONS, type Setting } from "./options.ts";
 import { play, type ReplayedTick } from "./replay.ts";
 import type { Run } from "./search.ts";
 
@@ -60,8 +60,7 @@ export function toSource(value: unknown): string {
 
 /** A test that replays a run, and fails as long as the run violates a property. It needs a `blueprint` in scope. */
 export function writeTest(title: string, options: Claims & Setting, ticks: readonly ReplayedTick[]): string {
-  const { guard, exclusive, before, always, conditions, sync, stateful, free, set, preemption, once } = options;
-  const claims = { guard, exclusive, before, always, conditions, sync, stateful, free, set, preemption, once };
+  const claims = Object.fromEntries(RUN_OPTIONS.map((name) => [name, options[name]]));
   return [
     `test(${toSource(title)}, () => {`,
     `  const options = ${toSource(claims)};`,

@@ -1,3 +1,4 @@
+import type { EntryAddress } from "../../blackboard/scope.ts";
 import type { Blueprint } from "../../core/blueprint.ts";
 import type { NodeRecord } from "../../core/node.ts";
 import { didYouMean } from "../../core/suggest.ts";
@@ -59,11 +60,20 @@ function findDeciding({ uses, comparisons, calculations }: EntryUses, families: 
   return deciding;
 }
 
-/** The slot of a key of the main tree's blackboard. */
-export function slotOfKey({ layout: { root } }: Blueprint<never>, key: string): number {
-  const slot = root.slots.get(root.locate(key).key);
-  if (slot !== undefined) return slot;
-  throw new RangeError(`No node of the main tree uses the key "${key}".${didYouMean(key, root.slots.keys())}`);
+function nameOfEntry({ scope, key }: EntryAddress): string {
+  return scope.parent === undefined ? key : `${scope.path}/${key}`;
+}
+
+export function labelOfEntry(address: EntryAddress): string {
+  return `{${nameOfEntry(address)}}`;
+}
+
+/** The slot of a key of the main tree's blackboard, or of `subtree/key`. */
+export function slotOfKey({ layout }: Blueprint<never>, key: string): number {
+  const known = layout.addresses.map(nameOfEntry);
+  const slot = layout.root.slots.get(layout.root.locate(key).key) ?? known.indexOf(key);
+  if (slot >= 0) return slot;
+  throw new RangeError(`No node uses the key "${key}".${didYouMean(key, known)}`);
 }
 
 function givenValues(blueprint: Blueprint<never>, set: Setting["set"] = {}): Map<number, readonly unknown[]> {
@@ -97,7 +107,8 @@ export function planEntries(
   const deciding = findDeciding(found, families);
 
   const isUnwritten = (slot: number): boolean => !uses[slot].written && writers[slot].length === 0;
-  const isExternal = (slot: number): boolean => isUnwritten(slot) && layout.addresses[slot].scope === layout.root;
+  const isExternal = (slot: number): boolean =>
+    isUnwritten(slot) && (given.has(slot) || layout.addresses[slot].scope === layout.root);
   const isOpen = (slot: number): boolean => writers[slot].length > 0 || isExternal(slot);
   const isListed = (slot: number): boolean =>
     !uses[slot].copied && !uses[slot].computed && (given.has(slot) || !isOpen(slot));
@@ -131,13 +142,12 @@ export function planEntries(
   }
 
   const entries = uses.map((use, slot): EntryPlan => {
-    const { scope, key } = layout.addresses[slot];
     const external = isExternal(slot);
     const isRanged = use.read && isOpen(slot) && !given.has(slot);
     const { range, unbounded } = isRanged ? rangeOf(slot) : { range: given.get(slot), unbounded: undefined };
     return {
       slot,
-      label: scope === layout.root ? `{${key}}` : `{${scope.path}/${key}}`,
+      label: labelOfEntry(layout.addresses[slot]),
       use,
       keep: use.read && deciding.has(families[slot]) ? "value" : use.read || required.has(slot) ? "kind" : "nothing",
       given: given.has(slot),

@@ -8,6 +8,7 @@ import { Script } from "../../nodes/scripts.ts";
 import { SetBlackboard, UnsetBlackboard } from "../../nodes/set-blackboard.ts";
 import type { Expression } from "../../script/ast.ts";
 import { parseScript } from "../../script/parser.ts";
+import { isStandIn } from "../../testing/stand-ins.ts";
 import { type FreeNode, slotsOf, textOf } from "./free-nodes.ts";
 
 /** What the nodes that run for real do with one entry. */
@@ -72,7 +73,7 @@ export class EntryUses {
       }
       const inputs: number[] = [];
       this.reads = inputs;
-      if (free[node.index] === undefined) this.ports(node);
+      if (free[node.index] === undefined && !isStandIn(node.definition)) this.ports(node);
       this.reads = [];
       return inputs;
     });

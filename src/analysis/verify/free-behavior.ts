@@ -1,3 +1,4 @@
+import type { Ports } from "../../blackboard/ports.ts";
 import type { ActionContext, ParentContext } from "../../core/context.ts";
 import { type Behavior, type Definition, define, type NodeKind } from "../../core/definition.ts";
 import type { NodeRecord } from "../../core/node.ts";
@@ -18,6 +19,30 @@ const ANSWERS = {
 } as const;
 const YES_OR_NO = [true, false];
 
+/** It keeps its place in its state, so that ticks can meet between its choices. */
+function freeParent(
+  node: NodeRecord,
+  simulation: Simulation,
+  write: (succeeds: boolean) => void,
+  answer: () => TickResult,
+): Behavior {
+  const state = () => ({ next: 0, orphans: [] as number[] });
+  function tick({ children, state: place }: ParentContext<Ports, ReturnType<typeof state>>): TickResult {
+    for (; place.next < children.length; place.next++) {
+      const { next } = place;
+      simulation.meetAt(node);
+      write(false);
+      if (simulation.choose({ about: "turn", node: node.children[next] }, YES_OR_NO)) {
+        if (children.tick(next) !== "RUNNING") children.reset(next);
+      } else if (children.status(next) === "RUNNING") place.orphans.push(next);
+    }
+    simulation.meetAt(node);
+    Object.assign(place, state());
+    return answer();
+  }
+  return { state, tick, sweeps: true, onHalted: () => write(false) };
+}
+
 function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavior] {
   const { node, kind, writes } = free;
   const write = (succeeds: boolean): void => simulation.blackboard.mayWrite(writes, succeeds);
@@ -32,7 +57,6 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
     return answer(options);
   }
   const { preempts, canStart } = node.behavior;
-  const onHalted = (): void => write(false);
 
   if (kind === "condition") {
     const tick = (): TickResult => {
@@ -44,17 +68,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
     return ["condition", { tick }];
   }
   if (kind === "sync") return ["syncAction", { preempts, tick: () => start(ANSWERS.result) }];
-  if (kind === "parent") {
-    const tick = ({ children }: ParentContext): TickResult => {
-      for (const child of node.children) {
-        write(false);
-        if (!simulation.choose({ about: "turn", node: child }, YES_OR_NO)) continue;
-        if (children.tick(child.branch) !== "RUNNING") children.reset(child.branch);
-      }
-      return answer(ANSWERS.any);
-    };
-    return [node.kind, { tick, onHalted }];
-  }
+  if (kind === "parent") return [node.kind, freeParent(node, simulation, write, () => answer(ANSWERS.any))];
   // The program may or may not have set an input that the tree has not.
   const mayLackInput = (): boolean =>
     node.required.some(({ slot }) => slot < 0 || (simulation.blackboard.peek(slot) ?? "") === "");
@@ -68,7 +82,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
         (canStart === undefined && !mayLackInput()) || simulation.choose({ about: "start", node }, YES_OR_NO),
       onStart: () => start(kind === "async" ? ANSWERS.running : ANSWERS.any),
       tick: () => answer(ANSWERS.any),
-      onHalted,
+      onHalted: () => write(false),
     },
   ];
 }

@@ -79,6 +79,13 @@ export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Set
   for (const node of (options.free ?? []).flatMap((selector) => select(blueprint, selector))) {
     kinds[node.index] = node.children.length > 0 ? "parent" : leafKind(node, node.kind);
   }
+  for (const selector of options.sequences ?? []) {
+    const parents = select(blueprint, selector).filter(
+      ({ children, definition }) => children.length > 0 && isStandIn(definition),
+    );
+    if (parents.length === 0) throw new RangeError(`"${selector}" is no control or decorator without a definition.`);
+    for (const { index } of parents) kinds[index] = undefined;
+  }
   // To name a leaf as a guard's condition says what its type is, unless something else does.
   const guarding = new Set(options.guard?.flatMap(([condition]) => select(blueprint, condition).map(({ id }) => id)));
   for (const node of records) {

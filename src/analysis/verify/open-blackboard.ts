@@ -49,7 +49,8 @@ export class OpenBlackboard {
       get: () => {
         if (held !== UNDECIDED || !this.deciding) return held;
         const { label, unbounded } = entry;
-        if (unbounded !== undefined) this.world.doubt(`${label} cannot be bounded: ${unbounded}. Set its values.`);
+        if (unbounded !== undefined)
+          this.world.doubt(`${label} cannot be bounded: ${unbounded}. Give its values (--set).`);
         if (range.length === 0) this.world.giveUp();
         held = this.world.choose({ about: "value", entry }, range);
         return held;

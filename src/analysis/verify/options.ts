@@ -1,4 +1,5 @@
 import type { Status } from "../../core/status.ts";
+import { didYouMean } from "../../core/suggest.ts";
 import type { TreeOptions } from "../../core/tree.ts";
 
 /** What happened in one tick. A node is named by its type, name or path; of several, any one counts. */
@@ -43,9 +44,11 @@ export interface Setting extends Pick<TreeOptions, "preemption"> {
   readonly sync?: readonly string[];
   /** Actions that may run on, and may also finish in their starting tick. */
   readonly stateful?: readonly string[];
+  /** Unknown controls that act as a Sequence, and unknown decorators that pass their child's result on. */
+  readonly sequences?: readonly string[];
   /** Nodes to treat as unknown, although they have a definition. */
   readonly free?: readonly string[];
-  /** The values that keys of the main tree's blackboard can have. */
+  /** The values that keys can have. A subtree's own key is `subtree/key`. */
   readonly set?: Readonly<Record<string, readonly unknown[]>>;
   /** The tree is not ticked again once it has finished. */
   readonly once?: boolean;
@@ -61,10 +64,52 @@ export interface SearchProgress {
 
 /** What `verify` takes. */
 export interface VerifyOptions extends Claims, Setting {
-  /** The cap on time; 60 unless given. */
+  /** The cap on time; 30 unless given. */
   readonly maxSeconds?: number;
   /** The cap on the memory that states take, by an estimate; 512 unless given. */
   readonly maxMegabytes?: number;
   /** Called about once a second. */
   readonly onProgress?: (progress: SearchProgress) => void;
+}
+
+/** The options that bear on a single run. */
+export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
+  "guard",
+  "exclusive",
+  "before",
+  "always",
+  "conditions",
+  "sync",
+  "stateful",
+  "sequences",
+  "free",
+  "set",
+  "preemption",
+  "once",
+];
+const ALL_OPTIONS: readonly string[] = [
+  ...RUN_OPTIONS,
+  "reachable",
+  "finishes",
+  "maxSeconds",
+  "maxMegabytes",
+  "onProgress",
+];
+
+/** A property that was misspelt or misshapen would otherwise go unchecked, and the verdict would be `holds`. */
+export function checkOptions(options: VerifyOptions): void {
+  const stray = Object.keys(options).find((name) => !ALL_OPTIONS.includes(name));
+  if (stray !== undefined) throw new TypeError(`There is no option "${stray}".${didYouMean(stray, ALL_OPTIONS)}`);
+  for (const name of ["guard", "exclusive", "before"] as const) {
+    const fits = (nodes: unknown): boolean => Array.isArray(nodes) && (name === "exclusive" || nodes.length === 2);
+    const lists: unknown = options[name] ?? [];
+    if (!Array.isArray(lists) || !lists.every(fits)) throw new TypeError(`Write ${name} as ${name}: [["A", "B"]].`);
+  }
+  for (const name of ["reachable", "conditions", "sync", "stateful", "sequences", "free"] as const) {
+    if (!Array.isArray(options[name] ?? [])) throw new TypeError(`Write ${name} as ${name}: ["A"].`);
+  }
+  if (typeof options.always === "function") throw new TypeError('Name the predicate: always: { "a rule": predicate }.');
+  for (const name of ["maxSeconds", "maxMegabytes"] as const) {
+    if (!((options[name] ?? 1) > 0)) throw new RangeError(`${name} is a number above 0, not ${options[name]}.`);
+  }
 }

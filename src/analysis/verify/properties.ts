@@ -74,7 +74,10 @@ export class Properties {
     };
     const within = (node: NodeRecord): NodeRecord[] =>
       node.children.length > 0 ? node.children.flatMap(within) : isAction(node) ? [node] : [];
-    const actions = this.select(selector).flatMap((node) => (node.children.length > 0 ? within(node) : node));
+    const actions = this.select(selector).flatMap((node) => {
+      const isCondition = (this.simulation.free[node.index]?.kind ?? node.kind) === "condition";
+      return node.children.length > 0 || isCondition ? within(node) : node;
+    });
     if (actions.length === 0) throw new RangeError(`There is no action in "${selector}". Name an action.`);
     return [...new Set(actions)];
   }
@@ -103,7 +106,9 @@ export class Properties {
     const agreements = new Set(nodes.flatMap(({ index }) => conditions.agreements[index] ?? []));
     if (scripts.length + agreements.size === 0) {
       const mend =
-        free[nodes[0].index] && nodes[0].children.length === 0 ? "Declare it as one." : "Name a leaf that is.";
+        free[nodes[0].index] && nodes[0].children.length === 0
+          ? "Declare it as one (--condition)."
+          : "Name a leaf that is.";
       throw new RangeError(`"${selector}" is not a condition. ${mend}`);
     }
     const tests = scripts.map((node) => this.scriptOf(node));
@@ -180,6 +185,7 @@ export class Properties {
       }
     }
     const known = lessons.count;
+    const slots = new Map<string, number>();
     const asking = (verb: string) => (selector: string) => {
       const question = JSON.stringify([verb, selector]);
       lessons.questions.add(question);
@@ -188,7 +194,8 @@ export class Properties {
     const view = {
       ...Object.fromEntries([...Object.keys(EVENTS), "holds", "running"].map((verb) => [verb, asking(verb)])),
       get(key: string): unknown {
-        const slot = slotOfKey(blueprint, key);
+        const slot = slots.get(key) ?? slotOfKey(blueprint, key);
+        slots.set(key, slot);
         lessons.slots.add(slot);
         return tree.engine.read(slot);
       },

@@ -1,6 +1,7 @@
 import { showValue } from "../../blackboard/literals.ts";
 import type { Blueprint } from "../../core/blueprint.ts";
 import type { Status } from "../../core/status.ts";
+import { didYouMean } from "../../core/suggest.ts";
 import type { Transition } from "../../core/transition.ts";
 import { watchEvents } from "../../observe/events.ts";
 import { outlineOf } from "../../observe/outline.ts";
@@ -8,9 +9,10 @@ import { Recording } from "../../observe/recording.ts";
 import { shortLabels } from "../../testing/select.ts";
 import { verbOf } from "../../testing/trace.ts";
 import type { Chooser, Question } from "./choices.ts";
+import { labelOfEntry } from "./entry-plan.ts";
 import { Key } from "./key.ts";
 import { Lessons } from "./lessons.ts";
-import type { Claims, Setting } from "./options.ts";
+import { type Claims, checkOptions, type Setting } from "./options.ts";
 import { Properties } from "./properties.ts";
 import { Simulation } from "./simulation.ts";
 
@@ -18,7 +20,7 @@ import { Simulation } from "./simulation.ts";
 const PERIOD_MS = 100;
 
 /**
- * What the world does in one tick: by a node's name or path its answers, by `{key}` an entry's values, and so on, each in
+ * What the world does in one tick: by a node's label its answers, by `{key}` an entry's values, and so on, each in
  * the order in which they are asked for. Where it is silent, a condition is true, an action runs on and no timer is due.
  */
 export type Answers = Readonly<Record<string, readonly unknown[]>>;
@@ -146,8 +148,18 @@ export function play(
   return { ticks: narrator.ticks, violations: [...violations], recording };
 }
 
+/** After a node was renamed, a run would otherwise go another way, and its test would pass. */
+function checkLabels(blueprint: Blueprint<never>, ticks: readonly Answers[]): void {
+  const subjects = [...shortLabels(blueprint), ...blueprint.layout.addresses.map(labelOfEntry)];
+  const known = new Set(subjects.flatMap((subject) => Object.values(SUFFIXES).map((suffix) => subject + suffix)));
+  const stray = ticks.flatMap(Object.keys).find((label) => !known.has(label));
+  if (stray !== undefined) throw new RangeError(`The tree has no "${stray}" to answer for.${didYouMean(stray, known)}`);
+}
+
 /** Plays one run on the engine, such as a counterexample of `verify`, and checks the properties in `options` on it. */
 export function replay(blueprint: Blueprint<never>, options: Claims & Setting, ticks: readonly Answers[]): Replay {
+  checkOptions(options);
+  checkLabels(blueprint, ticks);
   const lessons = new Lessons();
   const keys = new Key();
   for (;;) {

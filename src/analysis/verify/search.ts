@@ -157,7 +157,7 @@ export class Search implements Chooser {
 
   private mustStop(): boolean {
     if (this.steps++ % STEPS_A_CHECK !== 0) return this.cutShort !== undefined;
-    const { maxSeconds = 60, onProgress } = this.options;
+    const { maxSeconds = 30, onProgress } = this.options;
     const maxMegabytes = Math.min(this.options.maxMegabytes ?? 512, MOST_MEGABYTES);
     const { graph, found } = this;
     const seconds = (performance.now() - this.startedAt) / 1000;

@@ -130,7 +130,7 @@ export class Simulation implements World {
 
   private unknownEnv(): object {
     const get = (): never => {
-      this.doubt(`${this.currentPath()} reads env, which is not known. Make that node free.`);
+      this.doubt(`${this.currentPath()} reads env, which is not known. Make it free (--free).`);
       this.giveUp();
       throw new Error("env is not known.");
     };
@@ -140,7 +140,8 @@ export class Simulation implements World {
   /** The time stands at 0. It may be added to, for `reached`; a control that calculates otherwise is not explored in full. */
   private unknownTime(): object {
     const toPrimitive = (hint: string): number => {
-      if (hint !== "default") this.doubt(`${this.currentPath()} calculates with now. Use reached(), or make it free.`);
+      if (hint !== "default")
+        this.doubt(`${this.currentPath()} calculates with now. Use reached(), or make it free (--free).`);
       return 0;
     };
     return Object.freeze(Object.create({ [Symbol.toPrimitive]: toPrimitive }));
@@ -158,7 +159,7 @@ export class Simulation implements World {
   choose<T>(question: Question, options: readonly T[]): T {
     if (!this.live) return options[0];
     const choice = this.chooser.choose(question, options);
-    this.calls.hear(choice);
+    this.calls.hear(question, choice);
     return options[choice];
   }
 
@@ -186,6 +187,11 @@ export class Simulation implements World {
     return (this.tree.engine.mode & (CLEANING_UP | STOPPING)) !== 0;
   }
 
+  /** Gives the tick up if it has come to a known state. `position` is a leaf before its tick, or a free parent in its. */
+  meetAt(position: NodeRecord): void {
+    if (this.live && !this.isHalting && this.chooser.meet?.(position)) this.giveUp();
+  }
+
   private before(node: NodeRecord): void {
     if (!this.live) return;
     const { index, children } = node;
@@ -194,8 +200,7 @@ export class Simulation implements World {
     this.reached[index] = true;
     if (!this.isHalting) {
       this.calls.enter(node, wasRunning);
-      const mayBranch = children.length === 0 && (wasRunning || free?.kind !== "async");
-      if (mayBranch && this.live && this.chooser.meet?.(node)) this.giveUp();
+      if (children.length === 0 && (wasRunning || free?.kind !== "async")) this.meetAt(node);
     }
     // Actions and free leaves tell of their own start, which comes after the halts that it causes.
     if (this.watches.wanted === 0) return;
@@ -210,7 +215,7 @@ export class Simulation implements World {
     const { services } = this.tree.engine;
     if (services.seed === undefined) return;
     services.seed = undefined;
-    this.doubt(`${node.parent?.path ?? node.path}, or a node in it, draws random numbers. Make that node free.`);
+    this.doubt(`${node.parent?.path ?? node.path}, or a node in it, draws random numbers. Make it free (--free).`);
   }
 
   /** To be called once all watches are there. */
@@ -268,7 +273,9 @@ export class Simulation implements World {
     const data: unknown[] = [];
     for (const { uid, state, memory } of nodes) {
       const refuse = (): unknown =>
-        this.doubts.add(`${records[uid - 1].path} keeps more than plain data in its state or memory. Make it free.`);
+        this.doubts.add(
+          `${records[uid - 1].path} keeps more than plain data in its state or memory. Make it free (--free).`,
+        );
       data.push(copyData(state, refuse), copyData(memory, refuse));
     }
     return { ticks, nodes, data, entries: this.blackboard.save(), watches: this.watches.save() };

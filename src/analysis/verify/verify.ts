@@ -1,11 +1,10 @@
 import { Blueprint } from "../../core/blueprint.ts";
 import type { TreeNode } from "../../core/node.ts";
-import { didYouMean } from "../../core/suggest.ts";
 import { select } from "../../testing/select.ts";
 import { listAssumptions } from "./assumptions.ts";
 import { type Counterexample, tellRun, writeTest } from "./counterexample.ts";
 import { Lessons } from "./lessons.ts";
-import type { VerifyOptions } from "./options.ts";
+import { checkOptions, type VerifyOptions } from "./options.ts";
 import { NO_ERRORS } from "./properties.ts";
 import { Search } from "./search.ts";
 
@@ -39,27 +38,6 @@ export interface Verification {
   /** After an exhaustive search: how many states the tree can never finish from, and a shortest run into one. */
   readonly neverFinishes?: { readonly states: number; readonly counterexample: Counterexample };
   readonly assumptions: readonly string[];
-}
-
-const OPTION_NAMES: readonly (keyof VerifyOptions)[] = [
-  ...(["guard", "exclusive", "before", "reachable", "finishes", "always"] as const),
-  ...(["conditions", "sync", "stateful", "free", "set", "preemption", "once"] as const),
-  ...(["maxSeconds", "maxMegabytes", "onProgress"] as const),
-];
-
-/** A property that was misspelt or misshapen would otherwise go unchecked, and the verdict would be `holds`. */
-function checkOptions(options: VerifyOptions): void {
-  const stray = Object.keys(options).find((name) => !OPTION_NAMES.includes(name as never));
-  if (stray !== undefined) throw new TypeError(`verify() has no option "${stray}".${didYouMean(stray, OPTION_NAMES)}`);
-  for (const name of ["guard", "exclusive", "before"] as const) {
-    const fits = (nodes: unknown): boolean => Array.isArray(nodes) && (name === "exclusive" || nodes.length === 2);
-    const lists: unknown = options[name] ?? [];
-    if (!Array.isArray(lists) || !lists.every(fits)) throw new TypeError(`Write ${name} as ${name}: [["A", "B"]].`);
-  }
-  if (typeof options.always === "function") throw new TypeError('Name the predicate: always: { "a rule": predicate }.');
-  for (const name of ["maxSeconds", "maxMegabytes"] as const) {
-    if (!((options[name] ?? 1) > 0)) throw new RangeError(`${name} is a number above 0, not ${options[name]}.`);
-  }
 }
 
 /** Explores every behaviour of a tree on the real engine, with its own leaves free to do anything that their kind can. */

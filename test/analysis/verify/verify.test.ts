@@ -51,6 +51,12 @@ describe("a guard", () => {
     expect(parseRecording(formatRecording(recording).split("\n")).at(recording.length - 1)).toMatchObject({ tick: 2 });
   });
 
+  test("cannot be replayed once a node of its counterexample is renamed", () => {
+    expect(() =>
+      replay(treeOf("<Sequence><BatteryOk/><Drive/></Sequence>"), options, [{ Driver: ["RUNNING"] }]),
+    ).toThrow('Did you mean "Drive"?');
+  });
+
   test("is about the condition's value, not what a decorator or a script makes of it", () => {
     for (const asked of ["<ForceSuccess><BatteryOk/></ForceSuccess>", '<BatteryOk _successIf="true"/>']) {
       expect(check(`<ReactiveSequence>${asked}<Drive/></ReactiveSequence>`, options).verdict).toBe("violated");
@@ -205,6 +211,9 @@ describe("the findings", () => {
     for (const parent of ["RandomSequence", "Unknown"]) {
       expect(check(`<${parent}><A/><B/></${parent}>`, { before: [["A", "B"]] }).verdict).toBe("violated");
     }
+    expect(check("<Unknown><A/><B/></Unknown>", { before: [["A", "B"]], sequences: ["Unknown"] }).verdict).toBe(
+      "holds",
+    );
     const second = "<Fallback><RunOnce><AlwaysSuccess/></RunOnce><A/></Fallback>";
     expect([neverRun(second), neverRun(second, { once: true })]).toEqual([[], ["A"]]);
   });
@@ -256,6 +265,11 @@ describe("states merge within a tick", () => {
     expect(
       check(`<Timeout msec="5"><ReactiveSequence>${conditions}<Act/></ReactiveSequence></Timeout>`).states,
     ).toBeLessThan(250);
+  });
+
+  test("also under unknown parents", () => {
+    const nested = `${"<Wrap>".repeat(30)}<Act/>${"</Wrap>".repeat(30)}`;
+    expect(check(nested, { maxSeconds: 20 })).toMatchObject({ verdict: "holds" });
   });
 
   test("but not where a control's own variables differ", () => {
