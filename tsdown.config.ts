@@ -22,6 +22,16 @@ const replaceImports = {
   load: (id: string) => (id.startsWith("\0") ? REPLACED[id.slice(1)] : undefined),
 };
 
+/** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
+const CHUNKS = {
+  engine: "(blackboard|script|core|nodes|xml)/.*",
+  "load-file": "node/load-file",
+  "nav2-controls": "nav2/controls/.*",
+  "stand-ins": "testing/stand-ins",
+  "text-loggers": "observe/text-loggers",
+  "cli-shared": "cli/(loading|interruption)",
+};
+
 export default defineConfig({
   entry: {
     index: "src/index.ts",
@@ -42,10 +52,13 @@ export default defineConfig({
   logLevel: "warn",
   // Statuses and flags become literals, so the tick does not load them from a scope.
   inputOptions: { optimization: { inlineConst: { mode: "all" } } },
-  // Each module costs Node.js about a millisecond, so all that `import "tickwood"` needs is one file.
+  // Each module costs Node.js about a millisecond, so what `import "tickwood"` and `tickwood run` need is in few files.
   outputOptions: {
     codeSplitting: {
-      groups: [{ name: "engine", test: /src[\\/](blackboard|script|core|nodes|xml)[\\/].*(?<!\.d)\.ts$/ }],
+      groups: Object.entries(CHUNKS).map(([name, files]) => ({
+        name,
+        test: (id: string) => new RegExp(`/src/${files}(?<!\\.d)\\.ts$`).test(id.replaceAll("\\", "/")),
+      })),
     },
   },
 });

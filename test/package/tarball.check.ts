@@ -62,10 +62,10 @@ test("the README's example runs in Chromium, under a policy without unsafe-eval"
     build: { write: false, rolldownOptions: { input: user.path("page.js"), preserveEntrySignatures: "strict" } },
   });
   const server = createServer(({ url }, response) => {
-    const isScript = url === "/page.js";
+    const code = output.find(({ fileName }) => url === `/${fileName}`)?.code;
     response.setHeader("Content-Security-Policy", "default-src 'self'");
-    response.setHeader("Content-Type", `text/${isScript ? "javascript" : "html"}; charset=utf-8`);
-    response.end(isScript ? output[0].code : '<script type="module" src="/page.js"></script>');
+    response.setHeader("Content-Type", `text/${code === undefined ? "html" : "javascript"}; charset=utf-8`);
+    response.end(code ?? `<script type="module" src="/${output.find(({ isEntry }) => isEntry).fileName}"></script>`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const browser = await chromium.launch({ executablePath: user.run("which", "chromium").trim() });
@@ -74,7 +74,11 @@ test("the README's example runs in Chromium, under a policy without unsafe-eval"
   const page = await browser.newPage();
   const printed = [];
   const ended = new Promise((resolve, reject) => {
-    page.on("console", (message) => printed.push(message.text()) && message.text() === "eval is refused" && resolve());
+    page.on("console", (message) => {
+      printed.push(message.text());
+      if (message.text() === "eval is refused") resolve();
+      else if (message.type() === "error" && !printed.includes(END_MARK)) reject(new Error(message.text()));
+    });
     page.on("pageerror", reject);
   });
   await Promise.all([page.goto(`http://127.0.0.1:${server.address().port}/`), ended]);
