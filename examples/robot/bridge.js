@@ -36,15 +36,17 @@ export class Bridge {
     return new Connection(this, write);
   }
 
+  serve(socket) {
+    const connection = this.connect((text) => socket.send(text));
+    socket.on("message", (data) => connection.read(String(data)));
+    socket.on("close", () => connection.close());
+    socket.on("error", () => socket.terminate());
+  }
+
   /** Serves WebSockets on loopback, to programs only: a web page sends an Origin, and is refused. */
   async listen(port = 0) {
     const server = new WebSocketServer({ host: "127.0.0.1", port, verifyClient: ({ origin }) => !origin });
-    server.on("connection", (socket) => {
-      const connection = this.connect((text) => socket.send(text));
-      socket.on("message", (data) => connection.read(String(data)));
-      socket.on("close", () => connection.close());
-      socket.on("error", () => socket.terminate());
-    });
+    server.on("connection", (socket) => this.serve(socket));
     await once(server, "listening");
     function close() {
       for (const socket of server.clients) socket.terminate();

@@ -53,6 +53,17 @@ export class World {
     return () => this.obstacles.delete(cell);
   }
 
+  /** Closes one of the office's doors, then both, then neither, and so on. Returns the function that stops it. */
+  closeDoorsNowAndThen() {
+    const [north, south] = [cellOf({ x: 5, y: 1 }), cellOf({ x: 5, y: 3.5 })];
+    const turns = [[north], [north], [north, south], [south], []];
+    let turn = 0;
+    const timer = setInterval(() => {
+      this.obstacles = new Set(turns[turn++ % turns.length]);
+    }, 3000);
+    return () => clearInterval(timer);
+  }
+
   sense() {
     for (const cell of [...this.obstacles, ...this.costmap]) {
       if (distance(pointOf(cell), this.robot) > SENSOR_RANGE) continue;

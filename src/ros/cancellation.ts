@@ -3,19 +3,32 @@ import type { Session } from "./session.ts";
 const FIRST_GAP_MS = 100;
 const LONGEST_GAP_MS = 1000;
 
-/** Repeats a cancel at growing intervals, since a bridge drops one that comes before the goal is accepted. */
+/** What a cancellation does, and what it knows of its goal. */
+export interface Cancellable {
+  /** `isOverdue` is set once the quick first repeats are over. */
+  send(isOverdue: boolean): void;
+  /** Whether a cancel that is sent now may still come before the acceptance. */
+  mayBeEarly(): boolean;
+  /** Whether the goal is seen to be stopping already. */
+  isObeyed(): boolean;
+}
+
+/**
+ * Repeats a cancel, since a bridge drops one that comes before the goal is accepted. It does so no more than it must:
+ * each cancel that crosses the goal's result ties up a thread of the bridge for good.
+ */
 export class Cancellation {
   private readonly session: Session;
-  private readonly send: () => void;
+  private readonly goal: Cancellable;
   private readonly startedAt: number;
   private gapMs = FIRST_GAP_MS;
   private sentAt = 0;
 
-  constructor(session: Session, send: () => void) {
+  constructor(session: Session, goal: Cancellable) {
     this.session = session;
-    this.send = send;
+    this.goal = goal;
     this.startedAt = session.now();
-    this.urge();
+    this.restart();
   }
 
   get ageMs(): number {
@@ -27,17 +40,22 @@ export class Cancellation {
     return this.gapMs === LONGEST_GAP_MS;
   }
 
-  /** Cancels now, and quickly again: there is new reason to think that it will be heard. */
+  /** Cancels now, since there is new reason to think that it will be heard. */
   urge(): void {
-    this.gapMs = FIRST_GAP_MS;
-    this.sentAt = this.session.now();
-    this.send();
+    if (!this.goal.isObeyed()) this.restart();
   }
 
   beat(): void {
     if (this.session.now() - this.sentAt < this.gapMs) return;
+    const { hasSlowed } = this;
     this.gapMs = Math.min(2 * this.gapMs, LONGEST_GAP_MS);
     this.sentAt = this.session.now();
-    this.send();
+    if (hasSlowed || !this.goal.isObeyed()) this.goal.send(hasSlowed);
+  }
+
+  private restart(): void {
+    this.gapMs = this.goal.mayBeEarly() ? FIRST_GAP_MS : LONGEST_GAP_MS;
+    this.sentAt = this.session.now();
+    this.goal.send(false);
   }
 }

@@ -2,7 +2,8 @@ import { sameValue } from "./same-value.ts";
 import type { Session } from "./session.ts";
 import type { Endpoint, Message } from "./transport.ts";
 
-/** The values of `action_msgs/msg/GoalStatus` with which a goal ends. */
+// Values of `action_msgs/msg/GoalStatus`. From SUCCEEDED on, a goal has ended.
+const CANCELING = 3;
 export const SUCCEEDED = 4;
 export const CANCELED = 5;
 export const ABORTED = 6;
@@ -21,8 +22,10 @@ const MOST_TRIALS = 10;
 interface Listed {
   readonly number: number;
   readonly uuid: unknown;
-  isLive: boolean;
+  status: number;
 }
+
+const isLive = ({ status }: Listed): boolean => status < SUCCEEDED;
 
 /**
  * What an action's status topic lists. A bridge never says which UUID belongs to which goal of ours, so goals are
@@ -68,6 +71,11 @@ export class GoalList {
     return this.live.filter(({ number }) => number >= from && number < to).map(({ uuid }) => uuid);
   }
 
+  /** Whether there are goals in `range`, and all of them are being cancelled or have ended. */
+  isStopping({ from, to }: Range): boolean {
+    return to > from && this.live.every(({ number, status }) => number < from || number >= to || status === CANCELING);
+  }
+
   /** Asks for the list again, unless that was done lately. */
   refresh(): void {
     if (this.session.now() - this.askedAt >= this.session.answerMs / 2) this.subscribe();
@@ -98,14 +106,14 @@ export class GoalList {
     this.waitingSince = undefined;
     this.last = message;
     // A goal that drops out without an end keeps its number, since a replayed list may be older than the last one.
-    const listed = new Map([...this.listed].filter(([, { isLive }]) => isLive));
+    const listed = new Map([...this.listed].filter(([, goal]) => isLive(goal)));
     this.live = [];
     for (const entry of message.status_list) {
       const uuid = entry?.goal_info?.goal_id?.uuid;
-      const goal = this.listed.get(String(uuid)) ?? { number: this.count++, uuid, isLive: true };
-      goal.isLive = entry?.status < SUCCEEDED;
+      const goal = this.listed.get(String(uuid)) ?? { number: this.count++, uuid, status: 0 };
+      goal.status = entry?.status;
       listed.set(String(uuid), goal);
-      if (goal.isLive) this.live.push(goal);
+      if (isLive(goal)) this.live.push(goal);
     }
     this.listed = listed;
     if (!this.replays && this.trials++ < MOST_TRIALS) this.subscribe();

@@ -272,10 +272,15 @@ export class Goal implements GoalListener {
   }
 
   private startCancelling(): Cancellation {
-    return new Cancellation(this.server.session, () => {
-      this.handle.cancel();
-      // A bridge that was restarted has forgotten our id, and newer ones obey only the connection that sent the goal.
-      if (this.isIdentified && this.cancellation?.hasSlowed) this.server.cancelListed(this.candidates);
+    const { server, candidates } = this;
+    return new Cancellation(server.session, {
+      send: (isOverdue) => {
+        this.handle.cancel();
+        // A bridge that was restarted has forgotten our id, and newer ones obey only the connection that sent the goal.
+        if (isOverdue && this.isIdentified) server.cancelListed(candidates);
+      },
+      mayBeEarly: () => !this.isConfirmed,
+      isObeyed: () => !this.isOver && !this.isLeft && server.list.isStopping(candidates),
     });
   }
 

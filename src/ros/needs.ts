@@ -1,3 +1,4 @@
+import { mismatch } from "../blackboard/port-type.ts";
 import type { Inputs, Ports } from "../blackboard/ports.ts";
 import type { BaseContext } from "../core/base-context.ts";
 import type { Definition } from "../core/definition.ts";
@@ -46,11 +47,15 @@ export function rosOf(context: object, env: RosEnv): Ros {
   return ros;
 }
 
-/** A node's inputs as they stand outside a tick. */
+/** A node's inputs as they stand outside a tick. To read a required one that has no value yet throws. */
 function presentInputs(tree: TreeState, { bindings }: NodeRecord): Inputs<Ports> {
-  return Object.fromEntries(
-    bindings.map(({ name, slot, constant }) => [name, (slot < 0 ? undefined : tree.read(slot)) ?? constant]),
-  );
+  const inputs = {};
+  for (const { name, port, slot, constant } of bindings) {
+    const value = (slot < 0 ? undefined : tree.read(slot)) ?? constant;
+    const isUnset = value === undefined && port.need === "required";
+    Object.defineProperty(inputs, name, { get: () => (isUnset ? mismatch(`the input ${name}`, value) : value) });
+  }
+  return inputs;
 }
 
 /** Starts to watch all that the nodes of `tree` will use. */

@@ -157,6 +157,16 @@ describe("a goal", () => {
     expect(network.frames("cancel_action_goal")).toMatchObject([{ id: network.frames("send_action_goal")[0].id }]);
   });
 
+  test("that is seen to be stopping is not cancelled again", async () => {
+    const { prepared, wait, finish, network } = robotWith({ isQuiet: true, stopMs: 700 });
+    const tree = await prepared(Fibonacci({ order: 9 }));
+    tree.tick();
+    await wait(100);
+    tree.halt();
+    await finish(tree.settled());
+    expect(network.frames("cancel_action_goal")).toHaveLength(1);
+  });
+
   test.each([false, true])("that is accepted after it was given up is cancelled then (quiet: %s)", async (isQuiet) => {
     const { prepared, run, wait, server } = robotWith({ acceptMs: 20_000, isQuiet });
     expect(await run(await prepared(Fibonacci({ order: 500 })))).toBe("FAILURE");

@@ -77,7 +77,7 @@ class Rosbridge implements Transport {
   }
 
   open(changed: () => void): void {
-    const { clock, answerMs } = this.timing;
+    const { clock, answerMs, probeMs } = this.timing;
     const settle = (fault: string | undefined): void => {
       this.cancelSettingsDeadline?.();
       this.fault = fault;
@@ -97,7 +97,8 @@ class Rosbridge implements Transport {
     this.link = new Link(this.url, this.options.openSocket ?? openWebSocket, this.timing, {
       opened: () => {
         askForSettings();
-        this.cancelSettingsDeadline = clock.schedule(() => adopt({ error: "no answer" }), answerMs);
+        // By then the link has dropped a bridge that says nothing at all.
+        this.cancelSettingsDeadline = clock.schedule(() => adopt({ error: "no answer" }), answerMs + 2 * probeMs);
         for (const { frame } of this.subscriptions.values()) this.send(frame);
         for (const frame of this.advertisements) this.send(frame);
       },
