@@ -38,6 +38,7 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     "groot2-worker": "src/groot2/publisher-worker.ts",
     "log-worker": "src/node/log-worker.ts",
+    "viewer-worker": "src/node/viewer/worker.ts",
     "worker-thread": "src/node/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
   },
@@ -45,7 +46,10 @@ export default defineConfig({
   target: "node20.19",
   deps: { neverBundle: [/^node:/] },
   plugins: [replaceImports],
-  copy: [{ from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" }],
+  copy: [
+    { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
+    { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
+  ],
   dts: true,
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },

@@ -42,5 +42,6 @@ if (
 const inputs = ["src", "viewer", "tsdown.config.ts", "package.json"];
 if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
   must("Building", "npx tsdown");
+  must("Building the viewer", "npx vite build viewer");
   writeFileSync(BUILT, "");
 }

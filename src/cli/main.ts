@@ -39,6 +39,21 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./verify.ts"),
   },
+  view: {
+    summary: "Watch and debug a tree file, a recording or a BehaviorTree.CPP program in a browser",
+    examples: [
+      "view patrol.xml",
+      "view patrol.xml --mock Drive=R --set goal=dock",
+      "view run.btlog",
+      "view --groot2 robot.local:1667 --controls",
+    ],
+    load: () => import("./view.ts"),
+  },
+  render: {
+    summary: "Draw a tree as SVG, Mermaid or text",
+    examples: ["render patrol.xml > patrol.svg", "render patrol.xml --format text"],
+    load: () => import("./render.ts"),
+  },
   migrate: {
     summary: "Rewrite files of format 3 in format 4, keeping comments and layout",
     examples: ["migrate old.xml", "migrate trees/*.xml --write"],

@@ -21,5 +21,9 @@ export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./o
 export { type Preview, preview, previewText } from "./preview.ts";
 export { Recording, record } from "./recording.ts";
 export { formatRecording, parseRecording } from "./recording-format.ts";
+export type { Direction, RenderOptions } from "./render/layout.ts";
+export { renderMermaid } from "./render/mermaid.ts";
+export { renderSvg } from "./render/svg.ts";
+export { renderText } from "./render/text.ts";
 export { type NodeStatistics, statisticsOf, watchStatistics } from "./statistics.ts";
 export { type ConsoleLoggerOptions, consoleLogger, jsonLinesLogger, type LoggerOptions } from "./text-loggers.ts";

@@ -1,0 +1,44 @@
+import { delimiter } from "node:path";
+import { type Command, Option } from "commander";
+import { nav2Controls } from "../nav2/controls/list.ts";
+import { nav2Leaves } from "../nav2/list.ts";
+import { describeFile } from "../node/load-file.ts";
+import { builtinNodes } from "../nodes/index.ts";
+import type { Direction } from "../observe/render/layout.ts";
+import { renderMermaid } from "../observe/render/mermaid.ts";
+import { type Sketch, sketch } from "../observe/render/sketch.ts";
+import { renderSvg } from "../observe/render/svg.ts";
+import { renderText } from "../observe/render/text.ts";
+import { printDiagnostics } from "./diagnostics.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading.ts";
+
+const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
+
+interface RenderOptions extends LoadingOptions {
+  readonly format: keyof typeof FORMATS;
+  readonly direction: Direction;
+  readonly ports: boolean;
+}
+
+export function define(command: Command): void {
+  addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, or a Groot2 project"), [
+    "tree",
+    "with",
+    "packagePath",
+  ])
+    .addOption(new Option("--format <format>", "what to write").choices(Object.keys(FORMATS)).default("svg"))
+    .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
+    .option("--no-ports", "do not list each node's ports")
+    .action((file: string, options: RenderOptions) => {
+      const { outline, warnings } = sketchFile(file, options);
+      printDiagnostics(warnings);
+      process.stdout.write(FORMATS[options.format](outline, options));
+    });
+}
+
+/** The tree in a file as it is written, with none of the user's code. */
+export function sketchFile(file: string, options: LoadingOptions): Sketch {
+  const packagePaths = options.packagePath?.flatMap((paths) => paths.split(delimiter));
+  const description = describeFile(file, { with: options.with, packagePaths });
+  return sketch(description, [...builtinNodes, ...nav2Controls, ...nav2Leaves], options.tree);
+}

@@ -1,0 +1,168 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createReadStream } from "node:fs";
+import { basename } from "node:path";
+import { text } from "node:stream/consumers";
+import { type Command, InvalidArgumentError } from "commander";
+import { LoadError } from "../core/diagnostic.ts";
+import { printable } from "../core/report.ts";
+import { DEFAULT_PORT } from "../groot2/protocol.ts";
+import { openRecording } from "../node/open-recording.ts";
+import { SQLITE_MAGIC } from "../node/sqlite-log.ts";
+import { DEBUG_COMMANDS } from "../node/viewer/debugging.ts";
+import type { Feed } from "../node/viewer/feed.ts";
+import type { SourceState } from "../node/viewer/protocol.ts";
+import { Rehearsal } from "../node/viewer/rehearsal.ts";
+import { attachProgram } from "../node/viewer/remote-program.ts";
+import { type ServerOptions, ViewerServer } from "../node/viewer/server.ts";
+import { BTLOG_MAGIC } from "../observe/btlog.ts";
+import { RECORDING_MAGIC } from "../observe/recording-format.ts";
+import { exitCodeOf, UsageError } from "./exit.ts";
+import { Interruption, watchInterruptions } from "./interruption.ts";
+import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
+import { printError } from "./print-error.ts";
+import { sketchFile } from "./render.ts";
+
+interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+interface ViewOptions extends LoadingOptions, ServerOptions {
+  readonly groot2?: Address;
+  readonly controls?: boolean;
+  readonly session?: number;
+  readonly period: number;
+  readonly open: boolean;
+}
+
+/** Something to view. `show` feeds it to the server until `signal` aborts. */
+interface Source {
+  readonly name: string;
+  readonly state: SourceState;
+  show(feed: Feed, signal: AbortSignal): Promise<unknown>;
+}
+
+function wholeNumber(typed: string): number {
+  if (!/^\d{1,9}$/.test(typed)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(typed);
+}
+
+function address(typed: string): Address {
+  const [, bracketed, plain, port] = /^(?:tcp:\/\/)?(?:\[([^\]]+)\]|([^:\s/]+))(?::(\d+))?$/.exec(typed) ?? [];
+  const host = bracketed ?? plain;
+  const number = Number(port ?? DEFAULT_PORT);
+  if (host === undefined || /^\d+$/.test(host) || number < 1 || number > 65534) {
+    throw new InvalidArgumentError(`Write it as HOST:PORT, such as localhost:${DEFAULT_PORT}.`);
+  }
+  return { host, port: number };
+}
+
+export function define(command: Command): void {
+  addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .btlog, .db3)"))
+    .option("--period <ms>", "the time between a tree file's ticks", wholeNumber, 100)
+    .option("--session <id>", "the session of a .db3 to show, if not the last", wholeNumber)
+    .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
+    .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
+    .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
+    .option("--host <address>", "the address to listen on; any but loopback takes a token (default: 127.0.0.1)")
+    .option("--token <secret>", "the token, in place of a random one")
+    .option("--no-open", "do not open a browser")
+    .action(view);
+}
+
+async function isRecording(path: string): Promise<boolean> {
+  if (/\.(xml|btproj)$/i.test(path)) return false;
+  if (/\.(twlog|btlog|db3)$/i.test(path)) return true;
+  // What cannot be read is left to the loader to explain.
+  const start = await text(createReadStream(path, { end: 63 })).catch(() => "");
+  return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
+}
+
+function recordingSource(path: string, { session }: ViewOptions): Source {
+  const recording = openRecording(path, { session });
+  return {
+    name: basename(path),
+    state: { kind: "recording", allowed: [] },
+    show(feed, signal) {
+      feed.replay(recording);
+      return once(signal, "abort");
+    },
+  };
+}
+
+async function fileSource(file: string, options: ViewOptions): Promise<Source> {
+  const loadFile = () => load(file, { ...options, mock: options.mock ?? {} });
+  const sketch = () => sketchFile(file, options).outline;
+  // A tree with mistakes is shown with them. Wrong usage, or a file that cannot even be drawn, ends the command.
+  const first = loadFile();
+  await first.catch((error) => {
+    if (!(error instanceof LoadError)) throw error;
+    sketch();
+  });
+  const loads = [first];
+  async function loadNext() {
+    try {
+      return await (loads.pop() ?? loadFile());
+    } catch (error) {
+      printError(error);
+      throw error;
+    }
+  }
+  // The user's own nodes may move something real, so they run once unless the page asks for more.
+  const rehearsal = { file, load: loadNext, sketch, periodMs: options.period, repeat: options.nodes === undefined };
+  return {
+    name: basename(file),
+    state: { kind: "file", allowed: [] },
+    show: (feed, signal) => new Rehearsal(feed, rehearsal).run(signal),
+  };
+}
+
+function programSource({ host, port }: Address, { controls }: ViewOptions): Source {
+  const name = `${host}:${port}`;
+  const onConnection = (isConnected: boolean, reason?: string) =>
+    process.stderr.write(`${printable(isConnected ? `Attached to ${name}.` : `Waiting for ${name}: ${reason}.`)}\n`);
+  return {
+    name,
+    state: { kind: "groot2", allowed: controls ? DEBUG_COMMANDS : [] },
+    async show(feed, signal) {
+      const client = attachProgram(feed, { host, port, onConnection });
+      await once(signal, "abort");
+      await client.close();
+    },
+  };
+}
+
+async function chooseSource(path: string | undefined, options: ViewOptions): Promise<Source> {
+  if (options.groot2 !== undefined && path === undefined) return programSource(options.groot2, options);
+  if (options.groot2 !== undefined || path === undefined) {
+    throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
+  }
+  return (await isRecording(path)) ? recordingSource(path, options) : fileSource(path, options);
+}
+
+/** Where there is no browser, the printed URL is all that is needed. */
+function openBrowser(url: string): void {
+  const opener = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer" : "xdg-open";
+  spawn(opener, [url], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+}
+
+async function view(path: string | undefined, options: ViewOptions): Promise<void> {
+  // First, so that its thread starts while the source is read.
+  const server = new ViewerServer(options);
+  try {
+    const [source, url] = await Promise.all([chooseSource(path, options), server.url]);
+    const signal = watchInterruptions();
+    process.stdout.write(`${url}\n`);
+    process.stderr.write(`Showing ${printable(source.name)}. Press Ctrl-C to stop.\n`);
+    // Other users can read a command line, so a token is never put on one.
+    if (options.open && process.stdout.isTTY && !url.includes("?")) openBrowser(url);
+    await source.show(server.addFeed(source.name, source.state), signal);
+    if (!(signal.reason instanceof Interruption)) throw signal.reason;
+    process.exitCode = exitCodeOf(signal.reason.signal);
+  } finally {
+    await server.close();
+  }
+}

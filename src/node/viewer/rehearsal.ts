@@ -1,0 +1,167 @@
+import { EventEmitter, once } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Blueprint } from "../../core/blueprint.ts";
+import { attempt, LoadError } from "../../core/diagnostic.ts";
+import { messageOf, NodeError } from "../../core/errors.ts";
+import { createTree, type Tree, type TreeOptions } from "../../core/tree.ts";
+import type { Breakpoint } from "../../observe/debugger.ts";
+import { type Outline, outlineOf } from "../../observe/outline.ts";
+import type { StandIns } from "../../testing/stand-ins.ts";
+import type { Feed } from "./feed.ts";
+import { FileWatch } from "./file-watch.ts";
+import { LiveTree, TREE_COMMANDS } from "./live-tree.ts";
+import { placeProblems } from "./problems.ts";
+import type { Command } from "./protocol.ts";
+
+const POLL_MS = 200;
+
+/** A tree that has loaded. */
+export interface Staged {
+  readonly blueprint: Blueprint;
+  readonly treeOptions: TreeOptions;
+  readonly standIns: StandIns | undefined;
+}
+
+/** What to rehearse. */
+export interface RehearsalOptions {
+  readonly file: string;
+  load(): Promise<Staged>;
+  /** The tree as it is written, for when it does not load. */
+  sketch(): Outline;
+  readonly periodMs: number;
+  readonly repeat: boolean;
+}
+
+/** Runs a tree file for the viewer, anew whenever it changes. Breakpoints, plans and edited entries carry over. */
+export class Rehearsal {
+  private readonly feed: Feed;
+  private readonly options: RehearsalOptions;
+  private readonly files = new FileWatch();
+  private readonly nudges = new EventEmitter();
+  private round = new AbortController();
+  /** Nodes are remembered by path, since an edit renumbers them. */
+  private breakpoints: (readonly [path: string, breakpoint: Breakpoint])[] = [];
+  private readonly plans = new Map<string, string>();
+  private readonly edits = new Map<string, Command>();
+
+  constructor(feed: Feed, options: RehearsalOptions) {
+    this.feed = feed;
+    this.options = options;
+    this.files.add(options.file);
+    feed.update({ repeat: options.repeat });
+  }
+
+  /** Goes on until `signal` aborts, and then halts the tree. */
+  async run(signal: AbortSignal): Promise<void> {
+    const timer = setInterval(this.poll, POLL_MS);
+    const endRound = () => this.round.abort();
+    signal.addEventListener("abort", endRound);
+    try {
+      while (!signal.aborted) {
+        this.round = new AbortController();
+        const ended = once(this.round.signal, "abort");
+        const staged = await this.options.load().catch((error) => this.showFault(error));
+        if (staged !== undefined && !this.round.signal.aborted) await this.play(staged, this.round.signal);
+        await ended;
+      }
+    } finally {
+      clearInterval(timer);
+      signal.removeEventListener("abort", endRound);
+    }
+  }
+
+  private readonly poll = (): void => {
+    if (this.files.poll()) this.round.abort();
+  };
+
+  /** A file that cannot even be drawn leaves the last picture up. */
+  private showFault(error: unknown): undefined {
+    const { feed } = this;
+    const diagnostics = error instanceof LoadError ? error.diagnostics : [];
+    const outline = attempt([], this.options.sketch);
+    if (outline !== undefined) feed.open(outline);
+    const sources = [...diagnostics, ...(outline?.nodes.map(({ source }) => source) ?? [])];
+    for (const source of sources) if (source?.file !== undefined) this.files.add(source.file);
+    const problems = placeProblems(diagnostics, outline?.nodes ?? []);
+    const message = problems.length > 0 ? "The tree does not load. Mend its file, and it will run." : messageOf(error);
+    feed.update({ allowed: [], mocks: [], stopped: true, problems, trouble: { message } });
+  }
+
+  private async play(staged: Staged, signal: AbortSignal): Promise<void> {
+    const { feed } = this;
+    const { blueprint, treeOptions } = staged;
+    for (const { file } of blueprint.description.trees.values()) if (file !== undefined) this.files.add(file.name);
+    const { warnings } = blueprint;
+    const problems = warnings.length === 0 ? [] : placeProblems(warnings, outlineOf(blueprint).nodes);
+    feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart"], problems });
+    const tree = createTree(blueprint, treeOptions);
+    const live = new LiveTree(feed, tree, this.poll);
+    this.carryOver(staged, live);
+    feed.onCommand = (command) => this.obey(command, staged, live);
+    // At once, since a held tick must be let go before its run can end.
+    signal.addEventListener("abort", () => {
+      this.breakpoints = live.debugger.breakpoints.map((point) => [blueprint.nodes[point.uid - 1].path, point]);
+      live.detach();
+    });
+    while (!signal.aborted) await this.runOnce(tree, signal);
+  }
+
+  /** Runs the tree to its end, and waits until it is due to start again. */
+  private async runOnce(tree: Tree, signal: AbortSignal): Promise<void> {
+    const { feed } = this;
+    const { periodMs } = this.options;
+    if (feed.state.stopped !== false) feed.update({ stopped: false, trouble: undefined });
+    try {
+      await tree.run({ periodMs, signal });
+      if (feed.state.repeat) return await delay(periodMs, undefined, { signal });
+      feed.update({ stopped: true });
+    } catch (error) {
+      if (signal.aborted) return;
+      const uid =
+        error instanceof NodeError ? tree.blueprint.nodes.find(({ path }) => path === error.path)?.uid : undefined;
+      feed.update({ stopped: true, trouble: { message: messageOf(error), uid } });
+    }
+    await once(this.nudges, "nudge", { signal }).catch(() => {});
+  }
+
+  private carryOver(staged: Staged, live: LiveTree): void {
+    const { blueprint, standIns } = staged;
+    const uids = new Map(this.breakpoints.length === 0 ? [] : blueprint.nodes.map(({ path, uid }) => [path, uid]));
+    for (const [path, point] of this.breakpoints) {
+      const uid = uids.get(path);
+      if (uid !== undefined) live.obey({ type: "break", breakpoint: { ...point, uid } });
+    }
+    const scopes = new Set(blueprint.layout.scopes.map(({ path }) => path));
+    for (const edit of this.edits.values()) if (edit.type === "set" && scopes.has(edit.scope)) live.obey(edit);
+    for (const [path, plan] of this.plans) standIns?.setPlan(path, plan);
+    this.showMocks(staged);
+  }
+
+  private showMocks({ blueprint, standIns }: Staged): void {
+    const leaves = blueprint.nodes.filter((node) => node.children.length === 0 && standIns?.has(node));
+    this.feed.update({ mocks: leaves.map((node) => [node.uid, standIns?.planOf(node) ?? "S"]) });
+  }
+
+  private obey(command: Command, staged: Staged, live: LiveTree): void {
+    if (command.type === "restart") this.round.abort();
+    else if (command.type === "repeat") this.feed.update({ repeat: command.on });
+    else if (command.type === "plan") this.setPlan(command.uids, command.plan, staged);
+    else live.obey(command);
+    if (command.type === "set") this.edits.set(`${command.scope}\0${command.key}`, command);
+    if (command.type === "resume" || command.type === "step" || this.feed.state.repeat) this.nudges.emit("nudge");
+  }
+
+  private setPlan(uids: readonly number[], plan: string, staged: Staged): void {
+    const { blueprint, standIns } = staged;
+    for (const uid of uids) {
+      const node = blueprint.nodes[uid - 1];
+      if (node === undefined || !standIns?.has(node)) throw new RangeError(`Node ${uid} is not a stand-in.`);
+      if (node.kind === "condition" && /r/i.test(plan)) {
+        throw new RangeError(`${node.name} is a condition, which is never RUNNING. Give it a plan of S and F.`);
+      }
+      standIns.setPlan(node.path, plan);
+      this.plans.set(node.path, plan);
+    }
+    this.showMocks(staged);
+  }
+}

@@ -1,0 +1,166 @@
+import type { WebSocket } from "ws";
+import { Backlog, type Place } from "./backlog.ts";
+import { readPageMessage } from "./page-messages.ts";
+import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "./protocol.ts";
+
+/** Long enough for a page to reload without losing its breakpoints. */
+const DESERTED_MS = 2000;
+/** A page that answers no ping for this long is gone, and must not hold a robot at a breakpoint. */
+const PING_MS = 10_000;
+/** Commands wait here for their turn, so that a flood of them never piles up on the tree's thread. */
+const MOST_WAITING = 64;
+const POLICY_VIOLATION = 1008;
+
+interface Channel {
+  readonly name: string;
+  opening?: { readonly revision: number; readonly text: string };
+  backlog: Backlog;
+  state: string;
+  desertion?: NodeJS.Timeout;
+}
+
+interface Page {
+  readonly id: number;
+  readonly socket: WebSocket;
+  readonly wanted: string;
+  /** What it has been sent. */
+  names?: string;
+  channel?: Channel;
+  revision?: number;
+  place?: Place;
+  state?: string;
+  wantsMore: boolean;
+  isFrozen: boolean;
+  isSending: boolean;
+  isAlive: boolean;
+  /** The first is with the tree's thread. */
+  readonly commands: FromServer[];
+}
+
+const toText = (message: ServerMessage) => JSON.stringify(message);
+
+/** Passes trees to pages and commands back, on the server's thread. */
+export class Relay {
+  private readonly post: (message: FromServer) => void;
+  private readonly channels = new Map<string, Channel>();
+  private readonly pages = new Map<number, Page>();
+  private pageCount = 0;
+
+  constructor(post: (message: FromServer) => void) {
+    this.post = post;
+    setInterval(() => this.ping(), PING_MS).unref();
+  }
+
+  /** Hears the tree's thread. */
+  hear(message: ToServer): void {
+    if (message.type === "answer") this.answer(message.page, message.refusal);
+    else if (message.type === "remove") this.channels.delete(message.name);
+    else {
+      const { name } = message;
+      const channel = this.channels.get(name) ?? { name, backlog: new Backlog(), state: "" };
+      this.channels.set(name, channel);
+      if (message.type === "batch") channel.backlog.add(message);
+      else if (message.type === "state") channel.state = message.text;
+      else Object.assign(channel, { opening: message, backlog: new Backlog() });
+    }
+    for (const page of this.pages.values()) this.serve(page);
+  }
+
+  /** Takes a page that would like to see the tree called `wanted`. */
+  admit(socket: WebSocket, wanted: string): void {
+    const flags = { wantsMore: true, isFrozen: false, isSending: false, isAlive: true };
+    const page: Page = { id: ++this.pageCount, socket, wanted, commands: [], ...flags };
+    this.pages.set(page.id, page);
+    socket.on("message", (data) => this.hearPage(page, String(data)));
+    socket.on("pong", () => {
+      page.isAlive = true;
+    });
+    socket.on("error", () => socket.terminate());
+    socket.on("close", () => {
+      this.pages.delete(page.id);
+      this.show(page, undefined);
+    });
+    this.serve(page);
+  }
+
+  private hearPage(page: Page, text: string): void {
+    const message = readPageMessage(text);
+    if (message === undefined) page.socket.close(POLICY_VIOLATION, "malformed message");
+    else if (message.type === "more") {
+      page.wantsMore = true;
+      page.isFrozen = message.frozen;
+      this.serve(page);
+    } else if (page.commands.length >= MOST_WAITING) page.socket.close(POLICY_VIOLATION, "too many commands");
+    else if (page.commands.push({ ...message, page: page.id }) === 1) this.post(page.commands[0]);
+  }
+
+  private answer(id: number, refusal: string | undefined): void {
+    const page = this.pages.get(id);
+    if (page === undefined) return;
+    if (refusal !== undefined && !page.isSending) this.send(page, [toText({ type: "refused", message: refusal })]);
+    page.commands.shift();
+    if (page.commands.length > 0) this.post(page.commands[0]);
+  }
+
+  private ping(): void {
+    for (const page of this.pages.values()) {
+      if (page.isAlive) page.socket.ping();
+      else page.socket.terminate();
+      page.isAlive = false;
+    }
+  }
+
+  private show(page: Page, channel: Channel | undefined): void {
+    const left = page.channel;
+    page.channel = channel;
+    if (left === undefined || left === channel) return;
+    clearTimeout(left.desertion);
+    left.desertion = setTimeout(() => {
+      const isShown = [...this.pages.values()].some((other) => other.channel?.name === left.name);
+      if (!isShown) this.post({ type: "deserted", name: left.name });
+    }, DESERTED_MS);
+  }
+
+  private serve(page: Page): void {
+    if (!page.wantsMore || page.isSending) return;
+    const burst = this.newsFor(page);
+    if (burst.length === 0) return;
+    page.wantsMore = false;
+    this.send(page, [...burst, toText({ type: "end" })]);
+  }
+
+  /** Nothing more is sent until this has left, whatever the page asks for. */
+  private send(page: Page, messages: readonly (string | Uint8Array)[]): void {
+    page.isSending = true;
+    for (const message of messages.slice(0, -1)) page.socket.send(message);
+    page.socket.send(messages[messages.length - 1], (error) => {
+      page.isSending = Boolean(error);
+      this.serve(page);
+    });
+  }
+
+  private newsFor(page: Page): (string | Uint8Array)[] {
+    const news: (string | Uint8Array)[] = [];
+    const names = toText({ type: "trees", version: PROTOCOL_VERSION, names: [...this.channels.keys()] });
+    if (page.names !== names) news.push(names);
+    page.names = names;
+    const channel = this.channels.get(page.wanted) ?? this.channels.values().next().value;
+    this.show(page, channel);
+    if (channel === undefined) return news;
+
+    const { opening, backlog, state } = channel;
+    if (opening !== undefined && page.revision !== opening.revision) {
+      news.push(opening.text);
+      page.revision = opening.revision;
+      page.place = undefined;
+    }
+    let batches: Uint8Array[] = [];
+    if (page.place === undefined || (!page.isFrozen && !backlog.continues(page.place))) {
+      news.push(toText({ type: "rewind", dropped: backlog.hasDropped }));
+      ({ place: page.place, batches } = backlog.readAll());
+    } else if (!page.isFrozen) batches = backlog.readOn(page.place);
+    const changed = page.state === state ? [] : [state];
+    page.state = state;
+    return news.concat(batches, changed);
+  }
+}

@@ -1,0 +1,36 @@
+import { Groot2Client, type Groot2ClientOptions } from "../../groot2/client.ts";
+import { debug } from "./debugging.ts";
+import type { Feed } from "./feed.ts";
+
+/** Shows a program that has a Groot2 publisher, until the client that is returned is closed. */
+export function attachProgram(
+  feed: Feed,
+  { host, port, onConnection }: Pick<Groot2ClientOptions, "host" | "port" | "onConnection">,
+): Groot2Client {
+  const showDebugger = () => feed.update({ breakpoints: client.breakpoints, held: client.held });
+  feed.update({ trouble: { message: `Waiting for ${feed.name}…` } });
+  const client: Groot2Client = new Groot2Client({
+    host,
+    port,
+    onTree: (outline) => feed.open(outline),
+    onEvents(events) {
+      for (const event of events) feed.push(event);
+    },
+    onHold: showDebugger,
+    onRefusal: (message) => feed.update({ trouble: { message } }),
+    onConnection(isConnected, reason) {
+      feed.update({ trouble: isConnected ? undefined : { message: `Waiting for ${feed.name}: ${reason}.` } });
+      onConnection?.(isConnected, reason);
+    },
+  });
+  feed.onCommand = (command) => {
+    debug(client, command);
+    if (client.connected) feed.update({ trouble: undefined });
+    showDebugger();
+  };
+  feed.onDeserted = () => {
+    client.release();
+    showDebugger();
+  };
+  return client;
+}

@@ -1,0 +1,114 @@
+import { randomBytes } from "node:crypto";
+import { isIPv6 } from "node:net";
+import { hostname } from "node:os";
+import { messageOf } from "../../core/errors.ts";
+import { SocketThread } from "../socket-thread.ts";
+import { isLoopback } from "./access.ts";
+import { Feed, type Outlet } from "./feed.ts";
+import type { Command, FromServer, ServerSettings, SourceState, ToServer } from "./protocol.ts";
+
+/** Where the viewer listens. */
+export interface ServerOptions {
+  /** 0 for any. Unless given, 7420 or, if that is taken, any. */
+  readonly port?: number;
+  /** `127.0.0.1` unless given. */
+  readonly host?: string;
+  /** The secret that the URL carries. On any address but loopback one is made up unless given. */
+  readonly token?: string;
+}
+
+function settingsOf({ host = "127.0.0.1", port, token }: ServerOptions): ServerSettings {
+  if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65535)) {
+    throw new RangeError(`The viewer's port is a whole number from 0 to 65535, not ${port}.`);
+  }
+  if (host === "") throw new RangeError("The viewer's host is empty. Leave it out, or give 0.0.0.0 for every address.");
+  if (token === "") throw new RangeError("The viewer's token is empty. Leave it out, or give a secret.");
+  return { host, port, token: token ?? (isLoopback(host) ? undefined : randomBytes(18).toString("base64url")) };
+}
+
+function urlOf({ host, token }: ServerSettings, port: number): string {
+  const name = host === "0.0.0.0" || host === "::" ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  return `http://${name}:${port}/${token === undefined ? "" : `?token=${encodeURIComponent(token)}`}`;
+}
+
+/** The viewer's server as the tree's thread sees it: a feed for each tree. */
+export class ViewerServer implements Outlet {
+  /** Resolves once the server listens. If it cannot, this rejects, and the server is closed. */
+  readonly url: Promise<string>;
+  private readonly thread: SocketThread<FromServer, ToServer>;
+  private readonly feeds = new Map<string, Feed>();
+  /** From the time, so that a page that outlives a server cannot mistake the next one's tree for its own. */
+  private revision = Date.now() * 1000;
+
+  constructor(options: ServerOptions) {
+    const settings = settingsOf(options);
+    let started: (message: FromServer & { type: "listening" | "failed" }) => void;
+    this.thread = new SocketThread("#viewer-worker", settings, (message) => {
+      if (message.type === "command") this.obey(message.revision, message.page, message.command);
+      else if (message.type === "deserted") this.feeds.get(message.name)?.onDeserted?.();
+      else started(message);
+    });
+    this.url = new Promise((resolve, reject) => {
+      started = (message) => {
+        if (message.type === "listening") return resolve(urlOf(settings, message.port));
+        const hint = message.code === "EADDRINUSE" ? " Choose another port, or 0 for any." : "";
+        const fail = () => reject(new Error(`The viewer cannot listen: ${message.message}.${hint}`));
+        this.close().then(fail, fail);
+      };
+      this.thread.worker.on("error", (error) => {
+        // With no server, nobody could ever let a held tree go.
+        for (const feed of this.feeds.values()) feed.onDeserted?.();
+        reject(error);
+      });
+    });
+  }
+
+  /** A feed under a name that no other has. */
+  addFeed(wanted: string, state: SourceState): Feed {
+    let name = wanted;
+    for (let count = 2; this.feeds.has(name); count++) name = `${wanted} ${count}`;
+    const feed = new Feed(name, state, this);
+    this.feeds.set(name, feed);
+    return feed;
+  }
+
+  removeFeed(feed: Feed): void {
+    feed.flush();
+    this.feeds.delete(feed.name);
+    this.post({ type: "remove", name: feed.name });
+  }
+
+  post(message: ToServer): void {
+    this.thread.post(message);
+  }
+
+  nextRevision(): number {
+    return ++this.revision;
+  }
+
+  serve(): void {
+    this.thread.serve();
+  }
+
+  wait(isOver: () => boolean): void {
+    this.thread.wait(isOver);
+  }
+
+  /** Resolves once the port is free. */
+  async close(): Promise<void> {
+    await this.thread.worker.terminate();
+  }
+
+  private obey(revision: number, page: number, command: Command): void {
+    let refusal: string | undefined;
+    try {
+      const feed = [...this.feeds.values()].find((each) => each.revision === revision);
+      if (feed === undefined) throw new Error("The tree was replaced just now. Try again.");
+      if (!feed.state.allowed.includes(command.type)) throw new Error("This tree does not allow that.");
+      feed.onCommand?.(command);
+    } catch (error) {
+      refusal = messageOf(error);
+    }
+    this.post({ type: "answer", page, refusal });
+  }
+}

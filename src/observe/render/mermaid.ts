@@ -1,0 +1,35 @@
+import type { NodeCategory } from "../../core/description.ts";
+import type { Outline, OutlineNode } from "../outline.ts";
+import { linesOf, oneLine } from "./card.ts";
+import type { RenderOptions } from "./layout.ts";
+
+const SHAPES: Readonly<Record<NodeCategory, readonly [string, string]>> = {
+  Action: ["(", ")"],
+  Condition: ["([", "])"],
+  Control: ["[", "]"],
+  Decorator: ["{{", "}}"],
+  SubTree: ["[[", "]]"],
+};
+
+/** Mermaid reads HTML, Markdown, icons, formulas and directives in a label, so all but plain signs become entities. */
+function asLabel(text: string): string {
+  const plain = /[^\p{L}\p{N}\p{M} .,={}()/?!'+-]/gu;
+  // An underscore within a word is no emphasis.
+  const escaped = text.replace(plain, (sign, at: number) =>
+    sign === "_" && /^[a-z\d]_[a-z\d]$/i.test(text.slice(at - 1, at + 2)) ? sign : `#${sign.codePointAt(0)};`,
+  );
+  // A numbered list, a bullet, and a statement that Mermaid looks for even within quotes.
+  return escaped.replace(/(?<=^\d+)[.)]|^[+-]|(?<=direction) /g, (sign) => `#${sign.charCodeAt(0)};`);
+}
+
+function declare(node: OutlineNode, ports: boolean): string {
+  const lines = linesOf(node).filter(({ kind }) => ports || kind !== "port");
+  const label = [oneLine(node.name) || oneLine(node.id), ...lines.map(({ text }) => text)].map(asLabel).join("<br>");
+  const [open, close] = SHAPES[node.category] ?? SHAPES.Action;
+  return `  ${node.parent === 0 ? "" : `n${node.parent} --> `}n${node.uid}${open}"${label}"${close}\n`;
+}
+
+/** A tree as a Mermaid flowchart. */
+export function renderMermaid(outline: Outline, { direction, ports = true }: RenderOptions = {}): string {
+  return `flowchart ${direction === "down" ? "TD" : "LR"}\n${outline.nodes.map((node) => declare(node, ports)).join("")}`;
+}

@@ -1,0 +1,119 @@
+import type { SourceKind } from "../../../src/node/viewer/protocol.ts";
+import type { Page } from "../page.ts";
+import { Button } from "./button.tsx";
+import { Icon } from "./icon.tsx";
+import { showKeys } from "./keys.tsx";
+import { toggleTheme } from "./theme.ts";
+
+const LOGO = new URL("../logo.svg", import.meta.url).href;
+const KINDS: Readonly<Record<SourceKind, string>> = {
+  live: "Live",
+  file: "File",
+  recording: "Recording",
+  groot2: "Groot2",
+};
+const HOW_TO_ALLOW: Partial<Record<SourceKind, string>> = {
+  live: "The program has not allowed controls. It can, with serveViewer(tree, { controls: true }).",
+  groot2: "To set breakpoints, start tickwood view with --controls.",
+};
+
+function Controls({ session }: Page) {
+  const { kind, allowed, held, stopped, repeat } = session.state;
+  if (kind === "recording") return null;
+  if (allowed.length === 0 && kind !== "file") {
+    return (
+      <span class="tag" title={HOW_TO_ALLOW[kind]}>
+        Watching only
+      </span>
+    );
+  }
+  const disabled = !session.allows("step");
+  const step = (until: "node" | "tick") => () => session.send({ type: "step", until });
+  const isStill = held !== undefined || stopped;
+  return (
+    <div class="group" role="toolbar" aria-label="Debugger">
+      <Button
+        label={held ? "Continue" : stopped ? "Run" : "Pause"}
+        sign={isStill ? "running" : "pause"}
+        hint="c"
+        disabled={disabled}
+        onClick={() => session.togglePause()}
+      />
+      <Button label="Step" sign="step" hint="s" disabled={disabled} onClick={step("node")} />
+      <Button label="Tick" sign="next" hint="t" disabled={disabled} onClick={step("tick")} />
+      {kind === "file" && (
+        <>
+          <Button
+            label="Restart"
+            sign="restart"
+            disabled={disabled}
+            onClick={() => session.send({ type: "restart" })}
+          />
+          <Button
+            label="Repeat"
+            sign="repeat"
+            hint="start again when the tree ends"
+            pressed={repeat}
+            disabled={disabled}
+            onClick={() => session.send({ type: "repeat", on: !repeat })}
+          />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Search({ scene }: Page) {
+  const { query, matches, selected } = scene;
+  const place = [...matches].indexOf(selected ?? 0) + 1;
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Enter") scene.goToMatch(event.shiftKey);
+    else if (event.key === "Escape") {
+      scene.search("");
+      document.getElementById("tree")?.focus();
+    }
+  }
+  return (
+    <label class="finder">
+      <Icon sign="search" />
+      <input
+        id="search"
+        type="search"
+        aria-label="Search"
+        placeholder="Search nodes, ports, keys"
+        autocomplete="off"
+        value={query}
+        onInput={(event) => scene.search(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      {query.trim() === "" ? <kbd>/</kbd> : <output>{`${place > 0 ? `${place} of ` : ""}${matches.size}`}</output>}
+    </label>
+  );
+}
+
+export function Header(page: Page) {
+  const { session } = page;
+  const { names, name, state } = session;
+  return (
+    <header>
+      <img src={LOGO} alt="Tickwood" width="22" height="22" />
+      {names.length > 1 ? (
+        <select aria-label="Tree" value={name} onChange={(event) => session.showTree(event.currentTarget.value)}>
+          {names.map((each) => (
+            <option key={each} value={each}>
+              {each}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <h1>{names[0] ?? "Tickwood"}</h1>
+      )}
+      {names.length > 0 && <span class="tag">{KINDS[state.kind]}</span>}
+      {names.length > 0 && <Controls {...page} />}
+      <span class="spacer" />
+      <Search {...page} />
+      <Button label="Light or dark" sign="theme" hint="d" bare onClick={toggleTheme} />
+      <Button label="Keys" sign="keys" hint="?" bare onClick={showKeys} />
+    </header>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Page } from "../page.ts";
+import { toggleTheme } from "./theme.ts";
+
+const ZOOM_STEP = 1.25;
+
+interface Shortcut {
+  readonly keys: readonly string[];
+  readonly meaning: string;
+  readonly act: (page: Page, key: string) => void;
+}
+
+const SHORTCUTS: readonly Shortcut[] = [
+  { keys: ["/"], meaning: "Search", act: () => document.getElementById("search")?.focus() },
+  { keys: ["f"], meaning: "Follow the running branch", act: ({ scene }) => scene.toggleFollowing() },
+  {
+    keys: ["+", "=", "-"],
+    meaning: "Zoom",
+    act: ({ scene }, key) => scene.camera.zoomBy(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP),
+  },
+  { keys: ["0"], meaning: "Show the whole tree", act: ({ scene }) => scene.fit() },
+  { keys: ["u"], meaning: "Unfold all, or fold the subtrees", act: ({ scene }) => scene.toggleAllFolds() },
+  { keys: ["p"], meaning: "List every port", act: ({ scene }) => scene.togglePorts() },
+  { keys: [",", "."], meaning: "A tick back or on", act: ({ session }, key) => session.step(key === "," ? -1 : 1) },
+  { keys: ["l"], meaning: "Go to the latest tick", act: ({ session }) => session.seek(undefined) },
+  {
+    keys: ["b"],
+    meaning: "Break before the selected node",
+    act: ({ session, scene }) => scene.selected && session.toggleBreakpoint(scene.selected, "before"),
+  },
+  { keys: ["c"], meaning: "Pause or continue", act: ({ session }) => session.togglePause() },
+  {
+    keys: ["s"],
+    meaning: "Step to the next node",
+    act: ({ session }) => session.send({ type: "step", until: "node" }),
+  },
+  {
+    keys: ["t"],
+    meaning: "Step to the next tick",
+    act: ({ session }) => session.send({ type: "step", until: "tick" }),
+  },
+  { keys: ["d"], meaning: "Light or dark", act: toggleTheme },
+  { keys: ["?"], meaning: "This list", act: showKeys },
+];
+
+export function showKeys(): void {
+  document.getElementById("keys")?.togglePopover();
+}
+
+/** Serves the keys that work anywhere but in a text field. */
+export function onKey(page: Page, event: KeyboardEvent): void {
+  const isTyping = (event.target as Element).matches("input[type=text], input[type=search], select");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key));
+  if (shortcut === undefined) return;
+  event.preventDefault();
+  shortcut.act(page, event.key);
+}
+
+export function KeyList() {
+  const inTree = [
+    { keys: ["←", "↑", "↓", "→"], meaning: "Move through the tree" },
+    { keys: ["Space"], meaning: "Fold or unfold" },
+  ];
+  return (
+    <div id="keys" popover="auto">
+      <h2>Keys</h2>
+      <dl>
+        {[...inTree, ...SHORTCUTS].map(({ keys, meaning }) => (
+          <div key={meaning}>
+            <dt>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+      <p class="quiet">Drag to pan. The wheel zooms; with Shift it scrolls.</p>
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import { render } from "preact";
+import { Header } from "./chrome/header.tsx";
+import { KeyList, onKey } from "./chrome/keys.tsx";
+import { Notices } from "./chrome/notices.tsx";
+import { restoreTheme } from "./chrome/theme.ts";
+import { Scene } from "./model/scene.ts";
+import { Session } from "./model/session.ts";
+import { useWatched } from "./model/watched.ts";
+import type { Page } from "./page.ts";
+import { Inspector } from "./panels/inspector.tsx";
+import { Tabs } from "./panels/tabs.tsx";
+import { Timeline } from "./timeline/timeline.tsx";
+import { TreeView } from "./tree/tree-view.tsx";
+import { ViewTools } from "./tree/view-tools.tsx";
+
+function App(page: Page) {
+  const { session } = page;
+  useWatched(session);
+  const title = session.name === "" ? "Tickwood" : `${session.name} · Tickwood`;
+  if (document.title !== title) document.title = title;
+  return (
+    <>
+      <Header {...page} />
+      <main class={session.connection.state}>
+        <TreeView {...page} />
+        <ViewTools {...page} />
+        <Notices {...page} />
+      </main>
+      <Timeline {...page} />
+      <aside>
+        <Inspector {...page} />
+        <Tabs {...page} />
+      </aside>
+      <KeyList />
+    </>
+  );
+}
+
+const session = new Session();
+const page = { session, scene: new Scene(session) };
+session.connection.open();
+restoreTheme();
+document.addEventListener("keydown", (event) => onKey(page, event));
+render(<App {...page} />, document.body);

@@ -1,0 +1,194 @@
+import { type Direction, type Layout, layOut } from "../../../src/observe/render/layout.ts";
+import { Camera, COMFORTABLE_SCALE, LEGIBLE_SCALE } from "./camera.ts";
+import type { Session } from "./session.ts";
+import type { Shape } from "./shape.ts";
+
+/** A tree with more nodes opens with its subtrees folded. */
+const MANY_NODES = 150;
+/** A tree opens whole if that leaves it at least this large. */
+const LEAST_OPENING_SCALE = 0.6;
+const OPENING_MARGIN = 28;
+
+/** How the tree is looked at: its layout, and what is folded, selected, searched for and followed. */
+export class Scene {
+  readonly camera = new Camera();
+  layout: Layout;
+  folded = new Set<number>();
+  selected: number | undefined;
+  direction: Direction = "right";
+  showsPorts = false;
+  follows = true;
+  query = "";
+  matches: ReadonlySet<number> = new Set();
+  private readonly session: Session;
+  private shape: Shape;
+  /** The node that the camera last went to of its own accord. */
+  private followed: number | undefined;
+  private isFramed = false;
+
+  constructor(session: Session) {
+    this.session = session;
+    this.shape = session.shape;
+    this.layout = layOut(this.shape.outline);
+    session.onMoment = () => this.catchUp();
+  }
+
+  resize(width: number, height: number): void {
+    this.camera.width = width;
+    this.camera.height = height;
+    this.camera.changed();
+    this.catchUp();
+  }
+
+  select(uid: number | undefined): void {
+    this.selected = uid;
+    this.session.changed();
+  }
+
+  /** Selects a node, and unfolds and pans until it can be read. */
+  goTo(uid: number): void {
+    this.select(uid);
+    if (this.reveal(uid)) this.stopFollowing();
+  }
+
+  toggleFold(uid: number): void {
+    if (this.shape.childrenOf(uid).length === 0) return;
+    if (!this.folded.delete(uid)) this.folded.add(uid);
+    this.rearrange(uid);
+  }
+
+  /** Unfolds everything or, if nothing is folded, folds every subtree. */
+  toggleAllFolds(): void {
+    this.folded = new Set(this.folded.size > 0 ? [] : this.subtrees());
+    this.rearrange();
+  }
+
+  toggleDirection(): void {
+    this.direction = this.direction === "right" ? "down" : "right";
+    this.rearrange();
+    this.frame();
+  }
+
+  togglePorts(): void {
+    this.showsPorts = !this.showsPorts;
+    this.rearrange();
+  }
+
+  toggleFollowing(): void {
+    this.follows = !this.follows;
+    this.followed = undefined;
+    this.catchUp();
+    this.session.changed();
+  }
+
+  stopFollowing(): void {
+    if (this.follows) this.session.changed();
+    this.follows = false;
+  }
+
+  fit(): void {
+    const { camera, layout } = this;
+    camera.centerOn(layout.width / 2, layout.height / 2, camera.scaleToFit(layout));
+  }
+
+  search(query: string): void {
+    this.query = query;
+    this.matches = new Set(this.shape.search(query));
+    const [first] = this.matches;
+    if (first !== undefined) this.goTo(first);
+    this.session.changed();
+  }
+
+  /** Goes to the match after the selected node, or before it, and round again at the end. */
+  goToMatch(isBackwards: boolean): void {
+    const matches = isBackwards ? [...this.matches].reverse() : [...this.matches];
+    const from = this.selected ?? 0;
+    const next = matches.find((uid) => (isBackwards ? uid < from : uid > from)) ?? matches[0];
+    if (next !== undefined) this.goTo(next);
+  }
+
+  private subtrees(): number[] {
+    const isFoldable = (uid: number) => uid > 1 && this.shape.childrenOf(uid).length > 0;
+    return this.shape.outline.nodes.flatMap(({ uid, category }) =>
+      category === "SubTree" && isFoldable(uid) ? uid : [],
+    );
+  }
+
+  private catchUp(): void {
+    const { session } = this;
+    if (session.shape !== this.shape) this.adopt(session.shape);
+    if (this.camera.width === 0 || this.layout.boxes.size === 0) return;
+    const instantly = !this.isFramed;
+    if (!this.isFramed) this.frame();
+    const { held, trouble } = session.state;
+    const stop = session.isInPast ? undefined : (held?.uid ?? trouble?.uid);
+    const target = stop ?? (this.follows ? session.history.tipAt(session.cursor) : undefined);
+    if (target !== undefined && target !== this.followed && this.shape.node(target) !== undefined) {
+      if (stop !== undefined) this.selected = stop;
+      this.reveal(target, { instantly, zooms: stop !== undefined });
+    }
+    this.followed = target;
+  }
+
+  /** A new version of the same tree keeps its folds, its selection and its place on the screen. */
+  private adopt(shape: Shape): void {
+    const earlier = this.shape;
+    this.shape = shape;
+    if (earlier.outline.id === shape.outline.id && earlier.outline.nodes.length > 0) {
+      const renumber = shape.renumbering(earlier);
+      this.folded = new Set([...this.folded].flatMap((uid) => renumber(uid) ?? []));
+      this.selected = this.selected && renumber(this.selected);
+    } else {
+      this.folded = new Set(shape.outline.nodes.length > MANY_NODES ? this.subtrees() : []);
+      this.selected = undefined;
+      this.isFramed = false;
+    }
+    this.followed = undefined;
+    this.matches = new Set(shape.search(this.query));
+    this.rearrange(1);
+  }
+
+  /** Shows the whole tree if it can then be read, and else its beginning. */
+  private frame(): void {
+    const { camera, layout } = this;
+    const root = layout.boxes.get(1);
+    this.isFramed = true;
+    if (root === undefined || camera.scaleToFit(layout) >= LEAST_OPENING_SCALE) this.fit();
+    else {
+      const scale = COMFORTABLE_SCALE;
+      const x = this.direction === "down" ? camera.width / 2 - (root.x + root.width / 2) * scale : OPENING_MARGIN;
+      camera.place(x, OPENING_MARGIN, scale);
+      camera.bringIntoView(root, { instantly: true });
+    }
+  }
+
+  /** Returns whether the node was out of sight. */
+  private reveal(uid: number, { instantly = false, zooms = true } = {}): boolean {
+    const { camera } = this;
+    const closed = this.shape.ancestorsOf(uid).filter((node) => this.folded.delete(node.uid));
+    if (closed.length > 0) this.rearrange(closed[0].uid);
+    const box = this.layout.boxes.get(uid);
+    if (box === undefined) return false;
+    const { x, y, width, height } = camera.area;
+    if (zooms && camera.scale < LEGIBLE_SCALE) {
+      camera.centerOn(box.x + box.width / 2, box.y + box.height / 2, COMFORTABLE_SCALE);
+      return true;
+    }
+    camera.bringIntoView(box, { instantly });
+    return box.x < x || box.y < y || box.x > x + width || box.y > y + height;
+  }
+
+  /** Lays the tree out again. `anchor`, or else the first node on the screen, stays where it is. */
+  private rearrange(anchor?: number): void {
+    const { camera, direction, folded, layout: earlier } = this;
+    const layout = layOut(this.shape.outline, { direction, folded, ports: this.showsPorts });
+    const { x, y } = camera.area;
+    const stays = () =>
+      [...earlier.boxes.values()].find((box) => box.x > x && box.y > y && layout.boxes.has(box.node.uid));
+    const before = anchor === undefined ? (stays() ?? earlier.boxes.get(1)) : earlier.boxes.get(anchor);
+    const after = before && layout.boxes.get(before.node.uid);
+    this.layout = layout;
+    if (before && after) camera.panBy((before.x - after.x) * camera.scale, (before.y - after.y) * camera.scale);
+    this.session.changed();
+  }
+}

@@ -1,0 +1,153 @@
+import { decodeBatch } from "../../../src/node/viewer/batch.ts";
+import {
+  type Command,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  type SourceState,
+} from "../../../src/node/viewer/protocol.ts";
+import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import { Connection, type News } from "./connection.ts";
+import { History, type Outcome } from "./history.ts";
+import { Shape } from "./shape.ts";
+import { Watched } from "./watched.ts";
+
+const NO_TREE = { id: "", nodes: [], models: [] };
+const REFUSAL_MS = 6000;
+
+/** What the server has said of one tree, and the moment of it that the page shows. */
+export class Session extends Watched {
+  readonly connection = new Connection((burst) => this.hear(burst));
+  names: readonly string[] = [];
+  name = "";
+  shape = new Shape(NO_TREE);
+  history = new History(NO_TREE);
+  state: SourceState = { kind: "live", allowed: [] };
+  /** Why the last command was not carried out. */
+  refusal: string | undefined;
+  /** Called after each burst and each move in time, before anything is drawn. */
+  onMoment: (() => void) | undefined;
+  /** The cursor, while the page looks at the past. The server then holds new events back. */
+  private past: number | undefined;
+  private revision = 0;
+  private awaitsSummary = false;
+  private refusalTimer: number | undefined;
+
+  get cursor(): number {
+    return this.past ?? this.history.length;
+  }
+
+  get isInPast(): boolean {
+    return this.past !== undefined;
+  }
+
+  /** BehaviorTree.CPP's logs hold no blackboard, and then no entry may be called unset. */
+  get knowsEntries(): boolean {
+    return this.state.kind !== "recording" || this.history.hasTicks;
+  }
+
+  outcomeOf(uid: number): Outcome | undefined {
+    return this.history.outcomeAt(uid, this.cursor);
+  }
+
+  breakpointAt(uid: number, position: Position): Breakpoint | undefined {
+    return this.state.breakpoints?.find((point) => point.uid === uid && point.position === position);
+  }
+
+  /** Shows the tree as it was at `cursor`; with none, as it is now. */
+  seek(cursor: number | undefined): void {
+    const wasInPast = this.isInPast;
+    this.past = cursor !== undefined && cursor < this.history.length ? cursor : undefined;
+    if (wasInPast !== this.isInPast) this.askForMore();
+    this.onMoment?.();
+    this.changed();
+  }
+
+  step(count: number): void {
+    this.seek(this.history.stepFrom(this.cursor, count));
+  }
+
+  allows(type: Command["type"]): boolean {
+    return this.connection.state === "open" && this.state.allowed.includes(type);
+  }
+
+  /** A command acts on the present, so the page goes there. */
+  send(command: Command): void {
+    if (!this.allows(command.type)) return;
+    this.refusal = undefined;
+    if (command.type !== "break" && command.type !== "clear") this.seek(undefined);
+    this.connection.send({ type: "command", revision: this.revision, command });
+  }
+
+  toggleBreakpoint(uid: number, position: Position): void {
+    const isSet = this.breakpointAt(uid, position) !== undefined;
+    this.send(isSet ? { type: "clear", uid, position } : { type: "break", breakpoint: { uid, position } });
+  }
+
+  /** Lets a tree that stands still go on, or stops one that runs before its next tick. */
+  togglePause(): void {
+    const { held, stopped } = this.state;
+    this.send(held !== undefined || stopped ? { type: "resume" } : { type: "step", until: "tick" });
+  }
+
+  showTree(name: string): void {
+    const url = new URL(location.href);
+    url.searchParams.set("tree", name);
+    window.history.replaceState(null, "", url);
+    this.connection.open();
+  }
+
+  private askForMore(): void {
+    this.connection.send({ type: "more", frozen: this.isInPast });
+  }
+
+  private hear(burst: readonly News[]): void {
+    for (const news of burst) {
+      if (news instanceof ArrayBuffer) {
+        decodeBatch(news, this.history.add);
+        if (this.awaitsSummary) this.history.endSummary();
+        this.awaitsSummary = false;
+      } else this.apply(news);
+    }
+    this.onMoment?.();
+    this.changed();
+  }
+
+  private apply(message: ServerMessage): void {
+    switch (message.type) {
+      case "trees":
+        if (message.version !== PROTOCOL_VERSION) location.reload();
+        this.names = message.names;
+        break;
+      case "open":
+        this.name = message.name;
+        this.revision = message.revision;
+        this.shape = new Shape(message.outline);
+        break;
+      case "rewind":
+        this.history = new History(this.shape.outline);
+        this.awaitsSummary = message.dropped;
+        this.past = undefined;
+        break;
+      case "state":
+        // A tree that has come to a breakpoint needs attention now.
+        if (message.state.held !== undefined && this.state.held === undefined) this.past = undefined;
+        this.state = message.state;
+        break;
+      case "refused":
+        this.refuse(message.message);
+        break;
+      case "end":
+        // A page that is hidden gets no frames, and so asks for nothing.
+        requestAnimationFrame(() => this.askForMore());
+    }
+  }
+
+  private refuse(message: string): void {
+    this.refusal = message;
+    clearTimeout(this.refusalTimer);
+    this.refusalTimer = window.setTimeout(() => {
+      this.refusal = undefined;
+      this.changed();
+    }, REFUSAL_MS);
+  }
+}

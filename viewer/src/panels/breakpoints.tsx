@@ -1,0 +1,63 @@
+import type { Result } from "../../../src/core/status.ts";
+import { Button } from "../chrome/button.tsx";
+import type { Page } from "../page.ts";
+import { NodeLink } from "./node-link.tsx";
+
+const RESULTS: readonly Result[] = ["SUCCESS", "FAILURE", "SKIPPED"];
+
+/** Stops at one node, or gives it a result without ticking it. */
+export function BreakpointSwitches({ session, uid }: Page & { uid: number }) {
+  const before = session.breakpointAt(uid, "before");
+  function force(result: string): void {
+    const position = "before";
+    if (result === "") session.send({ type: "clear", uid, position });
+    else session.send({ type: "break", breakpoint: { uid, position, force: result as Result } });
+  }
+  return (
+    <div class="row">
+      <span class="label">Break</span>
+      {(["before", "after"] as const).map((position) => {
+        const point = session.breakpointAt(uid, position);
+        return (
+          <Button
+            key={position}
+            label={position === "before" ? "Before" : "After"}
+            hint={position === "before" ? "it starts; b" : "it ends"}
+            pressed={point !== undefined && point.force === undefined}
+            onClick={() => session.toggleBreakpoint(uid, position)}
+          />
+        );
+      })}
+      <span class="spacer" />
+      <select
+        key={`${uid} ${before?.force}`}
+        aria-label="Forced result"
+        onChange={(event) => force(event.currentTarget.value)}
+      >
+        <option value="">Not forced</option>
+        {RESULTS.map((result) => (
+          <option
+            key={result}
+            value={result}
+            selected={result === before?.force}
+          >{`Force ${result.toLowerCase()}`}</option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Breakpoints(page: Page) {
+  const { session } = page;
+  return (
+    <ul class="rows">
+      {session.state.breakpoints?.map(({ uid, position, force }) => (
+        <li key={`${uid} ${position}`}>
+          <NodeLink {...page} uid={uid} />
+          <span class="quiet spacer">{force === undefined ? position : `forced to ${force}`}</span>
+          <Button label="Remove" sign="failure" bare onClick={() => session.send({ type: "clear", uid, position })} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,75 @@
+import { iconOf } from "../../../src/observe/render/icons.ts";
+import { Icon } from "../chrome/icon.tsx";
+import { MARKS } from "../model/history.ts";
+import { formatCount, VERBS } from "../model/words.ts";
+import type { Page } from "../page.ts";
+import { BreakpointSwitches } from "./breakpoints.tsx";
+import { PlanSwitch } from "./mocks.tsx";
+import { NodeLink } from "./node-link.tsx";
+import { Ports } from "./ports.tsx";
+import { ProblemText, SourceLine } from "./problems.tsx";
+import { Statistics } from "./statistics.tsx";
+import { Why } from "./why.tsx";
+
+const ANCESTORS_SHOWN = 3;
+
+function Overview(page: Page) {
+  const { id, nodes } = page.session.shape.outline;
+  return (
+    <section class="inspector" aria-label="Node">
+      <h2>{id}</h2>
+      <p class="quiet">
+        {nodes.length > 0 && `${formatCount(nodes.length)} nodes. Select one to see what it did, and why.`}
+      </p>
+      {nodes.length > 0 && <Why {...page} uid={1} />}
+      <ul class="legend" aria-label="Legend">
+        {Object.values(MARKS).map((mark) => (
+          <li key={mark} data-mark={mark}>
+            <Icon sign={mark} />
+            {VERBS[mark]}
+          </li>
+        ))}
+      </ul>
+      <p class="quiet">A filled badge belongs to the tick that is shown, a hollow one to an earlier tick.</p>
+    </section>
+  );
+}
+
+/** All that is known of the selected node at the cursor. */
+export function Inspector(page: Page) {
+  const { session, scene } = page;
+  const node = session.shape.node(scene.selected ?? 0);
+  if (node === undefined) return <Overview {...page} />;
+  const { uid, id, name, category, source } = node;
+  const ancestors = session.shape.ancestorsOf(uid);
+  const plan = session.state.mocks?.find(([mocked]) => mocked === uid)?.[1];
+  return (
+    <section class="inspector" aria-label="Node">
+      <nav aria-label="Ancestors">
+        {ancestors.length > ANCESTORS_SHOWN && <span>…</span>}
+        {ancestors.slice(-ANCESTORS_SHOWN).map((ancestor) => (
+          <NodeLink key={ancestor.uid} {...page} uid={ancestor.uid} />
+        ))}
+      </nav>
+      <h2 class={category}>
+        <Icon path={iconOf(node)} />
+        {name}
+      </h2>
+      <p class="quiet">{[name !== id && id, category, `node ${uid}`].filter(Boolean).join(" · ")}</p>
+      {plan !== undefined && (
+        <div class="row">
+          <span class="label">Mock</span>
+          <PlanSwitch {...page} uids={[uid]} plan={plan} />
+        </div>
+      )}
+      {session.allows("break") && <BreakpointSwitches {...page} uid={uid} />}
+      {session.state.problems?.map(
+        (problem, index) => problem.uids.includes(uid) && <ProblemText key={index} {...problem} />,
+      )}
+      <Why {...page} uid={uid} />
+      <Ports {...page} node={node} />
+      <Statistics {...page} uid={uid} />
+      {source && <SourceLine {...source} />}
+    </section>
+  );
+}

@@ -1,0 +1,54 @@
+import type { Scene } from "../model/scene.ts";
+
+/** A press that moves less than this is a click. */
+const DRAG_PIXELS = 4;
+const ZOOM_PER_PIXEL = 0.002;
+/** A pinch on a touchpad comes as a wheel with Ctrl, in small steps. */
+const PINCH_GAIN = 5;
+const LARGEST_STEP = 150;
+
+/** Makes dragging pan the scene, and the wheel and a pinch zoom it. */
+export function addGestures(element: HTMLElement, scene: Scene): void {
+  const { camera } = scene;
+  const pointers = new Map<number, PointerEvent>();
+
+  function zoom(factor: number, { clientX, clientY }: MouseEvent): void {
+    const { left, top } = element.getBoundingClientRect();
+    camera.leastScale = Math.min(camera.scaleToFit(scene.layout) * 0.8, 0.3);
+    camera.zoomBy(factor, clientX - left, clientY - top);
+  }
+
+  element.addEventListener("pointerdown", (event) => pointers.set(event.pointerId, event));
+  for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
+    element.addEventListener(type, (event) => pointers.delete(event.pointerId));
+  }
+  element.addEventListener("pointermove", (event) => {
+    const { pointerId } = event;
+    const last = pointers.get(pointerId);
+    if (last === undefined) return;
+    const distance = (from: MouseEvent, to: MouseEvent) => Math.hypot(to.x - from.x, to.y - from.y);
+    if (!element.hasPointerCapture(pointerId) && distance(last, event) < DRAG_PIXELS) return;
+    element.setPointerCapture(pointerId);
+    pointers.set(pointerId, event);
+    scene.stopFollowing();
+    const other = [...pointers.values()].find((each) => each.pointerId !== pointerId);
+    if (other === undefined) camera.panBy(event.x - last.x, event.y - last.y);
+    else zoom(distance(other, event) / Math.max(distance(other, last), 1), other);
+  });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      const { deltaX, deltaY, shiftKey, ctrlKey } = event;
+      event.preventDefault();
+      if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
+        scene.stopFollowing();
+        // With Shift, some systems report a wheel's turn as sideways.
+        camera.panBy(shiftKey ? 0 : -deltaX, shiftKey ? -(deltaY || deltaX) : -deltaY);
+      } else {
+        const step = Math.min(Math.max(deltaY * (ctrlKey ? PINCH_GAIN : 1), -LARGEST_STEP), LARGEST_STEP);
+        zoom(Math.exp(-step * ZOOM_PER_PIXEL), event);
+      }
+    },
+    { passive: false },
+  );
+}

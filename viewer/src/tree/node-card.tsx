@@ -1,0 +1,68 @@
+import { memo } from "preact/compat";
+import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import { iconOf } from "../../../src/observe/render/icons.ts";
+import type { Box } from "../../../src/observe/render/layout.ts";
+import { Icon } from "../chrome/icon.tsx";
+import type { Mark } from "../model/history.ts";
+import { VERBS } from "../model/words.ts";
+
+interface NodeCardProps {
+  readonly box: Box;
+  readonly mark: Mark | undefined;
+  readonly isFresh: boolean;
+  readonly isSelected: boolean;
+  readonly isMatch: boolean;
+  /** How many nodes are folded away under it. */
+  readonly hidden: number;
+  readonly breakpoint: Breakpoint | undefined;
+  readonly held: Position | undefined;
+  readonly problem: "error" | "warning" | undefined;
+  /** Why it failed or was halted. */
+  readonly why: string | undefined;
+}
+
+function levelOf({ parent }: Box): number {
+  return parent === undefined ? 1 : levelOf(parent) + 1;
+}
+
+/** One node. Clicks are served by the tree, which has the focus. */
+export const NodeCard = memo((props: NodeCardProps) => {
+  const { box, mark, isFresh, isSelected, isMatch, hidden, breakpoint, held, problem, why } = props;
+  const { node, x, y, width, height } = box;
+  const classes = ["node", node.category, isFresh && "fresh", isMatch && "match", hidden > 0 && "folded", problem];
+  const label = [node.name, mark && VERBS[mark], why, breakpoint && "breakpoint", problem].filter(Boolean).join(", ");
+  const isParent = hidden > 0 || box.children.length > 0;
+  return (
+    <div
+      id={`node-${node.uid}`}
+      role="treeitem"
+      tabIndex={-1}
+      class={classes.filter(Boolean).join(" ")}
+      data-uid={node.uid}
+      data-mark={mark}
+      data-held={held}
+      aria-label={label}
+      aria-level={levelOf(box)}
+      aria-selected={isSelected}
+      aria-expanded={isParent ? hidden === 0 : undefined}
+      title={label}
+      style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
+    >
+      <Icon path={iconOf(node)} />
+      <b>{box.title}</b>
+      {box.lines.map(({ kind, text }, index) => (
+        <small key={index} class={kind}>
+          {text}
+        </small>
+      ))}
+      {mark && (
+        <span class="badge">
+          <Icon sign={mark} />
+        </span>
+      )}
+      {breakpoint && <span class={breakpoint.force ? "breakpoint forced" : "breakpoint"} />}
+      {problem && <Icon sign="warning" />}
+      {isParent && <span class="fold">{hidden > 0 ? `+${hidden}` : "−"}</span>}
+    </div>
+  );
+});
