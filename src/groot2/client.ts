@@ -1,7 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import type { Result } from "../core/status.ts";
 import { TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
-import { fromBtcppXml } from "../observe/btcpp-xml.ts";
 import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debugger.ts";
 import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
@@ -50,7 +49,7 @@ export class Groot2Client implements DebugControls {
   private readonly options: Groot2ClientOptions;
   private readonly hooks = new RemoteDebugger();
   private readonly finished: Promise<void>;
-  private known: { readonly uuid?: string; readonly xml: string; readonly remote: RemoteTree } | undefined;
+  private known: { readonly uuid?: string; readonly remote: RemoteTree } | undefined;
   private connection: Connection;
   private isConnected: boolean | undefined;
   private isClosed = false;
@@ -147,15 +146,22 @@ export class Groot2Client implements DebugControls {
     const xml = String(await connection.ask(FULL_TREE));
     // The hooks of a client that crashed come back to life as soon as anybody connects, and would hold the robot.
     await connection.askIfAble(REMOVE_ALL_HOOKS);
-    const remote =
-      known !== undefined && known.uuid === connection.uuid ? known.remote : new RemoteTree(fromBtcppXml(xml));
-    if (xml !== known?.xml) this.hooks.points.clear();
-    this.known = { uuid: connection.uuid, xml, remote };
+    const remote = known !== undefined && known.uuid === connection.uuid ? known.remote : await this.meet(xml);
     if (remote === known?.remote) remote.noteLoss();
-    else this.options.onTree?.(remote.tree.outline, Date.now());
     await connection.askIfAble(TOGGLE_RECORDING, "start");
     remote.noteRecordingStart();
     this.setConnected(true);
+    return remote;
+  }
+
+  private async meet(xml: string): Promise<RemoteTree> {
+    const { connection } = this;
+    const remote = new RemoteTree(xml);
+    const dump = await connection.askIfAble(BLACKBOARDS, remote.blackboardNames);
+    if (dump !== undefined) remote.placeEntries(dump);
+    if (xml !== this.known?.remote.xml) this.hooks.points.clear();
+    this.known = { uuid: connection.uuid, remote };
+    this.options.onTree?.(remote.tree.outline, Date.now());
     return remote;
   }
 

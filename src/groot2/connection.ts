@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { Request, Subscriber } from "zeromq";
 import { ERROR, HEADER_BYTES, HOOK_REACHED, header, PROTOCOL, typeOf, UUID_BYTES } from "./protocol.ts";
 import { endpoint, loadZeroMq } from "./zeromq.ts";
@@ -5,14 +6,14 @@ import { endpoint, loadZeroMq } from "./zeromq.ts";
 /** The publisher is there, but says no. */
 export class Refusal extends Error {}
 
+const SUBSCRIBE_MS = 2000;
 const LARGEST_REPLY = 256 * 2 ** 20;
 
 /** A client's two sockets, for as long as one publisher answers on them. */
 export class Connection {
   /** Names the tree. A program that restarts or loads another tree has a new one. */
   uuid: string | undefined;
-  /** Whether the port that tells of breakpoints is connected. A tunnel may carry only the other. */
-  hearsBreakpoints = false;
+  private readonly subscribed: Promise<true>;
   private readonly requests: Request;
   private readonly notices: Subscriber;
 
@@ -22,9 +23,7 @@ export class Connection {
     const options = { ipv6, linger: 0, maxMessageSize: LARGEST_REPLY };
     this.requests = new zmq.Request({ ...options, sendTimeout: timeoutMs, receiveTimeout: timeoutMs });
     this.notices = new zmq.Subscriber(options);
-    this.notices.events.on("handshake", () => {
-      this.hearsBreakpoints = true;
-    });
+    this.subscribed = new Promise((resolve) => this.notices.events.on("handshake", () => resolve(true)));
     try {
       this.notices.subscribe();
       this.notices.connect(address(port + 1));
@@ -54,6 +53,11 @@ export class Connection {
   /** As `ask`, for what a publisher may lack or decline with no harm done. */
   askIfAble(type: string, body?: string): Promise<Buffer | undefined> {
     return this.ask(type, body).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+  }
+
+  /** Whether the port that tells of breakpoints is connected. A tunnel may carry only the other. */
+  hearsBreakpoints(): Promise<boolean> {
+    return Promise.race([this.subscribed, setTimeout(SUBSCRIBE_MS, false, { ref: false })]);
   }
 
   close(): void {

@@ -134,7 +134,8 @@ export class RemoteDebugger {
     );
     if (changed.length === 0) return;
     try {
-      if (!connection.hearsBreakpoints) throw new Refusal("The port above the publisher's cannot be reached.");
+      if (!(await connection.hearsBreakpoints()))
+        throw new Refusal("The port above the publisher's cannot be reached.");
       await connection.ask(INSERT_HOOKS, JSON.stringify(changed.map(([, hook]) => hook)));
     } catch (error) {
       if (error instanceof Refusal) for (const [key] of changed) this.points.delete(key);

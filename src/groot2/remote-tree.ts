@@ -1,7 +1,7 @@
 import { decode } from "@msgpack/msgpack";
 import { IDLE, RUNNING } from "../core/status.ts";
 import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../observe/btcpp-transitions.ts";
-import { type BtcppTree, blackboardName, instancesOf } from "../observe/btcpp-xml.ts";
+import { type BtcppTree, blackboardName, fromBtcppXml, instancesOf } from "../observe/btcpp-xml.ts";
 import { roundTime, type TreeEvent } from "../observe/events.ts";
 import { preview } from "../observe/preview.ts";
 import { IDLE_AFTER, MOST_TRANSITIONS, STATUS_BYTES, shownCode } from "./protocol.ts";
@@ -13,9 +13,14 @@ const keyDecoder = {
     new TextDecoder().decode(bytes.subarray(start, start + length)).replace("__proto__", "[$&]"),
 };
 
+function decodeBlackboards(reply: Buffer): Map<string, object | null> {
+  return new Map(Object.entries(decode(reply, { keyDecoder }) ?? {}));
+}
+
 /** What a client knows of a publisher's tree. It turns replies into the events that they imply. */
 export class RemoteTree {
-  readonly tree: BtcppTree;
+  tree: BtcppTree;
+  readonly xml: string;
   /** The body of a request for every blackboard. */
   readonly blackboardNames: string;
   private readonly reader: TransitionReader;
@@ -29,7 +34,9 @@ export class RemoteTree {
   private recordingFrom = 0;
   private lastMicros = 0;
 
-  constructor(tree: BtcppTree) {
+  constructor(xml: string) {
+    const tree = fromBtcppXml(xml);
+    this.xml = xml;
     this.tree = tree;
     this.reader = new TransitionReader(tree);
     const names = new Map(instancesOf(tree.outline).map((instance) => [blackboardName(instance), instance.scope]));
@@ -39,6 +46,12 @@ export class RemoteTree {
 
   get elapsed(): number {
     return performance.now() - this.origin;
+  }
+
+  /** Finds the entry of each port. A blackboard lists those that it owns, even while they are unset. */
+  placeEntries(reply: Buffer): void {
+    const dump = decodeBlackboards(reply);
+    this.tree = fromBtcppXml(this.xml, (scope, key) => !dump.has(scope) || Object.hasOwn(dump.get(scope) ?? {}, key));
   }
 
   isRunning(wireUid: number): boolean {
@@ -88,7 +101,7 @@ export class RemoteTree {
   }
 
   updateBlackboards(reply: Buffer): void {
-    const dump = new Map(Object.entries(decode(reply, { keyDecoder }) ?? {}));
+    const dump = decodeBlackboards(reply);
     for (const blackboard of this.blackboards) {
       const { name, scope, known } = blackboard;
       const write = { type: "write", tick: 0, time: this.time, scope } as const;

@@ -24,6 +24,8 @@ export class Responder {
   private readonly xml: string;
   /** Scopes by the names of their blackboards. */
   private readonly scopes: Map<string, string>;
+  /** These are listed even while they are unset. */
+  private readonly portEntries: readonly { readonly scope: string; readonly key: string }[];
   /** The reply to STATUS, and where in it each node's status is. */
   private readonly statuses: Buffer;
   private readonly statusOffsets: Uint32Array;
@@ -40,6 +42,7 @@ export class Responder {
     this.hooks = hooks;
     this.xml = toBtcppXml(outline);
     this.scopes = new Map(instances.toReversed().map((instance) => [blackboardName(instance), instance.scope]));
+    this.portEntries = outline.nodes.flatMap(({ entries }) => entries ?? []);
     this.statuses = Buffer.alloc(outline.nodes.length * STATUS_BYTES);
     this.statusOffsets = new Uint32Array(outline.nodes.length + 1);
     for (const [index, { uid }] of instances.flatMap(({ nodes }) => nodes).entries()) {
@@ -111,6 +114,7 @@ export class Responder {
     const asked = new Map([...this.scopes].filter(([name]) => names.has(name)));
     if (!asked.has(ROOT) && [...asked.values()].some((scope) => scope !== "")) asked.set(ROOT, "");
     const entries = new Map(Array.from(asked.values(), (scope): [string, [string, Preview][]] => [scope, []]));
+    for (const { scope, key } of this.portEntries) entries.get(scope)?.push([key, null]);
     for (const { scope, key, value } of this.tree.entries()) entries.get(scope)?.push([key, preview(value)]);
     const orNull = (pairs: (readonly [string, unknown])[] = []) =>
       pairs.length > 0 ? Object.fromEntries(pairs) : null;

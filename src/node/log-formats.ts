@@ -6,7 +6,7 @@ import { ChromeTrace } from "../observe/chrome-trace.ts";
 import type { TreeEvent } from "../observe/events.ts";
 import { outlineOf } from "../observe/outline.ts";
 import { encodeEvent, encodeHeader } from "../observe/recording-format.ts";
-import { jsonLine } from "../observe/text-loggers.ts";
+import { jsonLineEncoder } from "../observe/text-loggers.ts";
 import type { RingWriter } from "./byte-ring.ts";
 import type { LogTarget } from "./log-thread.ts";
 import { loadSqlite } from "./sqlite-log.ts";
@@ -41,8 +41,10 @@ export function formatFor(path: string, blueprint: Blueprint<never>): LogFormat 
   switch (extname(path).toLowerCase()) {
     case ".twlog":
       return textFormat(encodeHeader(outline, startedAt), encodeEvent);
-    case ".jsonl":
-      return textFormat("", (event) => `${jsonLine(event, blueprint.nodes)}\n`);
+    case ".jsonl": {
+      const jsonLine = jsonLineEncoder(blueprint.nodes);
+      return textFormat("", (event) => `${jsonLine(event)}\n`);
+    }
     case ".json": {
       const trace = new ChromeTrace(outline);
       return textFormat(trace.header, trace.encode.bind(trace), trace.footer.bind(trace));

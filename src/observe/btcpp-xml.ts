@@ -117,17 +117,24 @@ function innerScope(outer: Scope, path: string, attributes: OutlineNode["attribu
   return scope;
 }
 
-function entriesOf(attributes: OutlineNode["attributes"], scope: Scope): OutlineNode["entries"] {
+/** Whether a subtree's blackboard has an entry of its own. The XML leaves `_autoremap` out, so only this can tell. */
+type Ownership = (scope: string, key: string) => boolean;
+
+function entriesOf(attributes: OutlineNode["attributes"], scope: Scope, owns: Ownership): OutlineNode["entries"] {
   const entries = attributes.flatMap(([port, text]) => {
     const key = referencedKey(text, port);
-    const address = key === undefined ? undefined : scope.locate(key);
-    return address === undefined ? [] : { port, scope: address.scope.path, key: address.key };
+    if (key === undefined) return [];
+    let address = scope.locate(key);
+    while (address.scope.parent !== undefined && !owns(address.scope.path, address.key)) {
+      address = address.scope.parent.locate(address.key);
+    }
+    return { port, scope: address.scope.path, key: address.key };
   });
   return entries.length > 0 ? entries : undefined;
 }
 
 /** Reads the XML in a log or a reply of BehaviorTree.CPP. */
-export function fromBtcppXml(xml: string): BtcppTree {
+export function fromBtcppXml(xml: string, owns: Ownership = () => true): BtcppTree {
   const root = parseXml(new SourceFile("its tree", xml));
   const trees = childrenNamed(root, "BehaviorTree");
   const models = new Map(readModels(root).map((model) => [model.id, model]));
@@ -155,7 +162,7 @@ export function fromBtcppXml(xml: string): BtcppTree {
     const guess: NodeCategory = at.children.length === 0 ? "Action" : "Control";
     const category = inner === undefined ? (models.get(id)?.category ?? guess) : "SubTree";
     const attributes = at.attributes.filter((a) => !METADATA.includes(a.name)).map((a) => [a.name, a.value] as const);
-    const entries = entriesOf(attributes, scope);
+    const entries = entriesOf(attributes, scope, owns);
     nodes.push({ uid, parent, id, name, category, attributes, scope: scope.path, entries });
     const below = path === undefined ? scope : innerScope(scope, path, attributes);
     for (const child of (inner ?? at).children) visit(child, uid, below, depth + 1);

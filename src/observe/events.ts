@@ -94,11 +94,20 @@ export function watchEvents(
   { transitionsOnly = false } = {},
 ): () => void {
   const origin = tree.now;
-  const now = () => roundTime(tree.now - origin);
+  let latest = origin;
+  function now(): number {
+    latest = tree.now;
+    return roundTime(latest - origin);
+  }
+  function onTransition(transition: Transition): void {
+    // Reading the clock is the dearest part of logging, and a reset takes no time.
+    const isReset = transition.to === "IDLE" && transition.from !== "RUNNING" && latest >= transition.time;
+    listener(transitionEvent(transition, isReset ? roundTime(latest - origin) : now()));
+  }
   for (const event of presentState(tree, 0)) if (!transitionsOnly || event.type === "transition") listener(event);
   const others: ObserveOptions = {
     onWrite: (entry) => listener(writeEvent(entry, tree.ticks, now())),
     onTick: (tick, status) => listener({ type: "tick", tick, time: now(), status }),
   };
-  return tree.observe((transition) => listener(transitionEvent(transition, now())), transitionsOnly ? {} : others);
+  return tree.observe(onTransition, transitionsOnly ? {} : others);
 }

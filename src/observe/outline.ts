@@ -1,3 +1,4 @@
+import { type EntryAddress, referencedKey } from "../blackboard/scope.ts";
 import type { Blueprint } from "../core/blueprint.ts";
 import type { NodeCategory, PortDirection } from "../core/description.ts";
 import type { NodeRecord } from "../core/node.ts";
@@ -65,10 +66,7 @@ export function outlineOf({ id, records }: Blueprint<never>): Outline {
 }
 
 function outlineNode(node: NodeRecord): OutlineNode {
-  const { addresses } = node.scope.layout;
-  const entries = node.bindings
-    .filter(({ slot }) => slot >= 0)
-    .map(({ name, slot }) => ({ port: name, scope: addresses[slot].scope.path, key: addresses[slot].key }));
+  const entries = addressesOf(node).map(([port, { scope, key }]) => ({ port, scope: scope.path, key }));
   return {
     uid: node.uid,
     parent: node.parent?.uid ?? 0,
@@ -82,6 +80,17 @@ function outlineNode(node: NodeRecord): OutlineNode {
     entries: entries.length > 0 ? entries : undefined,
     source: sourceOf(node),
   };
+}
+
+/** A SubTree declares no ports, but its remappings name entries too. */
+function addressesOf({ isSubtree, bindings, description, scope }: NodeRecord): [string, EntryAddress][] {
+  if (!isSubtree) {
+    return bindings.filter(({ slot }) => slot >= 0).map(({ name, slot }) => [name, scope.layout.addresses[slot]]);
+  }
+  return description.attributes.flatMap(({ name, value }) => {
+    const key = typeof value === "string" ? referencedKey(value, name) : undefined;
+    return key === undefined ? [] : [[name, scope.locate(key)]];
+  });
 }
 
 function sourceOf({ position, description }: NodeRecord): OutlineNode["source"] {

@@ -77,22 +77,29 @@ export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): (
   );
 }
 
-/** An event as JSON that is complete in itself: a transition names its node. */
-export function jsonLine(event: TreeEvent, nodes: readonly TreeNode[]): string {
-  const node = event.type === "transition" ? nodes[event.uid - 1] : undefined;
-  const record = { version: JSON_LINES_VERSION, ...event, id: node?.id, name: node?.name, path: node?.path };
+/** Makes the function that gives an event as JSON that is complete in itself: a transition names its node. */
+export function jsonLineEncoder(nodes: readonly TreeNode[]): (event: TreeEvent) => string {
+  const endings = new Map<number, string>();
   // JSON leaves some control characters raw, and these lines go to terminals too.
-  return printable(JSON.stringify(record));
+  const fieldsOf = (data: object) => printable(JSON.stringify(data)).slice(1, -1);
+  return (event) => {
+    const start = `{"version":${JSON_LINES_VERSION},${fieldsOf(event)}`;
+    if (event.type !== "transition") return `${start}}`;
+    const { uid } = event;
+    const node = nodes[uid - 1];
+    if (!endings.has(uid)) endings.set(uid, `,${fieldsOf({ id: node.id, name: node.name, path: node.path })}}`);
+    return start + endings.get(uid);
+  };
 }
 
 /** Logs what a tree does as one JSON object a line. Returns what stops it. */
 export function jsonLinesLogger(tree: Tree, options: LoggerOptions = {}): () => void {
   const { write = toConsole } = options;
-  const { nodes } = tree.blueprint;
+  const jsonLine = jsonLineEncoder(tree.blueprint.nodes);
   return watch(
     tree,
     options,
-    (transition, time) => write(jsonLine(transitionEvent(transition, roundTime(time)), nodes)),
-    (entry, time) => write(jsonLine(writeEvent(entry, tree.ticks, roundTime(time)), nodes)),
+    (transition, time) => write(jsonLine(transitionEvent(transition, roundTime(time)))),
+    (entry, time) => write(jsonLine(writeEvent(entry, tree.ticks, roundTime(time)))),
   );
 }
