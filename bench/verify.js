@@ -35,7 +35,9 @@ function treesOf(file, project) {
 function shortfall(blueprints) {
   const deadline = performance.now() + cap * 1000;
   for (const blueprint of blueprints) {
-    const { reasons, states } = verify(blueprint, { maxSeconds: Math.max(deadline - performance.now(), 1) / 1000 });
+    const { reasons, states } = verify(blueprint, {
+      maxSeconds: Math.ceil(Math.max(deadline - performance.now(), 1)) / 1000,
+    });
     if (reasons.length > 0) return `${blueprint.nodes.length} nodes, ${states} states: ${reasons[0]}`;
   }
 }

@@ -57,6 +57,7 @@ export interface Behavior {
   readonly children?: { readonly min?: number; readonly max?: number };
   readonly concurrent?: boolean;
   readonly sweeps?: boolean;
+  readonly counts?: (literals: never) => { readonly field: string; readonly limit: number | undefined };
   readonly proceedOn?: "SUCCESS" | "FAILURE";
   readonly reactive?: boolean;
   readonly results?: { readonly SUCCESS?: Result; readonly FAILURE?: Result };

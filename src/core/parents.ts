@@ -11,6 +11,11 @@ export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends Node
   readonly onHalted?: (context: ParentContext<P, State, Memory>, env: Env) => unknown;
   /** Says at load what is wrong with the inputs that were given as literals, if anything. */
   readonly check?: (literals: Partial<Inputs<P>>, childCount: number) => string | undefined;
+  /**
+   * A field of its state counts from 0, by at most one for each tick of a child, and is only compared with this limit.
+   * That lets `verify` explore a huge limit; the engine ignores it.
+   */
+  readonly counts?: (literals: Partial<Inputs<P>>) => { readonly field: string; readonly limit: number | undefined };
 }
 
 /** What `control` takes. */

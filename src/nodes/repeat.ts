@@ -34,6 +34,7 @@ export const Repeat = decorator("Repeat", {
   description: "Runs its child again after each success.",
   ports: { num_cycles: input(t.integer, { description: "Successes that make SUCCESS; -1 is endless" }) },
   state: noRounds,
+  counts: ({ num_cycles: limit }) => ({ field: "rounds", limit }),
   tick: (context) => repeatOn("SUCCESS", context.inputs.num_cycles, context),
 });
 
@@ -42,5 +43,6 @@ export const RetryUntilSuccessful = decorator("RetryUntilSuccessful", {
   description: "Runs its child again after each failure.",
   ports: { num_attempts: input(t.integer, { description: "Failures that make FAILURE; -1 is endless" }) },
   state: noRounds,
+  counts: ({ num_attempts: limit }) => ({ field: "rounds", limit }),
   tick: (context) => repeatOn("FAILURE", context.inputs.num_attempts, context),
 });

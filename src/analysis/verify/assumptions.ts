@@ -24,7 +24,10 @@ function listIds(nodes: readonly { readonly id: string }[]): string {
 }
 
 /** What a verdict rests on, in words. */
-export function listAssumptions({ blueprint, free, entries, hasTimers }: Simulation, setting: Setting): string[] {
+export function listAssumptions(
+  { blueprint, free, entries, hasTimers, longCounts }: Simulation,
+  setting: Setting,
+): string[] {
   const { preemption = "halt-first", once } = setting;
   const frees = free.filter((each) => each !== undefined);
   const lines = Object.entries(KINDS).flatMap(([kind, meaning]) => {
@@ -48,6 +51,9 @@ export function listAssumptions({ blueprint, free, entries, hasTimers }: Simulat
   if (plain.length > 0) lines.push(`These act as a Sequence of their children, and write nothing: ${listIds(plain)}.`);
   if (own.length > 0)
     lines.push(`These run for real, and keep all they know in their state and memory: ${listIds(own)}.`);
+  const counting = blueprint.records.filter(({ index }) => longCounts[index] !== undefined);
+  if (counting.length > 0)
+    lines.push(`A limit of 100,000 rounds or more may be near after any round: ${listIds(counting)}.`);
   if (hasTimers) lines.push("Any timer may be due or not in any tick, however long it is.");
 
   const ranged = entries.filter(({ range = [], use }) => use.read && range.length > 0);

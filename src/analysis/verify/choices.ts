@@ -3,8 +3,8 @@ import type { EntryPlan } from "./entry-plan.ts";
 
 /** Something that the tree does not decide. */
 export type Question =
-  /** What a free node answers; whether a timer is due; whether a free parent ticks this child; a random order. */
-  | { readonly about: "answer" | "start" | "timer" | "turn" | "order"; readonly node: NodeRecord }
+  /** A free node's answer or start; a timer; whether a free parent ticks this child; a random order; a long count. */
+  | { readonly about: "answer" | "start" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
   /** What an entry holds; whether it is written. */
   | { readonly about: "value" | "write"; readonly entry: EntryPlan };
 

@@ -52,6 +52,7 @@ const SUFFIXES = {
   timer: " timer",
   turn: " is ticked",
   order: " order",
+  count: " count",
   write: " is written",
 };
 
@@ -100,6 +101,8 @@ class Narrator implements Chooser {
         return answer ? undefined : `${subject} is not ticked`;
       case "write":
         return answer ? undefined : `${subject} is not written`;
+      case "count":
+        return answer === "goes on" ? undefined : `${subject} ${answer}`;
       case "order":
         return undefined;
     }

@@ -17,6 +17,7 @@ import { defineFree, defineWatched } from "./free-behavior.ts";
 import { type FreeNode, findFreeNodes, slotsOf } from "./free-nodes.ts";
 import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
+import { foldCount, type LongCount, longCountOf } from "./long-counts.ts";
 import { isSeries, NodeKeys } from "./node-keys.ts";
 import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
 import type { Claims, Setting } from "./options.ts";
@@ -54,6 +55,8 @@ export class Simulation implements World {
   readonly doubts = new Set<string>();
   /** By node: whether it has run. */
   readonly reached: boolean[];
+  /** By node. */
+  readonly longCounts: readonly (LongCount | undefined)[];
   hasTimers = false;
   /** Called at the end of each tick, while questions can still be asked. */
   onTickEnd: (end: TickEnd) => void = () => {};
@@ -87,6 +90,7 @@ export class Simulation implements World {
     const { preemption } = options;
     this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: new VirtualClock(), onReport() {} });
     const { engine } = this.tree;
+    this.longCounts = explored.records.map(longCountOf);
     this.blankWords = engine.words.slice();
     this.blackboard = new OpenBlackboard(engine, entries, this);
     this.conditions = new Conditions(engine, this.free, entries, this);
@@ -210,12 +214,17 @@ export class Simulation implements World {
 
   private after(node: NodeRecord, status: TickResult): void {
     if (!this.live) return;
+    const { parent } = node;
     if (!this.isHalting) this.calls.leave(node, status);
+    const count = parent && this.longCounts[parent.index];
+    if (count !== undefined && status !== "RUNNING") {
+      foldCount(parent as NodeRecord, count, this.tree.engine.frames[(parent as NodeRecord).frameSlot]?.state, this);
+    }
     if (status === "SUCCESS" || status === "FAILURE") this.note(node, status === "SUCCESS" ? SUCCEEDED : FAILED);
     const { services } = this.tree.engine;
     if (services.seed === undefined) return;
     services.seed = undefined;
-    this.doubt(`${node.parent?.path ?? node.path}, or a node in it, draws random numbers. Make it free (--free).`);
+    this.doubt(`${parent?.path ?? node.path}, or a node in it, draws random numbers. Make it free (--free).`);
   }
 
   /** To be called once all watches are there. */

@@ -9,6 +9,7 @@ export const RecoveryNode = control("RecoveryNode", {
   ports: { number_of_retries: input(t.integer, { default: 1, description: "Recoveries before it gives up" }) },
   children: { min: 2, max: 2 },
   state: () => ({ retries: 0 }),
+  counts: ({ number_of_retries: limit = 0 }) => ({ field: "retries", limit: limit >>> 0 }),
   tick({ children, inputs, state }) {
     // Nav2 reads the port as unsigned, so a negative count is as good as endless.
     const limit = inputs.number_of_retries >>> 0;

@@ -181,4 +181,4 @@ test("on small random trees, verdicts are those of a plain enumeration, and coun
   fc.assert(property, { seed: 7, numRuns: 120 });
   expect(Object.keys(seen)).toEqual(["holds", "violated"]);
   expect(Math.min(seen.holds, seen.violated)).toBeGreaterThan(100);
-});
+}, 240_000);

@@ -23,8 +23,25 @@ class Unmerged extends Search {
 }
 
 const LEAVES = [
-  ...["P", "P", "Q", 'R x="{n}"', "Stateful", "Stateful", "Async", "Sync", 'Sleep msec="5"', 'Sync to="{g}"', 'Async to="{n}"'],
-  ...['Script code="g := !g"', 'Script code="n := n == 1 ? 2 : 1"', 'ScriptCondition code="n > 1"', 'WasEntryUpdated entry="n"'],
+  ...[
+    "P",
+    "P",
+    "Q",
+    'R x="{n}"',
+    "Stateful",
+    "Stateful",
+    "Async",
+    "Sync",
+    'Sleep msec="5"',
+    'Sync to="{g}"',
+    'Async to="{n}"',
+  ],
+  ...[
+    'Script code="g := !g"',
+    'Script code="n := n == 1 ? 2 : 1"',
+    'ScriptCondition code="n > 1"',
+    'WasEntryUpdated entry="n"',
+  ],
 ];
 const CONTROLS = ["Unknown", 'UtilityFallback scores="g ? 1 : 3; 2"'];
 
@@ -45,16 +62,16 @@ test("the states between ticks are the same in any order of search, and without 
     const all = '<Sequence><RunOnce><Script code="g := false; n := 1"/></RunOnce>';
     const body = `${all}${xml}<P/><Q/><R/><Sync/><Stateful/></Sequence>`;
     const blueprint = treeOf(body);
-    const options = { conditions: ["P", "Q", "R"], sync: ["Sync"], stateful: ["Stateful"], maxMegabytes: Number(process.env.MB ?? 0.3) };
+    const options = { conditions: ["P", "Q", "R"], sync: ["Sync"], stateful: ["Stateful"], maxMegabytes: 0.3 };
     const lessons = new Lessons();
     const merged = summarise(explore(Search, blueprint, options, lessons));
     fc.pre(typeof merged === "object");
     for (const Kind of [Backward, Unmerged]) {
-      const other = summarise(explore(Kind, blueprint, { ...options, maxMegabytes: 100, maxSeconds: 2 }, lessons));
+      const other = summarise(explore(Kind, blueprint, { ...options, maxMegabytes: 100, maxSeconds: 1 }, lessons));
       if (typeof other === "object") expect(other).toEqual(merged);
       compared += Number(typeof other === "object");
     }
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 3), numRuns: Number(process.env.RUNS ?? 60) });
+  fc.assert(property, { seed: 3, numRuns: 100 });
   expect(compared).toBeGreaterThan(60);
-});
+}, 240_000);

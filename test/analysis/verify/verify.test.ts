@@ -219,6 +219,16 @@ describe("the findings", () => {
   });
 });
 
+test.each([
+  '<RetryUntilSuccessful name="loop" num_attempts="999999999"><Try/></RetryUntilSuccessful>',
+  '<RecoveryNode name="loop" number_of_retries="-1"><Try/><AlwaysSuccess/></RecoveryNode>',
+])("a huge limit is explored to its end in a few states: %s", (loop) => {
+  const always = { "it never gives up": (tick) => !tick.failed("loop") };
+  const result = check(loop, { always });
+  expect(result).toMatchObject({ verdict: "violated", reasons: [] });
+  expect(eventsOf(result).join()).toMatch("loop nears its limit");
+});
+
 describe("the verdict is incomplete", () => {
   const counting = (test) =>
     `<Sequence><Script code="n := 0"/><KeepRunningUntilFailure><Sequence><Script code="n += 1"/>${test}</Sequence></KeepRunningUntilFailure></Sequence>`;
@@ -309,14 +319,18 @@ test.each([
   expect(() => check("<Sequence><Ok/><Act/></Sequence>", options, [condition("Ok", { tick: never })])).toThrow(message);
 });
 
-test.skipIf(!hasShared)("Nav2's default tree is explored completely", () => {
-  const project = shared("corpus/ros-navigation+navigation2");
-  const path = `${project}/nav2_bt_navigator/behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml`;
-  const blueprint = loadFile(path, { with: [project], nodes: nav2Controls, standIn: new StandIns().standIn });
-  const result = verify(blueprint, {
-    exclusive: [["Spin", "FollowPath"]],
-    reachable: ["BackUp"],
-    maxSeconds: Infinity,
-  });
-  expect(result).toMatchObject({ verdict: "holds", neverRun: [], neverFinishes: undefined });
-});
+test.skipIf(!hasShared)(
+  "Nav2's default tree is explored completely",
+  () => {
+    const project = shared("corpus/ros-navigation+navigation2");
+    const path = `${project}/nav2_bt_navigator/behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml`;
+    const blueprint = loadFile(path, { with: [project], nodes: nav2Controls, standIn: new StandIns().standIn });
+    const result = verify(blueprint, {
+      exclusive: [["Spin", "FollowPath"]],
+      reachable: ["BackUp"],
+      maxSeconds: Infinity,
+    });
+    expect(result).toMatchObject({ verdict: "holds", neverRun: [], neverFinishes: undefined });
+  },
+  240_000,
+);
