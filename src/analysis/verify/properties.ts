@@ -21,8 +21,8 @@ export type OnViolation = (property: string, message: () => string, site?: strin
 interface Truth {
   /** Evaluates the scripts among it now, and remembers a false one. */
   sample(): void;
-  /** At the end of a tick: whether it was true whenever it was asked. What nobody has asked is asked now. */
-  holds(): boolean;
+  /** At the end of a tick: whether it was true whenever it was asked. Of those that nobody has asked, `most` are now. */
+  holds(most?: number): boolean;
 }
 
 function assigns(syntax: unknown): boolean {
@@ -121,11 +121,11 @@ export class Properties {
       sample() {
         if (!tests.every((test) => test())) scripted.seen |= FAILED;
       },
-      holds: () =>
-        scripted.seen === 0 &&
-        asked.every(({ agreement, watch: { seen } }) =>
-          seen === 0 ? conditions.ask(agreement) === "SUCCESS" : seen === TRUE,
-        ),
+      holds(most = Infinity) {
+        if (scripted.seen !== 0 || asked.some(({ watch }) => (watch.seen & FALSE) !== 0)) return false;
+        const unasked = asked.filter(({ watch }) => watch.seen === 0).slice(0, most);
+        return unasked.every(({ agreement }) => conditions.ask(agreement) === "SUCCESS");
+      },
     };
   }
 
@@ -137,7 +137,8 @@ export class Properties {
     const ran = watches.add(actions, { events: RAN });
     watches.add(actions, { events: RAN, onEvent: truth.sample });
     this.checks.push(() => {
-      if (ran.seen !== 0 && !truth.holds()) violate(() => `${action} runs in a tick in which ${condition} is false`);
+      // One condition that may be false is enough, so the others are not worth a fork each.
+      if (ran.seen !== 0 && !truth.holds(1)) violate(() => `${action} runs in a tick in which ${condition} is false`);
     });
   }
 

@@ -11,8 +11,8 @@ import { StateGraph } from "./state-graph.ts";
 const MOST_MEGABYTES = 2000;
 /** The clock is too slow to read at every try. */
 const STEPS_A_CHECK = 64;
-/** Once all that was asked for is violated, the search goes on for the other findings only for so many more steps. */
-const LAST_STEPS = 200_000;
+/** Once all that was asked for is violated, the search goes on for the other findings only for so long. */
+const LAST_SECONDS = 5;
 const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;
 
@@ -76,7 +76,8 @@ export class Search implements Chooser {
   private state = 0;
   private bytes = 0;
   private steps = 0;
-  private checksLeft = LAST_STEPS / STEPS_A_CHECK;
+  /** When the verdict was first seen to be certain. */
+  private certainAt: number | undefined;
   private reportedSeconds = 0;
 
   constructor(blueprint: Blueprint<never>, options: VerifyOptions, lessons: Lessons, startedAt: number) {
@@ -169,8 +170,10 @@ export class Search implements Chooser {
     if (seconds > maxSeconds) this.cutShort ??= `The search reached its cap of ${maxSeconds} s.`;
     else if (graph.bytes + this.bytes > maxMegabytes * 2 ** 20) {
       this.cutShort ??= `The search reached its cap of ${maxMegabytes} MB.`;
-    } else if (names.length > 0 && names.every((name) => found.has(name)) && --this.checksLeft < 0) {
-      this.cutShort ??= "The search stopped, since the verdict was certain.";
+    } else if (names.length > 0 && names.every((name) => found.has(name))) {
+      this.certainAt ??= seconds;
+      if (seconds > this.certainAt + LAST_SECONDS)
+        this.cutShort ??= "The search stopped, since the verdict was certain.";
     }
     return this.cutShort !== undefined;
   }
