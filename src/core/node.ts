@@ -7,6 +7,7 @@ import type { NodeDescription } from "./description.ts";
 import type { PortViews } from "./port-views.ts";
 import type { SourcePosition } from "./source.ts";
 import { type Code, codeOf, FAILURE, SUCCESS } from "./status.ts";
+import type { HaltCause } from "./transition.ts";
 import type { TreeState } from "./tree-state.ts";
 
 /** A node of a blueprint, with subtrees expanded. Every tree of that blueprint shares it. */
@@ -143,6 +144,8 @@ export class NodeRecord implements TreeNode {
   readonly scope: Scope;
   /** The ID of the main tree, which starts every path. */
   private readonly treeId: string;
+  /** A cache for transition.ts. */
+  lastHalt: { code: number; verdict: number; reason: string | undefined; cause: HaltCause } | undefined = undefined;
   private knownName: string | undefined = undefined;
   private childLabels: string[] | undefined = undefined;
 

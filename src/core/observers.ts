@@ -2,7 +2,7 @@ import { messageOf } from "./errors.ts";
 import type { NodeRecord } from "./node.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUSES, type Status } from "./status.ts";
 import { readHaltCause, type Transition } from "./transition.ts";
-import { OBSERVED, type TreeState } from "./tree-state.ts";
+import { OBSERVED, type Services, type TreeState } from "./tree-state.ts";
 import { verdictReason } from "./verdict.ts";
 
 /** An entry of the main tree's blackboard or of a subtree's. */
@@ -51,7 +51,7 @@ function excuse(tree: TreeState, observer: Observer, error: unknown): void {
 }
 
 export const emit = (tree: TreeState, node: NodeRecord, from: Code, to: Code): void => {
-  const { observers, eventTime } = tree.services;
+  const { observers, eventTime } = tree.lazyServices as Services;
   const transition: Transition = {
     node,
     from: STATUSES[from],

@@ -1,7 +1,7 @@
 import type { NodeRecord, TreeNode } from "./node.ts";
 import type { Status } from "./status.ts";
 import type { TreeState } from "./tree-state.ts";
-import { describeVerdict, readVerdict } from "./verdict.ts";
+import { describeVerdict, readVerdict, verdictReason } from "./verdict.ts";
 
 /** One node's change of status. A halt is RUNNING to IDLE, and has `halt`. */
 export interface Transition {
@@ -44,15 +44,17 @@ export const haltCode = (kind: number, node: NodeRecord): number => {
   return (node.index << 3) | kind;
 };
 
-export function readHaltCause(tree: TreeState): HaltCause | undefined {
-  const { haltCode: code, verdict, reason, services } = tree;
+export const readHaltCause = (tree: TreeState): HaltCause | undefined => {
+  const { haltCode: code, verdict } = tree;
   if (code < 0) return undefined;
-  // All the nodes of a branch are halted for one cause.
-  const last = services.lastHalt;
+  // A node halts others for the same cause again and again, so the words are kept with it.
+  const node = tree.blueprint.records[code >> 3];
+  const reason = verdictReason(tree);
+  const last = node.lastHalt;
   if (last?.code === code && last.verdict === verdict && last.reason === reason) return last.cause;
-  services.lastHalt = { code, verdict, reason, cause: describeHalt(tree) };
-  return services.lastHalt.cause;
-}
+  node.lastHalt = { code, verdict, reason, cause: Object.freeze(describeHalt(tree)) };
+  return node.lastHalt.cause;
+};
 
 function describeHalt(tree: TreeState): HaltCause {
   const kind = KINDS[tree.haltCode & 7];

@@ -8,7 +8,6 @@ import type { Interception } from "./intercept.ts";
 import type { NodeRecord } from "./node.ts";
 import type { Observer } from "./observers.ts";
 import { type Report, warn } from "./report.ts";
-import type { HaltCause } from "./transition.ts";
 import type { WindDown } from "./wind-down.ts";
 
 // The bits of `mode`. The first four are what a plain tick can leave out, and it asks for them all at once.
@@ -72,7 +71,6 @@ export class Services {
   observers: readonly Observer[] = [];
   /** The time that this tick's or halt's transitions carry. */
   eventTime = 0;
-  lastHalt: { code: number; verdict: number; reason: string | undefined; cause: HaltCause } | undefined = undefined;
   interceptions: readonly Interception[] = [];
   meter: Meter | undefined = undefined;
   driver: Driver | undefined = undefined;
