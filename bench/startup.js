@@ -5,7 +5,15 @@ import { fileURLToPath } from "node:url";
 const ROUNDS = 21;
 const cwd = fileURLToPath(new URL("..", import.meta.url));
 const FILE = "examples/patrol/mission.xml";
-const COMMANDS = ["--version", "run FILE --mock", "check FILE", "verify FILE", "migrate FILE", "types FILE"];
+const COMMANDS = [
+  "--version",
+  "run FILE --mock",
+  "check FILE",
+  "verify FILE",
+  "migrate FILE",
+  "types FILE",
+  "render FILE",
+];
 
 const cases = [
   { name: "node -e 0", words: ["-e", "0"], times: [] },

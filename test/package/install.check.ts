@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
+import { launch } from "../support/cli.ts";
+import { newPage } from "./browser.ts";
+import { Consumer, END_MARK, ENTRY_POINTS, userEnv } from "./consumer.ts";
 
 describe.each([
   ["a tarball", (user) => user.pack()],
@@ -34,6 +37,23 @@ describe.each([
     record("run.jsonl");
     expect(readFileSync(user.path("run.jsonl"), "utf8")).toContain("SUCCESS");
     expect(() => record("run.db3")).toThrow(/npm install better-sqlite3/);
+  });
+
+  test("the viewer shows a tree in the browser", async () => {
+    const words = ["view", "mission.xml", "--port", "0"];
+    const viewer = launch(user.path("node_modules/.bin/tickwood"), words, { cwd: user.folder, env: userEnv });
+    const [url] = await Promise.race([
+      once(viewer.child.stdout, "data"),
+      viewer.then(({ stderr }) => Promise.reject(new Error(stderr))),
+    ]);
+    const page = await newPage();
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error));
+    await page.goto(url.trim());
+    await page.getByText("ToGate").first().waitFor();
+    viewer.child.kill("SIGINT");
+    expect((await viewer).code).toBe(130);
+    expect(errors).toEqual([]);
   });
 
   test.each(ENTRY_POINTS)("require() and import give the same %s", (name) => {

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { chromium } from "playwright-core";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { build } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { inProject } from "../support/cli.ts";
+import { newPage } from "./browser.ts";
 import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
 
 const NEED_NODE = ["tickwood/node", "tickwood/groot2"];
@@ -68,10 +68,9 @@ test("the README's example runs in Chromium, under a policy without unsafe-eval"
     response.end(code ?? `<script type="module" src="/${output.find(({ isEntry }) => isEntry).fileName}"></script>`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const browser = await chromium.launch({ executablePath: user.run("which", "chromium").trim() });
-  onTestFinished(() => browser.close().then(() => void server.close()));
+  onTestFinished(() => void server.close());
 
-  const page = await browser.newPage();
+  const page = await newPage();
   const printed = [];
   const ended = new Promise((resolve, reject) => {
     page.on("console", (message) => {
