@@ -1,6 +1,7 @@
 import type { ActionServer } from "./action-server.ts";
 import { Cancellation } from "./cancellation.ts";
-import { ABORTED, CANCELED, type Range, SUCCEEDED } from "./goal-list.ts";
+import { Evidence } from "./evidence.ts";
+import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
 import type { GoalHandle, GoalListener, Message } from "./transport.ts";
 
 /** Why a goal did not succeed. */
@@ -22,8 +23,6 @@ export interface GoalOwner {
   report(message: string): void;
 }
 
-/** A goal is listed before it gives feedback, but the two topics may overtake each other by this much. */
-const LISTING_LAG_MS = 1000;
 /** A goal that succeeds this soon after its cancel merely crossed it. */
 const CROSSING_MS = 500;
 /** How long a server has to end a replaced goal by itself. */
@@ -37,40 +36,27 @@ export class Goal implements GoalListener {
   ending: GoalEnding | undefined;
   /** Whether it is no longer active. */
   isOver = false;
-  /** Whether it is surely or most likely accepted. */
-  isAccepted = false;
   /** The goal that takes its place. */
   successor: Goal | undefined;
+  readonly evidence: Evidence;
   private readonly server: ActionServer;
   private readonly owner: GoalOwner;
   private readonly handle: GoalHandle;
-  private readonly sentAt: number;
-  private readonly acceptMs: number;
-  /** Its entry on the status topic is one of these, which are taken in until `listedBy`. */
-  private readonly candidates: Range;
-  private listedBy: number;
-  /** Whether the server itself has spoken of this goal. */
-  private isConfirmed = false;
-  private heardAt: number;
-  private listedAt: number | undefined;
-  /** Whether the connection that it was sent over is gone, so that no result will come. */
-  private isLeft = false;
-  /** Whether it is known to be the only one of its candidates. */
-  private isIdentified = false;
+  /** Whether its owner has been told of the acceptance. */
+  private hasToldAcceptance = false;
+  /** How many goals the status topic had listed when it was last looked at. */
+  private listCount: number;
   private cancellation: Cancellation | undefined;
   private hasComplained = false;
   private stopped: Promise<void> | undefined;
   private resolveStopped: (() => void) | undefined;
 
   constructor(server: ActionServer, request: object, owner: GoalOwner, acceptMs: number) {
-    const { session, list } = server;
     this.server = server;
     this.owner = owner;
-    this.acceptMs = acceptMs;
-    this.sentAt = this.heardAt = session.now();
-    this.listedBy = this.sentAt + acceptMs;
-    this.candidates = { from: list.count, to: list.count };
-    this.handle = session.transport.sendGoal(server.action, request, this);
+    this.evidence = new Evidence(server, acceptMs);
+    this.listCount = server.list.count;
+    this.handle = server.session.transport.sendGoal(server.action, request, this);
   }
 
   /** Whether it is still worth waiting for its cancel. */
@@ -89,13 +75,11 @@ export class Goal implements GoalListener {
   }
 
   accepted(): void {
-    this.heardAt = this.server.session.now();
+    const isNews = !this.evidence.isConfirmed;
+    this.evidence.heard();
     this.server.presence.heard();
-    if (this.isConfirmed) return;
-    this.isConfirmed = true;
-    this.listedBy = this.heardAt + LISTING_LAG_MS;
-    this.cancellation?.urge();
-    this.accept();
+    if (isNews) this.cancellation?.urge();
+    this.tellAcceptance();
   }
 
   feedback(message: Message): void {
@@ -135,30 +119,21 @@ export class Goal implements GoalListener {
     this.complain(`${this.server.action.name} refused to cancel the goal.`);
   }
 
-  /** Takes in the goals that have just appeared on the status topic. */
   listChanged(): void {
-    const { candidates, server } = this;
-    if (this.isOver) {
-      if (!this.isConfirmed && candidates.to < server.list.count) this.cancellation?.urge();
-      candidates.to = server.list.count;
-    } else if (server.session.now() <= this.listedBy && candidates.to < server.list.count) {
-      const isFirst = candidates.to === candidates.from;
-      candidates.to = server.list.count;
-      if (isFirst) this.cancellation?.urge();
-      if (this.listedAt === undefined) this.lookInList(server.session.now());
-    }
+    const { evidence, server } = this;
+    if (this.listCount === server.list.count) return;
+    this.listCount = server.list.count;
+    const hadCandidates = evidence.hasCandidates;
+    evidence.takeIn();
+    // A goal has appeared that may well be this one, so a cancel would now be heard.
+    if (this.isOver || evidence.hasCandidates !== hadCandidates) this.cancellation?.urge();
+    this.tellAcceptance();
   }
 
   /** The connection is gone, and the goal may outlive it. */
   leave(reason: string): void {
-    if (this.isOver || this.isLeft) return;
-    const { from, to } = this.candidates;
-    this.isLeft = true;
-    this.isIdentified = this.isConfirmed && to - from === 1;
-    // The connection may have been dead for some time, so the goal's entry may be among those that we missed.
-    const { now, probeMs, answerMs } = this.server.session;
-    const hasItsEntry = to > from && (this.isConfirmed || now() - 2 * probeMs - answerMs > this.listedBy);
-    this.listedBy = hasItsEntry ? -Infinity : Infinity;
+    if (this.isOver || this.evidence.isLeft) return;
+    this.evidence.leave();
     this.withdraw(reason);
   }
 
@@ -180,7 +155,7 @@ export class Goal implements GoalListener {
     const now = session.now();
     if (this.isOver) {
       if (cancellation?.hasSlowed === false) cancellation.beat();
-      if (now - this.heardAt > WATCH_MS) this.release();
+      if (now - this.evidence.heardAt > WATCH_MS) this.release();
       return;
     }
     if (cancellation !== undefined && cancellation.ageMs > session.answerMs + CROSSING_MS) {
@@ -188,99 +163,48 @@ export class Goal implements GoalListener {
       this.complain(`${server.action.name} has not confirmed the cancel, so the goal may still be active: ${why}.`);
     }
     if (session.transport.fault !== undefined) return;
-    if (this.infer() !== undefined) server.onceLinkIsProven(this);
+    if (this.evidence.verdict() !== undefined) server.onceLinkIsProven(this);
     else if (cancellation !== undefined) cancellation.beat();
-    else if (successor?.isAccepted && now - successor.sentAt >= HANDOVER_MS) this.stop();
+    else if (successor?.evidence.isAccepted && now - successor.evidence.sentAt >= HANDOVER_MS) this.stop();
+    this.tellAcceptance();
   }
 
   /** Gives the goal up if the signs still say that it is inactive, and cancels it in case they are wrong. */
   conclude(): void {
-    const failure = this.isOver ? undefined : this.infer();
+    const failure = this.isOver ? undefined : this.evidence.verdict();
     if (failure === undefined) return;
     if (this.cancellation !== undefined && this.server.death !== undefined) {
       this.complain(`the cancel was never confirmed: ${this.server.death.reason}.`);
     }
     this.cancellation ??= this.startCancelling();
     this.end(failure);
-    if (this.isConfirmed) this.release();
+    if (this.evidence.isConfirmed) this.release();
   }
 
-  /** Why the goal must be taken for inactive, although no result has come. */
-  private infer(): GoalFailure | undefined {
-    const now = this.server.session.now();
-    return this.isLeft ? this.inferLeft(now) : this.inferConnected(now);
+  /** Stops watching the goal, for good. */
+  abandon(reason: string): void {
+    if (!this.isOver) this.complain(`the goal on ${this.server.action.name} may still be active: ${reason}.`);
+    this.end({ kind: "lost", reason });
+    this.release();
   }
 
-  private inferConnected(now: number): GoalFailure | undefined {
-    const { session, list, presence, action } = this.server;
-    const isQuiet = now - this.heardAt >= session.probeMs;
-    const isGone = presence.fault !== undefined || presence.silentMs >= session.answerMs / 2;
-    if (isQuiet) list.refresh();
-    if (isQuiet || this.listedAt === undefined) this.lookInList(now);
-    if (!this.isAccepted) {
-      if (now <= this.listedBy) return undefined;
-      if (isGone) {
-        return { kind: "lost", reason: `the action server ${action.name} went away before it accepted the goal` };
-      }
-      const signs = `within ${this.acceptMs} ms there was no feedback, and no live goal on its status topic`;
-      return { kind: "rejected", reason: `${action.name} rejected the goal, or is no ${action.type}: ${signs}` };
-    }
-    if (this.listedAt === undefined || now - Math.max(this.listedAt, this.heardAt) < session.answerMs) {
-      return this.server.death;
-    }
-    const why = isGone
-      ? "it went away"
-      : `it ${this.isConfirmed ? "" : "rejected the goal, "}went away or was restarted`;
-    return this.server.death ?? { kind: "lost", reason: `${action.name} does not have the goal: ${why}` };
-  }
-
-  private inferLeft(now: number): GoalFailure | undefined {
-    const { list, death } = this.server;
-    const acceptedBy = this.sentAt + this.acceptMs;
-    const mayYetStart = !this.isConfirmed && now <= acceptedBy;
-    if (death !== undefined && !mayYetStart) return death;
-    if (!list.isKnown) return undefined;
-    if (this.listedBy === Infinity) this.listedBy = acceptedBy;
-    if (!mayYetStart && list.liveIn(this.candidates).length === 0) return this.ending as GoalFailure;
-    list.refresh();
-    return undefined;
-  }
-
-  private lookInList(now: number): void {
-    if (!this.isListed()) return;
-    this.listedAt = now;
-    this.accept();
-  }
-
-  /** Whether its candidates hold more live goals than our confirmed goals account for. */
-  private isListed(): boolean {
-    const { from, to } = this.candidates;
-    let spare = this.server.list.liveIn(this.candidates).length;
-    if (spare === 0 || this.isConfirmed) return spare > 0;
-    for (const other of this.server.goals) {
-      const range = other.candidates;
-      const isAmongThem = range.from >= from && range.to <= to && range.to > range.from;
-      if (isAmongThem && other.isConfirmed && !other.isOver && !other.isLeft) spare--;
-    }
-    return spare > 0;
-  }
-
-  private accept(): void {
-    if (this.isAccepted) return;
-    this.isAccepted = true;
+  private tellAcceptance(): void {
+    if (this.hasToldAcceptance || !this.evidence.isAccepted) return;
+    this.hasToldAcceptance = true;
     this.owner.changed();
   }
 
   private startCancelling(): Cancellation {
-    const { server, candidates } = this;
+    const { server } = this;
+    const { candidates } = this.evidence;
     return new Cancellation(server.session, {
       send: (isOverdue) => {
         this.handle.cancel();
         // A bridge that was restarted has forgotten our id, and newer ones obey only the connection that sent the goal.
-        if (isOverdue && this.isIdentified) server.cancelListed(candidates);
+        if (isOverdue && this.evidence.isIdentified) server.cancelListed(candidates);
       },
-      mayBeEarly: () => !this.isConfirmed,
-      isObeyed: () => !this.isOver && !this.isLeft && server.list.isStopping(candidates),
+      mayBeEarly: () => !this.evidence.isConfirmed,
+      isObeyed: () => !this.isOver && !this.evidence.isLeft && server.list.isStopping(candidates),
     });
   }
 
@@ -291,13 +215,6 @@ export class Goal implements GoalListener {
     this.resolveStopped?.();
     this.owner.changed();
     if (this.cancellation !== undefined) this.server.session.changed();
-  }
-
-  /** Stops watching the goal, for good. */
-  abandon(reason: string): void {
-    if (!this.isOver) this.complain(`the goal on ${this.server.action.name} may still be active: ${reason}.`);
-    this.end({ kind: "lost", reason });
-    this.release();
   }
 
   private release(): void {

@@ -18,10 +18,13 @@ export function checkType(id: string, type: string, kind: "action" | "srv" | "ms
   throw new TypeError(`The type of ${id} is "${type}". Write it in full, as package/${kind}/Name.`);
 }
 
+/** Unless `canStart` declines, a ROS node never finishes in its starting tick, so it always halts what it displaces. */
+export const OUTLASTS_START = { outlastsStart: true };
+
 /** The parts of a spec that go to the engine as they are. */
 export function engineOptions<P extends Ports>(spec: RosNodeSpec<P>) {
   const { ports, description, windDown, windDownMs, waitForHalts, onInterrupted } = spec;
-  return { ports, description, windDown, windDownMs, waitForHalts, onInterrupted, preempts: true };
+  return { ports, description, windDown, windDownMs, waitForHalts, onInterrupted, ...OUTLASTS_START };
 }
 
 export function resultOf(outcome: Outcome): Result {

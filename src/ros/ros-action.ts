@@ -110,7 +110,8 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
     if (ending?.kind === "succeeded") return resultOf(spec.onResult?.(context, ending.result as Result));
     if (ending !== undefined) return fail(context, ending);
     // Goals that are sent together may reach the server in either order, so the old one must have arrived.
-    if (replaceOn.length > 0 && goal.isAccepted && mustReplace(context)) goal.successor = send(context, server);
+    if (replaceOn.length > 0 && goal.evidence.isAccepted && mustReplace(context))
+      goal.successor = send(context, server);
     return "RUNNING";
   }
 

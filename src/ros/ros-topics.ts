@@ -4,7 +4,7 @@ import type { LeafDefinition } from "../core/definition.ts";
 import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../core/leaves.ts";
 import type { Result } from "../core/status.ts";
 import { type FromInputs, type Readiness, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
-import { checkType, resultOf, wakeWhen } from "./node-parts.ts";
+import { checkType, OUTLASTS_START, resultOf, wakeWhen } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
 import type { Topic } from "./topic.ts";
 import type { Message, Qos } from "./transport.ts";
@@ -106,7 +106,7 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
   const definition = statefulAction<P, RosEnv, { message?: Message }>(id, {
     ports,
     description,
-    preempts: true,
+    ...OUTLASTS_START,
     state: () => ({}),
     canStart(context, env) {
       const { fault } = rosOf(context, env);
