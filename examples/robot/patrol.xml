@@ -3,7 +3,10 @@
     <ReactiveFallback name="Choose">
       <Sequence name="Recharge">
         <IsBatteryLow min_battery="0.5"/>
-        <DockRobot dock_id="home"/>
+        <RecoveryNode name="GetHome" number_of_retries="10">
+          <DockRobot dock_id="home"/>
+          <SubTree ID="Recover"/>
+        </RecoveryNode>
         <WaitUntil name="UntilFull">
           <Inverter>
             <IsBatteryLow min_battery="0.95"/>
@@ -24,14 +27,18 @@
 
   <BehaviorTree ID="Visit">
     <Sequence>
-      <RecoveryNode name="GetThere" number_of_retries="5">
+      <RecoveryNode name="GetThere" number_of_retries="10">
         <NavigateToPose goal="{goal}"/>
-        <Sequence name="Recover">
-          <Wait wait_duration="2"/>
-          <ClearEntireCostmap service_name="global_costmap/clear_entirely_global_costmap"/>
-        </Sequence>
+        <SubTree ID="Recover"/>
       </RecoveryNode>
       <Spin name="LookAround" spin_dist="3.14" is_recovery="false"/>
+    </Sequence>
+  </BehaviorTree>
+
+  <BehaviorTree ID="Recover">
+    <Sequence>
+      <Wait wait_duration="2"/>
+      <ClearEntireCostmap service_name="global_costmap/clear_entirely_global_costmap"/>
     </Sequence>
   </BehaviorTree>
 </root>
