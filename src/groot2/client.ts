@@ -9,6 +9,8 @@ import {
   BLACKBOARDS,
   DEFAULT_PORT,
   FULL_TREE,
+  type Hook,
+  LIST_HOOKS,
   MOST_TRANSITIONS,
   REMOVE_ALL_HOOKS,
   STATUS,
@@ -35,7 +37,7 @@ export interface Groot2ClientOptions {
   readonly onConnection?: (connected: boolean, reason?: string) => void;
   /** `held` or `breakpoints` has changed. */
   readonly onHold?: (hold: Hold | undefined) => void;
-  /** The program declined a request, such as a breakpoint. */
+  /** The program declined a request, such as a breakpoint, or another client is debugging it. */
   readonly onRefusal?: (message: string) => void;
 }
 
@@ -43,6 +45,7 @@ const POLL_MS = 25;
 /** Dumping blackboards costs the program more than anything else that is asked of it. */
 const BLACKBOARD_POLL_MS = 200;
 const RETRY_MS = 250;
+const RIVAL = "Another client has breakpoints in this program. Setting one or stepping here removes them.";
 
 /** Watches and debugs a program that has a Groot2 publisher. It connects, and reconnects, until it is closed. */
 export class Groot2Client implements DebugControls {
@@ -51,6 +54,8 @@ export class Groot2Client implements DebugControls {
   private readonly finished: Promise<void>;
   private known: { readonly uuid?: string; readonly remote: RemoteTree } | undefined;
   private connection: Connection;
+  /** The UUID of the tree in which a lost connection left hooks of ours. */
+  private leftHooksIn: string | undefined;
   private isConnected: boolean | undefined;
   private isClosed = false;
   private isWanted = false;
@@ -132,6 +137,7 @@ export class Groot2Client implements DebugControls {
         if (!this.isClosed) this.setConnected(false, isSilent ? "it does not answer" : messageOf(error));
       }
       this.connection.close();
+      if (this.hooks.isInstalled) this.leftHooksIn = this.connection.uuid;
       this.hooks.reset();
       if (this.isClosed) return;
       this.tellHold();
@@ -143,15 +149,28 @@ export class Groot2Client implements DebugControls {
 
   private async attach(): Promise<RemoteTree> {
     const { connection, known } = this;
+    await this.clearLeftovers();
     const xml = String(await connection.ask(FULL_TREE));
-    // The hooks of a client that crashed come back to life as soon as anybody connects, and would hold the robot.
-    await connection.askIfAble(REMOVE_ALL_HOOKS);
     const remote = known !== undefined && known.uuid === connection.uuid ? known.remote : await this.meet(xml);
     if (remote === known?.remote) remote.noteLoss();
     await connection.askIfAble(TOGGLE_RECORDING, "start");
     remote.noteRecordingStart();
     this.setConnected(true);
+    if (this.hooks.hasRival) this.options.onRefusal?.(RIVAL);
     return remote;
+  }
+
+  /**
+   * A publisher disables its hooks when its clients go, and enables them as soon as anybody connects, which would hold
+   * the robot. Only the very first request still finds them disabled. Enabled ones are a live debugger's, or our own.
+   */
+  private async clearLeftovers(): Promise<void> {
+    const { connection } = this;
+    const listed: Hook[] = JSON.parse(String((await connection.askIfAble(LIST_HOOKS)) ?? "[]"));
+    const areOurs = this.leftHooksIn === connection.uuid;
+    this.hooks.hasRival = !areOurs && listed.some(({ enabled }) => enabled);
+    if (listed.length > 0 && !this.hooks.hasRival) await connection.askIfAble(REMOVE_ALL_HOOKS);
+    this.leftHooksIn = undefined;
   }
 
   private async meet(xml: string): Promise<RemoteTree> {

@@ -38,6 +38,8 @@ export class Hooks {
   private readonly options: HooksOptions;
   private heardAt = performance.now();
   private isIdle = false;
+  /** No client was there before the present request. */
+  private wasAlone = false;
 
   constructor(tree: Tree, options: HooksOptions) {
     this.options = options;
@@ -50,6 +52,7 @@ export class Hooks {
 
   /** A client has made a request. */
   heard(): void {
+    this.wasAlone = this.idleIfAlone();
     this.heardAt = performance.now();
     if (!this.isIdle) return;
     this.isIdle = false;
@@ -57,7 +60,8 @@ export class Hooks {
   }
 
   list(): Hook[] {
-    return [...this.hooks.values()].sort((a, b) => a.position - b.position);
+    const hooks = Array.from(this.hooks.values(), (hook) => ({ ...hook, enabled: hook.enabled && !this.wasAlone }));
+    return hooks.sort((a, b) => a.position - b.position);
   }
 
   insert(json: unknown): void {

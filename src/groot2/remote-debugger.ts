@@ -8,6 +8,7 @@ import {
   MODE_BREAKPOINT,
   MODE_REPLACE,
   POSITIONS,
+  REMOVE_ALL_HOOKS,
   REMOVE_HOOK,
   UNLOCK,
 } from "./protocol.ts";
@@ -21,6 +22,8 @@ const keyOf = (uid: number, position: Position) => hookKey({ uid, position: POSI
  */
 export class RemoteDebugger {
   held: Hold | undefined;
+  /** The publisher has hooks of another client. They stay until we need one. */
+  hasRival = false;
   readonly points = new Map<number, Breakpoint>();
   private stepping: "node" | "tick" | undefined;
   private installed = new Map<number, Hook>();
@@ -136,6 +139,8 @@ export class RemoteDebugger {
     try {
       if (!(await connection.hearsBreakpoints()))
         throw new Refusal("The port above the publisher's cannot be reached.");
+      if (this.hasRival) await connection.ask(REMOVE_ALL_HOOKS);
+      this.hasRival = false;
       await connection.ask(INSERT_HOOKS, JSON.stringify(changed.map(([, hook]) => hook)));
     } catch (error) {
       if (error instanceof Refusal) for (const [key] of changed) this.points.delete(key);

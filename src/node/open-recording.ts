@@ -1,8 +1,8 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../observe/btlog.ts";
 import type { Recording } from "../observe/recording.ts";
-import { parseRecording, RECORDING_MAGIC } from "../observe/recording-format.ts";
+import { NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../observe/recording-format.ts";
 import { systemReason } from "./read-text.ts";
 import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
 
@@ -33,9 +33,8 @@ function read(path: string, file: number, session: number | undefined): Recordin
   const start = new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
   if (start.startsWith(BTLOG_MAGIC)) return parseBtlog(readFileSync(file));
   if (start.startsWith(SQLITE_MAGIC)) return readSqliteLog(path, session);
-  if (start.trimStart().startsWith(RECORDING_MAGIC) || fstatSync(file).size === 0) return parseRecording(linesOf(file));
-  if (start.replaceAll("\0", "").includes(RECORDING_MAGIC)) throw new Error("It is not in UTF-8. Save it as UTF-8.");
-  throw new Error("It is not a recording of Tickwood (.twlog), nor a log of BehaviorTree.CPP 4 (.btlog, .db3).");
+  if (start === "" || start.trimStart().startsWith(RECORDING_MAGIC)) return parseRecording(linesOf(file));
+  throw new Error(start.includes('{\0"\0') ? "It is in UTF-16. Save it as UTF-8." : NOT_A_RECORDING);
 }
 
 /** Opens a `.twlog`, a `.btlog` or a SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */

@@ -8,14 +8,13 @@ import { refuse } from "../core/diagnostic.ts";
 import { MAX_DEPTH } from "../core/limits.ts";
 import { SourceFile } from "../core/source.ts";
 import { CATEGORIES, typeOf } from "../xml/elements.ts";
-import { escapeAttribute } from "../xml/escape.ts";
+import { isXmlName, type Markup, markup, writeDocument } from "../xml/markup.ts";
 import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../xml/parse.ts";
 import { readModels } from "../xml/read-models.ts";
+import { modelsMarkup } from "../xml/write-models.ts";
 import type { Outline, OutlineNode } from "./outline.ts";
 
 const METADATA: readonly string[] = ["ID", "name", "_uid", "_fullpath"];
-const XML_NAME = /^[\p{L}_][\p{L}\p{N}_.:-]*$/u;
-const INDENT = "    ";
 
 /** The main tree, or one instance of a subtree. */
 export interface Instance {
@@ -48,55 +47,35 @@ export function fullPath({ scope, id, name, uid }: OutlineNode): string {
   return `${scope === "" ? "" : `${scope}/`}${name === id ? `${id}::${uid}` : name}`;
 }
 
-type Pair = readonly [name: string, text: string | undefined];
-
-const escapeText = (text: string) => escapeAttribute(text).replaceAll("'", "&apos;");
-
-function openTag(tag: string, attributes: readonly Pair[]): string {
-  const written = attributes.map(([name, text]) => (text === undefined ? "" : ` ${name}="${escapeText(text)}"`));
-  return `<${tag}${written.join("")}`;
-}
-
-function element(depth: number, tag: string, attributes: readonly Pair[], children: readonly string[]): string {
-  const indent = INDENT.repeat(depth);
-  const rest = children.length === 0 ? "/>" : `>\n${children.join("")}${indent}</${tag}>`;
-  return `${indent}${openTag(tag, attributes)}${rest}\n`;
-}
-
-function nodeXml(node: OutlineNode, children: readonly OutlineNode[][], depth: number): string {
+function nodeMarkup(node: OutlineNode, children: readonly OutlineNode[][]): Markup {
   const { uid, id, name, category } = node;
-  const own = node.attributes.filter(([key]) => XML_NAME.test(key) && !METADATA.includes(key));
-  const rest: Pair[] = [["_uid", String(uid)], ...own];
-  if (category === "SubTree") {
-    return element(depth, category, [["ID", id], ["_fullpath", children[uid][0].scope], ...rest], []);
-  }
-  const isTag = XML_NAME.test(id) && !CATEGORIES.has(id);
-  const below = children[uid].map((child) => nodeXml(child, children, depth + 1));
-  return element(depth, isTag ? id : category, [["ID", isTag ? undefined : id], ["name", name], ...rest], below);
+  const own = node.attributes.filter(([key]) => isXmlName(key) && !METADATA.includes(key));
+  const rest = { _uid: String(uid), ...Object.fromEntries(own) };
+  if (category === "SubTree") return markup(category, { ID: id, _fullpath: children[uid][0].scope, ...rest });
+  const below = children[uid].map((child) => nodeMarkup(child, children));
+  const isTag = isXmlName(id) && !CATEGORIES.has(id);
+  return isTag ? markup(id, { name, ...rest }, below) : markup(category, { ID: id, name, ...rest }, below);
 }
 
-function modelsXml({ nodes, models }: Outline): string[] {
-  const categories = new Map(nodes.filter((node) => node.category !== "SubTree").map((n) => [n.id, n.category]));
-  return models
-    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
-    .map(({ id, ports }) => {
-      const lines = ports.map(({ direction, description, ...port }) => {
-        const tag = `${direction}_port`;
-        const rest = description ? `>${escapeText(description)}</${tag}>` : "/>";
-        return `${INDENT.repeat(3)}${openTag(tag, Object.entries(port))}${rest}\n`;
-      });
-      return element(2, categories.get(id) ?? "Action", [["ID", id]], lines);
-    });
-}
-
-/** An outline as BehaviorTree.CPP would send it. */
+/** An outline as BehaviorTree.CPP would send it, down to its indentation. */
 export function toBtcppXml(outline: Outline): string {
   const children: OutlineNode[][] = [[], ...outline.nodes.map(() => [])];
-  for (const node of outline.nodes) children[node.parent].push(node);
+  const categories = new Map<string, NodeCategory>();
+  for (const node of outline.nodes) {
+    children[node.parent].push(node);
+    if (node.category !== "SubTree") categories.set(node.id, node.category);
+  }
   const trees = instancesOf(outline).map(({ id, scope, nodes }) =>
-    element(1, "BehaviorTree", Object.entries({ ID: id, _fullpath: scope }), [nodeXml(nodes[0], children, 2)]),
+    markup("BehaviorTree", { ID: id, _fullpath: scope }, [nodeMarkup(nodes[0], children)]),
   );
-  return element(0, "root", [["BTCPP_format", "4"]], [...trees, element(1, "TreeNodesModel", [], modelsXml(outline))]);
+  const models = outline.models
+    .map((model) => ({ ...model, category: categories.get(model.id) as NodeCategory }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const xml = writeDocument(markup("root", { BTCPP_format: "4" }, [...trees, modelsMarkup(models)]));
+  return xml
+    .slice(xml.indexOf("<root"))
+    .replace(/\n( +)/g, "\n$1$1")
+    .replaceAll("'", "&apos;");
 }
 
 /** A tree that BehaviorTree.CPP described. */

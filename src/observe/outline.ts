@@ -1,5 +1,6 @@
 import { type EntryAddress, referencedKey } from "../blackboard/scope.ts";
 import type { Blueprint } from "../core/blueprint.ts";
+import { CATEGORIES } from "../core/definition.ts";
 import type { NodeCategory, PortDirection } from "../core/description.ts";
 import type { NodeRecord } from "../core/node.ts";
 import type { SourcePosition } from "../core/source.ts";
@@ -43,14 +44,6 @@ export interface Outline {
   /** The ports of each type of node that the tree uses. */
   readonly models: readonly { readonly id: string; readonly ports: readonly OutlinePort[] }[];
 }
-
-const CATEGORIES = {
-  condition: "Condition",
-  syncAction: "Action",
-  action: "Action",
-  control: "Control",
-  decorator: "Decorator",
-} as const;
 
 /** A file may be one long line, which every node would then repeat. */
 const LONGEST_LINE = 240;

@@ -8,8 +8,10 @@ import { Recording } from "./recording.ts";
 
 const FORMAT = "tickwood-recording";
 const VERSION = 1;
-/** How every recording starts. */
-export const RECORDING_MAGIC = `{"format":"${FORMAT}"`;
+/** Of the files that Tickwood opens, only a recording starts so. */
+export const RECORDING_MAGIC = "{";
+export const NOT_A_RECORDING =
+  "It is not a recording of Tickwood (.twlog), nor a log of BehaviorTree.CPP 4 (.btlog, .db3).";
 
 export function encodeHeader(outline: Outline, startedAt: number): string {
   return `${JSON.stringify({ format: FORMAT, version: VERSION, startedAt, outline })}\n`;
@@ -87,10 +89,13 @@ function attempt<T>(read: () => T): T | undefined {
 function decodeHeader(line: string): Recording {
   const header = attempt(() => JSON.parse(line));
   if (header?.format !== FORMAT) {
-    throw new Error(line.startsWith(RECORDING_MAGIC) ? "It is cut off within its tree." : "It is not a recording.");
+    const isOurs = header === undefined && line.includes(FORMAT);
+    throw new Error(isOurs ? "It is cut off or damaged within its tree, in line 1." : NOT_A_RECORDING);
   }
   if (header.version !== VERSION) {
-    throw new Error(`It has version ${header.version} of the format, and this Tickwood reads ${VERSION}. Upgrade it.`);
+    throw new Error(
+      `It has version ${JSON.stringify(header.version)} of the format, and this Tickwood reads ${VERSION}.`,
+    );
   }
   if (!attempt(() => isOutline(header.outline))) throw new Error("The tree in line 1 is damaged.");
   return new Recording(header.outline, Number(header.startedAt));

@@ -115,6 +115,18 @@ describe.skipIf(!zmq)("the client", () => {
     await until(() => expect(changes(events).length).toBeGreaterThan(20));
   });
 
+  test("leaves a tree that another client holds where it is", async () => {
+    const { client, heldAt, port, line } = await running({ allow: "forcing" });
+    client.setBreakpoint({ uid: 2, position: "before", once: true });
+    await heldAt(2, "before");
+    const watcher = await attach(port);
+    watcher.client.release();
+    await watcher.client.close();
+    expect(watcher.refusals).toEqual([expect.stringContaining("Another client")]);
+    client.resume("FAILURE");
+    expect(await line()).toBe("FAILURE");
+  });
+
   test("refuses a port that the protocol cannot use", () => {
     expect(() => new Groot2Client({ port: 65_535 })).toThrow("from 1 to 65534");
   });

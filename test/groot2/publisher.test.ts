@@ -164,6 +164,7 @@ describe.skipIf(!zmq)("the publisher", () => {
     startTick();
     await notices.receive();
     expect(await line()).toBe("RUNNING");
+    expect(JSON.parse((await ask("D"))[1])).toEqual([hook({ enabled: false })]);
     child.stdin.end();
     expect(await ended).toMatchObject({ code: 0, stderr: "" });
   });
