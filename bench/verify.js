@@ -31,24 +31,33 @@ function treesOf(file, project) {
   return (main === undefined ? own : [main]).map((tree) => loadFile(file, { ...options, tree }));
 }
 
-/** Why the search of a file was not exhaustive, if it was not. */
-function shortfall(blueprints) {
+/** Why the search of a file was not exhaustive, if it was not, and whether the file can throw. */
+function explore(blueprints) {
   const deadline = performance.now() + cap * 1000;
+  let throws = false;
   for (const blueprint of blueprints) {
-    const { reasons, states } = verify(blueprint, {
-      maxSeconds: Math.ceil(Math.max(deadline - performance.now(), 1)) / 1000,
-    });
-    if (reasons.length > 0) return `${blueprint.nodes.length} nodes, ${states} states: ${reasons[0]}`;
+    const maxSeconds = Math.ceil(Math.max(deadline - performance.now(), 1)) / 1000;
+    const { reasons, states, violations } = verify(blueprint, { maxSeconds });
+    if (reasons.length > 0) return { reason: `${blueprint.nodes.length} nodes, ${states} states: ${reasons[0]}` };
+    throws ||= violations.length > 0;
   }
+  return { throws };
 }
 
 if (existsSync(folder)) {
-  const counts = { exhaustive: 0, "not exhaustive": 0, "with no tree": 0, "not loadable": 0 };
+  const counts = {
+    exhaustive: 0,
+    "exhaustive, and can throw": 0,
+    "not exhaustive": 0,
+    "with no tree": 0,
+    "not loadable": 0,
+  };
   const files = readdirSync(folder, { recursive: true }).filter((name) => /\.(xml|btproj)$/.test(name));
   for (const name of files.sort()) {
     try {
       const blueprints = treesOf(join(folder, name), join(folder, name.split(/[\\/]/)[0]));
-      const reason = shortfall(blueprints);
+      const { reason, throws } = explore(blueprints);
+      if (throws) counts["exhaustive, and can throw"]++;
       if (reason !== undefined) console.log(`  ${name}: ${reason}`);
       counts[blueprints.length === 0 ? "with no tree" : reason === undefined ? "exhaustive" : "not exhaustive"]++;
     } catch (error) {

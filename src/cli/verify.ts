@@ -94,14 +94,13 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
 /** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */
 function testPreamble(file: string, options: CommandOptions): string {
   const folder = dirname(resolve(options.test ?? "test.js"));
-  const near = (path: string): string =>
-    toSource(
-      relative(folder, path)
-        .split(sep)
-        .map(encodeURIComponent)
-        .join("/")
-        .replace(/^(?!\.\.\/)/, "./"),
-    );
+  function near(path: string): string {
+    const url = relative(folder, path)
+      .split(sep)
+      .join("/")
+      .replace(/[%#?\\]/g, encodeURIComponent);
+    return toSource(url.startsWith("../") ? url : `./${url}`);
+  }
   const beside = (path: string): string => `fileURLToPath(new URL(${near(path)}, import.meta.url))`;
   const list = (name: string, paths: Texts | undefined): string[] =>
     paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];

@@ -8,7 +8,8 @@ const VERBS = { RUNNING: "starts", SUCCESS: "succeeds", FAILURE: "fails", SKIPPE
 /** What a leaf's transition says, unless it is a reset or the start of a node that answers at once. */
 export function verbOf({ node, to, halt }: Transition): string | undefined {
   const isNews = to === "IDLE" ? halt !== undefined : to !== "RUNNING" || node.kind === "action";
-  return isNews && node.children.length === 0 ? VERBS[to] : undefined;
+  if (node.children.length > 0 || !isNews) return undefined;
+  return halt?.kind === "error" && halt.node === node ? "throws" : VERBS[to];
 }
 
 /** Ticks in a row that did the same. */
@@ -32,7 +33,7 @@ export class Trace {
       const { node, tick, halt, reason } = transition;
       const verb = verbOf(transition);
       if (verb === undefined) return;
-      const why = halt?.message ?? reason;
+      const why = verb === "throws" ? undefined : (halt?.message ?? reason);
       const event = `${labels[node.uid - 1]} ${verb}${why === undefined ? "" : ` (${why})`}`;
       // Between two ticks, a transition has the number of the last one.
       (tick === lastTick ? this.lines : this.events).push(event);

@@ -143,6 +143,14 @@ describe("a test tree", () => {
     `);
   });
 
+  test("says in its trace which node threw", () => {
+    const rig = testTree(file("<Parallel><Drive/><Park/></Parallel>"), { mocks: { Drive: "R", Park: unreachable } });
+    expect(() => rig.tick()).toThrow("There is no robot.");
+    expect(rig.trace).toBe(
+      "tick 1: Drive starts, Park starts, Drive is halted (Park threw an error), Park throws -> IDLE",
+    );
+  });
+
   test("throws, with its last ticks, if time runs out or the tree ends first", async () => {
     await expect(testTree(waiting).tickUntil(undefined, { withinMs: 30 })).rejects.toThrow(/30 ms .*\ntick 1: Sleep/);
     await expect(testTree(file("<Go/>")).tickUntil(() => false)).rejects.toThrow("ended with SUCCESS");

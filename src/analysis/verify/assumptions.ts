@@ -57,18 +57,22 @@ export function listAssumptions(
   if (hasTimers) lines.push("Any timer may be due or not in any tick, however long it is.");
 
   const ranged = entries.filter(({ range = [], use }) => use.read && range.length > 0);
-  for (const { label, range = [], external, given, keep, use } of ranged) {
+  const written = new Set(frees.flatMap(({ writes }) => writes));
+  for (const { slot, label, range = [], external, startsOpen, given, keep } of ranged) {
     if (keep !== "value") continue;
     const values = range.map((value) => (value === undefined ? "unset" : showValue(value))).join(", ");
-    const written = given && use.written ? " at first and after a free node's write" : " after a free node's write";
-    const when = external ? ` in any tick${given ? "" : ", since no node writes it (--set)"}` : written;
-    lines.push(`${label} is one of ${values}${when}.`);
+    const moments = [
+      startsOpen && (external ? "in any tick" : "at first"),
+      written.has(slot) && "after a free node's write",
+    ];
+    const why = startsOpen && !given ? ", since no node sets it (--set)" : "";
+    lines.push(`${label} is one of ${values} ${moments.filter(Boolean).join(" and ")}${why}.`);
   }
-  if (ranged.some(({ external }) => !external)) {
+  if (ranged.some(({ slot }) => written.has(slot))) {
     lines.push("A free node may write its outputs at any time while it runs, and has set them when it succeeds.");
   }
   if (entries.length > 0)
-    lines.push("An entry that the tree writes is changed only by its scripts and through its ports.");
+    lines.push("An entry that the tree sets starts unset, unless it was given, and only scripts and ports change it.");
   const again = once ? "is not ticked again after its result" : "may be ticked again after a result";
   lines.push(`Preemption is ${preemption}. The tree ${again}, and nobody else halts or pauses it.`);
   return lines;

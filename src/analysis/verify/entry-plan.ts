@@ -20,6 +20,8 @@ export interface EntryPlan {
   readonly given: boolean;
   /** No node writes it, so the program around the tree does, between any two ticks. */
   readonly external: boolean;
+  /** It starts with any value of its range. */
+  readonly startsOpen: boolean;
   /** It keeps the literal that its subtree was given. */
   readonly constant: boolean;
   /** The values to try, where a free node or that program writes it. */
@@ -107,9 +109,10 @@ export function planEntries(
   const deciding = findDeciding(found, families);
 
   const isUnwritten = (slot: number): boolean => !uses[slot].written && writers[slot].length === 0;
-  const isExternal = (slot: number): boolean =>
-    isUnwritten(slot) && (given.has(slot) || layout.addresses[slot].scope === layout.root);
-  const isOpen = (slot: number): boolean => writers[slot].length > 0 || isExternal(slot);
+  const isSupplied = (slot: number): boolean =>
+    given.has(slot) ||
+    (!uses[slot].created && writers[slot].length === 0 && layout.addresses[slot].scope === layout.root);
+  const isOpen = (slot: number): boolean => writers[slot].length > 0 || isSupplied(slot);
   const isListed = (slot: number): boolean =>
     !uses[slot].copied && !uses[slot].computed && (given.has(slot) || !isOpen(slot));
   const valuesOf = (slot: number): unknown[] =>
@@ -142,7 +145,7 @@ export function planEntries(
   }
 
   const entries = uses.map((use, slot): EntryPlan => {
-    const external = isExternal(slot);
+    const external = isUnwritten(slot) && isSupplied(slot);
     const isRanged = use.read && isOpen(slot) && !given.has(slot);
     const { range, unbounded } = isRanged ? rangeOf(slot) : { range: given.get(slot), unbounded: undefined };
     return {
@@ -152,9 +155,10 @@ export function planEntries(
       keep: use.read && deciding.has(families[slot]) ? "value" : use.read || required.has(slot) ? "kind" : "nothing",
       given: given.has(slot),
       external,
+      startsOpen: isSupplied(slot),
       constant: isUnwritten(slot) && !external,
       // Nothing says that the program sets it at all.
-      range: external && isRanged ? [undefined, ...(range ?? [])] : range,
+      range: isSupplied(slot) && isRanged ? [undefined, ...(range ?? [])] : range,
       unbounded,
     };
   });

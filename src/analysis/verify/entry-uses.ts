@@ -16,6 +16,8 @@ export class EntryUse {
   /** Some such node reads it, if only to see whether it is set. */
   read = false;
   written = false;
+  /** It is written in a way that does not need it to be set already, as `=` and `+=` do. */
+  created = false;
   unset = false;
   /** It is given other values than constants: copies, or results of a calculation. */
   copied = false;
@@ -178,7 +180,7 @@ export class EntryUses {
         const slot = scope.slot(expression.key);
         const origins = this.value(expression.value);
         const isPlain = expression.operator === ":=" || expression.operator === "=";
-        this.assign(slot, isPlain ? origins : [{ from: [slot, ...sourcesOf(origins)] }]);
+        this.assign(slot, isPlain ? origins : [{ from: [slot, ...sourcesOf(origins)] }], expression.operator === ":=");
         return [{ slot }];
       }
     }
@@ -203,9 +205,10 @@ export class EntryUses {
     }
   }
 
-  private assign(slot: number, origins: readonly Origin[]): void {
+  private assign(slot: number, origins: readonly Origin[], creates = true): void {
     // A write looks at what the entry holds, to keep its kind.
     const use = Object.assign(this.uses[slot], { read: true, written: true });
+    use.created ||= creates;
     for (const origin of origins) {
       if ("constant" in origin) use.assigned.push(origin.constant);
       else if ("slot" in origin) {

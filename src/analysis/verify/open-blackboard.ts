@@ -39,7 +39,7 @@ export class OpenBlackboard {
     for (const plan of plans) {
       if (plan.range === undefined) continue;
       if (plan.use.read) this.decideOnRead(plan, plan.range);
-      if (plan.given || plan.external) engine.write(plan.slot, this.anyValue(plan));
+      if (plan.startsOpen) engine.write(plan.slot, this.anyValue(plan));
     }
   }
 

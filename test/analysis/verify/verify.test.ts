@@ -190,6 +190,11 @@ describe("a key that a free node writes", () => {
   });
 });
 
+test("a key that scripts only update may start unset or with any value", () => {
+  const result = check('<Sequence><ScriptCondition code="mode == 2"/><Act _post="mode = 1"/></Sequence>');
+  expect(result).toMatchObject({ reasons: [], neverRun: [], violations: [{ property: "no errors" }] });
+});
+
 describe("the findings", () => {
   test("include states from which the tree can never finish, which violate only if that is asked for", () => {
     const trap = '<Fallback><Try/><Repeat num_cycles="-1"><AlwaysSuccess/></Repeat></Fallback>';
