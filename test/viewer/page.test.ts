@@ -1,0 +1,160 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { condition, createTree, loadXml, statefulAction } from "tickwood";
+import { serveViewer } from "tickwood/node";
+import { outlineOf, renderSvg } from "tickwood/observe";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { folderWith } from "../support/cli.ts";
+import { treeFile, view } from "../support/view.ts";
+
+const executablePath = process.env.PATH.split(delimiter)
+  .map((folder) => join(folder, "chromium"))
+  .find(existsSync);
+
+const GUARDED = '<ReactiveSequence>\n<BatteryOk/>\n<Drive name="to dock"/>\n</ReactiveSequence>';
+const nodes = [
+  condition("BatteryOk", { tick: ({ fail }, robot) => robot.battery > 20 || fail("it is flat") }),
+  statefulAction("Drive", { onStart: () => "RUNNING", onRunning: () => "RUNNING" }),
+];
+const treeOf = (body) => createTree(loadXml(treeFile(body), { nodes }), { env: { battery: 100 } });
+
+async function serve(tree, options = {}) {
+  const viewer = await serveViewer(tree, { port: 0, ...options });
+  onTestFinished(() => viewer.close());
+  return viewer;
+}
+
+describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in Chromium,", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath });
+  });
+  afterAll(() => browser?.close());
+
+  async function open(url) {
+    const page = await browser.newPage({ viewport: { width: 1300, height: 850 }, reducedMotion: "reduce" });
+    const errors = [];
+    page.setDefaultTimeout(20_000);
+    page.on("pageerror", (error) => errors.push(error));
+    page.on("console", (line) => line.text().includes("Content Security") && errors.push(line.text()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(errors).toEqual([]);
+    });
+    await page.goto(url);
+    return Object.assign(page, {
+      node: (name) => page.getByRole("treeitem", { name }).first(),
+      button: (name) => page.getByRole("button", { name, exact: true }).first(),
+      shows: (text) => page.getByText(text).first().waitFor(),
+    });
+  }
+
+  test("says why a node was halted, and scrubs back to the statuses and entries of an earlier tick", async () => {
+    const tree = treeOf(GUARDED);
+    const page = await open((await serve(tree)).url);
+    for (const battery of [90, 50, 10]) {
+      tree.env.battery = battery;
+      tree.blackboard.set("charge", battery);
+      tree.tick();
+    }
+    await page.node("to dock, halted").click();
+    await page.shows("halted: BatteryOk failed: it is flat at tick 3");
+    await page.shows('<Drive name="to dock"/>');
+    expect(await page.getByLabel("Statistics").textContent()).toContain("1 halted");
+    expect(await page.getByLabel("Entries").textContent()).toBe("charge10");
+    expect(await page.getByRole("toolbar", { name: "Debugger" }).count()).toBe(0);
+
+    await page.keyboard.press(",");
+    await page.node("to dock, running").waitFor();
+    expect(await page.getByLabel("Entries").textContent()).toBe("charge50");
+    await page.locator(".strip").click({ position: { x: 5, y: 5 } });
+    await page.shows("Looking back at tick 1");
+    tree.tick();
+    await page.button("Back to now").click();
+    await page.shows("tick 4");
+  });
+
+  test("shows names and values as text, and cuts a cyclic or huge value short", async () => {
+    const tree = treeOf('<Drive name="&lt;i>slanted&lt;/i>"/>');
+    const cycle = { markup: "<i>" };
+    cycle.self = cycle;
+    tree.blackboard.set("<i>key", cycle);
+    tree.blackboard.set("huge", "x".repeat(5_000_000));
+    const page = await open((await serve(tree, { name: "<i>tree" })).url);
+    await page.node("<i>slanted</i>").click();
+    await page.shows('{"markup":"<i>","self":"[circular]"}');
+    expect(await page.locator("i:not(.quiet)").count()).toBe(0);
+    expect((await page.content()).length).toBeLessThan(50_000);
+    const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("text").textContent;
+    const blank = await browser.newPage();
+    expect(await blank.evaluate(parse, renderSvg(outlineOf(tree.blueprint)))).toBe("<i>slanted</i>");
+    await blank.close();
+  });
+
+  test("draws only what is near the screen, and finds, folds and follows by keyboard", async () => {
+    const groups = Array.from({ length: 200 }, (_, n) => `<Sequence name="group ${n}"><AlwaysSuccess name="leaf ${n}."/></Sequence>`);
+    const tree = treeOf(`<Sequence>${groups.join("")}<Drive/></Sequence>`);
+    const page = await open((await serve(tree)).url);
+    await page.node("leaf 0.").waitFor();
+    expect(await page.getByRole("treeitem").count()).toBeLessThan(150);
+    await page.keyboard.press("/");
+    await page.keyboard.type("leaf 120.");
+    await page.node("leaf 121.").waitFor();
+    for (const key of ["Escape", "ArrowLeft", "Space"]) await page.keyboard.press(key);
+    await page.getByRole("treeitem", { name: "group 120", expanded: false, selected: true }).waitFor();
+    expect(await page.node("leaf 120.").count()).toBe(0);
+    await page.keyboard.press("f");
+    tree.tick();
+    await page.node("Drive, running").waitFor();
+
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await background();
+    await page.keyboard.press("d");
+    expect(await background()).not.toBe(light);
+  });
+
+  test("switches between trees, and recovers from a lost connection", async () => {
+    const viewer = await serve(treeOf("<Drive/>"));
+    viewer.add(treeOf("<BatteryOk/>"), { name: "second" });
+    const page = await open(viewer.url);
+    await page.getByRole("combobox", { name: "Tree" }).selectOption("second");
+    await page.node("BatteryOk").waitFor();
+    await viewer.close();
+    await page.shows("The connection is lost");
+    await serve(treeOf("<AlwaysFailure/>"), { port: Number(new URL(viewer.url).port) });
+    await page.node("AlwaysFailure").waitFor();
+    expect(await page.getByRole("alert").count()).toBe(0);
+  });
+
+  test("debugs a file: switches mocks, breaks, steps, edits an entry and forces a result", async () => {
+    const folder = folderWith({ "tree.xml": treeFile('<Sequence><Look/><Drive _skipIf="parked"/></Sequence>') });
+    const page = await open((await view(["tree.xml", "--set", "parked=false"], folder)).url);
+    await page.node("Look, succeeded").click();
+    await page.button("Fail").click();
+    await page.node("Sequence, failed").waitFor();
+    await page.button("Before").click();
+    await page.shows("Held before Look");
+    await page.button("Edit parked").click();
+    await page.getByLabel("Value").fill("true");
+    await page.button("Set").click();
+    await page.button("Force success").click();
+    await page.node("Drive, skipped").waitFor();
+    await page.shows("Held before Look");
+    await page.button("Succeed").click();
+    await page.button("Step").click();
+    await page.shows("Held before Drive");
+  });
+
+  test("shows a file's mistakes on their nodes, and runs it once it is mended", async () => {
+    const folder = folderWith({ "tree.xml": treeFile('<Sequence>\n<Sleep\nmsec="soon"/><Drive/></Sequence>') });
+    const page = await open((await view(["tree.xml"], folder)).url);
+    await page.node("Sleep, error").waitFor();
+    await page.shows("tree.xml:5");
+    writeFileSync(join(folder, "tree.xml"), "<root");
+    await page.shows("tree.xml:1");
+    writeFileSync(join(folder, "tree.xml"), treeFile('<Sleep msec="600000"/>'));
+    await page.node("Sleep, running").waitFor();
+    expect(await page.getByRole("alert").count()).toBe(0);
+  });
+});
