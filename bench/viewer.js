@@ -22,8 +22,8 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 const report = (what, figure) => console.log(`${what.padEnd(58)} ${figure}`);
 const painted = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
-/** From the start of the command to the first frame that shows a node's status. */
-async function timeOpening(what, path, use) {
+/** From the start of the command to the first frame that shows a node's status, and all `steps` of a recording. */
+async function timeOpening(what, path, steps, use) {
   await page.goto("about:blank");
   const start = performance.now();
   const child = spawn(process.execPath, [CLI, "view", path, "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] });
@@ -31,7 +31,10 @@ async function timeOpening(what, path, use) {
     const url = String(await once(child.stdout, "data")).trim();
     const served = performance.now();
     await page.goto(url, { waitUntil: "commit" });
-    await page.waitForFunction(() => document.querySelector(".node[data-mark]"));
+    await page.waitForFunction(
+      (last) => document.querySelector(".node[data-mark]") && document.querySelector("[type=range]").max >= last,
+      steps - 1,
+    );
     await painted();
     const end = performance.now();
     report(`Open ${what}`, `${Math.round(end - start)} ms, of which the page ${Math.round(end - served)}`);
@@ -63,7 +66,7 @@ async function largeTree() {
   const group = (index) => `<Fallback name="option ${index}">${times(9, leaf)}</Fallback>`;
   const path = join(folder, "large.xml");
   writeFileSync(path, file(`<Sequence>${times(50, () => `<Sequence>${times(10, group)}</Sequence>`)}</Sequence>`));
-  await timeOpening("a running tree of 5,051 nodes", path, async () => {
+  await timeOpening("a running tree of 5,051 nodes", path, 1, async () => {
     await timeFrames("pan, close up");
     for (let step = 0; step < 3; step++) await page.keyboard.press("-");
     await timeFrames("pan, with the most cards on the screen");
@@ -72,20 +75,27 @@ async function largeTree() {
   });
 }
 
-const busy = loadXml(file(`<ReactiveSequence>${times(30, () => "<AlwaysSuccess/>")}<Sleep msec="1e9"/></ReactiveSequence>`));
+const busy = loadXml(
+  file(`<ReactiveSequence>${times(30, () => "<AlwaysSuccess/>")}<Sleep msec="1e9"/></ReactiveSequence>`),
+);
 
 async function longRecording(name) {
   const path = join(folder, name);
   const tree = createTree(busy);
   const logger = recordToFile(tree, path);
   let transitions = 0;
-  tree.observe(() => transitions++);
+  let resets = 0;
+  tree.observe(({ to }) => {
+    transitions++;
+    if (to === "IDLE") resets++;
+  });
   while (transitions < 1_000_000) {
     tree.tick();
     await nextTurn();
   }
   await logger.close();
-  await timeOpening(`a million transitions from ${name}`, path, () => timeFrames("scrub", ","));
+  const steps = name.endsWith(".btlog") ? transitions - resets : tree.ticks;
+  await timeOpening(`a million transitions from ${name}`, path, steps, () => timeFrames("scrub", ","));
 }
 
 async function longSession() {
@@ -101,8 +111,13 @@ async function longSession() {
     await page.getByText(`tick ${tree.ticks}`, { exact: true }).waitFor();
     await devtools.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
-    const [inPage, inServer] = [usedSize + backingStorageSize, process.memoryUsage.rss()].map((bytes) => Math.round(bytes / 1e6));
-    report(`Live, after ${((tree.ticks * 90) / 1e6).toFixed(1)} million transitions`, `page heap ${inPage} MB, process ${inServer} MB`);
+    const [inPage, inServer] = [usedSize + backingStorageSize, process.memoryUsage.rss()].map((bytes) =>
+      Math.round(bytes / 1e6),
+    );
+    report(
+      `Live, after ${((tree.ticks * 90) / 1e6).toFixed(1)} million transitions`,
+      `page heap ${inPage} MB, process ${inServer} MB`,
+    );
   }
   await viewer.close();
 }

@@ -23,7 +23,7 @@ export async function pageOf(url) {
     /** Reads on until `isThere(page)`. Each message is kept under its type. */
     async until(isThere) {
       while (!isThere(page)) {
-        for (let type = ""; type !== "end" && type !== "refused"; ) {
+        for (let type = ""; type !== "end"; ) {
           const [data, isBinary] = (await messages.next()).value;
           if (isBinary) decodeBatch(new Uint8Array(data).buffer, (event) => page.events.push(event));
           else {

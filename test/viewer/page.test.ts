@@ -93,7 +93,10 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
   });
 
   test("draws only what is near the screen, and finds, folds and follows by keyboard", async () => {
-    const groups = Array.from({ length: 200 }, (_, n) => `<Sequence name="group ${n}"><AlwaysSuccess name="leaf ${n}."/></Sequence>`);
+    const groups = Array.from(
+      { length: 200 },
+      (_, n) => `<Sequence name="group ${n}"><AlwaysSuccess name="leaf ${n}."/></Sequence>`,
+    );
     const tree = treeOf(`<Sequence>${groups.join("")}<Drive/></Sequence>`);
     const page = await open((await serve(tree)).url);
     await page.node("leaf 0.").waitFor();

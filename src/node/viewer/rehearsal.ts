@@ -90,7 +90,8 @@ export class Rehearsal {
   private async play(staged: Staged, signal: AbortSignal): Promise<void> {
     const { feed } = this;
     const { blueprint, treeOptions } = staged;
-    for (const { file } of blueprint.description.trees.values()) if (file !== undefined) this.files.add(file.name);
+    const parts = [...blueprint.nodes.map(({ description }) => description), ...blueprint.description.models];
+    for (const { file } of parts) if (file !== undefined) this.files.add(file.name);
     const { warnings } = blueprint;
     const problems = warnings.length === 0 ? [] : placeProblems(warnings, outlineOf(blueprint).nodes);
     feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart"], problems });

@@ -5,8 +5,10 @@ import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } 
 
 /** Long enough for a page to reload without losing its breakpoints. */
 const DESERTED_MS = 2000;
-/** A page that answers no ping for this long is gone, and must not hold a robot at a breakpoint. */
-const PING_MS = 10_000;
+/** A page that answers no pings is gone, and must not hold a robot at a breakpoint. */
+const PING_MS = 5000;
+/** On a slow link, a ping may wait behind a long recording. */
+const MOST_MISSED_PINGS = { idle: 3, sending: 60 };
 /** Commands wait here for their turn, so that a flood of them never piles up on the tree's thread. */
 const MOST_WAITING = 64;
 const POLICY_VIOLATION = 1008;
@@ -32,7 +34,9 @@ interface Page {
   wantsMore: boolean;
   isFrozen: boolean;
   isSending: boolean;
-  isAlive: boolean;
+  missedPings: number;
+  /** Of its last command, yet to be sent. */
+  refusal?: string;
   /** The first is with the tree's thread. */
   readonly commands: FromServer[];
 }
@@ -68,12 +72,12 @@ export class Relay {
 
   /** Takes a page that would like to see the tree called `wanted`. */
   admit(socket: WebSocket, wanted: string): void {
-    const flags = { wantsMore: true, isFrozen: false, isSending: false, isAlive: true };
+    const flags = { wantsMore: true, isFrozen: false, isSending: false, missedPings: 0 };
     const page: Page = { id: ++this.pageCount, socket, wanted, commands: [], ...flags };
     this.pages.set(page.id, page);
     socket.on("message", (data) => this.hearPage(page, String(data)));
     socket.on("pong", () => {
-      page.isAlive = true;
+      page.missedPings = 0;
     });
     socket.on("error", () => socket.terminate());
     socket.on("close", () => {
@@ -97,16 +101,15 @@ export class Relay {
   private answer(id: number, refusal: string | undefined): void {
     const page = this.pages.get(id);
     if (page === undefined) return;
-    if (refusal !== undefined && !page.isSending) this.send(page, [toText({ type: "refused", message: refusal })]);
+    page.refusal = refusal ?? page.refusal;
     page.commands.shift();
     if (page.commands.length > 0) this.post(page.commands[0]);
   }
 
   private ping(): void {
     for (const page of this.pages.values()) {
-      if (page.isAlive) page.socket.ping();
+      if (page.missedPings++ < MOST_MISSED_PINGS[page.isSending ? "sending" : "idle"]) page.socket.ping();
       else page.socket.terminate();
-      page.isAlive = false;
     }
   }
 
@@ -135,6 +138,7 @@ export class Relay {
     for (const message of messages.slice(0, -1)) page.socket.send(message);
     page.socket.send(messages[messages.length - 1], (error) => {
       page.isSending = Boolean(error);
+      page.missedPings = Math.min(page.missedPings, 1);
       this.serve(page);
     });
   }
@@ -144,6 +148,8 @@ export class Relay {
     const names = toText({ type: "trees", version: PROTOCOL_VERSION, names: [...this.channels.keys()] });
     if (page.names !== names) news.push(names);
     page.names = names;
+    if (page.refusal !== undefined) news.push(toText({ type: "refused", message: page.refusal }));
+    page.refusal = undefined;
     const channel = this.channels.get(page.wanted) ?? this.channels.values().next().value;
     this.show(page, channel);
     if (channel === undefined) return news;

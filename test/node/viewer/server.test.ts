@@ -9,7 +9,9 @@ import { pageOf, socketTo } from "../../support/page-client.ts";
 
 const Work = statefulAction("Work", { onStart: () => "RUNNING", onRunning: () => "RUNNING" });
 const treeOf = (body, id = "Main") =>
-  createTree(loadXml(`<root BTCPP_format="4"><BehaviorTree ID="${id}">${body}</BehaviorTree></root>`, { nodes: [Work] }));
+  createTree(
+    loadXml(`<root BTCPP_format="4"><BehaviorTree ID="${id}">${body}</BehaviorTree></root>`, { nodes: [Work] }),
+  );
 
 async function serve(tree, options = {}) {
   const viewer = await serveViewer(tree, { port: 0, ...options });
@@ -30,7 +32,9 @@ describe("the viewer's server", () => {
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
     const { statusCode, headers } = await request(url);
     expect(statusCode).toBe(200);
-    expect(headers["content-security-policy"]).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+    expect(headers["content-security-policy"]).toMatch(
+      /default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+    );
     expect((await request(`${url}assets/missing.js`)).statusCode).toBe(404);
   });
 
@@ -56,12 +60,20 @@ describe("the viewer's server", () => {
   });
 
   test("makes up a token for any address but loopback, and there answers to addresses but not to others' names", async () => {
-    expect(["127.0.0.2", "::1", "localhost", "0.0.0.0", "::", "robot"].map(isLoopback)).toEqual([true, true, true, false, false, false]);
+    expect(["127.0.0.2", "::1", "localhost", "0.0.0.0", "::", "robot"].map(isLoopback)).toEqual([
+      true,
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
     const { url } = await serve(treeOf("<Work/>"), { host: "0.0.0.0" });
     const { port, search } = new URL(url);
     expect(search).toMatch(/^\?token=.{24}$/);
     expect((await request(`http://127.0.0.1:${port}/`)).statusCode).toBe(401);
-    const statusFor = (host) => refusalOf({ url: "/?token=t", headers: { host } }, { host: "0.0.0.0", token: "t" })?.status;
+    const statusFor = (host) =>
+      refusalOf({ url: "/?token=t", headers: { host } }, { host: "0.0.0.0", token: "t" })?.status;
     expect(["192.0.2.7:7420", "site.example:7420"].map(statusFor)).toEqual([undefined, 403]);
   });
 
@@ -118,7 +130,9 @@ describe("the viewer's server", () => {
   });
 
   test("forgets the distant past of a long run, but not how it left the tree, whether a client stalls or comes late", async () => {
-    const tree = treeOf(`<Parallel><Work/><ReactiveSequence>${"<AlwaysSuccess/>".repeat(20)}<Work/></ReactiveSequence></Parallel>`);
+    const tree = treeOf(
+      `<Parallel><Work/><ReactiveSequence>${"<AlwaysSuccess/>".repeat(20)}<Work/></ReactiveSequence></Parallel>`,
+    );
     tree.blackboard.set("goal", "dock");
     const { url } = await serve(tree);
     const stalled = await pageOf(url);
@@ -127,7 +141,9 @@ describe("the viewer's server", () => {
     while (tree.ticks < ticks) tree.tick();
     stalled.socket.resume();
     for (const page of [stalled, await pageOf(url)]) {
-      const { rewind, events } = await page.until(({ events }) => events.at(-1)?.tick === ticks && events.at(-1).type === "tick");
+      const { rewind, events } = await page.until(
+        ({ events }) => events.at(-1)?.tick === ticks && events.at(-1).type === "tick",
+      );
       expect(rewind.dropped).toBe(true);
       expect(events.length).toBeLessThan(ticks * 41 * 0.9);
       expect(events.find(({ uid }) => uid === 2)).toMatchObject({ tick: 1, to: "RUNNING" });

@@ -53,7 +53,8 @@ test.each(["right", "down"])("no two boxes overlap, and all lie within the layou
     }));
     const { boxes, width, height } = layOut({ nodes }, { direction });
     const all = [...boxes.values()];
-    const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    const overlap = (a, b) =>
+      a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
     const isInside = (box) => box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
     return all.length === nodes.length && all.every((a) => isInside(a) && all.every((b) => a === b || !overlap(a, b)));
   };

@@ -25,8 +25,8 @@ export class Camera extends Watched {
   /** The size of the screen. */
   width = 0;
   height = 0;
-  /** Small enough to show the whole layout. */
-  leastScale = 0.1;
+  /** The size of the layout. */
+  extent = { width: 0, height: 0 };
   private glide = 0;
 
   get area(): Area {
@@ -40,7 +40,8 @@ export class Camera extends Watched {
 
   /** The point (`x`, `y`) of the screen stays where it is. */
   zoomBy(factor: number, x = this.width / 2, y = this.height / 2): void {
-    const scale = Math.min(Math.max(this.scale * factor, Math.min(this.leastScale, this.scale)), MOST_SCALE);
+    const least = Math.min(this.scaleToFit(this.extent) / 2, this.scale);
+    const scale = Math.min(Math.max(this.scale * factor, least), MOST_SCALE);
     const growth = scale / this.scale;
     this.place(x - (x - this.x) * growth, y - (y - this.y) * growth, scale);
   }

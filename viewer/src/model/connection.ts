@@ -30,7 +30,7 @@ export class Connection {
     socket.onmessage = ({ data }) => {
       const news: News = typeof data === "string" ? JSON.parse(data) : data;
       burst.push(news);
-      if (news instanceof ArrayBuffer || (news.type !== "end" && news.type !== "refused")) return;
+      if (news instanceof ArrayBuffer || news.type !== "end") return;
       this.state = "open";
       this.retryMs = FIRST_RETRY_MS;
       this.onNews(burst.splice(0));

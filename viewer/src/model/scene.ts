@@ -23,7 +23,7 @@ export class Scene {
   private readonly session: Session;
   private shape: Shape;
   /** The node that the camera last went to of its own accord. */
-  private followed: number | undefined;
+  followed: number | undefined;
   private isFramed = false;
 
   constructor(session: Session) {
@@ -34,9 +34,10 @@ export class Scene {
   }
 
   resize(width: number, height: number): void {
-    this.camera.width = width;
-    this.camera.height = height;
-    this.camera.changed();
+    const { camera } = this;
+    camera.panBy((width - camera.width) / 2, (height - camera.height) / 2);
+    camera.width = width;
+    camera.height = height;
     this.catchUp();
   }
 
@@ -187,7 +188,7 @@ export class Scene {
       [...earlier.boxes.values()].find((box) => box.x > x && box.y > y && layout.boxes.has(box.node.uid));
     const before = anchor === undefined ? (stays() ?? earlier.boxes.get(1)) : earlier.boxes.get(anchor);
     const after = before && layout.boxes.get(before.node.uid);
-    this.layout = layout;
+    this.layout = camera.extent = layout;
     if (before && after) camera.panBy((before.x - after.x) * camera.scale, (before.y - after.y) * camera.scale);
     this.session.changed();
   }

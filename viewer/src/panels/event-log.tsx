@@ -36,7 +36,16 @@ export function EventLog(page: Page) {
   const first = Math.max(history.start, cursor - MOST_SEARCHED);
   for (let index = cursor - 1; index >= first && shown.length < MOST_SHOWN; index--) {
     const event = history.events.at(index);
-    if (event.type !== "tick") shown.push([index, event]);
+    const next = shown.at(-1)?.[1];
+    // A start says nothing when the node's result follows at once.
+    const isInstant =
+      event.type === "transition" &&
+      event.to === "RUNNING" &&
+      next?.type === "transition" &&
+      next.uid === event.uid &&
+      next.tick > 0 &&
+      next.tick === event.tick;
+    if (event.type !== "tick" && !isInstant) shown.push([index, event]);
   }
   return (
     <ul class="rows events" aria-label="Events">

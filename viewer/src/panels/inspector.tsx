@@ -12,9 +12,14 @@ import { Statistics } from "./statistics.tsx";
 import { Why } from "./why.tsx";
 
 const ANCESTORS_SHOWN = 3;
+const RUNNING_SHOWN = 10;
 
 function Overview(page: Page) {
-  const { id, nodes } = page.session.shape.outline;
+  const { session } = page;
+  const { id, nodes } = session.shape.outline;
+  const running = nodes.filter(
+    ({ uid, category }) => category === "Action" && session.outcomeOf(uid)?.mark === "running",
+  );
   return (
     <section class="inspector" aria-label="Node">
       <h2>{id}</h2>
@@ -22,6 +27,17 @@ function Overview(page: Page) {
         {nodes.length > 0 && `${formatCount(nodes.length)} nodes. Select one to see what it did, and why.`}
       </p>
       {nodes.length > 0 && <Why {...page} uid={1} />}
+      {running.length > 0 && (
+        <ul aria-label="Running">
+          {running.slice(0, RUNNING_SHOWN).map(({ uid }) => (
+            <li key={uid} class="row">
+              <Icon sign="running" />
+              <NodeLink {...page} uid={uid} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <span class="spacer" />
       <ul class="legend" aria-label="Legend">
         {Object.values(MARKS).map((mark) => (
           <li key={mark} data-mark={mark}>

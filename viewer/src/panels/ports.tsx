@@ -35,6 +35,7 @@ export function Ports({ session, node }: Page & { node: OutlineNode }) {
               <td>
                 {text !== undefined && <code class={isScript(name) ? "script" : undefined}>{text}</code>}{" "}
                 {!given.has(name) && <i class="quiet">{text === undefined ? "not given" : "default "}</i>}
+                {entry && <span class="quiet">= </span>}
                 {entry && <Value value={history.writeAt(entry.scope, entry.key, cursor)?.value} />}
               </td>
             </tr>

@@ -82,12 +82,13 @@ export function Timeline(page: Page) {
       history.tracks[uid] !== undefined &&
       (category === "Action" || (showsConditions && category === "Condition") || uid === scene.selected),
   );
+  const watched = scene.selected ?? scene.followed;
   useLayoutEffect(() => {
-    const top = lanes.findIndex(({ uid }) => uid === scene.selected) * LANE_HEIGHT;
+    const top = lanes.findIndex(({ uid }) => uid === watched) * LANE_HEIGHT;
     if (top >= 0 && (top < scroll || top > scroll + size.height - LANE_HEIGHT)) {
       ref.current?.scrollTo({ top: top - size.height / 2 });
     }
-  }, [scene.selected]);
+  }, [watched, size.height]);
 
   const { now, canGrow, canShrink, ...shown } = windowOf(session, zoom, lastFrom.current);
   const { from, to, unit } = shown;

@@ -7,18 +7,21 @@ const ZOOM_PER_PIXEL = 0.002;
 const PINCH_GAIN = 5;
 const LARGEST_STEP = 150;
 
-/** Makes dragging pan the scene, and the wheel and a pinch zoom it. */
-export function addGestures(element: HTMLElement, scene: Scene): void {
+/** Makes dragging pan the scene, and the wheel and a pinch zoom it. A drag ends in a click, which `hasDragged` tells. */
+export function addGestures(element: HTMLElement, scene: Scene): { readonly hasDragged: boolean } {
+  const state = { hasDragged: false };
   const { camera } = scene;
   const pointers = new Map<number, PointerEvent>();
 
   function zoom(factor: number, { clientX, clientY }: MouseEvent): void {
     const { left, top } = element.getBoundingClientRect();
-    camera.leastScale = Math.min(camera.scaleToFit(scene.layout) * 0.8, 0.3);
     camera.zoomBy(factor, clientX - left, clientY - top);
   }
 
-  element.addEventListener("pointerdown", (event) => pointers.set(event.pointerId, event));
+  element.addEventListener("pointerdown", (event) => {
+    state.hasDragged = false;
+    if (event.button < 2) pointers.set(event.pointerId, event);
+  });
   for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
     element.addEventListener(type, (event) => pointers.delete(event.pointerId));
   }
@@ -28,6 +31,7 @@ export function addGestures(element: HTMLElement, scene: Scene): void {
     if (last === undefined) return;
     const distance = (from: MouseEvent, to: MouseEvent) => Math.hypot(to.x - from.x, to.y - from.y);
     if (!element.hasPointerCapture(pointerId) && distance(last, event) < DRAG_PIXELS) return;
+    state.hasDragged = true;
     element.setPointerCapture(pointerId);
     pointers.set(pointerId, event);
     scene.stopFollowing();
@@ -51,4 +55,5 @@ export function addGestures(element: HTMLElement, scene: Scene): void {
     },
     { passive: false },
   );
+  return state;
 }

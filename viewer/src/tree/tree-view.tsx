@@ -13,7 +13,10 @@ import { Silhouette } from "./silhouette.tsx";
 /** Nodes are drawn this far around the screen, and the drawn part moves in steps of it, so most frames only shift it. */
 const OVERSCAN = 400;
 /** Below this, edges would only blur the silhouette. */
-const EDGE_SCALE = 0.06;
+const EDGE_SCALE = 0.03;
+
+/** How far a click from afar may miss. */
+const AIM_PIXELS = 2;
 
 /** Whether a box, or the edge that leads to it, reaches into `area`. */
 function touches(area: Area, box: Box, other = box): boolean {
@@ -94,32 +97,43 @@ export function TreeView(page: Page) {
   const { session, scene } = page;
   const { camera, layout, selected } = scene;
   const ref = useRef<HTMLDivElement>(null);
+  const gestures = useRef<ReturnType<typeof addGestures>>(undefined);
   useWatched(camera);
   useSize(ref, (width, height) => scene.resize(width, height));
   useLayoutEffect(() => {
-    addGestures(ref.current as HTMLElement, scene);
+    gestures.current = addGestures(ref.current as HTMLElement, scene);
     ref.current?.focus();
   }, []);
   const isLegible = camera.scale >= LEGIBLE_SCALE;
   const near = widen(camera.area, isLegible ? OVERSCAN : OVERSCAN * 8);
   const area = useMemo(() => near, Object.values(near));
 
-  function uidAt({ target }: MouseEvent): number | undefined {
-    const card = (target as Element).closest<HTMLElement>(".node");
-    return card === null ? undefined : Number(card.dataset.uid);
+  /** From afar there are no cards to hit, so the layout is asked. */
+  function uidAt({ target, x, y }: MouseEvent): number | undefined {
+    if (isLegible) return Number((target as Element).closest<HTMLElement>(".node")?.dataset.uid) || undefined;
+    const { left, top } = (ref.current as HTMLElement).getBoundingClientRect();
+    const { scale } = camera;
+    const size = (2 * AIM_PIXELS) / scale;
+    const aim = {
+      x: (x - left - camera.x - AIM_PIXELS) / scale,
+      y: (y - top - camera.y - AIM_PIXELS) / scale,
+      width: size,
+      height: size,
+    };
+    return [...layout.boxes.values()].find((box) => touches(aim, box))?.node.uid;
   }
   function onClick(event: MouseEvent): void {
     const uid = uidAt(event);
     ref.current?.focus();
-    if (uid === undefined) return;
+    if (uid === undefined || gestures.current?.hasDragged) return;
     if ((event.target as Element).matches(".fold")) scene.toggleFold(uid);
     else scene.select(uid);
   }
   function onDoubleClick(event: MouseEvent): void {
     const uid = uidAt(event);
-    const { left, top } = (ref.current as HTMLElement).getBoundingClientRect();
-    if (uid === undefined) camera.zoomBy(isLegible ? 1.5 : 0.7 / camera.scale, event.x - left, event.y - top);
-    else if (!(event.target as Element).matches(".fold")) scene.toggleFold(uid);
+    if (uid === undefined || (event.target as Element).matches(".fold")) return;
+    if (isLegible) scene.toggleFold(uid);
+    else scene.goTo(uid);
   }
 
   return (
@@ -138,7 +152,7 @@ export function TreeView(page: Page) {
       >
         <div class="world" style={{ transform: `translate(${Math.round(camera.x)}px, ${Math.round(camera.y)}px)` }}>
           <div style={{ transform: `scale(${camera.scale})` }}>
-            <svg aria-hidden="true" class={isLegible ? undefined : "far"}>
+            <svg aria-hidden="true" style={isLegible ? undefined : { "--hair": `${0.7 / camera.scale}px` }}>
               {camera.scale > EDGE_SCALE && <Edges {...page} area={area} />}
               {!isLegible && <Silhouette {...page} least={3 / camera.scale} />}
             </svg>
