@@ -37,6 +37,13 @@ export function treeOf(context: object): TreeState {
   return (context as BaseContext).tree;
 }
 
+/** A number that grows whenever the entry behind one of these ports is written. */
+export function writesTo(context: object, ports: readonly PropertyKey[]): number {
+  const { versions } = treeOf(context);
+  const { bindings } = (context as BaseContext).owner();
+  return bindings.reduce((sum, { name, slot }) => sum + ((ports.includes(name) && versions[slot]) || 0), 0);
+}
+
 /** The connection in `env`. Its first use in a tree prepares that whole tree, in case nobody has. */
 export function rosOf(context: object, env: RosEnv): Ros {
   const ros = env?.ros;

@@ -5,7 +5,7 @@ import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
 import type { TickResult } from "../core/status.ts";
 import type { ActionServer } from "./action-server.ts";
 import type { Goal, GoalFailure } from "./goal.ts";
-import { type FromInputs, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
+import { type FromInputs, type RosEnv, resolve, rosOf, withNeed, writesTo } from "./needs.ts";
 import { checkType, engineOptions, type RosNodeSpec, resultOf, wakeWhen } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
 import { sameValue } from "./same-value.ts";
@@ -37,8 +37,10 @@ interface State {
   server?: ActionServer;
   /** The goals that may be active. The last one counts, and the others were replaced. */
   goals: Goal[];
-  /** The inputs of `replaceOn`, as the last goal had them. */
+  /** The inputs of `replaceOn` as the last goal had them: a copy, since one may be changed in place and set again. */
   sent?: unknown[];
+  /** They are compared only after a write, since a path may be long. */
+  writes?: number;
   feedback?: Message;
 }
 
@@ -59,6 +61,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
   checkType(id, spec.type, "action");
   const { replaceOn = [], onFeedback } = spec;
   const serverOf = (ros: Ros, inputs: Inputs<P>) => ros.action(resolve(spec.server, inputs), spec.type);
+  const watched = (inputs: Inputs<P>) => replaceOn.map((name) => inputs[name]);
   const isSettled = (ros: Ros, { presence }: ActionServer) =>
     presence.state !== "unknown" || ros.goalFault !== undefined;
 
@@ -78,7 +81,10 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       state.feedback = message;
       if (onFeedback !== undefined) tickAgain();
     }
-    state.sent = replaceOn.map((name) => inputs[name]);
+    if (replaceOn.length > 0) {
+      state.sent = structuredClone(watched(inputs));
+      state.writes = writesTo(context, replaceOn);
+    }
     const acceptMs = resolve(spec.acceptMs ?? 0, inputs);
     const goal = server.send(spec.goal?.(context) ?? {}, { changed: wake, feedback, report }, acceptMs);
     state.goals = [...state.goals.filter(({ isOver }) => !isOver), goal];
@@ -87,10 +93,10 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
 
   function mustReplace(context: Context<P, State>): boolean {
     const { state, inputs } = context;
-    const present = replaceOn.map((name) => inputs[name]);
-    if (!sameValue(present, state.sent)) return spec.canReplace?.(context) ?? true;
-    // The same objects compare at once the next time, however large they are.
-    state.sent = present;
+    const writes = writesTo(context, replaceOn);
+    if (writes === state.writes) return false;
+    if (!sameValue(watched(inputs), state.sent)) return spec.canReplace?.(context) ?? true;
+    state.writes = writes;
     return false;
   }
 

@@ -207,3 +207,15 @@ describe("the robot's own pose", () => {
     expect(tree.blackboard.get("cut").poses.map(({ pose }) => pose.position.x)).toEqual(kept);
   });
 });
+
+test("FollowPath takes up a path that was changed in place and set again", async () => {
+  const { prepared, wait, goalsOf } = simulated();
+  const path = pathType.parse(`0;map;${at(1, 1)};${at(4, 1)}`);
+  const tree = await prepared(load('<FollowPath path="{path}"/>'), { blackboard: { path } });
+  tree.tick();
+  await wait(100);
+  path.poses.push(poseAt(4, 2));
+  tree.blackboard.set("path", path);
+  tree.tick();
+  expect(goalsOf("/follow_path").map((goal) => goal.path.poses.length)).toEqual([2, 3]);
+});

@@ -26,9 +26,19 @@ export function decode(text: string): Message {
   return JSON.parse(marked, revive);
 }
 
+/** Whether `JSON.stringify`, which is several times quicker, would write it truly. */
+function isUsual(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
+  if (Array.isArray(value)) return value.every(isUsual);
+  if (ArrayBuffer.isView(value)) return false;
+  for (const name in value) if (!isUsual((value as Message)[name])) return false;
+  return true;
+}
+
 export function encode(value: unknown): string {
-  if (typeof value === "number" || typeof value === "bigint") return String(value);
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (isUsual(value)) return JSON.stringify(value) ?? "null";
+  if (typeof value !== "object" || value === null) return String(value);
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value as unknown[], encode).join()}]`;
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `{${fields.map(([name, field]) => `${JSON.stringify(name)}:${encode(field)}`).join()}}`;
