@@ -131,7 +131,7 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
   });
 
   test("debugs a file: switches mocks, breaks, steps, edits an entry and forces a result", async () => {
-    const folder = folderWith({ "tree.xml": treeFile('<Sequence><Look/><Drive _skipIf="parked"/></Sequence>') });
+    const folder = folderWith({ "tree.xml": treeFile('<Sequence><Look/><Drive _skipIf="parked"/><Honk/></Sequence>') });
     const page = await open((await view(["tree.xml", "--set", "parked=false"], folder)).url);
     await page.node("Look, succeeded").click();
     await page.button("Fail").click();
@@ -146,7 +146,7 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     await page.shows("Held before Look");
     await page.button("Succeed").click();
     await page.button("Step").click();
-    await page.shows("Held before Drive");
+    await page.shows("Held before Honk");
   });
 
   test("shows a file's mistakes on their nodes, and runs it once it is mended", async () => {
