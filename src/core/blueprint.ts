@@ -1,12 +1,13 @@
 import type { Layout } from "../blackboard/scope.ts";
 import { runAction } from "./action.ts";
-import { siteOf } from "./call-sites.ts";
+import { siteOf } from "./bare-leaves.ts";
 import type { Description } from "./description.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { runInstant } from "./instant.ts";
 import {
   ACTION,
   BARE_LEAF,
+  BARE_SERIES,
   FRAMED_LEAF,
   GENERAL,
   type NodeRecord,
@@ -15,6 +16,7 @@ import {
   POLICY,
   type Runner,
   SCRIPTED_LEAF,
+  SERIES,
   SYNC_ACTION,
   type TreeNode,
 } from "./node.ts";
@@ -40,6 +42,18 @@ function flattenPorts(node: NodeRecord): void {
   node.portSlots = slots.slice();
   node.portNumbers = numbers.slice();
   node.requiredSlots = required.slice();
+}
+
+function linkBareLeaves(series: NodeRecord): void {
+  const { children } = series;
+  for (let index = children.length - 1; index >= 0; index--) {
+    const child = children[index];
+    const next = children[index + 1];
+    if (child.route === BARE_LEAF && next?.route === BARE_LEAF) child.nextBare = next;
+    child.lastBare = child.nextBare?.lastBare ?? index;
+  }
+  const isBare = children[0].route === BARE_LEAF && children[0].lastBare === children.length - 1;
+  if (isBare && series.route === PLAIN_SERIES) series.route = BARE_SERIES;
 }
 
 function routeOf({ form, guards, preempts, makeState, script, frameSlot }: NodeRecord): number {
@@ -89,7 +103,10 @@ export class Blueprint<in Env = unknown> {
     this.warnings = warnings;
     this.blankWords.push(0);
     for (const node of records) this.place(node);
-    for (const node of records) this.placeStamps(node);
+    for (const node of records) {
+      this.placeStamps(node);
+      if (node.form === SERIES) linkBareLeaves(node);
+    }
   }
 
   /** Decides how a node is run, and where each tree keeps what it knows of it. */
@@ -107,7 +124,7 @@ export class Blueprint<in Env = unknown> {
     if (node.bindings.length > 0) flattenPorts(node);
     if (behavior.isScript) node.script = node.bindings[0].link?.script;
     node.route = routeOf(node);
-    if (node.route <= FRAMED_LEAF) node.site = siteOf(node.tick);
+    if (node.route === BARE_LEAF) node.site = siteOf(node.tick);
 
     if (parent === undefined) return;
     const mayDisplace = parent.reactive ? node.branch < parent.children.length - 1 : parent.form === POLICY;

@@ -2,9 +2,9 @@ import { runAction } from "./action.ts";
 import type { Children, TickOptions } from "./context.ts";
 import { LogicError } from "./errors.ts";
 import { resetChildren } from "./halt.ts";
-import { callLeaf } from "./instant.ts";
 import { GENERAL, type NodeRecord, PLAIN_ACTION, PLAIN_SERIES } from "./node.ts";
 import type { PolicyFrame } from "./policy.ts";
+import { callInstant } from "./series.ts";
 import {
   type Code,
   FAILURE,
@@ -97,7 +97,7 @@ const tickChild = (tree: TreeState, parent: NodeRecord, child: NodeRecord): Code
     const { route } = child;
     const status =
       route < PLAIN_SERIES
-        ? callLeaf(tree, child)
+        ? callInstant(tree, child)
         : route === PLAIN_ACTION
           ? runAction(tree, child)
           : child.run(tree, child);

@@ -1,9 +1,9 @@
 import type { Activation } from "./activation.ts";
-import { ACTION, type NodeRecord, POLICY } from "./node.ts";
+import { ACTION, type NodeRecord, PLAIN_SERIES, POLICY } from "./node.ts";
 import { emit } from "./observers.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { IDLE, RUNNING, STATUS_BITS, SUSPENDED } from "./status.ts";
-import { OBSERVED, PROBED, type TreeState } from "./tree-state.ts";
+import { BRANCH_SHIFT, IDLE, RUNNING, STATUS_BITS, STORED, SUSPENDED } from "./status.ts";
+import { EVENTFUL, OBSERVED, PROBED, type TreeState } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
 
 // Nothing here throws: what a callback throws is recorded in the tree, so that the other halts still happen.
@@ -12,7 +12,15 @@ import { trackWindDown } from "./wind-down.ts";
 export const resetNode = (tree: TreeState, node: NodeRecord, code: number): void => {
   const outerCode = tree.haltCode;
   tree.haltCode = code;
-  reset(tree, node);
+  let below = node;
+  // While nobody watches, a series that has only its running child to reset needs no call of its own.
+  while (below.route === PLAIN_SERIES && (tree.mode & EVENTFUL) === 0) {
+    const word = tree.words[below.slot];
+    if ((word & (STATUS_BITS | STORED)) !== RUNNING) break;
+    tree.words[below.slot] = IDLE;
+    below = below.children[word >> BRANCH_SHIFT];
+  }
+  reset(tree, below);
   tree.haltCode = outerCode;
 };
 

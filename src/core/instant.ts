@@ -1,8 +1,6 @@
 import { outcomeCode } from "./answers.ts";
-import type { BaseContext } from "./base-context.ts";
-import { callAt } from "./call-sites.ts";
 import { describeMissing, frameOf, lacksInput } from "./frame.ts";
-import { BARE_LEAF, CONDITION, type NodeRecord, SCRIPTED_LEAF, SYNC_ACTION } from "./node.ts";
+import { CONDITION, type NodeRecord, SYNC_ACTION } from "./node.ts";
 import { testPreconditions } from "./preconditions.ts";
 import { displace } from "./preemption.ts";
 import { type Code, FAILURE, IDLE, SUCCESS } from "./status.ts";
@@ -27,39 +25,42 @@ export const runInstant = (tree: TreeState, node: NodeRecord): Code => {
     markRunning(tree, node, statusOf(tree, node));
     tree.current = node.index;
   }
-  return concludeInstant(tree, node, context, node.tick(context, tree.env));
+  return concludeInstant(tree, node, node.tick(context, tree.env));
 };
 
 /** Takes the answer of an instant node's call. */
-export const concludeInstant = (tree: TreeState, node: NodeRecord, context: BaseContext, answer: unknown): Code => {
+const concludeInstant = (tree: TreeState, node: NodeRecord, answer: unknown): Code => {
   if ((tree.mode & NOTED) === 0) return giveVerdict(tree, node, outcomeCode(node, answer, undefined), undefined);
-  const { reason } = context;
-  const status = outcomeCode(node, answer, reason);
-  tree.releaseInstant(node);
-  return giveVerdict(tree, node, status, reason);
+  const reason = tree.releaseInstant(node);
+  return giveVerdict(tree, node, outcomeCode(node, answer, reason), reason);
 };
 
-/** As `runInstant`, while nobody watches. It stores no status, and is small enough to be inlined in a series' loop. */
-export const callLeaf = (tree: TreeState, leaf: NodeRecord): Code => {
+// The rest is `runInstant` while nobody watches, by route. None of it stores a status.
+
+export const callFramed = (tree: TreeState, leaf: NodeRecord): Code => {
   tree.current = leaf.index;
-  let context: BaseContext | undefined = tree.context;
-  if (leaf.route !== BARE_LEAF) {
-    if (leaf.route === SCRIPTED_LEAF) return callScripted(tree, leaf);
-    context = tree.frames[leaf.frameSlot];
-    if (context === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
-  }
-  const answer = callAt(leaf.site, leaf.tick, context, tree.env);
+  const frame = tree.frames[leaf.frameSlot];
+  if (frame === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
+  return takeAnswer(tree, leaf, leaf.tick(frame, tree.env));
+};
+
+export const takeAnswer = (tree: TreeState, leaf: NodeRecord, answer: unknown): Code => {
   if ((tree.mode & EVENTFUL) === 0) {
     if (answer === true || (answer === undefined && leaf.form === SYNC_ACTION)) return setVerdict(tree, leaf, SUCCESS);
     if (answer === false) return setVerdict(tree, leaf, FAILURE);
   }
-  const status = concludeInstant(tree, leaf, context, answer);
+  return takeOtherAnswer(tree, leaf, answer);
+};
+
+const takeOtherAnswer = (tree: TreeState, leaf: NodeRecord, answer: unknown): Code => {
+  const status = concludeInstant(tree, leaf, answer);
   tree.stopIfAsked();
   return status;
 };
 
 /** For a leaf that has pre-conditions, or that only runs a script. */
-const callScripted = (tree: TreeState, leaf: NodeRecord): Code => {
+export const callScripted = (tree: TreeState, leaf: NodeRecord): Code => {
+  tree.current = leaf.index;
   const { guards, script } = leaf;
   const status = guards === undefined ? IDLE : testPreconditions(tree, leaf, guards, false);
   if (status !== IDLE) return status;

@@ -1,7 +1,7 @@
 import { Activation, landPendingOutputs } from "./activation.ts";
 import type { Frame } from "./frame.ts";
 import { haltAction, resetNode } from "./halt.ts";
-import { type NodeRecord, PLAIN_SERIES } from "./node.ts";
+import { GENERAL, type NodeRecord, SERIES } from "./node.ts";
 import { emit, emitEnd } from "./observers.ts";
 import { runSeries } from "./series.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUSPENDED } from "./status.ts";
@@ -36,7 +36,7 @@ export const tickTree = (tree: TreeState): Code => {
   tree.verdict = -1;
   let status = IDLE;
   try {
-    const isPlain = root.route === PLAIN_SERIES && (tree.mode & EVENTFUL) === 0;
+    const isPlain = root.form === SERIES && root.route !== GENERAL && (tree.mode & EVENTFUL) === 0;
     status = isPlain ? runSeries(tree, root) : tickNode(tree, root);
     if (status !== RUNNING) {
       if (isPlain) markFinished(tree, root, status);

@@ -76,9 +76,11 @@ export const BARE_LEAF = 0;
 export const FRAMED_LEAF = 1;
 /** An instant leaf with pre-conditions, or that is a script. */
 export const SCRIPTED_LEAF = 2;
-export const PLAIN_SERIES = 3;
-export const PLAIN_ACTION = 4;
-export const GENERAL = 5;
+/** A series of nothing but bare leaves. It is over within its tick, so it needs no word. */
+export const BARE_SERIES = 3;
+export const PLAIN_SERIES = 4;
+export const PLAIN_ACTION = 5;
+export const GENERAL = 6;
 
 const FORMS = { condition: CONDITION, syncAction: SYNC_ACTION, action: ACTION, control: POLICY, decorator: POLICY };
 const NO_SLOTS: readonly number[] = [];
@@ -94,8 +96,12 @@ export class NodeRecord implements TreeNode {
   route = GENERAL;
   readonly index: number = 0;
   readonly tick: Callback = notSet;
-  /** Where an instant leaf is called from: see call-sites.ts. */
+  /** Where an instant leaf is called from: see bare-leaves.ts. */
   site = 0;
+  /** The next sibling of a bare leaf in a series, if that is one too. */
+  nextBare: NodeRecord | undefined = undefined;
+  /** The index of the last sibling that `nextBare` leads to. */
+  lastBare = 0;
   readonly form: number = 0;
   /** Where a tree keeps this node's frame, or -1 if it needs none. */
   frameSlot = -1;

@@ -4,7 +4,17 @@ import { type Frame, frameOf } from "./frame.ts";
 import { suspend } from "./lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "./node.ts";
 import { type PolicyFrame, policyFrameOf } from "./policy.ts";
-import { ANSWERED, BRANCH_SHIFT, IDLE, RUNNING, STATUS_BITS, STATUSES, type Status, SUSPENDED } from "./status.ts";
+import {
+  ANSWERED,
+  BRANCH_SHIFT,
+  IDLE,
+  RUNNING,
+  STATUS_BITS,
+  STATUSES,
+  STORED,
+  type Status,
+  SUSPENDED,
+} from "./status.ts";
 import type { TreeState } from "./tree-state.ts";
 import { readVerdict, verdictOf } from "./verdict.ts";
 import { statusOf } from "./word.ts";
@@ -21,7 +31,7 @@ export interface NodeProgress {
   stamp?: number;
   state?: unknown;
   memory?: unknown;
-  /** By port: what a required input held at the start, where its entry has been unset since. */
+  /** By port: what a required input held at the start, where its entry has changed since. */
   held?: Record<string, unknown>;
   repeated?: boolean;
   /** The failure below a parent that it would pass on. */
@@ -87,7 +97,9 @@ function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefine
   if ((word & STATUS_BITS) !== RUNNING) return progress;
 
   const held = node.bindings.flatMap(({ name, slot }, index) =>
-    frame?.held?.[index] !== undefined && tree.read(slot) === undefined ? [[name, frame.held[index]]] : [],
+    frame?.held?.[index] !== undefined && !Object.is(frame.held[index], tree.read(slot))
+      ? [[name, frame.held[index]]]
+      : [],
   );
   if (held.length > 0) progress.held = Object.fromEntries(held);
   if (node.form === ACTION) return Object.assign(progress, captureWork(tree, node));
@@ -133,13 +145,16 @@ export function restoreProgress(tree: TreeState, progress: Progress): void {
 
 function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress): void {
   const { status = "IDLE", branch = 0, answered, stamp, memory, held, failed } = progress;
-  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | (branch << BRANCH_SHIFT);
+  const stored = node.form === SERIES && status === "RUNNING" ? STORED : 0;
+  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | stored | (branch << BRANCH_SHIFT);
   if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
   const frame = node.form === POLICY ? policyFrameOf(tree, node) : node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
   if (status !== "RUNNING") return;
-  if (frame !== undefined && held !== undefined) frame.held = node.bindings.map(({ name }) => held[name]);
   frame?.holdInputs();
+  node.bindings.forEach(({ name }, index) => {
+    if (frame?.held !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
+  });
   if (node.form === ACTION) restoreWork(tree, node, progress);
   if (node.form !== POLICY) return;
 

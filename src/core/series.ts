@@ -1,17 +1,38 @@
 import { runAction } from "./action.ts";
-import { resetChildren } from "./halt.ts";
-import { callLeaf } from "./instant.ts";
-import { GENERAL, type NodeRecord, PLAIN_SERIES } from "./node.ts";
+import { callBareLeaves } from "./bare-leaves.ts";
+import { resetChildren, resetNode } from "./halt.ts";
+import { callFramed, callScripted } from "./instant.ts";
+import { BARE_LEAF, FRAMED_LEAF, GENERAL, type NodeRecord, PLAIN_SERIES, SCRIPTED_LEAF } from "./node.ts";
 import { noteRunningBranch } from "./preemption.ts";
-import { ANSWERED, BRANCH_SHIFT, type Code, IDLE, RUNNING, SKIPPED, STATUS_BITS, SUCCESS } from "./status.ts";
+import {
+  ANSWERED,
+  BRANCH_SHIFT,
+  type Code,
+  FAILURE,
+  IDLE,
+  RUNNING,
+  SKIPPED,
+  STATUS_BITS,
+  STORED,
+  SUCCESS,
+} from "./status.ts";
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, haltCode } from "./transition.ts";
 import { EVENTFUL, type TreeState } from "./tree-state.ts";
 import { setVerdict, verdictStatus } from "./verdict.ts";
 import { markFinished, markRunning } from "./word.ts";
 
-/** Beside ANSWERED: some child may have a status to reset. */
-const STORED = 8;
+const resultOf = (series: NodeRecord, status: Code): Code =>
+  status === SUCCESS ? series.onSuccess : status === FAILURE ? series.onFailure : status;
+
+/** Ticks an instant leaf, or a series of them, while nobody watches. It stores no status. */
+export const callInstant = (tree: TreeState, node: NodeRecord): Code => {
+  const { route } = node;
+  if (route === FRAMED_LEAF) return callFramed(tree, node);
+  if (route === SCRIPTED_LEAF) return callScripted(tree, node);
+  if (route === BARE_LEAF) return callBareLeaves(tree, node, SUCCESS);
+  return resultOf(node, callBareLeaves(tree, node.children[0], node.proceedOn));
+};
 
 /**
  * Ticks children in order until one ends the series. Most of a tick is spent here, so while nobody watches it calls
@@ -24,7 +45,7 @@ export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
   if ((word & STATUS_BITS) !== RUNNING) markRunning(tree, node, word & STATUS_BITS);
   else if (node.reactive !== true) {
     index = word >> BRANCH_SHIFT;
-    flags = (word & ANSWERED) | STORED;
+    flags = word & (ANSWERED | STORED);
   }
 
   const { children } = node;
@@ -32,7 +53,10 @@ export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
   do {
     const child = children[index];
     const route = (tree.mode & EVENTFUL) === 0 ? child.route : GENERAL;
-    if (route < PLAIN_SERIES) status = callLeaf(tree, child);
+    if (route === BARE_LEAF) {
+      status = callBareLeaves(tree, child, node.proceedOn);
+      index = child.lastBare;
+    } else if (route < PLAIN_SERIES) status = callInstant(tree, child);
     else {
       if (route === PLAIN_SERIES) status = runSeries(tree, child);
       else status = route === GENERAL ? tickNode(tree, child) : runAction(tree, child);
@@ -50,20 +74,23 @@ export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
   } while (++index < children.length);
 
   const previous = word >> BRANCH_SHIFT;
-  const leftBehind = previous > index && tree.words[node.firstChildSlot + previous] !== IDLE;
+  const isLeftBehind = previous > index && tree.words[node.firstChildSlot + previous] !== IDLE;
   if (status === RUNNING) {
-    if (node.reactive === true && (leftBehind || (flags & STORED) !== 0)) resetOthers(tree, node, index, previous);
+    if (node.reactive === true && (isLeftBehind || (flags & STORED) !== 0)) {
+      resetOthers(tree, node, index, previous);
+      flags &= ~STORED;
+    }
     if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, index);
-    tree.words[node.slot] = RUNNING | (flags & ANSWERED) | (index << BRANCH_SHIFT);
+    tree.words[node.slot] = RUNNING | flags | (index << BRANCH_SHIFT);
     return RUNNING;
   }
-  if (leftBehind || (flags & STORED) !== 0) resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
-  if (status === SKIPPED) {
-    if ((flags & ANSWERED) === 0) return SKIPPED;
+  if ((flags & STORED) !== 0) resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
+  else if (isLeftBehind) resetNode(tree, children[previous], haltCode(BY_RESULT, node));
+  if (status === SKIPPED && (flags & ANSWERED) !== 0) {
     status = node.proceedOn;
     if (verdictStatus(tree.verdict) !== status) setVerdict(tree, node, status);
   }
-  return status === SUCCESS ? node.onSuccess : node.onFailure;
+  return resultOf(node, status);
 };
 
 /** A reactive series keeps only the child at `index`; `previous` ran in the last tick. */

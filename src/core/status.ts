@@ -38,7 +38,7 @@ export const codeOf = (answer: unknown): Code => {
   return answer === "SKIPPED" ? SKIPPED : IDLE;
 };
 
-// A tree keeps one small integer for each node, its word: a status, two flags, and the index of the running child.
+// A tree keeps one small integer for each node, its word: a status, some flags, and the index of the running child.
 export const STATUS_BITS = 3;
 /** On a series: some child has answered in this activation, so the series as a whole was not skipped. */
 export const ANSWERED = 4;
@@ -46,4 +46,6 @@ export const ANSWERED = 4;
 export const SUSPENDED = 4;
 /** Its parent has ticked it in the call that is under way. */
 export const REACHED = 8;
-export const BRANCH_SHIFT = 4;
+/** On a series: a child other than the running one may have a status to reset. */
+export const STORED = 16;
+export const BRANCH_SHIFT = 5;

@@ -166,12 +166,14 @@ export class TreeState extends Store {
     return UNWIND;
   }
 
-  /** Runs what an instant node deferred, and clears its context for the next call. */
-  releaseInstant(node: NodeRecord): void {
+  /** Runs what an instant node deferred, and clears its context for the next call. Returns its reason to fail. */
+  releaseInstant(node: NodeRecord): string | undefined {
     const context = node.frameSlot < 0 ? this.context : (this.frames[node.frameSlot] as BaseContext);
+    const { reason } = context;
     context.release(node);
     context.reason = undefined;
     this.mode &= ~NOTED;
+    return reason;
   }
 
   /** Runs a callback of `node` whose throw must not keep the next one from running. */

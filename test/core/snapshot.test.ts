@@ -76,6 +76,14 @@ test("a rejection that no tick had taken is thrown by the restored tree", async 
   expect(rig("<Job/>", { snapshot: viaJson(tree) }).tick).toThrow(/card declined/);
 });
 
+test("a required input that is unset later still reads as it did at the start", () => {
+  const xml = '<Repeat num_cycles="{n}"><AlwaysSuccess/></Repeat>';
+  const { tree, tick } = rig(xml, { blackboard: { n: 3 } });
+  tick();
+  tree.blackboard.set("n", 9);
+  expect(rig(xml, { snapshot: viaJson(tree), blackboard: { n: undefined } }).ticks(2)).toEqual(["RUNNING", "SUCCESS"]);
+});
+
 test("the entries of subtrees, and those that no node names, are kept", () => {
   const xml = '<SubTree ID="Inner" n="1"/>';
   const subtrees = '<BehaviorTree ID="Inner"><Script code="n += 1"/></BehaviorTree>';
