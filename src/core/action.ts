@@ -1,6 +1,7 @@
 import { Activation } from "./activation.ts";
 import { outcomeCode, tickCode, wrongAnswer } from "./answers.ts";
 import { describeMissing, frameOf } from "./frame.ts";
+import { invoke } from "./invoke.ts";
 import type { NodeRecord } from "./node.ts";
 import { displace, noteStart } from "./preemption.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUS_BITS, SUSPENDED } from "./status.ts";
@@ -16,7 +17,7 @@ export const runAction = (tree: TreeState, node: NodeRecord): Code => {
   let answer: unknown;
   if (activation !== undefined) {
     if (activation.settlement !== undefined) return takeSettlement(tree, node, activation);
-    answer = node.tick(activation, tree.env);
+    answer = invoke(node.tick, activation, tree.env);
   } else {
     const state = node.makeState?.();
     const mayRefuse = node.frameSlot >= 0 || node.canStart !== undefined || (tree.mode & WINDING_DOWN) !== 0;

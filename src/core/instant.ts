@@ -1,5 +1,6 @@
 import { outcomeCode } from "./answers.ts";
 import { describeMissing, frameOf, lacksInput } from "./frame.ts";
+import { invoke } from "./invoke.ts";
 import { CONDITION, type NodeRecord, SYNC_ACTION } from "./node.ts";
 import { testPreconditions } from "./preconditions.ts";
 import { displace } from "./preemption.ts";
@@ -25,7 +26,7 @@ export const runInstant = (tree: TreeState, node: NodeRecord): Code => {
     markRunning(tree, node, statusOf(tree, node));
     tree.current = node.index;
   }
-  return concludeInstant(tree, node, node.tick(context, tree.env));
+  return concludeInstant(tree, node, invoke(node.tick, context, tree.env));
 };
 
 /** Takes the answer of an instant node's call. */
@@ -41,7 +42,7 @@ export const callFramed = (tree: TreeState, leaf: NodeRecord): Code => {
   tree.current = leaf.index;
   const frame = tree.frames[leaf.frameSlot];
   if (frame === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
-  return takeAnswer(tree, leaf, leaf.tick(frame, tree.env));
+  return takeAnswer(tree, leaf, invoke(leaf.tick, frame, tree.env));
 };
 
 export const takeAnswer = (tree: TreeState, leaf: NodeRecord, answer: unknown): Code => {
