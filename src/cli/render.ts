@@ -13,6 +13,8 @@ import { printDiagnostics } from "./diagnostics.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
+/** Mermaid's defaults, which a diagram cannot change for itself. */
+const MERMAID = { maxEdges: 500, maxTextSize: 50_000 };
 
 interface RenderOptions extends LoadingOptions {
   readonly format: keyof typeof FORMATS;
@@ -32,7 +34,16 @@ export function define(command: Command): void {
     .action((file: string, options: RenderOptions) => {
       const { outline, warnings } = sketchFile(file, options);
       printDiagnostics(warnings);
-      process.stdout.write(FORMATS[options.format](outline, options));
+      const picture = FORMATS[options.format](outline, options);
+      process.stdout.write(picture);
+      if (
+        options.format === "mermaid" &&
+        (outline.nodes.length - 1 > MERMAID.maxEdges || picture.length > MERMAID.maxTextSize)
+      ) {
+        process.stderr.write(
+          "warning: Mermaid draws a tree this large only if maxEdges and maxTextSize are raised. SVG has no limit.\n",
+        );
+      }
     });
 }
 

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { condition, createTree, loadXml, statefulAction } from "tickwood";
 import { serveViewer } from "tickwood/node";
-import { outlineOf, renderSvg } from "tickwood/observe";
+import { outlineOf, record, renderSvg } from "tickwood/observe";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
 import { treeFile, view } from "../support/view.ts";
@@ -73,6 +73,21 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     tree.tick();
     await page.button("Back to now").click();
     await page.shows("tick 4");
+  });
+
+  test("opens a recording at its end, and plays it from its start", async () => {
+    const tree = treeOf(GUARDED);
+    const { recording } = record(tree);
+    for (const battery of [90, 50, 40, 30, 10]) {
+      tree.env.battery = battery;
+      tree.tick();
+    }
+    const page = await open((await serve(recording)).url);
+    await page.node("to dock, halted").waitFor();
+    await page.button("Play").click();
+    await page.node("to dock, running").waitFor();
+    await page.node("to dock, halted").waitFor();
+    await page.button("Play").waitFor();
   });
 
   test("shows names and values as text, and cuts a cyclic or huge value short", async () => {

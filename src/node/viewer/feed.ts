@@ -99,7 +99,9 @@ export class Feed {
     this.bytesToSummary -= this.send(this.pending, false);
     this.pending = [];
     if (this.bytesToSummary > 0) return;
-    const summary = [...this.outcomes.filter(Boolean), ...this.writes.values()].sort((a, b) => a.time - b.time);
+    const summary = [...this.outcomes.filter(Boolean), ...this.writes.values()].sort(
+      (a, b) => a.tick - b.tick || a.time - b.time,
+    );
     this.bytesToSummary = Math.max(STRETCH_BYTES, this.send(summary, true));
   };
 

@@ -15,9 +15,12 @@ const SHAPES: Readonly<Record<NodeCategory, readonly [string, string]>> = {
 function asLabel(text: string): string {
   const plain = /[^\p{L}\p{N}\p{M} .,={}()/?!'+-]/gu;
   // An underscore within a word is no emphasis.
-  const escaped = text.replace(plain, (sign, at: number) =>
-    sign === "_" && /^[a-z\d]_[a-z\d]$/i.test(text.slice(at - 1, at + 2)) ? sign : `#${sign.codePointAt(0)};`,
-  );
+  // Formulas, icons and `\n` are looked for after entities are resolved, so a space of no width breaks them up.
+  const escaped = text
+    .replace(/\$(?=\$)|\\(?=n)|:(?=fa-)/g, "$&\u200b")
+    .replace(plain, (sign, at: number, whole: string) =>
+      sign === "_" && /^[a-z\d]_[a-z\d]$/i.test(whole.slice(at - 1, at + 2)) ? sign : `#${sign.codePointAt(0)};`,
+    );
   // A numbered list, a bullet, and a statement that Mermaid looks for even within quotes.
   return escaped.replace(/(?<=^\d+)[.)]|^[+-]|(?<=direction) /g, (sign) => `#${sign.charCodeAt(0)};`);
 }

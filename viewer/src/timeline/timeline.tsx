@@ -6,6 +6,7 @@ import type { Session } from "../model/session.ts";
 import { formatDuration, formatMoment } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { LANE_HEIGHT, Lane } from "./lane.tsx";
+import { usePlayback } from "./playback.ts";
 import { Ruler } from "./ruler.tsx";
 
 /** The style sheet agrees with this. */
@@ -37,12 +38,21 @@ function windowOf(session: Session, zoom: number, was: number) {
 function Transport({ session }: Page) {
   const { history, cursor, isInPast } = session;
   const { steps } = history;
+  const [isPlaying, setPlaying] = usePlayback(session);
   const now = history.momentAt(cursor);
   const step = history.hasTicks ? "tick" : "transition";
   const moment = now === undefined || (steps.length === 0 && now.tick === 0) ? "No ticks yet" : formatMoment(now);
   return (
     <>
       <Button label={`Previous ${step}`} sign="previous" hint="," bare onClick={() => session.step(-1)} />
+      {session.state.kind === "recording" && (
+        <Button
+          label={isPlaying ? "Stop" : "Play"}
+          sign={isPlaying ? "pause" : "running"}
+          bare
+          onClick={() => setPlaying(!isPlaying)}
+        />
+      )}
       <Button label={`Next ${step}`} sign="next" hint="." bare disabled={!isInPast} onClick={() => session.step(1)} />
       <span class="moment">
         <b>{moment}</b> {now !== undefined && now.tick > 0 && <span class="quiet">{formatDuration(now.time)}</span>}
