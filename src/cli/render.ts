@@ -1,6 +1,4 @@
-import { delimiter } from "node:path";
 import { type Command, Option } from "commander";
-import { nav2Controls } from "../nav2/controls/list.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { describeFile } from "../node/load-file.ts";
 import { builtinNodes } from "../nodes/index.ts";
@@ -10,7 +8,7 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { addLoadingOptions, type LoadingOptions } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions, readingOptions } from "./loading.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
 /** Mermaid's defaults, which a diagram cannot change for itself. */
@@ -31,8 +29,8 @@ export function define(command: Command): void {
     .addOption(new Option("--format <format>", "what to write").choices(Object.keys(FORMATS)).default("svg"))
     .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
     .option("--no-ports", "do not list each node's ports")
-    .action((file: string, options: RenderOptions) => {
-      const { outline, warnings } = sketchFile(file, options);
+    .action(async (file: string, options: RenderOptions) => {
+      const { outline, warnings } = (await sketcherOf(file, options))();
       printDiagnostics(warnings);
       const picture = FORMATS[options.format](outline, options);
       process.stdout.write(picture);
@@ -47,9 +45,8 @@ export function define(command: Command): void {
     });
 }
 
-/** The tree in a file as it is written, with none of the user's code. */
-export function sketchFile(file: string, options: LoadingOptions): Sketch {
-  const packagePaths = options.packagePath?.flatMap((paths) => paths.split(delimiter));
-  const description = describeFile(file, { with: options.with, packagePaths });
-  return sketch(description, [...builtinNodes, ...nav2Controls, ...nav2Leaves], options.tree);
+/** Returns what reads the tree in a file as it is written, with none of the user's code. */
+export async function sketcherOf(file: string, options: LoadingOptions): Promise<() => Sketch> {
+  const { nodes, with: library, packagePaths } = await readingOptions({ ...options, nodes: [] }, nav2Leaves);
+  return () => sketch(describeFile(file, { with: library, packagePaths }), [...builtinNodes, ...nodes], options.tree);
 }

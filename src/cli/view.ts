@@ -21,7 +21,7 @@ import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
 import { printError } from "./print-error.ts";
-import { sketchFile } from "./render.ts";
+import { sketcherOf } from "./render.ts";
 
 interface Address {
   readonly host: string;
@@ -93,7 +93,7 @@ function recordingSource(path: string, { session }: ViewOptions): Source {
 
 async function fileSource(file: string, options: ViewOptions): Promise<Source> {
   const loadFile = () => load(file, { ...options, mock: options.mock ?? {} });
-  const sketch = () => sketchFile(file, options).outline;
+  const sketch = await sketcherOf(file, options);
   // A tree with mistakes is shown with them. Wrong usage, or a file that cannot even be drawn, ends the command.
   const first = loadFile();
   await first.catch((error) => {

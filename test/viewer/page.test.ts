@@ -153,6 +153,7 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     await page.node("Sequence, failed").waitFor();
     await page.button("Before").click();
     await page.shows("Held before Look");
+    await page.getByRole("tab", { name: "Blackboard" }).click();
     await page.button("Edit parked").click();
     await page.getByLabel("Value").fill("true");
     await page.button("Set").click();

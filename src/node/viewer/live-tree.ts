@@ -37,12 +37,15 @@ export class LiveTree {
     this.feed = feed;
     this.tree = tree;
     this.debugger = new Debugger(tree, {
-      wait: (isOver) =>
+      wait: (isOver) => {
         outlet.wait(() => {
+          // Only from within the wait does Ctrl-C get through, so only from there is the hold announced.
+          if (feed.state.held !== this.debugger.held) this.showDebugger();
           whileHeld?.();
           return isOver();
-        }),
-      onHold: () => this.showDebugger(),
+        });
+      },
+      onHold: (hold) => hold ?? this.showDebugger(),
     });
     feed.open(outlineOf(tree.blueprint));
     feed.onCommand = (command) => this.obey(command);

@@ -27,7 +27,7 @@ export interface RehearsalOptions {
   readonly file: string;
   load(): Promise<Staged>;
   /** The tree as it is written, for when it does not load. */
-  sketch(): Outline;
+  sketch(): { readonly outline: Outline };
   readonly periodMs: number;
   readonly repeat: boolean;
 }
@@ -78,7 +78,7 @@ export class Rehearsal {
   private showFault(error: unknown): undefined {
     const { feed } = this;
     const diagnostics = error instanceof LoadError ? error.diagnostics : [];
-    const outline = attempt([], this.options.sketch);
+    const outline = attempt([], this.options.sketch)?.outline;
     if (outline !== undefined) feed.open(outline);
     const sources = [...diagnostics, ...(outline?.nodes.map(({ source }) => source) ?? [])];
     for (const source of sources) if (source?.file !== undefined) this.files.add(source.file);

@@ -62,7 +62,7 @@ export function Inspector(page: Page) {
   return (
     <section class="inspector" aria-label="Node">
       <nav aria-label="Ancestors">
-        {ancestors.length > ANCESTORS_SHOWN && <span>…</span>}
+        {ancestors.length > ANCESTORS_SHOWN && "… ›"}
         {ancestors.slice(-ANCESTORS_SHOWN).map((ancestor) => (
           <NodeLink key={ancestor.uid} {...page} uid={ancestor.uid} />
         ))}

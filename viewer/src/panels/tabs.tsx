@@ -8,8 +8,8 @@ import { Problems } from "./problems.tsx";
 
 /** The panels about the tree as a whole. Those with nothing to list are left out. */
 export function Tabs(page: Page) {
-  const { mocks = [], breakpoints = [], problems = [] } = page.session.state;
-  const [chosen, choose] = useState<string>();
+  const { mocks = [], breakpoints = [], problems = [], trouble } = page.session.state;
+  const [chosen, choose] = useState("Mocks");
   const tabs = [
     { name: "Blackboard", Panel: Blackboard },
     { name: "Events", Panel: EventLog },
@@ -20,7 +20,9 @@ export function Tabs(page: Page) {
   const hasErrors = problems.some(({ severity }) => severity === "error");
   useEffect(() => {
     if (hasErrors) choose("Problems");
-  }, [hasErrors]);
+    // A node that throws in a rehearsal mostly lacks an entry.
+    else if (trouble?.uid !== undefined) choose("Blackboard");
+  }, [hasErrors, trouble?.uid]);
   const { name: shown, Panel } = tabs.find(({ name }) => name === chosen) ?? tabs[0];
   return (
     <section class="tabs">

@@ -128,7 +128,7 @@ export function Timeline(page: Page) {
         <Button label="Show more time" sign="minus" bare disabled={!canGrow} onClick={() => setZoom(zoom / 3)} />
         <Button label="Show less time" sign="plus" bare disabled={!canShrink} onClick={() => setZoom(zoom * 3)} />
       </div>
-      <Ruler {...shown} width={width} />
+      {history.steps.length > 0 && <Ruler {...shown} width={width} />}
       <div class="lanes" ref={ref} onScroll={(event) => setScroll(event.currentTarget.scrollTop)}>
         <div style={{ height: `${lanes.length * LANE_HEIGHT}px` }}>
           {lanes.slice(first, first + Math.ceil(size.height / LANE_HEIGHT) + 1).map(({ uid, name }, index) => {

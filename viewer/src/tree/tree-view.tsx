@@ -12,6 +12,8 @@ import { Silhouette } from "./silhouette.tsx";
 
 /** Nodes are drawn this far around the screen, and the drawn part moves in steps of it, so most frames only shift it. */
 const OVERSCAN = 400;
+/** So few are all drawn, for screen readers and the browser's own search. */
+const FEW_CARDS = 400;
 /** Below this, edges would only blur the silhouette. */
 const EDGE_SCALE = 0.03;
 
@@ -64,7 +66,10 @@ function Cards({ session, scene, area }: Page & { area: Area }) {
   const { layout, selected } = scene;
   const { breakpoints, problems, held, trouble } = session.state;
   const boxes = useMemo(
-    () => [...layout.boxes.values()].filter((box) => touches(area, box) || box.node.uid === selected),
+    () =>
+      [...layout.boxes.values()].filter(
+        (box) => layout.boxes.size <= FEW_CARDS || touches(area, box) || box.node.uid === selected,
+      ),
     [layout, area, selected],
   );
   const severities = useMemo(
