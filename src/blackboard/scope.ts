@@ -17,6 +17,7 @@ export interface KeyResolver {
 export class Layout {
   readonly addresses: EntryAddress[] = [];
   readonly scopes: Scope[] = [];
+  readonly scopePaths = new Set<string>();
   /** What each slot holds in a new tree: the literals that were given to subtrees. */
   readonly initial: unknown[] = [];
   readonly initialNumbers: number[] = [];
@@ -38,7 +39,7 @@ export class Scope implements KeyResolver {
   readonly enums: Enums;
   readonly index: number;
   readonly parent: Scope | undefined;
-  /** The path of the subtree instance; empty for the main tree. */
+  /** The path of the subtree instance, which no other has; empty for the main tree. */
   readonly path: string;
   /** The slots of the entries that this scope owns. */
   readonly slots = new Map<string, number>();
@@ -50,7 +51,8 @@ export class Scope implements KeyResolver {
     this.enums = layout.enums;
     this.index = layout.scopes.push(this) - 1;
     this.parent = parent;
-    this.path = path;
+    this.path = layout.scopePaths.has(path) ? `${path}[${this.index}]` : path;
+    layout.scopePaths.add(this.path);
     this.autoremap = autoremap;
   }
 

@@ -153,7 +153,7 @@ export class NodeRecord implements TreeNode {
   /** A cache for transition.ts. */
   lastHalt: { code: number; verdict: number; reason: string | undefined; cause: HaltCause } | undefined = undefined;
   private knownName: string | undefined = undefined;
-  private childLabels: string[] | undefined = undefined;
+  private childLabels: SiblingLabels | undefined = undefined;
 
   constructor(
     index: number,
@@ -211,8 +211,8 @@ export class NodeRecord implements TreeNode {
   get path(): string {
     const { parent } = this;
     if (parent === undefined) return `${this.treeId}/${this.name}`;
-    parent.childLabels ??= labels(parent.children);
-    return `${parent.path}/${parent.childLabels[this.branch]}`;
+    parent.childLabels ??= new SiblingLabels();
+    return `${parent.path}/${parent.childLabels.of(parent.children, this.branch)}`;
   }
 
   get position(): SourcePosition | undefined {
@@ -228,13 +228,20 @@ export function nameOf(description: NodeDescription): string {
   return String(description.attributes.find(({ name }) => name === "name")?.value || description.id);
 }
 
-function labels(siblings: readonly NodeRecord[]): string[] {
-  const counts = new Map<string, number>();
-  return siblings.map(({ name }) => {
-    const count = (counts.get(name) ?? 0) + 1;
-    counts.set(name, count);
-    return count === 1 ? name : `${name}[${count}]`;
-  });
+/** Tells namesakes apart. A diagnostic may ask for a label before the later siblings exist, so they are made in turn. */
+class SiblingLabels {
+  private readonly labels: string[] = [];
+  private readonly counts = new Map<string, number>();
+
+  of(siblings: readonly NodeRecord[], branch: number): string {
+    while (this.labels.length <= branch) {
+      const { name } = siblings[this.labels.length];
+      const count = (this.counts.get(name) ?? 0) + 1;
+      this.counts.set(name, count);
+      this.labels.push(count === 1 ? name : `${name}[${count}]`);
+    }
+    return this.labels[branch];
+  }
 }
 
 /** Picks nodes by ID, name or path, by definition, or by a test. */

@@ -21,6 +21,14 @@ test("a subtree in code has a blackboard of its own", () => {
   expect(Object.fromEntries(tree.blackboard.entries())).toEqual({ a: 4, b: 8 });
 });
 
+test("namesakes get paths and blackboards that tell them apart, even after a warning", () => {
+  const twice = '<SubTree ID="Sub" name="go" n="1"/>'.repeat(2);
+  const subtrees = '<BehaviorTree ID="Sub"><AlwaysSuccess/></BehaviorTree>';
+  const { blueprint, tree } = rig(`<Sequence><Sleep/>${twice}</Sequence>`, { subtrees });
+  expect(blueprint.root.children.map(({ path }) => path.split("/")[2])).toEqual(["Sleep", "go", "go[2]"]);
+  expect(tree.entries().map(({ scope }) => scope)).toEqual(["go", "go[2]"]);
+});
+
 test("it is checked as a file is", () => {
   expect(() => build(Sleep({ msc: 1 }))).toThrow(/no port "msc". Did you mean "msec"/);
   expect(() => build(Sleep({ msec: -1 }))).toThrow(LoadError);
