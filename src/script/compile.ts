@@ -25,9 +25,7 @@ export type Script<T = unknown> = (store: Store) => T;
 
 /** A step that goes on to `next`. If all that `next` does is write, the new step does that itself. */
 function before(next: Step | undefined, action: number): Step {
-  return next?.action === KEEP && next.from === NONE
-    ? Object.assign(copy(next), { action })
-    : new Step(action, next, next);
+  return next?.action === KEEP && next.from === NONE ? copy(next, action) : new Step(action, next, next);
 }
 
 /** Like {@link before}, for a boolean result. If all that `next` does is branch on it, the new step does that itself. */
@@ -46,9 +44,18 @@ function isNumericStep({ action, operator, constant, to, update, next }: Step): 
   return to !== NONE || (next?.action === CALCULATE && next.numeric && next.from === NONE);
 }
 
-/** Several steps may lead to one, so a step is copied before more work is folded into it. */
-function copy(step: Step): Step {
-  return Object.assign(new Step(step.action, step.next, step.ifFalse), step);
+/** Several steps may lead to one, so a step, which has no `from` yet, is copied before more work is folded into it. */
+function copy(step: Step, action = step.action): Step {
+  const twin = new Step(action, step.next, step.ifFalse);
+  // `Object.assign` takes longer than all the rest of compiling.
+  twin.numeric = step.numeric;
+  twin.operator = step.operator;
+  twin.slot = step.slot;
+  twin.inner = step.inner;
+  twin.constant = step.constant;
+  twin.to = step.to;
+  twin.update = step.update;
+  return twin;
 }
 
 /** Builds a script's steps from last to first, so that each step can be given the ones that follow it. */
@@ -88,9 +95,16 @@ class Compiler {
     }
     const constant = node.kind === "literal" ? node.value : this.names.enums.get(node.name);
     const slot = node.kind === "name" && constant === undefined ? this.slot(node.name) : NONE;
-    if (slot !== NONE && next?.from === NONE)
-      return Object.assign(copy(next), { from: slot, shortcut: next.numeric ? next.action : NONE });
-    return Object.assign(before(next, LOAD), { slot, constant });
+    if (slot !== NONE && next?.from === NONE) {
+      next = copy(next);
+      next.from = slot;
+      if (next.numeric) next.shortcut = next.action;
+    } else {
+      next = before(next, LOAD);
+      next.slot = slot;
+      next.constant = constant;
+    }
+    return next;
   }
 
   private slot(key: string): number {

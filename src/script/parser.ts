@@ -1,4 +1,4 @@
-import { parseNumber, showValue } from "../blackboard/literals.ts";
+import { showValue } from "../blackboard/literals.ts";
 import type { Assignment, Expression, ScriptAst } from "./ast.ts";
 import { ScriptError } from "./script-error.ts";
 
@@ -11,7 +11,7 @@ const MAX_NESTING = 500;
 // \p{L} needs, a token of megabytes would overflow the matcher's stack.
 const TOKEN =
   /'[^']*'|"[^"]*"|(?:\d+(?:\.\d+)?e[+-]|\d)\w*(?:\.(?!\.)\w*){0,2}|@?[^\s!-/:-@[-^`{-~]+|[-+*/:=!<>]=|&&|\|\||\.\.|\S|$/gi;
-const NUMBER = /^(0x[\da-f]+|\d+)$|^\d+(\.\d+)?(e[+-]?\d+)?$/i;
+const NUMBER = /^(0x[\da-f]+|\d+(\.\d+)?(e[+-]?\d+)?)$/i;
 const NAME = /^(@.|[_\p{L}])/u;
 const NOT_IN_NAME = /(?!^@)\P{XIDC}/u;
 const STARTS_STATEMENT = /^[@_\p{L}(!]/u;
@@ -33,83 +33,126 @@ const HINTS: readonly [RegExp, string][] = [
   [/=$/, "Compare with ==, !=, <= or >=, and assign to a name only."],
 ];
 
+function numberOf(token: string): number | bigint {
+  const value = Number(token);
+  const mayBeRounded = value >= 2 ** 53 && value <= 2 ** 64 && /^0x|^\d+$/i.test(token);
+  return mayBeRounded && BigInt(token) !== BigInt(value) ? BigInt(token) : value;
+}
+
 function hasEffect(node: Expression): boolean {
   return (
     node.kind === "assignment" || (node.kind === "conditional" && (hasEffect(node.ifTrue) || hasEffect(node.ifFalse)))
   );
 }
 
-/** Reads a script, or throws a {@link ScriptError}. */
-export function parseScript(text: string): ScriptAst {
-  const tokens = text.matchAll(TOKEN);
-  let token = "";
-  let offset = 0;
-  let nesting = 0;
-  let afterOperator = -1;
+class Parser {
+  private readonly text: string;
+  private token = "";
+  private offset = 0;
+  private nesting = 0;
+  private afterOperator = -1;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  statements(): ScriptAst {
+    const statements: Expression[] = [];
+    this.take();
+    while (this.token !== "") {
+      if (this.token === ";") {
+        this.take();
+        continue;
+      }
+      const first = this.token;
+      const start = this.offset;
+      const statement = this.expression();
+      statements.push(statement);
+      if (this.token === ";" || this.token === "") continue;
+      // BehaviorTree.CPP needs no semicolons at all, and so reads `a and b` as three statements. Only a statement
+      // that can have an effect may go without.
+      if (/^(and|or|not)$/i.test(first) && statement.kind === "name") this.fail("an operator", "", first, start);
+      if (this.token === "(" && /\w/.test(this.text[this.offset - 1]))
+        this.fail("an operator", "Scripts have no functions.");
+      if (!hasEffect(statement) || !STARTS_STATEMENT.test(this.token))
+        this.fail('an operator or ";"', "Remove it, or put an operator before it.");
+    }
+    return statements;
+  }
 
   /** Moves on, and returns the token that it leaves. At the end, the token is empty. */
-  function take(): string {
-    const taken = token;
-    ({ 0: token, index: offset } = tokens.next().value as RegExpExecArray);
+  private take(): string {
+    const taken = this.token;
+    const start = this.offset + taken.length;
+    // Unlike `exec`, this makes no array. All that the pattern passes over is white space.
+    TOKEN.lastIndex = start;
+    TOKEN.test(this.text);
+    this.token = this.text.slice(start, TOKEN.lastIndex).trimStart();
+    this.offset = TOKEN.lastIndex - this.token.length;
     return taken;
   }
 
-  function fail(expected: string, fix: string, found = token, at = offset): never {
+  private fail(expected: string, fix: string, found = this.token, at = this.offset): never {
     const hint = HINTS.find(([pattern]) => pattern.test(found))?.[1] ?? fix;
     const what = found === "" ? "the end of the script" : showValue(found);
     throw new ScriptError(`Expected ${expected} at character ${at + 1}, but found ${what}. ${hint}`, at);
   }
 
-  function expect(wanted: string, opener: string): void {
-    if (token !== wanted) fail(`"${wanted}"`, `Each "${opener}" needs its "${wanted}".`);
-    take();
+  private expect(wanted: string, opener: string): void {
+    if (this.token !== wanted) this.fail(`"${wanted}"`, `Each "${opener}" needs its "${wanted}".`);
+    this.take();
   }
 
   /** Skips the token that opens a level of nesting, and reads what is inside. */
-  function nested(read: () => Expression): Expression {
+  private nested(read: () => Expression): Expression {
     // An operator and the bracket after it are one level, as in `a * (b + c)`.
-    const levels = token === "(" && offset === afterOperator ? 0 : 1;
-    if (nesting + levels > MAX_NESTING) {
+    const levels = this.token === "(" && this.offset === this.afterOperator ? 0 : 1;
+    if (this.nesting + levels > MAX_NESTING) {
       throw new ScriptError(
-        `The script has more than ${MAX_NESTING} levels of nesting at character ${offset + 1}. Split it into statements.`,
-        offset,
+        `The script has more than ${MAX_NESTING} levels of nesting at character ${this.offset + 1}. Split it into statements.`,
+        this.offset,
       );
     }
-    nesting += levels;
-    if (take() !== "(") afterOperator = offset;
-    const inner = read();
-    nesting -= levels;
+    this.nesting += levels;
+    if (this.take() !== "(") this.afterOperator = this.offset;
+    const inner = read.call(this);
+    this.nesting -= levels;
     return inner;
   }
 
-  function operand(): Expression {
-    if (token === "-" || token === "~" || token === "!")
-      return { kind: "unary", operator: token, operand: nested(operand) };
-    if (token === "(") {
-      const inner = nested(expression);
-      expect(")", "(");
+  private operand(): Expression {
+    if (this.token === "-" || this.token === "~" || this.token === "!")
+      return { kind: "unary", operator: this.token, operand: this.nested(this.operand) };
+    if (this.token === "(") {
+      const inner = this.nested(this.expression);
+      this.expect(")", "(");
       return inner;
     }
-    if (/^([Tt]rue|[Ff]alse)$/.test(token)) return { kind: "literal", value: take().length === 4 };
-    if (NAME.test(token) && !NOT_IN_NAME.test(token)) return { kind: "name", name: take() };
-    if (/^['"]./s.test(token)) return { kind: "literal", value: take().slice(1, -1) };
-    const [, whole] = NUMBER.exec(token) ?? fail("a value", "Put a number, a name or 'text' there.");
-    const value = parseNumber(take()) as number;
-    const rounded = whole !== undefined && value <= 2 ** 64 && BigInt(whole) !== BigInt(value);
-    return { kind: "literal", value: rounded ? BigInt(whole) : value };
+    if (NUMBER.test(this.token)) return { kind: "literal", value: numberOf(this.take()) };
+    if (/^([Tt]rue|[Ff]alse)$/.test(this.token)) return { kind: "literal", value: this.take().length === 4 };
+    if (NAME.test(this.token) && !NOT_IN_NAME.test(this.token)) return { kind: "name", name: this.take() };
+    if (/^['"]./s.test(this.token)) return { kind: "literal", value: this.take().slice(1, -1) };
+    this.fail("a value", "Put a number, a name or 'text' there.");
   }
 
-  function binary(loosest: number): Expression {
-    let left = operand();
-    for (let level = LEVEL_OF.get(token) ?? -1; level >= loosest; level = LEVEL_OF.get(token) ?? -1) {
-      const operators = [];
-      const operands = [left];
-      while (LEVEL_OF.get(token) === level) {
-        operators.push(take());
-        afterOperator = offset;
-        nesting++;
-        operands.push(binary(level + 1));
-        nesting--;
+  /** Skips a binary operator, and reads its second operand. */
+  private rightSide(level: number): Expression {
+    this.take();
+    this.afterOperator = this.offset;
+    this.nesting++;
+    const right = this.binary(level + 1);
+    this.nesting--;
+    return right;
+  }
+
+  private binary(loosest: number): Expression {
+    let left = this.operand();
+    for (let level = LEVEL_OF.get(this.token) ?? -1; level >= loosest; level = LEVEL_OF.get(this.token) ?? -1) {
+      const operators = [this.token];
+      const operands = [left, this.rightSide(level)];
+      while (LEVEL_OF.get(this.token) === level) {
+        operators.push(this.token);
+        operands.push(this.rightSide(level));
       }
       const kind = level < COMPARISON_LEVEL ? "logic" : level > COMPARISON_LEVEL ? "arithmetic" : "comparison";
       left = { kind, operators, operands };
@@ -117,39 +160,24 @@ export function parseScript(text: string): ScriptAst {
     return left;
   }
 
-  function expression(): Expression {
-    const left = binary(0);
-    if (left.kind === "name" && ASSIGNMENT.test(token)) {
+  private expression(): Expression {
+    const left = this.binary(0);
+    if (left.kind === "name" && ASSIGNMENT.test(this.token)) {
       return {
         kind: "assignment",
-        operator: token as Assignment["operator"],
+        operator: this.token as Assignment["operator"],
         key: left.name,
-        value: nested(expression),
+        value: this.nested(this.expression),
       };
     }
-    if (token !== "?") return left;
-    const ifTrue = nested(expression);
-    if ((token as string) !== ":") expect(":", "?");
-    return { kind: "conditional", test: left, ifTrue, ifFalse: nested(expression) };
+    if (this.token !== "?") return left;
+    const ifTrue = this.nested(this.expression);
+    if ((this.token as string) !== ":") this.expect(":", "?");
+    return { kind: "conditional", test: left, ifTrue, ifFalse: this.nested(this.expression) };
   }
+}
 
-  const statements: Expression[] = [];
-  take();
-  while (token !== "") {
-    if (token === ";") {
-      take();
-      continue;
-    }
-    const [first, start] = [token, offset];
-    const statement = expression();
-    statements.push(statement);
-    if (token === ";" || token === "") continue;
-    // BehaviorTree.CPP needs no semicolons at all, and so reads `a and b` as three statements. Only a statement
-    // that can have an effect may go without.
-    if (/^(and|or|not)$/i.test(first) && statement.kind === "name") fail("an operator", "", first, start);
-    if (token === "(" && /\w/.test(text[offset - 1])) fail("an operator", "Scripts have no functions.");
-    if (!hasEffect(statement) || !STARTS_STATEMENT.test(token))
-      fail('an operator or ";"', "Remove it, or put an operator before it.");
-  }
-  return statements;
+/** Reads a script, or throws a {@link ScriptError}. */
+export function parseScript(text: string): ScriptAst {
+  return new Parser(text).statements();
 }
