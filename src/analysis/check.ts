@@ -1,9 +1,9 @@
 import { findTree } from "../core/compile.ts";
-import type { Description, TreeDescription } from "../core/description.ts";
+import type { Description, NodeDescription, NodeModel, TreeDescription } from "../core/description.ts";
 import { attempt, type Diagnostic } from "../core/diagnostic.ts";
 import { Expander, type NodeOptions } from "../core/expand.ts";
-import { MAX_NODES } from "../core/limits.ts";
-import { runsSubtree } from "../core/walk.ts";
+import { MAX_BYTES, MAX_NODES } from "../core/limits.ts";
+import { ownTrees, subtreesOf } from "../core/walk.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { readXml } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
@@ -29,18 +29,30 @@ export interface CheckResult {
 }
 
 /** A project holds no trees, so it answers for those that it includes. */
-function treesToCheck({ trees, origin, included = [] }: Description): TreeDescription[] {
-  const own = [...trees.values()].filter(({ file }) => file === origin?.file);
-  const drawn = new Set(included);
-  return own.length > 0 ? own : [...trees.values()].filter(({ file }) => file && drawn.has(file));
+function treesToCheck(description: Description): TreeDescription[] {
+  const own = ownTrees(description);
+  const drawn = new Set(description.included);
+  return own.length > 0 ? own : [...description.trees.values()].filter(({ file }) => file && drawn.has(file));
+}
+
+/** By a tree's root. The check of every file asks this of the same library. */
+const subtreeIds = new WeakMap<NodeDescription, string[]>();
+
+function runs(tree: TreeDescription, id: string): boolean {
+  if (!subtreeIds.has(tree.root)) subtreeIds.set(tree.root, subtreesOf(tree));
+  return (subtreeIds.get(tree.root) as string[]).includes(id);
 }
 
 /** A main tree gets the entries that the caller names, and the ports of its own model. */
-function surroundingsOf({ id }: TreeDescription, { trees, models }: Description, options: CheckOptions): Surroundings {
-  const ports = models.find((model) => model.category === "SubTree" && model.id === id)?.ports ?? [];
+function surroundingsOf(
+  { id }: TreeDescription,
+  { trees }: Description,
+  model: NodeModel | undefined,
+  options: CheckOptions,
+): Surroundings {
   return {
-    given: [...(options.given ?? []), ...ports.map(({ name }) => name)],
-    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some(({ root }) => runsSubtree(root, id)),
+    given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
+    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => runs(tree, id)),
   };
 }
 
@@ -52,28 +64,32 @@ export function checkDescription(description: Description, options: CheckOptions
   const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
   const trees = options.tree === undefined ? new Set(treesToCheck(description)) : new Set<TreeDescription>();
   if (main) trees.add(main);
-  const counts = new Map([...trees].map((tree) => [tree, measurer.count(tree) ?? 0]));
+  const sizes = new Map([...trees].map((tree) => [tree, measurer.count(tree)]));
 
   const used = new Set([...trees, ...[...measurer.reached].flatMap((id) => description.trees.get(id) ?? [])]);
-  const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
-  const models = new Map([...likelyModels(used, options.likelyLeaves), ...ofNodes].map((model) => [model.id, model]));
+  const models = new Map(likelyModels(used, options.likelyLeaves).map((model) => [model.id, model]));
+  for (const model of description.models) if (model.category !== "SubTree") models.set(model.id, model);
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
-  let expanded = 0;
-  for (const [tree, count] of counts) {
-    if (tree.file === description.origin?.file) nodes += count;
+  const expanded = { nodes: 0, text: 0 };
+  for (const [tree, size] of sizes) {
+    if (size === undefined) continue;
+    if (tree.file === description.origin?.file) nodes += size.nodes;
     // A tree that another runs is checked there, with the keys that it is given.
-    if (count === 0 || (tree !== main && measurer.reached.has(tree.id))) continue;
-    if (expanded > MAX_NODES) {
+    if (tree !== main && measurer.reached.has(tree.id)) continue;
+    if (expanded.nodes > MAX_NODES || expanded.text > MAX_BYTES) {
       const explain = () => `The file has too many nodes to check "${tree.id}" as well. Check it with --tree.`;
       problems.add("warning", "not-checked", tree, explain);
       continue;
     }
-    expanded += count;
+    expanded.nodes += size.nodes;
+    expanded.text += size.text;
     const records = expander.expand(tree);
     modelChecker.check(records);
     const surroundings =
-      tree === main ? surroundingsOf(tree, description, options) : { given: [], mayBeSubtree: () => true };
+      tree === main
+        ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
+        : { given: [], mayBeSubtree: () => true };
     checkKeys(records, models, surroundings, problems);
     checkFlow(records, problems);
   }

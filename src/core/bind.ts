@@ -58,6 +58,10 @@ export class Binder {
   private readonly problems: Problems;
   private readonly tables = new Map<Definition, PortTable>();
   private readonly hints = new Map<string, string>();
+  // An array that is pushed to has room for seventeen, so a node's are put together in these, and then cut to size.
+  private readonly slots: number[] = [];
+  private readonly numbers: number[] = [];
+  private readonly required: Binding[] = [];
 
   constructor(problems: Problems) {
     this.problems = problems;
@@ -89,7 +93,7 @@ export class Binder {
       }
     }
     node.bindings = count < ports.length ? bindings.slice(0, count) : bindings;
-    if (node.bindings.some(needsCheck)) node.required = node.bindings.filter(needsCheck).slice();
+    this.flattenPorts(node);
     node.views = table.views;
     return count === ports.length;
   }
@@ -98,6 +102,31 @@ export class Binder {
   bindScripts(node: NodeRecord): void {
     for (const attribute of node.description.attributes)
       if (attribute.name[0] === "_") this.bindScript(node, attribute);
+  }
+
+  /** Copies what a tick reads of the bindings into flat arrays. `map` would make arrays of more than one kind. */
+  private flattenPorts(node: NodeRecord): void {
+    const { slots, numbers, required } = this;
+    const { bindings } = node;
+    let count = 0;
+    for (const binding of bindings) {
+      if (!needsCheck(binding)) continue;
+      required[count] = binding;
+      slots[count++] = binding.slot;
+    }
+    if (count > 0) {
+      node.required = required.slice(0, count);
+      node.requiredSlots = slots.slice(0, count);
+    }
+    count = 0;
+    for (const { slot, constant } of bindings) {
+      slots[count] = slot;
+      numbers[count++] = typeof constant === "number" ? constant : Number.NaN;
+    }
+    numbers[count] = Number.NaN;
+    node.portNumbers = numbers.slice(0, count + 1);
+    for (const { target } of bindings) slots[count++] = target;
+    node.portSlots = slots.slice(0, count);
   }
 
   private addTable(definition: Definition): PortTable {

@@ -26,24 +26,6 @@ import { runSeries } from "./series.ts";
 /** By the form of a node. */
 const RUNNERS: readonly Runner[] = [runInstant, runInstant, runAction, runSeries, runPolicy];
 
-/** Copies what a tick reads of the bindings into flat arrays. `map` would make arrays of more than one kind. */
-function flattenPorts(node: NodeRecord): void {
-  const slots: number[] = [];
-  const numbers: number[] = [];
-  const required: number[] = [];
-  for (const { slot, constant } of node.bindings) {
-    slots.push(slot);
-    numbers.push(typeof constant === "number" ? constant : Number.NaN);
-  }
-  for (const { target } of node.bindings) slots.push(target);
-  for (const { slot } of node.required) required.push(slot);
-  numbers.push(Number.NaN);
-  // A copy has no room to grow, which these would waste.
-  node.portSlots = slots.slice();
-  node.portNumbers = numbers.slice();
-  node.requiredSlots = required.slice();
-}
-
 function linkBareLeaves(series: NodeRecord): void {
   const { children } = series;
   for (let index = children.length - 1; index >= 0; index--) {
@@ -121,7 +103,6 @@ export class Blueprint<in Env = unknown> {
       node.frameSlot = this.blankFrames.push(undefined) - 1;
     }
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
-    if (node.bindings.length > 0) flattenPorts(node);
     if (behavior.isScript) node.script = node.bindings[0].link?.script;
     node.route = routeOf(node);
     if (node.route === BARE_LEAF) node.site = siteOf(node.tick);

@@ -22,8 +22,7 @@ function reportConflict({ node, binding }: Use, writer: Use, problems: Problems)
 
 /** Reports ports that share an entry but not a type. */
 export function checkEntryTypes(records: readonly NodeRecord[], problems: Problems): void {
-  const writers = new Array<Use | undefined>(records[0].scope.layout.addresses.length);
-  if (writers.length === 0) return;
+  const writers = new Array<Use | undefined>(records[0]?.scope.layout.addresses.length ?? 0);
   for (const node of records) {
     for (const binding of node.bindings) {
       if (binding.slot >= 0 && fixesType(binding)) writers[binding.slot] ??= { node, binding };

@@ -8,6 +8,7 @@ import { NodeRecord } from "./node.ts";
 import { Problems } from "./problems.ts";
 import { checkShape } from "./shape.ts";
 import { openScope, SUBTREE } from "./subtree.ts";
+import { ownTrees } from "./walk.ts";
 
 /** What the nodes of a description mean. */
 export interface NodeOptions<Nodes extends Definition = Definition> {
@@ -58,14 +59,12 @@ export class Expander {
     this.builtins = builtins;
     this.standIn = standIn;
     this.enums = new Map(Object.entries(enums).filter((pair): pair is [string, number] => typeof pair[1] === "number"));
-    this.measurer = new Measurer(description, this.problems);
-    for (const model of description.models.toReversed()) {
-      if (model.category === "SubTree") this.subtreeModels.set(model.id, model);
+    this.measurer = new Measurer(description, this.problems, this.subtreeModels);
+    for (const model of description.models) {
+      if (model.category === "SubTree" && !this.subtreeModels.has(model.id)) this.subtreeModels.set(model.id, model);
     }
     this.problems.adopt(description.diagnostics);
-    for (const tree of description.trees.values()) {
-      if (tree.file === description.origin?.file) this.problems.adopt(tree.diagnostics);
-    }
+    for (const tree of ownTrees(description)) this.problems.adopt(tree.diagnostics);
   }
 
   /** The ID of every node type that has a definition. */
@@ -77,6 +76,7 @@ export class Expander {
   expand(tree: TreeDescription, swap?: Swap): NodeRecord[] {
     const { problems, binder } = this;
     const records: NodeRecord[] = [];
+    const withPorts: NodeRecord[] = [];
     const add = (written: NodeDescription, parent: NodeRecord | undefined, scope: Scope): void => {
       const swapped = swap?.(parent);
       const node = swapped?.description ?? written;
@@ -85,15 +85,18 @@ export class Expander {
       records.push(record);
       if (definition === UNKNOWN) binder.bindScripts(record);
       else checkShape(record, binder.bind(record), problems);
+      if (record.bindings.length > 0) withPorts.push(record);
       if (definition !== SUBTREE) {
         for (const child of node.children) add(child, record, scope);
+        // A copy has no room to grow.
+        if (node.children.length > 1) record.children = record.children.slice();
         return;
       }
       const inner = this.measurer.recursive.has(node) ? undefined : this.description.trees.get(node.id);
       if (inner !== undefined) add(inner.root, record, openScope(record, this.subtreeModels.get(node.id), problems));
     };
     add(tree.root, undefined, new Layout(this.enums).root);
-    checkEntryTypes(records, problems);
+    checkEntryTypes(withPorts, problems);
     return records;
   }
 

@@ -1,19 +1,24 @@
-import type { Description, NodeDescription, TreeDescription } from "./description.ts";
-import { MAX_DEPTH, MAX_NODES } from "./limits.ts";
+import type { Description, NodeDescription, NodeModel, TreeDescription } from "./description.ts";
+import { MAX_BYTES, MAX_DEPTH, MAX_NODES } from "./limits.ts";
 import type { Problems } from "./problems.ts";
 import { didYouMean } from "./suggest.ts";
 
 interface Size {
   nodes: number;
   depth: number;
+  /** The characters of the attributes. Each use of a subtree converts its literals and compiles its scripts anew. */
+  text: number;
 }
 
-const LEAF: Readonly<Size> = { nodes: 1, depth: 1 };
-const NOTHING: Readonly<Size> = { nodes: 0, depth: 0 };
+const NOTHING: Readonly<Size> = { nodes: 0, depth: 0, text: 0 };
 const WORTH_KEEPING = 32;
+
+/** As in a file, where a blank, `=` and two quotes come with it. */
+const lengthOf = (name: string, value: unknown) => name.length + 4 + (typeof value === "string" ? value.length : 0);
 
 function grow(size: Size, child: Size): void {
   size.nodes += child.nodes;
+  size.text += child.text;
   size.depth = Math.max(size.depth, child.depth + 1);
 }
 
@@ -21,6 +26,8 @@ function grow(size: Size, child: Size): void {
 export class Measurer {
   private readonly trees: Description["trees"];
   private readonly problems: Problems;
+  private readonly subtreeModels: ReadonlyMap<string, NodeModel> | undefined;
+  private readonly modelTexts = new Map<string, number>();
   /** A tree from code may place one node many times, so sizes are kept by node rather than by tree. */
   private readonly sizes = new Map<NodeDescription, Size>();
   private readonly open = new Set<string>();
@@ -30,33 +37,38 @@ export class Measurer {
   /** The SubTree nodes that close a cycle. A tree is finite if these are not entered. */
   readonly recursive = new Set<NodeDescription>();
 
-  constructor({ trees }: Description, problems: Problems) {
+  constructor({ trees }: Description, problems: Problems, subtreeModels?: ReadonlyMap<string, NodeModel>) {
+    this.subtreeModels = subtreeModels;
     this.trees = trees;
     this.problems = problems;
   }
 
-  /** How many nodes a tree has with its subtrees expanded, if it is safe to expand it. */
-  count(tree: TreeDescription): number | undefined {
+  /** The size of a tree with its subtrees expanded, if it is safe to expand it. */
+  count(tree: TreeDescription): Readonly<Size> | undefined {
     this.tooDeep = undefined;
-    const { nodes } = this.ofTree(tree, 1);
+    const size = this.ofTree(tree, 1);
     const refuse = (code: string, at: NodeDescription, problem: string) =>
       this.problems.add("error", code, at, () => `${tree.id} ${problem}`);
     if (this.tooDeep)
       refuse("too-deep", this.tooDeep, `is more than ${MAX_DEPTH} nodes deep, subtrees included. Flatten it.`);
-    else if (nodes > MAX_NODES) {
+    else if (size.nodes > MAX_NODES) {
       refuse(
         "too-many-nodes",
         tree.root,
         `has more than ${MAX_NODES.toLocaleString("en-US")} nodes, subtrees included. Split it up.`,
       );
-    }
-    return this.tooDeep || nodes > MAX_NODES ? undefined : nodes;
+    } else if (size.text > MAX_BYTES) {
+      const fix = "Shorten the long scripts and values in subtrees that are used many times.";
+      refuse("too-large", tree.root, `has more than 32 MB of attributes, subtrees included. ${fix}`);
+    } else return size;
+    return undefined;
   }
 
   private ofTree(tree: TreeDescription, level: number): Size {
     this.problems.adopt(tree.diagnostics);
     this.open.add(tree.id);
     const size = this.ofNode(tree.root, level);
+    if (!this.tooDeep) this.sizes.set(tree.root, size);
     this.open.delete(tree.id);
     return size;
   }
@@ -81,18 +93,28 @@ export class Measurer {
       return NOTHING;
     }
     this.reached.add(id);
-    return this.ofTree(tree, level + 1);
+    const size = this.ofTree(tree, level + 1);
+    return { ...size, text: size.text + this.ofModel(id) };
+  }
+
+  /** The ports of a subtree's model stand in for the attributes that a use leaves out. */
+  private ofModel(id: string): number {
+    const ports = this.subtreeModels?.get(id)?.ports ?? [];
+    const text = this.modelTexts.get(id) ?? ports.reduce((sum, port) => sum + lengthOf(port.name, port.default), 0);
+    this.modelTexts.set(id, text);
+    return text;
   }
 
   private ofNode(node: NodeDescription, level: number): Size {
     const isSubtree = node.category === "SubTree";
-    const known = isSubtree || node.children.length > 0 ? this.sizes.get(node) : LEAF;
+    const known = node.attributes.length + node.children.length > 0 || isSubtree ? this.sizes.get(node) : undefined;
     if (this.tooDeep || level + (known?.depth ?? 1) - 1 > MAX_DEPTH) {
       this.tooDeep ??= node;
-      return LEAF;
+      return NOTHING;
     }
     if (known !== undefined) return known;
-    const size = { nodes: 1, depth: 1 };
+    const size = { nodes: 1, depth: 1, text: 0 };
+    for (const { name, value } of node.attributes) size.text += lengthOf(name, value);
     if (isSubtree) grow(size, this.ofSubtree(node, level));
     else for (const child of node.children) grow(size, this.ofNode(child, level + 1));
     // A small part costs less to measure again than to keep.

@@ -1,4 +1,4 @@
-import type { NodeDescription, TreeDescription } from "./description.ts";
+import type { Description, NodeDescription, TreeDescription } from "./description.ts";
 
 /** A node and all below it, in the file's order. Subtrees are not entered. */
 export function descend(node: NodeDescription, found: NodeDescription[] = []): NodeDescription[] {
@@ -9,10 +9,17 @@ export function descend(node: NodeDescription, found: NodeDescription[] = []): N
 
 /** The IDs of the trees that a tree runs itself. */
 export function subtreesOf(tree: TreeDescription): string[] {
-  return descend(tree.root).flatMap(({ category, id }) => (category === "SubTree" ? id : []));
+  return descend(tree.root)
+    .filter(({ category }) => category === "SubTree")
+    .map(({ id }) => id);
 }
 
-/** Whether a node, or one below it, is a SubTree of this ID. */
-export function runsSubtree(node: NodeDescription, id: string): boolean {
-  return node.category === "SubTree" ? node.id === id : node.children.some((child) => runsSubtree(child, id));
+/** The trees of the file that was asked for. They come first, before all that a library has. */
+export function ownTrees({ trees, origin }: Description): TreeDescription[] {
+  const own = [];
+  for (const tree of trees.values()) {
+    if (tree.file !== origin?.file) break;
+    own.push(tree);
+  }
+  return own;
 }

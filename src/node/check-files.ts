@@ -1,7 +1,7 @@
 import { type CheckOptions, type CheckResult, checkRead } from "../analysis/check.ts";
 import { attempt, type Diagnostic, diagnostic } from "../core/diagnostic.ts";
 import { isFolder } from "./folders.ts";
-import { type SearchOptions, treeFilesIn, Workspace } from "./workspace.ts";
+import { type SearchOptions, Workspace } from "./workspace.ts";
 
 /** What a check found in the file at `file`. */
 export interface FileCheck extends CheckResult {
@@ -16,7 +16,7 @@ export function* checkFiles(
   const workspace = new Workspace(options);
   for (const path of paths) {
     const diagnostics: Diagnostic[] = [];
-    const files = isFolder(path) ? attempt(diagnostics, () => treeFilesIn(path)) : [path];
+    const files = isFolder(path) ? attempt(diagnostics, () => workspace.treeFilesIn(path)) : [path];
     if (files?.length === 0)
       diagnostics.push(diagnostic("error", "unreadable-file", {}, `There is no tree file in ${path}.`));
     if (diagnostics.length > 0) yield { file: path, nodes: 0, diagnostics };

@@ -47,11 +47,6 @@ function mayHoldTrees(path: string): boolean {
   }
 }
 
-/** The tree files and projects in and below a folder. */
-export function treeFilesIn(folder: string): string[] {
-  return xmlFilesIn(folder).filter(mayHoldTrees);
-}
-
 /** Reads tree files along with what they draw in. The library is read once, however many files are described. */
 export class Workspace implements IncludeReader {
   readonly packagePaths: readonly string[];
@@ -60,12 +55,20 @@ export class Workspace implements IncludeReader {
   private readonly cache = new Map<string, TreeFile>();
   /** The library as it looks from each folder. */
   private readonly stocks = new Map<string, Stock>();
+  private readonly listings = new Map<string, string[]>();
   private library: Library | undefined;
 
   constructor(options: WorkspaceOptions) {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
     this.nodes = options.nodes;
+  }
+
+  /** The tree files and projects in and below a folder. */
+  treeFilesIn(folder: string): string[] {
+    const files = this.listings.get(folder) ?? xmlFilesIn(folder).filter(mayHoldTrees);
+    this.listings.set(folder, files);
+    return files;
   }
 
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
@@ -84,6 +87,9 @@ export class Workspace implements IncludeReader {
 
   read(path: string, at?: Located, includer?: TreeFile): TreeFile {
     const key = cacheKey(path, includer?.format);
+    // To presume the format that a file turned out to have changes nothing.
+    const alone = this.cache.get(cacheKey(path));
+    if (alone !== undefined && alone.format === includer?.format) return alone;
     const file = this.cache.get(key) ?? this.parse(path, readText(path, at), includer?.format);
     this.cache.set(key, file);
     return file;
@@ -101,7 +107,7 @@ export class Workspace implements IncludeReader {
     for (const path of this.libraryPaths) {
       attempt(problems, () => {
         if (isFolder(path)) {
-          for (const found of treeFilesIn(path)) attempt(passedOver, () => add(this.read(found)));
+          for (const found of this.treeFilesIn(path)) attempt(passedOver, () => add(this.read(found)));
         } else {
           const file = this.read(path);
           [file, ...followIncludes(file, this, problems)].forEach(add);

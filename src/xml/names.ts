@@ -18,14 +18,11 @@ export class Names {
     const length = end - start;
     const place = (length * 37 + text.charCodeAt(start) * 11 + text.charCodeAt(end - 1)) % PLACES;
     const known = this.recent[place];
-    let same = 0;
-    if (known.length === length)
-      while (same < length && known.charCodeAt(same) === text.charCodeAt(start + same)) same++;
-    if (same === length) return known;
+    if (known.length === length && text.startsWith(known, start)) return known;
     const cut = text.slice(start, end);
     if (NOT_IN_NAME.test(cut)) return undefined;
     // A property's key is the engine's own copy of a string, which it compares and looks up by identity.
-    const [name] = Object.keys({ [cut]: 0 });
+    const [name] = Object.keys({ __proto__: null, [cut]: 0 });
     this.recent[place] = name;
     return name;
   }

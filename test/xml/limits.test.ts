@@ -9,6 +9,8 @@ const nested = (depth) => `${"<Inverter>".repeat(depth - 1)}<AlwaysSuccess/>${"<
 const call = (id) => `<SubTree ID="T${id}"/>`;
 const chain = (length, body) =>
   inRoot(call(0), times(length, (n) => tree(`T${n}`, body(call(n + 1)))) + tree(`T${length}`, "<AlwaysSuccess/>"));
+const reused = (uses, body, rest = "") =>
+  inRoot(`<Sequence>${call(0).repeat(uses)}</Sequence>`, tree("T0", body) + rest);
 const padded = (megabytes, body = "") => `<root BTCPP_format="4">${body}<!--${" ".repeat(megabytes * MB)}--></root>`;
 
 /** Checks a.xml in a process of its own, which is ended if it takes too much memory or time. */
@@ -36,6 +38,19 @@ describe("past a limit, the answer is an error that names it", () => {
       "subtrees that double 200 times",
       () => chain(200, (next) => `<Sequence>${next}${next}</Sequence>`),
       "too-many-nodes",
+    ],
+    [
+      "a long script in a subtree that is used 100,000 times",
+      () => reused(1e5, `<Script code="${"a := 1;".repeat(1e4)}"/>`),
+      "too-large",
+    ],
+    [
+      "20,000 ports in the model of a subtree that is used 20,000 times",
+      () => {
+        const ports = times(2e4, (n) => `<input_port name="p${n}" default="1"/>`);
+        return reused(2e4, "<AlwaysSuccess/>", `<TreeNodesModel><SubTree ID="T0">${ports}</SubTree></TreeNodesModel>`);
+      },
+      "too-large",
     ],
     ["a script of 100,000 brackets", () => inRoot(`<Script code="${"(".repeat(1e5)}"/>`), "bad-script"],
   ])("%s", async (_, make, code) => {
