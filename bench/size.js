@@ -1,7 +1,9 @@
 // What a browser downloads: the built package, bundled and minified by Vite, and gzipped.
+
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
+import { figure, printTable } from "./support/timing.js";
 
 const entry = JSON.stringify(fileURLToPath(new URL("../dist/index.js", import.meta.url)));
 const LEAVES = "condition, syncAction, statefulAction, asyncAction, input, output, t";
@@ -25,9 +27,12 @@ async function measure(source) {
     build: { write: false, rolldownOptions: { input: "entry", preserveEntrySignatures: "strict" } },
   });
   const { code } = output[0];
-  return { "minified bytes": Buffer.byteLength(code), "gzipped bytes": gzipSync(code, { level: 9 }).length };
+  return {
+    "Minified, bytes": figure(Buffer.byteLength(code)),
+    "Gzipped, bytes": figure(gzipSync(code, { level: 9 }).length),
+  };
 }
 
-const rows = {};
-for (const [name, source] of Object.entries(BUNDLES)) rows[name] = await measure(source);
-console.table(rows);
+const rows = [];
+for (const [name, source] of Object.entries(BUNDLES)) rows.push({ Bundle: name, ...(await measure(source)) });
+printTable(rows);

@@ -1,27 +1,37 @@
 // How long verify takes on two wide trees and, given a folder, on how many of its tree files it ends within a cap.
 // Usage: npm run bench:verify -- [FOLDER] [SECONDS A FILE]
-import { existsSync, readdirSync } from "node:fs";
+
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { LoadError, loadXml } from "tickwood";
 import { verify } from "tickwood/analysis";
 import { nav2Controls } from "tickwood/nav2";
 import { describeFile, loadFile } from "tickwood/node";
 import { StandIns } from "tickwood/testing";
+import { figure, printTable } from "./support/timing.js";
 
-const [folder = "../shared/corpus", cap = "10"] = process.argv.slice(2);
+const [folder, cap = "10"] = process.argv.slice(2);
 const many = (text) => Array.from({ length: 1000 }, (_, index) => text(index)).join("");
 
 function timeWide(title, body, options) {
   const text = `<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`;
   const blueprint = loadXml(text, { standIn: new StandIns().standIn });
   const { verdict, states, seconds } = verify(blueprint, options);
-  console.log(`${title}: ${blueprint.nodes.length} nodes, ${verdict}, ${states} states, ${seconds.toFixed(2)} s`);
+  return {
+    Tree: title,
+    Nodes: figure(blueprint.nodes.length),
+    Verdict: verdict,
+    States: figure(states),
+    ms: figure(seconds * 1000),
+  };
 }
 
 const pairs = `<Sequence>${many((n) => `<Fallback><Condition ID="C${n}"/><A${n}/></Fallback>`)}</Sequence>`;
-timeWide("Sequence of 1,000 Fallbacks", pairs, { exclusive: [["A0", "A999"]] });
 const guarded = `<ReactiveSequence>${many((n) => `<Condition ID="C${n}"/>`)}<Act/></ReactiveSequence>`;
-timeWide("ReactiveSequence of 1,000 conditions", guarded, { guard: [["C500", "Act"]] });
+printTable([
+  timeWide("Sequence of 1,000 Fallbacks", pairs, { exclusive: [["A0", "A999"]] }),
+  timeWide("ReactiveSequence of 1,000 conditions", guarded, { guard: [["C500", "Act"]] }),
+]);
 
 /** A file's main tree or, where it names none, each of its own trees. The project's folder has the subtrees. */
 function treesOf(file, project) {
@@ -44,7 +54,7 @@ function explore(blueprints) {
   return { throws };
 }
 
-if (existsSync(folder)) {
+if (folder !== undefined) {
   const counts = {
     exhaustive: 0,
     "exhaustive, and can throw": 0,

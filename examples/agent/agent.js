@@ -39,7 +39,7 @@ const blueprint = build(
     Plan({ question: "{question}", call: "{call}" }),
     RetryUntilSuccessful(
       { name: "Retry", num_attempts: 5 },
-      Timeout({ msec: 500 }, CallTool({ call: "{call}", result: "{facts}" })),
+      Timeout({ msec: 2000 }, CallTool({ call: "{call}", result: "{facts}" })),
     ),
     Answer({ facts: "{facts}", answer: "{answer}" }),
   ),

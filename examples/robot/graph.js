@@ -1,6 +1,6 @@
 // The ROS side of the simulation: topics, services and action servers, as a bridge sees them.
 
-export const EXECUTING = 2;
+const EXECUTING = 2;
 export const CANCELING = 3;
 export const SUCCEEDED = 4;
 export const CANCELED = 5;

@@ -1,7 +1,7 @@
 // The floor, the obstacles on it, and the robot's body.
 
 /** `#` is a wall and `D` the dock. A cell is half a metre wide; x runs right and y down from the top left cell. */
-export const OFFICE = [
+const OFFICE = [
   "#####################",
   "#.........#.........#",
   "#.D.................#",

@@ -4,11 +4,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Blueprint } from "../core/blueprint.ts";
 import type { Definition } from "../core/definition.ts";
 import { matches } from "../core/node.ts";
+import { printable } from "../core/report.ts";
 import type { TreeOptions } from "../core/tree.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
 import { loadFile } from "../node/load-file.ts";
 import { StandIns } from "../testing/stand-ins.ts";
-import { printable, printDiagnostics } from "./diagnostics.ts";
+import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
 
@@ -119,10 +120,15 @@ async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs
   return substitute(blueprint, Object.fromEntries(replacing));
 }
 
+/** Each `--package-path` may be a list, as AMENT_PREFIX_PATH is. */
+export function packagePathsOf({ packagePath }: Pick<LoadingOptions, "packagePath">): string[] | undefined {
+  return packagePath?.flatMap((paths) => paths.split(delimiter));
+}
+
 /** What the shared options say of how to read a file. The user's nodes come after Nav2's controls and `extra`, and win. */
 export async function readingOptions(options: LoadingOptions, extra: readonly Definition[] = []) {
   const { nodes, enums, env } = await importNodes(options.nodes);
-  const packagePaths = options.packagePath?.flatMap((paths) => paths.split(delimiter));
+  const packagePaths = packagePathsOf(options);
   return { nodes: [...nav2Controls, ...extra, ...nodes], enums, env, with: options.with, packagePaths };
 }
 

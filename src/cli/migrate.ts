@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { attempt, type Diagnostic } from "../core/diagnostic.ts";
+import { printable } from "../core/report.ts";
 import { describeFile } from "../node/load-file.ts";
 import { migrateFile } from "../node/migrate-file.ts";
 import { readText } from "../node/read-text.ts";
 import { migrateXml } from "../xml/migrate.ts";
-import { printable, printDiagnostics, printFile } from "./diagnostics.ts";
+import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { addLoadingOptions, type LoadingOptions, readingOptions } from "./loading.ts";
 

@@ -1,6 +1,7 @@
 import { LoadError } from "../core/diagnostic.ts";
 import { messageOf } from "../core/errors.ts";
-import { printable, printDiagnostics } from "./diagnostics.ts";
+import { printable } from "../core/report.ts";
+import { printDiagnostics } from "./diagnostics.ts";
 
 const OWN_FOLDER = new URL(".", import.meta.url).href;
 

@@ -1,7 +1,7 @@
+import { printable } from "../core/report.ts";
 import { createTree, type Tree } from "../core/tree.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
-import { printable } from "./diagnostics.ts";
 import { type Extras, type LoadingOptions, load } from "./loading.ts";
 import { joinEnvs } from "./node-modules.ts";
 

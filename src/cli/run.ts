@@ -1,14 +1,14 @@
 import { Console } from "node:console";
-import { type Command, InvalidArgumentError } from "commander";
-import { parseNumber } from "../blackboard/literals.ts";
+import type { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
+import { printable } from "../core/report.ts";
 import type { Status } from "../core/status.ts";
 import { createTree, type Tree } from "../core/tree.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
-import { printable } from "./diagnostics.ts";
 import { EXIT_FAULT, exitCodeOf } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
+import { count, milliseconds } from "./number-options.ts";
 import type { RosCommandOptions } from "./ros.ts";
 
 interface RunOptions extends LoadingOptions, RosCommandOptions {
@@ -29,27 +29,10 @@ interface Ending {
   readonly signal?: NodeJS.Signals;
 }
 
-function numberWhere(fits: (value: number) => boolean, expected: string): (text: string) => number {
-  return (text) => {
-    const value = parseNumber(text);
-    if (value === undefined || !fits(value)) throw new InvalidArgumentError(`Give ${expected}.`);
-    return value;
-  };
-}
-
 export function define(command: Command): void {
   addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, or a Groot2 project"))
-    .option(
-      "--ticks <n>",
-      "halt the tree after this many ticks",
-      numberWhere((n) => Number.isInteger(n) && n > 0, "a whole number, 1 or more"),
-    )
-    .option(
-      "--period <ms>",
-      "the time between ticks",
-      numberWhere((ms) => ms >= 0 && ms < Infinity, "milliseconds, 0 or more"),
-      10,
-    )
+    .option("--ticks <n>", "halt the tree after this many ticks", count)
+    .option("--period <ms>", "the time between ticks", milliseconds, 10)
     .option("--ros <url>", "run Nav2's nodes and your ROS nodes over the rosbridge at ws://HOST:PORT")
     .option("--ros-namespace <name>", "the namespace of ROS names that have no leading slash")
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")

@@ -1,23 +1,22 @@
-import { writeFileSync } from "node:fs";
-import { dirname, extname, relative, resolve, sep } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
-import { toSource } from "../analysis/verify/counterexample.ts";
+import type { Command } from "commander";
+import { slotOfKey } from "../analysis/verify/entry-plan.ts";
 import type { SearchProgress } from "../analysis/verify/options.ts";
-import { type Verification, verify } from "../analysis/verify/verify.ts";
+import { verify } from "../analysis/verify/verify.ts";
 import type { Blueprint } from "../core/blueprint.ts";
 import { matches } from "../core/node.ts";
 import { loadFile } from "../node/load-file.ts";
-import { formatRecording } from "../observe/recording-format.ts";
 import { StandIns } from "../testing/stand-ins.ts";
-import { printable, printDiagnostics } from "./diagnostics.ts";
+import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { firstEntries } from "./first-entries.ts";
-import { addLoadingOptions, collect, type LoadingOptions, readingOptions } from "./loading.ts";
+import { firstValue } from "./first-entries.ts";
+import { addLoadingOptions, collect, readingOptions } from "./loading.ts";
+import { positive } from "./number-options.ts";
+import { type EvidenceOptions, testPreamble, writeEvidence } from "./verify-evidence.ts";
 import { inJson, inWords } from "./verify-report.ts";
 
 type Texts = readonly string[];
 
-interface CommandOptions extends Omit<LoadingOptions, "set" | "mock"> {
+interface CommandOptions extends EvidenceOptions {
   readonly guard?: Texts;
   readonly exclusive?: Texts;
   readonly before?: Texts;
@@ -32,14 +31,7 @@ interface CommandOptions extends Omit<LoadingOptions, "set" | "mock"> {
   readonly once?: boolean;
   readonly maxSeconds: number;
   readonly maxMegabytes: number;
-  readonly record?: string;
-  readonly test?: string;
   readonly json?: boolean;
-}
-
-function positive(text: string): number {
-  if (Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("Give a number above 0.");
 }
 
 export function define(command: Command): void {
@@ -85,73 +77,15 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
     const [, key, list] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
     if (key === undefined) throw new UsageError(`--set takes a key and its values, as in mode=a,b; not "${text}".`);
     const items = list.startsWith("json:") ? [list] : list.split(",").map((item) => item.trim());
-    const parsed = items.map((item) => Object.values(firstEntries(blueprint, { [key]: item }))[0]);
+    const slot = slotOfKey(blueprint, key);
+    const parsed = items.map((item) => firstValue(blueprint, key, slot, item));
     values.set(key, [...(values.get(key) ?? []), ...parsed]);
   }
   return Object.fromEntries(values);
 }
 
-/** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */
-function testPreamble(file: string, options: CommandOptions): string {
-  const folder = dirname(resolve(options.test ?? "test.js"));
-  function near(path: string): string {
-    const url = relative(folder, path)
-      .split(sep)
-      .join("/")
-      .replace(/[%#?\\]/g, encodeURIComponent);
-    return toSource(url.startsWith("../") ? url : `./${url}`);
-  }
-  const beside = (path: string): string => `fileURLToPath(new URL(${near(path)}, import.meta.url))`;
-  const list = (name: string, paths: Texts | undefined): string[] =>
-    paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];
-  const modules = options.nodes ?? [];
-  const imports = modules.map((path) => `await import(${near(path)})`).join(", ");
-  return [
-    'import assert from "node:assert/strict";',
-    'import { test } from "node:test";',
-    'import { fileURLToPath } from "node:url";',
-    'import { replay } from "tickwood/analysis";',
-    'import { nav2Controls } from "tickwood/nav2";',
-    'import { loadFile } from "tickwood/node";',
-    'import { StandIns } from "tickwood/testing";',
-    "",
-    ...(modules.length === 0
-      ? []
-      : [
-          `const modules = [${imports}];`,
-          "const own = modules.flatMap(Object.values).flat().filter((each) => each?.behavior);",
-        ]),
-    `const blueprint = loadFile(${beside(file)}, {`,
-    modules.length === 0 ? "  nodes: nav2Controls," : "  nodes: [...nav2Controls, ...own],",
-    ...(modules.length === 0 ? [] : ["  enums: Object.assign({}, ...modules.map(({ enums }) => enums)),"]),
-    "  standIn: new StandIns().standIn,",
-    ...(options.tree === undefined ? [] : [`  tree: ${toSource(options.tree)},`]),
-    ...list("with", options.with),
-    ...list("packagePaths", options.packagePath),
-    "});",
-  ].join("\n");
-}
-
 function showProgress({ states, ticks, seconds }: SearchProgress): void {
   process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
-}
-
-/** Neither file is written over: each may be the only record of an earlier fault, or a test that was edited since. */
-function writeNew(path: string, text: string): void {
-  try {
-    writeFileSync(path, text, { flag: "wx" });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    throw new UsageError(`${path} exists already. Remove it, or give another name, such as new${extname(path)}.`);
-  }
-  process.stderr.write(`Wrote ${printable(path)}\n`);
-}
-
-function writeEvidence({ violations, neverFinishes }: Verification, preamble: string, options: CommandOptions): void {
-  const shown = [...violations, neverFinishes].find((finding) => finding?.counterexample)?.counterexample;
-  if (options.record !== undefined && shown !== undefined) writeNew(options.record, formatRecording(shown.recording));
-  const tests = violations.flatMap(({ test }) => test ?? []);
-  if (options.test !== undefined && tests.length > 0) writeNew(options.test, `${[preamble, ...tests].join("\n\n")}\n`);
 }
 
 async function run(file: string, options: CommandOptions): Promise<void> {

@@ -1,5 +1,13 @@
 import type { Result } from "../core/status.ts";
-import { type Breakpoint, checkBreakpoint, checkResult, type Hold, type Position } from "../observe/debugger.ts";
+import {
+  type Breakpoint,
+  checkBreakpoint,
+  checkResult,
+  endsStep,
+  type Hold,
+  type Position,
+  type Stepping,
+} from "../observe/debugger.ts";
 import { type Connection, Refusal } from "./connection.ts";
 import {
   type Hook,
@@ -25,7 +33,7 @@ export class RemoteDebugger {
   /** The publisher has hooks of another client. They stay until we need one. */
   hasRival = false;
   readonly points = new Map<number, Breakpoint>();
-  private stepping: "node" | "tick" | undefined;
+  private stepping: Stepping;
   private installed = new Map<number, Hook>();
   /** The wire uids of the hooks that the publisher has said it reached. */
   private reached: number[] = [];
@@ -49,7 +57,7 @@ export class RemoteDebugger {
     this.points.delete(keyOf(uid, position));
   }
 
-  goOn(stepping: "node" | "tick" | undefined, result: Result | undefined): void {
+  goOn(stepping: Stepping, result: Result | undefined): void {
     checkResult(result);
     this.stepping = stepping;
     if (this.held !== undefined) this.given = result;
@@ -104,12 +112,11 @@ export class RemoteDebugger {
     if (hook.once) this.installed.delete(keyOf(uid, position));
 
     const isReached = point !== undefined && (point.everyTick || !!point.force || position === "after" || !isRunning);
-    const endsStep = position === "before" && (this.stepping === "node" || (this.stepping === "tick" && uid === 1));
     if (isReached && point.once) this.clear(uid, position);
     if (hook.mode === MODE_REPLACE) return;
     this.waiting = { uid, position };
     this.given = undefined;
-    if (!endsStep && !isReached) return;
+    if (!endsStep(this.stepping, uid, position) && !isReached) return;
     this.held = this.waiting;
     this.stepping = undefined;
   }

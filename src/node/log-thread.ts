@@ -2,7 +2,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } f
 import { messageOf } from "../core/errors.ts";
 import type { Outline } from "../observe/outline.ts";
 import { createRing, RingWriter } from "./byte-ring.ts";
-import { startWorker } from "./socket-thread.ts";
+import { startWorker } from "./start-worker.ts";
 
 /** An open file and its first bytes, or a database to make. */
 export type LogTarget =

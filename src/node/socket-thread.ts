@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
-import { Script } from "node:vm";
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
+import { runInNewContext } from "node:vm";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker, workerData } from "node:worker_threads";
+import { startWorker } from "./start-worker.ts";
 
 interface Wiring<Data> {
   readonly data: Data;
@@ -11,15 +11,6 @@ interface Wiring<Data> {
 
 /** How often a hold looks at its condition unprompted, since that may depend on the time. */
 const RECHECK_MS = 100;
-
-/**
- * Starts one of the package's own workers. `entry` is a name from "imports" in package.json, which finds the built
- * file from any chunk. The program's own flags, such as loaders and `--input-type`, are not meant for it.
- */
-export function startWorker(entry: string, data: unknown, transferList: MessagePort[] = []): Worker {
-  const options = { workerData: data, transferList, execArgv: [], trackUnmanagedFds: false };
-  return new Worker(createRequire(import.meta.url).resolve(entry), options);
-}
 
 /** A worker thread that owns sockets. Its messages are served by the event loop or, while a tick is held, by `wait`. */
 export class SocketThread<FromWorker, ToWorker> {
@@ -65,9 +56,10 @@ export class SocketThread<FromWorker, ToWorker> {
     const serveUntilOver = (): void => {
       for (this.serve(); !isOver(); this.serve()) Atomics.wait(this.posted, 0, this.served, RECHECK_MS);
     };
-    // Signal handlers need the event loop. Only a script that is run this way can be interrupted without it.
+    // A SIGINT handler needs the event loop, which the hold blocks, and no worker gets signals. Taking the handlers
+    // off would let Ctrl-C kill the process with nothing halted. That leaves `breakOnSigint`, which only `vm` has.
     try {
-      new Script("serveUntilOver()").runInNewContext({ serveUntilOver }, { breakOnSigint: true });
+      runInNewContext("serveUntilOver()", { serveUntilOver }, { breakOnSigint: true });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_INTERRUPTED") throw error;
       // At once, so that a handler halts the tree before the held node acts.

@@ -5,9 +5,10 @@ import { closeSync, ftruncateSync, openSync, readSync, unlinkSync, writeSync } f
 import type Sqlite from "better-sqlite3";
 import { RUNNING } from "../core/status.ts";
 import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../observe/btcpp-transitions.ts";
-import { fromBtcppXml, fullPath, toBtcppXml } from "../observe/btcpp-xml.ts";
+import { fromBtcppXml, toBtcppXml } from "../observe/btcpp-xml.ts";
 import type { Outline } from "../observe/outline.ts";
 import { Recording } from "../observe/recording.ts";
+import { fullPath } from "../observe/scoped-names.ts";
 import type { LogSink } from "./log-worker.ts";
 import { loadPeer } from "./optional-peer.ts";
 

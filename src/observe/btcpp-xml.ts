@@ -42,11 +42,6 @@ export function blackboardName({ id, scope }: Instance): string {
   return scope === "" ? id : scope;
 }
 
-/** What BehaviorTree.CPP calls a node: `travel/turn`, or `travel/Script::7` if it has no name. */
-export function fullPath({ scope, id, name, uid }: OutlineNode): string {
-  return `${scope === "" ? "" : `${scope}/`}${name === id ? `${id}::${uid}` : name}`;
-}
-
 function nodeMarkup(node: OutlineNode, children: readonly OutlineNode[][]): Markup {
   const { uid, id, name, category } = node;
   const own = node.attributes.filter(([key]) => isXmlName(key) && !METADATA.includes(key));

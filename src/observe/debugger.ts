@@ -55,13 +55,20 @@ export interface DebuggerOptions {
   readonly onHold?: (hold: Hold | undefined) => void;
 }
 
+/** Where the step that is under way, if any, is to stop. */
+export type Stepping = "node" | "tick" | undefined;
+
+export function endsStep(stepping: Stepping, uid: number, position: Position): boolean {
+  return position === "before" && (stepping === "node" || (stepping === "tick" && uid === 1));
+}
+
 /** Breakpoints on one tree. They change no result unless told to, and cost nothing while there is none. */
 export class Debugger implements DebugControls {
   held: Hold | undefined;
   private readonly tree: Tree;
   private readonly options: DebuggerOptions;
   private readonly points = { before: new Map<number, Breakpoint>(), after: new Map<number, Breakpoint>() };
-  private stepping: "node" | "tick" | undefined;
+  private stepping: Stepping;
   private given: Result | undefined;
   private stopIntercepting: (() => void) | undefined;
 
@@ -100,7 +107,7 @@ export class Debugger implements DebugControls {
     this.resume();
   }
 
-  private goOn(stepping: "node" | "tick" | undefined, result: Result | undefined): void {
+  private goOn(stepping: Stepping, result: Result | undefined): void {
     checkResult(result);
     this.stepping = stepping;
     if (this.held !== undefined) this.given = result;
@@ -126,10 +133,9 @@ export class Debugger implements DebugControls {
     const isReached =
       point !== undefined &&
       (point.everyTick || point.force !== undefined || (status ?? this.tree.status(node)) !== "RUNNING");
-    const endsStep = position === "before" && (this.stepping === "node" || (this.stepping === "tick" && uid === 1));
     if (isReached && point.once) this.clearBreakpoint(uid, position);
     const forced = isReached ? point.force : undefined;
-    const stops = endsStep || (isReached && forced === undefined);
+    const stops = endsStep(this.stepping, uid, position) || (isReached && forced === undefined);
     return (stops ? this.hold({ uid, position, status }) : undefined) ?? forced;
   }
 

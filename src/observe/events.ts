@@ -72,7 +72,7 @@ export function writeEvent({ scope, key, value }: EntryView, tick: number, time:
 }
 
 /** How a tree stands now, as the events that would take a new tree there. */
-export function presentState(tree: Tree, time: number): TreeEvent[] {
+function presentState(tree: Tree, time: number): TreeEvent[] {
   const tick = tree.ticks;
   const events: TreeEvent[] = [];
   for (const node of tree.blueprint.nodes) {

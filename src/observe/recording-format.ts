@@ -78,7 +78,7 @@ function isOutline({ id, nodes, models }: Outline): boolean {
 }
 
 /** What `read` gives, or `undefined` where the data is too malformed even to be checked. */
-function attempt<T>(read: () => T): T | undefined {
+function unlessMalformed<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -87,7 +87,7 @@ function attempt<T>(read: () => T): T | undefined {
 }
 
 function decodeHeader(line: string): Recording {
-  const header = attempt(() => JSON.parse(line));
+  const header = unlessMalformed(() => JSON.parse(line));
   if (header?.format !== FORMAT) {
     const isOurs = header === undefined && line.includes(FORMAT);
     throw new Error(isOurs ? "It is cut off or damaged within its tree, in line 1." : NOT_A_RECORDING);
@@ -97,7 +97,7 @@ function decodeHeader(line: string): Recording {
       `It has version ${JSON.stringify(header.version)} of the format, and this Tickwood reads ${VERSION}.`,
     );
   }
-  if (!attempt(() => isOutline(header.outline))) throw new Error("The tree in line 1 is damaged.");
+  if (!unlessMalformed(() => isOutline(header.outline))) throw new Error("The tree in line 1 is damaged.");
   return new Recording(header.outline, Number(header.startedAt));
 }
 
@@ -115,8 +115,8 @@ export function parseRecording(lines: Iterable<string>): Recording {
       continue;
     }
     const { outline } = recording;
-    const event = attempt(() => decodeEvent(line));
-    if (event !== undefined && attempt(() => isSound(event, outline))) recording.append(event);
+    const event = unlessMalformed(() => decodeEvent(line));
+    if (event !== undefined && unlessMalformed(() => isSound(event, outline))) recording.append(event);
     else damaged = number;
   }
   if (recording === undefined) throw new Error("It is empty.");

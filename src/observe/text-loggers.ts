@@ -6,6 +6,7 @@ import type { Tree } from "../core/tree.ts";
 import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
 import { previewText } from "./preview.ts";
+import { scopedName } from "./scoped-names.ts";
 
 /** What the console and JSON-lines loggers take. */
 export interface LoggerOptions {
@@ -72,7 +73,7 @@ export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): (
     },
     ({ scope, key, value }, time) => {
       const change = value === undefined ? "is unset" : `= ${previewText(value, LONGEST_VALUE)}`;
-      print(tree.ticks, time, "SET", `${scope === "" ? key : `${scope}/${key}`} ${change}`);
+      print(tree.ticks, time, "SET", `${scopedName(scope, key)} ${change}`);
     },
   );
 }

@@ -1,5 +1,6 @@
 export type { GoalFailure } from "./goal.ts";
-export type { FromInputs, RosEnv } from "./needs.ts";
+export type { RosEnv } from "./needs.ts";
+export type { FromInputs } from "./node-parts.ts";
 export { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "./rclnodejs.ts";
 export { Ros, type RosOptions } from "./ros.ts";
 export { type RosActionSpec, rosAction } from "./ros-action.ts";

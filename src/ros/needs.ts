@@ -11,13 +11,6 @@ export interface RosEnv {
   readonly ros: Ros;
 }
 
-/** A fixed value, or one that comes from the node's inputs. */
-export type FromInputs<P extends Ports, T> = T | ((inputs: Inputs<P>) => T);
-
-export function resolve<P extends Ports, T extends string | number>(value: FromInputs<P, T>, inputs: Inputs<P>): T {
-  return typeof value === "function" ? value(inputs) : value;
-}
-
 /** Whether a node is ready for its first tick, or has waited long enough. */
 export type Readiness = (waitedMs: number) => boolean;
 
@@ -35,13 +28,6 @@ export function withNeed<P extends Ports, Env, Typed extends Definition & { read
 /** The tree that a callback runs in. */
 export function treeOf(context: object): TreeState {
   return (context as BaseContext).tree;
-}
-
-/** A number that grows whenever the entry behind one of these ports is written. */
-export function writesTo(context: object, ports: readonly PropertyKey[]): number {
-  const { versions } = treeOf(context);
-  const { bindings } = (context as BaseContext).owner();
-  return bindings.reduce((sum, { name, slot }) => sum + ((ports.includes(name) && versions[slot]) || 0), 0);
 }
 
 /** The connection in `env`. Its first use in a tree prepares that whole tree, in case nobody has. */

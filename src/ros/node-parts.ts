@@ -1,9 +1,17 @@
-import type { Ports } from "../blackboard/ports.ts";
+import type { Inputs, Ports } from "../blackboard/ports.ts";
+import type { BaseContext } from "../core/base-context.ts";
 import type { Context } from "../core/context.ts";
 import type { ActionSpec, Outcome } from "../core/leaves.ts";
 import type { Result } from "../core/status.ts";
-import type { RosEnv } from "./needs.ts";
+import { type RosEnv, treeOf } from "./needs.ts";
 import type { Ros } from "./ros.ts";
+
+/** A fixed value, or one that comes from the node's inputs. */
+export type FromInputs<P extends Ports, T> = T | ((inputs: Inputs<P>) => T);
+
+export function resolve<P extends Ports, T extends string | number>(value: FromInputs<P, T>, inputs: Inputs<P>): T {
+  return typeof value === "function" ? value(inputs) : value;
+}
 
 /** What any long-running ROS node may declare, as other actions do. */
 export interface RosNodeSpec<P extends Ports>
@@ -40,4 +48,11 @@ export function wakeWhen(context: Pick<Context, "defer" | "wake">, ros: Ros, isD
     context.wake();
   });
   context.defer(stop);
+}
+
+/** A number that grows whenever the entry behind one of these ports is written. */
+export function writesTo(context: object, ports: readonly PropertyKey[]): number {
+  const { versions } = treeOf(context);
+  const { bindings } = (context as BaseContext).owner();
+  return bindings.reduce((sum, { name, slot }) => sum + ((ports.includes(name) && versions[slot]) || 0), 0);
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "../core/errors.ts";
-import { Ros, type RosOptions } from "./ros.ts";
+import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
 import { type Timing, timingOf } from "./timing.ts";
 import type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "./transport.ts";
@@ -170,7 +170,7 @@ class Rclnodejs implements Transport {
   }
 
   async close(): Promise<void> {
-    this.fault = "the connection to ROS was closed";
+    this.fault = CLOSED;
     for (const cleanup of this.cleanups) cleanup();
   }
 

@@ -5,8 +5,17 @@ import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
 import type { TickResult } from "../core/status.ts";
 import type { ActionServer } from "./action-server.ts";
 import type { Goal, GoalFailure } from "./goal.ts";
-import { type FromInputs, type RosEnv, resolve, rosOf, withNeed, writesTo } from "./needs.ts";
-import { checkType, engineOptions, type RosNodeSpec, resultOf, wakeWhen } from "./node-parts.ts";
+import { type RosEnv, rosOf, withNeed } from "./needs.ts";
+import {
+  checkType,
+  engineOptions,
+  type FromInputs,
+  type RosNodeSpec,
+  resolve,
+  resultOf,
+  wakeWhen,
+  writesTo,
+} from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
 import { sameValue } from "./same-value.ts";
 import type { Message } from "./transport.ts";
@@ -44,6 +53,10 @@ interface State {
   feedback?: Message;
 }
 
+function faultOf(ros: Ros, { presence }: ActionServer): string | undefined {
+  return ros.goalFault ?? presence.fault;
+}
+
 /** Cancels what is still active. Whatever ends the node, the next action waits for the confirmation. */
 function stopAll({ goals }: State): Promise<unknown> | undefined {
   const stops = goals.filter(({ isOver }) => !isOver).map((goal) => goal.stop());
@@ -71,7 +84,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
   }
 
   function refusal(context: Context<P>, ros: Ros, server: ActionServer): "FAILURE" | undefined {
-    const reason = ros.goalFault ?? server.presence.fault;
+    const reason = faultOf(ros, server);
     return reason === undefined ? undefined : fail(context, { kind: "unsent", reason });
   }
 
@@ -133,8 +146,11 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       const { state } = context;
       const server = state.server as ActionServer;
       context.defer(() => stopAll(state));
-      wakeWhen(context, env.ros, () => isSettled(env.ros, server));
-      return onRunning(context, env);
+      // The halts since `canStart` may have closed the connection. That is for the next tick to say.
+      if (faultOf(env.ros, server) !== undefined) context.wake();
+      else if (server.presence.state === "present") send(context, server);
+      else wakeWhen(context, env.ros, () => isSettled(env.ros, server));
+      return "RUNNING";
     },
     onRunning,
     onHalted: spec.onHalted,

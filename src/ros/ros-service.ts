@@ -3,8 +3,16 @@ import type { ActionContext, Context } from "../core/context.ts";
 import type { LeafDefinition } from "../core/definition.ts";
 import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
 import type { TickResult } from "../core/status.ts";
-import { type FromInputs, type RosEnv, resolve, rosOf, withNeed } from "./needs.ts";
-import { checkType, engineOptions, type RosNodeSpec, resultOf, wakeWhen } from "./node-parts.ts";
+import { type RosEnv, rosOf, withNeed } from "./needs.ts";
+import {
+  checkType,
+  engineOptions,
+  type FromInputs,
+  type RosNodeSpec,
+  resolve,
+  resultOf,
+  wakeWhen,
+} from "./node-parts.ts";
 import type { Presence } from "./presence.ts";
 import type { Ros } from "./ros.ts";
 import type { Endpoint, Message, Reply } from "./transport.ts";
@@ -25,6 +33,10 @@ interface State {
   service?: Presence;
   reply?: Reply;
   answered?: Promise<void>;
+}
+
+function faultOf(ros: Ros, service: Presence): string | undefined {
+  return ros.fault ?? service.fault;
 }
 
 /** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
@@ -73,7 +85,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
     const { reply, answered } = context.state;
     const service = context.state.service as Presence;
     if (answered === undefined) {
-      const reason = ros.fault ?? service.fault;
+      const reason = faultOf(ros, service);
       if (reason !== undefined) return context.fail(reason);
       // A request that is sent before its server has been found is lost.
       if (isSettled(ros, service)) send(context, ros, service.server);
@@ -91,12 +103,16 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
     canStart(context, env) {
       const ros = rosOf(context, env);
       context.state.service = serviceOf(ros, context.inputs);
-      const reason = ros.fault ?? context.state.service.fault;
+      const reason = faultOf(ros, context.state.service);
       return reason === undefined ? (spec.canStart?.(context, env) ?? true) : context.fail(reason);
     },
     onStart(context, env) {
-      wakeWhen(context, env.ros, () => isSettled(env.ros, context.state.service as Presence));
-      return onRunning(context, env);
+      const service = context.state.service as Presence;
+      // The halts since `canStart` may have closed the connection. That is for the next tick to say.
+      if (faultOf(env.ros, service) !== undefined) context.wake();
+      else if (isSettled(env.ros, service)) send(context, env.ros, service.server);
+      else wakeWhen(context, env.ros, () => isSettled(env.ros, service));
+      return "RUNNING";
     },
     onRunning,
     onHalted: ({ state }) => (state.reply === undefined ? state.answered : undefined),

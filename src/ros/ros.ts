@@ -4,8 +4,9 @@ import type { TreeState } from "../core/tree-state.ts";
 import { ActionServer } from "./action-server.ts";
 import { watchNeeds } from "./needs.ts";
 import { Presence } from "./presence.ts";
+import { Pulse } from "./pulse.ts";
 import type { Session } from "./session.ts";
-import { Pulse, type Timing, timingOf } from "./timing.ts";
+import { type Timing, timingOf } from "./timing.ts";
 import { Topic } from "./topic.ts";
 import type { Endpoint, Qos, Transport } from "./transport.ts";
 
@@ -15,6 +16,7 @@ export interface RosOptions extends Partial<Timing> {
   readonly namespace?: string;
 }
 
+export const CLOSED = "the connection to ROS was closed";
 const FULL_NAME = /^(\/[A-Za-z_]\w*)+$/;
 
 type Publish = ReturnType<Transport["advertise"]>;
@@ -47,7 +49,7 @@ export class Ros {
 
   /** Why nothing can be sent now, if that is so. */
   get fault(): string | undefined {
-    return this.closing === undefined ? this.session.transport.fault : "the connection to ROS was closed";
+    return this.closing === undefined ? this.session.transport.fault : CLOSED;
   }
 
   /** Why no goal can be sent now, if that is so: `fault`, or a bridge whose settings keep it from cancelling. */
@@ -165,11 +167,10 @@ export class Ros {
   }
 
   private async shutDown(): Promise<void> {
-    const reason = "the connection to ROS was closed";
     const goals = [...this.actions.values()].flatMap((server) => [...server.goals]);
-    for (const goal of goals) goal.withdraw(reason);
+    for (const goal of goals) goal.withdraw(CLOSED);
     await this.until(() => !goals.some((goal) => goal.isStopping));
-    for (const goal of goals) goal.abandon(reason);
+    for (const goal of goals) goal.abandon(CLOSED);
     this.pulse.stop();
     await this.session.transport.close();
     this.changed();

@@ -8,6 +8,7 @@ import type { TickResult } from "../core/status.ts";
 import { rebuild, withoutRequired } from "./rebuild.ts";
 import { select } from "./select.ts";
 import { isStandIn, readPlan } from "./stand-ins.ts";
+import { givenPorts } from "./undefined-nodes.ts";
 
 /** What a mock answers in one tick. */
 export type MockAnswer = TickResult | boolean;
@@ -52,8 +53,7 @@ function answersOf(node: NodeRecord, mock: string | boolean | readonly MockAnswe
 /** Where the node has no definition, nothing says which way its ports go. */
 function portsOf({ definition, description, isSubtree }: NodeRecord): Ports {
   if (!isSubtree && !isStandIn(definition)) return withoutRequired(definition.ports);
-  const names = description.attributes.map(({ name }) => name).filter((name) => !/^(name$|ID$|_)/.test(name));
-  return Object.fromEntries(names.map((name) => [name, OPEN_PORT]));
+  return Object.fromEntries(givenPorts(description).map((name) => [name, OPEN_PORT]));
 }
 
 /** A mock keeps the kind of its node, so that it displaces what the node would. Other mocks are sync unless they run. */

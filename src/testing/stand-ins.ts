@@ -7,6 +7,7 @@ import type { Description, NodeCategory, NodeDescription, NodeModel, PortDirecti
 import { matches, nameOf, type TreeNode } from "../core/node.ts";
 import type { TickResult } from "../core/status.ts";
 import { didYouMean, listOf } from "../core/suggest.ts";
+import { givenPorts, nodeModelsOf } from "./undefined-nodes.ts";
 
 /** What `StandIns` takes. */
 export interface StandInOptions {
@@ -102,7 +103,7 @@ export class StandIns {
     this.found.set(`${standIn.category} ${node.id}`, standIn);
     const isSync = standIn.category === "Action" && this.fixed && !this.mayRun(node);
     const kind = isSync ? "syncAction" : KINDS[standIn.category as keyof typeof KINDS];
-    const names = node.attributes.map(({ name }) => name).filter((name) => !/^(name$|ID$|_)/.test(name));
+    const names = givenPorts(node);
     const directions = names.map((name) => model?.ports.find((port) => port.name === name)?.direction ?? "input");
     const key = JSON.stringify([node.id, kind, names, directions]);
     let definition = this.definitions.get(key);
@@ -150,12 +151,8 @@ export class StandIns {
   }
 
   private modelsOf(description: Description): Map<string, NodeModel> {
-    let models = this.models.get(description);
-    if (models === undefined) {
-      const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
-      models = new Map(ofNodes.reverse().map((model) => [model.id, model]));
-      this.models.set(description, models);
-    }
+    const models = this.models.get(description) ?? nodeModelsOf(description);
+    this.models.set(description, models);
     return models;
   }
 

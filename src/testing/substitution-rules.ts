@@ -8,6 +8,7 @@ import { STATUSES, type TickResult } from "../core/status.ts";
 import { didYouMean } from "../core/suggest.ts";
 import { t } from "../core/t.ts";
 import { builtinNodes } from "../nodes/index.ts";
+import { fullPath } from "../observe/scoped-names.ts";
 
 /** One entry of `TestNodeConfigs`. */
 interface TestNodeConfig {
@@ -98,8 +99,7 @@ function selectorOf(filter: string): Selector {
   const pattern = new RegExp(`^${literal.replaceAll("?", ".").replace(/\*+/g, ".*")}$`, "s");
   return (node: TreeNode) => {
     const { id, name, uid, scope } = node as NodeRecord;
-    const path = `${scope.path === "" ? "" : `${scope.path}/`}${name === id ? `${id}::${uid}` : name}`;
-    return filter === name || filter === id || pattern.test(path);
+    return filter === name || filter === id || pattern.test(fullPath({ scope: scope.path, id, name, uid }));
   };
 }
 

@@ -100,7 +100,7 @@ describe("a run that is interrupted", () => {
 
   test("by its reader's leaving halts the tree, and says nothing", async () => {
     const body = "<ReactiveSequence><AlwaysSuccess/><Drive/></ReactiveSequence>";
-    const running = runWith(DRIVE, body, ["--all", "--period", "200"]);
+    const running = runWith(DRIVE, body, ["--all", "--period", "1000"]);
     await running.printed("Drive");
     running.child.stdout.destroy();
     expect(await running).toMatchObject({ code: 141, stderr: "stood still\n" });

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { parseRecording } from "tickwood/observe";
 import { expect, test } from "vitest";
 import { fileOf } from "../analysis/verify/support.ts";
@@ -82,4 +82,32 @@ test.each([
 ])("wrong usage exits with 2: %j", async (words, message) => {
   const { code, stderr } = await tickwood(["verify", "a.xml", ...words], folderWith({ "a.xml": plain }));
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("--set takes a subtree's own key without a warning, and refuses a key that nothing uses once", async () => {
+  const inner = '<BehaviorTree ID="Go"><ScriptCondition code="mode == 1"/></BehaviorTree>';
+  const folder = folderWith({ "a.xml": fileOf('<SubTree ID="Go" name="go"/>', inner) });
+  const verifyWith = (set) => tickwood(["verify", "a.xml", "--set", set], folder);
+  const { code, stdout, stderr } = await verifyWith("go/mode=1,2");
+  expect([code, stdout, stderr]).toEqual([0, expect.stringContaining("{go/mode} is one of 1, 2"), ""]);
+  expect((await verifyWith("go/mod=1,2")).stderr).toBe(
+    'error: No node uses the key "go/mod". Did you mean "go/mode"?\n',
+  );
+});
+
+test("a counterexample's test loads the nodes and packages that the command did", async () => {
+  const nodes = `import { condition } from "tickwood";
+    export default { Ok: condition("BatteryOk", { tick: () => true }), enums: { FAST: 2 } };`;
+  const body = '<Sequence><ScriptCondition code="FAST == 2"/><BatteryOk/><SubTree ID="Go"/></Sequence>';
+  const folder = folderWith({
+    "a.xml": fileOf(body, '<include ros_pkg="nav" path="go.xml"/>'),
+    "two/nav/go.xml": '<root BTCPP_format="4"><BehaviorTree ID="Go"><Drive/></BehaviorTree></root>',
+    "nodes.mjs": nodes,
+  });
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(inProject(""), join(folder, "node_modules/tickwood"));
+  const loading = ["--nodes", "nodes.mjs", "--package-path", `one${delimiter}two`];
+  expect((await tickwood(["verify", "a.xml", ...GUARD, ...loading, "--test", "a.test.mjs"], folder)).code).toBe(1);
+  const { stdout } = await launch(process.execPath, [join(folder, "a.test.mjs")]);
+  expect(stdout).toMatch("Drive runs in a tick in which BatteryOk is false");
 });

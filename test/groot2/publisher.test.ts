@@ -160,10 +160,16 @@ describe.skipIf(!zmq)("the publisher", () => {
 
   test("lets the tree go when the client falls silent, and lets the process end", async () => {
     const { ask, notices, startTick, line, child, ended } = await remote(RUNS, { heartbeatMs: 1000 });
-    await ask("I", hook());
-    startTick();
-    await notices.receive();
-    expect(await line()).toBe("RUNNING");
+    // On a busy machine the client may already count as silent when the tick comes, and then nothing is held.
+    let wasHeld = false;
+    void notices.receive().then(() => {
+      wasHeld = true;
+    });
+    while (!wasHeld) {
+      await ask("I", hook());
+      startTick();
+      expect(await line()).toBe("RUNNING");
+    }
     expect(JSON.parse((await ask("D"))[1])).toEqual([hook({ enabled: false })]);
     child.stdin.end();
     expect(await ended).toMatchObject({ code: 0, stderr: "" });

@@ -41,7 +41,7 @@ export function addAdder(graph, name = "/add_two_ints", takesMs = 5) {
 }
 
 /** Sockets to a bridge, in memory and on a virtual clock. Like TCP, each keeps its frames in order. */
-export class Network {
+class Network {
   /** The text of each frame that a client has sent. */
   sent = [];
   isDown = false;

@@ -3,6 +3,7 @@ import type { Blueprint } from "../../core/blueprint.ts";
 import type { NodeRecord } from "../../core/node.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { t } from "../../core/t.ts";
+import { scopedName } from "../../observe/scoped-names.ts";
 import { type EntryUse, EntryUses } from "./entry-uses.ts";
 import type { FreeNode } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
@@ -63,7 +64,7 @@ function findDeciding({ uses, comparisons, calculations }: EntryUses, families: 
 }
 
 function nameOfEntry({ scope, key }: EntryAddress): string {
-  return scope.parent === undefined ? key : `${scope.path}/${key}`;
+  return scopedName(scope.path, key);
 }
 
 export function labelOfEntry(address: EntryAddress): string {

@@ -6,6 +6,7 @@ import { builtinNodes } from "../../nodes/index.ts";
 import { RunTree } from "../../nodes/run-tree.ts";
 import { select } from "../../testing/select.ts";
 import { isStandIn } from "../../testing/stand-ins.ts";
+import { nodeModelsOf } from "../../testing/undefined-nodes.ts";
 import type { Claims, Setting } from "./options.ts";
 
 /** An `async` action never finishes in its starting tick. A `parent` ticks any of its children, and answers anything. */
@@ -72,8 +73,7 @@ function describeFree(node: NodeRecord, kind: FreeKind, model: NodeModel | undef
 /** By the index of each node: what it is, if it is free. */
 export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Setting): (FreeNode | undefined)[] {
   const { records, description } = blueprint;
-  const ofNodes = description.models.filter(({ category }) => category !== "SubTree");
-  const models = new Map(ofNodes.reverse().map((model) => [model.id, model]));
+  const models = nodeModelsOf(description);
   const kinds = records.map(kindByDefinition);
 
   for (const node of (options.free ?? []).flatMap((selector) => select(blueprint, selector))) {

@@ -6,7 +6,7 @@ import type { Transition } from "../../core/transition.ts";
 import { watchEvents } from "../../observe/events.ts";
 import { outlineOf } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
-import { shortLabels } from "../../testing/select.ts";
+import { shortLabels } from "../../testing/short-labels.ts";
 import { verbOf } from "../../testing/trace.ts";
 import type { Chooser, Question } from "./choices.ts";
 import { labelOfEntry } from "./entry-plan.ts";

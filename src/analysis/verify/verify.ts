@@ -2,11 +2,12 @@ import { Blueprint } from "../../core/blueprint.ts";
 import type { TreeNode } from "../../core/node.ts";
 import { select } from "../../testing/select.ts";
 import { listAssumptions } from "./assumptions.ts";
-import { type Counterexample, tellRun, writeTest } from "./counterexample.ts";
+import { type Counterexample, tellRun } from "./counterexample.ts";
 import { Lessons } from "./lessons.ts";
 import { checkOptions, type VerifyOptions } from "./options.ts";
 import { NO_ERRORS } from "./properties.ts";
 import { Search } from "./search.ts";
+import { writeTest } from "./test-source.ts";
 
 /** `holds` is only said after an exhaustive search. */
 export type VerifyVerdict = "holds" | "violated" | "incomplete";

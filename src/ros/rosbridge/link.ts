@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
-import { Pulse, type Timing } from "../timing.ts";
+import { Pulse } from "../pulse.ts";
+import type { Timing } from "../timing.ts";
 import type { Message } from "../transport.ts";
 import { decode } from "./codec.ts";
 

@@ -1,0 +1,77 @@
+import { writeFileSync } from "node:fs";
+import { dirname, extname, relative, resolve, sep } from "node:path";
+import { toSource } from "../analysis/verify/test-source.ts";
+import type { Verification } from "../analysis/verify/verify.ts";
+import { printable } from "../core/report.ts";
+import { formatRecording } from "../observe/recording-format.ts";
+import { UsageError } from "./exit.ts";
+import { type LoadingOptions, packagePathsOf } from "./loading.ts";
+
+/** The files that counterexamples go to, and how their tree was loaded. */
+export interface EvidenceOptions extends Omit<LoadingOptions, "set" | "mock"> {
+  readonly record?: string;
+  readonly test?: string;
+}
+
+/** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */
+export function testPreamble(file: string, options: EvidenceOptions): string {
+  const folder = dirname(resolve(options.test ?? "test.js"));
+  function near(path: string): string {
+    const url = relative(folder, path)
+      .split(sep)
+      .join("/")
+      .replace(/[%#?\\]/g, encodeURIComponent);
+    return toSource(url.startsWith("../") ? url : `./${url}`);
+  }
+  const beside = (path: string): string => `fileURLToPath(new URL(${near(path)}, import.meta.url))`;
+  const list = (name: string, paths: readonly string[] | undefined): string[] =>
+    paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];
+  const modules = options.nodes ?? [];
+  const imports = modules.map((path) => `await import(${near(path)})`).join(", ");
+  return [
+    'import assert from "node:assert/strict";',
+    'import { test } from "node:test";',
+    'import { fileURLToPath } from "node:url";',
+    'import { replay } from "tickwood/analysis";',
+    'import { nav2Controls } from "tickwood/nav2";',
+    'import { loadFile } from "tickwood/node";',
+    'import { StandIns } from "tickwood/testing";',
+    "",
+    ...(modules.length === 0
+      ? []
+      : [
+          `const modules = [${imports}].map((each) => ({ ...each.default, ...each }));`,
+          "const own = modules.flatMap(Object.values).flat(2).filter((each) => each?.behavior && !each.subtree);",
+        ]),
+    `const blueprint = loadFile(${beside(file)}, {`,
+    modules.length === 0 ? "  nodes: nav2Controls," : "  nodes: [...nav2Controls, ...own],",
+    ...(modules.length === 0 ? [] : ["  enums: Object.assign({}, ...modules.map(({ enums }) => enums)),"]),
+    "  standIn: new StandIns().standIn,",
+    ...(options.tree === undefined ? [] : [`  tree: ${toSource(options.tree)},`]),
+    ...list("with", options.with),
+    ...list("packagePaths", packagePathsOf(options)),
+    "});",
+  ].join("\n");
+}
+
+/** Neither file is written over: each may be the only record of an earlier fault, or a test that was edited since. */
+function writeNew(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    throw new UsageError(`${path} exists already. Remove it, or give another name, such as new${extname(path)}.`);
+  }
+  process.stderr.write(`Wrote ${printable(path)}\n`);
+}
+
+export function writeEvidence(
+  { violations, neverFinishes }: Verification,
+  preamble: string,
+  options: EvidenceOptions,
+): void {
+  const shown = [...violations, neverFinishes].find((finding) => finding?.counterexample)?.counterexample;
+  if (options.record !== undefined && shown !== undefined) writeNew(options.record, formatRecording(shown.recording));
+  const tests = violations.flatMap(({ test }) => test ?? []);
+  if (options.test !== undefined && tests.length > 0) writeNew(options.test, `${[preamble, ...tests].join("\n\n")}\n`);
+}
