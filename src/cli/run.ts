@@ -5,7 +5,7 @@ import { printable } from "../core/report.ts";
 import type { Status } from "../core/status.ts";
 import { createTree, type Tree } from "../core/tree.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
-import { EXIT_FAULT, exitCodeOf } from "./exit.ts";
+import { EXIT_FAULT, exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
 import { count, milliseconds } from "./number-options.ts";
@@ -83,6 +83,9 @@ async function run(file: string, options: RunOptions): Promise<void> {
   if (options.ros !== undefined) {
     const { withRobot } = await import("./ros.ts");
     return withRobot(file, { ...options, ros: options.ros }, extras, (tree) => runAndRecord(tree, options));
+  }
+  if ((options.rosNamespace ?? options.rosNode) !== undefined) {
+    throw new UsageError("--ros-namespace and --ros-node need a robot. Add --ros ws://HOST:PORT.");
   }
   const { blueprint, treeOptions } = await load(file, options, extras);
   await runAndRecord(createTree(blueprint, treeOptions), options);

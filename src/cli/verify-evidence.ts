@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
+import { InvalidArgumentError } from "commander";
 import { toSource } from "../analysis/verify/test-source.ts";
 import type { Verification } from "../analysis/verify/verify.ts";
 import { printable } from "../core/report.ts";
@@ -11,6 +12,12 @@ import { type LoadingOptions, packagePathsOf } from "./loading.ts";
 export interface EvidenceOptions extends Omit<LoadingOptions, "set" | "mock"> {
   readonly record?: string;
   readonly test?: string;
+}
+
+/** The other formats of `run --record` would lose the ticks and causes that a counterexample is about. */
+export function recordingPath(path: string): string {
+  if (extname(path).toLowerCase() === ".twlog") return path;
+  throw new InvalidArgumentError("Give a name that ends in .twlog.");
 }
 
 /** What a counterexample's test needs before it: the imports, and the tree loaded as the command has loaded it. */

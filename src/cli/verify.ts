@@ -11,7 +11,7 @@ import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { addLoadingOptions, collect, readingOptions } from "./loading.ts";
 import { positive } from "./number-options.ts";
-import { type EvidenceOptions, testPreamble, writeEvidence } from "./verify-evidence.ts";
+import { type EvidenceOptions, recordingPath, testPreamble, writeEvidence } from "./verify-evidence.ts";
 import { inJson, inWords } from "./verify-report.ts";
 
 type Texts = readonly string[];
@@ -55,7 +55,7 @@ export function define(command: Command): void {
     .optionsGroup("The search and its output:")
     .option("--max-seconds <n>", "the cap on time", positive, 30)
     .option("--max-megabytes <n>", "the cap on the memory that states take", positive, 512)
-    .option("--record <file>", "write the first counterexample as a recording for tickwood view")
+    .option("--record <file>", "write the first counterexample as a .twlog, for tickwood view", recordingPath)
     .option("--test <file>", "write the counterexamples as a test file")
     .option("--json", "print the result as one line of JSON")
     .action(run);

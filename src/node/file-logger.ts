@@ -22,7 +22,9 @@ function create(path: string, overwrite: boolean): number {
     return openSync(path, overwrite ? "w" : "wx");
   } catch (cause) {
     const exists = (cause as NodeJS.ErrnoException).code === "EEXIST";
-    const problem = exists ? "it exists. Choose another name, or ask to overwrite it" : systemReason(cause);
+    const problem = exists
+      ? "it exists. Choose another name, or give the option overwrite (--overwrite)"
+      : systemReason(cause);
     throw new Error(`Cannot record to ${path}: ${problem}.`, { cause });
   }
 }

@@ -34,7 +34,9 @@ export function treeOf(context: object): TreeState {
 export function rosOf(context: object, env: RosEnv): Ros {
   const ros = env?.ros;
   if (typeof ros?.learn !== "function") {
-    throw new TypeError("it needs a connection: give createTree the option env: { ros: connectRosbridge(url) }.");
+    throw new TypeError(
+      "it needs a connection: give createTree the option env: { ros: connectRosbridge(url) }, or run with --ros URL.",
+    );
   }
   ros.learn(treeOf(context));
   return ros;

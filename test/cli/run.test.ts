@@ -240,6 +240,7 @@ test.each([
   ['<Condition ID="Ok"/>', ["--mock", "Ok=RS"], /never RUNNING/],
   ["<Drive/>", ["--mock", "Drive"], /too many arguments/],
   ["<Drive/>", ["--ticks", "0"], /a whole number, 1 or more/],
+  ["<Drive/>", ["--mock", "--ros-namespace", "r1"], /Add --ros ws:/],
   ["<Drive/>", ["--period", "1,5"], /milliseconds/],
   ["<Drive/>", ["--set", "goal"], /key=value/],
   ["<Drive/>", ["--mock", "--set", "goal=json:{"], /goal is not JSON/],

@@ -79,6 +79,7 @@ test.each([
   [["--reachable", "Drve"], 'Did you mean "Drive"?'],
   [["--set", "mode"], "as in mode=a,b"],
   [["--max-seconds", "0"], "above 0"],
+  [["--record", "a.btlog"], "ends in .twlog"],
 ])("wrong usage exits with 2: %j", async (words, message) => {
   const { code, stderr } = await tickwood(["verify", "a.xml", ...words], folderWith({ "a.xml": plain }));
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
