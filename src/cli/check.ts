@@ -3,7 +3,8 @@ import { nav2Leaves } from "../nav2/list.ts";
 import { checkFiles, type FileCheck } from "../node/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
-import { addLoadingOptions, collect, type LoadingOptions, readingOptions } from "./loading.ts";
+import { readingOptions } from "./loading.ts";
+import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
 
 interface CheckCommandOptions extends LoadingOptions {
   readonly given?: readonly string[];

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Blueprint } from "../core/blueprint.ts";
 import type { Definition } from "../core/definition.ts";
 import { matches } from "../core/node.ts";
@@ -11,79 +9,8 @@ import { loadFile } from "../node/load-file.ts";
 import { StandIns } from "../testing/stand-ins.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
+import type { LoadingOptions } from "./loading-options.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
-
-type Pairs = Readonly<Record<string, string>>;
-
-/** The options that commands share, as commander gives them. */
-export interface LoadingOptions {
-  readonly nodes?: readonly string[];
-  readonly tree?: string;
-  readonly with?: readonly string[];
-  readonly packagePath?: readonly string[];
-  readonly set?: Pairs;
-  /** The plans, if there are to be mocks. */
-  readonly mock?: Pairs;
-  readonly preemption?: TreeOptions["preemption"];
-}
-
-/** For an option that may be given several times. */
-export function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function addPair(text: string, split: number, earlier: Pairs | undefined, example: string): Pairs {
-  if (split < 1) throw new InvalidArgumentError(`Write it as ${example}.`);
-  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
-}
-
-const OPTIONS = {
-  nodes: () =>
-    new Option(
-      "--nodes <module>",
-      "a JavaScript module that exports nodes, and maybe env and enums (repeatable)",
-    ).argParser(collect),
-  tree: () => new Option("--tree <id>", "the tree to use, in place of main_tree_to_execute"),
-  with: () =>
-    new Option("--with <path>", "a file or folder of further trees and node models (repeatable)").argParser(collect),
-  packagePath: () =>
-    new Option("--package-path <folder>", "a folder of ROS packages, for <include ros_pkg> (repeatable)").argParser(
-      collect,
-    ),
-  set: () =>
-    new Option("--set <key=value>", "a first entry of the blackboard (repeatable)").argParser((text, earlier?: Pairs) =>
-      addPair(text, text.indexOf("="), earlier, "key=value"),
-    ),
-  mock: () =>
-    new Option(
-      "--mock [name=plan]",
-      "stand in for unknown nodes; a plan such as Drive=RRF scripts one (repeatable)",
-    ).argParser((text, earlier?: Pairs) =>
-      text === "" ? { ...earlier } : addPair(text, text.lastIndexOf("="), earlier, "Drive=RRF"),
-    ),
-  preemption: () =>
-    new Option("--preemption <order>", "start-first keeps the order of BehaviorTree.CPP").choices([
-      "halt-first",
-      "start-first",
-    ]),
-};
-
-/** Keeps a bare `--mock` from taking the file that follows it as its plan. */
-function closeBareMock(word: string, index: number, words: readonly string[]): string {
-  const next = words[index + 1] ?? "";
-  const hasPlan = /^[^-].*=/.test(next) && !existsSync(next);
-  return word === "--mock" && !hasPlan ? "--mock=" : word;
-}
-
-/** Adds the shared options to a command: those named, or all. */
-export function addLoadingOptions(command: Command, names = Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]): Command {
-  for (const name of names) command.addOption(OPTIONS[name]());
-  if (names.includes("mock")) {
-    const parseOptions = command.parseOptions.bind(command);
-    command.parseOptions = (words) => parseOptions(words.map(closeBareMock));
-  }
-  return command;
-}
 
 /** What a command adds to the user's options. */
 export interface Extras {

@@ -7,7 +7,8 @@ import { readText } from "../node/read-text.ts";
 import { migrateXml } from "../xml/migrate.ts";
 import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { addLoadingOptions, type LoadingOptions, readingOptions } from "./loading.ts";
+import { readingOptions } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 
 export function define(command: Command): void {
   addLoadingOptions(command.argument("<files...>", "tree files of format 3"), ["nodes", "with", "packagePath"])

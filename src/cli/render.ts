@@ -8,7 +8,8 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { addLoadingOptions, type LoadingOptions, readingOptions } from "./loading.ts";
+import { readingOptions } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
 /** Mermaid's defaults, which a diagram cannot change for itself. */

@@ -2,7 +2,8 @@ import { printable } from "../core/report.ts";
 import { createTree, type Tree } from "../core/tree.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
-import { type Extras, type LoadingOptions, load } from "./loading.ts";
+import { type Extras, load } from "./loading.ts";
+import type { LoadingOptions } from "./loading-options.ts";
 import { joinEnvs } from "./node-modules.ts";
 
 /** The options that connect a run to a robot. */

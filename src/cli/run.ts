@@ -7,7 +7,8 @@ import { createTree, type Tree } from "../core/tree.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
 import { EXIT_FAULT, exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
+import { load } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { count, milliseconds } from "./number-options.ts";
 import type { RosCommandOptions } from "./ros.ts";
 

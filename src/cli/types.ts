@@ -6,7 +6,8 @@ import { describeFile } from "../node/load-file.ts";
 import { toModelXml } from "../xml/write-models.ts";
 import { printFile } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";
-import { addLoadingOptions, type LoadingOptions, readingOptions } from "./loading.ts";
+import { readingOptions } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { importNodes } from "./node-modules.ts";
 
 interface TypesOptions extends LoadingOptions {

@@ -6,7 +6,8 @@ import type { Verification } from "../analysis/verify/verify.ts";
 import { printable } from "../core/report.ts";
 import { formatRecording } from "../observe/recording-format.ts";
 import { UsageError } from "./exit.ts";
-import { type LoadingOptions, packagePathsOf } from "./loading.ts";
+import { packagePathsOf } from "./loading.ts";
+import type { LoadingOptions } from "./loading-options.ts";
 
 /** The files that counterexamples go to, and how their tree was loaded. */
 export interface EvidenceOptions extends Omit<LoadingOptions, "set" | "mock"> {

@@ -19,7 +19,9 @@ import { BTLOG_MAGIC } from "../observe/btlog.ts";
 import { RECORDING_MAGIC } from "../observe/recording-format.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions, type LoadingOptions, load } from "./loading.ts";
+import { load } from "./loading.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { milliseconds, wholeNumber } from "./number-options.ts";
 import { printError } from "./print-error.ts";
 import { sketcherOf } from "./render.ts";
 
@@ -43,11 +45,6 @@ interface Source {
   show(feed: Feed, signal: AbortSignal): Promise<unknown>;
 }
 
-function wholeNumber(typed: string): number {
-  if (!/^\d{1,9}$/.test(typed)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(typed);
-}
-
 function address(typed: string): Address {
   const [, bracketed, plain, port] = /^(?:tcp:\/\/)?(?:\[([^\]]+)\]|([^:\s/]+))(?::(\d+))?$/.exec(typed) ?? [];
   const host = bracketed ?? plain;
@@ -60,7 +57,7 @@ function address(typed: string): Address {
 
 export function define(command: Command): void {
   addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .btlog, .db3)"))
-    .option("--period <ms>", "the time between a tree file's ticks", wholeNumber, 100)
+    .option("--period <ms>", "the time between a tree file's ticks", milliseconds, 100)
     .option("--session <id>", "the session of a .db3 to show, if not the last", wholeNumber)
     .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
     .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
