@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { TreeOptions } from "../core/tree.ts";
 
-type Pairs = Readonly<Record<string, string>>;
+export type Pairs = Readonly<Record<string, string>>;
 
 /** The options that commands share, as commander gives them. */
 export interface LoadingOptions {

@@ -9,7 +9,7 @@ import { loadFile } from "../node/load-file.ts";
 import { StandIns } from "../testing/stand-ins.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
-import type { LoadingOptions } from "./loading-options.ts";
+import type { LoadingOptions, Pairs } from "./loading-options.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
 
 /** What a command adds to the user's options. */
