@@ -26,7 +26,8 @@ export function siteOf(callback: Callback): number {
 export const callBareLeaves = (tree: TreeState, first: NodeRecord, proceedOn: Code): Code => {
   const { context, env } = tree;
   let result = SKIPPED;
-  for (let leaf: NodeRecord | undefined = first; leaf !== undefined; leaf = leaf.nextBare) {
+  const end = first.afterBare;
+  for (let leaf = first; leaf !== end; leaf = leaf.next as NodeRecord) {
     const { tick } = leaf;
     let answer: unknown;
     tree.current = leaf.index;

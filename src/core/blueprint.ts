@@ -8,7 +8,6 @@ import {
   ACTION,
   BARE_LEAF,
   BARE_SERIES,
-  FRAMED_LEAF,
   GENERAL,
   type NodeRecord,
   PLAIN_ACTION,
@@ -17,6 +16,7 @@ import {
   type Runner,
   SCRIPTED_LEAF,
   SERIES,
+  SINGLE_LEAF,
   SYNC_ACTION,
   type TreeNode,
 } from "./node.ts";
@@ -26,25 +26,33 @@ import { runSeries } from "./series.ts";
 /** By the form of a node. */
 const RUNNERS: readonly Runner[] = [runInstant, runInstant, runAction, runSeries, runPolicy];
 
-function linkBareLeaves(series: NodeRecord): void {
+function linkChildren(series: NodeRecord): void {
   const { children } = series;
+  const isBare = (child: NodeRecord | undefined): boolean =>
+    child !== undefined && child.route <= SINGLE_LEAF && child.frameSlot < 0;
+  let next: NodeRecord | undefined;
   for (let index = children.length - 1; index >= 0; index--) {
     const child = children[index];
-    const next = children[index + 1];
-    if (child.route === BARE_LEAF && next?.route === BARE_LEAF) child.nextBare = next;
-    child.lastBare = child.nextBare?.lastBare ?? index;
+    if (isBare(child) && (children.length === 1 || isBare(next) || (index > 0 && isBare(children[index - 1])))) {
+      child.route = BARE_LEAF;
+      child.site = siteOf(child.tick);
+    }
+    child.next = next;
+    child.afterBare = next?.route === BARE_LEAF ? next.afterBare : next;
+    next = child;
   }
-  const isBare = children[0].route === BARE_LEAF && children[0].lastBare === children.length - 1;
-  if (isBare && series.route === PLAIN_SERIES) series.route = BARE_SERIES;
+  series.firstChild = next;
+  const isAllBare = next?.route === BARE_LEAF && next.afterBare === undefined;
+  if (isAllBare && series.route === PLAIN_SERIES) series.route = BARE_SERIES;
 }
 
-function routeOf({ form, guards, preempts, makeState, script, frameSlot }: NodeRecord): number {
+function routeOf({ form, guards, preempts, makeState, script }: NodeRecord): number {
   if (form > SYNC_ACTION) {
     return guards !== undefined || form === POLICY ? GENERAL : form === ACTION ? PLAIN_ACTION : PLAIN_SERIES;
   }
   if (preempts || makeState || guards?._onSuccess || guards?._onFailure || guards?._post || guards?._onHalted)
     return GENERAL;
-  return guards || script ? SCRIPTED_LEAF : frameSlot < 0 ? BARE_LEAF : FRAMED_LEAF;
+  return guards || script ? SCRIPTED_LEAF : SINGLE_LEAF;
 }
 
 /** A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`. */
@@ -87,7 +95,7 @@ export class Blueprint<in Env = unknown> {
     for (const node of records) this.place(node);
     for (const node of records) {
       this.placeStamps(node);
-      if (node.form === SERIES) linkBareLeaves(node);
+      if (node.form === SERIES) linkChildren(node);
     }
   }
 
@@ -105,7 +113,6 @@ export class Blueprint<in Env = unknown> {
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
     if (behavior.isScript) node.script = node.bindings[0].link?.script;
     node.route = routeOf(node);
-    if (node.route === BARE_LEAF) node.site = siteOf(node.tick);
 
     if (parent === undefined) return;
     const mayDisplace = parent.reactive ? node.branch < parent.children.length - 1 : parent.form === POLICY;

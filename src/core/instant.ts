@@ -1,4 +1,5 @@
 import { outcomeCode } from "./answers.ts";
+import type { BaseContext } from "./base-context.ts";
 import { describeMissing, frameOf, lacksInput } from "./frame.ts";
 import { invoke } from "./invoke.ts";
 import { CONDITION, type NodeRecord, SYNC_ACTION } from "./node.ts";
@@ -38,11 +39,14 @@ const concludeInstant = (tree: TreeState, node: NodeRecord, answer: unknown): Co
 
 // The rest is `runInstant` while nobody watches, by route. None of it stores a status.
 
-export const callFramed = (tree: TreeState, leaf: NodeRecord): Code => {
+export const callSingle = (tree: TreeState, leaf: NodeRecord): Code => {
   tree.current = leaf.index;
-  const frame = tree.frames[leaf.frameSlot];
-  if (frame === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
-  return takeAnswer(tree, leaf, invoke(leaf.tick, frame, tree.env));
+  let context: BaseContext | undefined = tree.context;
+  if (leaf.frameSlot >= 0) {
+    context = tree.frames[leaf.frameSlot];
+    if (context === undefined || lacksInput(tree, leaf)) return runUnstored(tree, leaf);
+  }
+  return takeAnswer(tree, leaf, invoke(leaf.tick, context, tree.env));
 };
 
 export const takeAnswer = (tree: TreeState, leaf: NodeRecord, answer: unknown): Code => {

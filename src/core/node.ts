@@ -71,9 +71,10 @@ export const SERIES = 3;
 export const POLICY = 4;
 
 // The shortest way to tick a node while nobody watches.
-/** An instant leaf with nothing around its call. */
+/** An instant leaf without a frame, in a row of such in a series. */
 export const BARE_LEAF = 0;
-export const FRAMED_LEAF = 1;
+/** Any other instant leaf with nothing around its call. */
+export const SINGLE_LEAF = 1;
 /** An instant leaf with pre-conditions, or that is a script. */
 export const SCRIPTED_LEAF = 2;
 /** A series of nothing but bare leaves. It is over within its tick, so it needs no word. */
@@ -98,10 +99,11 @@ export class NodeRecord implements TreeNode {
   readonly tick: Callback = notSet;
   /** Where an instant leaf is called from: see bare-leaves.ts. */
   site = 0;
-  /** The next sibling of a bare leaf in a series, if that is one too. */
-  nextBare: NodeRecord | undefined = undefined;
-  /** The index of the last sibling that `nextBare` leads to. */
-  lastBare = 0;
+  /** A series walks its children by these links, which is cheaper than indexing. */
+  firstChild: NodeRecord | undefined = undefined;
+  next: NodeRecord | undefined = undefined;
+  /** Of a bare leaf: the next sibling that is none. */
+  afterBare: NodeRecord | undefined = undefined;
   readonly form: number = 0;
   /** Where a tree keeps this node's frame, or -1 if it needs none. */
   frameSlot = -1;

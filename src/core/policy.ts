@@ -5,7 +5,6 @@ import { LogicError } from "./errors.ts";
 import { Frame } from "./frame.ts";
 import { resetChildren, resetNode } from "./halt.ts";
 import type { NodeRecord } from "./node.ts";
-import { noteRunningBranch } from "./preemption.ts";
 import { BRANCH_SHIFT, type Code, FAILURE, IDLE, REACHED, RUNNING, SKIPPED, STATUS_BITS } from "./status.ts";
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, haltCode } from "./transition.ts";
@@ -173,8 +172,8 @@ export const runPolicy = (tree: TreeState, node: NodeRecord): Code => {
   // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
   if (frame.lastRunning < 0 && tree.words[node.firstChildSlot] !== IDLE && node.kind === "decorator")
     resetChildren(tree, node, 0, 1, haltCode(BY_RESULT, node));
-  if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, frame.branch);
   tree.words[node.slot] = RUNNING | (frame.branch << BRANCH_SHIFT);
+  if (node.stampSlot >= 0 && tree.words[node.slot] !== (word & ~REACHED)) tree.words[node.stampSlot] = tree.ticks;
   tree.stopIfAsked();
   return RUNNING;
 };

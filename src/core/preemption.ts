@@ -1,18 +1,14 @@
 import { resetNode } from "./halt.ts";
 import { type NodeRecord, POLICY } from "./node.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { BRANCH_SHIFT, RUNNING, STATUS_BITS } from "./status.ts";
+import { BRANCH_SHIFT, RUNNING } from "./status.ts";
 import { BY_PREEMPTION, haltCode } from "./transition.ts";
 import { CLEANING_UP, START_FIRST, type TreeState } from "./tree-state.ts";
 import { statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
 // already started in that branch's turn is tried first. Both moments are kept as tick numbers, called stamps.
-
-/** Begins a turn of a `parent` that has a stamp, unless its `word` from before this tick had the same `branch` running. */
-export const noteRunningBranch = (tree: TreeState, parent: NodeRecord, word: number, branch: number): void => {
-  if (branch !== word >> BRANCH_SHIFT || (word & STATUS_BITS) !== RUNNING) tree.words[parent.stampSlot] = tree.ticks;
-};
+// A turn begins when a control ends its tick with another running child than before, or with its first.
 
 export const noteStart = (tree: TreeState, action: NodeRecord): void => {
   tree.words[action.stampSlot] = tree.ticks;

@@ -1,9 +1,8 @@
 import { runAction } from "./action.ts";
 import { callBareLeaves } from "./bare-leaves.ts";
 import { resetChildren, resetNode } from "./halt.ts";
-import { callFramed, callScripted } from "./instant.ts";
-import { BARE_LEAF, FRAMED_LEAF, GENERAL, type NodeRecord, PLAIN_SERIES, SCRIPTED_LEAF } from "./node.ts";
-import { noteRunningBranch } from "./preemption.ts";
+import { callScripted, callSingle } from "./instant.ts";
+import { BARE_LEAF, GENERAL, type NodeRecord, PLAIN_SERIES, SCRIPTED_LEAF, SINGLE_LEAF } from "./node.ts";
 import {
   ANSWERED,
   BRANCH_SHIFT,
@@ -28,10 +27,9 @@ const resultOf = (series: NodeRecord, status: Code): Code =>
 /** Ticks an instant leaf, or a series of them, while nobody watches. It stores no status. */
 export const callInstant = (tree: TreeState, node: NodeRecord): Code => {
   const { route } = node;
-  if (route === FRAMED_LEAF) return callFramed(tree, node);
+  if (route === SINGLE_LEAF) return callSingle(tree, node);
   if (route === SCRIPTED_LEAF) return callScripted(tree, node);
-  if (route === BARE_LEAF) return callBareLeaves(tree, node, SUCCESS);
-  return resultOf(node, callBareLeaves(tree, node.children[0], node.proceedOn));
+  return resultOf(node, callBareLeaves(tree, node.firstChild as NodeRecord, node.proceedOn));
 };
 
 /**
@@ -40,27 +38,40 @@ export const callInstant = (tree: TreeState, node: NodeRecord): Code => {
  */
 export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
   const word = tree.words[node.slot];
-  let index = 0;
+  let child = node.firstChild as NodeRecord;
   let flags = 0;
   if ((word & STATUS_BITS) !== RUNNING) markRunning(tree, node, word & STATUS_BITS);
   else if (node.reactive !== true) {
-    index = word >> BRANCH_SHIFT;
+    child = node.children[word >> BRANCH_SHIFT];
     flags = word & (ANSWERED | STORED);
   }
 
-  const { children } = node;
+  const { proceedOn } = node;
   let status: Code;
-  do {
-    const child = children[index];
+  for (;;) {
     const route = (tree.mode & EVENTFUL) === 0 ? child.route : GENERAL;
-    if (route === BARE_LEAF) {
-      status = callBareLeaves(tree, child, node.proceedOn);
-      index = child.lastBare;
-    } else if (route < PLAIN_SERIES) status = callInstant(tree, child);
+    const next = route === BARE_LEAF ? child.afterBare : child.next;
+    if (route === BARE_LEAF) status = callBareLeaves(tree, child, proceedOn);
+    else if (route === SINGLE_LEAF) status = callSingle(tree, child);
+    else if (route < PLAIN_SERIES) status = callInstant(tree, child);
     else {
       if (route === PLAIN_SERIES) status = runSeries(tree, child);
       else status = route === GENERAL ? tickNode(tree, child) : runAction(tree, child);
-      if (status === RUNNING) break;
+      if (status === RUNNING) {
+        const { branch } = child;
+        if (node.reactive === true) {
+          const previous = word >> BRANCH_SHIFT;
+          if ((flags & STORED) !== 0 || (previous > branch && tree.words[node.firstChildSlot + previous] !== IDLE)) {
+            resetOthers(tree, node, branch, previous);
+            flags &= ~STORED;
+          }
+          // A new turn: see preemption.ts.
+          if (node.stampSlot >= 0 && (previous !== branch || (word & STATUS_BITS) !== RUNNING))
+            tree.words[node.stampSlot] = tree.ticks;
+        }
+        tree.words[node.slot] = RUNNING | flags | (branch << BRANCH_SHIFT);
+        return RUNNING;
+      }
       if (route === GENERAL) flags |= STORED;
       else if ((tree.mode & EVENTFUL) === 0) tree.words[child.slot] = IDLE;
       else {
@@ -69,25 +80,17 @@ export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
         flags |= STORED;
       }
     }
-    if (status === node.proceedOn) flags |= ANSWERED;
+    if (status === proceedOn) flags |= ANSWERED;
     else if (status !== SKIPPED) break;
-  } while (++index < children.length);
-
-  const previous = word >> BRANCH_SHIFT;
-  const isLeftBehind = previous > index && tree.words[node.firstChildSlot + previous] !== IDLE;
-  if (status === RUNNING) {
-    if (node.reactive === true && (isLeftBehind || (flags & STORED) !== 0)) {
-      resetOthers(tree, node, index, previous);
-      flags &= ~STORED;
-    }
-    if (node.stampSlot >= 0) noteRunningBranch(tree, node, word, index);
-    tree.words[node.slot] = RUNNING | flags | (index << BRANCH_SHIFT);
-    return RUNNING;
+    if (next === undefined) break;
+    child = next;
   }
-  if ((flags & STORED) !== 0) resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
-  else if (isLeftBehind) resetNode(tree, children[previous], haltCode(BY_RESULT, node));
+
+  if ((flags & STORED) !== 0) resetChildren(tree, node, 0, node.children.length, haltCode(BY_RESULT, node));
+  else if (word >> BRANCH_SHIFT > child.branch)
+    resetNode(tree, node.children[word >> BRANCH_SHIFT], haltCode(BY_RESULT, node));
   if (status === SKIPPED && (flags & ANSWERED) !== 0) {
-    status = node.proceedOn;
+    status = proceedOn;
     if (verdictStatus(tree.verdict) !== status) setVerdict(tree, node, status);
   }
   return resultOf(node, status);
@@ -96,6 +99,6 @@ export const runSeries = (tree: TreeState, node: NodeRecord): Code => {
 /** A reactive series keeps only the child at `index`; `previous` ran in the last tick. */
 const resetOthers = (tree: TreeState, node: NodeRecord, index: number, previous: number): void => {
   resetChildren(tree, node, 0, index, haltCode(BY_RESULT, node));
-  if (previous > index) resetChildren(tree, node, previous, previous + 1, haltCode(BY_RESULT, node));
+  if (previous > index) resetNode(tree, node.children[previous], haltCode(BY_RESULT, node));
   tree.stopIfAsked();
 };
