@@ -51,8 +51,14 @@ export const callSingle = (tree: TreeState, leaf: NodeRecord): Code => {
 
 export const takeAnswer = (tree: TreeState, leaf: NodeRecord, answer: unknown): Code => {
   if ((tree.mode & EVENTFUL) === 0) {
-    if (answer === true || (answer === undefined && leaf.form === SYNC_ACTION)) return setVerdict(tree, leaf, SUCCESS);
-    if (answer === false) return setVerdict(tree, leaf, FAILURE);
+    // Text is compared last, so that V8 meets nothing else there and need only compare addresses.
+    let status = IDLE;
+    if (answer === true) status = SUCCESS;
+    else if (answer === false) status = FAILURE;
+    else if (answer === undefined) status = leaf.form === SYNC_ACTION ? SUCCESS : IDLE;
+    else if (answer === "SUCCESS") status = SUCCESS;
+    else if (answer === "FAILURE") status = FAILURE;
+    if (status !== IDLE) return setVerdict(tree, leaf, status);
   }
   return takeOtherAnswer(tree, leaf, answer);
 };
