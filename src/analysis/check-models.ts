@@ -46,6 +46,7 @@ export class ModelChecker {
   private readonly expander: Expander;
   private readonly checked = new Set<NodeDescription>();
   private readonly unknownIds = new Set<string>();
+  private knownIds: string[] | undefined;
   private readonly types = new Map<string | undefined, PortType | undefined>();
   /** By type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
@@ -94,7 +95,8 @@ export class ModelChecker {
     if (this.unknownIds.has(node.id)) return;
     this.unknownIds.add(node.id);
     this.expander.problems.atNode("warning", "unknown-node", node, undefined, () => {
-      const fix = suggestNode(node.id, [...this.expander.knownIds, ...this.models.keys()], this.description);
+      this.knownIds ??= this.expander.knownIds.concat([...this.models.keys()]);
+      const fix = suggestNode(node.id, this.knownIds, this.description);
       return `has no definition or model, so its ports are not checked.${fix || " Give one with --nodes or --with."}`;
     });
   }
@@ -104,7 +106,7 @@ export class ModelChecker {
     const text = String(attribute.value);
     const port = portOf(model, name);
     const group = `${node.id} ${name}`;
-    if ((this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
+    if (this.disagreements.size > 0 && (this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
     const disagree = (code: string, explain: () => string) => {
       const found = { code, node, attribute, explain };
       if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);

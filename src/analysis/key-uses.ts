@@ -1,6 +1,7 @@
+import type { Port } from "../blackboard/ports.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
-import type { Attribute, NodeModel } from "../core/description.ts";
+import type { Attribute, NodeModel, PortModel } from "../core/description.ts";
 import { UNKNOWN } from "../core/expand.ts";
 import type { NodeRecord } from "../core/node.ts";
 import { t } from "../core/t.ts";
@@ -72,15 +73,17 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   }
 }
 
+function inDefault(node: NodeRecord, name: string, port: Port | PortModel, mention: Mention): void {
+  if (port.direction === "input" || typeof port.default !== "string") return;
+  const key = referencedKey(port.default, name);
+  if (key && !node.description.attributes.some((given) => given.name === name && given.value !== ""))
+    mention(key, "write");
+}
+
 /** The keys that outputs which were left out write by default. An input's default is the node's own affair. */
 function inDefaults(node: NodeRecord, model: NodeModel | undefined, mention: Mention): void {
-  const unlessGiven = (name: string, value: unknown) => {
-    const key = typeof value === "string" ? referencedKey(value, name) : undefined;
-    if (key && !node.description.attributes.some((given) => given.name === name && given.value !== ""))
-      mention(key, "write");
-  };
-  for (const port of model?.ports ?? []) if (port.direction !== "input") unlessGiven(port.name, port.default);
-  for (const { name, port } of node.bindings) if (port.direction !== "input") unlessGiven(name, port.default);
+  if (model) for (const port of model.ports) inDefault(node, port.name, port, mention);
+  for (const { name, port } of node.bindings) inDefault(node, name, port, mention);
 }
 
 /** Every mention of a key in the ports and scripts of these nodes. */

@@ -58,5 +58,5 @@ export function findTree(
 export function suggestNode(id: string, known: readonly string[], { trees }: Description): string {
   if (trees.has(id)) return ` There is a tree of that ID: write <SubTree ID="${id}"/>.`;
   if (id.startsWith("BlackboardCheck")) return ' That is a node of format 3: write <Precondition if="…">.';
-  return didYouMean(id, [...known, "SubTree"]);
+  return didYouMean(id, known.concat("SubTree"));
 }

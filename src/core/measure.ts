@@ -94,7 +94,7 @@ export class Measurer {
     }
     this.reached.add(id);
     const size = this.ofTree(tree, level + 1);
-    return { ...size, text: size.text + this.ofModel(id) };
+    return { ...size, text: size.text + id.length + this.ofModel(id) };
   }
 
   /** The ports of a subtree's model stand in for the attributes that a use leaves out. */

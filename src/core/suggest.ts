@@ -17,6 +17,16 @@ export function isWithin(a: string, b: string, limit: number, i = 0, j = 0): boo
 
 const LONGEST_WORD = 100;
 
+/** Whether over `limit` ASCII characters of `text` are not among `letters`, a set of bits that ignores case. */
+function hasStrangers(text: string, letters: number, limit: number): boolean {
+  let count = 0;
+  for (let index = 0; index < text.length && count <= limit; index++) {
+    const code = text.charCodeAt(index);
+    if (code < 128 && !(letters & (1 << code))) count++;
+  }
+  return count > limit;
+}
+
 /** The candidate that `word` is most likely a misspelling of, within `limit` edits. Case costs nothing. */
 export function nearest(
   word: string,
@@ -25,10 +35,17 @@ export function nearest(
 ): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
   const lower = word.toLowerCase();
+  let letters = 0;
+  for (let index = 0; index < lower.length; index++) letters |= 1 << lower.charCodeAt(index);
   let best: string | undefined;
   let allowed = limit;
   for (const candidate of candidates) {
-    if (candidate === word || Math.abs(candidate.length - word.length) > allowed) continue;
+    if (
+      Math.abs(candidate.length - word.length) > allowed ||
+      hasStrangers(candidate, letters, allowed) ||
+      candidate === word
+    )
+      continue;
     for (const other = candidate.toLowerCase(); allowed >= 0 && isWithin(lower, other, allowed); allowed--)
       best = candidate;
   }

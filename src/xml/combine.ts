@@ -8,7 +8,7 @@ import type { TreeFile } from "./tree-file.ts";
 export type Tier = readonly TreeFile[];
 
 /** What one file, or a whole library, has to offer. */
-export type Stock = Pick<TreeFile, "trees" | "models">;
+export type Stock = Pick<TreeFile, "trees" | "models"> & Partial<Pick<TreeFile, "source">>;
 
 /** A library may have hundreds of trees of one ID that nobody uses, so the error is only worded when it is asked for. */
 function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
@@ -31,12 +31,13 @@ function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
 function chooseTrees(tiers: readonly (readonly Stock[])[]): Map<string, TreeDescription> {
   const chosen = new Map<string, TreeDescription>();
   for (const tier of tiers) {
-    const ofTier = new Set<string>();
+    // A library is a stock with no source, whose ties are already settled.
+    const ofTier = new Set(tier.map(({ source }) => source));
     for (const { trees } of tier) {
       for (const tree of trees) {
         const rival = chosen.get(tree.id);
-        if (rival === undefined) ofTier.add(tree.id);
-        if (ofTier.has(tree.id)) chosen.set(tree.id, rival ? tie(rival, tree) : tree);
+        if (rival === undefined) chosen.set(tree.id, tree);
+        else if (ofTier.has(rival.file)) chosen.set(tree.id, tie(rival, tree));
       }
     }
   }
@@ -53,9 +54,12 @@ function chooseModels(files: readonly Stock[], trees: ReadonlyMap<string, TreeDe
       if (model.category !== "SubTree") {
         if (!ofNodes.has(id)) ofNodes.set(id, model);
       } else if (!ofTrees.has(id)) {
-        own ??= new Map(file.trees.map((tree) => [tree.id, tree]));
         // The port defaults of a tree that lost to another of its ID must not reach the winner.
-        if (own.get(id)?.file !== model.file || trees.get(id)?.file === model.file) ofTrees.set(id, model);
+        if (trees.has(id) && trees.get(id)?.file !== model.file) {
+          own ??= new Map(file.trees.map((tree) => [tree.id, tree]));
+          if (own.get(id)?.file === model.file) continue;
+        }
+        ofTrees.set(id, model);
       }
     }
   }

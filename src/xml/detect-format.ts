@@ -48,7 +48,9 @@ function signsIn(nodes: readonly XmlElement[]): Partial<Record<Format, Sign>> {
 /** Legal in both formats, but only of use in 3. */
 function isUsualIn3(element: XmlElement): boolean {
   const isOld = ({ name, value }: XmlAttribute) =>
-    /^\$\{[^{}]+\}$/.test(value) || (name === "output_key" && value[0] === "{" && typeOf(element) === "SetBlackboard");
+    value[0] === "$"
+      ? /^\$\{[^{}]+\}$/.test(value)
+      : name === "output_key" && value[0] === "{" && typeOf(element) === "SetBlackboard";
   return element.attributes.some(isOld);
 }
 

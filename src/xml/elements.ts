@@ -20,7 +20,9 @@ export function nodesBelow(parent: XmlElement, found: XmlElement[] = []): XmlEle
 
 /** The elements of the nodes of every tree in a file. */
 export function nodesOf(root: XmlElement): XmlElement[] {
-  return childrenNamed(root, "BehaviorTree").flatMap((tree) => nodesBelow(tree));
+  const found: XmlElement[] = [];
+  for (const tree of childrenNamed(root, "BehaviorTree")) nodesBelow(tree, found);
+  return found;
 }
 
 /** Whether an attribute of a node is a port, and not its name or one of the engine's own. */

@@ -3,10 +3,19 @@ export const NOT_IN_NAME = /[<"'=&]/;
 
 const PLACES = 256;
 
+/** A property's key is the engine's own copy of a string, which it compares and looks up by identity. */
+export function interned(text: string): string {
+  const holder = Object.create(null);
+  holder[text] = 0;
+  return Object.keys(holder)[0];
+}
+
 /** The names of tags and attributes in a text. A file repeats a few of them, so each is cut out and checked only once. */
 export class Names {
   private readonly text: string;
   private readonly recent: string[] = new Array(PLACES).fill("");
+  /** For the names that share a place in `recent`. */
+  private readonly all = new Map<string, string>();
 
   constructor(text: string) {
     this.text = text;
@@ -20,9 +29,12 @@ export class Names {
     const known = this.recent[place];
     if (known.length === length && text.startsWith(known, start)) return known;
     const cut = text.slice(start, end);
-    if (NOT_IN_NAME.test(cut)) return undefined;
-    // A property's key is the engine's own copy of a string, which it compares and looks up by identity.
-    const [name] = Object.keys({ __proto__: null, [cut]: 0 });
+    let name = this.all.get(cut);
+    if (name === undefined) {
+      if (NOT_IN_NAME.test(cut)) return undefined;
+      name = interned(cut);
+      this.all.set(name, name);
+    }
     this.recent[place] = name;
     return name;
   }

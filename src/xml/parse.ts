@@ -231,7 +231,8 @@ export function parseXml(file: SourceFile): XmlElement {
 }
 
 export function findAttribute(element: XmlElement, name: string): XmlAttribute | undefined {
-  return element.attributes.find((attribute) => attribute.name === name);
+  for (const attribute of element.attributes) if (attribute.name === name) return attribute;
+  return undefined;
 }
 
 export function attributeOf(element: XmlElement, name: string): string | undefined {

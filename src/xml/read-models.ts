@@ -1,5 +1,6 @@
 import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../core/description.ts";
 import { CATEGORIES } from "./elements.ts";
+import { interned } from "./names.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";
 
 const DIRECTIONS = new Map<string, PortDirection>([
@@ -16,7 +17,9 @@ function readPort(element: XmlElement): PortModel[] {
   const { file, offset } = element;
   const description = element.text.trim() || attributeOf(element, "description");
   const type = attributeOf(element, "type");
-  return [{ name, direction, type, default: attributeOf(element, "default"), description, file, offset }];
+  return [
+    { name: interned(name), direction, type, default: attributeOf(element, "default"), description, file, offset },
+  ];
 }
 
 /** The entries of a file's `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
@@ -26,6 +29,6 @@ export function readModels(root: XmlElement): NodeModel[] {
     const { tag, file, offset } = element;
     const id = attributeOf(element, "ID");
     if (id === undefined || !CATEGORIES.has(tag)) return [];
-    return { id, category: tag as NodeCategory, ports: element.children.flatMap(readPort), file, offset };
+    return { id: interned(id), category: tag as NodeCategory, ports: element.children.flatMap(readPort), file, offset };
   });
 }

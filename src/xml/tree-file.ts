@@ -7,7 +7,8 @@ import type { SourceFile } from "../core/source.ts";
 import { didYouMean } from "../core/suggest.ts";
 import { detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
-import { attributeOf, parseXml, type XmlElement } from "./parse.ts";
+import { interned } from "./names.ts";
+import { attributeOf, findAttribute, parseXml, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
 import { rename, upgradeFormat3 } from "./upgrade.ts";
 
@@ -53,11 +54,11 @@ function neutralize(element: XmlElement): void {
 
 function readExplicitForm(element: XmlElement, problems: Diagnostic[]): void {
   const { tag } = element;
-  const id = attributeOf(element, "ID");
-  if (id) {
-    element.id = id;
+  const id = findAttribute(element, "ID");
+  if (id?.value) {
+    element.id = id.value;
     element.category = tag as NodeCategory;
-    element.attributes = element.attributes.filter(({ name }) => name !== "ID");
+    element.attributes = element.attributes.toSpliced(element.attributes.indexOf(id), 1);
   } else {
     problems.push(diagnostic("error", "missing-id", element, `<${tag}> needs an ID, as in <${tag} ID="Name">.`));
     neutralize(element);
@@ -106,7 +107,7 @@ export function readTreeFile(source: SourceFile, options: ReadOptions = {}): Tre
   for (const element of root.children) {
     const { tag, offset } = element;
     if (tag === "BehaviorTree") {
-      trees.push(readTree(element, attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`));
+      trees.push(readTree(element, interned(attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`)));
     } else if (tag === "include") {
       const path = attributeOf(element, "path");
       if (path) includes.push({ path, rosPackage: attributeOf(element, "ros_pkg"), file: source, offset });

@@ -28,7 +28,8 @@ export function setAttribute(element: XmlElement, name: string, value: string): 
 }
 
 function remove(element: XmlElement, unwanted: (attribute: { name: string; value: string }) => boolean): void {
-  element.attributes = element.attributes.filter((attribute) => !unwanted(attribute));
+  if (element.attributes.some(unwanted))
+    element.attributes = element.attributes.filter((attribute) => !unwanted(attribute));
 }
 
 function setType(element: XmlElement, type: string): void {
@@ -158,10 +159,11 @@ export function upgradeFormat3(root: XmlElement, definitions: readonly Definitio
   const hasPrivateKeys = /\{_|output_key\s*=\s*["']_/.test(root.file.text);
   for (const element of nodesOf(root)) {
     const type = typeOf(element);
-    const ports = element.attributes.filter(isPort);
     const outputs = outputsById.get(type);
-    for (const port of ports) {
-      port.value = port.value === "=" ? `{${port.name}}` : port.value.replace(/^\$(?=\{[^{}]+\}$)/, "");
+    for (const port of element.attributes) {
+      if (!isPort(port)) continue;
+      if (port.value === "=") port.value = `{${port.name}}`;
+      else if (port.value[0] === "$") port.value = port.value.replace(/^\$(?=\{[^{}]+\}$)/, "");
       if (outputs?.has(port.name) && port.value !== "") port.value = inBraces(port.value);
     }
     if (callable.has(type) && element.children.length === 0) {
@@ -172,8 +174,9 @@ export function upgradeFormat3(root: XmlElement, definitions: readonly Definitio
     else if (type !== "SubTreePlus" && !CATEGORIES.has(element.tag)) remove(element, ({ name }) => name === "ID");
     rename(element);
     upgradeBuiltin(element, type);
+    if (!hasPrivateKeys) continue;
     const sharesAll = parseBoolean(attributeOf(element, "_autoremap") ?? "") && !element.attributes.some(isPort);
-    if (sharesAll && hasPrivateKeys) setAttribute(element, "_format", "3");
+    if (sharesAll) setAttribute(element, "_format", "3");
   }
   setAttribute(root, "BTCPP_format", "4");
 }
