@@ -17,7 +17,6 @@ export interface KeyResolver {
 export class Layout {
   readonly addresses: EntryAddress[] = [];
   readonly scopes: Scope[] = [];
-  readonly scopePaths = new Set<string>();
   /** What each slot holds in a new tree: the literals that were given to subtrees. */
   readonly initial: unknown[] = [];
   readonly initialNumbers: number[] = [];
@@ -44,16 +43,25 @@ export class Scope implements KeyResolver {
   /** The slots of the entries that this scope owns. */
   readonly slots = new Map<string, number>();
   private readonly autoremap: boolean;
+  /** How many of the scopes directly inside have each label. */
+  private labels: Map<string, number> | undefined;
   private readonly remapped = new Map<string, string>();
 
-  constructor(layout: Layout, parent: Scope | undefined, path: string, autoremap: boolean) {
+  constructor(layout: Layout, parent: Scope | undefined, label: string, autoremap: boolean) {
     this.layout = layout;
     this.enums = layout.enums;
     this.index = layout.scopes.push(this) - 1;
     this.parent = parent;
-    this.path = layout.scopePaths.has(path) ? `${path}[${this.index}]` : path;
-    layout.scopePaths.add(this.path);
+    this.path = parent?.pathFor(label) ?? "";
     this.autoremap = autoremap;
+  }
+
+  private pathFor(label: string): string {
+    this.labels ??= new Map();
+    const count = (this.labels.get(label) ?? 0) + 1;
+    this.labels.set(label, count);
+    const own = count === 1 ? label : `${label}[${count}]`;
+    return this.parent === undefined ? own : `${this.path}/${own}`;
   }
 
   /** Makes `key` here another name for `parentKey` in the parent scope. */

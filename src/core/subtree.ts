@@ -43,12 +43,7 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
   // Format 3 had no private keys, so a subtree that shared the blackboard shared all of it.
   if (autoremap && followsFormat3(node.description)) return outer;
   const label = node.name === node.id ? `${node.id}::${node.uid}` : node.name;
-  const scope = new Scope(
-    outer.layout,
-    outer,
-    outer.path === "" ? label : `${outer.path}/${label}`,
-    autoremap === true,
-  );
+  const scope = new Scope(outer.layout, outer, label, autoremap === true);
 
   const given = new Map(attributes.map(({ name, value }) => [name, value]));
   for (const port of autoremap ? [] : (model?.ports ?? [])) {
