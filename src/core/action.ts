@@ -5,7 +5,7 @@ import { invoke } from "./invoke.ts";
 import type { NodeRecord } from "./node.ts";
 import { displace, noteStart } from "./preemption.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUS_BITS, SUSPENDED } from "./status.ts";
-import { CLEANING_UP, type TreeState, WINDING_DOWN } from "./tree-state.ts";
+import { CLEANING_UP, PAUSING, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
 import { obstacle, type WindDown } from "./wind-down.ts";
 import { markRunning, shownStatus } from "./word.ts";
@@ -27,7 +27,9 @@ export const runAction = (tree: TreeState, node: NodeRecord): Code => {
     const triedFirst = node.contender !== undefined && displace(tree, node, false);
     const word = tree.words[node.slot];
     if ((word & (STATUS_BITS | SUSPENDED)) !== RUNNING) markRunning(tree, node, shownStatus(tree, node));
-    if ((tree.mode & WINDING_DOWN) !== 0 && awaited(tree, node, triedFirst)) return setVerdict(tree, node, RUNNING);
+    if ((tree.mode & (WINDING_DOWN | PAUSING)) !== 0 && mustWait(tree, node, triedFirst)) {
+      return setVerdict(tree, node, RUNNING);
+    }
 
     activation = new Activation(tree, node, state);
     tree.frames[node.activationSlot] = activation;
@@ -59,6 +61,11 @@ function whyNotStart(tree: TreeState, node: NodeRecord, state: unknown): string 
 function refuse(tree: TreeState, node: NodeRecord, reason: string): Code {
   tree.words[node.slot] = shownStatus(tree, node);
   return giveVerdict(tree, node, FAILURE, reason);
+}
+
+/** No action starts in the rest of a tick in which the tree was paused, unless it is a cleanup. */
+function mustWait(tree: TreeState, node: NodeRecord, triedFirst: boolean): boolean {
+  return (tree.mode & (PAUSING | CLEANING_UP)) === PAUSING || awaited(tree, node, triedFirst) !== undefined;
 }
 
 /** The wind-down that the action must wait for. */

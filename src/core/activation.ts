@@ -72,11 +72,10 @@ export class Activation extends BaseContext implements ActionContext, OutputOwne
   /** Tells work that goes on between ticks of the halt. */
   abort(): void {
     this.halted = true;
-    if (this.settlement !== undefined) this.reportUntakenError(this.settlement);
     if (this.lazyExtras !== undefined) this.abortSignal();
   }
 
-  private reportUntakenError(settlement: Settlement): void {
+  reportUntakenError(settlement: Settlement): void {
     if (!("error" in settlement)) return;
     const { error } = settlement;
     const message = `${this.path} threw before it was halted: ${messageOf(error)}`;
@@ -124,6 +123,12 @@ export class Activation extends BaseContext implements ActionContext, OutputOwne
     const pending = this.tree.lazyServices?.pendingOutputs?.get(this);
     if (pending?.has(slot)) return pending.get(slot);
     return slot < 0 ? undefined : this.tree.read(slot);
+  }
+
+  override get wakeAt(): Context["wakeAt"] {
+    return (time) => {
+      if (!this.ended) this.tree.lazyServices?.driver?.wakeAt(time, this);
+    };
   }
 
   protected override isLive(): boolean {

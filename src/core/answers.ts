@@ -2,7 +2,7 @@ import { showValue } from "../blackboard/literals.ts";
 import { LogicError } from "./errors.ts";
 import { CONDITION, type NodeRecord, SYNC_ACTION } from "./node.ts";
 import { type Code, codeOf, FAILURE, IDLE, RUNNING, SUCCESS } from "./status.ts";
-import { isThenable } from "./wind-down.ts";
+import { isThenable } from "./thenable.ts";
 
 /** The status that work which has ended stands for. Returning nothing is SUCCESS, unless `fail` was called. */
 export const outcomeCode = (node: NodeRecord, answer: unknown, reason: string | undefined): Code => {

@@ -1,9 +1,11 @@
 import type { Ports } from "../blackboard/ports.ts";
 import type { Activation } from "./activation.ts";
+import { checkSpec } from "./check-spec.ts";
 import type { ActionContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { messageOf } from "./errors.ts";
 import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
+import { trackWindDown } from "./wind-down.ts";
 
 /** What `asyncAction` takes. */
 export interface AsyncActionSpec<P extends Ports, Env, State, Memory> extends ActionSpec<P, Env, State, Memory> {
@@ -18,7 +20,8 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
   id: string,
   spec: AsyncActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  const { run, failOn } = spec;
+  checkSpec(id, spec, "run");
+  const { run, failOn, onHalted } = spec;
 
   function rejected(activation: Activation, error: unknown): void {
     // After a halt, a rejection is most likely the abort's own doing.
@@ -46,7 +49,10 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
       return "RUNNING";
     },
     tick: () => "RUNNING",
-    onHalted: (activation: Activation) => (activation.settlement === undefined ? activation.extras.work : undefined),
+    onHalted(activation: Activation, env: Env) {
+      if (activation.settlement === undefined) trackWindDown(activation.tree, activation.node, activation.extras.work);
+      return onHalted?.(activation as never, env);
+    },
   };
-  return define(id, "action", behavior, failOn === undefined ? { run } : { run, failOn });
+  return define(id, "action", behavior);
 }

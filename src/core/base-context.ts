@@ -83,7 +83,7 @@ export abstract class BaseContext implements Context {
       const services = this.tree.lazyServices;
       if (services?.isDue !== undefined) return services.isDue(time, node);
       if (this.tree.now() >= time) return true;
-      services?.driver?.wakeAt(time);
+      if (services?.driver !== undefined) this.wakeAt(time);
       return false;
     };
   }

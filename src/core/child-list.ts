@@ -7,6 +7,7 @@ import type { PolicyFrame } from "./policy.ts";
 import { callInstant } from "./series.ts";
 import {
   type Code,
+  codeOf,
   FAILURE,
   IDLE,
   REACHED,
@@ -20,6 +21,7 @@ import {
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, BY_TIMEOUT, haltCode } from "./transition.ts";
 import { EVENTFUL, STOPPING, type TreeState } from "./tree-state.ts";
+import { readVerdict } from "./verdict.ts";
 import { markFinished } from "./word.ts";
 
 /** How a control or a decorator reaches its children. It tells the frame all that the laws need to know. */
@@ -41,12 +43,17 @@ export class ChildList implements Children {
     this.checkAccess(index);
     const child = node.children[index];
     if (options !== undefined || frame.displaces !== undefined) frame.displaces = options?.displaces;
+    frame.lastTicked = index;
     let status: Code;
     try {
       status = tickChild(tree, node, child);
     } catch (thrown) {
       // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
-      throw tree.catchThrow(thrown);
+      const unwind = tree.catchThrow(thrown);
+      // A leaf that called `halt()` and then finished has done its work, which its parent may have to remember.
+      const verdict = tree.services.fault === undefined && child.children.length === 0 ? readVerdict(tree) : undefined;
+      if (verdict?.node !== child || verdict.status === "RUNNING") throw unwind;
+      status = codeOf(verdict.status);
     }
     tree.current = node.index;
     if (status === SKIPPED) return "SKIPPED";

@@ -22,7 +22,10 @@ export interface Context<P extends Ports = Ports, State = unknown, Memory = unkn
   readonly wake: () => void;
   /** Asks the run loop for another tick at its own pace: in the next period or, where there is none, at once. */
   readonly tickAgain: () => void;
-  /** Within a tick: asks the run loop for a tick at this time of the tree. The request lasts until the next tick. */
+  /**
+   * Asks the run loop for a tick at this time of the tree. A long-running action's request stands until it makes
+   * another or ends; any other node's lasts until the next tick.
+   */
   readonly wakeAt: (time: number) => void;
   /** Whether the tree's time has reached `time`. If not, it calls `wakeAt(time)`. */
   readonly reached: (time: number) => boolean;

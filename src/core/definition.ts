@@ -138,21 +138,9 @@ function isElement(value: unknown): value is Element {
   return isDefinition((value as Element | undefined)?.definition);
 }
 
-/** Makes a definition, which places its node when it is called. `callbacks` names those that it must have. */
-export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior, callbacks: object = {}): Typed {
-  if (typeof id !== "string" || id === "") throw new TypeError("A node's definition starts with its ID, as text.");
-  for (const [name, callback] of Object.entries(callbacks)) {
-    if (typeof callback !== "function") throw new TypeError(`The definition of ${id} needs a function "${name}".`);
-  }
+/** Makes a definition, which places its node when it is called. */
+export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior): Typed {
   const ports = behavior.ports ?? {};
-  for (const [name, port] of Object.entries(ports)) {
-    if (name === "name" || name === "ID" || name.startsWith("_")) {
-      throw new TypeError(`${id} cannot have a port "${name}": name, ID and names that start with _ are reserved.`);
-    }
-    if (port?.direction === undefined) {
-      throw new TypeError(`The port "${name}" of ${id} must be made by input(), output() or inout().`);
-    }
-  }
 
   function place(...parts: unknown[]): Element<never> {
     const hasProps = !isElement(parts[0]) && !isDefinition(parts[0]) && !Array.isArray(parts[0]);

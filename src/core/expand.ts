@@ -33,6 +33,7 @@ export type Swap = (parent: NodeRecord | undefined) => Pick<NodeRecord, "descrip
 export const UNKNOWN: Definition = define("Unknown", "control", {});
 
 function byId(nodes: readonly Definition[]): Map<string, Definition> {
+  if (!Array.isArray(nodes)) throw new TypeError('"nodes" takes an array of definitions: nodes: [BatteryOk, Drive].');
   const stray = nodes.findIndex((node) => !isDefinition(node));
   if (stray >= 0) {
     const hint = Array.isArray(nodes[stray]) ? " Spread a list: nodes: [...list]." : "";

@@ -1,11 +1,13 @@
 import type { Ports } from "../blackboard/ports.ts";
 import type { Activation } from "./activation.ts";
 import { outcomeCode, wrongAnswer } from "./answers.ts";
+import { checkSpec } from "./check-spec.ts";
 import type { ActionContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { LogicError } from "./errors.ts";
 import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
 import { STATUSES } from "./status.ts";
+import { trackWindDown } from "./wind-down.ts";
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a bare `yield` yields void.
 type Steps = Generator<void | "RUNNING", Outcome, void>;
@@ -26,12 +28,23 @@ function step(activation: Activation): IteratorResult<unknown, unknown> {
   return next;
 }
 
+/** Runs the generator's `finally` blocks. */
+function close({ extras, node }: Activation): void {
+  const steps = extras.work as Steps | undefined;
+  if (steps === undefined || steps.return().done) return;
+  // Thrown into the generator, so that its outer `finally` blocks still run.
+  const error = new LogicError(node, "yielded while it was being halted. Use defer() for slow cleanup.");
+  steps.throw(error);
+  throw error;
+}
+
 /** Defines an action from a generator function. Returning nothing is SUCCESS. */
 export function generatorAction<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
   id: string,
   spec: GeneratorActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  const { run } = spec;
+  checkSpec(id, spec, "run");
+  const { run, onHalted } = spec;
   const behavior: Behavior = {
     ...spec,
     outlastsStart: true,
@@ -49,14 +62,13 @@ export function generatorAction<P extends Ports = NoPorts, Env = unknown, State 
       const { done, value } = step(activation);
       return done ? STATUSES[outcomeCode(activation.node, value, activation.reason)] : "RUNNING";
     },
-    onHalted(activation: Activation) {
-      const steps = activation.extras.work as Steps | undefined;
-      if (steps === undefined || steps.return().done) return;
-      // Thrown into the generator, so that its outer `finally` blocks still run.
-      const error = new LogicError(activation.node, "yielded while it was being halted. Use defer() for slow cleanup.");
-      steps.throw(error);
-      throw error;
+    onHalted(activation: Activation, env: Env) {
+      try {
+        trackWindDown(activation.tree, activation.node, onHalted?.(activation as never, env));
+      } finally {
+        close(activation);
+      }
     },
   };
-  return define(id, "action", behavior, { run });
+  return define(id, "action", behavior);
 }

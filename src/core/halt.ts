@@ -55,10 +55,12 @@ const reset = (tree: TreeState, node: NodeRecord): void => {
 /** Children first. A sync action that was cut short comes here too, with none. */
 const haltParent = (tree: TreeState, node: NodeRecord): void => {
   const { children, firstChildSlot } = node;
+  const frame = node.form === POLICY ? (tree.frames[node.frameSlot] as PolicyFrame | undefined) : undefined;
+  const cleanupIndex = frame?.prepareHalt();
   for (let index = 0; index < children.length; index++) {
     if (tree.words[firstChildSlot + index] !== IDLE) reset(tree, children[index]);
   }
-  if (node.form === POLICY) (tree.frames[node.frameSlot] as PolicyFrame | undefined)?.halt();
+  frame?.halt(cleanupIndex);
   if (node.guards !== undefined || (tree.mode & PROBED) !== 0) afterHalt(tree, node);
 };
 
@@ -66,6 +68,7 @@ const haltParent = (tree: TreeState, node: NodeRecord): void => {
 export const haltAction = (tree: TreeState, node: NodeRecord): void => {
   const activation = tree.frames[node.activationSlot] as Activation | undefined;
   tree.frames[node.activationSlot] = undefined;
+  if (activation?.settlement !== undefined) activation.reportUntakenError(activation.settlement);
   // It may be waiting to start.
   if (activation?.ended === false) {
     tree.current = node.index;

@@ -1,4 +1,5 @@
 import type { Ports } from "../blackboard/ports.ts";
+import { checkSpec } from "./check-spec.ts";
 import type { ActionContext, Context } from "./context.ts";
 import { define, type LeafDefinition } from "./definition.ts";
 import type { Result, TickResult } from "./status.ts";
@@ -41,6 +42,8 @@ export interface SyncActionSpec<P extends Ports, Env, State, Memory> extends Nod
 export interface ActionSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
   /** Asked before anything is halted. `false` or `fail(reason)` is FAILURE, and the action does not start. */
   readonly canStart?: (context: Context<P, State, Memory>, env: Env) => boolean | "FAILURE";
+  /** Stops the work. A promise from it is a wind-down, which the next action waits for. */
+  readonly onHalted?: (context: ActionContext<P, State, Memory>, env: Env) => unknown;
   /** `false`: it starts although halted nodes are still winding down. */
   readonly waitForHalts?: boolean;
   /** After a pause or a restored snapshot it starts again or, if it must not be repeated, fails. */
@@ -52,8 +55,6 @@ export interface StatefulActionSpec<P extends Ports, Env, State, Memory>
   extends Omit<ActionSpec<P, Env, State, Memory>, "onInterrupted"> {
   readonly onStart: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
   readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
-  /** Stops the work. A promise from it is a wind-down, which the next action waits for. */
-  readonly onHalted?: (context: ActionContext<P, State, Memory>, env: Env) => unknown;
   /** The displaced branch is always halted first, even if this action has declined before. */
   readonly preempts?: boolean;
   /** Its `state` is JSON and is all that it needs, so a restored snapshot goes on with `onRunning`. */
@@ -70,7 +71,8 @@ export function condition<P extends Ports = NoPorts, Env = unknown, State = unde
   id: string,
   spec: ConditionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  return define(id, "condition", spec, { tick: spec.tick });
+  checkSpec(id, spec, "tick");
+  return define(id, "condition", spec);
 }
 
 /** Defines an action that does its work within its call. */
@@ -78,7 +80,8 @@ export function syncAction<P extends Ports = NoPorts, Env = unknown, State = und
   id: string,
   spec: SyncActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  return define(id, "syncAction", spec, { tick: spec.tick });
+  checkSpec(id, spec, "tick");
+  return define(id, "syncAction", spec);
 }
 
 /** Defines an action that starts, is polled on each tick, and finishes or is halted. */
@@ -86,6 +89,6 @@ export function statefulAction<P extends Ports = NoPorts, Env = unknown, State =
   id: string,
   spec: StatefulActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  const { onStart, onRunning } = spec;
-  return define(id, "action", { ...spec, tick: onRunning }, { onStart, onRunning });
+  checkSpec(id, spec, "onStart", "onRunning");
+  return define(id, "action", { ...spec, tick: spec.onRunning });
 }

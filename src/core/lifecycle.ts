@@ -61,7 +61,7 @@ function stampTime(tree: TreeState): void {
   if ((tree.mode & OBSERVED) !== 0) tree.services.eventTime = tree.now();
 }
 
-/** Ends a tick, given its status, or a halt: does what was asked within it, and throws its fault. */
+/** Ends a tick, given its status, or a halt: does what was asked within it, and throws its fault. IDLE is a stop. */
 function leave(tree: TreeState, status?: Code): Code {
   const { root } = tree;
   if ((tree.mode & (PAUSING | STOPPING)) === PAUSING) suspendActions(tree);
@@ -75,7 +75,7 @@ function leave(tree: TreeState, status?: Code): Code {
   if (fault !== undefined) tree.services.fault = undefined;
   tree.current = -1;
   tree.mode &= ~(BUSY | STOPPING | PAUSING);
-  const result = stopped ? IDLE : (status ?? IDLE);
+  const result = stopped ? IDLE : (status ?? RUNNING);
   if ((tree.mode & OBSERVED) !== 0) emitEnd(tree, status === undefined ? undefined : result);
   if (fault !== undefined) throw fault.error;
   return result;
@@ -89,7 +89,7 @@ function interrupt(tree: TreeState, request: number): void {
   stampTime(tree);
   const driver = tree.lazyServices?.driver;
   if (driver === undefined) leave(tree);
-  else driver.interrupting(() => leave(tree), request === STOPPING);
+  else driver.interrupting(() => leave(tree) === IDLE, request === STOPPING);
 }
 
 export function haltTree(tree: TreeState): void {
@@ -105,6 +105,7 @@ export function resetTree(tree: TreeState): void {
   } finally {
     tree.mode &= ~FAILED;
     forgetOverdue(tree);
+    resumeTree(tree);
     for (const { frameSlot, behavior } of tree.blueprint.records) {
       const frame = tree.frames[frameSlot] as Frame | undefined;
       if (frame !== undefined) frame.memory = behavior.memory?.();
@@ -114,6 +115,8 @@ export function resetTree(tree: TreeState): void {
 
 export function pauseTree(tree: TreeState): void {
   if ((tree.mode & PAUSED) !== 0) return;
+  const { guest } = tree.services;
+  if (guest !== undefined) pauseTree(guest);
   tree.services.frozenAt = tree.now();
   tree.mode |= PAUSED;
   interrupt(tree, PAUSING);
@@ -128,12 +131,15 @@ export function resumeTree(tree: TreeState): void {
 
 /** Halts the running actions, but leaves them RUNNING for their parents, so that the next tick starts them again. */
 function suspendActions(tree: TreeState): void {
+  if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
   tree.haltCode = haltCode(BY_PAUSE, tree.root);
   for (const node of tree.blueprint.records) {
     const activation = tree.frames[node.activationSlot] as Activation | undefined;
-    if (activation === undefined || activation.settlement !== undefined) continue;
+    if (activation === undefined) continue;
     const { onPaused, onInterrupted } = node.behavior;
-    if (onPaused !== undefined) trackWindDown(tree, node, tree.attempt(node, onPaused, activation, tree.env));
+    // Work that has ended keeps its result for the next tick, but must let go of what it holds now.
+    if (activation.settlement !== undefined) activation.end();
+    else if (onPaused !== undefined) trackWindDown(tree, node, tree.attempt(node, onPaused, activation, tree.env));
     else if (onInterrupted !== "continue") {
       haltAction(tree, node);
       suspend(tree, node, "a pause");

@@ -1,6 +1,7 @@
 import { messageOf } from "./errors.ts";
 import type { NodeRecord } from "./node.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUSES, type Status } from "./status.ts";
+import { isThenable } from "./thenable.ts";
 import { readHaltCause, type Transition } from "./transition.ts";
 import { OBSERVED, type Services, type TreeState } from "./tree-state.ts";
 import { verdictReason } from "./verdict.ts";
@@ -50,6 +51,10 @@ function excuse(tree: TreeState, observer: Observer, error: unknown): void {
   tree.report({ kind: "observer-failed", error, message: `An observer threw: ${messageOf(error)}` });
 }
 
+function excuseRejection(tree: TreeState, observer: Observer, answer: unknown): void {
+  if (isThenable(answer)) answer.then(undefined, (error) => excuse(tree, observer, error));
+}
+
 export const emit = (tree: TreeState, node: NodeRecord, from: Code, to: Code): void => {
   const { observers, eventTime } = tree.lazyServices as Services;
   const transition: Transition = {
@@ -63,7 +68,8 @@ export const emit = (tree: TreeState, node: NodeRecord, from: Code, to: Code): v
   };
   for (let index = 0; index < observers.length; index++) {
     try {
-      observers[index].listener(transition);
+      const answer = observers[index].listener(transition);
+      if (answer !== undefined) excuseRejection(tree, observers[index], answer);
     } catch (error) {
       excuse(tree, observers[index], error);
     }
@@ -83,9 +89,9 @@ export function emitEnd(tree: TreeState, status?: Code): void {
       for (let slot = 0; onWrite !== undefined && slot < tree.versions.length; slot++) {
         if (tree.versions[slot] === (seen[slot] ?? 0)) continue;
         seen[slot] = tree.versions[slot];
-        onWrite(viewEntry(tree, slot));
+        excuseRejection(tree, observer, onWrite(viewEntry(tree, slot)));
       }
-      if (status !== undefined) onTick?.(tree.ticks, STATUSES[status]);
+      if (status !== undefined) excuseRejection(tree, observer, onTick?.(tree.ticks, STATUSES[status]));
     } catch (error) {
       excuse(tree, observer, error);
     }

@@ -1,4 +1,5 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
+import { checkSpec } from "./check-spec.ts";
 import type { ParentContext } from "./context.ts";
 import { define, type Element, type ParentDefinition } from "./definition.ts";
 import type { NodeSpec, NoPorts } from "./leaves.ts";
@@ -29,7 +30,7 @@ export interface ControlSpec<P extends Ports, Env, State, Memory> extends Decora
    * its inputs, their statuses and how many were SKIPPED. That lets `verify` merge more states; the engine ignores it.
    */
   readonly sweeps?: boolean;
-  /** On a halt, other than by a pause: the index of a child that gets one last tick, and is then halted too. */
+  /** The index of a child that gets one tick on a halt, other than by a pause, unless it has already begun. */
   readonly cleanupChild?: (context: ParentContext<P, State, Memory>, env: Env) => number | undefined;
 }
 
@@ -53,7 +54,8 @@ export function control<P extends Ports = NoPorts, Env = unknown, State = undefi
   id: string,
   spec: ControlSpec<P, Env, State, Memory> | SeriesSpec,
 ): ParentDefinition<P, Env> {
-  return define(id, "control", spec, "proceedOn" in spec ? {} : { tick: spec.tick });
+  checkSpec(id, spec, ...(spec && "proceedOn" in spec ? [] : ["tick"]));
+  return define(id, "control", spec);
 }
 
 /** Defines a policy over one child. */
@@ -61,6 +63,6 @@ export function decorator<P extends Ports = NoPorts, Env = unknown, State = unde
   id: string,
   spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec,
 ): ParentDefinition<P, Env, readonly [Element<never>]> {
-  if ("results" in spec) return define(id, "decorator", { ...spec, proceedOn: "SUCCESS" });
-  return define(id, "decorator", spec, { tick: spec.tick });
+  checkSpec(id, spec, ...(spec && "results" in spec ? [] : ["tick"]));
+  return define(id, "decorator", "results" in spec ? { ...spec, proceedOn: "SUCCESS" } : spec);
 }

@@ -4,16 +4,22 @@ import type { Children, ParentContext, TickOptions } from "./context.ts";
 import { LogicError } from "./errors.ts";
 import { Frame } from "./frame.ts";
 import { resetChildren, resetNode } from "./halt.ts";
-import type { NodeRecord } from "./node.ts";
+import { ACTION, type NodeRecord } from "./node.ts";
 import { BRANCH_SHIFT, type Code, FAILURE, IDLE, REACHED, RUNNING, SKIPPED, STATUS_BITS } from "./status.ts";
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, haltCode } from "./transition.ts";
 import { CLEANING_UP, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { trackWindDown } from "./wind-down.ts";
-import { markRunning } from "./word.ts";
+import { markRunning, statusOf } from "./word.ts";
 
 const NO_NODES: readonly NodeRecord[] = [];
+
+function holdsWaitingAction(tree: TreeState, node: NodeRecord): boolean {
+  if (statusOf(tree, node) !== RUNNING) return false;
+  if (node.form !== ACTION) return node.children.some((child) => holdsWaitingAction(tree, child));
+  return tree.frames[node.activationSlot] === undefined;
+}
 
 /** The context of a control or a decorator that has a `tick` of its own, and what the engine keeps about its children. */
 export class PolicyFrame extends Frame implements ParentContext {
@@ -31,6 +37,8 @@ export class PolicyFrame extends Frame implements ParentContext {
   lastRunning = -1;
   /** The child that last returned RUNNING in this call, or the number of children. */
   branch = 0;
+  /** The child that was last ticked in this activation. */
+  lastTicked = -1;
   /** The verdict of the child that last failed in this activation, to pass on if this node fails later. */
   failedVerdict = -1;
   failedReason: string | undefined = undefined;
@@ -54,6 +62,7 @@ export class PolicyFrame extends Frame implements ParentContext {
   activate(repeated: boolean): void {
     this.repeated = repeated;
     this.active = true;
+    this.lastTicked = -1;
     this.failedVerdict = -1;
     this.firstRunning = this.node.children.length;
     this.lastRunning = -1;
@@ -81,16 +90,27 @@ export class PolicyFrame extends Frame implements ParentContext {
     if (index > this.lastRunning) this.lastRunning = index;
   }
 
-  /** Its own part of a halt, after its children's. */
-  halt(): void {
+  /**
+   * Before its children are halted: the child that is owed a cleanup tick after that, if any. A cleanup that has begun
+   * is owed none; but one that is held up by a wind-down gets its tick now, while it still has its place.
+   */
+  prepareHalt(): number | undefined {
     const { tree, node } = this;
     this.deciding = false;
-    if (!this.active) return;
     const { cleanupChild } = node.behavior;
-    if (cleanupChild !== undefined) {
-      const index = tree.attempt(node, cleanupChild, this, tree.env);
-      if (typeof index === "number") this.cleanUp(index);
-    }
+    const index = this.active && cleanupChild ? tree.attempt(node, cleanupChild, this, tree.env) : undefined;
+    if (typeof index !== "number") return undefined;
+    const child = node.children[index];
+    if (child === undefined || (this.lastTicked !== index && statusOf(tree, child) !== RUNNING)) return index;
+    if (holdsWaitingAction(tree, child)) this.cleanUp(index);
+    return undefined;
+  }
+
+  /** Its own part of a halt, after its children's. */
+  halt(cleanupIndex: number | undefined): void {
+    const { tree, node } = this;
+    if (!this.active) return;
+    if (cleanupIndex !== undefined) this.cleanUp(cleanupIndex);
     if (node.onHalted !== undefined) trackWindDown(tree, node, tree.attempt(node, node.onHalted, this, tree.env));
     this.end();
   }

@@ -1,4 +1,5 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
+import { checkSpec } from "./check-spec.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { messageOf } from "./errors.ts";
 import type { Frame } from "./frame.ts";
@@ -24,10 +25,20 @@ interface Polling {
   error?: string;
 }
 
+function isData(value: unknown): value is Record<string, unknown> {
+  return Array.isArray(value) || (value as object | undefined)?.constructor === Object;
+}
+
+/** Plain data is copied, so that a change made to it in place counts as new inputs. */
+function copyData<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copyData) as T;
+  return isData(value)
+    ? (Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyData(item)])) as T)
+    : value;
+}
+
 function areSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
-  const isData = (value: unknown): value is Record<string, unknown> =>
-    Array.isArray(value) || (value as object | undefined)?.constructor === Object;
   if (!isData(a) || !isData(b) || Object.keys(a).length !== Object.keys(b).length) return false;
   return Object.keys(a).every((key) => areSame(a[key], b[key]));
 }
@@ -37,6 +48,7 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   id: string,
   spec: PolledConditionSpec<P, Env>,
 ): LeafDefinition<P, Env> {
+  checkSpec(id, spec, "poll");
   const { poll, maxAgeMs, intervalMs = maxAgeMs / 3 } = spec;
   if (!(maxAgeMs > 0 && intervalMs > 0)) throw new RangeError(`${id} needs a maxAgeMs and an intervalMs above 0.`);
   // Found by the node's memory but not part of it, so that a reset or a restored snapshot starts with no answer.
@@ -46,6 +58,9 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     const request = new AbortController();
     const { askedAt } = polling;
     polling.request = request;
+    // Without this, a question would stay open for ever once the node is no longer ticked.
+    const cancelLimit = tree.services.clock.schedule(() => request.abort(), maxAgeMs);
+    request.signal.addEventListener("abort", cancelLimit);
     let reply: Partial<Polling>;
     try {
       const value = await poll({ inputs: polling.inputs as Inputs<P>, signal: request.signal }, env);
@@ -54,6 +69,7 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     } catch (error) {
       reply = { error: messageOf(error) };
     }
+    cancelLimit();
     if (request.signal.aborted) return;
     Object.assign(polling, reply, { request: undefined });
     tree.wake();
@@ -66,7 +82,7 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     let polling = pollings.get(frame.memory as object);
     if (polling === undefined || !areSame(polling.inputs, inputs)) {
       polling?.request?.abort();
-      polling = { inputs, askedAt: -Infinity };
+      polling = { inputs: copyData(inputs), askedAt: -Infinity };
       pollings.set(frame.memory as object, polling);
     }
     const nextQuestion = ({ askedAt, request }: Polling): number => askedAt + (request ? maxAgeMs : intervalMs);
@@ -84,5 +100,5 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   }
 
   const behavior: Behavior = { ports: spec.ports, description: spec.description, memory: () => ({}), tick };
-  return define(id, "condition", behavior, { poll });
+  return define(id, "condition", behavior);
 }

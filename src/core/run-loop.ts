@@ -30,7 +30,15 @@ export class RunLoop {
   }
 
   /** Ticks `tree` now, and then with the loop's other trees. It ends as `tree.run` does. */
-  async run({ engine }: Tree, { signal }: Pick<RunOptions, "signal"> = {}): Promise<Status> {
+  async run({ engine }: Tree, options: Pick<RunOptions, "signal"> = {}): Promise<Status> {
+    const { signal } = options;
+    if (
+      typeof options !== "object" ||
+      "aborted" in options ||
+      typeof (signal?.aborted ?? signal ?? false) !== "boolean"
+    ) {
+      throw new TypeError("run() takes its options in an object, as in { periodMs: 10, signal: controller.signal }.");
+    }
     const { clock, driver } = engine.services;
     refuseIfBusy(engine, "run");
     if (driver !== undefined) throw new Error("The tree is already being run. Await that run, or halt the tree first.");

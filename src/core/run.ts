@@ -1,10 +1,13 @@
+import type { Activation } from "./activation.ts";
+import { Alarm } from "./alarm.ts";
 import { messageOf } from "./errors.ts";
 import { setMeter } from "./intercept.ts";
 import { haltTree, tickTree } from "./lifecycle.ts";
 import type { OverrunWatch } from "./overruns.ts";
-import { RUNNING, STATUSES, type Status } from "./status.ts";
+import { IDLE, RUNNING, STATUSES, type Status } from "./status.ts";
 import { type Driver, PAUSED, type TreeState } from "./tree-state.ts";
 import { settled } from "./wind-down.ts";
+import { WriteFollower } from "./write-follower.ts";
 
 /** What a run needs of its loop. */
 export interface Pacer {
@@ -16,9 +19,6 @@ export interface Pacer {
   remove(run: Run): void;
 }
 
-/** So that a deadline which rounding has put a hair ahead still moves a virtual clock on. */
-const SHORTEST_WAIT_MS = 0.001;
-
 /** One tree in a run loop, from its first tick to its result. */
 export class Run implements Driver {
   readonly tree: TreeState;
@@ -26,19 +26,18 @@ export class Run implements Driver {
   private readonly loop: Pacer;
   private readonly signal: AbortSignal | undefined;
   private resolve!: (outcome: Promise<Status>) => void;
-  /** The earliest time that a node asked for in this tick. */
-  private deadline = Infinity;
-  private timer: { readonly deadline: number; readonly cancel: () => void } | undefined;
-  /** The entries' versions before this tick, and the slots that this chain of ticks has written. */
-  private readonly versions: number[] = [];
-  private readonly written = new Set<number>();
-  /** Something other than the last tick's writes has asked for the next, which so begins a new chain. */
-  private wasWoken = false;
+  private readonly alarm: Alarm;
+  private readonly writes: WriteFollower | undefined;
+  private isTicking = false;
+  /** An observer halted the tree after this tick had its outcome. */
+  private wasHalted = false;
 
   constructor(loop: Pacer, tree: TreeState, signal: AbortSignal | undefined) {
     this.loop = loop;
     this.tree = tree;
     this.signal = signal;
+    this.alarm = new Alarm(tree, () => this.wake());
+    this.writes = loop.isEventDriven ? new WriteFollower(tree) : undefined;
     this.result = new Promise((resolve) => {
       this.resolve = resolve;
     });
@@ -57,22 +56,24 @@ export class Run implements Driver {
   tick(): void {
     const { tree, loop } = this;
     if ((tree.mode & PAUSED) !== 0) return;
-    this.deadline = Infinity;
+    this.alarm.beforeTick();
+    this.writes?.beforeTick();
     loop.watch.enter(tree);
-    if (loop.isEventDriven) this.noteVersions();
+    this.isTicking = true;
     try {
       const status = tickTree(tree);
-      if (status !== RUNNING) this.finish(() => STATUSES[status]);
+      if (status !== RUNNING || this.wasHalted) this.finish(() => STATUSES[status === RUNNING ? IDLE : status]);
     } catch (error) {
       this.finish(() => Promise.reject(error), true);
     }
+    this.isTicking = false;
     if (tree.services.driver !== this) return;
-    this.setTimer();
-    if (loop.isEventDriven) this.followWrites();
+    this.alarm.set();
+    if (this.writes?.earnedAnother()) loop.wake(this);
   }
 
   wake(): void {
-    this.wasWoken = true;
+    this.writes?.noteWake();
     this.loop.wake(this);
   }
 
@@ -80,63 +81,31 @@ export class Run implements Driver {
     if (this.loop.isEventDriven) this.wake();
   }
 
-  wakeAt(time: number): void {
-    if (time < this.deadline) this.deadline = time;
+  wakeAt(time: number, action?: Activation): void {
+    this.alarm.request(time, action);
+    if (!this.isTicking) this.alarm.set();
   }
 
-  interrupting(interrupt: () => void, ends: boolean): void {
+  interrupting(interrupt: () => boolean, isHalt: boolean): void {
     const { watch, inRound } = this.loop;
     if (!inRound) watch.begin();
     watch.enter(this.tree);
+    let hasStopped = true;
     try {
-      interrupt();
+      hasStopped = interrupt();
     } catch (error) {
-      this.finish(() => (ends ? "IDLE" : Promise.reject(error)));
+      if (!isHalt) this.finish(() => Promise.reject(error), true);
       throw error;
     } finally {
       if (!inRound) watch.end("halt");
-      if (ends) this.finish(() => "IDLE");
+      this.wasHalted ||= hasStopped;
+      if (hasStopped && !this.isTicking) this.finish(() => "IDLE");
     }
   }
 
   held(ms: number): void {
     this.loop.watch.excuse(ms);
-    this.timer?.cancel();
-    this.timer = undefined;
-  }
-
-  private setTimer(): void {
-    const { tree, deadline } = this;
-    if (deadline === (this.timer?.deadline ?? Infinity)) return;
-    this.timer?.cancel();
-    this.timer = undefined;
-    if (deadline === Infinity) return;
-    const fire = (): void => {
-      this.timer = undefined;
-      this.wake();
-    };
-    const delayMs = Math.max(deadline - tree.now(), SHORTEST_WAIT_MS);
-    this.timer = { deadline, cancel: tree.services.clock.schedule(fire, delayMs) };
-  }
-
-  private noteVersions(): void {
-    const { versions } = this.tree;
-    for (let slot = 0; slot < versions.length; slot++) this.versions[slot] = versions[slot];
-    if (this.wasWoken && this.written.size > 0) this.written.clear();
-    this.wasWoken = false;
-  }
-
-  /**
-   * A node that was ticked before a write may be waiting for it, so a write earns another tick.
-   * Each entry earns only one in a chain, or a heartbeat would keep the tree awake for ever.
-   */
-  private followWrites(): void {
-    const { versions } = this.tree;
-    const before = this.written.size;
-    for (let slot = 0; slot < versions.length; slot++) {
-      if (versions[slot] !== (this.versions[slot] ?? 0)) this.written.add(slot);
-    }
-    if (this.written.size > before) this.loop.wake(this);
+    this.alarm.cancel();
   }
 
   private finish(outcome: () => Status | Promise<never>, isError = false): void {
@@ -145,7 +114,7 @@ export class Run implements Driver {
     tree.services.driver = undefined;
     setMeter(tree, undefined);
     signal?.removeEventListener("abort", this.abort);
-    this.timer?.cancel();
+    this.alarm.cancel();
     this.loop.remove(this);
     const aborted = signal?.aborted === true && !isError;
     this.resolve(settled(tree).then(aborted ? () => Promise.reject(signal.reason) : outcome));

@@ -21,9 +21,10 @@ const runSurrounded = (tree: TreeState, node: NodeRecord): Code => {
   if (status === IDLE && (tree.mode & PROBED) !== 0) status = intercept(tree, node, IDLE);
   if (status === IDLE) status = node.run(tree, node);
   if (guards !== undefined && (status === SUCCESS || status === FAILURE)) {
-    tree.current = node.index;
-    (status === SUCCESS ? guards._onSuccess : guards._onFailure)?.(tree);
-    guards._post?.(tree);
+    // The node has finished even if a script throws, so the throw waits until that is recorded.
+    const script = status === SUCCESS ? guards._onSuccess : guards._onFailure;
+    if (script !== undefined) tree.attempt(node, script, tree, undefined);
+    if (guards._post !== undefined) tree.attempt(node, guards._post, tree, undefined);
   }
   if ((tree.mode & PROBED) === 0) return status;
   tree.services.meter?.lap(node);

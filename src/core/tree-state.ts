@@ -38,10 +38,10 @@ export interface Driver {
   wake(): void;
   /** Asks for a tick at the usual pace. */
   tickAgain(): void;
-  /** Asks for a tick at this time of the tree. It holds until the next tick. */
-  wakeAt(time: number): void;
-  /** Wraps a pause or, if it `ends` the run, a halt by the caller. */
-  interrupting(interrupt: () => void, ends: boolean): void;
+  /** Asks for a tick at this time of the tree. Only an `action`'s request outlasts the next tick. */
+  wakeAt(time: number, action?: Activation): void;
+  /** Wraps a pause or a halt by the caller. `interrupt` says whether the tree has stopped, as it may in a pause too. */
+  interrupting(interrupt: () => boolean, isHalt: boolean): void;
   /** A debugger held this tick for so long. */
   held?(ms: number): void;
 }

@@ -2,6 +2,7 @@ import { SharedContext } from "./base-context.ts";
 import { Blueprint } from "./blueprint.ts";
 import type { Clock } from "./clock.ts";
 import { addInterceptor, type Interceptor } from "./intercept.ts";
+import { hashJson } from "./json.ts";
 import { haltTree, pauseTree, resetTree, resumeTree, tickTree } from "./lifecycle.ts";
 import type { NodeRecord, Selector, TreeNode } from "./node.ts";
 import { addObserver, type EntryView, type ObserveOptions, viewEntry } from "./observers.ts";
@@ -16,19 +17,19 @@ import { settled } from "./wind-down.ts";
 import { shownStatus } from "./word.ts";
 
 /** The main tree's blackboard. */
-export interface Blackboard {
+export interface Blackboard extends Iterable<[string, unknown]> {
   /** The entry's value, or `undefined` if it is unset. */
   get(key: string): unknown;
   /** Writes the entry at once; `undefined` unsets it. */
   set(key: string, value: unknown): void;
-  /** The entries that are set. `Object.fromEntries` makes them another tree's `blackboard`. */
+  /** The entries that are set. */
   entries(): [string, unknown][];
 }
 
 /** What `createTree` takes besides `env`. */
 export interface TreeOptions {
-  /** The first entries of the main tree's blackboard. */
-  readonly blackboard?: Readonly<Record<string, unknown>>;
+  /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
+  readonly blackboard?: Readonly<Record<string, unknown>> | Iterable<readonly [string, unknown]>;
   readonly clock?: Clock;
   /** `halt-first`, the default, halts a displaced branch before the new action starts. */
   readonly preemption?: "halt-first" | "start-first";
@@ -91,6 +92,9 @@ export class Tree<Env = unknown> {
         engine.write(engine.slot(root, key), value);
         if ((engine.mode & BUSY) === 0) engine.lazyServices?.driver?.tickAgain();
       },
+      [Symbol.iterator]() {
+        return this.entries().values();
+      },
       entries: () => this.entries().flatMap(({ scope, key, value }) => (scope === "" ? [[key, value]] : [])),
     };
   }
@@ -124,7 +128,7 @@ export class Tree<Env = unknown> {
     haltTree(this.engine);
   }
 
-  /** Halts the tree, clears every node's memory, and gives up on overdue wind-downs. The blackboard stays. */
+  /** Halts the tree, clears every node's memory, ends a pause, and gives up on overdue wind-downs. The blackboard stays. */
   reset(): void {
     resetTree(this.engine);
   }
@@ -189,11 +193,13 @@ export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: 
     engine.services.windDownMs = windDownMs;
   }
   if (clock !== undefined) engine.services.clock = clock;
-  if (seed !== undefined) engine.services.seed = seed;
+  if (seed !== undefined) engine.services.seed = seed === seed >>> 0 ? seed : Number.parseInt(hashJson(seed), 16);
   if (onReport !== undefined) engine.services.onReport = onReport;
   if (snapshot !== undefined) restoreSnapshot(engine, snapshot);
   if (blackboard !== undefined) {
-    for (const key of Object.keys(blackboard)) engine.write(engine.slot(engine.layout.root, key), blackboard[key]);
+    for (const [key, value] of Symbol.iterator in blackboard ? blackboard : Object.entries(blackboard)) {
+      engine.write(engine.slot(engine.layout.root, key), value);
+    }
   }
   return new Tree(engine);
 }

@@ -1,6 +1,7 @@
 import { messageOf } from "./errors.ts";
 import { clockWithoutHolds } from "./hold.ts";
 import type { NodeRecord } from "./node.ts";
+import { isThenable } from "./thenable.ts";
 import { type TreeState, WINDING_DOWN } from "./tree-state.ts";
 
 /** Work that a node left behind when it ended. */
@@ -11,10 +12,6 @@ export interface WindDown {
   readonly done: Promise<void>;
   overdue: boolean;
 }
-
-export const isThenable = (value: unknown): value is PromiseLike<unknown> => {
-  return value !== undefined && typeof (value as PromiseLike<unknown> | null)?.then === "function";
-};
 
 /** If `leftover` is a promise, later actions wait for it. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown): void {

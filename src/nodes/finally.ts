@@ -20,5 +20,5 @@ export const Finally = control("Finally", {
     const cleanup = children.tick(last);
     return cleanup === "RUNNING" || cleanup === "FAILURE" ? cleanup : state.result;
   },
-  cleanupChild: ({ children, state }) => (state.result === undefined ? children.length - 1 : undefined),
+  cleanupChild: ({ children }) => children.length - 1,
 });

@@ -9,16 +9,25 @@ import { t } from "../core/t.ts";
 import { createTree, type Tree } from "../core/tree.ts";
 import { START_FIRST, type TreeState } from "../core/tree-state.ts";
 import { allSettled } from "../core/wind-down.ts";
+import { WriteFollower } from "../core/write-follower.ts";
 
 const entries = t.custom<Readonly<Record<string, unknown>>>("Entries", { is: (value) => value instanceof Object });
 
 const ports = {
-  tree: input(t.custom<Blueprint<never>>("Blueprint", { is: (value) => value instanceof Blueprint }), {
-    description: "The blueprint to run",
-  }),
+  tree: input(
+    t.custom<Blueprint<never>>("Blueprint", { is: (value) => value instanceof Blueprint, format: ({ id }) => id }),
+    {
+      description: "The blueprint to run",
+    },
+  ),
   blackboard: input(entries, { optional: true, description: "Its first entries" }),
   result: output(entries, { description: "Its entries when it has finished" }),
 };
+
+interface Guest {
+  readonly inner: Tree;
+  readonly writes: WriteFollower;
+}
 
 function onStart(activation: Activation): TickResult {
   const outer = activation.tree;
@@ -27,18 +36,23 @@ function onStart(activation: Activation): TickResult {
     env: outer.env,
     blackboard: activation.inputs.blackboard as Record<string, unknown> | undefined,
     preemption: (outer.mode & START_FIRST) === 0 ? "halt-first" : "start-first",
-    seed: nextRandom(outer) * 2 ** 32,
+    seed: nextRandom(outer),
     clock: clockWithoutHolds(outer.services),
     windDownMs,
     onReport,
   });
-  inner.engine.services.driver = {
-    wake: activation.wake,
-    tickAgain: activation.tickAgain,
-    wakeAt: (time) => activation.wakeAt(time - inner.now + outer.now()),
-    interrupting: (interrupt) => interrupt(),
+  const writes = new WriteFollower(inner.engine);
+  const waking = (wake: () => void) => () => {
+    writes.noteWake();
+    wake();
   };
-  activation.extras.work = inner;
+  inner.engine.services.driver = {
+    wake: waking(activation.wake),
+    tickAgain: waking(activation.tickAgain),
+    wakeAt: (time) => activation.wakeAt(time - inner.now + outer.now()),
+    interrupting: (interrupt) => void interrupt(),
+  };
+  activation.extras.work = { inner, writes } satisfies Guest;
   activation.defer(() => allSettled(inner.engine));
   return tick(activation);
 }
@@ -54,8 +68,10 @@ function tickAsGuest({ services }: TreeState, inner: Tree): Status {
 }
 
 function tick(activation: Activation): TickResult {
-  const inner = activation.extras.work as Tree;
+  const { inner, writes } = activation.extras.work as Guest;
+  writes.beforeTick();
   const status = tickAsGuest(activation.tree, inner);
+  if (writes.earnedAnother()) activation.tickAgain();
   if (status === "RUNNING" || status === "IDLE") return "RUNNING";
   activation.outputs.result = Object.fromEntries(inner.blackboard.entries());
   const failure = inner.lastFailure;
@@ -66,15 +82,14 @@ function tick(activation: Activation): TickResult {
 const behavior: Behavior = {
   description: "Runs a blueprint that it is given.",
   ports,
-  preempts: true,
   onStart,
   tick,
   onPaused({ extras }: Activation) {
-    const inner = extras.work as Tree;
+    const { inner } = extras.work as Guest;
     inner.pause();
     return allSettled(inner.engine);
   },
-  onHalted: ({ extras }: Activation) => (extras.work as Tree | undefined)?.halt(),
+  onHalted: ({ extras }: Activation) => (extras.work as Guest | undefined)?.inner.halt(),
 };
 
 /**

@@ -9,9 +9,12 @@ export const SequenceWithMemory = control("SequenceWithMemory", {
   tick({ children, state, memory, wake }) {
     // As in BehaviorTree.CPP, it is only SKIPPED if it passed over all its children in this activation.
     const place = { index: memory.index, answered: memory.index > state.skipped };
-    const status = stepThrough(children, place, { proceedOn: "SUCCESS", wake });
-    if (!place.answered) state.skipped = place.index;
-    memory.index = place.index % children.length;
-    return status;
+    try {
+      return stepThrough(children, place, { proceedOn: "SUCCESS", wake });
+    } finally {
+      // An error or a halt within this tick must not undo the steps that were finished in it.
+      if (!place.answered) state.skipped = place.index;
+      memory.index = place.index % children.length;
+    }
   },
 });

@@ -22,6 +22,5 @@ export const TryCatch = control("TryCatch", {
     }
     return children.tick(last) === "RUNNING" ? "RUNNING" : "FAILURE";
   },
-  cleanupChild: ({ children, inputs, state }) =>
-    inputs.catch_on_halt && !state.catching ? children.length - 1 : undefined,
+  cleanupChild: ({ children, inputs }) => (inputs.catch_on_halt ? children.length - 1 : undefined),
 });

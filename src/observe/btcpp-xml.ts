@@ -80,9 +80,9 @@ export interface BtcppTree {
   readonly wireUids: readonly number[];
 }
 
-function innerScope(outer: Scope, path: string, attributes: OutlineNode["attributes"]): Scope {
+function innerScope(outer: Scope, label: string, attributes: OutlineNode["attributes"]): Scope {
   const autoremap = attributes.some(([name, text]) => name === "_autoremap" && parseBoolean(text));
-  const scope = new Scope(outer.layout, outer, path, autoremap);
+  const scope = new Scope(outer.layout, outer, label, autoremap);
   for (const [name, text] of attributes) {
     const key = referencedKey(text, name);
     if (key === undefined) scope.define(name, text);
@@ -138,7 +138,7 @@ export function fromBtcppXml(xml: string, owns: Ownership = () => true): BtcppTr
     const attributes = at.attributes.filter((a) => !METADATA.includes(a.name)).map((a) => [a.name, a.value] as const);
     const entries = entriesOf(attributes, scope, owns);
     nodes.push({ uid, parent, id, name, category, attributes, scope: scope.path, entries });
-    const below = path === undefined ? scope : innerScope(scope, path, attributes);
+    const below = label === undefined ? scope : innerScope(scope, label, attributes);
     for (const child of (inner ?? at).children) visit(child, uid, below, depth + 1);
   }
 

@@ -159,6 +159,30 @@ describe("a polled condition", () => {
     expect(env.asked.map(({ signal }) => signal.aborted)).toEqual([false, true, false]);
   });
 
+  test("sees a change that was made to an input in place", async () => {
+    const ports = { door: input(t.any) };
+    const IsOpen = polledCondition("IsOpen", {
+      ports,
+      maxAgeMs: 100,
+      poll: async ({ inputs }) => inputs.door.id === 1,
+    });
+    const door = { id: 1 };
+    const { tick, flush } = rig('<IsOpen door="{door}"/>', { nodes: [IsOpen], blackboard: { door } });
+    tick();
+    await flush();
+    expect(tick()).toBe("SUCCESS");
+    door.id = 2;
+    expect(tick()).toBe("FAILURE");
+  });
+
+  test("gives up on a question in time even if it is no longer ticked", async () => {
+    const { tick, clock, env } = await answered();
+    clock.jump(40);
+    tick();
+    await clock.advance(100);
+    expect([env.asked[1].signal.aborted, clock.pending]).toEqual([true, 0]);
+  });
+
   test("does not use the answer for other inputs", async () => {
     const { tree, tick, env } = await answered();
     tree.blackboard.set("door", "back");

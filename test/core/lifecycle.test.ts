@@ -44,6 +44,21 @@ describe("a start", () => {
   });
 });
 
+test.each([
+  [{ ...running, onHalt() {} }, /Did you mean "onHalted"/],
+  [{ ...running, onInterrupted: "FAIL" }, /Use "restart", "fail" or "continue"/],
+  [{ ...running, state: { n: 0 } }, /needs a function "state"/],
+  [{ onStart: running.onStart }, /needs a function "onRunning"/],
+  [Object.assign(new (class Motor {})(), running), /must be a plain object/],
+])("a definition whose callbacks or options would be passed over is refused: %#", (spec, message) => {
+  expect(() => statefulAction("Drive", spec)).toThrow(message);
+});
+
+test("a new tree may start from a Map, or from a copy of another tree's blackboard", () => {
+  const { blueprint, tree } = rig("<AlwaysSuccess/>", { blackboard: new Map([["goal", "dock"]]) });
+  expect(createTree(blueprint, { blackboard: tree.blackboard }).blackboard.entries()).toEqual([["goal", "dock"]]);
+});
+
 describe("an answer", () => {
   const answering = (define, answer) => createTree(build(define("Node", { tick: () => answer })()));
 
@@ -166,6 +181,13 @@ describe("a throw", () => {
     tick();
     expect(tick).toThrow(/stuck/);
     expect(calls()).toBe("Cond");
+  });
+
+  test("in a post-condition does not turn a finish into a halt", () => {
+    const { tree, tick } = rig('<Act plan="S" _onSuccess="unset += 1" _onHalted="halted := true"/>');
+    const seen = watch(tree);
+    thrownBy(tick);
+    expect([seen, tree.blackboard.entries()]).toEqual([["Act:RUNNING", "Act:SUCCESS", "Act:IDLE"], []]);
   });
 
   test("cannot be swallowed by a control", () => {

@@ -40,6 +40,14 @@ describe("an observer", () => {
     ]);
   });
 
+  test("that is async and rejects is reported, and ends nothing", async () => {
+    const { tree, tick, flush, reports } = rig('<Sync plan="S"/>');
+    tree.observe(() => Promise.reject(new Error("disk full")));
+    tick();
+    await flush();
+    expect(reports).toMatchObject([{ message: "An observer threw: disk full" }]);
+  });
+
   test("that throws is reported once, and changes nothing", () => {
     const { tree, tick, reports } = rig('<Sync plan="S"/>');
     tree.observe(() => JSON.parse("{"));

@@ -71,9 +71,37 @@ test("an action that must not be repeated fails", () => {
   ]);
 });
 
-test("a pause from within a tick takes effect when the tick ends", () => {
+test("a settled action lets go of what it holds when the pause begins", async () => {
+  const Drive = asyncAction("Drive", { run: async ({ defer }, env) => defer(() => env.calls.push("motors off")) });
+  const { tree, tick, flush, calls } = rig("<Drive/>", { nodes: [Drive] });
+  tick();
+  await flush();
+  tree.pause();
+  expect(calls()).toBe("motors off");
+  tree.resume();
+  expect(tick()).toBe("SUCCESS");
+});
+
+test("a halt from within a pause ends the run", async () => {
+  const Panic = asyncAction("Panic", { run: async () => {}, onHalted: () => tree.halt() });
+  const { tree, flush } = rig("<Panic/>", { nodes: [Panic] });
+  const result = tree.run();
+  tree.pause();
+  expect(await Promise.race([result, flush()])).toBe("IDLE");
+});
+
+test("a reset ends a pause", () => {
+  const { tree, tick } = rig('<Sync plan="S"/>');
+  tree.pause();
+  tree.reset();
+  expect(tick()).toBe("SUCCESS Sync");
+});
+
+test("after a pause from within a tick, no action starts until the tree resumes", () => {
   const Pause = syncAction("Pause", { tick: (_, env) => env.tree.pause() });
   const { tree, env, tick } = rig('<Sequence><Pause/><Act plan="R"/></Sequence>', { nodes: [Pause] });
   env.tree = tree;
-  expect(tick()).toBe("RUNNING Act:start Act:halt");
+  expect(tick()).toBe("RUNNING");
+  tree.resume();
+  expect(tick()).toBe("RUNNING Act:start");
 });

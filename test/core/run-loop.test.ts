@@ -98,6 +98,30 @@ describe("with no period", () => {
     expect(await Promise.race([result, flush()])).toBe("SUCCESS");
   });
 
+  test("branches may answer each other through one entry", async () => {
+    const until = (n) => `<WaitUntil><ScriptCondition code="s == ${n}"/></WaitUntil>`;
+    const xml = `<Parallel>${until(2)}<Sequence>${until(1)}<Script code="s = 2"/></Sequence><Script code="s = 1"/></Parallel>`;
+    const { result, flush } = start(xml, EVENTS, { blackboard: { s: 0 } });
+    expect(await Promise.race([result, flush()])).toBe("SUCCESS");
+  });
+
+  test("an action's wakeAt stands through other ticks, and may be called between them", async () => {
+    const Nap = statefulAction("Nap", {
+      onStart(context, env) {
+        env.context = context;
+        context.wakeAt(50);
+        return "RUNNING";
+      },
+      onRunning: () => "RUNNING",
+    });
+    const { tree, env, clock, times } = start("<Nap/>", EVENTS, { nodes: [Nap] });
+    tree.blackboard.set("other", 1);
+    await clock.advance(60);
+    env.context.wakeAt(80);
+    await clock.advance(60);
+    expect(times).toEqual([0, 0, 50, 80]);
+  });
+
   test("a heartbeat does not keep the tree awake", async () => {
     const xml = `<ReactiveSequence><Script code="beats += 1"/>${waiting}</ReactiveSequence>`;
     const { clock, times } = start(xml, EVENTS, { blackboard: { open: false, beats: 0 } });
@@ -165,6 +189,21 @@ describe("a run ends", () => {
     expect(await Promise.race([result, flush()])).toBeUndefined();
     jobs.Job.resolve();
     expect(await result).toBeInstanceOf(NodeError);
+  });
+
+  test("with the outcome of its last tick, even if an observer of that halts the tree", async () => {
+    const { tree } = rig('<Sync plan="X"/>');
+    tree.observe(() => {}, { onTick: () => tree.halt() });
+    await expect(tree.run()).rejects.toThrow(NodeError);
+  });
+
+  test("at once, with the tree unharmed, if it is given a controller or a bare signal", async () => {
+    const { tree } = rig('<Sync plan="S"/>');
+    const controller = new AbortController();
+    for (const options of [{ signal: controller }, controller.signal, 10]) {
+      await expect(tree.run(options)).rejects.toThrow(/signal: controller.signal/);
+    }
+    expect(await tree.run()).toBe("SUCCESS");
   });
 
   test("at once if the tree is already being run, or the period is no time", async () => {

@@ -1,4 +1,15 @@
-import { build, Finally, LoadError, Script, Sequence, Sleep, syncAction } from "tickwood";
+import {
+  build,
+  Finally,
+  LoadError,
+  Parallel,
+  Script,
+  ScriptCondition,
+  Sequence,
+  Sleep,
+  syncAction,
+  WaitUntil,
+} from "tickwood";
 import { describe, expect, test } from "vitest";
 import { Act, Sync } from "../support/planned-leaves.ts";
 import { Job, rig, thrownBy } from "../support/rig.ts";
@@ -52,6 +63,27 @@ describe("Finally", () => {
     expect([thrownBy(tick).path, calls()]).toEqual(["Main/Finally/work", "work tidy"]);
   });
 
+  test.each(["Finally", 'TryCatch catch_on_halt="true"'])(
+    "%s gives that tick to a cleanup that was still waiting",
+    (tag) => {
+      const steps = `<Sequence>${sync("once")}${act("tidy")}</Sequence>`;
+      const { tree, tick, clock, calls } = rig(
+        `<${tag}><Timeout msec="5"><Job/></Timeout>${steps}</${tag.split(" ")[0]}>`,
+      );
+      tick();
+      clock.jump(5);
+      expect(tick()).toBe("RUNNING Job:abort once");
+      tree.halt();
+      expect(calls()).toBe("tidy:start tidy:halt");
+    },
+  );
+
+  test("does not run a cleanup again because it threw", () => {
+    const { tick, calls } = rig(`<Finally>${sync("work")}${sync("tidy", "X")}</Finally>`);
+    thrownBy(tick);
+    expect(calls()).toBe("work tidy");
+  });
+
   test("does not start a cleanup twice", () => {
     const { tree, tick, calls } = rig(`<Finally>${sync("work")}${act("tidy")}</Finally>`);
     tick();
@@ -66,6 +98,19 @@ describe("Finally", () => {
     );
     expect(ticks(2)[1]).toBe("RUNNING Cond work:halt tidy dock:start");
   });
+});
+
+test("SequenceWithMemory does not repeat a step that finished in a tick that then threw", () => {
+  const { tick } = rig(`<SequenceWithMemory>${act("pay", "RS")}${sync("ship", "SXS")}</SequenceWithMemory>`);
+  tick();
+  thrownBy(tick);
+  expect(tick()).toBe("SUCCESS pay:running ship ship");
+});
+
+test("RunOnce remembers a child that stopped the tree and then succeeded", () => {
+  const Stop = syncAction("Stop", { tick: () => tree.halt() });
+  const { tree, ticks } = rig("<RunOnce><Stop/></RunOnce>", { nodes: [Stop] });
+  expect(ticks(2)).toEqual(["IDLE", "SKIPPED"]);
 });
 
 describe("Cooldown", () => {
@@ -103,7 +148,7 @@ describe("the random controls", () => {
   });
 
   test("repeat from a seed", () => {
-    const [first, again, other] = [1, 1, 2].map((seed) => rig(choice, { seed }).ticks(30));
+    const [first, again, other] = [0.1, 0.1, 0.9].map((seed) => rig(choice, { seed }).ticks(30));
     expect(again).toEqual(first);
     expect(other).not.toEqual(first);
   });
@@ -174,6 +219,19 @@ describe("RunTree", () => {
     jobs.Job.resolve();
     await flush();
     expect(tick()).toBe("RUNNING Job:start");
+  });
+
+  test("that keeps failing at once does not keep restarting the running branch", () => {
+    const xml = `<ReactiveFallback><RunTree tree="{job}"/>${act("work")}</ReactiveFallback>`;
+    const { ticks } = rig(xml, { blackboard: { job: build(Sync({ plan: "F" })) } });
+    expect(ticks(2)[1]).toBe("RUNNING Sync work:running");
+  });
+
+  test("follows its own writes in a run with no period", async () => {
+    const { tree, flush } = running(
+      Parallel(WaitUntil(ScriptCondition({ code: "n == 2" })), Script({ code: "n = 2" })),
+    );
+    expect(await Promise.race([tree.run({ periodMs: Infinity }), flush()])).toBe("SUCCESS");
   });
 
   test("ticks no other node after an emergency stop from within", () => {
