@@ -3,6 +3,9 @@
 import { receiveMessageOnPort, threadId } from "node:worker_threads";
 import { HALTED, type Job, PHASE, QUEUED, type Reply, STARTED, THREAD_ID } from "./worker-protocol.ts";
 
+// After an uncaught error, which the pool does hear of, Node.js itself ends the thread through `process.exit`.
+const { exit } = process;
+process.on("uncaughtExceptionMonitor", () => Object.assign(process, { exit }));
 // The pool does not notice a thread that exits, so its action would run for ever.
 process.exit = () => {
   throw new Error("A worker task cannot call process.exit(). Return or throw instead.");
