@@ -29,7 +29,7 @@ const CHUNKS = {
   "nav2-controls": "nav2/controls/.*",
   "stand-ins": "testing/stand-ins",
   "text-loggers": "observe/text-loggers",
-  "cli-shared": "cli/(loading|interruption)",
+  "cli-shared": "cli/(loading|loading-options|number-options|interruption)",
 };
 
 export default defineConfig({
@@ -58,6 +58,7 @@ export default defineConfig({
   inputOptions: { optimization: { inlineConst: { mode: "all" } } },
   // Each module costs Node.js about a millisecond, so what `import "tickwood"` and `tickwood run` need is in few files.
   outputOptions: {
+    comments: { jsdoc: false },
     codeSplitting: {
       groups: Object.entries(CHUNKS).map(([name, files]) => ({
         name,
