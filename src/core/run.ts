@@ -7,6 +7,7 @@ import type { OverrunWatch } from "./overruns.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "./status.ts";
 import { type Driver, PAUSED, type TreeState } from "./tree-state.ts";
 import { settled } from "./wind-down.ts";
+import { statusOf } from "./word.ts";
 import { WriteFollower } from "./write-follower.ts";
 
 /** What a run needs of its loop. */
@@ -29,6 +30,8 @@ export class Run implements Driver {
   private readonly alarm: Alarm;
   private readonly writes: WriteFollower | undefined;
   private isTicking = false;
+  /** Tells of ticks by others, after which going on might start the tree over. */
+  private ticksSeen = Infinity;
   /** An observer halted the tree after this tick had its outcome. */
   private wasHalted = false;
 
@@ -61,6 +64,10 @@ export class Run implements Driver {
     loop.watch.enter(tree);
     this.isTicking = true;
     try {
+      if (this.ticksSeen < tree.ticks && statusOf(tree, tree.root) !== RUNNING) {
+        throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
+      }
+      this.ticksSeen = tree.ticks + 1;
       const status = tickTree(tree);
       if (status !== RUNNING || this.wasHalted) this.finish(() => STATUSES[status === RUNNING ? IDLE : status]);
     } catch (error) {

@@ -82,6 +82,8 @@ function tick(activation: Activation): TickResult {
 const behavior: Behavior = {
   description: "Runs a blueprint that it is given.",
   ports,
+  // A snapshot does not hold the inner tree's place, and starting over could repeat a step that must not be.
+  onInterrupted: "fail",
   onStart,
   tick,
   onPaused({ extras }: Activation) {

@@ -206,6 +206,17 @@ describe("a run ends", () => {
     expect(await tree.run()).toBe("SUCCESS");
   });
 
+  test("with an error, rather than start over, if tick() has finished the tree meanwhile", async () => {
+    const { tree, env, clock, calls, result } = start('<Act plan="RS"/>', {});
+    env.step = 1;
+    tree.tick();
+    await clock.advance(10);
+    expect([(await result).message, calls()]).toEqual([
+      expect.stringMatching(/Use one or the other/),
+      "Act:start Act:running",
+    ]);
+  });
+
   test("at once if the tree is already being run, or the period is no time", async () => {
     const { tree } = start("<Job/>", {});
     await expect(tree.run()).rejects.toThrow(/already being run/);

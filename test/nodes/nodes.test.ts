@@ -1,8 +1,10 @@
 import {
   build,
+  createTree,
   Finally,
   LoadError,
   Parallel,
+  RunTree,
   Script,
   ScriptCondition,
   Sequence,
@@ -232,6 +234,13 @@ describe("RunTree", () => {
       Parallel(WaitUntil(ScriptCondition({ code: "n == 2" })), Script({ code: "n = 2" })),
     );
     expect(await Promise.race([tree.run({ periodMs: Infinity }), flush()])).toBe("SUCCESS");
+  });
+
+  test("fails after a snapshot, rather than repeat the steps of its tree", () => {
+    const blueprint = build(RunTree({ tree: build(Sleep({ msec: 1000 })) }));
+    const tree = createTree(blueprint);
+    tree.tick();
+    expect(createTree(blueprint, { snapshot: tree.snapshot() }).tick()).toBe("FAILURE");
   });
 
   test("ticks no other node after an emergency stop from within", () => {
