@@ -1,7 +1,7 @@
 // The tables of BehaviorTree.CPP's SqliteLogger. Times are microseconds since 1970, and no two rows share one.
 
 import { randomUUID } from "node:crypto";
-import { closeSync, ftruncateSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
+import { closeSync, ftruncateSync, openSync, readSync, statSync, unlinkSync, writeSync } from "node:fs";
 import type Sqlite from "better-sqlite3";
 import { RUNNING } from "../core/status.ts";
 import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../observe/btcpp-transitions.ts";
@@ -20,6 +20,7 @@ CREATE TABLE Transitions (timestamp INTEGER PRIMARY KEY NOT NULL, session_id INT
 CREATE TABLE Nodes (session_id INTEGER NOT NULL, fullpath VARCHAR, node_uid INTEGER NOT NULL);
 CREATE TABLE Definitions (session_id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, xml_tree TEXT NOT NULL);`;
 const ROWS_AT_ONCE = 50_000;
+const CUT_OFF = "It is cut off or damaged. If it is a copy, copy it again, with its -journal file if it has one.";
 
 export function loadSqlite(): typeof Sqlite {
   return loadPeer<typeof Sqlite>("better-sqlite3", 12, "A SQLite log", (Database) => new Database().close());
@@ -103,6 +104,8 @@ export function readSqliteLog(path: string, session: number | undefined): Record
   const database = new (loadSqlite())(path, { fileMustExist: true });
   try {
     const tables = database.prepare("SELECT name FROM sqlite_master").pluck().all();
+    // SQLite fills up a page that is not whole with zeros, which loses rows without a word.
+    if (statSync(path).size % Number(database.pragma("page_size", { simple: true })) !== 0) throw new Error(CUT_OFF);
     if (!tables.includes("Definitions") || !tables.includes("Transitions")) {
       throw new Error("It is a SQLite database, but not the log of a tree. A ROS 2 bag has the same extension.");
     }
@@ -114,6 +117,9 @@ export function readSqliteLog(path: string, session: number | undefined): Record
       );
     }
     return readSession(database, chosen);
+  } catch (cause) {
+    if (!/^SQLITE_(CORRUPT|IOERR_SHORT_READ)/.test((cause as { code?: string }).code ?? "")) throw cause;
+    throw new Error(CUT_OFF, { cause });
   } finally {
     database.close();
   }
