@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { nav2Leaves } from "../nav2/list.ts";
 import { describeFile } from "../node/load-file.ts";
+import { isRecording, openRecording } from "../node/open-recording.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -22,7 +23,7 @@ interface RenderOptions extends LoadingOptions {
 }
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, or a Groot2 project"), [
+  addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, a Groot2 project, or a recording"), [
     "tree",
     "with",
     "packagePath",
@@ -31,7 +32,9 @@ export function define(command: Command): void {
     .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
     .option("--no-ports", "do not list each node's ports")
     .action(async (file: string, options: RenderOptions) => {
-      const { outline, warnings } = (await sketcherOf(file, options))();
+      const { outline, warnings } = isRecording(file)
+        ? { outline: openRecording(file).outline, warnings: [] }
+        : (await sketcherOf(file, options))();
       printDiagnostics(warnings);
       const picture = FORMATS[options.format](outline, options);
       process.stdout.write(picture);

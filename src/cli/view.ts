@@ -1,22 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError } from "commander";
 import { LoadError } from "../core/diagnostic.ts";
 import { printable } from "../core/report.ts";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
-import { openRecording } from "../node/open-recording.ts";
-import { SQLITE_MAGIC } from "../node/sqlite-log.ts";
+import { isRecording, openRecording } from "../node/open-recording.ts";
 import { DEBUG_COMMANDS } from "../node/viewer/debugging.ts";
 import type { Feed } from "../node/viewer/feed.ts";
 import type { SourceState } from "../node/viewer/protocol.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
 import { type ServerOptions, ViewerServer } from "../node/viewer/server.ts";
-import { BTLOG_MAGIC } from "../observe/btlog.ts";
-import { RECORDING_MAGIC } from "../observe/recording-format.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { load } from "./loading.ts";
@@ -66,14 +61,6 @@ export function define(command: Command): void {
     .option("--token <secret>", "the token, in place of a random one")
     .option("--no-open", "do not open a browser")
     .action(view);
-}
-
-async function isRecording(path: string): Promise<boolean> {
-  if (/\.(xml|btproj)$/i.test(path)) return false;
-  if (/\.(twlog|btlog|db3)$/i.test(path)) return true;
-  // What cannot be read is left to the loader to explain.
-  const start = await text(createReadStream(path, { end: 63 })).catch(() => "");
-  return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
 }
 
 function recordingSource(path: string, { session }: ViewOptions): Source {
@@ -135,7 +122,7 @@ async function chooseSource(path: string | undefined, options: ViewOptions): Pro
   if (options.groot2 !== undefined || path === undefined) {
     throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
   }
-  return (await isRecording(path)) ? recordingSource(path, options) : fileSource(path, options);
+  return isRecording(path) ? recordingSource(path, options) : fileSource(path, options);
 }
 
 /** Where there is no browser, the printed URL is all that is needed. */

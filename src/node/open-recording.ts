@@ -28,9 +28,36 @@ function* linesOf(file: number): Generator<string> {
   yield rest;
 }
 
-function read(path: string, file: number, session: number | undefined): Recording {
+function startOf(file: number): string {
   const first = Buffer.alloc(64);
-  const start = new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
+  return new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
+}
+
+function withFile<T>(path: string, use: (file: number) => T): T {
+  if (!statSync(path).isFile()) throw new Error("It is not a regular file.");
+  const file = openSync(path, "r");
+  try {
+    return use(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Tells a recording from a tree file, by its extension or else by its first bytes. */
+export function isRecording(path: string): boolean {
+  if (/\.(xml|btproj)$/i.test(path)) return false;
+  if (/\.(twlog|btlog|db3)$/i.test(path)) return true;
+  try {
+    const start = withFile(path, startOf);
+    return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
+  } catch {
+    // What cannot be read is left to the loader to explain.
+    return false;
+  }
+}
+
+function read(path: string, file: number, session: number | undefined): Recording {
+  const start = startOf(file);
   if (start.startsWith(BTLOG_MAGIC)) return parseBtlog(readFileSync(file));
   if (start.startsWith(SQLITE_MAGIC)) return readSqliteLog(path, session);
   if (start === "" || start.trimStart().startsWith(RECORDING_MAGIC)) return parseRecording(linesOf(file));
@@ -39,15 +66,10 @@ function read(path: string, file: number, session: number | undefined): Recordin
 
 /** Opens a `.twlog`, a `.btlog` or a SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */
 export function openRecording(path: string, { session }: OpenRecordingOptions = {}): Recording {
-  let file: number | undefined;
   try {
-    if (!statSync(path).isFile()) throw new Error("It is not a regular file.");
-    file = openSync(path, "r");
-    return read(path, file, session);
+    return withFile(path, (file) => read(path, file, session));
   } catch (cause) {
     const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
     throw new Error(`Cannot open ${path}: ${problem.replace(/^It/, "it")}`, { cause });
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
 }

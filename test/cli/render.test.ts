@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { folderWith, tickwood } from "../support/cli.ts";
+import { treeFile } from "../support/view.ts";
 
 const render = (body, ...words) =>
   tickwood(
@@ -29,4 +30,11 @@ test.each([
   const { code, stdout, stderr } = await render(body, ...words);
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
   expect(stderr).toContain(message);
+});
+
+test.each(["run.twlog", "run.btlog"])("render draws the tree of the recording %s", async (name) => {
+  const folder = folderWith({ "tree.xml": treeFile('<Inverter><AlwaysFailure name="no"/></Inverter>') });
+  await tickwood(["run", "tree.xml", "--record", name], folder);
+  const { code, lines } = await tickwood(["render", name, "--format", "text"], folder);
+  expect([code, lines]).toEqual([0, ["Inverter", '└─ AlwaysFailure "no"']]);
 });
