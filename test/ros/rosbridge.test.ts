@@ -40,11 +40,19 @@ describe("the bridge's settings", () => {
     expect(await run(await prepared(Add({ server: "slow", timeout: 9000 })))).toBe("SUCCESS");
   });
 
+  test("that get no answer are named as the cause, and not the network alone", async () => {
+    const { prepared, graph } = robotWith();
+    graph.addService("/rosbridge_websocket/get_parameters", () => new Promise(() => {}));
+    const tree = await prepared(Fibonacci({ order: 3 }));
+    expect(tree.tick()).toBe("FAILURE");
+    expect(tree.lastFailure.reason).toMatch(/get_parameters gave no answer.*call_services_in_new_thread:=true/);
+  });
+
   test("are read from the node that bridgeNode names, and no goal is sent while they are unknown", async () => {
     const { prepared, graph, wait } = robotWith({}, { bridgeNode: "robot1/bridge" });
     const tree = await prepared(Fibonacci({ order: 3 }));
     expect(tree.tick()).toBe("FAILURE");
-    expect(tree.lastFailure.reason).toMatch(/settings cannot be read.*bridgeNode/);
+    expect(tree.lastFailure.reason).toMatch(/settings cannot be read.*bridgeNode.*call_services_in_new_thread:=true/);
     graph.services.set("/robot1/bridge/get_parameters", graph.services.get("/rosbridge_websocket/get_parameters"));
     await wait(2000);
     expect(tree.tick()).toBe("RUNNING");

@@ -4,7 +4,7 @@ import { type Timing, timingOf } from "../timing.ts";
 import type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "../transport.ts";
 import { encode } from "./codec.ts";
 import { Link, type OpenSocket, openWebSocket } from "./link.ts";
-import { readSettings, type Settings, settingsRequest } from "./settings.ts";
+import { readSettings, type Settings, settingsRequest, unansweredHint } from "./settings.ts";
 
 /** What `connectRosbridge` takes. */
 export interface RosbridgeOptions extends RosOptions {
@@ -89,6 +89,8 @@ class Rosbridge implements Transport {
       this.settings = readSettings(reply);
       settle(undefined);
     };
+    /** Whether the socket is open, and nothing has come over it yet. */
+    let isUnanswered = false;
     let dropQuestion: (() => void) | undefined;
     const askForSettings = (): void => {
       dropQuestion?.();
@@ -96,23 +98,29 @@ class Rosbridge implements Transport {
     };
     this.link = new Link(this.url, this.options.openSocket ?? openWebSocket, this.timing, {
       opened: () => {
+        isUnanswered = true;
         askForSettings();
         // By then the link has dropped a bridge that says nothing at all.
         this.cancelSettingsDeadline = clock.schedule(() => adopt({ error: "no answer" }), answerMs + 2 * probeMs);
         for (const { frame } of this.subscriptions.values()) this.send(frame);
         for (const frame of this.advertisements) this.send(frame);
       },
-      received: (frame) => this.receive(frame),
+      received: (frame) => {
+        isUnanswered = false;
+        this.receive(frame);
+      },
       // A bridge whose calls block says nothing until the open one returns, and that has a deadline of its own.
       isBusy: () =>
         this.settings?.callsBlock === true &&
         [...this.exchanges.values()].some(({ frame }) => frame.args !== this.settingsRequest[1]),
       quiet: askForSettings,
       lost: (reason) => {
+        const hint = isUnanswered ? `. ${unansweredHint(this.settingsRequest[0])}` : "";
+        isUnanswered = false;
         this.exchanges.clear();
         this.settings = this.listWaiters = undefined;
         this.hasServiceList = true;
-        settle(`the connection to ${this.address} is down (${reason})`);
+        settle(`the connection to ${this.address} is down (${reason})${hint}`);
       },
     });
   }
