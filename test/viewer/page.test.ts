@@ -107,6 +107,16 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     await blank.close();
   });
 
+  test("calls a node the same on its card and its lane, even if its name is blank or turns text around", async () => {
+    const tree = treeOf('<Sequence><BatteryOk name=" "/><Drive name="to&#x202e;dock"/></Sequence>');
+    const page = await open((await serve(tree)).url);
+    tree.tick();
+    for (const name of ["BatteryOk", "to\\u202edock"]) {
+      await page.node(name).waitFor();
+      await page.getByTitle(name, { exact: true }).and(page.getByRole("button")).waitFor();
+    }
+  });
+
   test("draws only what is near the screen, and finds, folds and follows by keyboard", async () => {
     const groups = Array.from(
       { length: 200 },

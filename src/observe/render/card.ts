@@ -29,6 +29,11 @@ export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, " ").trim()).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 }
 
+/** What a node is called in a picture or on the page: its name or, where that is blank, its type. */
+export function titleOf({ id, name }: OutlineNode): string {
+  return oneLine(name) || oneLine(id);
+}
+
 /** Whether an attribute is a pre- or post-condition. */
 export function isScript(attribute: string): boolean {
   return (SCRIPT_ATTRIBUTES as readonly string[]).includes(attribute);
@@ -36,7 +41,7 @@ export function isScript(attribute: string): boolean {
 
 /** All that there is to say under a node's name: its type if that differs, its ports, then its scripts. */
 export function linesOf({ id, name, attributes }: OutlineNode): CardLine[] {
-  const lines: CardLine[] = name === id ? [] : [{ kind: "type", text: oneLine(id) }];
+  const lines: CardLine[] = name === id || name.trim() === "" ? [] : [{ kind: "type", text: oneLine(id) }];
   const scripts: CardLine[] = [];
   for (const [key, value] of attributes) {
     if (isScript(key)) scripts.push({ kind: "script", text: oneLine(`${key}: ${value}`) });
@@ -55,7 +60,7 @@ function abridge(lines: readonly CardLine[]): CardLine[] {
 /** With `ports`, each port has a line of its own. */
 export function cardOf(node: OutlineNode, ports: boolean): Card {
   const widest = ports ? WIDEST_TEXT.full : WIDEST_TEXT.brief;
-  const title = fitText(oneLine(node.name), TITLE_WIDTH, widest);
+  const title = fitText(titleOf(node), TITLE_WIDTH, widest);
   const all = ports ? linesOf(node) : abridge(linesOf(node));
   if (all.length > MOST_LINES)
     all.splice(MOST_LINES, Infinity, { kind: "port", text: `… ${all.length - MOST_LINES} more` });

@@ -1,6 +1,6 @@
 import type { NodeCategory } from "../../core/description.ts";
 import type { Outline, OutlineNode } from "../outline.ts";
-import { linesOf, oneLine } from "./card.ts";
+import { linesOf, titleOf } from "./card.ts";
 import type { RenderOptions } from "./layout.ts";
 
 const SHAPES: Readonly<Record<NodeCategory, readonly [string, string]>> = {
@@ -27,7 +27,7 @@ function asLabel(text: string): string {
 
 function declare(node: OutlineNode, ports: boolean): string {
   const lines = linesOf(node).filter(({ kind }) => ports || kind !== "port");
-  const label = [oneLine(node.name) || oneLine(node.id), ...lines.map(({ text }) => text)].map(asLabel).join("<br>");
+  const label = [titleOf(node), ...lines.map(({ text }) => text)].map(asLabel).join("<br>");
   const [open, close] = SHAPES[node.category] ?? SHAPES.Action;
   return `  ${node.parent === 0 ? "" : `n${node.parent} --> `}n${node.uid}${open}"${label}"${close}\n`;
 }

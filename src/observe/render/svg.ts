@@ -1,6 +1,6 @@
 import { escapeAttribute as escapeXml } from "../../xml/escape.ts";
 import type { Outline } from "../outline.ts";
-import { CARD, linesOf, oneLine } from "./card.ts";
+import { CARD, linesOf, oneLine, titleOf } from "./card.ts";
 import { iconOf } from "./icons.ts";
 import { type Box, edgeTo, layOut, type RenderOptions } from "./layout.ts";
 
@@ -21,7 +21,7 @@ text{font:${CARD.line}px Arial,"Liberation Sans",Helvetica,sans-serif;fill:#5b66
 `;
 
 function draw({ node, title, lines, x, y, width, height }: Box): string {
-  const whole = [oneLine(node.name), ...linesOf(node).map(({ text }) => text)];
+  const whole = [titleOf(node), ...linesOf(node).map(({ text }) => text)];
   const baseline = CARD.padding + CARD.title + 1;
   const text = (kind: string, row: number, content: string) =>
     `<text class="${kind}" x="${CARD.left}" y="${baseline + row * CARD.lineHeight}">${escapeXml(content)}</text>`;

@@ -1,3 +1,4 @@
+import { titleOf } from "../../../src/observe/render/card.ts";
 import { iconOf } from "../../../src/observe/render/icons.ts";
 import { Icon } from "../chrome/icon.tsx";
 import { MARKS } from "../model/history.ts";
@@ -69,7 +70,7 @@ export function Inspector(page: Page) {
       </nav>
       <h2 class={category}>
         <Icon path={iconOf(node)} />
-        {name}
+        {titleOf(node)}
       </h2>
       <p class="quiet">{[name !== id && id, category, `node ${uid}`].filter(Boolean).join(" · ")}</p>
       {plan !== undefined && (

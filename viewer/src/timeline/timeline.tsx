@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { titleOf } from "../../../src/observe/render/card.ts";
 import { Button } from "../chrome/button.tsx";
 import { useSize } from "../chrome/use-size.ts";
 import { countBelow, placeOf, type Track } from "../model/history.ts";
@@ -131,7 +132,9 @@ export function Timeline(page: Page) {
       {history.steps.length > 0 && <Ruler {...shown} width={width} />}
       <div class="lanes" ref={ref} onScroll={(event) => setScroll(event.currentTarget.scrollTop)}>
         <div style={{ height: `${lanes.length * LANE_HEIGHT}px` }}>
-          {lanes.slice(first, first + Math.ceil(size.height / LANE_HEIGHT) + 1).map(({ uid, name }, index) => {
+          {lanes.slice(first, first + Math.ceil(size.height / LANE_HEIGHT) + 1).map((node, index) => {
+            const { uid } = node;
+            const name = titleOf(node);
             const track = history.tracks[uid] as Track;
             const style = { top: `${(first + index) * LANE_HEIGHT}px` };
             return (

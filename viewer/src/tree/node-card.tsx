@@ -1,5 +1,6 @@
 import { memo } from "preact/compat";
 import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import { titleOf } from "../../../src/observe/render/card.ts";
 import { iconOf } from "../../../src/observe/render/icons.ts";
 import type { Box } from "../../../src/observe/render/layout.ts";
 import { Icon } from "../chrome/icon.tsx";
@@ -30,7 +31,9 @@ export const NodeCard = memo((props: NodeCardProps) => {
   const { box, mark, isFresh, isSelected, isMatch, hidden, breakpoint, held, problem, why } = props;
   const { node, x, y, width, height } = box;
   const classes = ["node", node.category, isFresh && "fresh", isMatch && "match", hidden > 0 && "folded", problem];
-  const label = [node.name, mark && VERBS[mark], why, breakpoint && "breakpoint", problem].filter(Boolean).join(", ");
+  const label = [titleOf(node), mark && VERBS[mark], why, breakpoint && "breakpoint", problem]
+    .filter(Boolean)
+    .join(", ");
   const isParent = hidden > 0 || box.children.length > 0;
   return (
     <div
