@@ -7,7 +7,7 @@ import { scopedName } from "../../observe/scoped-names.ts";
 import { type EntryUse, EntryUses } from "./entry-uses.ts";
 import type { FreeNode } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
-import { isFinitelyMany, representatives } from "./ranges.ts";
+import { isFinitelyMany, NUMBER_TYPES, representatives } from "./ranges.ts";
 
 /** How the search treats one entry. */
 export interface EntryPlan {
@@ -136,13 +136,13 @@ export function planEntries(
       ordered: members.some(({ ordered }) => ordered),
       spare: isMutual ? Math.max(family.length, 2) : 1,
       enums: layout.enums,
+      admits: NUMBER_TYPES.findLast((_, from) => isOf(...NUMBER_TYPES.slice(from).map(({ type }) => type)))?.admits,
     };
     const isBounded = isFinitelyMany(distinctions) && !(isMutual && members.some(({ computed }) => computed));
     const unbounded =
       members.find(({ opaque }) => opaque)?.opaque ?? (isBounded ? undefined : "no few values cover its comparisons");
     const hasClues = unbounded === undefined || distinctions.tested || distinctions.constants.length > 0;
-    const range = hasClues ? representatives(distinctions) : [];
-    return { range: isOf(t.integer, t.unsigned) ? range.filter(Number.isInteger) : range, unbounded };
+    return { range: hasClues ? representatives(distinctions) : [], unbounded };
   }
 
   const entries = uses.map((use, slot): EntryPlan => {

@@ -1,4 +1,5 @@
 import type { Enums } from "../../blackboard/scope.ts";
+import { t } from "../../core/t.ts";
 import { toNumeric } from "../../script/values.ts";
 
 /** All that tells the values of some entries apart. */
@@ -9,7 +10,18 @@ export interface Distinctions {
   /** How many values, equal to no constant, may have to differ from each other. */
   readonly spare: number;
   readonly enums: Enums;
+  /** Which numbers the entry can hold, if its type says that it holds nothing else. */
+  readonly admits: ((value: number) => boolean) | undefined;
 }
+
+const isUnsigned = (value: number): boolean => Number.isInteger(value) && value >= 0;
+
+/** Widest first. */
+export const NUMBER_TYPES = [
+  { type: t.number, admits: Number.isFinite },
+  { type: t.integer, admits: Number.isInteger },
+  { type: t.unsigned, admits: isUnsigned },
+] as const;
 
 /** Whether `representatives` has a value for each way in which the comparisons can come out. */
 export function isFinitelyMany({ constants, ordered, spare }: Distinctions): boolean {
@@ -26,9 +38,21 @@ function between(low: number, high: number): number {
 }
 
 /** The constants, and a value for each gap around them. */
-export function representatives({ constants, tested, ordered, spare, enums }: Distinctions): unknown[] {
-  const isBoolean = constants.every((constant) => typeof constant === "boolean");
-  if (isBoolean && (tested || constants.length > 0)) return [true, false];
+export function representatives(distinctions: Distinctions): unknown[] {
+  const { constants, tested, ordered, spare, enums, admits } = distinctions;
+  if (admits !== undefined) {
+    const numbers = constants.flatMap((constant) => toNumeric(constant, enums) ?? []).map(Number);
+    // The gap in which unsigned numbers begin must not be stood for by a negative one.
+    const least = ordered && !admits(-1) ? [0] : [];
+    return (around({ ...distinctions, constants: [...numbers, ...least] }) as number[]).filter(admits);
+  }
+  // Two entries that are only tested may both be true and still differ.
+  const seemsBoolean = constants.length > 0 || (tested && spare === 1);
+  const isBoolean = seemsBoolean && !ordered && constants.every((constant) => typeof constant === "boolean");
+  return isBoolean ? [true, false] : around(distinctions);
+}
+
+function around({ constants, tested, ordered, spare, enums }: Distinctions): unknown[] {
   const words = [...new Set(constants.filter((constant) => typeof constant === "string"))];
   const numbers = constants.filter((constant) => typeof constant === "number" || typeof constant === "boolean");
   const isNumeric = words.every((word) => toNumeric(word, enums) !== undefined);

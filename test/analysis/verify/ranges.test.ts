@@ -1,0 +1,37 @@
+import { output, syncAction, t } from "tickwood";
+import { verify } from "tickwood/analysis";
+import { expect, test } from "vitest";
+import { treeOf } from "./support.ts";
+
+function reaches(type, body) {
+  const nodes =
+    type === "untyped" ? [] : [syncAction("Measure", { ports: { x: output(t[type]), y: output(t[type]) }, tick() {} })];
+  const blueprint = treeOf(`<Sequence><Measure x="{x}" y="{y}"/>${body}</Sequence>`, nodes);
+  return verify(blueprint, { reachable: ["Goal"] }).verdict;
+}
+
+test.each([
+  ["integer", "x", "holds"],
+  ["integer", "!x", "holds"],
+  ["integer", "x == true", "holds"],
+  ["integer", "x == '3'", "holds"],
+  ["integer", "x > 1 && x < 2", "violated"],
+  ["number", "x > 1 && x < 2", "holds"],
+  ["number", "x && x != true", "holds"],
+  ["unsigned", "x < 0", "violated"],
+  ["unsigned", "x > -5 && x < 3", "holds"],
+  ["boolean", "x && y && x != y", "violated"],
+  ["untyped", "x && y && x != y", "holds"],
+  ["untyped", "x > true", "holds"],
+  ["untyped", "x != true && x != false", "violated"],
+])("a key ranges over all that its type allows, and no more: %s, %s", (type, code, verdict) => {
+  expect(reaches(type, `<ScriptCondition code="${code}"/><Goal/>`)).toBe(verdict);
+});
+
+test.each(["<Goal/><Other/><Other/>", "<Other/><Other/><Goal/>"])(
+  "a whole number can match a Switch's numeric case, or none: %s",
+  (children) => {
+    const body = `<Switch2 variable="{x}" case_1="1" case_2="idle">${children}</Switch2>`;
+    expect(reaches("integer", body)).toBe("holds");
+  },
+);
