@@ -1,18 +1,11 @@
 import { styleText } from "node:util";
 import type { Diagnostic } from "../core/diagnostic.ts";
+import { printable } from "../core/report.ts";
 import { formatPosition, type SourcePosition } from "../core/source.ts";
 
 type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 
 const FRAME_WIDTH = 140;
-
-/** Text that cannot move a terminal's cursor, change its colours or turn its writing around. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 /** The line of a problem, cut to a window around it, with a mark under the name at which it points. */
 function codeFrame({ source, line, column }: Diagnostic, paint: Paint): string {
