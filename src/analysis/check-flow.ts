@@ -1,3 +1,4 @@
+import type { Definition } from "../core/definition.ts";
 import type { NodeRecord } from "../core/node.ts";
 import type { Problems } from "../core/problems.ts";
 import { constantOf, FAILURE, outcomesOf, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS } from "./outcomes.ts";
@@ -76,8 +77,12 @@ function checkCleanup(node: NodeRecord, outcomes: Uint8Array, problems: Problems
 }
 
 /** Warns of children that are never reached, that restart each other, or that a halt leaves no time for. */
-export function checkFlow(records: readonly NodeRecord[], problems: Problems): void {
-  const outcomes = outcomesOf(records);
+export function checkFlow(
+  records: readonly NodeRecord[],
+  likely: ReadonlyMap<string, Definition>,
+  problems: Problems,
+): void {
+  const outcomes = outcomesOf(records, likely);
   for (const node of records) {
     if (node.children.length < 2) continue;
     const proceed = proceedsOn(node);

@@ -4,12 +4,13 @@ import { attempt, type Diagnostic } from "../core/diagnostic.ts";
 import { Expander, type NodeOptions } from "../core/expand.ts";
 import { MAX_BYTES, MAX_NODES } from "../core/limits.ts";
 import { ownTrees, subtreesOf } from "../core/walk.ts";
+import { nodeModelsOf } from "../testing/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { readXml } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
-import { likelyModels } from "./likely-models.ts";
+import { leavesInUse, likelyModel } from "./likely-models.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
@@ -67,8 +68,9 @@ export function checkDescription(description: Description, options: CheckOptions
   const sizes = new Map([...trees].map((tree) => [tree, measurer.count(tree)]));
 
   const used = new Set([...trees, ...[...measurer.reached].flatMap((id) => description.trees.get(id) ?? [])]);
-  const models = new Map(likelyModels(used, options.likelyLeaves).map((model) => [model.id, model]));
-  for (const model of description.models) if (model.category !== "SubTree") models.set(model.id, model);
+  const likely = leavesInUse(used, options.likelyLeaves);
+  const models = nodeModelsOf(description);
+  for (const [id, leaf] of likely) if (!models.has(id)) models.set(id, likelyModel(leaf));
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
   const expanded = { nodes: 0, text: 0 };
@@ -91,7 +93,7 @@ export function checkDescription(description: Description, options: CheckOptions
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
         : { given: [], mayBeSubtree: () => true };
     checkKeys(records, models, surroundings, problems);
-    checkFlow(records, problems);
+    checkFlow(records, likely, problems);
   }
   modelChecker.finish();
   return { nodes, diagnostics: problems.sorted() };

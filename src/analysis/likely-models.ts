@@ -18,8 +18,11 @@ function couldBe({ children, category = "Action", attributes }: NodeDescription,
   );
 }
 
-/** Models for those of the `leaves` that the trees seem to use. */
-export function likelyModels(trees: Iterable<TreeDescription>, leaves: readonly Definition[] = []): NodeModel[] {
+/** Those of the `leaves` that the trees seem to use, by ID. */
+export function leavesInUse(
+  trees: Iterable<TreeDescription>,
+  leaves: readonly Definition[] = [],
+): Map<string, Definition> {
   const byId = new Map(leaves.map((leaf) => [leaf.id, leaf]));
   const fits = new Map<Definition, boolean>();
   for (const { root } of byId.size === 0 ? [] : trees) {
@@ -28,10 +31,11 @@ export function likelyModels(trees: Iterable<TreeDescription>, leaves: readonly 
       if (leaf !== undefined) fits.set(leaf, fits.get(leaf) !== false && couldBe(node, leaf));
     }
   }
-  return leaves
-    .filter((leaf) => fits.get(leaf))
-    .map((leaf) => {
-      const model = modelOf(leaf);
-      return { ...model, ports: model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type })) };
-    });
+  return new Map(leaves.filter((leaf) => fits.get(leaf)).map((leaf) => [leaf.id, leaf]));
+}
+
+export function likelyModel(leaf: Definition): NodeModel {
+  const model = modelOf(leaf);
+  const ports: LikelyPort[] = model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type }));
+  return { ...model, ports };
 }

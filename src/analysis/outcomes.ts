@@ -1,3 +1,5 @@
+import type { Definition } from "../core/definition.ts";
+import { UNKNOWN } from "../core/expand.ts";
 import type { NodeRecord } from "../core/node.ts";
 
 // The ways in which a node may end, as a set of bits. A late result comes after the node has been RUNNING.
@@ -56,15 +58,15 @@ function mapped(
   return (ways & (SKIP | RUNS)) | turn(SUCCESS, success) | turn(FAILURE, failure);
 }
 
-function ofAction(node: NodeRecord): number {
+function ofAction(node: NodeRecord, { behavior }: Definition): number {
   if (node.id === "Sleep" && constantOf(node, "msec") !== undefined) {
     return constantOf(node, "msec") === 0 ? PROMPT_SUCCESS : LATE_SUCCESS | RUNS;
   }
-  return LATE | RUNS | (node.canStart ? PROMPT_FAILURE : 0);
+  return LATE | RUNS | (behavior.canStart ? PROMPT_FAILURE : 0);
 }
 
-function ofNode(node: NodeRecord, children: readonly number[]): number {
-  if (node.kind === "action") return ofAction(node);
+function ofNode(node: NodeRecord, definition: Definition, children: readonly number[]): number {
+  if (definition.kind === "action") return ofAction(node, definition);
   if (node.id === "AlwaysSuccess" || node.id === "AlwaysFailure")
     return node.id === "AlwaysSuccess" ? PROMPT_SUCCESS : PROMPT_FAILURE;
   // A subtree of one built-in leaf is a placeholder, which projects replace.
@@ -92,8 +94,11 @@ function ofNode(node: NodeRecord, children: readonly number[]): number {
   }
 }
 
-/** The ways in which each node may end, by its index. Where that cannot be known, it may end in any way. */
-export function outcomesOf(records: readonly NodeRecord[]): Uint8Array {
+/**
+ * The ways in which each node may end, by its index. Where that cannot be known, it may end in any way. An unknown leaf
+ * counts as the `likely` one of its ID.
+ */
+export function outcomesOf(records: readonly NodeRecord[], likely: ReadonlyMap<string, Definition>): Uint8Array {
   const outcomes = new Uint8Array(records.length);
   for (const node of records.toReversed()) {
     const { _skipIf, _while, _successIf, _failureIf } = node.guards ?? {};
@@ -103,6 +108,7 @@ export function outcomesOf(records: readonly NodeRecord[]): Uint8Array {
       guarded |
       ofNode(
         node,
+        (node.definition === UNKNOWN && likely.get(node.id)) || node.definition,
         node.children.map(({ index }) => outcomes[index]),
       );
   }

@@ -152,6 +152,22 @@ test("among unknown nodes, a key that stands once beside a like one is a slip, u
     expect(codes(a, b)).toEqual(["unknown-node"]);
 });
 
+test("a likely leaf is long-running if its definition is, unless the node only shares its name", () => {
+  const codes = (ports) =>
+    check(`<ReactiveSequence><Drive ${ports}/><Sleep msec="5"/></ReactiveSequence>`, "", {
+      nodes: [],
+      likelyLeaves: nodes,
+    }).map(({ code }) => code);
+  expect(codes('goal="dock"')).toEqual(["reactive-restart"]);
+  expect(codes('letter="C"')).toEqual(["unknown-node"]);
+});
+
+test("of two models for one ID, the first counts", () => {
+  const first = '<TreeNodesModel><Action ID="Say"><input_port name="words"/></Action></TreeNodesModel>';
+  expect(check('<Say words="a"/>', first)).toEqual([]);
+  expect(check('<Say volume="1"/>', first)).toMatchObject([{ code: "model-port" }]);
+});
+
 test("the keys that the program gives count as written", () => {
   expect(check('<Drive goal="{place}"/>', "", { given: ["place"] })).toEqual([]);
 });
