@@ -72,6 +72,11 @@ function upgradeRemapping(element: XmlElement): void {
   }
 }
 
+const LITERALS: Readonly<Record<string, string>> = {
+  String: "a text with only one kind of quotes",
+  Bool: "true or false",
+};
+
 /** One side of a BlackboardCheck, in the script language. */
 function operand(element: XmlElement, port: string, kind: string): string {
   const text = attributeOf(element, port) ?? "";
@@ -85,7 +90,7 @@ function operand(element: XmlElement, port: string, kind: string): string {
     const value = kind === "Bool" ? parseBoolean(text) : parseNumber(text);
     if (value !== undefined) return String(value);
   }
-  const fix = `Give it a ${kind} or a {key} of letters, digits and underscores.`;
+  const fix = `Give it a {key} of letters, digits and underscores, or ${LITERALS[kind] ?? "a number"}.`;
   refuse("bad-literal", element, `<BlackboardCheck${kind}> cannot compare ${port}="${text}". ${fix}`);
 }
 
