@@ -65,8 +65,7 @@ export class ChildList implements Children {
       return "RUNNING";
     }
     if (status !== FAILURE) return "SUCCESS";
-    frame.failedVerdict = tree.verdict;
-    if (frame.failedReason !== tree.reason) frame.failedReason = tree.reason;
+    frame.noteFailure(index);
     return "FAILURE";
   }
 

@@ -9,7 +9,7 @@ import { BRANCH_SHIFT, type Code, FAILURE, IDLE, REACHED, RUNNING, SKIPPED, STAT
 import { tickNode } from "./tick-node.ts";
 import { BY_RESULT, haltCode } from "./transition.ts";
 import { CLEANING_UP, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
-import { giveVerdict } from "./verdict.ts";
+import { giveVerdict, hasReason, verdictIndex } from "./verdict.ts";
 import { trackWindDown } from "./wind-down.ts";
 import { markRunning, statusOf } from "./word.ts";
 
@@ -83,6 +83,18 @@ export class PolicyFrame extends Frame implements ParentContext {
         this.includeRunning(index);
       }
     }
+  }
+
+  /** The last failure is the one to pass on, unless it would hide another child's reason behind none, as a recovery's may. */
+  noteFailure(index: number): void {
+    const { tree, failedVerdict } = this;
+    if (hasReason(failedVerdict) && !hasReason(tree.verdict)) {
+      const { children } = this.node;
+      const earlier = verdictIndex(failedVerdict);
+      if (earlier < children[index].index || earlier >= (children[index + 1]?.index ?? Infinity)) return;
+    }
+    this.failedVerdict = tree.verdict;
+    if (this.failedReason !== tree.reason) this.failedReason = tree.reason;
   }
 
   includeRunning(index: number): void {

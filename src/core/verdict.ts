@@ -29,8 +29,12 @@ export const verdictStatus = (verdict: number): Code => {
   return verdict < 0 ? IDLE : verdict & STATUS_MASK;
 };
 
+export const hasReason = (verdict: number): boolean => verdict >= 0 && (verdict & HAS_REASON) !== 0;
+
+export const verdictIndex = (verdict: number): number => verdict >> INDEX_SHIFT;
+
 export const verdictReason = ({ verdict, reason }: TreeState): string | undefined =>
-  verdict >= 0 && (verdict & HAS_REASON) !== 0 ? reason : undefined;
+  hasReason(verdict) ? reason : undefined;
 
 export interface Verdict {
   readonly node: NodeRecord;
@@ -41,9 +45,9 @@ export interface Verdict {
 export function readVerdict(tree: TreeState, verdict = tree.verdict, reason = tree.reason): Verdict | undefined {
   if (verdict < 0) return undefined;
   return {
-    node: tree.blueprint.records[verdict >> INDEX_SHIFT],
+    node: tree.blueprint.records[verdictIndex(verdict)],
     status: STATUSES[verdict & STATUS_MASK],
-    reason: (verdict & HAS_REASON) === 0 ? undefined : reason,
+    reason: hasReason(verdict) ? reason : undefined,
   };
 }
 

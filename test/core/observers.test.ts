@@ -96,6 +96,7 @@ describe("lastFailure", () => {
     [`<Sequence>${recovered}<Refuse/></Sequence>`, "Refuse", "the door is locked"],
     [`<TryCatch><Refuse/>${slow}</TryCatch>`, "Refuse", "the door is locked"],
     [`<ParallelAll><Refuse/><Sequence>${slow}${recovered}</Sequence></ParallelAll>`, "Refuse", "the door is locked"],
+    ['<RecoveryNode><Refuse/><Cond plan="F"/></RecoveryNode>', "Refuse", "the door is locked"],
     ['<Fallback><Refuse/><Cond name="last" plan="F"/></Fallback>', "last", undefined],
     [`<Timeout msec="5">${slow}</Timeout>`, "Timeout", "timed out after 5 ms"],
     [`<Inverter>${recovered}</Inverter>`, "door", "it succeeded, which a node above it turns into FAILURE"],
