@@ -18,6 +18,8 @@ export interface Extras {
   readonly nodes?: readonly Definition[];
   /** Joined with the `env` of the user's modules. */
   readonly env?: object;
+  /** Nodes whose code is not to run. They tell which stand-ins are conditions, where the file does not. */
+  readonly known?: readonly Definition[];
   /** No plan changes while the tree runs. */
   readonly fixedPlans?: boolean;
 }
@@ -36,10 +38,22 @@ function listStandIns({ list }: StandIns): void {
   }
 }
 
+function standInFor(standIns: StandIns, known: readonly Definition[] = []): StandIns["standIn"] {
+  const conditions = new Set(known.filter(({ kind }) => kind === "condition").map(({ id }) => id));
+  return (node, description) => {
+    const isCondition = conditions.has(node.id) && node.category === undefined && node.children.length === 0;
+    return standIns.standIn(isCondition ? { ...node, category: "Condition" } : node, description);
+  };
+}
+
 /** A plan for anything but a stand-in leaf, be it a defined node or a whole subtree, puts a mock in its place. */
 async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs): Promise<Blueprint> {
   const others = blueprint.nodes.filter((node) => !standIns.has(node) || node.children.length > 0);
-  const replacing = Object.entries(plans).filter(([selector]) => others.some((node) => matches(selector, node)));
+  // A type comes before a name: Nav2 names the RecoveryNode around FollowPath "FollowPath" too.
+  const leaves = blueprint.nodes.filter((node) => standIns.has(node) && node.children.length === 0);
+  const replacing = Object.entries(plans).filter(
+    ([selector]) => !leaves.some(({ id }) => id === selector) && others.some((node) => matches(selector, node)),
+  );
   for (const [selector] of replacing) standIns.setPlan(selector, undefined);
   standIns.checkPlans(blueprint);
   if (replacing.length === 0) return blueprint;
@@ -64,7 +78,11 @@ export async function load(file: string, options: LoadingOptions, extras: Extras
   const { tree, mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
   const { env, ...reading } = await readingOptions(options, extras.nodes);
-  let blueprint = loadFile(file, { ...reading, tree, standIn: standIns?.standIn }) as Blueprint;
+  let blueprint = loadFile(file, {
+    ...reading,
+    tree,
+    standIn: standIns && standInFor(standIns, extras.known),
+  }) as Blueprint;
   if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);

@@ -5,6 +5,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { LoadError } from "../core/diagnostic.ts";
 import { printable } from "../core/report.ts";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
+import { nav2Leaves } from "../nav2/list.ts";
 import { isRecording, openRecording } from "../node/open-recording.ts";
 import { DEBUG_COMMANDS } from "../node/viewer/debugging.ts";
 import type { Feed } from "../node/viewer/feed.ts";
@@ -76,7 +77,7 @@ function recordingSource(path: string, { session }: ViewOptions): Source {
 }
 
 async function fileSource(file: string, options: ViewOptions): Promise<Source> {
-  const loadFile = () => load(file, { ...options, mock: options.mock ?? {} });
+  const loadFile = () => load(file, { ...options, mock: options.mock ?? {} }, { known: nav2Leaves });
   const sketch = await sketcherOf(file, options);
   // A tree with mistakes is shown with them. Wrong usage, or a file that cannot even be drawn, ends the command.
   const first = loadFile();

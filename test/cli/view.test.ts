@@ -35,6 +35,13 @@ describe("tickwood view", () => {
     expect(stderr).toContain(message);
   });
 
+  test("stands in for Nav2's conditions as conditions, and gives a type's plan to the leaf, not its namesake", async () => {
+    const body = '<RecoveryNode name="FollowPath"><FollowPath/><GoalUpdated/></RecoveryNode>';
+    const { url } = await view(["tree.xml", "--mock", "FollowPath=R"], folderWith({ "tree.xml": treeFile(body) }));
+    const page = await (await pageOf(url)).until(({ open }) => open);
+    expect(page.open.outline.nodes.map(({ category }) => category)).toEqual(["Control", "Action", "Condition"]);
+  });
+
   test("ends on Ctrl-C, even at a breakpoint", async () => {
     const { running } = await heldBeforeDrive();
     running.child.kill("SIGINT");
