@@ -9,6 +9,8 @@ import type { FreeNode } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
 import { isFinitelyMany, NUMBER_TYPES, representatives } from "./ranges.ts";
 
+const NUMBERS = NUMBER_TYPES.map(({ type }) => type);
+
 /** How the search treats one entry. */
 export interface EntryPlan {
   readonly slot: number;
@@ -119,24 +121,34 @@ export function planEntries(
   const valuesOf = (slot: number): unknown[] =>
     [...uses[slot].assigned, ...(given.get(slot) ?? []), layout.initial[slot]].filter((value) => value !== undefined);
 
+  /** Whether all that free nodes write to it has one of these types. */
+  function isOf(slot: number, wanted: readonly unknown[]): boolean {
+    const ports = writers[slot].flatMap(({ bindings }) => bindings.filter(({ target }) => target === slot));
+    return ports.length >= Math.max(writers[slot].length, 1) && ports.every(({ port }) => wanted.includes(port.type));
+  }
+
+  /** Values of its type, which an entry of another type needs in order to equal it. */
+  const samplesOf = (slot: number): unknown[] =>
+    isOf(slot, [t.boolean]) ? [false, true] : isOf(slot, NUMBERS) ? [1] : [];
+
   function rangeOf(slot: number): Pick<EntryPlan, "range" | "unbounded"> {
     const family = families[slot];
-    const types = writers[slot].flatMap(({ bindings }) => bindings.filter(({ target }) => target === slot));
-    const isOf = (...wanted: unknown[]): boolean =>
-      types.length >= Math.max(writers[slot].length, 1) && types.every(({ port }) => wanted.includes(port.type));
-    if (isOf(t.boolean)) return { range: [true, false], unbounded: undefined };
+    if (isOf(slot, [t.boolean])) return { range: [true, false], unbounded: undefined };
     if (!deciding.has(family)) return { range: [family.flatMap(valuesOf)[0] ?? 1], unbounded: undefined };
 
     const members = family.map((member) => uses[member]);
     const pairs = comparisons.filter(([one]) => families[one] === family);
     const isMutual = pairs.some((pair) => !pair.some(isListed));
     const distinctions = {
-      constants: family.flatMap((each) => [...uses[each].compared, ...(pairs.length > 0 ? valuesOf(each) : [])]),
+      constants: family.flatMap((each) => [
+        ...uses[each].compared,
+        ...(pairs.length > 0 ? [...valuesOf(each), ...samplesOf(each)] : []),
+      ]),
       tested: members.some(({ tested }) => tested),
       ordered: members.some(({ ordered }) => ordered),
       spare: isMutual ? Math.max(family.length, 2) : 1,
       enums: layout.enums,
-      admits: NUMBER_TYPES.findLast((_, from) => isOf(...NUMBER_TYPES.slice(from).map(({ type }) => type)))?.admits,
+      admits: NUMBER_TYPES.findLast((_, from) => isOf(slot, NUMBERS.slice(from)))?.admits,
     };
     const isBounded = isFinitelyMany(distinctions) && !(isMutual && members.some(({ computed }) => computed));
     const unbounded =

@@ -35,3 +35,12 @@ test.each(["<Goal/><Other/><Other/>", "<Other/><Other/><Goal/>"])(
     expect(reaches("integer", body)).toBe("holds");
   },
 );
+
+test.each([
+  ["boolean", "integer", '<ScriptCondition code="x != 5 && x == y && y != 1"/><Goal/>'],
+  ["integer", "string", '<Switch2 variable="{y}" case_1="idle" case_2="{x}"><Other/><Goal/><Other/></Switch2>'],
+])("keys of two types can be equal: %s and %s", (x, y, body) => {
+  const Measure = syncAction("Measure", { ports: { x: output(t[x]), y: output(t[y]) }, tick() {} });
+  const blueprint = treeOf(`<Sequence><Measure x="{x}" y="{y}"/>${body}</Sequence>`, [Measure]);
+  expect(verify(blueprint, { reachable: ["Goal"] }).verdict).toBe("holds");
+});
