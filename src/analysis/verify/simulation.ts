@@ -21,6 +21,7 @@ import { foldCount, type LongCount, longCountOf } from "./long-counts.ts";
 import { isSeries, NodeKeys } from "./node-keys.ts";
 import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
 import type { Claims, Setting } from "./options.ts";
+import { doubtOutsideCalls } from "./outside-calls.ts";
 import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
 
 const TIMER = ["not due", "due"];
@@ -111,7 +112,9 @@ export class Simulation implements World {
       ),
     );
     this.time = chooser.meet === undefined ? 0 : this.unknownTime();
-    this.doubtHeldInputs();
+    const parents = this.blueprint.records.filter(({ index, children }) => children.length > 0 && !this.free[index]);
+    this.doubtHeldInputs(parents);
+    for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
 
     engine.services.isDue = (time, node) => {
       this.hasTimers = true;
@@ -152,9 +155,8 @@ export class Simulation implements World {
   }
 
   /** A saved state does not have what a running node's required input held at its start, while the entry is set. */
-  private doubtHeldInputs(): void {
-    for (const node of this.blueprint.records) {
-      if (node.children.length === 0 || this.free[node.index] !== undefined) continue;
+  private doubtHeldInputs(parents: readonly NodeRecord[]): void {
+    for (const node of parents) {
       const unset = node.required.map(({ slot }) => this.entries[slot]).find((entry) => entry?.use.unset);
       if (unset !== undefined) this.doubts.add(`${unset.label} may be unset while ${node.path} needs it.`);
     }
