@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import { slotOfKey } from "../analysis/verify/entry-plan.ts";
+import { isGuessed } from "../analysis/verify/free-nodes.ts";
 import type { SearchProgress } from "../analysis/verify/options.ts";
 import { verify } from "../analysis/verify/verify.ts";
 import type { Blueprint } from "../core/blueprint.ts";
 import { matches } from "../core/node.ts";
+import { nav2Leaves } from "../nav2/list.ts";
 import { loadFile } from "../node/load-file.ts";
 import { StandIns } from "../testing/stand-ins.ts";
+import { nodeModelsOf } from "../testing/undefined-nodes.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
@@ -85,6 +88,16 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
   return Object.fromEntries(values);
 }
 
+/** The paths of the leaves that are conditions in Nav2, where neither the file nor a `declared` selector gives a kind. */
+function nav2Conditions({ records, description }: Blueprint<never>, declared: readonly string[]): string[] {
+  const known = new Set(nav2Leaves.filter(({ kind }) => kind === "condition").map(({ id }) => id));
+  const models = nodeModelsOf(description);
+  return records
+    .filter((node) => known.has(node.id) && node.children.length === 0 && isGuessed(node, models))
+    .filter((node) => !declared.some((selector) => matches(selector, node)))
+    .map(({ path }) => path);
+}
+
 function showProgress({ states, ticks, seconds }: SearchProgress): void {
   process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
 }
@@ -99,19 +112,20 @@ async function run(file: string, options: CommandOptions): Promise<void> {
   printDiagnostics(blueprint.warnings);
   const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
   const names = (text: string): string[] => (isNode(text) ? [text] : text.split(",").map((name) => name.trim()));
+  const [sync, stateful] = [options.sync?.flatMap(names), options.stateful?.flatMap(names)];
+  const conditions = options.condition?.flatMap(names) ?? [];
+  conditions.push(...nav2Conditions(blueprint, [...conditions, ...(sync ?? []), ...(stateful ?? [])]));
   const isWatched = process.stderr.isTTY;
   const result = verify(blueprint, {
     guard: options.guard?.map((text) => splitPair(text, isNode, "guard")),
     exclusive: options.exclusive?.map(names),
     before: options.before?.map((text) => splitPair(text, isNode, "before")),
-    conditions: options.condition?.flatMap(names),
-    sync: options.sync?.flatMap(names),
-    stateful: options.stateful?.flatMap(names),
+    conditions: conditions.length > 0 ? conditions : undefined,
     sequences: options.sequence?.flatMap(names),
     free: options.free?.flatMap(names),
     set: options.set && valuesOf(blueprint, options.set),
     onProgress: isWatched ? showProgress : undefined,
-    ...{ reachable, finishes, preemption, once, maxSeconds, maxMegabytes },
+    ...{ sync, stateful, reachable, finishes, preemption, once, maxSeconds, maxMegabytes },
   });
   if (isWatched) process.stderr.write("\r\u001b[K");
   const preamble = testPreamble(file, options);

@@ -74,6 +74,14 @@ test("names may hold colons, and kinds come from models and flags", async () => 
   expect(await codeOf(...exclusive, "--preemption", "start-first")).toBe(1);
 });
 
+test("Nav2's conditions need no model, though a flag may give them another kind", async () => {
+  const body = "<ReactiveFallback><Sequence><IsBatteryLow/><Dock/></Sequence><Patrol/></ReactiveFallback>";
+  const folder = folderWith({ "a.xml": fileOf(body) });
+  const words = ["verify", "a.xml", "--exclusive", "Dock,Patrol", "--preemption", "start-first"];
+  expect((await tickwood(words, folder)).lines.at(-1)).toMatch(/^violated/);
+  expect((await tickwood([...words, "--sync", "IsBatteryLow"], folder)).stdout).toMatch("at once: IsBatteryLow");
+});
+
 test.each([
   [["--guard", "BatteryOk"], "takes two nodes"],
   [["--reachable", "Drve"], 'Did you mean "Drive"?'],

@@ -1,11 +1,11 @@
 import { showValue } from "../../blackboard/literals.ts";
 import type { Definition } from "../../core/definition.ts";
-import type { NodeRecord } from "../../core/node.ts";
 import { listOf } from "../../core/suggest.ts";
 import { format3Nodes } from "../../nodes/format3.ts";
 import { builtinNodes } from "../../nodes/index.ts";
 import { isStandIn } from "../../testing/stand-ins.ts";
-import type { FreeKind } from "./free-nodes.ts";
+import { nodeModelsOf } from "../../testing/undefined-nodes.ts";
+import { type FreeKind, isGuessed } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
 
@@ -34,10 +34,8 @@ export function listAssumptions(
     const nodes = frees.filter((each) => each.kind === kind).map(({ node }) => node);
     return nodes.length === 0 ? [] : `${meaning}: ${listIds(nodes)}.`;
   });
-  const modelled = new Set(blueprint.description.models.map(({ id }) => id));
-  const isGuessed = ({ definition, description, id }: NodeRecord): boolean =>
-    isStandIn(definition) && description.category === undefined && !modelled.has(id);
-  if (frees.some(({ kind, node }) => kind === "async" && isGuessed(node))) {
+  const models = nodeModelsOf(blueprint.description);
+  if (frees.some(({ kind, node }) => kind === "async" && isGuessed(node, models))) {
     lines.push(
       "A leaf that has no model or definition is taken for an action. Declare those that are not (--condition).",
     );

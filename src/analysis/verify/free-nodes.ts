@@ -33,6 +33,14 @@ function leafKind({ definition, behavior }: NodeRecord, kind: NodeRecord["kind"]
   return kind === "syncAction" ? "sync" : "stateful";
 }
 
+/** Whether no definition, model or tag says what kind of node this is. */
+export function isGuessed(
+  { definition, description, id }: NodeRecord,
+  models: ReadonlyMap<string, NodeModel>,
+): boolean {
+  return isStandIn(definition) && description.category === undefined && !models.has(id);
+}
+
 /** The slots that a port names: its entry, or those in its text, as a script has. */
 export function slotsOf({ scope, description }: NodeRecord, binding: Binding): number[] {
   if (binding.link === undefined) return binding.slot < 0 ? [] : [binding.slot];
@@ -89,8 +97,8 @@ export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Set
   // To name a leaf as a guard's condition says what its type is, unless something else does.
   const guarding = new Set(options.guard?.flatMap(([condition]) => select(blueprint, condition).map(({ id }) => id)));
   for (const node of records) {
-    const isUndeclared = isStandIn(node.definition) && !models.has(node.id) && node.description.category === undefined;
-    if (isUndeclared && kinds[node.index] === "async" && guarding.has(node.id)) kinds[node.index] = "condition";
+    if (isGuessed(node, models) && kinds[node.index] === "async" && guarding.has(node.id))
+      kinds[node.index] = "condition";
   }
   const declared = new Map<NodeRecord, FreeKind>();
   const declarations = [
