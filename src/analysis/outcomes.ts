@@ -3,8 +3,8 @@ import { UNKNOWN } from "../core/expand.ts";
 import type { NodeRecord } from "../core/node.ts";
 
 // The ways in which a node may end, as a set of bits. A late result comes after the node has been RUNNING.
-export const PROMPT_SUCCESS = 1;
-export const PROMPT_FAILURE = 2;
+const PROMPT_SUCCESS = 1;
+const PROMPT_FAILURE = 2;
 const LATE_SUCCESS = 4;
 const LATE_FAILURE = 8;
 export const SKIP = 16;

@@ -82,7 +82,7 @@ export class Services {
 }
 
 /** Thrown through the controls to end a tick. The fault, if there is one, is in the tree. */
-export const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
+const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
 
 const NO_FRAMES: undefined[] = [];
 

@@ -24,7 +24,7 @@ import { UtilityFallback } from "./utility-fallback.ts";
 import { WhileDoElse } from "./while-do-else.ts";
 
 /** The nodes of BehaviorTree.CPP 4.10. SubTree is the loader's own. */
-export const standardNodes: readonly Definition<unknown>[] = [
+const standardNodes: readonly Definition<unknown>[] = [
   AlwaysFailure,
   AlwaysSuccess,
   AsyncFallback,
