@@ -1,3 +1,5 @@
+import { Namesakes } from "./namesakes.ts";
+
 /** Names that scripts and literals may use for numbers. */
 export type Enums = ReadonlyMap<string, number>;
 
@@ -43,8 +45,8 @@ export class Scope implements KeyResolver {
   /** The slots of the entries that this scope owns. */
   readonly slots = new Map<string, number>();
   private readonly autoremap: boolean;
-  /** How many of the scopes directly inside have each label. */
-  private labels: Map<string, number> | undefined;
+  /** The labels of the scopes directly inside. */
+  private inner: Namesakes | undefined;
   private readonly remapped = new Map<string, string>();
 
   constructor(layout: Layout, parent: Scope | undefined, label: string, autoremap: boolean) {
@@ -57,10 +59,8 @@ export class Scope implements KeyResolver {
   }
 
   private pathFor(label: string): string {
-    this.labels ??= new Map();
-    const count = (this.labels.get(label) ?? 0) + 1;
-    this.labels.set(label, count);
-    const own = count === 1 ? label : `${label}[${count}]`;
+    this.inner ??= new Namesakes();
+    const own = this.inner.label(label);
     return this.parent === undefined ? own : `${this.path}/${own}`;
   }
 

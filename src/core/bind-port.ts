@@ -4,8 +4,8 @@ import type { Port } from "../blackboard/ports.ts";
 import { referencedKey, type Scope } from "../blackboard/scope.ts";
 import type { Attribute } from "./description.ts";
 import { messageOf } from "./errors.ts";
-import { freeze } from "./frame.ts";
 import type { Binding, NodeRecord } from "./node.ts";
+import { freeze } from "./plain-data.ts";
 import type { Problems } from "./problems.ts";
 
 export function reportOutputLiteral(node: NodeRecord, attribute: Attribute, problems: Problems): void {

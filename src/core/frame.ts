@@ -2,6 +2,7 @@ import { BaseContext, NO_PORTS, usedTooLate } from "./base-context.ts";
 import type { Context } from "./context.ts";
 import { LogicError, messageOf } from "./errors.ts";
 import { ACTION, type Binding, type NodeRecord, SYNC_ACTION } from "./node.ts";
+import { freeze } from "./plain-data.ts";
 import type { OutputOwner } from "./port-views.ts";
 import type { TreeState } from "./tree-state.ts";
 
@@ -17,14 +18,6 @@ export const lacksInput = (tree: TreeState, { requiredSlots }: NodeRecord): bool
   }
   return false;
 };
-
-/** Text is parsed once and then shared, so nobody may change the result. */
-export function freeze<T>(value: T): T {
-  const isPlain =
-    Array.isArray(value) || (value instanceof Object && Object.getPrototypeOf(value) === Object.prototype);
-  if (isPlain && !Object.isFrozen(value)) Object.values(Object.freeze(value) as object).forEach(freeze);
-  return value;
-}
 
 export function describeMissing({ name, key }: Binding): string {
   return `its input "${name}" is missing: ${key === undefined ? "the node is not given that port" : `the entry {${key}} is not set`}`;

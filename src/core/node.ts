@@ -1,3 +1,4 @@
+import { Namesakes } from "../blackboard/namesakes.ts";
 import type { Link } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
 import type { Scope } from "../blackboard/scope.ts";
@@ -230,18 +231,13 @@ export function nameOf(description: NodeDescription): string {
   return String(description.attributes.find(({ name }) => name === "name")?.value || description.id);
 }
 
-/** Tells namesakes apart. A diagnostic may ask for a label before the later siblings exist, so they are made in turn. */
+/** A diagnostic may ask for a label before the later siblings exist, so they are made in turn. */
 class SiblingLabels {
   private readonly labels: string[] = [];
-  private readonly counts = new Map<string, number>();
+  private readonly namesakes = new Namesakes();
 
   of(siblings: readonly NodeRecord[], branch: number): string {
-    while (this.labels.length <= branch) {
-      const { name } = siblings[this.labels.length];
-      const count = (this.counts.get(name) ?? 0) + 1;
-      this.counts.set(name, count);
-      this.labels.push(count === 1 ? name : `${name}[${count}]`);
-    }
+    while (this.labels.length <= branch) this.labels.push(this.namesakes.label(siblings[this.labels.length].name));
     return this.labels[branch];
   }
 }

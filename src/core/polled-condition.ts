@@ -4,6 +4,7 @@ import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { messageOf } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import type { NoPorts } from "./leaves.ts";
+import { copyData, isPlain } from "./plain-data.ts";
 
 /** What `polledCondition` takes. */
 export interface PolledConditionSpec<P extends Ports, Env> {
@@ -25,22 +26,14 @@ interface Polling {
   error?: string;
 }
 
-function isData(value: unknown): value is Record<string, unknown> {
-  return Array.isArray(value) || (value as object | undefined)?.constructor === Object;
-}
-
-/** Plain data is copied, so that a change made to it in place counts as new inputs. */
-function copyData<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(copyData) as T;
-  return isData(value)
-    ? (Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyData(item)])) as T)
-    : value;
-}
-
 function areSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
-  if (!isData(a) || !isData(b) || Object.keys(a).length !== Object.keys(b).length) return false;
-  return Object.keys(a).every((key) => areSame(a[key], b[key]));
+  if (!isPlain(a) || !isPlain(b)) return false;
+  const keys = Object.keys(a as object) as (keyof object)[];
+  return (
+    keys.length === Object.keys(b as object).length &&
+    keys.every((key) => areSame((a as object)[key], (b as object)[key]))
+  );
 }
 
 /** Defines a condition that answers at once from the latest reply of an async source, which it polls while it is ticked. */
@@ -82,6 +75,7 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     let polling = pollings.get(frame.memory as object);
     if (polling === undefined || !areSame(polling.inputs, inputs)) {
       polling?.request?.abort();
+      // A copy, so that a change made to an input in place counts as new inputs.
       polling = { inputs: copyData(inputs), askedAt: -Infinity };
       pollings.set(frame.memory as object, polling);
     }

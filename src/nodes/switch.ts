@@ -3,9 +3,7 @@ import type { PortType } from "../blackboard/port-type.ts";
 import { input, type Port } from "../blackboard/ports.ts";
 import { control } from "../core/parents.ts";
 import { t } from "../core/t.ts";
-
-/** BehaviorTree.CPP's tolerance: the epsilon of a 32-bit float. */
-const EPSILON = 2 ** -23;
+import { compareNumbers, EQUAL } from "../script/operators.ts";
 
 /** Text that spells a number, a boolean or an enum stands for that number, so that `1`, `1.0` and `RED` are one case. */
 const label: PortType<unknown> = {
@@ -17,7 +15,7 @@ const label: PortType<unknown> = {
 };
 
 function areEqual(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === "number" && typeof b === "number" && Math.abs(a - b) <= EPSILON);
+  return a === b || (typeof a === "number" && typeof b === "number" && compareNumbers(EQUAL, a, b));
 }
 
 type CasePorts<Case extends number> = Record<"variable" | `case_${Case}`, Port<unknown, "input", "optional">>;

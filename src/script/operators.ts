@@ -15,7 +15,7 @@ const JOIN = 7;
 
 /** A comparison's code is its place here. */
 export const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
-const EQUAL = 0;
+export const EQUAL = 0;
 const UNEQUAL = 1;
 const LESS = 2;
 const AT_MOST = 3;

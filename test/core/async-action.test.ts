@@ -175,6 +175,16 @@ describe("a polled condition", () => {
     expect(tick()).toBe("FAILURE");
   });
 
+  test("keeps its answer for an input with cycles, or with the key __proto__", async () => {
+    const IsOpen = polledCondition("IsOpen", { ports: { door: input(t.any) }, maxAgeMs: 100, poll: async () => true });
+    const door = JSON.parse('{"__proto__": {"id": 1}}');
+    Object.assign(door, { left: door, right: door });
+    const { tick, flush } = rig('<IsOpen door="{door}"/>', { nodes: [IsOpen], blackboard: { door } });
+    tick();
+    await flush();
+    expect(tick()).toBe("SUCCESS");
+  });
+
   test("gives up on a question in time even if it is no longer ticked", async () => {
     const { tick, clock, env } = await answered();
     clock.jump(40);

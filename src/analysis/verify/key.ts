@@ -1,4 +1,4 @@
-import { DEEPEST, isPlain } from "./data.ts";
+import { DEEPEST, isPlain } from "../../core/plain-data.ts";
 
 // What kind of value follows.
 const NOTHING = 0;

@@ -1,6 +1,7 @@
 import type { Blueprint } from "../../core/blueprint.ts";
 import { NodeError } from "../../core/errors.ts";
 import type { NodeRecord } from "../../core/node.ts";
+import { copyData } from "../../core/plain-data.ts";
 import { captureProgress, type NodeProgress, restoreProgress } from "../../core/progress.ts";
 import type { Status, TickResult } from "../../core/status.ts";
 import { createTree, type Tree } from "../../core/tree.ts";
@@ -10,7 +11,6 @@ import { VirtualClock } from "../../testing/virtual-clock.ts";
 import { Calls } from "./calls.ts";
 import type { Chooser, Question, World } from "./choices.ts";
 import { Conditions } from "./conditions.ts";
-import { copyData } from "./data.ts";
 import { type EntryPlan, planEntries } from "./entry-plan.ts";
 import { watchesUpdates } from "./entry-uses.ts";
 import { defineFree, defineWatched } from "./free-behavior.ts";
