@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { asyncAction, build, createTree, output, Sleep, SnapshotError, t } from "tickwood";
 import { describe, expect, test } from "vitest";
@@ -105,13 +104,6 @@ test("the same tree from code takes a snapshot of the one from a file", () => {
   const { tree, tick } = rig('<Sleep msec="5"/>');
   tick();
   expect(createTree(build(Sleep({ msec: 5 })), { snapshot: tree.snapshot() }).status()).toBe("RUNNING");
-});
-
-test("a stored snapshot of version 1 opens", () => {
-  const { xml, snapshot, next } = JSON.parse(readFileSync(new URL("snapshot-v1.json", import.meta.url), "utf8"));
-  const { clock, ticks } = rig(xml, { snapshot });
-  clock.jump(60);
-  expect(ticks(next.length)).toEqual(next);
 });
 
 describe("an error names the cause", () => {

@@ -1,0 +1,60 @@
+// Each folder here holds what one release wrote. Its files are never written again.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { openRecording } from "tickwood/node";
+import { formatRecording, jsonLinesLogger } from "tickwood/observe";
+import { describe, expect, test } from "vitest";
+import { rig } from "../support/rig.ts";
+
+const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
+const textOf = (name) => readFileSync(pathOf(name), "utf8");
+const linesOf = (name) =>
+  textOf(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+describe("what 0.1.0 stored", () => {
+  test("a snapshot goes on", () => {
+    const { xml, snapshot, next } = JSON.parse(textOf("0.1.0/snapshot.json"));
+    const { clock, ticks } = rig(xml, { snapshot });
+    clock.jump(60);
+    expect(ticks(next.length)).toEqual(next);
+  });
+
+  test.each(linesOf("0.1.0/snapshots.jsonl"))("snapshot %# goes on", ({ xml, subtrees, snapshot, next, entries }) => {
+    const { tree, env, clock, tick } = rig(xml, { subtrees, snapshot, preemption: "start-first" });
+    env.step = snapshot.ticks;
+    const played = next.map(() => {
+      clock.jump(10);
+      try {
+        return tick();
+      } catch (error) {
+        return `ERROR ${error.path}`;
+      }
+    });
+    expect([played, tree.entries()]).toEqual([next, entries]);
+  });
+
+  const events = linesOf("0.1.0/run.jsonl").map(({ version, id, name, path, ...event }) => event);
+
+  test("a .twlog opens whole, with the events that the .jsonl of that run has", () => {
+    const recording = openRecording(pathOf("0.1.0/run.twlog"));
+    expect([[...recording], recording.cutOff]).toEqual([events, false]);
+    expect(formatRecording(recording)).toBe(textOf("0.1.0/run.twlog"));
+  });
+
+  test("a .btlog opens whole", () => {
+    const steps = (all) =>
+      all.filter(({ uid, from, to }) => uid && from !== "SKIPPED" && to !== "SKIPPED").map(({ uid, to }) => [uid, to]);
+    expect(steps([...openRecording(pathOf("0.1.0/run.btlog"))])).toEqual(steps(events));
+  });
+
+  test("JSON lines are still written as they were", () => {
+    const { tree, tick } = rig('<Fallback><Cond plan="S"/></Fallback>');
+    const lines = [];
+    jsonLinesLogger(tree, { all: true, write: (line) => lines.push(line) });
+    tick();
+    expect(lines[0]).toBe(textOf("0.1.0/run.jsonl").split("\n")[1]);
+  });
+});
