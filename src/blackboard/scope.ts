@@ -86,12 +86,6 @@ export class Scope implements KeyResolver {
     return parentKey === undefined || this.parent === undefined ? { scope: this, key } : this.parent.locate(parentKey);
   }
 
-  /** The `@key` that some SubTree on the way up remaps `key` to, if one does. */
-  globalAlias(key: string): string | undefined {
-    const parentKey = key.startsWith("@") ? undefined : this.parentKey(key);
-    return parentKey === undefined || parentKey.startsWith("@") ? parentKey : this.parent?.globalAlias(parentKey);
-  }
-
   private parentKey(key: string): string | undefined {
     if (this.slots.has(key)) return undefined;
     return this.remapped.get(key) ?? (this.autoremap && !key.startsWith("_") ? key : undefined);

@@ -1,10 +1,12 @@
 import { Activation } from "./activation.ts";
 import { outcomeCode, tickCode, wrongAnswer } from "./answers.ts";
 import { describeMissing, frameOf } from "./frame.ts";
+import { stopWork } from "./halt.ts";
 import { invoke } from "./invoke.ts";
 import type { NodeRecord } from "./node.ts";
 import { displace, noteStart } from "./preemption.ts";
 import { type Code, FAILURE, IDLE, RUNNING, STATUS_BITS, SUSPENDED } from "./status.ts";
+import { BY_PREEMPTION, haltCode } from "./transition.ts";
 import { CLEANING_UP, PAUSING, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
 import { obstacle, type WindDown } from "./wind-down.ts";
@@ -36,6 +38,22 @@ export const runAction = (tree: TreeState, node: NodeRecord): Code => {
     if (node.stampSlot >= 0) noteStart(tree, node);
     tree.current = node.index;
     answer = node.onStart(activation, tree.env);
+    if (triedFirst && answer === "RUNNING") {
+      tree.stopIfAsked();
+      const outer = tree.haltCode;
+      tree.haltCode = haltCode(BY_PREEMPTION, node);
+      stopWork(tree, node);
+      tree.haltCode = outer;
+      tree.stopIfAsked();
+      const stamp = tree.words[node.stampSlot];
+      tree.words[node.stampSlot] = -1;
+      try {
+        displace(tree, node, false);
+      } finally {
+        tree.words[node.stampSlot] = stamp;
+      }
+      return runAction(tree, node);
+    }
   }
   if (answer !== "RUNNING") return finish(tree, node, activation, tickCode(node, answer));
   setVerdict(tree, node, RUNNING);

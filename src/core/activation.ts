@@ -103,7 +103,7 @@ export class Activation extends BaseContext implements ActionContext, OutputOwne
 
   writeOutput(index: number, value: unknown): void {
     const { tree } = this;
-    const slot = this.node.bindings[index].target;
+    const slot = this.node.bindings[index].slot;
     if (slot < 0 || this.ended) return;
     if ((tree.mode & BUSY) !== 0) {
       if ((tree.mode & OUTPUTS_PENDING) !== 0) tree.services.pendingOutputs?.get(this)?.delete(slot);

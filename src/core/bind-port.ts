@@ -20,15 +20,6 @@ function reportMissing(node: NodeRecord, name: string, problems: Problems): void
   problems.atNode("warning", "missing-input", node, undefined, () => `needs the port "${name}". Add it.`, name);
 }
 
-function reportLost(node: NodeRecord, attribute: Attribute | undefined, binding: Binding, problems: Problems): void {
-  problems.atNode("warning", "lost-output", node, attribute, () => {
-    const { name, key = "" } = binding;
-    const alias = node.scope.globalAlias(key);
-    const problem = `writes "${name}" to {${key}}, which a SubTree remaps to {${alias}}`;
-    return `${problem}. As in BehaviorTree.CPP, that write reaches no entry. Write ${name}="{${alias}}" here.`;
-  });
-}
-
 function convert(given: unknown, type: PortType, scope: Scope): unknown {
   return typeof given === "string" ? freeze(type.parse(given, scope.enums)) : type.accept(given);
 }
@@ -73,8 +64,5 @@ export function bindPort(
   else if (type.link !== undefined && typeof value === "string") link = type.link(key ? `{${key}}` : value, scope);
   else constant = convert(value, type, scope);
 
-  const isLost = key !== undefined && direction !== "input" && scope.globalAlias(key) !== undefined;
-  const binding = { name, port, key, slot, target: isLost ? -1 : slot, constant, link };
-  if (isLost) reportLost(node, attribute, binding, problems);
-  return binding;
+  return { name, port, key, slot, constant, link };
 }

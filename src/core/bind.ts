@@ -125,7 +125,6 @@ export class Binder {
     }
     numbers[count] = Number.NaN;
     node.portNumbers = numbers.slice(0, count + 1);
-    for (const { target } of bindings) slots[count++] = target;
     node.portSlots = slots.slice(0, count);
   }
 

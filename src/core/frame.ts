@@ -136,7 +136,7 @@ export class Frame extends BaseContext implements OutputOwner {
 
   writeOutput(index: number, value: unknown): void {
     this.owner();
-    const target = this.slots[index + (this.slots.length >> 1)];
+    const target = this.slots[index];
     // An instant node holds no inputs at its start, since only its own write can unset one.
     if (value === undefined && this.node.form <= SYNC_ACTION) this.holdInputs();
     if (target >= 0) this.tree.write(target, value);

@@ -66,6 +66,11 @@ const haltParent = (tree: TreeState, node: NodeRecord): void => {
 
 /** Stops the work of a RUNNING action. Its word is the caller's to set. */
 export const haltAction = (tree: TreeState, node: NodeRecord): void => {
+  stopWork(tree, node);
+  if (node.guards !== undefined || (tree.mode & PROBED) !== 0) afterHalt(tree, node);
+};
+
+export const stopWork = (tree: TreeState, node: NodeRecord): void => {
   const activation = tree.frames[node.activationSlot] as Activation | undefined;
   tree.frames[node.activationSlot] = undefined;
   if (activation?.settlement !== undefined) activation.reportUntakenError(activation.settlement);
@@ -81,7 +86,6 @@ export const haltAction = (tree: TreeState, node: NodeRecord): void => {
     }
     activation.end();
   }
-  if (node.guards !== undefined || (tree.mode & PROBED) !== 0) afterHalt(tree, node);
 };
 
 function afterHalt(tree: TreeState, node: NodeRecord): void {

@@ -39,8 +39,6 @@ export interface Binding {
   readonly key: string | undefined;
   /** That entry's slot, or -1. */
   readonly slot: number;
-  /** The slot that writes go to, or -1 if they go nowhere. */
-  readonly target: number;
   /** The converted literal or default. */
   readonly constant: unknown;
   /** Makes the value for one tree, where the literal names entries. */
@@ -123,7 +121,7 @@ export class NodeRecord implements TreeNode {
   script: Script<unknown> = undefined;
   /** The slots of `required`, or -1 for a port that has no entry. */
   requiredSlots: readonly number[] = NO_SLOTS;
-  /** The slot of each binding, and then the target of each. */
+  /** The slot of each binding. */
   portSlots: readonly number[] = NO_SLOTS;
   /** The constant of each binding where that is a number, or else NaN; and one more NaN, which keeps them unboxed. */
   portNumbers: readonly number[] = NO_SLOTS;
@@ -180,7 +178,10 @@ export class NodeRecord implements TreeNode {
     this.canStart = behavior.canStart;
     this.onHalted = behavior.onHalted;
     this.makeState = behavior.state;
-    this.preempts = behavior.preempts === true || behavior.outlastsStart === true;
+    this.preempts =
+      behavior.preempts === true ||
+      behavior.outlastsStart === true ||
+      (behavior.onInterrupted === "fail" && !behavior.onPaused);
     this.behavior = behavior;
     this.definition = definition;
     this.description = description;

@@ -83,9 +83,11 @@ test("a key reaches the bottom of subtrees that do not use it", () => {
   expect(read(t.string, "{k}", { around, subtrees, blackboard: { goal: "dock" } })).toBe("dock");
 });
 
-test("an output that a remapping to {@key} loses, as in BehaviorTree.CPP, is a warning at load", () => {
+test("an output reaches the main blackboard through a remapping to {@key}", () => {
   const subtrees = '<BehaviorTree ID="Sub"><Write value="1" to="{x}"/></BehaviorTree>';
-  expect(rig('<SubTree ID="Sub" x="{@y}"/>', { subtrees }).blueprint.warnings).toMatchObject([{ code: "lost-output" }]);
+  const { blueprint, tree, tick } = rig('<SubTree ID="Sub" x="{@y}"/>', { subtrees });
+  tick();
+  expect([tree.blackboard.get("y"), blueprint.warnings]).toEqual([1, []]);
 });
 
 test("a literal that trees share cannot be changed", () => {

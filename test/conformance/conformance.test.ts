@@ -4,7 +4,6 @@ import { nav2Controls } from "tickwood/nav2";
 import { VirtualClock } from "tickwood/testing";
 import { describe, expect, test } from "vitest";
 import { plannedLeaves } from "../support/planned-leaves.ts";
-import { hasShared, shared } from "../support/shared.ts";
 
 const load = (xml) =>
   loadXml(xml, {
@@ -46,15 +45,13 @@ function play(blueprint, steps, preemption, watch) {
   });
 }
 
-// The engine takes shorter ways while nobody watches, and they must all lead to the same place.
+// An interceptor makes each tick walk down from the root, which must lead to the same place as resuming does.
 const watchers = [() => {}, (tree) => tree.observe(() => {}), (tree) => tree.intercept(() => true, {})];
 
-describe.skipIf(!hasShared).each(["laws", "control", "blackboard", "scripts", "nav2", "preemption"])("%s", (file) => {
-  const lines = hasShared
-    ? readFileSync(shared(`conformance/${file}.jsonl`), "utf8")
-        .trim()
-        .split("\n")
-    : ["{}"];
+describe.each(["laws", "control", "blackboard", "scripts", "nav2", "preemption"])("%s", (file) => {
+  const lines = readFileSync(new URL(`cases/${file}.jsonl`, import.meta.url), "utf8")
+    .trim()
+    .split("\n");
   for (const { id = file, why, xml, order, loadError, steps } of lines.map((line) => JSON.parse(line))) {
     test(why ?? id, () => {
       if (loadError) return expect(() => load(xml)).toThrow(LoadError);

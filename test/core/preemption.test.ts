@@ -1,6 +1,6 @@
 import { control, input, statefulAction, syncAction, t } from "tickwood";
 import { expect, test } from "vitest";
-import { rig } from "../support/rig.ts";
+import { rig, watch } from "../support/rig.ts";
 
 const overWork = (first) => `<ReactiveFallback>${first}<Act name="work" plan="R"/></ReactiveFallback>`;
 const whenLow = (action) => overWork(`<Sequence><Cond name="low" plan="FSS"/>${action}</Sequence>`);
@@ -25,9 +25,36 @@ test("an action that declines in canStart, or lacks an input, disturbs nothing",
   }
 });
 
-test("an action that declined in onStart is tried first, so once it runs it starts before the halt", () => {
-  const { ticks } = rig(overWork('<Act name="try" plan="FR"/>'));
-  expect(ticks(2)[1]).toBe("RUNNING try:start work:halt");
+test("an action that was tried first and runs is taken back, and starts again after the halt", () => {
+  const { tree, tick } = rig(overWork('<Act name="try" plan="FR" _onHalted="halted := true"/>'));
+  tick();
+  const seen = watch(tree);
+  expect(tick()).toBe("RUNNING try:start try:halt work:halt try:start");
+  expect([seen, tree.blackboard.get("halted")]).toEqual([["try:RUNNING", "work:halted"], undefined]);
+});
+
+test("after a start that is taken back, the action waits for its own wind-down and the branch's", async () => {
+  const Try = statefulAction("Try", {
+    onStart(_, env) {
+      env.calls.push("try:start");
+      return env.step === 0 ? "FAILURE" : "RUNNING";
+    },
+    onRunning: () => "RUNNING",
+    onHalted: (_, env) => new Promise((resolve) => Object.assign(env, { stopped: resolve })),
+  });
+  const { env, jobs, tick, ticks, flush } = rig("<ReactiveFallback><Try/><Job/></ReactiveFallback>", { nodes: [Try] });
+  expect(ticks(2)[1]).toBe("RUNNING try:start Job:abort");
+  jobs.Job.resolve();
+  await flush();
+  expect(tick()).toBe("RUNNING");
+  env.stopped();
+  await flush();
+  expect(tick()).toBe("RUNNING try:start");
+});
+
+test("an action that must not be repeated is never tried first", () => {
+  const { ticks } = rig(overWork("<Pay/>"), { nodes: [logged("Pay", { onInterrupted: "fail" }, "FAILURE")] });
+  expect(ticks(2)[1]).toBe("RUNNING work:halt Pay:start work:start");
 });
 
 test("an action that preempts is never tried first", () => {

@@ -95,7 +95,7 @@ test("conditions, sync actions and an action with waitForHalts: false do not wai
 
 test("an action that is tried first does not wait", () => {
   const xml =
-    '<ReactiveFallback><Act plan="FFR"/><KeepRunningUntilFailure><Lock/></KeepRunningUntilFailure></ReactiveFallback>';
+    '<ReactiveFallback><Act plan="F"/><KeepRunningUntilFailure><Lock/></KeepRunningUntilFailure></ReactiveFallback>';
   const Lock = syncAction("Lock", { tick: ({ defer }) => defer(never) });
   expect(rig(xml, { nodes: [Lock] }).ticks(3)).toEqual(Array(3).fill("RUNNING Act:start"));
 });

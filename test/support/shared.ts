@@ -5,4 +5,4 @@ import { fileURLToPath } from "node:url";
 export const shared = (path) => fileURLToPath(new URL(`../../../shared/${path}`, import.meta.url));
 
 /** Tests that read that folder are skipped without it. */
-export const hasShared = existsSync(shared("conformance"));
+export const hasShared = existsSync(shared("corpus"));

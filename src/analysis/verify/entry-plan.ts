@@ -123,7 +123,9 @@ export function planEntries(
 
   /** Whether all that free nodes write to it has one of these types. */
   function isOf(slot: number, wanted: readonly unknown[]): boolean {
-    const ports = writers[slot].flatMap(({ bindings }) => bindings.filter(({ target }) => target === slot));
+    const ports = writers[slot].flatMap(({ bindings }) =>
+      bindings.filter((binding) => binding.slot === slot && binding.port.direction !== "input"),
+    );
     return ports.length >= Math.max(writers[slot].length, 1) && ports.every(({ port }) => wanted.includes(port.type));
   }
 

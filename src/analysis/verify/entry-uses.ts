@@ -102,7 +102,7 @@ export class EntryUses {
   }
 
   private port(node: NodeRecord, binding: Binding): void {
-    const { name, port, link, target } = binding;
+    const { name, port, link } = binding;
     const taken = `${node.path} takes it as "${name}"`;
     if (link !== undefined && port.type.textual) {
       const values = this.script(textOf(node.description, binding));
@@ -121,7 +121,7 @@ export class EntryUses {
       else if (port.type === t.boolean) this.test(this.given(binding));
       else this.obscure(this.given(binding), taken);
     }
-    if (port.direction !== "input" && target >= 0) this.assign(target, [{ from: [] }]);
+    if (port.direction !== "input" && binding.slot >= 0) this.assign(binding.slot, [{ from: [] }]);
   }
 
   private given({ slot, constant }: Binding): Origin[] {

@@ -56,7 +56,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
     simulation.note(node, STARTED | RAN);
     return answer(options);
   }
-  const { preempts, canStart } = node.behavior;
+  const { preempts, canStart, onInterrupted } = node.behavior;
 
   if (kind === "condition") {
     const tick = (): TickResult => {
@@ -75,7 +75,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
   return [
     "action",
     {
-      preempts,
+      preempts: preempts || onInterrupted === "fail",
       outlastsStart: kind === "async",
       restorable: true,
       canStart: () =>
