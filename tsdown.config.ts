@@ -24,10 +24,10 @@ const replaceImports = {
 
 /** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
 const CHUNKS = {
-  engine: "(blackboard|script|core|nodes|xml)/.*",
-  "load-file": "node/load-file",
+  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/.*",
+  "load-file": "node/files/load-file",
   "nav2-controls": "nav2/controls/.*",
-  "stand-ins": "testing/stand-ins",
+  "stand-ins": "stand-ins/stand-ins",
   "text-loggers": "observe/text-loggers",
   "cli-shared": "cli/(loading|loading-options|number-options|interruption)",
 };
@@ -37,9 +37,9 @@ export default defineConfig({
     index: "src/index.ts",
     cli: "src/cli/main.ts",
     "groot2-worker": "src/groot2/publisher-worker.ts",
-    "log-worker": "src/node/log-worker.ts",
+    "log-worker": "src/node/logs/log-worker.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
-    "worker-thread": "src/node/worker-thread.ts",
+    "worker-thread": "src/node/workers/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
   },
   platform: "neutral",

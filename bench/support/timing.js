@@ -6,6 +6,9 @@ export function quantile(samples, share) {
 
 export const median = (samples) => quantile(samples, 0.5);
 
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
 export function elapsedMs(work) {
   const start = performance.now();
   work();

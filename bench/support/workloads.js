@@ -44,7 +44,7 @@ export function firstTotals({ agents, play }) {
 }
 
 export function assertSameWork(name, actual, expected) {
-  if (actual.calls === expected.calls && actual.halts === expected.halts) return;
-  const show = ({ calls, halts }) => `${calls} calls and ${halts} halts`;
-  throw new Error(`${name} made ${show(actual)}, not ${show(expected)}.`);
+  const show = ({ calls, halts, sum }) =>
+    `${calls} calls, ${halts} halts${"sum" in expected ? ` and a sum of ${sum}` : ""}`;
+  if (show(actual) !== show(expected)) throw new Error(`${name} made ${show(actual)}, not ${show(expected)}.`);
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { nav2Leaves } from "../nav2/list.ts";
-import { checkFiles, type FileCheck } from "../node/check-files.ts";
+import { checkFiles, type FileCheck } from "../node/files/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
 import { readingOptions } from "./loading.ts";

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
-import type { Diagnostic } from "../core/diagnostic.ts";
-import { printable } from "../core/report.ts";
-import { formatPosition, type SourcePosition } from "../core/source.ts";
+import { printable } from "../define/report.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { formatPosition, type SourcePosition } from "../model/source.ts";
 
 type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 

@@ -1,10 +1,10 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { type PortType, parseJson } from "../blackboard/port-type.ts";
 import { any } from "../blackboard/value-types.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import { messageOf } from "../core/errors.ts";
-import { printable } from "../core/report.ts";
-import { didYouMean } from "../core/suggest.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { messageOf } from "../define/errors.ts";
+import { printable } from "../define/report.ts";
+import { didYouMean } from "../model/suggest.ts";
 import { UsageError } from "./exit.ts";
 
 function slotOf({ layout }: Blueprint<never>, key: string): number | undefined {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { TreeOptions } from "../core/tree.ts";
+import type { TreeOptions } from "../run/tree.ts";
 
 export type Pairs = Readonly<Record<string, string>>;
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { attempt, type Diagnostic } from "../core/diagnostic.ts";
-import { printable } from "../core/report.ts";
-import { describeFile } from "../node/load-file.ts";
-import { migrateFile } from "../node/migrate-file.ts";
-import { readText } from "../node/read-text.ts";
+import { printable } from "../define/report.ts";
+import { attempt, type Diagnostic } from "../model/diagnostic.ts";
+import { describeFile } from "../node/files/load-file.ts";
+import { migrateFile } from "../node/files/migrate-file.ts";
+import { readText } from "../node/files/read-text.ts";
 import { migrateXml } from "../xml/migrate.ts";
 import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type Definition, isDefinition } from "../core/definition.ts";
-import { messageOf } from "../core/errors.ts";
+import { type Definition, isDefinition } from "../define/definition.ts";
+import { messageOf } from "../define/errors.ts";
 import { UsageError } from "./exit.ts";
 
 /** What the modules of `--nodes` export. */

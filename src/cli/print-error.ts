@@ -1,6 +1,6 @@
-import { LoadError } from "../core/diagnostic.ts";
-import { messageOf } from "../core/errors.ts";
-import { printable } from "../core/report.ts";
+import { messageOf } from "../define/errors.ts";
+import { printable } from "../define/report.ts";
+import { LoadError } from "../model/diagnostic.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 
 const OWN_FOLDER = new URL(".", import.meta.url).href;

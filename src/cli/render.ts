@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { nav2Leaves } from "../nav2/list.ts";
-import { describeFile } from "../node/load-file.ts";
-import { isRecording, openRecording } from "../node/open-recording.ts";
+import { describeFile } from "../node/files/load-file.ts";
+import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";

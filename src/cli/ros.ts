@@ -1,7 +1,7 @@
-import { printable } from "../core/report.ts";
-import { createTree, type Tree } from "../core/tree.ts";
+import { printable } from "../define/report.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
+import { createTree, type Tree } from "../run/tree.ts";
 import { type Extras, load } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
 import { joinEnvs } from "./node-modules.ts";

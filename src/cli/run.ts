@@ -1,10 +1,10 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
-import { messageOf } from "../core/errors.ts";
-import { printable } from "../core/report.ts";
-import type { Status } from "../core/status.ts";
-import { createTree, type Tree } from "../core/tree.ts";
+import { messageOf } from "../define/errors.ts";
+import { printable } from "../define/report.ts";
+import type { Status } from "../model/status.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
+import { createTree, type Tree } from "../run/tree.ts";
 import { EXIT_FAULT, exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { load } from "./loading.ts";
@@ -94,7 +94,7 @@ async function run(file: string, options: RunOptions): Promise<void> {
 
 async function runAndRecord(tree: Tree, options: RunOptions): Promise<void> {
   if (options.record === undefined) return runAndPrint(tree, options);
-  const { recordToFile } = await import("../node/file-logger.ts");
+  const { recordToFile } = await import("../node/logs/file-logger.ts");
   const logger = recordToFile(tree, options.record, { overwrite: options.overwrite });
   await runAndPrint(tree, options).finally(() => logger.close());
 }

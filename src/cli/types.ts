@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { toTypeScript } from "../analysis/typescript.ts";
-import { toXsd } from "../analysis/xsd.ts";
-import { LoadError } from "../core/diagnostic.ts";
-import { describeFile } from "../node/load-file.ts";
+import { toTypeScript } from "../check/typescript.ts";
+import { toXsd } from "../check/xsd.ts";
+import { LoadError } from "../model/diagnostic.ts";
+import { describeFile } from "../node/files/load-file.ts";
 import { toModelXml } from "../xml/write-models.ts";
 import { printFile } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
-import { toSource } from "../analysis/verify/test-source.ts";
-import type { Verification } from "../analysis/verify/verify.ts";
-import { printable } from "../core/report.ts";
+import { printable } from "../define/report.ts";
 import { formatRecording } from "../observe/recording-format.ts";
+import { toSource } from "../verify/test-source.ts";
+import type { Verification } from "../verify/verify.ts";
 import { UsageError } from "./exit.ts";
 import { packagePathsOf } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";

@@ -1,7 +1,7 @@
-import type { Counterexample } from "../analysis/verify/counterexample.ts";
-import type { Verification } from "../analysis/verify/verify.ts";
-import { printable } from "../core/report.ts";
-import { formatPosition } from "../core/source.ts";
+import { printable } from "../define/report.ts";
+import { formatPosition } from "../model/source.ts";
+import type { Counterexample } from "../verify/counterexample.ts";
+import type { Verification } from "../verify/verify.ts";
 
 const JSON_VERSION = 1;
 /** In characters. A longer test is only written to a file. */

@@ -1,5 +1,5 @@
-import { messageOf } from "../core/errors.ts";
-import type { Result } from "../core/status.ts";
+import { messageOf } from "../define/errors.ts";
+import type { Result } from "../model/status.ts";
 import { TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debugger.ts";
 import type { TreeEvent } from "../observe/events.ts";

@@ -1,6 +1,6 @@
-import type { Result } from "../core/status.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Result } from "../model/status.ts";
 import { Debugger, type DebuggerOptions, type Hold } from "../observe/debugger.ts";
+import type { Tree } from "../run/tree.ts";
 import { type Hook, hookKey, MODE_BREAKPOINT, MODE_REPLACE, POSITIONS } from "./protocol.ts";
 
 /** What clients may do: only watch, also stop the tree at breakpoints, or also replace the results of its nodes. */

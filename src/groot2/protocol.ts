@@ -2,7 +2,7 @@
 // with the tree's UUID, or is the frames "error" and a message. A PUB socket, one port up, tells of breakpoints.
 
 import { randomInt } from "node:crypto";
-import { type Code, IDLE, type Result } from "../core/status.ts";
+import { type Code, IDLE, type Result } from "../model/status.ts";
 import type { Position } from "../observe/debugger.ts";
 
 export const DEFAULT_PORT = 1667;

@@ -1,7 +1,7 @@
 // Owns a publisher's sockets, so that requests arrive while a breakpoint blocks the tree's thread. It only relays.
 
-import { messageOf } from "../core/errors.ts";
-import { joinTreeThread } from "../node/socket-thread.ts";
+import { messageOf } from "../define/errors.ts";
+import { joinTreeThread } from "../node/workers/socket-thread.ts";
 import { endpoint, loadZeroMq } from "./zeromq.ts";
 
 export interface Listening {

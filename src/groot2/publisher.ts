@@ -1,7 +1,7 @@
-import { messageOf } from "../core/errors.ts";
-import type { Tree } from "../core/tree.ts";
-import { atExit } from "../node/at-exit.ts";
-import { SocketThread } from "../node/socket-thread.ts";
+import { messageOf } from "../define/errors.ts";
+import { atExit } from "../node/workers/at-exit.ts";
+import { SocketThread } from "../node/workers/socket-thread.ts";
+import type { Tree } from "../run/tree.ts";
 import { type Groot2Permission, Hooks } from "./hooks.ts";
 import { DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
 import type { FromSockets, Listening, ToSockets } from "./publisher-worker.ts";

@@ -1,4 +1,4 @@
-import type { Result } from "../core/status.ts";
+import type { Result } from "../model/status.ts";
 import {
   type Breakpoint,
   checkBreakpoint,

@@ -1,5 +1,5 @@
 import { decode } from "@msgpack/msgpack";
-import { IDLE, RUNNING } from "../core/status.ts";
+import { IDLE, RUNNING } from "../model/status.ts";
 import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../observe/btcpp-transitions.ts";
 import { type BtcppTree, blackboardName, fromBtcppXml, instancesOf } from "../observe/btcpp-xml.ts";
 import { roundTime, type TreeEvent } from "../observe/events.ts";

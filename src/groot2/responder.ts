@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { encode } from "@msgpack/msgpack";
-import { messageOf } from "../core/errors.ts";
-import { codeOf } from "../core/status.ts";
-import type { Transition } from "../core/transition.ts";
-import type { Tree } from "../core/tree.ts";
+import { messageOf } from "../define/errors.ts";
+import type { Transition } from "../engine/halt-cause.ts";
+import { codeOf } from "../model/status.ts";
 import { loggedStatus, packTransition, refuseWideUids, TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import { blackboardName, instancesOf, toBtcppXml } from "../observe/btcpp-xml.ts";
 import { outlineOf } from "../observe/outline.ts";
 import { type Preview, preview } from "../observe/preview.ts";
+import type { Tree } from "../run/tree.ts";
 import type { Hooks } from "./hooks.ts";
 import * as protocol from "./protocol.ts";
 import type { Frames } from "./publisher-worker.ts";

@@ -1,5 +1,5 @@
 import type * as ZeroMq from "zeromq";
-import { loadPeer } from "../node/optional-peer.ts";
+import { loadPeer } from "../node/files/optional-peer.ts";
 
 export function loadZeroMq(): typeof ZeroMq {
   return loadPeer("zeromq", 6, "The Groot2 protocol");

@@ -1,4 +1,4 @@
-import { syncAction } from "../core/leaves.ts";
+import { syncAction } from "../define/leaves.ts";
 
 /** SUCCESS at once. */
 export const AlwaysSuccess = syncAction("AlwaysSuccess", { description: "Succeeds.", tick: () => true });

@@ -1,6 +1,6 @@
 import { input } from "../blackboard/ports.ts";
-import { decorator } from "../core/parents.ts";
-import { t } from "../core/t.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
 
 /** Runs its child, and then is FAILURE for `msec` after the child succeeded or was halted. `tree.reset()` ends that. */
 export const Cooldown = decorator("Cooldown", {

@@ -1,7 +1,7 @@
 import { input } from "../blackboard/ports.ts";
-import { syncAction } from "../core/leaves.ts";
-import { decorator } from "../core/parents.ts";
-import { type Entry, t } from "../core/t.ts";
+import { syncAction } from "../define/leaves.ts";
+import { decorator } from "../define/parents.ts";
+import { type Entry, t } from "../define/t.ts";
 
 const ports = { entry: input(t.entry, { description: "The entry to watch" }) };
 const memory = () => ({ seenVersion: 0 });

@@ -1,10 +1,10 @@
-import type { ParentContext } from "../core/context.ts";
-import type { Definition } from "../core/definition.ts";
-import { control, decorator } from "../core/parents.ts";
-import type { TickResult } from "../core/status.ts";
+import type { ParentContext } from "../define/context.ts";
+import type { Definition } from "../define/definition.ts";
+import { control, decorator } from "../define/parents.ts";
+import type { TickResult } from "../model/status.ts";
+import { stepThrough } from "./controls/step-through.ts";
 import { Repeat, RetryUntilSuccessful } from "./repeat.ts";
 import { Precondition } from "./scripts.ts";
-import { stepThrough } from "./step-through.ts";
 
 /** Keeps its place through a failure but not through a halt, and does not end the tick between its children. */
 const SequenceStar = control("SequenceWithMemory", {

@@ -1,27 +1,27 @@
-import type { Definition } from "../core/definition.ts";
+import type { Definition } from "../define/definition.ts";
 import { AlwaysFailure, AlwaysSuccess } from "./always.ts";
-import { AsyncFallback, AsyncSequence } from "./async-series.ts";
+import { AsyncFallback, AsyncSequence } from "./controls/async-series.ts";
+import { Finally } from "./controls/finally.ts";
+import { IfThenElse } from "./controls/if-then-else.ts";
+import { Parallel, ParallelAll } from "./controls/parallel.ts";
+import { RandomFallback, RandomSequence } from "./controls/random-series.ts";
+import { SequenceWithMemory } from "./controls/sequence-with-memory.ts";
+import { Fallback, ReactiveFallback, ReactiveSequence, Sequence } from "./controls/series.ts";
+import { Switch2, Switch3, Switch4, Switch5, Switch6 } from "./controls/switch.ts";
+import { TryCatch } from "./controls/try-catch.ts";
+import { UtilityFallback } from "./controls/utility-fallback.ts";
+import { WhileDoElse } from "./controls/while-do-else.ts";
 import { Cooldown } from "./cooldown.ts";
 import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "./entry-updated.ts";
-import { Finally } from "./finally.ts";
-import { IfThenElse } from "./if-then-else.ts";
 import { KeepRunningUntilFailure, WaitUntil } from "./keep-running.ts";
 import { ForEach, LoopBool, LoopDouble, LoopInt, LoopString } from "./loops.ts";
 import { ForceFailure, ForceSuccess, Inverter } from "./mappings.ts";
-import { Parallel, ParallelAll } from "./parallel.ts";
-import { RandomFallback, RandomSequence } from "./random-series.ts";
 import { Repeat, RetryUntilSuccessful } from "./repeat.ts";
 import { RunOnce } from "./run-once.ts";
 import { RunTree } from "./run-tree.ts";
 import { Precondition, Script, ScriptCondition } from "./scripts.ts";
-import { SequenceWithMemory } from "./sequence-with-memory.ts";
-import { Fallback, ReactiveFallback, ReactiveSequence, Sequence } from "./series.ts";
 import { SetBlackboard, UnsetBlackboard } from "./set-blackboard.ts";
-import { Switch2, Switch3, Switch4, Switch5, Switch6 } from "./switch.ts";
 import { Delay, Sleep, Timeout } from "./timers.ts";
-import { TryCatch } from "./try-catch.ts";
-import { UtilityFallback } from "./utility-fallback.ts";
-import { WhileDoElse } from "./while-do-else.ts";
 
 /** The nodes of BehaviorTree.CPP 4.10. SubTree is the loader's own. */
 const standardNodes: readonly Definition<unknown>[] = [

@@ -1,4 +1,4 @@
-import { decorator } from "../core/parents.ts";
+import { decorator } from "../define/parents.ts";
 
 /** RUNNING until its child fails. A child that succeeds starts again on the next tick. */
 export const KeepRunningUntilFailure = decorator("KeepRunningUntilFailure", {

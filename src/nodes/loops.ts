@@ -1,7 +1,7 @@
 import type { PortType } from "../blackboard/port-type.ts";
 import { input, output } from "../blackboard/ports.ts";
-import { decorator } from "../core/parents.ts";
-import { t } from "../core/t.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
 
 /** The items are copied at the start, so that the child may change the array, and the array is left as it was. */
 const noItems = <T>() => ({ items: undefined as readonly T[] | undefined, next: 0 });

@@ -1,4 +1,4 @@
-import { decorator } from "../core/parents.ts";
+import { decorator } from "../define/parents.ts";
 
 /** Turns its child's SUCCESS into FAILURE, and FAILURE into SUCCESS. */
 export const Inverter = decorator("Inverter", {

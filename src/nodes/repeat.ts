@@ -1,8 +1,8 @@
 import { input, type Ports } from "../blackboard/ports.ts";
-import type { ParentContext } from "../core/context.ts";
-import { decorator } from "../core/parents.ts";
-import type { TickResult } from "../core/status.ts";
-import { t } from "../core/t.ts";
+import type { ParentContext } from "../define/context.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
+import type { TickResult } from "../model/status.ts";
 
 const ENDLESS = -1;
 const noRounds = () => ({ rounds: 0 });

@@ -1,7 +1,7 @@
 import { input } from "../blackboard/ports.ts";
-import { decorator } from "../core/parents.ts";
-import type { Result } from "../core/status.ts";
-import { t } from "../core/t.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
+import type { Result } from "../model/status.ts";
 
 /** Runs its child to a result once. It remembers that through halts, until `tree.reset()`. */
 export const RunOnce = decorator("RunOnce", {

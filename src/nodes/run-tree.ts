@@ -1,15 +1,15 @@
 import { input, output } from "../blackboard/ports.ts";
-import type { Activation } from "../core/activation.ts";
-import { Blueprint } from "../core/blueprint.ts";
-import { type Behavior, define, type LeafDefinition } from "../core/definition.ts";
-import { clockWithoutHolds } from "../core/hold.ts";
-import { nextRandom } from "../core/random.ts";
-import type { Status, TickResult } from "../core/status.ts";
-import { t } from "../core/t.ts";
-import { createTree, type Tree } from "../core/tree.ts";
-import { START_FIRST, type TreeState } from "../core/tree-state.ts";
-import { allSettled } from "../core/wind-down.ts";
-import { WriteFollower } from "../core/write-follower.ts";
+import { Blueprint } from "../compile/blueprint.ts";
+import { type Behavior, define, type LeafDefinition } from "../define/definition.ts";
+import { t } from "../define/t.ts";
+import type { Activation } from "../engine/activation.ts";
+import { clockWithoutHolds } from "../engine/hold.ts";
+import { nextRandom } from "../engine/random.ts";
+import { START_FIRST, type TreeState } from "../engine/tree-state.ts";
+import { allSettled } from "../engine/wind-down.ts";
+import type { Status, TickResult } from "../model/status.ts";
+import { createTree, type Tree } from "../run/tree.ts";
+import { WriteFollower } from "../run/write-follower.ts";
 
 const entries = t.custom<Readonly<Record<string, unknown>>>("Entries", { is: (value) => value instanceof Object });
 

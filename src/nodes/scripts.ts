@@ -1,8 +1,8 @@
 import { input } from "../blackboard/ports.ts";
-import type { Behavior } from "../core/definition.ts";
-import { condition, syncAction } from "../core/leaves.ts";
-import { decorator } from "../core/parents.ts";
-import { t } from "../core/t.ts";
+import type { Behavior } from "../define/definition.ts";
+import { condition, syncAction } from "../define/leaves.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
 
 const IS_SCRIPT: Pick<Behavior, "isScript"> = { isScript: true };
 

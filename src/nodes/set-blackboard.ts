@@ -1,6 +1,6 @@
 import { input } from "../blackboard/ports.ts";
-import { syncAction } from "../core/leaves.ts";
-import { t } from "../core/t.ts";
+import { syncAction } from "../define/leaves.ts";
+import { t } from "../define/t.ts";
 
 /** Text that goes into an entry which holds a number or a boolean becomes one too. */
 function inKindOf(present: unknown, value: unknown): unknown {

@@ -1,7 +1,7 @@
 import { input } from "../blackboard/ports.ts";
-import { statefulAction } from "../core/leaves.ts";
-import { decorator } from "../core/parents.ts";
-import { t } from "../core/t.ts";
+import { statefulAction } from "../define/leaves.ts";
+import { decorator } from "../define/parents.ts";
+import { t } from "../define/t.ts";
 
 const noDeadline = () => ({ deadline: undefined as number | undefined });
 

@@ -1,4 +1,4 @@
-import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type Status } from "../core/status.ts";
+import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type Status } from "../model/status.ts";
 import type { BtcppTree } from "./btcpp-xml.ts";
 import type { RecordedHalt, TransitionEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";

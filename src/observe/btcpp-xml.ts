@@ -3,10 +3,10 @@
 
 import { parseBoolean } from "../blackboard/literals.ts";
 import { Layout, referencedKey, Scope } from "../blackboard/scope.ts";
-import type { NodeCategory } from "../core/description.ts";
-import { refuse } from "../core/diagnostic.ts";
-import { MAX_DEPTH } from "../core/limits.ts";
-import { SourceFile } from "../core/source.ts";
+import type { NodeCategory } from "../model/description.ts";
+import { refuse } from "../model/diagnostic.ts";
+import { MAX_DEPTH } from "../model/limits.ts";
+import { SourceFile } from "../model/source.ts";
 import { CATEGORIES, typeOf } from "../xml/elements.ts";
 import { isXmlName, type Markup, markup, writeDocument } from "../xml/markup.ts";
 import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../xml/parse.ts";

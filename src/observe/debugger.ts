@@ -2,13 +2,13 @@
 // would be simpler, but could neither stop before a node acts nor supply its result, and Groot2 asks for both.
 //
 // So whatever must answer during a hold keeps its sockets in a worker thread, and gives the debugger a `wait` that
-// serves that thread's messages: see `SocketThread` in src/node/socket-thread.ts, which also lets Ctrl-C through.
+// serves that thread's messages: see `SocketThread` in src/node/workers/socket-thread.ts, which also lets Ctrl-C through.
 // The owner calls `release` when its last client has gone.
 
-import { holdTick } from "../core/hold.ts";
-import type { TreeNode } from "../core/node.ts";
-import type { Result, TickResult } from "../core/status.ts";
-import type { Tree } from "../core/tree.ts";
+import { holdTick } from "../engine/hold.ts";
+import type { TreeNode } from "../engine/node-record.ts";
+import type { Result, TickResult } from "../model/status.ts";
+import type { Tree } from "../run/tree.ts";
 
 /** Before a node is ticked, or after it has answered. */
 export type Position = "before" | "after";

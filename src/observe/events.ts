@@ -1,7 +1,7 @@
-import type { EntryView, ObserveOptions } from "../core/observers.ts";
-import type { Status } from "../core/status.ts";
-import type { HaltCause, Transition } from "../core/transition.ts";
-import type { Tree } from "../core/tree.ts";
+import type { HaltCause, Transition } from "../engine/halt-cause.ts";
+import type { Status } from "../model/status.ts";
+import type { EntryView, ObserveOptions } from "../run/observers.ts";
+import type { Tree } from "../run/tree.ts";
 import { type Preview, preview } from "./preview.ts";
 
 interface Moment {

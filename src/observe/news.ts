@@ -1,6 +1,6 @@
-import type { TreeNode } from "../core/node.ts";
-import type { Transition } from "../core/transition.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Transition } from "../engine/halt-cause.ts";
+import type { TreeNode } from "../engine/node-record.ts";
+import type { Tree } from "../run/tree.ts";
 
 /** What a node last answered within one tick. */
 interface Answer {

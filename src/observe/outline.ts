@@ -1,9 +1,9 @@
 import { type EntryAddress, referencedKey } from "../blackboard/scope.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import { CATEGORIES } from "../core/definition.ts";
-import type { NodeCategory, PortDirection } from "../core/description.ts";
-import type { NodeRecord } from "../core/node.ts";
-import type { SourcePosition } from "../core/source.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { CATEGORIES } from "../define/definition.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { NodeCategory, PortDirection } from "../model/description.ts";
+import type { SourcePosition } from "../model/source.ts";
 import { previewText } from "./preview.ts";
 
 /** A port that a type of node declares. */

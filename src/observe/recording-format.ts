@@ -1,4 +1,4 @@
-import { codeOf, STATUSES } from "../core/status.ts";
+import { codeOf, STATUSES } from "../model/status.ts";
 import type { TreeEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
 import { Recording } from "./recording.ts";

@@ -1,5 +1,5 @@
-import { codeOf, STATUSES } from "../core/status.ts";
-import type { Tree } from "../core/tree.ts";
+import { codeOf, STATUSES } from "../model/status.ts";
+import type { Tree } from "../run/tree.ts";
 import { type TreeEvent, watchEvents } from "./events.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 

@@ -1,5 +1,5 @@
-import type { Result } from "../core/status.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Result } from "../model/status.ts";
+import type { Tree } from "../run/tree.ts";
 import { type TreeEvent, watchEvents } from "./events.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import type { Recording } from "./recording.ts";

@@ -1,8 +1,8 @@
-import type { TreeNode } from "../core/node.ts";
-import type { EntryView } from "../core/observers.ts";
-import { printable } from "../core/report.ts";
-import type { Transition } from "../core/transition.ts";
-import type { Tree } from "../core/tree.ts";
+import { printable } from "../define/report.ts";
+import type { Transition } from "../engine/halt-cause.ts";
+import type { TreeNode } from "../engine/node-record.ts";
+import type { EntryView } from "../run/observers.ts";
+import type { Tree } from "../run/tree.ts";
 import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
 import { previewText } from "./preview.ts";

@@ -1,9 +1,9 @@
 import { mismatch } from "../blackboard/port-type.ts";
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { BaseContext } from "../core/base-context.ts";
-import type { Definition } from "../core/definition.ts";
-import type { NodeRecord } from "../core/node.ts";
-import type { TreeState } from "../core/tree-state.ts";
+import type { Definition } from "../define/definition.ts";
+import type { BaseContext } from "../engine/base-context.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { TreeState } from "../engine/tree-state.ts";
 import type { Ros } from "./ros.ts";
 
 /** What ROS nodes need of a tree's `env`. */

@@ -1,8 +1,8 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { BaseContext } from "../core/base-context.ts";
-import type { Context } from "../core/context.ts";
-import type { ActionSpec, Outcome } from "../core/leaves.ts";
-import type { Result } from "../core/status.ts";
+import type { Context } from "../define/context.ts";
+import type { ActionSpec, Outcome } from "../define/leaves.ts";
+import type { BaseContext } from "../engine/base-context.ts";
+import type { Result } from "../model/status.ts";
 import { type RosEnv, treeOf } from "./needs.ts";
 import type { Ros } from "./ros.ts";
 

@@ -1,8 +1,8 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { ActionContext, Context } from "../core/context.ts";
-import type { LeafDefinition } from "../core/definition.ts";
-import { type NoPorts, type Outcome, statefulAction } from "../core/leaves.ts";
-import type { TickResult } from "../core/status.ts";
+import type { ActionContext, Context } from "../define/context.ts";
+import type { LeafDefinition } from "../define/definition.ts";
+import { type NoPorts, type Outcome, statefulAction } from "../define/leaves.ts";
+import type { TickResult } from "../model/status.ts";
 import type { ActionServer } from "./action-server.ts";
 import type { Goal, GoalFailure } from "./goal.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";

@@ -1,8 +1,8 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Context } from "../core/context.ts";
-import type { LeafDefinition } from "../core/definition.ts";
-import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../core/leaves.ts";
-import type { Result } from "../core/status.ts";
+import type { Context } from "../define/context.ts";
+import type { LeafDefinition } from "../define/definition.ts";
+import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../define/leaves.ts";
+import type { Result } from "../model/status.ts";
 import { type Readiness, type RosEnv, rosOf, withNeed } from "./needs.ts";
 import { checkType, type FromInputs, OUTLASTS_START, resolve, resultOf, wakeWhen } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";

@@ -1,6 +1,6 @@
 import { showValue } from "../blackboard/literals.ts";
-import type { Tree } from "../core/tree.ts";
-import type { TreeState } from "../core/tree-state.ts";
+import type { TreeState } from "../engine/tree-state.ts";
+import type { Tree } from "../run/tree.ts";
 import { ActionServer } from "./action-server.ts";
 import { watchNeeds } from "./needs.ts";
 import { Presence } from "./presence.ts";

@@ -1,6 +1,6 @@
 import type { Ports } from "../blackboard/ports.ts";
-import type { Definition } from "../core/definition.ts";
-import { messageOf, NodeError } from "../core/errors.ts";
+import type { Definition } from "../define/definition.ts";
+import { messageOf, NodeError } from "../define/errors.ts";
 import { type Halt, Life, type Point } from "./life.ts";
 import type { GivenInputs, Typed } from "./test-node.ts";
 import type { VirtualClock } from "./virtual-clock.ts";

@@ -1,8 +1,8 @@
-import type { Blueprint } from "../core/blueprint.ts";
-import type { TreeNode } from "../core/node.ts";
-import { printable } from "../core/report.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { printable } from "../define/report.ts";
+import type { TreeNode } from "../engine/node-record.ts";
 import { builtinNodes } from "../nodes/index.ts";
+import type { Tree } from "../run/tree.ts";
 
 const FORMAT = "tickwood-coverage";
 const VERSION = 1;

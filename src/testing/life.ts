@@ -1,11 +1,11 @@
-import type { Activation } from "../core/activation.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import { type Clock, systemClock } from "../core/clock.ts";
-import { type Definition, define } from "../core/definition.ts";
-import type { Report } from "../core/report.ts";
-import { isThenable } from "../core/thenable.ts";
-import { createTree, type Tree } from "../core/tree.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { type Clock, systemClock } from "../define/clock.ts";
+import { type Definition, define } from "../define/definition.ts";
+import type { Report } from "../define/report.ts";
+import type { Activation } from "../engine/activation.ts";
+import { isThenable } from "../model/thenable.ts";
 import { previewText } from "../observe/preview.ts";
+import { createTree, type Tree } from "../run/tree.ts";
 import type { LifecycleOptions } from "./check-lifecycle.ts";
 import { placeAlone } from "./test-node.ts";
 import { VirtualClock } from "./virtual-clock.ts";

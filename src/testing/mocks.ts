@@ -1,14 +1,14 @@
 import { inout, type Ports } from "../blackboard/ports.ts";
 import { any } from "../blackboard/value-types.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import type { Context } from "../core/context.ts";
-import { type Definition, define, isDefinition, type NodeKind } from "../core/definition.ts";
-import { matches, type NodeRecord, type Selector } from "../core/node.ts";
-import type { TickResult } from "../core/status.ts";
-import { rebuild, withoutRequired } from "./rebuild.ts";
-import { select } from "./select.ts";
-import { isStandIn, readPlan } from "./stand-ins.ts";
-import { givenPorts } from "./undefined-nodes.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import type { Context } from "../define/context.ts";
+import { type Definition, define, isDefinition, type NodeKind } from "../define/definition.ts";
+import { matches, type NodeRecord, type Selector } from "../engine/node-record.ts";
+import type { TickResult } from "../model/status.ts";
+import { rebuild, withoutRequired } from "../stand-ins/rebuild.ts";
+import { select } from "../stand-ins/select.ts";
+import { isStandIn, readPlan } from "../stand-ins/stand-ins.ts";
+import { givenPorts } from "../stand-ins/undefined-nodes.ts";
 
 /** What a mock answers in one tick. */
 export type MockAnswer = TickResult | boolean;

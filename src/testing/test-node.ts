@@ -1,9 +1,9 @@
 import type { Inputs, Outputs, Ports } from "../blackboard/ports.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import { build } from "../core/build.ts";
-import { type Definition, type Element, isDefinition } from "../core/definition.ts";
-import { statefulAction } from "../core/leaves.ts";
-import { didYouMean } from "../core/suggest.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { build } from "../compile/build.ts";
+import { type Definition, type Element, isDefinition } from "../define/definition.ts";
+import { statefulAction } from "../define/leaves.ts";
+import { didYouMean } from "../model/suggest.ts";
 import type { Mock } from "./mocks.ts";
 import { TestTree, type TestTreeOptions } from "./test-tree.ts";
 

@@ -1,14 +1,14 @@
-import { Blueprint } from "../core/blueprint.ts";
-import { build } from "../core/build.ts";
-import type { Definition, Element } from "../core/definition.ts";
-import type { Selector } from "../core/node.ts";
-import type { Status } from "../core/status.ts";
-import { createTree, type Tree, type TreeOptions } from "../core/tree.ts";
+import { Blueprint } from "../compile/blueprint.ts";
+import { build } from "../compile/build.ts";
+import type { Definition, Element } from "../define/definition.ts";
+import type { Selector } from "../engine/node-record.ts";
+import type { Status } from "../model/status.ts";
+import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
+import { select } from "../stand-ins/select.ts";
+import { StandIns } from "../stand-ins/stand-ins.ts";
 import { loadXml } from "../xml/load.ts";
 import { Coverage } from "./coverage.ts";
 import { type Mocks, substitute } from "./mocks.ts";
-import { select } from "./select.ts";
-import { StandIns } from "./stand-ins.ts";
 import { Trace } from "./trace.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 

@@ -1,7 +1,7 @@
-import type { Status } from "../core/status.ts";
-import type { Transition } from "../core/transition.ts";
-import type { Tree } from "../core/tree.ts";
-import { shortLabels } from "./short-labels.ts";
+import type { Transition } from "../engine/halt-cause.ts";
+import type { Status } from "../model/status.ts";
+import type { Tree } from "../run/tree.ts";
+import { shortLabels } from "../stand-ins/short-labels.ts";
 
 const VERBS = { RUNNING: "starts", SUCCESS: "succeeds", FAILURE: "fails", SKIPPED: "is skipped", IDLE: "is halted" };
 

@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from "../core/clock.ts";
+import { type Clock, systemClock } from "../define/clock.ts";
 
 interface Timer {
   readonly due: number;

@@ -1,7 +1,7 @@
-import type { Definition } from "../core/definition.ts";
-import { type Description, followsFormat3, type NodeDescription } from "../core/description.ts";
-import type { Builtins } from "../core/expand.ts";
-import { nearest } from "../core/suggest.ts";
+import type { Builtins } from "../compile/expand.ts";
+import type { Definition } from "../define/definition.ts";
+import { type Description, followsFormat3, type NodeDescription } from "../model/description.ts";
+import { nearest } from "../model/suggest.ts";
 import { format3Nodes } from "../nodes/format3.ts";
 import { builtinNodes, extraNodes } from "../nodes/index.ts";
 import { isPort } from "./elements.ts";

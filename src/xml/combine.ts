@@ -1,7 +1,7 @@
-import type { Description, NodeModel, TreeDescription } from "../core/description.ts";
-import { type Diagnostic, diagnostic } from "../core/diagnostic.ts";
-import { formatPosition, type SourceFile } from "../core/source.ts";
-import { subtreesOf } from "../core/walk.ts";
+import type { Description, NodeModel, TreeDescription } from "../model/description.ts";
+import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { formatPosition, type SourceFile } from "../model/source.ts";
+import { subtreesOf } from "../model/walk.ts";
 import type { TreeFile } from "./tree-file.ts";
 
 /** Files of equal standing. */

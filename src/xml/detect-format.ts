@@ -1,6 +1,6 @@
 import { referencedKey } from "../blackboard/scope.ts";
-import { SCRIPT_ATTRIBUTES } from "../core/definition.ts";
-import { refuse } from "../core/diagnostic.ts";
+import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
+import { refuse } from "../model/diagnostic.ts";
 import { isPort, nodesOf, typeOf } from "./elements.ts";
 import { findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
 

@@ -1,7 +1,7 @@
-import type { Blueprint } from "../core/blueprint.ts";
-import { type CompileOptions, compile } from "../core/compile.ts";
-import type { Definition, EnvOf } from "../core/definition.ts";
-import type { Description } from "../core/description.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { type CompileOptions, compile } from "../compile/compile.ts";
+import type { Definition, EnvOf } from "../define/definition.ts";
+import type { Description } from "../model/description.ts";
 import { builtinsFor } from "./builtins.ts";
 import { readXml } from "./read.ts";
 

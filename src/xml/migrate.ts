@@ -1,5 +1,5 @@
-import type { Definition } from "../core/definition.ts";
-import { SourceFile } from "../core/source.ts";
+import type { Definition } from "../define/definition.ts";
+import { SourceFile } from "../model/source.ts";
 import { detectFormat } from "./detect-format.ts";
 import { nodesOf } from "./elements.ts";
 import { escapeAttribute } from "./escape.ts";

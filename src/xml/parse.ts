@@ -1,8 +1,8 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import type { NodeCategory } from "../core/description.ts";
-import { refuse } from "../core/diagnostic.ts";
-import { MAX_DEPTH, MAX_NODES } from "../core/limits.ts";
-import type { SourceFile } from "../core/source.ts";
+import type { NodeCategory } from "../model/description.ts";
+import { refuse } from "../model/diagnostic.ts";
+import { MAX_DEPTH, MAX_NODES } from "../model/limits.ts";
+import type { SourceFile } from "../model/source.ts";
 import { decodeText } from "./escape.ts";
 import { Names, NOT_IN_NAME } from "./names.ts";
 

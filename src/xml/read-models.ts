@@ -1,4 +1,4 @@
-import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../core/description.ts";
+import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../model/description.ts";
 import { CATEGORIES } from "./elements.ts";
 import { interned } from "./names.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";

@@ -1,7 +1,7 @@
-import type { Definition } from "../core/definition.ts";
-import type { Description } from "../core/description.ts";
-import { diagnostic } from "../core/diagnostic.ts";
-import { SourceFile } from "../core/source.ts";
+import type { Definition } from "../define/definition.ts";
+import type { Description } from "../model/description.ts";
+import { diagnostic } from "../model/diagnostic.ts";
+import { SourceFile } from "../model/source.ts";
 import { combine } from "./combine.ts";
 import { readTreeFile } from "./tree-file.ts";
 

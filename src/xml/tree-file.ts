@@ -1,10 +1,10 @@
 import { showValue } from "../blackboard/literals.ts";
-import type { Definition } from "../core/definition.ts";
-import type { Located, NodeCategory, NodeModel, TreeDescription } from "../core/description.ts";
-import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
-import { MAX_BYTES } from "../core/limits.ts";
-import type { SourceFile } from "../core/source.ts";
-import { didYouMean } from "../core/suggest.ts";
+import type { Definition } from "../define/definition.ts";
+import type { Located, NodeCategory, NodeModel, TreeDescription } from "../model/description.ts";
+import { type Diagnostic, diagnostic, refuse } from "../model/diagnostic.ts";
+import { MAX_BYTES } from "../model/limits.ts";
+import type { SourceFile } from "../model/source.ts";
+import { didYouMean } from "../model/suggest.ts";
 import { detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
 import { interned } from "./names.ts";

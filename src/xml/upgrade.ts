@@ -1,8 +1,8 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey } from "../blackboard/scope.ts";
-import type { Definition } from "../core/definition.ts";
-import type { Located } from "../core/description.ts";
-import { type Diagnostic, diagnostic, refuse } from "../core/diagnostic.ts";
+import type { Definition } from "../define/definition.ts";
+import type { Located } from "../model/description.ts";
+import { type Diagnostic, diagnostic, refuse } from "../model/diagnostic.ts";
 import { isOwnInFormat3 } from "./builtins.ts";
 import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "./elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";

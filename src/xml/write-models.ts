@@ -1,6 +1,6 @@
 import type { Port } from "../blackboard/ports.ts";
-import { CATEGORIES, type Definition } from "../core/definition.ts";
-import type { NodeModel } from "../core/description.ts";
+import { CATEGORIES, type Definition } from "../define/definition.ts";
+import type { NodeModel } from "../model/description.ts";
 import { type Markup, markup, writeDocument } from "./markup.ts";
 
 /** A port's value as a file spells it. Text, such as a `{key}`, stays as it is. */

@@ -1,8 +1,8 @@
 import { formatAny } from "../blackboard/port-type.ts";
-import type { Blueprint } from "../core/blueprint.ts";
-import { CATEGORIES as CATEGORY_OF, type Definition } from "../core/definition.ts";
-import type { Attribute, Description, NodeDescription, TreeDescription } from "../core/description.ts";
-import { descend, subtreesOf } from "../core/walk.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { CATEGORIES as CATEGORY_OF, type Definition } from "../define/definition.ts";
+import type { Attribute, Description, NodeDescription, TreeDescription } from "../model/description.ts";
+import { descend, subtreesOf } from "../model/walk.ts";
 import { CATEGORIES } from "./elements.ts";
 import { isXmlName, type Markup, markup, writeDocument } from "./markup.ts";
 import { formatValue, modelsMarkup } from "./write-models.ts";

@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { parseRecording } from "tickwood/observe";
 import { expect, test } from "vitest";
-import { fileOf } from "../analysis/verify/support.ts";
 import { folderWith, inProject, launch, tickwood } from "../support/cli.ts";
+import { fileOf } from "../verify/support.ts";
 
 const GUARD = ["--guard", "BatteryOk:Drive"];
 const plain = fileOf("<Sequence><BatteryOk/><Drive/></Sequence>");

@@ -1,7 +1,7 @@
 import { on, once } from "node:events";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import { decodeBatch } from "../../src/node/viewer/batch.ts";
+import { decodeBatch } from "../../src/viewer-link/batch.ts";
 
 /** The socket of a viewer's page. */
 export function socketTo(url, options = {}) {

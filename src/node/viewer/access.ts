@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { BlockList, isIP } from "node:net";
 import { hostname } from "node:os";
-import type { ServerSettings } from "./protocol.ts";
+import type { ServerSettings } from "../../viewer-link/protocol.ts";
 
 /** Why a request is turned away. */
 export interface Refusal {

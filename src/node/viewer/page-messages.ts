@@ -1,4 +1,4 @@
-import type { Command, PageMessage } from "./protocol.ts";
+import type { Command, PageMessage } from "../../viewer-link/protocol.ts";
 
 type Check = (value: unknown) => boolean;
 

@@ -1,6 +1,6 @@
-import type { Diagnostic } from "../../core/diagnostic.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { OutlineNode } from "../../observe/outline.ts";
-import type { Problem } from "./protocol.ts";
+import type { Problem } from "../../viewer-link/protocol.ts";
 
 const MOST_PROBLEMS = 200;
 const LONGEST_LINE = 400;

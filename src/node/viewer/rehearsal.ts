@@ -1,17 +1,17 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Blueprint } from "../../core/blueprint.ts";
-import { attempt, LoadError } from "../../core/diagnostic.ts";
-import { messageOf, NodeError } from "../../core/errors.ts";
-import { createTree, type Tree, type TreeOptions } from "../../core/tree.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { messageOf, NodeError } from "../../define/errors.ts";
+import { attempt, LoadError } from "../../model/diagnostic.ts";
 import type { Breakpoint } from "../../observe/debugger.ts";
 import { type Outline, outlineOf } from "../../observe/outline.ts";
-import type { StandIns } from "../../testing/stand-ins.ts";
-import type { Feed } from "./feed.ts";
+import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
+import type { StandIns } from "../../stand-ins/stand-ins.ts";
+import type { Feed } from "../../viewer-link/feed.ts";
+import { LiveTree, TREE_COMMANDS } from "../../viewer-link/live-tree.ts";
+import type { Command } from "../../viewer-link/protocol.ts";
 import { FileWatch } from "./file-watch.ts";
-import { LiveTree, TREE_COMMANDS } from "./live-tree.ts";
 import { placeProblems } from "./problems.ts";
-import type { Command } from "./protocol.ts";
 
 const POLL_MS = 200;
 

@@ -1,7 +1,7 @@
 import type { WebSocket } from "ws";
-import { Backlog, type Place } from "./backlog.ts";
+import { Backlog, type Place } from "../../viewer-link/backlog.ts";
+import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "../../viewer-link/protocol.ts";
 import { readPageMessage } from "./page-messages.ts";
-import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "./protocol.ts";
 
 /** Long enough for a page to reload without losing its breakpoints. */
 const DESERTED_MS = 2000;

@@ -1,6 +1,6 @@
 import { Groot2Client, type Groot2ClientOptions } from "../../groot2/client.ts";
-import { debug } from "./debugging.ts";
-import type { Feed } from "./feed.ts";
+import { debug } from "../../viewer-link/debugging.ts";
+import type { Feed } from "../../viewer-link/feed.ts";
 
 /** Shows a program that has a Groot2 publisher, until the client that is returned is closed. */
 export function attachProgram(

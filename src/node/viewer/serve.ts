@@ -1,6 +1,6 @@
-import { Tree } from "../../core/tree.ts";
 import { Recording } from "../../observe/recording.ts";
-import { LiveTree, TREE_COMMANDS } from "./live-tree.ts";
+import { Tree } from "../../run/tree.ts";
+import { LiveTree, TREE_COMMANDS } from "../../viewer-link/live-tree.ts";
 import { type ServerOptions, ViewerServer } from "./server.ts";
 
 /** How one tree is shown. */

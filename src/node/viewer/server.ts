@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
-import { messageOf } from "../../core/errors.ts";
-import { SocketThread } from "../socket-thread.ts";
+import { messageOf } from "../../define/errors.ts";
+import { Feed, type Outlet } from "../../viewer-link/feed.ts";
+import type { Command, FromServer, ServerSettings, SourceState, ToServer } from "../../viewer-link/protocol.ts";
+import { SocketThread } from "../workers/socket-thread.ts";
 import { isLoopback } from "./access.ts";
-import { Feed, type Outlet } from "./feed.ts";
-import type { Command, FromServer, ServerSettings, SourceState, ToServer } from "./protocol.ts";
 
 /** Where the viewer listens. */
 export interface ServerOptions {

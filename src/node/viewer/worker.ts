@@ -7,9 +7,9 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
-import { joinTreeThread } from "../socket-thread.ts";
+import type { FromServer, ServerSettings, ToServer } from "../../viewer-link/protocol.ts";
+import { joinTreeThread } from "../workers/socket-thread.ts";
 import { type Refusal, refusalOf, targetOf } from "./access.ts";
-import type { FromServer, ServerSettings, ToServer } from "./protocol.ts";
 import { Relay } from "./relay.ts";
 
 const USUAL_PORT = 7420;

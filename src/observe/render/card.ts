@@ -1,5 +1,5 @@
-import { SCRIPT_ATTRIBUTES } from "../../core/definition.ts";
-import { printable } from "../../core/report.ts";
+import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { printable } from "../../define/report.ts";
 import type { OutlineNode } from "../outline.ts";
 import { fitText } from "./text-width.ts";
 

@@ -1,4 +1,4 @@
-import type { NodeCategory } from "../../core/description.ts";
+import type { NodeCategory } from "../../model/description.ts";
 import type { Outline, OutlineNode } from "../outline.ts";
 import { linesOf, titleOf } from "./card.ts";
 import type { RenderOptions } from "./layout.ts";

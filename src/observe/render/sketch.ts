@@ -1,10 +1,10 @@
-import { compile } from "../../core/compile.ts";
-import { CATEGORIES, type Definition } from "../../core/definition.ts";
-import type { Description, NodeCategory, NodeDescription, TreeDescription } from "../../core/description.ts";
-import { type Diagnostic, demote } from "../../core/diagnostic.ts";
-import { Measurer } from "../../core/measure.ts";
-import { nameOf } from "../../core/node.ts";
-import { Problems } from "../../core/problems.ts";
+import { compile } from "../../compile/compile.ts";
+import { Measurer } from "../../compile/measure.ts";
+import { Problems } from "../../compile/problems.ts";
+import { CATEGORIES, type Definition } from "../../define/definition.ts";
+import { nameOf } from "../../engine/node-record.ts";
+import type { Description, NodeCategory, NodeDescription, TreeDescription } from "../../model/description.ts";
+import { type Diagnostic, demote } from "../../model/diagnostic.ts";
 import type { Outline, OutlineNode } from "../outline.ts";
 
 /** A tree as it is written, and what keeps the picture from being whole. */

@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../define/errors.ts";
 import { Pulse } from "../pulse.ts";
 import type { Timing } from "../timing.ts";
 import type { Message } from "../transport.ts";

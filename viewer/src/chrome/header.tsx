@@ -1,4 +1,4 @@
-import type { SourceKind } from "../../../src/node/viewer/protocol.ts";
+import type { SourceKind } from "../../../src/viewer-link/protocol.ts";
 import type { Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";

@@ -1,4 +1,4 @@
-import type { PageMessage, ServerMessage } from "../../../src/node/viewer/protocol.ts";
+import type { PageMessage, ServerMessage } from "../../../src/viewer-link/protocol.ts";
 
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 2000;

@@ -1,11 +1,11 @@
-import { decodeBatch } from "../../../src/node/viewer/batch.ts";
+import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import { decodeBatch } from "../../../src/viewer-link/batch.ts";
 import {
   type Command,
   PROTOCOL_VERSION,
   type ServerMessage,
   type SourceState,
-} from "../../../src/node/viewer/protocol.ts";
-import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+} from "../../../src/viewer-link/protocol.ts";
 import { Connection, type News } from "./connection.ts";
 import { History, type Outcome } from "./history.ts";
 import { Shape } from "./shape.ts";

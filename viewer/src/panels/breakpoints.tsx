@@ -1,4 +1,4 @@
-import type { Result } from "../../../src/core/status.ts";
+import type { Result } from "../../../src/model/status.ts";
 import { Button } from "../chrome/button.tsx";
 import type { Page } from "../page.ts";
 import { NodeLink } from "./node-link.tsx";

@@ -1,4 +1,4 @@
-import type { Problem } from "../../../src/node/viewer/protocol.ts";
+import type { Problem } from "../../../src/viewer-link/protocol.ts";
 import { Icon } from "../chrome/icon.tsx";
 import type { Page } from "../page.ts";
 

@@ -1,0 +1,140 @@
+import { referencedKey, type Scope } from "../blackboard/scope.ts";
+import type { Problems } from "../compile/problems.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { Attribute, NodeModel } from "../model/description.ts";
+import { listOf, nearest } from "../model/suggest.ts";
+import { SetBlackboard } from "../nodes/set-blackboard.ts";
+import { isPort } from "../xml/elements.ts";
+import { ENUM_LIKE } from "./check-models.ts";
+import { type KeyUse, keyUses } from "./key-uses.ts";
+import { twinFinder } from "./spelling.ts";
+
+/** A blackboard entry, with every mention of it under any of its names. */
+interface Entry {
+  readonly key: string;
+  readonly uses: KeyUse[];
+  /** Some node may write it, or a SubTree gives it a literal. */
+  isSet: boolean;
+}
+
+/** A tree that reads more keys than this from nowhere is evidently fed by its program. */
+const FEW_UNSET = 3;
+
+function entriesByScope(uses: readonly KeyUse[]): Map<Scope, Map<string, Entry>> {
+  const scopes = new Map<Scope, Map<string, Entry>>();
+  for (const use of uses) {
+    const { scope, key } = use.node.scope.locate(use.key);
+    const entries = scopes.get(scope) ?? new Map<string, Entry>();
+    const entry = entries.get(key) ?? {
+      key,
+      uses: [],
+      isSet: scope.layout.initial[scope.slots.get(key) ?? -1] !== undefined,
+    };
+    entry.uses.push(use);
+    entry.isSet ||= use.access !== "read";
+    scopes.set(scope, entries.set(key, entry));
+  }
+  return scopes;
+}
+
+/** Where an entry's own name is first written: in a use of it, or on the SubTree that passes it in. */
+function placeOf({ key, uses: [use] }: Entry, scope: Scope): [NodeRecord, Attribute | undefined] {
+  let { node } = use;
+  while (node.scope !== scope && node.parent) node = node.parent;
+  const passing = node.description.attributes.find(({ name, value }) => referencedKey(String(value), name) === key);
+  return node !== use.node && passing ? [node, passing] : [use.node, use.attribute];
+}
+
+/** The key that an entry's is likely a misspelling of. A slip is a key that nothing sets, or that stands only once. */
+function likelyMeant(
+  entry: Entry,
+  entries: ReadonlyMap<string, Entry>,
+  twinsOf: (key: string) => string[],
+): string | undefined {
+  const [first, second] = entry.uses;
+  if (entry.isSet && (second !== undefined || first.access === "write")) return undefined;
+  return twinsOf(entry.key).find((key) => {
+    const twin = entries.get(key);
+    if (twin === undefined || !entry.isSet) return twin?.isSet !== false;
+    // Of two keys that each stand once, the later is taken for the slip.
+    return twin.isSet && (twin.uses.length > 1 || twin.uses[0].node.index < first.node.index);
+  });
+}
+
+function reportSlip(entry: Entry, meant: string, scope: Scope, problems: Problems): void {
+  const state = entry.isSet ? "which nothing else uses" : "which nothing writes";
+  const explain = () => `names the key "${entry.key}", ${state}. Did you mean "${meant}"?`;
+  problems.atNode("warning", "similar-key", ...placeOf(entry, scope), explain, entry.key);
+}
+
+function reportUnpassed({ key, uses: [use] }: Entry, subtree: NodeRecord, problems: Problems): void {
+  function explain(): string {
+    const slip = nearest(
+      key,
+      subtree.description.attributes.filter(isPort).map(({ name }) => name),
+    );
+    const fix = key.startsWith("_")
+      ? "A key that starts with _ is private, so rename it."
+      : `Add ${key}="{${key}}" or a value.`;
+    return `does not pass "${key}", which <${use.node.id}> reads inside it. ${slip ? `Is "${slip}" a misspelling of it?` : fix}`;
+  }
+  problems.atNode("warning", "missing-remap", subtree, undefined, explain, key);
+}
+
+function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problems): void {
+  const keys = unset.map(({ key }) => key);
+  const isFed = unset.length > FEW_UNSET;
+  for (const entry of isFed ? unset.slice(0, 1) : unset) {
+    const { key } = entry;
+    const [node, attribute] = placeOf(entry, root);
+    const explain = () => {
+      if (node.definition === SetBlackboard && attribute?.name === "output_key") {
+        return `reads the name of the entry to write from "${key}", which nothing writes. Did you mean output_key="${key}"?`;
+      }
+      return isFed
+        ? `reads the first of ${keys.length} keys that nothing in the tree writes: ${listOf(keys)}. If the program sets them, say so with --given.`
+        : `reads "${key}", which nothing in the tree writes. Write it first or, if the program sets it, say so with --given ${key}.`;
+    };
+    problems.atNode("warning", "unwritten-key", node, attribute, explain, key);
+  }
+}
+
+/** By custom, a program keeps the `@keys` and the CONSTANTS, and Nav2's navigator sets the goal to plan for. */
+function isProgramsOwn({ key, uses }: Entry): boolean {
+  const isNav2Goal =
+    /^goals?$/.test(key) && uses.some(({ node }) => /^(Compute(Path|Route)|GoalUpdater)/.test(node.id));
+  return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key);
+}
+
+/** What a tree gets from outside. */
+export interface Surroundings {
+  readonly given: readonly string[];
+  /** Whether the tree may be another's subtree, and so be given any key. */
+  mayBeSubtree(): boolean;
+}
+
+/** Follows each key through the subtrees, and warns of those that have no source. */
+export function checkKeys(
+  records: readonly NodeRecord[],
+  models: ReadonlyMap<string, NodeModel>,
+  surroundings: Surroundings,
+  problems: Problems,
+): void {
+  const openers = new Map<Scope, NodeRecord>();
+  for (const { parent, scope } of records) if (parent && scope !== parent.scope) openers.set(scope, parent);
+  for (const [scope, entries] of entriesByScope(keyUses(records, models))) {
+    const subtree = openers.get(scope);
+    const given = subtree ? [] : surroundings.given;
+    for (const key of given) entries.delete(key);
+    const twinsOf = twinFinder([...entries.keys(), ...given]);
+    const unset: Entry[] = [];
+    for (const entry of entries.values()) {
+      const meant = likelyMeant(entry, entries, twinsOf);
+      if (meant !== undefined) reportSlip(entry, meant, scope, problems);
+      else if (entry.isSet) continue;
+      else if (subtree) reportUnpassed(entry, subtree, problems);
+      else if (!isProgramsOwn(entry)) unset.push(entry);
+    }
+    if (unset.length > 0 && !surroundings.mayBeSubtree()) reportUnwritten(unset, scope, problems);
+  }
+}

@@ -1,0 +1,136 @@
+import type { PortType } from "../blackboard/port-type.ts";
+import { referencedKey } from "../blackboard/scope.ts";
+import { reportOutputLiteral } from "../compile/bind-port.ts";
+import { suggestNode } from "../compile/compile.ts";
+import { type Expander, UNKNOWN } from "../compile/expand.ts";
+import { checkChildCount } from "../compile/shape.ts";
+import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
+import { messageOf } from "../define/errors.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { Attribute, Description, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
+import { didYouMean, listOf } from "../model/suggest.ts";
+import { isPort } from "../xml/elements.ts";
+import { knownType } from "./cpp-types.ts";
+import type { LikelyPort } from "./likely-models.ts";
+
+const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator: [1, 1], Control: [1, Infinity] };
+/** Likely an enum that the program registers. */
+export const ENUM_LIKE = /^[A-Z][A-Z\d_]+$/;
+
+/** With more ports than this, an index finds one faster than a scan does. */
+const FEW_PORTS = 32;
+const portIndexes = new WeakMap<NodeModel, Map<string, PortModel>>();
+
+/** The port of a model that has this name. */
+export function portOf(model: NodeModel, name: string): PortModel | undefined {
+  if (model.ports.length <= FEW_PORTS) return model.ports.find((port) => port.name === name);
+  const index = portIndexes.get(model) ?? new Map(model.ports.map((port) => [port.name, port]));
+  portIndexes.set(model, index);
+  return index.get(name);
+}
+
+interface Disagreement {
+  readonly code: string;
+  readonly node: NodeRecord;
+  readonly attribute: Attribute;
+  explain(): string;
+}
+
+/** A port that disagrees with its model in more places than this has a faulty model, and one warning says so. */
+const FEW_PLACES = 2;
+
+/** Checks subtrees, and the nodes that have no definition, against what the `TreeNodesModel` says of them. */
+export class ModelChecker {
+  private readonly description: Description;
+  private readonly models: ReadonlyMap<string, NodeModel>;
+  private readonly expander: Expander;
+  private readonly checked = new Set<NodeDescription>();
+  private readonly unknownIds = new Set<string>();
+  private knownIds: string[] | undefined;
+  private readonly types = new Map<string | undefined, PortType | undefined>();
+  /** By type of node and port. */
+  private readonly disagreements = new Map<string, Disagreement[]>();
+
+  constructor(description: Description, models: ReadonlyMap<string, NodeModel>, expander: Expander) {
+    this.description = description;
+    this.models = models;
+    this.expander = expander;
+  }
+
+  check(records: readonly NodeRecord[]): void {
+    for (const node of records) {
+      if ((node.definition !== UNKNOWN && !node.isSubtree) || this.checked.has(node.description)) continue;
+      this.checked.add(node.description);
+      const model = (node.isSubtree ? this.expander.subtreeModels : this.models).get(node.id);
+      if (!node.isSubtree) this.checkType(node, model);
+      // Editors write a model for every subtree, also for one whose ports nobody has declared.
+      if (model === undefined || (node.isSubtree && model.ports.length === 0)) continue;
+      for (const attribute of node.description.attributes.filter(isPort)) this.checkPort(node, attribute, model);
+    }
+  }
+
+  /** Reports the ports that disagree with their models, now that all places are known. */
+  finish(): void {
+    for (const group of this.disagreements.values()) {
+      const more = group.length > FEW_PLACES ? " The same goes for more places in this file." : "";
+      for (const { code, node, attribute, explain } of more ? group.slice(0, 1) : group) {
+        this.expander.problems.atNode("warning", code, node, attribute, () => explain() + more);
+      }
+    }
+  }
+
+  private typeNamed(name: string | undefined): PortType | undefined {
+    if (!this.types.has(name)) this.types.set(name, knownType(name)?.type);
+    return this.types.get(name);
+  }
+
+  private checkType(node: NodeRecord, model: NodeModel | undefined): void {
+    const category = model?.category ?? node.description.category;
+    if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
+    if (model === undefined) this.reportUnknown(node);
+  }
+
+  /** Once for each type. */
+  private reportUnknown(node: NodeRecord): void {
+    if (this.unknownIds.has(node.id)) return;
+    this.unknownIds.add(node.id);
+    this.expander.problems.atNode("warning", "unknown-node", node, undefined, () => {
+      this.knownIds ??= this.expander.knownIds.concat([...this.models.keys()]);
+      const fix = suggestNode(node.id, this.knownIds, this.description);
+      return `has no definition or model, so its ports are not checked.${fix || " Give one with --nodes or --with."}`;
+    });
+  }
+
+  private checkPort(node: NodeRecord, attribute: Attribute, model: NodeModel): void {
+    const { name } = attribute;
+    const text = String(attribute.value);
+    const port = portOf(model, name);
+    const group = `${node.id} ${name}`;
+    if (this.disagreements.size > 0 && (this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
+    const disagree = (code: string, explain: () => string) => {
+      const found = { code, node, attribute, explain };
+      if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
+    };
+    if (port === undefined) {
+      disagree("model-port", () => {
+        const names = model.ports.map((each) => each.name);
+        const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || " Remove it, or add it to the model.";
+        return `sets "${name}", a port that its model lacks.${fix} The model has ${listOf(names) || "no ports"}.`;
+      });
+      return;
+    }
+    if (/^(|=|\{\})$/.test(text) || referencedKey(text, name) !== undefined) return;
+    if (port.direction === "output") reportOutputLiteral(node, attribute, this.expander.problems);
+    else if (!ENUM_LIKE.test(text)) {
+      try {
+        ((port as LikelyPort).reader ?? this.typeNamed(port.type))?.parse(text, node.scope.enums);
+      } catch (error) {
+        disagree(
+          "model-value",
+          () =>
+            `has a bad value for "${name}", a ${port.type} by its model: ${messageOf(error)}. Mend the value or the model.`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import type { Ports } from "../blackboard/ports.ts";
+import type { Activation } from "../engine/activation.ts";
+import { trackWindDown } from "../engine/wind-down.ts";
+import { checkSpec } from "./check-spec.ts";
+import type { ActionContext } from "./context.ts";
+import { type Behavior, define, type LeafDefinition } from "./definition.ts";
+import { messageOf } from "./errors.ts";
+import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
+
+/** What `asyncAction` takes. */
+export interface AsyncActionSpec<P extends Ports, Env, State, Memory> extends ActionSpec<P, Env, State, Memory> {
+  /** Does the work. A halt aborts `context.signal`, and the next action waits until this promise has settled. */
+  readonly run: (context: ActionContext<P, State, Memory>, env: Env) => PromiseLike<Outcome>;
+  /** Which rejections are FAILURE, with their message as the reason. Any other is an error. */
+  readonly failOn?: (error: unknown) => boolean;
+}
+
+/** Defines an action from an async function. Resolving to nothing is SUCCESS. */
+export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
+  id: string,
+  spec: AsyncActionSpec<P, Env, State, Memory>,
+): LeafDefinition<P, Env> {
+  checkSpec(id, spec, "run");
+  const { run, failOn, onHalted } = spec;
+
+  function rejected(activation: Activation, error: unknown): void {
+    // After a halt, a rejection is most likely the abort's own doing.
+    if (activation.ended) return;
+    try {
+      if (!failOn?.(error)) throw error;
+      activation.settle({ answer: activation.fail(messageOf(error)) });
+    } catch (unaccepted) {
+      activation.settle({ error: unaccepted });
+    }
+  }
+
+  const behavior: Behavior = {
+    ...spec,
+    outlastsStart: true,
+    onStart(activation: Activation, env: Env) {
+      try {
+        activation.extras.work = Promise.resolve(run(activation as never, env)).then(
+          (answer) => activation.settle({ answer }),
+          (error) => rejected(activation, error),
+        );
+      } catch (error) {
+        rejected(activation, error);
+      }
+      return "RUNNING";
+    },
+    tick: () => "RUNNING",
+    onHalted(activation: Activation, env: Env) {
+      if (activation.settlement === undefined) trackWindDown(activation.tree, activation.node, activation.extras.work);
+      return onHalted?.(activation as never, env);
+    },
+  };
+  return define(id, "action", behavior);
+}

@@ -1,0 +1,69 @@
+import type { Inputs, Outputs, Ports } from "../blackboard/ports.ts";
+import type { HaltCause } from "../engine/halt-cause.ts";
+import type { Status, TickResult } from "../model/status.ts";
+
+/** What every callback of a node is given. Its functions may be destructured. */
+export interface Context<P extends Ports = Ports, State = unknown, Memory = unknown> {
+  readonly inputs: Inputs<P>;
+  readonly outputs: Outputs<P>;
+  /** Fresh at each start. */
+  readonly state: State;
+  /** Outlasts activations, until `tree.reset()`. */
+  readonly memory: Memory;
+  readonly name: string;
+  readonly path: string;
+  /** The tree's time in milliseconds: its clock's, less the time that it was paused. */
+  readonly now: number;
+  /** Registers a cleanup. Cleanups run once, last first, however the node ends; a promise from one is a wind-down. */
+  readonly defer: (cleanup: () => unknown) => void;
+  /** Gives FAILURE a reason: `return fail("no path")`. */
+  readonly fail: (reason: string) => "FAILURE";
+  /** Asks the run loop for a tick at once. */
+  readonly wake: () => void;
+  /** Asks the run loop for another tick at its own pace: in the next period or, where there is none, at once. */
+  readonly tickAgain: () => void;
+  /**
+   * Asks the run loop for a tick at this time of the tree. A long-running action's request stands until it makes
+   * another or ends; any other node's lasts until the next tick.
+   */
+  readonly wakeAt: (time: number) => void;
+  /** Whether the tree's time has reached `time`. If not, it calls `wakeAt(time)`. */
+  readonly reached: (time: number) => boolean;
+  /** A number from 0 up to 1, from the tree's seedable source. */
+  readonly random: () => number;
+  /** Tells the tree's `onReport` of trouble that changes no result. */
+  readonly report: (message: string) => void;
+  /** Why the node is being halted; set within `onHalted` and the cleanups that follow it. */
+  readonly haltCause: HaltCause | undefined;
+}
+
+/** The context of a long-running action. It belongs to one activation and may be kept. */
+export interface ActionContext<P extends Ports = Ports, State = unknown, Memory = unknown>
+  extends Context<P, State, Memory> {
+  /** Aborts when this activation is halted. */
+  readonly signal: AbortSignal;
+}
+
+/** The context of a control or a decorator. */
+export interface ParentContext<P extends Ports = Ports, State = unknown, Memory = unknown>
+  extends Context<P, State, Memory> {
+  readonly children: Children;
+  /** Whether this activation followed a result with no reset between, as under a PipelineSequence. */
+  readonly repeated: boolean;
+}
+
+/** How a child is ticked. */
+export interface TickOptions {
+  /** The siblings to halt just before a long-running action starts in this child: all later ones, or these. */
+  readonly displaces?: "later" | readonly number[];
+}
+
+/** A parent's children, by index. A decorator's only child is the default. */
+export interface Children {
+  readonly length: number;
+  tick(index?: number, options?: TickOptions): TickResult;
+  /** RUNNING, the last result if the child was not reset since, or IDLE. */
+  status(index?: number): Status;
+  /** Halts the child if it is RUNNING, and makes it IDLE. `cause` is what observers are told. */
+  reset(index?: number, cause?: "timeout"): void;
+}

@@ -1,0 +1,39 @@
+import type { TreeNode } from "../engine/node-record.ts";
+import { formatPosition } from "../model/source.ts";
+
+/** The message of whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  const message = (thrown as Error | undefined)?.message;
+  if (typeof message === "string") return message;
+  return typeof thrown === "object" && thrown !== null ? "an object that is not an Error" : String(thrown);
+}
+
+/** A node threw, or its promise was rejected. Every RUNNING node has been halted, and the tree can be ticked again. */
+export class NodeError extends Error {
+  override readonly name: string = "NodeError";
+  readonly path: string;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+  readonly column: number | undefined;
+  /** What other nodes threw while they were halted. */
+  readonly suppressed: NodeError[] = [];
+
+  constructor(node: TreeNode, problem: string, options?: ErrorOptions) {
+    const { position, path } = node;
+    super(`${position ? `${formatPosition(position)}: ` : ""}<${node.id}> at ${path} ${problem}`, options);
+    this.path = path;
+    this.file = position?.file;
+    this.line = position?.line;
+    this.column = position?.column;
+  }
+}
+
+/** A node broke a rule of its kind, such as a condition that returns RUNNING. */
+export class LogicError extends NodeError {
+  override readonly name: string = "LogicError";
+}
+
+/** A snapshot cannot be taken or restored. */
+export class SnapshotError extends Error {
+  override readonly name = "SnapshotError";
+}

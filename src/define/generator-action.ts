@@ -1,0 +1,74 @@
+import type { Ports } from "../blackboard/ports.ts";
+import type { Activation } from "../engine/activation.ts";
+import { trackWindDown } from "../engine/wind-down.ts";
+import { STATUSES } from "../model/status.ts";
+import { outcomeCode, wrongAnswer } from "./answers.ts";
+import { checkSpec } from "./check-spec.ts";
+import type { ActionContext } from "./context.ts";
+import { type Behavior, define, type LeafDefinition } from "./definition.ts";
+import { LogicError } from "./errors.ts";
+import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a bare `yield` yields void.
+type Steps = Generator<void | "RUNNING", Outcome, void>;
+
+/** What `generatorAction` takes. */
+export interface GeneratorActionSpec<P extends Ports, Env, State, Memory> extends ActionSpec<P, Env, State, Memory> {
+  /** Each `yield` is one RUNNING tick. A halt runs its `finally` blocks. */
+  readonly run: (context: ActionContext<P, State, Memory>, env: Env) => Steps;
+}
+
+function step(activation: Activation): IteratorResult<unknown, unknown> {
+  const next = (activation.extras.work as Steps).next();
+  if (next.done) return next;
+  if (next.value !== undefined && next.value !== "RUNNING") {
+    throw wrongAnswer(activation.node, next.value, "its result, and yield nothing");
+  }
+  activation.tickAgain();
+  return next;
+}
+
+/** Runs the generator's `finally` blocks. */
+function close({ extras, node }: Activation): void {
+  const steps = extras.work as Steps | undefined;
+  if (steps === undefined || steps.return().done) return;
+  // Thrown into the generator, so that its outer `finally` blocks still run.
+  const error = new LogicError(node, "yielded while it was being halted. Use defer() for slow cleanup.");
+  steps.throw(error);
+  throw error;
+}
+
+/** Defines an action from a generator function. Returning nothing is SUCCESS. */
+export function generatorAction<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
+  id: string,
+  spec: GeneratorActionSpec<P, Env, State, Memory>,
+): LeafDefinition<P, Env> {
+  checkSpec(id, spec, "run");
+  const { run, onHalted } = spec;
+  const behavior: Behavior = {
+    ...spec,
+    outlastsStart: true,
+    onStart(activation: Activation, env: Env) {
+      const steps = run(activation as never, env);
+      if (typeof steps?.[Symbol.iterator] !== "function") {
+        throw wrongAnswer(activation.node, steps, "a generator: write `*run()`, without `async`");
+      }
+      activation.extras.work = steps;
+      const { done, value } = step(activation);
+      if (done) activation.settle({ answer: value });
+      return "RUNNING";
+    },
+    tick(activation: Activation) {
+      const { done, value } = step(activation);
+      return done ? STATUSES[outcomeCode(activation.node, value, activation.reason)] : "RUNNING";
+    },
+    onHalted(activation: Activation, env: Env) {
+      try {
+        trackWindDown(activation.tree, activation.node, onHalted?.(activation as never, env));
+      } finally {
+        close(activation);
+      }
+    },
+  };
+  return define(id, "action", behavior);
+}

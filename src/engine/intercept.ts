@@ -1,0 +1,69 @@
+import { wrongAnswer } from "../define/answers.ts";
+import { type Code, codeOf, IDLE, type Result, RUNNING, STATUSES, type TickResult } from "../model/status.ts";
+import { didYouMean } from "../model/suggest.ts";
+import { resetNode } from "./halt.ts";
+import { BY_INTERCEPTION, haltCode } from "./halt-cause.ts";
+import { matches, type NodeRecord, type Selector, type TreeNode } from "./node-record.ts";
+import { type Meter, PROBED, type TreeState } from "./tree-state.ts";
+import { giveVerdict } from "./verdict.ts";
+import { statusOf } from "./word.ts";
+
+/** Hooks around a node's tick. A result from either replaces the node's, and halts the node if it is RUNNING. */
+export interface Interceptor {
+  /** With a result from this, the node is not ticked. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a hook that only watches has no return statement.
+  readonly before?: (node: TreeNode) => Result | void;
+  // biome-ignore lint/suspicious/noConfusingVoidType: as above.
+  readonly after?: (node: TreeNode, status: TickResult) => Result | void;
+}
+
+export interface Interception {
+  readonly nodes: ReadonlySet<NodeRecord>;
+  readonly hooks: Interceptor;
+}
+
+function updateMode(tree: TreeState): void {
+  const { interceptions, meter } = tree.services;
+  tree.mode = interceptions.length > 0 || meter !== undefined ? tree.mode | PROBED : tree.mode & ~PROBED;
+}
+
+export function setMeter(tree: TreeState, meter: Meter | undefined): void {
+  tree.services.meter = meter;
+  updateMode(tree);
+}
+
+export function addInterceptor(tree: TreeState, selector: Selector, hooks: Interceptor): () => void {
+  const { records } = tree.blueprint;
+  const nodes = new Set(records.filter((node) => matches(selector, node)));
+  if (nodes.size === 0 && typeof selector === "string") {
+    const hint = didYouMean(selector, new Set(records.flatMap(({ id, name }) => [id, name])));
+    throw new Error(`No node has the ID, name or path "${selector}".${hint}`);
+  }
+  const { services } = tree;
+  const interception = { nodes, hooks };
+  services.interceptions = [...services.interceptions, interception];
+  updateMode(tree);
+  return () => {
+    services.interceptions = services.interceptions.filter((other) => other !== interception);
+    updateMode(tree);
+  };
+}
+
+/** Asks the `before` hooks, if `status` is IDLE, or else the `after` hooks. Returns the status that then holds. */
+export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code {
+  let result = status;
+  for (const { nodes, hooks } of tree.services.interceptions) {
+    if (!nodes.has(node)) continue;
+    tree.current = node.index;
+    const answer = status === IDLE ? hooks.before?.(node) : hooks.after?.(node, STATUSES[result] as TickResult);
+    const replacement = answer === undefined ? result : codeOf(answer);
+    if (answer !== undefined && replacement <= RUNNING && (replacement === IDLE || replacement !== result)) {
+      throw wrongAnswer(node, answer, "a result or nothing from an interceptor");
+    }
+    if (replacement === result) continue;
+    if (result <= RUNNING && statusOf(tree, node) === RUNNING) resetNode(tree, node, haltCode(BY_INTERCEPTION, node));
+    result = giveVerdict(tree, node, replacement, "an interceptor replaced its result");
+  }
+  if (result <= RUNNING) tree.stopIfAsked();
+  return result;
+}

@@ -1,0 +1,51 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import type { Tier } from "../../xml/combine.ts";
+import type { TreeFile } from "../../xml/tree-file.ts";
+import { onDisk } from "./read-text.ts";
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The `.xml` and `.btproj` files in and below a folder, in a fixed order. Links are followed, but never in circles. */
+export function xmlFilesIn(folder: string, seen = new Set<string>()): string[] {
+  const real = onDisk(folder, {}, () => realpathSync.native(folder));
+  if (seen.has(real)) return [];
+  seen.add(real);
+  const entries = onDisk(folder, {}, () => readdirSync(folder, { withFileTypes: true }));
+  return entries
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path))) return xmlFilesIn(path, seen);
+      return /\.(xml|btproj)$/i.test(entry.name) ? path : [];
+    });
+}
+
+/** More steps down than any path has. */
+const STEP_UP = 4096;
+
+/** A folder is nearer if it takes fewer steps up to reach it, and then if it takes fewer steps down. */
+function distance(from: string, to: string): number {
+  const steps = relative(from, to).split(sep).filter(Boolean);
+  return steps.reduce((sum, step) => sum + (step === ".." ? STEP_UP : 1), 0);
+}
+
+/** Groups files by how far their folders are from `home`, nearest first. */
+export function byNearness(home: string, files: readonly TreeFile[]): Tier[] {
+  const distances = new Map<string, number>();
+  const tiers = new Map<number, TreeFile[]>();
+  for (const file of files) {
+    const folder = dirname(file.source.name);
+    const far = distances.get(folder) ?? distance(home, folder);
+    distances.set(folder, far);
+    if (!tiers.get(far)?.push(file)) tiers.set(far, [file]);
+  }
+  return [...tiers].sort(([a], [b]) => a - b).map(([, tier]) => tier);
+}

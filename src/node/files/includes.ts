@@ -1,0 +1,88 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt, type Diagnostic, refuse } from "../../model/diagnostic.ts";
+import { MAX_BYTES, MAX_DEPTH } from "../../model/limits.ts";
+import { listOf } from "../../model/suggest.ts";
+import type { Include, TreeFile } from "../../xml/tree-file.ts";
+import { onDisk } from "./read-text.ts";
+
+/** What following includes needs from its caller. */
+export interface IncludeReader {
+  /** Folders that hold ROS packages. */
+  readonly packagePaths: readonly string[];
+  read(path: string, at: Include, includer: TreeFile): TreeFile;
+}
+
+function packageFolders(name: string, packagePaths: readonly string[]): string[] {
+  const prefixes = (process.env.AMENT_PREFIX_PATH ?? "").split(delimiter).filter(Boolean);
+  return [
+    ...packagePaths.flatMap((path) => [
+      join(path, name),
+      join(path, "share", name),
+      ...(basename(resolve(path)) === name ? [path] : []),
+    ]),
+    ...prefixes.map((prefix) => join(prefix, "share", name)),
+  ];
+}
+
+function locate(include: Include, includer: TreeFile, packagePaths: readonly string[]): string {
+  const { rosPackage } = include;
+  // Groot2 on Windows writes backslashes.
+  const path = include.path.replaceAll("\\", "/");
+  if (isAbsolute(path)) return path;
+  if (!rosPackage) return join(dirname(includer.source.name), path);
+  const candidates = packageFolders(rosPackage, packagePaths)
+    .filter(existsSync)
+    .map((folder) => join(folder, path));
+  if (candidates.length > 0) return candidates.find(existsSync) ?? candidates[0];
+  const searched = packagePaths.length > 0 ? ` or in ${listOf(packagePaths)}` : "";
+  refuse(
+    "missing-include",
+    include,
+    `Cannot include ${path}: the ROS package "${rosPackage}" is not on AMENT_PREFIX_PATH${searched}. Source its workspace, or name the folder that holds it with --package-path.`,
+  );
+}
+
+/** The files that `entry` includes, however indirectly, each once. What cannot be followed goes to `problems`. */
+export function followIncludes(entry: TreeFile, reader: IncludeReader, problems: Diagnostic[]): TreeFile[] {
+  if (entry.includes.length === 0) return [];
+  const found: TreeFile[] = [];
+  const entryPath = realpathSync.native(entry.source.name);
+  const seen = new Set([entryPath]);
+  /** The files that are being followed, by their real paths. */
+  const chain = new Map([[entryPath, entry.source.name]]);
+  let bytes = Buffer.byteLength(entry.source.text);
+
+  function follow(include: Include, includer: TreeFile): void {
+    const path = locate(include, includer, reader.packagePaths);
+    const real = onDisk(path, include, () => realpathSync.native(path));
+    if (chain.has(real)) {
+      const cycle = [...chain.values(), path].slice([...chain.keys()].indexOf(real));
+      refuse(
+        "recursive-include",
+        include,
+        `A file includes itself: ${cycle.join(" → ")}. Remove one of these includes.`,
+      );
+    }
+    if (seen.has(real)) return;
+    seen.add(real);
+    if (chain.size > MAX_DEPTH)
+      refuse("too-deep", include, `Includes are nested deeper than the limit of ${MAX_DEPTH}.`);
+    bytes += statSync(real).size;
+    if (bytes > MAX_BYTES) {
+      refuse("too-large", include, `With ${path}, the file and its includes are larger than the limit of 32 MB.`);
+    }
+    const file = reader.read(path, include, includer);
+    found.push(file);
+    chain.set(real, path);
+    followAll(file);
+    chain.delete(real);
+  }
+
+  function followAll(file: TreeFile): void {
+    for (const include of file.includes) if (bytes <= MAX_BYTES) attempt(problems, () => follow(include, file));
+  }
+
+  followAll(entry);
+  return found;
+}

@@ -1,0 +1,120 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Definition } from "../../define/definition.ts";
+import type { Description, Located } from "../../model/description.ts";
+import { attempt, type Diagnostic, demote } from "../../model/diagnostic.ts";
+import { MAX_BYTES } from "../../model/limits.ts";
+import { SourceFile } from "../../model/source.ts";
+import { combine, type Stock, stockOf } from "../../xml/combine.ts";
+import type { Format } from "../../xml/detect-format.ts";
+import { readTreeFile, type TreeFile } from "../../xml/tree-file.ts";
+import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
+import { followIncludes, type IncludeReader } from "./includes.ts";
+import { readText } from "./read-text.ts";
+
+/** Where to look for what a file does not hold itself. */
+export interface SearchOptions {
+  /** Files and folders of further trees and node models. */
+  readonly with?: readonly string[];
+  /** Folders that hold the ROS packages of `<include ros_pkg>`. They come before `AMENT_PREFIX_PATH`. */
+  readonly packagePaths?: readonly string[];
+}
+
+export interface WorkspaceOptions extends SearchOptions {
+  /** Format 3 names an output's entry without braces, and definitions tell which ports are outputs. */
+  readonly nodes?: readonly Definition[];
+}
+
+interface Library {
+  /** By real path, since a workspace that was built with links holds each file twice. */
+  readonly files: Map<string, TreeFile>;
+  readonly problems: Diagnostic[];
+}
+
+const cacheKey = (path: string, presumed?: Format) => `${presumed} ${path}`;
+
+/** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
+function mayHoldTrees(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_BYTES) return false;
+    const bytes = readFileSync(path);
+    return ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"].some(
+      (sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"),
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** Reads tree files along with what they draw in. The library is read once, however many files are described. */
+export class Workspace implements IncludeReader {
+  readonly packagePaths: readonly string[];
+  private readonly libraryPaths: readonly string[];
+  private readonly nodes: WorkspaceOptions["nodes"];
+  private readonly cache = new Map<string, TreeFile>();
+  /** The library as it looks from each folder. */
+  private readonly stocks = new Map<string, Stock>();
+  private readonly listings = new Map<string, string[]>();
+  private library: Library | undefined;
+
+  constructor(options: WorkspaceOptions) {
+    this.libraryPaths = options.with ?? [];
+    this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
+    this.nodes = options.nodes;
+  }
+
+  /** The tree files and projects in and below a folder. */
+  treeFilesIn(folder: string): string[] {
+    const files = this.listings.get(folder) ?? xmlFilesIn(folder).filter(mayHoldTrees);
+    this.listings.set(folder, files);
+    return files;
+  }
+
+  /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
+  describe(path: string, text?: string, presumed?: Format): Description {
+    this.library ??= this.readLibrary();
+    // Only what may be needed again is kept, so that checking many files takes the memory of one.
+    const known = text === undefined ? this.cache.get(cacheKey(path)) : undefined;
+    const entry = known ?? this.parse(path, text ?? readText(path), presumed);
+    const problems = [...this.library.problems];
+    const included = followIncludes(entry, this, problems);
+    const home = dirname(path);
+    const stock = this.stocks.get(home) ?? stockOf(byNearness(home, [...this.library.files.values()]));
+    this.stocks.set(home, stock);
+    return combine(entry, byNearness(home, included), stock, problems);
+  }
+
+  read(path: string, at?: Located, includer?: TreeFile): TreeFile {
+    const key = cacheKey(path, includer?.format);
+    // To presume the format that a file turned out to have changes nothing.
+    const alone = this.cache.get(cacheKey(path));
+    if (alone !== undefined && alone.format === includer?.format) return alone;
+    const file = this.cache.get(key) ?? this.parse(path, readText(path, at), includer?.format);
+    this.cache.set(key, file);
+    return file;
+  }
+
+  private parse(path: string, text: string, presumed?: Format): TreeFile {
+    return readTreeFile(new SourceFile(path, text), { presumed, nodes: this.nodes });
+  }
+
+  private readLibrary(): Library {
+    const files = new Map<string, TreeFile>();
+    const problems: Diagnostic[] = [];
+    const passedOver: Diagnostic[] = [];
+    const add = (file: TreeFile) => files.set(realpathSync.native(file.source.name), file);
+    for (const path of this.libraryPaths) {
+      attempt(problems, () => {
+        if (isFolder(path)) {
+          for (const found of this.treeFilesIn(path)) attempt(passedOver, () => add(this.read(found)));
+        } else {
+          const file = this.read(path);
+          [file, ...followIncludes(file, this, problems)].forEach(add);
+        }
+      });
+    }
+    // One broken file in a folder does not keep the others from loading.
+    return { files, problems: [...problems, ...passedOver.map(demote)] };
+  }
+}

@@ -1,0 +1,147 @@
+import { closeSync, openSync } from "node:fs";
+import { resolve } from "node:path";
+import { type TreeEvent, watchEvents } from "../../observe/events.ts";
+import type { Tree } from "../../run/tree.ts";
+import { systemReason } from "../files/read-text.ts";
+import { atExit } from "../workers/at-exit.ts";
+import { formatFor, type LogFormat } from "./log-formats.ts";
+import { LogThread } from "./log-thread.ts";
+
+/** What `recordToFile` takes. */
+export interface RecordOptions {
+  /** Replaces a file that is there. Without it, that is an error. */
+  readonly overwrite?: boolean;
+  /** How much may wait for the disk before events are dropped: 64 MB unless given, from 1 MB to 1 GB. */
+  readonly bufferBytes?: number;
+}
+
+const MB = 2 ** 20;
+
+function create(path: string, overwrite: boolean): number {
+  try {
+    return openSync(path, overwrite ? "w" : "wx");
+  } catch (cause) {
+    const exists = (cause as NodeJS.ErrnoException).code === "EEXIST";
+    const problem = exists
+      ? "it exists. Choose another name, or give the option overwrite (--overwrite)"
+      : systemReason(cause);
+    throw new Error(`Cannot record to ${path}: ${problem}.`, { cause });
+  }
+}
+
+/** A tree that is being recorded to a file. It does not keep the process alive, and is closed when that exits. */
+export class FileLogger {
+  readonly path: string;
+  /** How many events were dropped because the disk did not keep up. */
+  lost = 0;
+  private readonly tree: Tree;
+  private readonly format: LogFormat;
+  private readonly thread: LogThread;
+  private readonly cancelAtExit: () => void;
+  private readonly stopWatching: () => void;
+  /** While events are being dropped: how many, and the last for each node and entry, with which the log catches up. */
+  private gap: { count: number; readonly latest: Map<number | string, TreeEvent> } | undefined;
+  private closed: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(tree: Tree, path: string, { overwrite = false, bufferBytes = 64 * MB }: RecordOptions) {
+    if (!(bufferBytes >= MB && bufferBytes <= 1024 * MB)) {
+      throw new RangeError(`bufferBytes is from ${MB} to ${1024 * MB}, not ${bufferBytes}.`);
+    }
+    this.path = path;
+    this.tree = tree;
+    this.format = formatFor(resolve(path), tree.blueprint);
+    const { start, transitionsOnly } = this.format;
+    const file = create(path, overwrite);
+    if (!(start instanceof Uint8Array)) closeSync(file);
+    this.thread = new LogThread(start instanceof Uint8Array ? { file, header: start } : start, bufferBytes, (reason) =>
+      this.report(`Cannot write ${path}: ${reason}. Events wait in memory meanwhile.`),
+    );
+    if (this.thread.failure !== undefined) throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
+    this.stopWatching = watchEvents(tree, (event) => this.log(event), { transitionsOnly });
+    this.cancelAtExit = atExit(this.closeAtExit);
+  }
+
+  /** Stops recording, and resolves when all is written. Rejects if the end of the log could not be. */
+  close(): Promise<void> {
+    this.closed ??= this.finish();
+    return this.closed;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private log(event: TreeEvent): void {
+    if (this.gap !== undefined && this.thread.ring.isMostlyEmpty) this.catchUp();
+    if (this.gap !== undefined || !this.write(event)) this.drop(event);
+  }
+
+  private write(event: TreeEvent): boolean {
+    const { ring } = this.thread;
+    return ring.hasRoom() && this.format.write(event, ring);
+  }
+
+  private drop(event: TreeEvent): void {
+    if (this.lost++ === 0) {
+      this.thread.checkMail();
+      this.report(`The disk does not keep up with ${this.path}, so events are being dropped.`);
+    }
+    this.gap ??= { count: 0, latest: new Map() };
+    this.gap.count++;
+    const subject =
+      event.type === "transition" ? event.uid : event.type === "write" ? `${event.scope}\0${event.key}` : 0;
+    this.gap.latest.delete(subject);
+    this.gap.latest.set(subject, event);
+  }
+
+  private catchUp(): void {
+    const { count, latest } = this.gap as NonNullable<typeof this.gap>;
+    const [{ tick, time }] = latest.values();
+    this.gap = undefined;
+    this.write({ type: "loss", tick, time, count });
+    for (const event of latest.values()) if (this.write(event)) this.lost--;
+  }
+
+  private stop(): void {
+    const { ring } = this.thread;
+    this.stopWatching();
+    ring.openReserve();
+    if (this.gap !== undefined) this.catchUp();
+    if (ring.hasRoom()) ring.writeText(this.format.footer?.() ?? "");
+  }
+
+  private async finish(): Promise<void> {
+    this.stop();
+    await this.thread.finish();
+    this.cancelAtExit();
+    const problem = this.settle();
+    if (problem !== undefined) throw new Error(problem);
+  }
+
+  private readonly closeAtExit = (): void => {
+    if (this.closed === undefined) this.stop();
+    this.thread.finishNow();
+    const problem = this.settle();
+    if (problem !== undefined) this.report(problem);
+  };
+
+  /** Reports what was dropped, and returns what kept the rest from being written. */
+  private settle(): string | undefined {
+    const { path, lost, thread } = this;
+    if (lost > 0) this.report(`${path} lacks ${lost} events, which the disk did not take in time.`);
+    return thread.failure && `The end of ${path} could not be written: ${thread.failure}.`;
+  }
+
+  private report(message: string): void {
+    this.tree.engine.report({ kind: "log", message });
+  }
+}
+
+/**
+ * Records a tree in the format that the extension names: `.twlog`, `.btlog`, `.db3`, `.json` (a Chrome trace) or
+ * `.jsonl`. Another thread does the writing, so no disk can stall a tick.
+ */
+export function recordToFile(tree: Tree, path: string, options: RecordOptions = {}): FileLogger {
+  return new FileLogger(tree, path, options);
+}

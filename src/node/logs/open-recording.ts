@@ -1,0 +1,75 @@
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { messageOf } from "../../define/errors.ts";
+import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
+import type { Recording } from "../../observe/recording.ts";
+import { NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";
+import { systemReason } from "../files/read-text.ts";
+import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
+
+/** What `openRecording` takes. */
+export interface OpenRecordingOptions {
+  /** In a SQLite log with several sessions, the `session_id` to read; the last unless given. */
+  readonly session?: number;
+}
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** Piece by piece, since a long recording is more than one string can hold. */
+function* linesOf(file: number): Generator<string> {
+  const chunk = Buffer.alloc(CHUNK_BYTES);
+  const decoder = new TextDecoder();
+  let rest = "";
+  for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+    const lines = decoder.decode(chunk.subarray(0, length), { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    yield* lines;
+  }
+  yield rest;
+}
+
+function startOf(file: number): string {
+  const first = Buffer.alloc(64);
+  return new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
+}
+
+function withFile<T>(path: string, use: (file: number) => T): T {
+  if (!statSync(path).isFile()) throw new Error("It is not a regular file.");
+  const file = openSync(path, "r");
+  try {
+    return use(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Tells a recording from a tree file, by its extension or else by its first bytes. */
+export function isRecording(path: string): boolean {
+  if (/\.(xml|btproj)$/i.test(path)) return false;
+  if (/\.(twlog|btlog|db3)$/i.test(path)) return true;
+  try {
+    const start = withFile(path, startOf);
+    return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
+  } catch {
+    // What cannot be read is left to the loader to explain.
+    return false;
+  }
+}
+
+function read(path: string, file: number, session: number | undefined): Recording {
+  const start = startOf(file);
+  if (start.startsWith(BTLOG_MAGIC)) return parseBtlog(readFileSync(file));
+  if (start.startsWith(SQLITE_MAGIC)) return readSqliteLog(path, session);
+  if (start === "" || start.trimStart().startsWith(RECORDING_MAGIC)) return parseRecording(linesOf(file));
+  throw new Error(start.includes('{\0"\0') ? "It is in UTF-16. Save it as UTF-8." : NOT_A_RECORDING);
+}
+
+/** Opens a `.twlog`, a `.btlog` or a SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */
+export function openRecording(path: string, { session }: OpenRecordingOptions = {}): Recording {
+  try {
+    return withFile(path, (file) => read(path, file, session));
+  } catch (cause) {
+    const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
+    throw new Error(`Cannot open ${path}: ${problem.replace(/^It/, "it")}`, { cause });
+  }
+}

@@ -1,0 +1,129 @@
+import { messageOf } from "../define/errors.ts";
+import type { Activation } from "../engine/activation.ts";
+import { setMeter } from "../engine/intercept.ts";
+import { haltTree, tickTree } from "../engine/lifecycle.ts";
+import { type Driver, PAUSED, type TreeState } from "../engine/tree-state.ts";
+import { settled } from "../engine/wind-down.ts";
+import { statusOf } from "../engine/word.ts";
+import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
+import { Alarm } from "./alarm.ts";
+import type { OverrunWatch } from "./overruns.ts";
+import { WriteFollower } from "./write-follower.ts";
+
+/** What a run needs of its loop. */
+export interface Pacer {
+  readonly isEventDriven: boolean;
+  readonly watch: OverrunWatch;
+  /** Whether the loop is ticking its trees now. */
+  readonly inRound: boolean;
+  wake(run: Run): void;
+  remove(run: Run): void;
+}
+
+/** One tree in a run loop, from its first tick to its result. */
+export class Run implements Driver {
+  readonly tree: TreeState;
+  readonly result: Promise<Status>;
+  private readonly loop: Pacer;
+  private readonly signal: AbortSignal | undefined;
+  private resolve!: (outcome: Promise<Status>) => void;
+  private readonly alarm: Alarm;
+  private readonly writes: WriteFollower | undefined;
+  private isTicking = false;
+  /** Tells of ticks by others, after which going on might start the tree over. */
+  private ticksSeen = Infinity;
+  /** An observer halted the tree after this tick had its outcome. */
+  private wasHalted = false;
+
+  constructor(loop: Pacer, tree: TreeState, signal: AbortSignal | undefined) {
+    this.loop = loop;
+    this.tree = tree;
+    this.signal = signal;
+    this.alarm = new Alarm(tree, () => this.wake());
+    this.writes = loop.isEventDriven ? new WriteFollower(tree) : undefined;
+    this.result = new Promise((resolve) => {
+      this.resolve = resolve;
+    });
+    tree.services.driver = this;
+    signal?.addEventListener("abort", this.abort);
+  }
+
+  readonly abort = (): void => {
+    try {
+      haltTree(this.tree);
+    } catch (error) {
+      this.tree.report({ kind: "node", error, message: messageOf(error) });
+    }
+  };
+
+  tick(): void {
+    const { tree, loop } = this;
+    if ((tree.mode & PAUSED) !== 0) return;
+    this.alarm.beforeTick();
+    this.writes?.beforeTick();
+    loop.watch.enter(tree);
+    this.isTicking = true;
+    try {
+      if (this.ticksSeen < tree.ticks && statusOf(tree, tree.root) !== RUNNING) {
+        throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
+      }
+      this.ticksSeen = tree.ticks + 1;
+      const status = tickTree(tree);
+      if (status !== RUNNING || this.wasHalted) this.finish(() => STATUSES[status === RUNNING ? IDLE : status]);
+    } catch (error) {
+      this.finish(() => Promise.reject(error), true);
+    }
+    this.isTicking = false;
+    if (tree.services.driver !== this) return;
+    this.alarm.set();
+    if (this.writes?.earnedAnother()) loop.wake(this);
+  }
+
+  wake(): void {
+    this.writes?.noteWake();
+    this.loop.wake(this);
+  }
+
+  tickAgain(): void {
+    if (this.loop.isEventDriven) this.wake();
+  }
+
+  wakeAt(time: number, action?: Activation): void {
+    this.alarm.request(time, action);
+    if (!this.isTicking) this.alarm.set();
+  }
+
+  interrupting(interrupt: () => boolean, isHalt: boolean): void {
+    const { watch, inRound } = this.loop;
+    if (!inRound) watch.begin();
+    watch.enter(this.tree);
+    let hasStopped = true;
+    try {
+      hasStopped = interrupt();
+    } catch (error) {
+      if (!isHalt) this.finish(() => Promise.reject(error), true);
+      throw error;
+    } finally {
+      if (!inRound) watch.end("halt");
+      this.wasHalted ||= hasStopped;
+      if (hasStopped && !this.isTicking) this.finish(() => "IDLE");
+    }
+  }
+
+  held(ms: number): void {
+    this.loop.watch.excuse(ms);
+    this.alarm.cancel();
+  }
+
+  private finish(outcome: () => Status | Promise<never>, isError = false): void {
+    const { tree, signal } = this;
+    if (tree.services.driver !== this) return;
+    tree.services.driver = undefined;
+    setMeter(tree, undefined);
+    signal?.removeEventListener("abort", this.abort);
+    this.alarm.cancel();
+    this.loop.remove(this);
+    const aborted = signal?.aborted === true && !isError;
+    this.resolve(settled(tree).then(aborted ? () => Promise.reject(signal.reason) : outcome));
+  }
+}

@@ -1,0 +1,205 @@
+import { Blueprint } from "../compile/blueprint.ts";
+import type { Clock } from "../define/clock.ts";
+import type { Report } from "../define/report.ts";
+import { SharedContext } from "../engine/base-context.ts";
+import type { Transition } from "../engine/halt-cause.ts";
+import { addInterceptor, type Interceptor } from "../engine/intercept.ts";
+import { haltTree, pauseTree, resetTree, resumeTree, tickTree } from "../engine/lifecycle.ts";
+import type { NodeRecord, Selector, TreeNode } from "../engine/node-record.ts";
+import { BUSY, FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts";
+import { type Failure, readFailure } from "../engine/verdict.ts";
+import { settled } from "../engine/wind-down.ts";
+import { shownStatus } from "../engine/word.ts";
+import { type Status, statusName } from "../model/status.ts";
+import { hashJson } from "../snapshot/json.ts";
+import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
+import { addObserver, type EntryView, type ObserveOptions, viewEntry } from "./observers.ts";
+import { RunLoop, type RunOptions } from "./run-loop.ts";
+
+/** The main tree's blackboard. */
+export interface Blackboard extends Iterable<[string, unknown]> {
+  /** The entry's value, or `undefined` if it is unset. */
+  get(key: string): unknown;
+  /** Writes the entry at once; `undefined` unsets it. */
+  set(key: string, value: unknown): void;
+  /** The entries that are set. */
+  entries(): [string, unknown][];
+}
+
+/** What `createTree` takes besides `env`. */
+export interface TreeOptions {
+  /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
+  readonly blackboard?: Readonly<Record<string, unknown>> | Iterable<readonly [string, unknown]>;
+  readonly clock?: Clock;
+  /** `halt-first`, the default, halts a displaced branch before the new action starts. */
+  readonly preemption?: "halt-first" | "start-first";
+  /** How long a node may take to wind down; 5,000 unless given. */
+  readonly windDownMs?: number;
+  /** Makes `context.random` repeatable. */
+  readonly seed?: number;
+  /** Goes on from what `tree.snapshot()` gave. */
+  readonly snapshot?: Snapshot;
+  /** Hears of overruns, slow wind-downs and other trouble that changes no result, in place of `console.warn`. */
+  readonly onReport?: (report: Report) => void;
+}
+
+/** One running instance of a blueprint. */
+export class Tree<Env = unknown> {
+  /** @internal */
+  readonly engine: TreeState;
+
+  /** @internal */
+  constructor(engine: TreeState) {
+    this.engine = engine;
+  }
+
+  get blueprint(): Blueprint<never> {
+    return this.engine.blueprint;
+  }
+
+  get env(): Env {
+    return this.engine.env as Env;
+  }
+
+  /** How many ticks there have been. */
+  get ticks(): number {
+    return this.engine.ticks;
+  }
+
+  /** The tree's time, as its nodes see it. */
+  get now(): number {
+    return this.engine.now();
+  }
+
+  get paused(): boolean {
+    return (this.engine.mode & PAUSED) !== 0;
+  }
+
+  /** If the last tick ended in FAILURE: which node caused that, and why. */
+  get lastFailure(): Failure | undefined {
+    return (this.engine.mode & FAILED) === 0 ? undefined : readFailure(this.engine);
+  }
+
+  get blackboard(): Blackboard {
+    const { engine } = this;
+    const { root } = engine.layout;
+    return {
+      get(key) {
+        const slot = engine.find(root, key);
+        return slot === undefined ? undefined : engine.read(slot);
+      },
+      set(key, value) {
+        engine.write(engine.slot(root, key), value);
+        if ((engine.mode & BUSY) === 0) engine.lazyServices?.driver?.tickAgain();
+      },
+      [Symbol.iterator]() {
+        return this.entries().values();
+      },
+      entries: () => this.entries().flatMap(({ scope, key, value }) => (scope === "" ? [[key, value]] : [])),
+    };
+  }
+
+  /** Every entry that is set, those of subtrees too. */
+  entries(): EntryView[] {
+    const { engine } = this;
+    return engine.versions.map((_, slot) => viewEntry(engine, slot)).filter(({ value }) => value !== undefined);
+  }
+
+  /** The status of a node of the blueprint, or of the root. Only observers are sure to see an instant node's. */
+  status(node: TreeNode = this.engine.root): Status {
+    return statusName(shownStatus(this.engine, node as NodeRecord));
+  }
+
+  /** Ticks exactly once. Gives IDLE if `halt()` was called within the tick. A paused tree is not ticked. */
+  tick(): Status {
+    return statusName(tickTree(this.engine));
+  }
+
+  /**
+   * Ticks until there is a result, or IDLE after a `halt()`. An abort halts the tree and rejects with the signal's
+   * reason. However it ends, it awaits the wind-down first.
+   */
+  async run(options: RunOptions = {}): Promise<Status> {
+    return new RunLoop(options).run(this, options);
+  }
+
+  /** Halts every RUNNING node, children first. Within a tick, it does so when the present callback returns. */
+  halt(): void {
+    haltTree(this.engine);
+  }
+
+  /** Halts the tree, clears every node's memory, ends a pause, and gives up on overdue wind-downs. The blackboard stays. */
+  reset(): void {
+    resetTree(this.engine);
+  }
+
+  /** Resolves when nothing is winding down, or all that is left is overdue. */
+  settled(): Promise<void> {
+    return settled(this.engine);
+  }
+
+  /** Stops ticks and the tree's time, and halts the running actions. Controls keep their place. */
+  pause(): void {
+    pauseTree(this.engine);
+  }
+
+  /** Ends a pause. The next tick starts the halted actions again. */
+  resume(): void {
+    resumeTree(this.engine);
+  }
+
+  /** The tree's progress and blackboards as JSON, for `createTree(blueprint, { snapshot })`. */
+  snapshot(): Snapshot {
+    return takeSnapshot(this.engine);
+  }
+
+  /** Calls `listener` for every transition. Returns the function that stops it. */
+  observe(listener: (transition: Transition) => void, options: ObserveOptions = {}): () => void {
+    return addObserver(this.engine, listener, options);
+  }
+
+  /** Puts hooks around the ticks of the selected nodes. Returns the function that removes them. */
+  intercept(selector: Selector, hooks: Interceptor): () => void {
+    return addInterceptor(this.engine, selector, hooks);
+  }
+
+  /** `await using` halts the tree and awaits its wind-down. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    try {
+      this.halt();
+    } finally {
+      await this.settled();
+    }
+  }
+}
+
+type Settings<Env> = unknown extends Env
+  ? [options?: TreeOptions & { readonly env?: Env }]
+  : [options: TreeOptions & { readonly env: Env }];
+
+/** Makes one running instance of a blueprint. `env` is handed to every callback. */
+export function createTree<Env>(blueprint: Blueprint<Env>, ...[options]: Settings<NoInfer<Env>>): Tree<Env>;
+export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: unknown } = {}): Tree {
+  if (!(blueprint instanceof Blueprint)) throw new TypeError("createTree() takes what loadXml() or build() returns.");
+  const { blackboard, clock, preemption, windDownMs, seed, snapshot, onReport } = options;
+  const engine = new TreeState(blueprint, options.env);
+  engine.context = new SharedContext(engine);
+  if (preemption === "start-first") engine.mode |= START_FIRST;
+  else if (preemption !== undefined && preemption !== "halt-first") {
+    throw new TypeError(`preemption is "halt-first" or "start-first", not "${preemption}".`);
+  }
+  if (windDownMs !== undefined) {
+    if (!(windDownMs >= 0)) throw new RangeError(`windDownMs is a number of milliseconds, not ${windDownMs}.`);
+    engine.services.windDownMs = windDownMs;
+  }
+  if (clock !== undefined) engine.services.clock = clock;
+  if (seed !== undefined) engine.services.seed = seed === seed >>> 0 ? seed : Number.parseInt(hashJson(seed), 16);
+  if (onReport !== undefined) engine.services.onReport = onReport;
+  if (snapshot !== undefined) restoreSnapshot(engine, snapshot);
+  if (blackboard !== undefined) {
+    for (const [key, value] of Symbol.iterator in blackboard ? blackboard : Object.entries(blackboard)) {
+      engine.write(engine.slot(engine.layout.root, key), value);
+    }
+  }
+  return new Tree(engine);
+}

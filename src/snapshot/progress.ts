@@ -1,0 +1,178 @@
+import { messageOf } from "../define/errors.ts";
+import { Activation, forEachPendingOutput } from "../engine/activation.ts";
+import { type Frame, frameOf } from "../engine/frame.ts";
+import { suspend } from "../engine/lifecycle.ts";
+import { ACTION, type NodeRecord, POLICY, SERIES } from "../engine/node-record.ts";
+import { type PolicyFrame, policyFrameOf } from "../engine/policy.ts";
+import type { TreeState } from "../engine/tree-state.ts";
+import { readVerdict, verdictOf } from "../engine/verdict.ts";
+import { statusOf } from "../engine/word.ts";
+import {
+  ANSWERED,
+  BRANCH_SHIFT,
+  IDLE,
+  RUNNING,
+  STATUS_BITS,
+  STATUSES,
+  STORED,
+  type Status,
+  SUSPENDED,
+} from "../model/status.ts";
+
+/** What a tree knows of one node, as plain data. A field that would hold its default is left out. */
+export interface NodeProgress {
+  uid: number;
+  status?: Status;
+  /** The index of a parent's running child. */
+  branch?: number;
+  /** Some child of a series has answered. */
+  answered?: boolean;
+  /** The tick of an action's last start, or in which a control's running branch became that. */
+  stamp?: number;
+  state?: unknown;
+  memory?: unknown;
+  /** By port: what a required input held at the start, where its entry has changed since. */
+  held?: Record<string, unknown>;
+  repeated?: boolean;
+  /** The failure below a parent that it would pass on. */
+  failed?: { uid: number; status: Status; reason?: string };
+  /** Where a RUNNING action stands, unless it has yet to start. */
+  work?: "restorable" | "interrupted" | "settled";
+  answer?: unknown;
+  /** The message of the rejection that a settled action has yet to throw. */
+  error?: string;
+  reason?: string;
+}
+
+/** One blackboard entry. Scopes are numbered in depth-first order, from the main tree's 0. */
+export interface EntryProgress {
+  scope: number;
+  key: string;
+  value?: unknown;
+  version: number;
+}
+
+/** All of a tree that changes. It shares its values with the tree. */
+export interface Progress {
+  ticks: number;
+  time: number;
+  seed?: number;
+  nodes: NodeProgress[];
+  entries: EntryProgress[];
+}
+
+export function captureProgress(tree: TreeState): Progress {
+  const entries = tree.versions.map((version, slot): EntryProgress => {
+    const { scope, key } = tree.address(slot);
+    return { scope: scope.index, key, value: tree.read(slot), version };
+  });
+  // The next tick would land these before anything reads them.
+  forEachPendingOutput(tree, (slot, value) => {
+    entries[slot].value = value;
+    entries[slot].version++;
+  });
+  const nodes: NodeProgress[] = [];
+  for (const node of tree.blueprint.records) {
+    const progress = captureNode(tree, node);
+    if (progress !== undefined) nodes.push(progress);
+  }
+  const { ticks, lazyServices } = tree;
+  return {
+    ticks,
+    time: tree.now(),
+    seed: lazyServices?.seed,
+    nodes,
+    entries: entries.filter(({ version }) => version > 0),
+  };
+}
+
+function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefined {
+  const word = tree.words[node.slot];
+  const frame = node.frameSlot < 0 ? undefined : (tree.frames[node.frameSlot] as Frame | undefined);
+  const stamp = node.stampSlot < 0 ? 0 : tree.words[node.stampSlot];
+  if (word === IDLE && frame?.memory === undefined && stamp <= 0) return undefined;
+  const progress: NodeProgress = { uid: node.uid, memory: frame?.memory };
+  if (stamp > 0) progress.stamp = stamp;
+  if (word !== IDLE) progress.status = STATUSES[word & STATUS_BITS];
+  if ((word & STATUS_BITS) !== RUNNING) return progress;
+
+  const held = node.bindings.flatMap(({ name, slot }, index) =>
+    frame?.held?.[index] !== undefined && !Object.is(frame.held[index], tree.read(slot))
+      ? [[name, frame.held[index]]]
+      : [],
+  );
+  if (held.length > 0) progress.held = Object.fromEntries(held);
+  if (node.form === ACTION) return Object.assign(progress, captureWork(tree, node));
+  progress.branch = word >> BRANCH_SHIFT;
+  if (node.form === SERIES) progress.answered = (word & ANSWERED) !== 0;
+  else {
+    const { state, repeated, failedVerdict, failedReason } = frame as PolicyFrame;
+    const failed = readVerdict(tree, failedVerdict, failedReason);
+    Object.assign(progress, { state, repeated });
+    if (failed) progress.failed = { uid: failed.node.uid, status: failed.status, reason: failed.reason };
+  }
+  return progress;
+}
+
+function captureWork(tree: TreeState, node: NodeRecord): Partial<NodeProgress> {
+  const activation = tree.frames[node.activationSlot] as Activation | undefined;
+  if (activation === undefined) return {};
+  const { settlement, reason, state } = activation;
+  if (settlement !== undefined) {
+    return {
+      work: "settled",
+      reason,
+      ...("error" in settlement ? { error: messageOf(settlement.error) } : settlement),
+    };
+  }
+  const { restorable, onInterrupted } = node.behavior;
+  return restorable || onInterrupted === "continue" ? { work: "restorable", state } : { work: "interrupted" };
+}
+
+/** Puts `progress` into a new tree of the same blueprint, which takes over its values. */
+export function restoreProgress(tree: TreeState, progress: Progress): void {
+  tree.ticks = progress.ticks;
+  tree.setTime(progress.time);
+  tree.services.seed = progress.seed ?? tree.services.seed;
+  for (const { scope, key, value, version } of progress.entries) {
+    const slot = tree.slot(tree.layout.scopes[scope], key);
+    tree.write(slot, value);
+    tree.versions[slot] = version;
+  }
+  // Children first, so that a parent finds which of them run.
+  for (const node of progress.nodes.toReversed()) restoreNode(tree, tree.blueprint.records[node.uid - 1], node);
+}
+
+function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress): void {
+  const { status = "IDLE", branch = 0, answered, stamp, memory, held, failed } = progress;
+  const stored = node.form === SERIES && status === "RUNNING" ? STORED : 0;
+  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | stored | (branch << BRANCH_SHIFT);
+  if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
+  const frame = node.form === POLICY ? policyFrameOf(tree, node) : node.frameSlot < 0 ? undefined : frameOf(tree, node);
+  if (frame !== undefined && memory !== undefined) frame.memory = memory;
+  if (status !== "RUNNING") return;
+  frame?.holdInputs();
+  node.bindings.forEach(({ name }, index) => {
+    if (frame?.held !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
+  });
+  if (node.form === ACTION) restoreWork(tree, node, progress);
+  if (node.form !== POLICY) return;
+
+  const policy = frame as PolicyFrame;
+  policy.activate(progress.repeated === true);
+  policy.state = progress.state;
+  for (const child of node.children) if (statusOf(tree, child) === RUNNING) policy.includeRunning(child.branch);
+  if (failed === undefined) return;
+  policy.failedVerdict = verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined);
+  policy.failedReason = failed.reason;
+}
+
+function restoreWork(tree: TreeState, node: NodeRecord, { work, state, answer, error, reason }: NodeProgress): void {
+  if (work === "restorable") tree.frames[node.activationSlot] = new Activation(tree, node, state);
+  else if (work === "interrupted") suspend(tree, node, "a restart from a snapshot");
+  else if (work === undefined) tree.words[node.slot] |= SUSPENDED;
+  else {
+    const settlement = error === undefined ? { answer } : { error: new Error(error) };
+    tree.frames[node.activationSlot] = Activation.settled(tree, node, settlement, reason);
+  }
+}

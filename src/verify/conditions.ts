@@ -1,0 +1,94 @@
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { TreeState } from "../engine/tree-state.ts";
+import type { World } from "./choices.ts";
+import type { EntryPlan } from "./entry-plan.ts";
+import { type FreeNode, textOf } from "./free-nodes.ts";
+import { Key } from "./key.ts";
+
+const ANSWERS = ["SUCCESS", "FAILURE"] as const;
+
+/** The free conditions of one type with the same inputs. They have one value a tick. */
+export interface Agreement {
+  readonly members: NodeRecord[];
+  readonly reads: readonly number[];
+  /** A member is in a cleanup, which a halt may tick at any point of a tick. */
+  inCleanup: boolean;
+  answer: (typeof ANSWERS)[number] | undefined;
+  /** How often its inputs had been written when it answered. Once one is written again, it is asked again. */
+  writes: number;
+}
+
+function isInCleanup({ parent }: NodeRecord): boolean {
+  return parent !== undefined && (parent.behavior.cleanupChild !== undefined || isInCleanup(parent));
+}
+
+/** The values of the free conditions in the tick that is under way. */
+export class Conditions {
+  /** By node. */
+  readonly agreements: (Agreement | undefined)[];
+  private readonly answered: Agreement[] = [];
+  private readonly engine: TreeState;
+  private readonly world: World;
+
+  constructor(engine: TreeState, free: readonly (FreeNode | undefined)[], entries: readonly EntryPlan[], world: World) {
+    this.engine = engine;
+    this.world = world;
+    const keys = new Key();
+    const { initial, spellings } = engine.layout;
+    function inputsOf(node: NodeRecord): string[] {
+      return node.bindings.flatMap((binding) => {
+        const { name, port, slot, constant, link } = binding;
+        if (port.direction === "output") return [];
+        if (link !== undefined) return `${name}<${node.scope.index}:${keys.textOf(textOf(node.description, binding))}`;
+        if (slot >= 0 && !entries[slot].constant) return `${name}{${slot}`;
+        return `${name}=${keys.textOf(slot < 0 ? constant : (spellings.get(slot) ?? initial[slot] ?? constant))}`;
+      });
+    }
+    const known = new Map<string, Agreement>();
+    this.agreements = free.map((each) => {
+      if (each?.kind !== "condition") return undefined;
+      const { node, reads } = each;
+      const key = JSON.stringify([node.id, inputsOf(node).sort()]);
+      const agreement = known.get(key) ?? { members: [], reads, inCleanup: false, answer: undefined, writes: 0 };
+      known.set(key, agreement);
+      agreement.members.push(node);
+      agreement.inCleanup ||= isInCleanup(node);
+      return agreement;
+    });
+  }
+
+  private countWrites({ reads }: Agreement): number {
+    let writes = 0;
+    for (const slot of reads) writes += this.engine.versions[slot];
+    return writes;
+  }
+
+  /** The value of these conditions now. `write` writes their outputs, which changes no answer. */
+  ask(agreement: Agreement, write?: (succeeds: boolean) => void): (typeof ANSWERS)[number] {
+    if (agreement.answer === undefined) this.answered.push(agreement);
+    if (agreement.answer === undefined || agreement.writes !== this.countWrites(agreement)) {
+      agreement.answer = this.world.choose({ about: "answer", node: agreement.members[0] }, ANSWERS);
+    }
+    write?.(agreement.answer === "SUCCESS");
+    agreement.writes = this.countWrites(agreement);
+    return agreement.answer;
+  }
+
+  forget(): void {
+    for (const agreement of this.answered) agreement.answer = undefined;
+    this.answered.length = 0;
+  }
+
+  /** Writes the answers that may be asked for again, in a tick that can still reach the nodes from `horizon` on. */
+  write(key: Key, horizon: number): void {
+    const answers: number[] = [];
+    for (const agreement of this.answered) {
+      const { members, inCleanup, answer, writes } = agreement;
+      const isAhead = inCleanup || members[members.length - 1].index >= horizon;
+      if (isAhead && writes === this.countWrites(agreement))
+        answers.push(members[0].index * 2 + Number(answer === "SUCCESS"));
+    }
+    key.count(answers.length);
+    for (const answer of answers.sort((a, b) => a - b)) key.count(answer);
+  }
+}

@@ -1,0 +1,134 @@
+import { parseNumber } from "../blackboard/literals.ts";
+import type { TreeState } from "../engine/tree-state.ts";
+import type { World } from "./choices.ts";
+import type { EntryPlan } from "./entry-plan.ts";
+import type { Key } from "./key.ts";
+
+/** What an entry holds from a free write until something reads it. Only then does the search branch on its values. */
+const UNDECIDED = Symbol("any value");
+const WRITE = [true, false];
+
+/** The values and versions of the entries that belong to a state, in turn. */
+export type SavedEntries = readonly unknown[];
+
+function kindOf(value: unknown): string {
+  if (typeof value !== "string") return typeof value;
+  return value === "" ? "empty" : parseNumber(value) === undefined ? "text" : "digits";
+}
+
+/** A tree's blackboard, in which entries may hold any value of their range. */
+export class OpenBlackboard {
+  /** While this is off, a read sees an undecided entry as it is. */
+  deciding = false;
+  private readonly engine: TreeState;
+  private readonly plans: readonly EntryPlan[];
+  /** The slots that belong to a state. */
+  private readonly kept: number[];
+  private slotCount: number;
+  private readonly external: readonly EntryPlan[];
+  private readonly world: World;
+
+  constructor(engine: TreeState, plans: readonly EntryPlan[], world: World) {
+    this.engine = engine;
+    engine.boxNumbers();
+    this.plans = plans;
+    this.slotCount = plans.length;
+    this.world = world;
+    this.kept = plans.filter(({ keep, constant }) => keep !== "nothing" && !constant).map(({ slot }) => slot);
+    this.external = plans.filter(({ external, range }) => external && range !== undefined);
+    for (const plan of plans) {
+      if (plan.range === undefined) continue;
+      if (plan.use.read) this.decideOnRead(plan, plan.range);
+      if (plan.startsOpen) engine.write(plan.slot, this.anyValue(plan));
+    }
+  }
+
+  private decideOnRead(entry: EntryPlan, range: readonly unknown[]): void {
+    let held = this.engine.values[entry.slot];
+    Object.defineProperty(this.engine.values, entry.slot, {
+      get: () => {
+        if (held !== UNDECIDED || !this.deciding) return held;
+        const { label, unbounded } = entry;
+        if (unbounded !== undefined)
+          this.world.doubt(`${label} cannot be bounded: ${unbounded}. Give its values (--set).`);
+        if (range.length === 0) this.world.giveUp();
+        held = this.world.choose({ about: "value", entry }, range);
+        return held;
+      },
+      set(value) {
+        held = value;
+      },
+    });
+  }
+
+  private anyValue({ given, range }: EntryPlan): unknown {
+    return given && range?.length === 1 ? range[0] : UNDECIDED;
+  }
+
+  /** What an entry holds, without deciding it. */
+  peek(slot: number): unknown {
+    const { deciding } = this;
+    this.deciding = false;
+    const value = this.engine.values[slot];
+    this.deciding = deciding;
+    return value;
+  }
+
+  /** A free node may write these. One that `succeeds` leaves none unset. */
+  mayWrite(slots: readonly number[], succeeds: boolean): void {
+    for (const slot of slots) {
+      const entry = this.plans[slot];
+      const { keep, range, use } = entry;
+      const held = this.peek(slot);
+      // Where the write may bring back what is there already, it covers the case of no write.
+      const covers = keep !== "value" || held === UNDECIDED || range?.includes(held) === true;
+      const isCertain = keep === "nothing" || (held === undefined ? succeeds : covers && !use.watched);
+      if (isCertain || this.world.choose({ about: "write", entry }, WRITE))
+        this.engine.write(slot, this.anyValue(entry));
+    }
+  }
+
+  /** Lets the program around the tree write the entries whose updates the tree watches. */
+  beginTick(): void {
+    for (const { slot, use } of this.external) if (use.watched) this.mayWrite([slot], false);
+  }
+
+  /** Forgets the values of the other entries that the program writes. */
+  endTick(): void {
+    for (const entry of this.external) if (!entry.use.watched) this.engine.write(entry.slot, this.anyValue(entry));
+  }
+
+  /** Writes all that can matter of one entry. */
+  writeEntry(key: Key, slot: number): void {
+    const { layout, versions } = this.engine;
+    const plan = slot < this.plans.length ? this.plans[slot] : undefined;
+    key.value(plan?.keep === "kind" ? kindOf(this.peek(slot)) : this.peek(slot));
+    if (plan === undefined || plan.use.versioned) key.count(versions[slot]);
+    else if (layout.spellings.has(slot)) key.count(Number(versions[slot] === 1));
+  }
+
+  write(key: Key): void {
+    for (const slot of this.slots()) this.writeEntry(key, slot);
+  }
+
+  /** Entries whose names only came up while the tree ran belong to a state too. */
+  private slots(): readonly number[] {
+    while (this.slotCount < this.engine.values.length) this.kept.push(this.slotCount++);
+    return this.kept;
+  }
+
+  save(): SavedEntries {
+    const saved: unknown[] = [];
+    for (const slot of this.slots()) saved.push(this.peek(slot), this.engine.versions[slot]);
+    return saved;
+  }
+
+  restore(saved: SavedEntries): void {
+    const { values, versions } = this.engine;
+    let next = 0;
+    for (const slot of this.slots()) {
+      values[slot] = saved[next++];
+      versions[slot] = (saved[next++] as number | undefined) ?? 0;
+    }
+  }
+}

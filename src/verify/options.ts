@@ -1,0 +1,115 @@
+import type { Status } from "../model/status.ts";
+import { didYouMean } from "../model/suggest.ts";
+import type { TreeOptions } from "../run/tree.ts";
+
+/** What happened in one tick. A node is named by its type, name or path; of several, any one counts. */
+export interface TickView {
+  /** The tree's result. A tick that threw gives IDLE. */
+  readonly status: Status;
+  started(node: string): boolean;
+  /** It started or ran on. */
+  ran(node: string): boolean;
+  succeeded(node: string): boolean;
+  failed(node: string): boolean;
+  halted(node: string): boolean;
+  /** It is RUNNING at the end of the tick. */
+  running(node: string): boolean;
+  /** Whether a condition is true in this tick, ticked or not. Of several, all must be. */
+  holds(condition: string): boolean;
+  /** An entry of the main tree's blackboard, at the end of the tick. */
+  get(key: string): unknown;
+}
+
+/** What is to be proved. Nodes are named by type, name or path. */
+export interface Claims {
+  /** The action never runs in a tick in which the condition is false. */
+  readonly guard?: readonly (readonly [condition: string, action: string])[];
+  /** No two of a list are ever running together, not even within a tick. */
+  readonly exclusive?: readonly (readonly string[])[];
+  /** The second never starts unless the first has succeeded. */
+  readonly before?: readonly (readonly [first: string, second: string])[];
+  /** Each of these can run. */
+  readonly reachable?: readonly string[];
+  /** From every state, the tree can still finish. */
+  readonly finishes?: boolean;
+  /** By name: predicates that are true of every tick. Each must depend on its argument alone. */
+  readonly always?: Readonly<Record<string, (tick: TickView) => boolean>>;
+}
+
+/** What is known of the world around a tree. */
+export interface Setting extends Pick<TreeOptions, "preemption"> {
+  /** Leaves that are conditions. */
+  readonly conditions?: readonly string[];
+  /** Actions that answer within their call. */
+  readonly sync?: readonly string[];
+  /** Actions that may run on, and may also finish in their starting tick. */
+  readonly stateful?: readonly string[];
+  /** Unknown controls that act as a Sequence, and unknown decorators that pass their child's result on. */
+  readonly sequences?: readonly string[];
+  /** Nodes to treat as unknown, although they have a definition. */
+  readonly free?: readonly string[];
+  /** The values that keys can have. A subtree's own key is `subtree/key`. */
+  readonly set?: Readonly<Record<string, readonly unknown[]>>;
+  /** The tree is not ticked again once it has finished. */
+  readonly once?: boolean;
+}
+
+/** How far a search has come. */
+export interface SearchProgress {
+  readonly states: number;
+  /** The length of the runs that are being explored. */
+  readonly ticks: number;
+  readonly seconds: number;
+}
+
+/** What `verify` takes. */
+export interface VerifyOptions extends Claims, Setting {
+  /** The cap on time; 30 unless given. */
+  readonly maxSeconds?: number;
+  /** The cap on the memory that states take, by an estimate; 512 unless given. */
+  readonly maxMegabytes?: number;
+  /** Called about once a second. */
+  readonly onProgress?: (progress: SearchProgress) => void;
+}
+
+/** The options that bear on a single run. */
+export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
+  "guard",
+  "exclusive",
+  "before",
+  "always",
+  "conditions",
+  "sync",
+  "stateful",
+  "sequences",
+  "free",
+  "set",
+  "preemption",
+  "once",
+];
+const ALL_OPTIONS: readonly string[] = [
+  ...RUN_OPTIONS,
+  "reachable",
+  "finishes",
+  "maxSeconds",
+  "maxMegabytes",
+  "onProgress",
+];
+
+/** A property that was misspelt or misshapen would otherwise go unchecked, and the verdict would be `holds`. */
+export function checkOptions(options: VerifyOptions): void {
+  const stray = Object.keys(options).find((name) => !ALL_OPTIONS.includes(name));
+  if (stray !== undefined) throw new TypeError(`There is no option "${stray}".${didYouMean(stray, ALL_OPTIONS)}`);
+  for (const name of ["guard", "exclusive", "before"] as const) {
+    const fits = (nodes: unknown): boolean => Array.isArray(nodes) && (name === "exclusive" || nodes.length === 2);
+    const lists: unknown = options[name] ?? [];
+    if (!Array.isArray(lists) || !lists.every(fits)) throw new TypeError(`Write ${name} as ${name}: [["A", "B"]].`);
+  }
+  for (const name of ["reachable", "conditions", "sync", "stateful", "sequences", "free"] as const) {
+    if (!Array.isArray(options[name] ?? [])) throw new TypeError(`Write ${name} as ${name}: ["A"].`);
+  }
+  if (typeof options.always === "function") throw new TypeError('Name the predicate: always: { "a rule": predicate }.');
+  for (const name of ["maxSeconds", "maxMegabytes"] as const) {
+    if (!((options[name] ?? 1) > 0)) throw new RangeError(`${name} is a number above 0, not ${options[name]}.`);
+  }
+}

@@ -1,0 +1,317 @@
+import type { Blueprint } from "../compile/blueprint.ts";
+import { NodeError } from "../define/errors.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import { CLEANING_UP, STOPPING } from "../engine/tree-state.ts";
+import { copyData } from "../model/plain-data.ts";
+import type { Status, TickResult } from "../model/status.ts";
+import { createTree, type Tree } from "../run/tree.ts";
+import { captureProgress, type NodeProgress, restoreProgress } from "../snapshot/progress.ts";
+import { rebuild } from "../stand-ins/rebuild.ts";
+import { VirtualClock } from "../testing/virtual-clock.ts";
+import { Calls } from "./calls.ts";
+import type { Chooser, Question, World } from "./choices.ts";
+import { Conditions } from "./conditions.ts";
+import { type EntryPlan, planEntries } from "./entry-plan.ts";
+import { watchesUpdates } from "./entry-uses.ts";
+import { defineFree, defineWatched } from "./free-behavior.ts";
+import { type FreeNode, findFreeNodes, slotsOf } from "./free-nodes.ts";
+import { Key } from "./key.ts";
+import type { Lessons } from "./lessons.ts";
+import { foldCount, type LongCount, longCountOf } from "./long-counts.ts";
+import { isSeries, NodeKeys } from "./node-keys.ts";
+import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
+import type { Claims, Setting } from "./options.ts";
+import { doubtOutsideCalls } from "./outside-calls.ts";
+import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
+
+const TIMER = ["not due", "due"];
+
+/** A tree between two ticks. */
+export interface SavedState {
+  readonly ticks: number;
+  readonly nodes: NodeProgress[];
+  /** The state and the memory of each of `nodes`, in turn. The tree only gets copies. */
+  readonly data: readonly unknown[];
+  readonly entries: SavedEntries;
+  readonly watches: readonly number[];
+}
+
+/** How a tick ended. */
+export interface TickEnd {
+  readonly status: Status;
+  readonly error: NodeError | undefined;
+}
+
+/** A tree on the real engine, in a world where a chooser decides all that the tree does not. */
+export class Simulation implements World {
+  readonly blueprint: Blueprint<never>;
+  readonly free: readonly (FreeNode | undefined)[];
+  readonly entries: readonly EntryPlan[];
+  readonly tree: Tree;
+  readonly blackboard: OpenBlackboard;
+  readonly conditions: Conditions;
+  readonly calls: Calls;
+  readonly watches = new Watches();
+  /** Why what was explored may not be all. */
+  readonly doubts = new Set<string>();
+  /** By node: whether it has run. */
+  readonly reached: boolean[];
+  /** By node. */
+  readonly longCounts: readonly (LongCount | undefined)[];
+  hasTimers = false;
+  /** Called at the end of each tick, while questions can still be asked. */
+  onTickEnd: (end: TickEnd) => void = () => {};
+  private readonly chooser: Chooser;
+  private readonly stateKey = new Key();
+  private readonly nodeKeys: NodeKeys;
+  private readonly blankWords: readonly number[];
+  /** The free actions that may write between ticks. */
+  private readonly writers: readonly FreeNode[];
+  /** Off between ticks, and once a tick was given up: what the engine does then is no part of any run. */
+  private live = false;
+  private time: unknown;
+
+  constructor(blueprint: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
+    const { records } = blueprint;
+    this.blueprint = blueprint;
+    this.chooser = chooser;
+    this.free = findFreeNodes(blueprint, options);
+    const { entries, inputs } = planEntries(blueprint, this.free, options.set, lessons.slots);
+    this.entries = entries;
+    this.reached = records.map(() => false);
+    this.writers = this.free.filter(
+      (free): free is FreeNode => free?.writes.some((slot) => entries[slot].keep !== "nothing") === true,
+    );
+
+    const definitions = records.map((node) => {
+      const free = this.free[node.index];
+      return free === undefined ? node.definition : defineFree(free, this);
+    });
+    const explored = rebuild(blueprint, (node) => defineWatched(node, definitions[node.index], this)) as Blueprint;
+    const { preemption } = options;
+    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: new VirtualClock(), onReport() {} });
+    const { engine } = this.tree;
+    this.longCounts = explored.records.map(longCountOf);
+    this.blankWords = engine.words.slice();
+    this.blackboard = new OpenBlackboard(engine, entries, this);
+    this.conditions = new Conditions(engine, this.free, entries, this);
+    const writeInputs = (key: Key, { index }: NodeRecord): void => {
+      for (const slot of inputs[index]) this.blackboard.writeEntry(key, slot);
+    };
+    const nodes = explored.records;
+    this.calls = new Calls({ nodes, definitions, lessons, world: this, family: this.stateKey, writeInputs });
+    this.nodeKeys = new NodeKeys(
+      engine,
+      this.calls,
+      nodes.map(
+        ({ reactive, index }) =>
+          preemption !== "start-first" && (reactive || lessons.displacing.has(definitions[index])),
+      ),
+      records.map((node) =>
+        watchesUpdates(node) && !this.free[node.index] ? slotsOf(node, node.bindings[0])[0] : undefined,
+      ),
+    );
+    this.time = chooser.meet === undefined ? 0 : this.unknownTime();
+    const parents = this.blueprint.records.filter(({ index, children }) => children.length > 0 && !this.free[index]);
+    this.doubtHeldInputs(parents);
+    for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
+
+    engine.services.isDue = (time, node) => {
+      this.hasTimers = true;
+      return time === this.time || time <= 0 || this.choose({ about: "timer", node }, TIMER) === "due";
+    };
+    this.tree.intercept(() => true, {
+      before: (node) => this.before(node as NodeRecord),
+      after: (node, status) => this.after(node as NodeRecord, status),
+    });
+    // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
+    this.resume(
+      0,
+      records.map(({ uid }) => ({ uid })),
+    );
+  }
+
+  private currentPath(): string {
+    return this.blueprint.records[this.tree.engine.current]?.path;
+  }
+
+  private unknownEnv(): object {
+    const get = (): never => {
+      this.doubt(`${this.currentPath()} reads env, which is not known. Make it free (--free).`);
+      this.giveUp();
+      throw new Error("env is not known.");
+    };
+    return new Proxy({}, { get });
+  }
+
+  /** The time stands at 0. It may be added to, for `reached`; a control that calculates otherwise is not explored in full. */
+  private unknownTime(): object {
+    const toPrimitive = (hint: string): number => {
+      if (hint !== "default")
+        this.doubt(`${this.currentPath()} calculates with now. Use reached(), or make it free (--free).`);
+      return 0;
+    };
+    return Object.freeze(Object.create({ [Symbol.toPrimitive]: toPrimitive }));
+  }
+
+  /** A saved state does not have what a running node's required input held at its start, while the entry is set. */
+  private doubtHeldInputs(parents: readonly NodeRecord[]): void {
+    for (const node of parents) {
+      const unset = node.required.map(({ slot }) => this.entries[slot]).find((entry) => entry?.use.unset);
+      if (unset !== undefined) this.doubts.add(`${unset.label} may be unset while ${node.path} needs it.`);
+    }
+  }
+
+  choose<T>(question: Question, options: readonly T[]): T {
+    if (!this.live) return options[0];
+    const choice = this.chooser.choose(question, options);
+    this.calls.hear(question, choice);
+    return options[choice];
+  }
+
+  doubt(reason: string): void {
+    if (this.live) this.doubts.add(reason);
+  }
+
+  giveUp(): void {
+    if (!this.live) return;
+    this.live = false;
+    this.tree.halt();
+  }
+
+  note(node: NodeRecord, events: number): void {
+    if (this.live) this.watches.note(node, events);
+  }
+
+  /** Whether the tick that is under way is still part of a run. */
+  get isLive(): boolean {
+    return this.live;
+  }
+
+  /** Within a halt, the engine's own loops are under way, and no key tells where they are. */
+  private get isHalting(): boolean {
+    return (this.tree.engine.mode & (CLEANING_UP | STOPPING)) !== 0;
+  }
+
+  /** Gives the tick up if it has come to a known state. `position` is a leaf before its tick, or a free parent in its. */
+  meetAt(position: NodeRecord): void {
+    if (this.live && !this.isHalting && this.chooser.meet?.(position)) this.giveUp();
+  }
+
+  private before(node: NodeRecord): void {
+    if (!this.live) return;
+    const { index, children } = node;
+    const wasRunning = this.tree.status(node) === "RUNNING";
+    const free = this.free[index];
+    this.reached[index] = true;
+    if (!this.isHalting) {
+      this.calls.enter(node, wasRunning);
+      if (children.length === 0 && (wasRunning || free?.kind !== "async")) this.meetAt(node);
+    }
+    // Actions and free leaves tell of their own start, which comes after the halts that it causes.
+    if (this.watches.wanted === 0) return;
+    if (wasRunning) this.note(node, RAN);
+    else if (node.kind !== "action" && (free === undefined || children.length > 0)) this.note(node, STARTED | RAN);
+  }
+
+  private after(node: NodeRecord, status: TickResult): void {
+    if (!this.live) return;
+    const { parent } = node;
+    if (!this.isHalting) this.calls.leave(node, status);
+    const count = parent && this.longCounts[parent.index];
+    if (count !== undefined && status !== "RUNNING") {
+      foldCount(parent as NodeRecord, count, this.tree.engine.frames[(parent as NodeRecord).frameSlot]?.state, this);
+    }
+    if (status === "SUCCESS" || status === "FAILURE") this.note(node, status === "SUCCESS" ? SUCCEEDED : FAILED);
+    const { services } = this.tree.engine;
+    if (services.seed === undefined) return;
+    services.seed = undefined;
+    this.doubt(`${parent?.path ?? node.path}, or a node in it, draws random numbers. Make it free (--free).`);
+  }
+
+  /** To be called once all watches are there. */
+  watchHalts(): void {
+    if ((this.watches.wanted & HALTED) === 0) return;
+    this.tree.observe(({ node, halt }) => halt !== undefined && this.note(node as NodeRecord, HALTED));
+  }
+
+  /** Ticks the tree once. A tick that was given up has no end. */
+  tick(): TickEnd | undefined {
+    const { tree, blackboard } = this;
+    this.conditions.forget();
+    this.live = true;
+    blackboard.beginTick();
+    for (const { node, writes } of this.writers) {
+      if (tree.status(tree.blueprint.nodes[node.index]) === "RUNNING") blackboard.mayWrite(writes, false);
+    }
+    let end: TickEnd;
+    blackboard.deciding = true;
+    try {
+      end = { status: tree.tick(), error: undefined };
+    } catch (error) {
+      if (!(error instanceof NodeError)) throw error;
+      end = { status: "IDLE", error };
+    }
+    this.calls.clear();
+    blackboard.deciding = true;
+    if (this.live) this.onTickEnd(end);
+    blackboard.deciding = false;
+    if (!this.live) return undefined;
+    this.live = false;
+    blackboard.endTick();
+    this.watches.endTick();
+    return end;
+  }
+
+  /** Two moments with one key have the same futures. Within a tick, `position` is the node that is about to be ticked. */
+  key(position?: NodeRecord): Key {
+    const key = this.stateKey.clear();
+    key.count(position?.uid ?? 0);
+    if (position !== undefined) this.conditions.write(key, this.calls.horizon(position));
+    this.watches.write(key);
+    this.nodeKeys.write(key, position !== undefined);
+    this.blackboard.write(key);
+    return key;
+  }
+
+  save(): SavedState {
+    const { records } = this.tree.blueprint;
+    const { ticks, nodes: all } = captureProgress(this.tree.engine);
+    const nodes = all.filter(
+      ({ uid, status, memory, stamp }) =>
+        status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
+    );
+    const data: unknown[] = [];
+    for (const { uid, state, memory } of nodes) {
+      const refuse = (): unknown =>
+        this.doubts.add(
+          `${records[uid - 1].path} keeps more than plain data in its state or memory. Make it free (--free).`,
+        );
+      data.push(copyData(state, refuse), copyData(memory, refuse));
+    }
+    return { ticks, nodes, data, entries: this.blackboard.save(), watches: this.watches.save() };
+  }
+
+  restore({ ticks, nodes, data, entries, watches }: SavedState): void {
+    const { words } = this.tree.engine;
+    try {
+      this.tree.halt();
+    } catch (error) {
+      if (!(error instanceof NodeError)) throw error;
+    }
+    for (let index = 0; index < words.length; index++) words[index] = this.blankWords[index];
+    this.blackboard.restore(entries);
+    this.watches.restore(watches);
+    for (let index = 0; index < nodes.length; index++) {
+      if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
+      if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);
+    }
+    this.resume(ticks, nodes);
+  }
+
+  private resume(ticks: number, nodes: NodeProgress[]): void {
+    const { engine } = this.tree;
+    restoreProgress(engine, { ticks, time: 0, nodes, entries: [] });
+    engine.services.frozenAt = this.time as number;
+  }
+}

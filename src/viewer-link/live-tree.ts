@@ -1,0 +1,96 @@
+import { Debugger } from "../observe/debugger.ts";
+import { watchEvents } from "../observe/events.ts";
+import { outlineOf } from "../observe/outline.ts";
+import { emitEnd } from "../run/observers.ts";
+import type { Tree } from "../run/tree.ts";
+import { DEBUG_COMMANDS, debug } from "./debugging.ts";
+import type { Feed } from "./feed.ts";
+import type { Command } from "./protocol.ts";
+
+/** What a page may do to a tree in this process, once that is allowed. */
+export const TREE_COMMANDS = [...DEBUG_COMMANDS, "set"] as const;
+
+const MOST_MENTIONED = 300;
+
+/** What was typed for an entry: JSON, or else plain text. Nothing at all unsets it. */
+function readValue(text: string): unknown {
+  if (text.trim() === "") return undefined;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (/^\s*["[{]/.test(text))
+      throw new SyntaxError("That is not JSON. To mean it as text, quote it.", { cause: error });
+    return text;
+  }
+}
+
+/** A tree in this process, shown through a feed until it is detached. */
+export class LiveTree {
+  readonly debugger: Debugger;
+  private readonly feed: Feed;
+  private readonly tree: Tree;
+  private readonly stopWatching: () => void;
+
+  /** `whileHeld` is called now and then while a breakpoint blocks the event loop. */
+  constructor(feed: Feed, tree: Tree, whileHeld?: () => void) {
+    const { outlet } = feed;
+    this.feed = feed;
+    this.tree = tree;
+    this.debugger = new Debugger(tree, {
+      wait: (isOver) => {
+        outlet.wait(() => {
+          // Only from within the wait does Ctrl-C get through, so only from there is the hold announced.
+          if (feed.state.held !== this.debugger.held) this.showDebugger();
+          whileHeld?.();
+          return isOver();
+        });
+      },
+      onHold: (hold) => hold ?? this.showDebugger(),
+    });
+    feed.open(outlineOf(tree.blueprint));
+    feed.onCommand = (command) => this.obey(command);
+    feed.onDeserted = () => this.release();
+    const hasControls = feed.state.allowed.length > 0;
+    this.stopWatching = watchEvents(tree, (event) => {
+      feed.push(event);
+      if (hasControls && event.type === "tick") outlet.serve();
+    });
+    const addresses = hasControls ? tree.engine.layout.addresses.slice(0, MOST_MENTIONED) : [];
+    feed.update({ mentioned: addresses.map(({ scope, key }) => ({ scope: scope.path, key })) });
+  }
+
+  obey(command: Command): void {
+    if (command.type === "set") this.write(command.scope, command.key, readValue(command.text));
+    else debug(this.debugger, command);
+    this.showDebugger();
+  }
+
+  detach(): void {
+    this.stopWatching();
+    this.release();
+    this.feed.onCommand = this.feed.onDeserted = undefined;
+  }
+
+  private release(): void {
+    this.debugger.release();
+    this.showDebugger();
+  }
+
+  private showDebugger(): void {
+    const { breakpoints, held } = this.debugger;
+    if (this.feed.onCommand !== undefined) this.feed.update({ breakpoints, held });
+  }
+
+  private write(path: string, key: string, value: unknown): void {
+    const { engine, blackboard } = this.tree;
+    const scope = engine.layout.scopes.find((each) => each.path === path);
+    if (scope === undefined) throw new RangeError(`There is no subtree "${path}".`);
+    if (scope.parent === undefined) blackboard.set(key, value);
+    else {
+      engine.write(engine.slot(scope, key), value);
+      engine.services.driver?.tickAgain();
+    }
+    // Observers hear of writes when a tick ends, and the next may be far off.
+    emitEnd(engine);
+  }
+}

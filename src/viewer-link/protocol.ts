@@ -1,0 +1,90 @@
+// What passes between the tree's thread, the server's thread and the page. The page imports this file too.
+//
+// A page asks for `more` and gets one burst: what has changed, then `end`. So a page that stalls is sent nothing,
+// and the server keeps nothing for it but its place in the backlog.
+
+import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Result } from "../model/status.ts";
+import type { Breakpoint, Hold, Position } from "../observe/debugger.ts";
+import type { Outline } from "../observe/outline.ts";
+
+/** A page that was left open over an upgrade sees another number, and reloads itself. */
+export const PROTOCOL_VERSION = 1;
+
+/** Where a tree's events come from. */
+export type SourceKind = "live" | "file" | "recording" | "groot2";
+
+/** A diagnostic, with the text of its line and the nodes that it is about. */
+export interface Problem extends Omit<Diagnostic, "source"> {
+  readonly text?: string;
+  readonly uids: readonly number[];
+}
+
+/** All that a page shows of a source besides its outline and events. */
+export interface SourceState {
+  readonly kind: SourceKind;
+  /** What a page may do. Commands of any other type are refused. */
+  readonly allowed: readonly Command["type"][];
+  readonly breakpoints?: readonly Breakpoint[];
+  readonly held?: Hold;
+  /** Entries that the tree mentions, so that a page can offer those that are unset. */
+  readonly mentioned?: readonly { readonly scope: string; readonly key: string }[];
+  /** The leaves that are stood in for, and the plan of each. */
+  readonly mocks?: readonly (readonly [uid: number, plan: string])[];
+  readonly problems?: readonly Problem[];
+  /** Something amiss with the source as a whole, and the node at fault, if one is. */
+  readonly trouble?: { readonly message: string; readonly uid?: number };
+  /** For a file: nothing ticks the tree until it is resumed. */
+  readonly stopped?: boolean;
+  /** For a file: the tree starts again when it has ended. */
+  readonly repeat?: boolean;
+}
+
+/** What a page may ask of a source. */
+export type Command =
+  | { readonly type: "break"; readonly breakpoint: Breakpoint }
+  | { readonly type: "clear"; readonly uid: number; readonly position: Position }
+  | { readonly type: "resume"; readonly result?: Result }
+  | { readonly type: "step"; readonly until: "node" | "tick"; readonly result?: Result }
+  | { readonly type: "set"; readonly scope: string; readonly key: string; readonly text: string }
+  | { readonly type: "plan"; readonly uids: readonly number[]; readonly plan: string }
+  | { readonly type: "repeat"; readonly on: boolean }
+  | { readonly type: "restart" };
+
+/** From a page. A `frozen` one is looking at the past, and wants no events. A command names the outline it is for. */
+export type PageMessage =
+  | { readonly type: "more"; readonly frozen: boolean }
+  | { readonly type: "command"; readonly revision: number; readonly command: Command };
+
+/** To a page, as text. Events come between these as binary batches. */
+export type ServerMessage =
+  | { readonly type: "trees"; readonly version: number; readonly names: readonly string[] }
+  | { readonly type: "open"; readonly name: string; readonly revision: number; readonly outline: Outline }
+  /** Forget all events. If older ones were `dropped`, the next batch sums them up. */
+  | { readonly type: "rewind"; readonly dropped: boolean }
+  | { readonly type: "state"; readonly state: SourceState }
+  | { readonly type: "end" }
+  | { readonly type: "refused"; readonly message: string };
+
+/** How the server listens. */
+export interface ServerSettings {
+  readonly host: string;
+  /** Unless given, the usual one or, if that is taken, any. */
+  readonly port: number | undefined;
+  readonly token: string | undefined;
+}
+
+/** From the tree's thread. `text` is a {@link ServerMessage}, ready to send. */
+export type ToServer =
+  | { readonly type: "open"; readonly name: string; readonly revision: number; readonly text: string }
+  | { readonly type: "batch"; readonly name: string; readonly bytes: Uint8Array; readonly isSummary: boolean }
+  | { readonly type: "state"; readonly name: string; readonly text: string }
+  | { readonly type: "remove"; readonly name: string }
+  | { readonly type: "answer"; readonly page: number; readonly refusal: string | undefined };
+
+/** From the server's thread. A tree is `deserted` when no page has shown it for a moment. */
+export type FromServer =
+  | { readonly type: "listening"; readonly port: number }
+  | { readonly type: "failed"; readonly code: string | undefined; readonly message: string }
+  | { readonly type: "command"; readonly revision: number; readonly page: number; readonly command: Command }
+  | { readonly type: "deserted"; readonly name: string };
