@@ -15,7 +15,7 @@ export type { Blueprint } from "./compile/blueprint.ts";
 export { type BuildOptions, build } from "./compile/build.ts";
 export { type AsyncActionSpec, asyncAction } from "./define/async-action.ts";
 export { type Clock, systemClock } from "./define/clock.ts";
-export type { ActionContext, Children, Context, ParentContext, TickOptions } from "./define/context.ts";
+export type { ActionContext, Children, Context, ParentContext, TickOptions, TreeView } from "./define/context.ts";
 export type {
   Definition,
   Element,
@@ -28,8 +28,10 @@ export type {
 export { LogicError, NodeError, SnapshotError } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
 export {
+  type ActionSpec,
   type ConditionSpec,
   condition,
+  type NoPorts,
   type Outcome,
   type StatefulActionSpec,
   type SyncActionSpec,
@@ -48,9 +50,8 @@ export { type PolledConditionSpec, polledCondition } from "./define/polled-condi
 export type { Report } from "./define/report.ts";
 export { type SubtreeDefinition, subtree } from "./define/subtree.ts";
 export { type Entry, t } from "./define/t.ts";
-export type { HaltCause, Transition } from "./engine/halt-cause.ts";
+export type { HaltCause, Selector, TreeNode } from "./define/tree-node.ts";
 export type { Interceptor } from "./engine/intercept.ts";
-export type { Selector, TreeNode } from "./engine/node-record.ts";
 export type { Failure } from "./engine/verdict.ts";
 export type { Description, NodeDescription, NodeModel, PortModel, TreeDescription } from "./model/description.ts";
 export { type Diagnostic, LoadError } from "./model/diagnostic.ts";
@@ -79,9 +80,10 @@ export { RunTree } from "./nodes/run-tree.ts";
 export { Precondition, Script, ScriptCondition } from "./nodes/scripts.ts";
 export { SetBlackboard, UnsetBlackboard } from "./nodes/set-blackboard.ts";
 export { Delay, Sleep, Timeout } from "./nodes/timers.ts";
-export type { EntryView, ObserveOptions } from "./run/observers.ts";
+export type { EntryView, ObserveOptions, Transition } from "./run/observers.ts";
 export { RunLoop, type RunOptions } from "./run/run-loop.ts";
 export { type Blackboard, createTree, type Tree, type TreeOptions } from "./run/tree.ts";
+export { type TreeActionSpec, treeAction } from "./run/tree-action.ts";
 export type { Snapshot } from "./snapshot/snapshot.ts";
 export { type LoadOptions, loadXml } from "./xml/load.ts";
 export { toXml } from "./xml/write.ts";

@@ -3,8 +3,8 @@ import { parseBoolean, parseNumber, showValue } from "./literals.ts";
 import type { Enums, KeyResolver } from "./scope.ts";
 import type { Store } from "./store.ts";
 
-/** Makes a port's value for one tree. If that value only runs a script, this is the script. */
-export type Link<T> = ((store: Store) => T) & { readonly script?: (store: Store) => unknown };
+/** Makes a port's value for one tree. */
+export type Link<T> = (store: Store) => T;
 
 /** How a port's values are read from text, checked, and written back as text. */
 export interface PortType<T = unknown> {
@@ -19,9 +19,9 @@ export interface PortType<T = unknown> {
   /** Checks a value that is not text. Throws if it does not fit. */
   accept(value: unknown): T;
   format(value: T): string;
-  /** For text that names entries, as a script does: resolves them once, then makes the value for each tree. */
+  /** @internal For text that names entries, as a script does: resolves them once, then makes the value for each tree. */
   link?(text: string, keys: KeyResolver): Link<T>;
-  /** Whether `{key}` goes to `link` as it stands, rather than being read. */
+  /** @internal Whether `{key}` goes to `link` as it stands, rather than being read. */
   readonly linksReferences?: boolean;
 }
 

@@ -20,6 +20,8 @@ export class Store {
   numbers: number[];
   /** How often each slot was written. */
   versions: number[];
+  /** Hears of each write. */
+  writeLog: { write(slot: number, value: unknown): void } | undefined = undefined;
   private boxesNumbers = false;
   private late: LateEntries | undefined;
 
@@ -48,12 +50,27 @@ export class Store {
     if (typeof value === "number" && !Number.isNaN(this.numbers[slot] + value)) this.numbers[slot] = value;
     else this.replace(slot, value);
     this.versions[slot]++;
+    if (this.writeLog !== undefined) this.writeLog.write(slot, value);
   }
 
-  /** From now on keeps every value in `values`, for tools that watch that array. */
-  boxNumbers(): void {
+  /** Puts an entry back as it was. That is no write. */
+  restore(slot: number, value: unknown, version: number): void {
+    this.replace(slot, value);
+    this.versions[slot] = version;
+  }
+
+  /** From now on, each read of the entry first replaces its value by what `decide` makes of it. */
+  decideOnRead(slot: number, decide: (held: unknown) => unknown): void {
+    let held = this.read(slot);
     this.boxesNumbers = true;
-    for (let slot = 0; slot < this.values.length; slot++) this.replace(slot, this.read(slot));
+    const get = (): unknown => {
+      const value = decide(held);
+      if (!Object.is(value, held)) this.writeLog?.write(slot, value);
+      held = value;
+      return held;
+    };
+    Object.defineProperty(this.values, slot, { get, set: (value) => (held = value) });
+    this.replace(slot, held);
   }
 
   /** A write other than of one number over another. */

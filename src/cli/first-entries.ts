@@ -2,9 +2,8 @@ import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { type PortType, parseJson } from "../blackboard/port-type.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
-import { messageOf } from "../define/errors.ts";
-import { printable } from "../define/report.ts";
 import { didYouMean } from "../model/suggest.ts";
+import { messageOf, printable } from "../model/text.ts";
 import { UsageError } from "./exit.ts";
 
 function slotOf({ layout }: Blueprint<never>, key: string): number | undefined {

@@ -1,8 +1,8 @@
 import { delimiter } from "node:path";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
-import { printable } from "../define/report.ts";
-import { matches } from "../engine/node-record.ts";
+import { matches } from "../define/tree-node.ts";
+import { printable } from "../model/text.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
 import { loadFile } from "../node/files/load-file.ts";
 import type { TreeOptions } from "../run/tree.ts";

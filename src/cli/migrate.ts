@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { printable } from "../define/report.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
+import { printable } from "../model/text.ts";
 import { describeFile } from "../node/files/load-file.ts";
 import { migrateFile } from "../node/files/migrate-file.ts";
 import { readText } from "../node/files/read-text.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { type Definition, isDefinition } from "../define/definition.ts";
-import { messageOf } from "../define/errors.ts";
+import { messageOf } from "../model/text.ts";
 import { UsageError } from "./exit.ts";
 
 /** What the modules of `--nodes` export. */

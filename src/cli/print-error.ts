@@ -1,6 +1,5 @@
-import { messageOf } from "../define/errors.ts";
-import { printable } from "../define/report.ts";
 import { LoadError } from "../model/diagnostic.ts";
+import { messageOf, printable } from "../model/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 
 const OWN_FOLDER = new URL(".", import.meta.url).href;

@@ -1,4 +1,4 @@
-import { printable } from "../define/report.ts";
+import { printable } from "../model/text.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";

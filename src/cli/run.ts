@@ -1,8 +1,7 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
-import { messageOf } from "../define/errors.ts";
-import { printable } from "../define/report.ts";
 import type { Status } from "../model/status.ts";
+import { messageOf, printable } from "../model/text.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { EXIT_FAULT, exitCodeOf, UsageError } from "./exit.ts";

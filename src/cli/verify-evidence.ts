@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
-import { printable } from "../define/report.ts";
+import { printable } from "../model/text.ts";
 import { formatRecording } from "../observe/recording-format.ts";
 import { toSource } from "../verify/test-source.ts";
 import type { Verification } from "../verify/verify.ts";

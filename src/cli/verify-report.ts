@@ -1,5 +1,5 @@
-import { printable } from "../define/report.ts";
 import { formatPosition } from "../model/source.ts";
+import { printable } from "../model/text.ts";
 import type { Counterexample } from "../verify/counterexample.ts";
 import type { Verification } from "../verify/verify.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Blueprint } from "../compile/blueprint.ts";
-import { matches } from "../engine/node-record.ts";
+import { matches } from "../define/tree-node.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { loadFile } from "../node/files/load-file.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";

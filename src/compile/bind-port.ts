@@ -2,10 +2,10 @@ import { showValue } from "../blackboard/literals.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
 import { referencedKey, type Scope } from "../blackboard/scope.ts";
-import { messageOf } from "../define/errors.ts";
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
 import type { Attribute } from "../model/description.ts";
 import { freeze } from "../model/plain-data.ts";
+import { messageOf } from "../model/text.ts";
 import type { Problems } from "./problems.ts";
 
 export function reportOutputLiteral(node: NodeRecord, attribute: Attribute, problems: Problems): void {

@@ -1,10 +1,10 @@
 import type { Port } from "../blackboard/ports.ts";
 import { type Definition, SCRIPT_ATTRIBUTES } from "../define/definition.ts";
-import { messageOf } from "../define/errors.ts";
 import type { Binding, Guards, NodeRecord } from "../engine/node-record.ts";
 import { type PortViews, portViews } from "../engine/port-views.ts";
 import type { Attribute } from "../model/description.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
+import { messageOf } from "../model/text.ts";
 import { compileScript, compileTest } from "../script/compile.ts";
 import { parseScript } from "../script/parser.ts";
 import { ScriptError } from "../script/script-error.ts";

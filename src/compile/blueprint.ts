@@ -1,59 +1,12 @@
 import type { Layout } from "../blackboard/scope.ts";
-import { runAction } from "../engine/action.ts";
-import { siteOf } from "../engine/bare-leaves.ts";
-import { runInstant } from "../engine/instant.ts";
-import {
-  ACTION,
-  BARE_LEAF,
-  BARE_SERIES,
-  GENERAL,
-  type NodeRecord,
-  PLAIN_ACTION,
-  PLAIN_SERIES,
-  POLICY,
-  type Runner,
-  SCRIPTED_LEAF,
-  SERIES,
-  SINGLE_LEAF,
-  SYNC_ACTION,
-  type TreeNode,
-} from "../engine/node-record.ts";
-import { runPolicy } from "../engine/policy.ts";
-import { runSeries } from "../engine/series.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import { Frame } from "../engine/frame.ts";
+import { ACTION, type NodeRecord, POLICY, SERIES, SYNC_ACTION } from "../engine/node-record.ts";
+import { PolicyFrame } from "../engine/policy.ts";
+import { PASSING } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-
-/** By the form of a node. */
-const RUNNERS: readonly Runner[] = [runInstant, runInstant, runAction, runSeries, runPolicy];
-
-function linkChildren(series: NodeRecord): void {
-  const { children } = series;
-  const isBare = (child: NodeRecord | undefined): boolean =>
-    child !== undefined && child.route <= SINGLE_LEAF && child.frameSlot < 0;
-  let next: NodeRecord | undefined;
-  for (let index = children.length - 1; index >= 0; index--) {
-    const child = children[index];
-    if (isBare(child) && (children.length === 1 || isBare(next) || (index > 0 && isBare(children[index - 1])))) {
-      child.route = BARE_LEAF;
-      child.site = siteOf(child.tick);
-    }
-    child.next = next;
-    child.afterBare = next?.route === BARE_LEAF ? next.afterBare : next;
-    next = child;
-  }
-  series.firstChild = next;
-  const isAllBare = next?.route === BARE_LEAF && next.afterBare === undefined;
-  if (isAllBare && series.route === PLAIN_SERIES) series.route = BARE_SERIES;
-}
-
-function routeOf({ form, guards, preempts, makeState, script }: NodeRecord): number {
-  if (form > SYNC_ACTION) {
-    return guards !== undefined || form === POLICY ? GENERAL : form === ACTION ? PLAIN_ACTION : PLAIN_SERIES;
-  }
-  if (preempts || makeState || guards?._onSuccess || guards?._onFailure || guards?._post || guards?._onHalted)
-    return GENERAL;
-  return guards || script ? SCRIPTED_LEAF : SINGLE_LEAF;
-}
+import { RUNNING } from "../model/status.ts";
 
 /** A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`. */
 export class Blueprint<in Env = unknown> {
@@ -69,7 +22,7 @@ export class Blueprint<in Env = unknown> {
   readonly records: readonly NodeRecord[];
   /** @internal */
   readonly layout: Layout;
-  /** @internal What a new tree copies. */
+  /** @internal */
   readonly blankWords: number[] = [];
   /** @internal */
   readonly blankFrames: undefined[] = [];
@@ -93,16 +46,16 @@ export class Blueprint<in Env = unknown> {
     this.warnings = warnings;
     this.blankWords.push(0);
     for (const node of records) this.place(node);
-    for (const node of records) {
-      this.placeStamps(node);
-      if (node.form === SERIES) linkChildren(node);
-    }
+    for (const node of records) this.placeStamps(node);
+    const deep = new Set<NodeRecord | undefined>();
+    for (const node of records.toReversed()) this.placeResumption(node, deep);
   }
 
   /** Decides how a node is run, and where each tree keeps what it knows of it. */
   private place(node: NodeRecord): void {
     const { parent, form, behavior } = node;
-    node.run = RUNNERS[form];
+    node.Frame = form === POLICY ? PolicyFrame : Frame;
+    node.firstChild = node.children[0];
     node.firstChildSlot = this.blankWords.length;
     for (const child of node.children) child.slot = this.blankWords.push(0) - 1;
 
@@ -111,10 +64,12 @@ export class Blueprint<in Env = unknown> {
       node.frameSlot = this.blankFrames.push(undefined) - 1;
     }
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
-    if (behavior.isScript) node.script = node.bindings[0].link?.script;
-    node.route = routeOf(node);
+    node.waits =
+      behavior.waits === true && node.bindings.every(({ slot, port }) => slot < 0 || port.direction === "output");
+    if ((form === SERIES ? !node.reactive : node.waits) && !node.guards?._while) node.runningWord |= PASSING;
 
     if (parent === undefined) return;
+    node.next = parent.children[node.branch + 1];
     const mayDisplace = parent.reactive ? node.branch < parent.children.length - 1 : parent.form === POLICY;
     node.contender = mayDisplace && parent.children.length > 1 ? node : parent.contender;
   }
@@ -126,5 +81,16 @@ export class Blueprint<in Env = unknown> {
     for (let above = node.contender.parent; above?.stampSlot === -1; above = above.contender?.parent) {
       above.stampSlot = this.blankWords.push(0) - 1;
     }
+  }
+
+  /**
+   * A tick resumes below a node that it may pass by, if that saves a step and it cannot always pass the parent too.
+   * `deep` has the nodes with a child that is a parent and may be RUNNING.
+   */
+  private placeResumption(node: NodeRecord, deep: Set<NodeRecord | undefined>): void {
+    const { parent, form, children, runningWord } = node;
+    if (form === POLICY || deep.has(node) || children.some((child) => child.form === ACTION)) deep.add(parent);
+    const isTop = parent?.form !== SERIES || parent.runningWord === RUNNING;
+    if (isTop && runningWord !== RUNNING && deep.has(node)) node.resumeSlot = this.blankWords.push(node.index) - 1;
   }
 }

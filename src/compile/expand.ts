@@ -1,12 +1,13 @@
 import { type Enums, Layout, type Scope } from "../blackboard/scope.ts";
 import { type Definition, define, isDefinition } from "../define/definition.ts";
-import { openScope, SUBTREE } from "../define/subtree.ts";
+import { SUBTREE } from "../define/subtree.ts";
 import { NodeRecord } from "../engine/node-record.ts";
 import type { Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { ownTrees } from "../model/walk.ts";
 import { Binder } from "./bind.ts";
 import { checkEntryTypes } from "./entry-types.ts";
 import { Measurer } from "./measure.ts";
+import { openScope } from "./open-scope.ts";
 import { Problems } from "./problems.ts";
 import { checkShape } from "./shape.ts";
 

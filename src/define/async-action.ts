@@ -1,10 +1,8 @@
 import type { Ports } from "../blackboard/ports.ts";
-import type { Activation } from "../engine/activation.ts";
-import { trackWindDown } from "../engine/wind-down.ts";
+import { messageOf } from "../model/text.ts";
 import { checkSpec } from "./check-spec.ts";
-import type { ActionContext } from "./context.ts";
+import type { ActionContext, WorkContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
-import { messageOf } from "./errors.ts";
 import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
 
 /** What `asyncAction` takes. */
@@ -23,7 +21,7 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
   checkSpec(id, spec, "run");
   const { run, failOn, onHalted } = spec;
 
-  function rejected(activation: Activation, error: unknown): void {
+  function rejected(activation: WorkContext, error: unknown): void {
     // After a halt, a rejection is most likely the abort's own doing.
     if (activation.ended) return;
     try {
@@ -37,9 +35,9 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
   const behavior: Behavior = {
     ...spec,
     outlastsStart: true,
-    onStart(activation: Activation, env: Env) {
+    onStart(activation: WorkContext, env: Env) {
       try {
-        activation.extras.work = Promise.resolve(run(activation as never, env)).then(
+        activation.work = Promise.resolve(run(activation as never, env)).then(
           (answer) => activation.settle({ answer }),
           (error) => rejected(activation, error),
         );
@@ -49,8 +47,8 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
       return "RUNNING";
     },
     tick: () => "RUNNING",
-    onHalted(activation: Activation, env: Env) {
-      if (activation.settlement === undefined) trackWindDown(activation.tree, activation.node, activation.extras.work);
+    onHalted(activation: WorkContext, env: Env) {
+      if (activation.settlement === undefined) activation.windDown(activation.work);
       return onHalted?.(activation as never, env);
     },
   };

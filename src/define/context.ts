@@ -1,6 +1,15 @@
 import type { Inputs, Outputs, Ports } from "../blackboard/ports.ts";
-import type { HaltCause } from "../engine/halt-cause.ts";
 import type { Status, TickResult } from "../model/status.ts";
+import type { HaltCause, TreeNode } from "./tree-node.ts";
+
+/** What a node may know of its whole tree. */
+export interface TreeView {
+  readonly blueprint: { readonly id: string; readonly nodes: readonly TreeNode[] };
+  readonly env: unknown;
+  readonly ticks: number;
+  /** A node's inputs as they stand now. One that has no value is `undefined`. */
+  inputsOf(node: TreeNode): Record<string, unknown>;
+}
 
 /** What every callback of a node is given. Its functions may be destructured. */
 export interface Context<P extends Ports = Ports, State = unknown, Memory = unknown> {
@@ -12,6 +21,9 @@ export interface Context<P extends Ports = Ports, State = unknown, Memory = unkn
   readonly memory: Memory;
   readonly name: string;
   readonly path: string;
+  readonly tree: TreeView;
+  /** A number that grows whenever the entry behind this port is written. */
+  readonly versionOf: (port: string) => number;
   /** The tree's time in milliseconds: its clock's, less the time that it was paused. */
   readonly now: number;
   /** Registers a cleanup. Cleanups run once, last first, however the node ends; a promise from one is a wind-down. */
@@ -42,6 +54,24 @@ export interface ActionContext<P extends Ports = Ports, State = unknown, Memory 
   extends Context<P, State, Memory> {
   /** Aborts when this activation is halted. */
   readonly signal: AbortSignal;
+}
+
+/** How an action's work ended between ticks. The next tick that reaches the action takes it. */
+export type Settlement = { readonly answer: unknown } | { readonly error: unknown };
+
+/** The context of a long-running action, as the kinds of action that are built on it see it. */
+export interface WorkContext extends ActionContext {
+  readonly node: TreeNode;
+  readonly ended: boolean;
+  readonly reason: string | undefined;
+  readonly settlement: Settlement | undefined;
+  readonly hasSignal: boolean;
+  /** What the action's kind keeps: its promise, its generator, its tree. */
+  work: unknown;
+  /** Keeps the end of the work for the next tick, unless this activation is over. */
+  settle(settlement: Settlement): void;
+  /** If `leftover` is a promise, later actions wait for it. */
+  windDown(leftover: unknown): void;
 }
 
 /** The context of a control or a decorator. */

@@ -44,10 +44,9 @@ export interface Behavior {
   /** Takes the place of the halt in a pause. */
   readonly onPaused?: Callback;
   readonly cleanupChild?: Callback;
-  /** Its `tick` only runs the script in its one port, so the engine may do that itself. */
-  readonly isScript?: boolean;
+  /** Its work is another tree, whose actions displace and wait in its place. */
+  readonly hosts?: boolean;
   readonly preempts?: boolean;
-  /** The action never finishes in the tick in which it starts. */
   readonly outlastsStart?: boolean;
   readonly waitForHalts?: boolean;
   readonly windDown?: boolean;
@@ -56,6 +55,7 @@ export interface Behavior {
   readonly onInterrupted?: "restart" | "fail" | "continue";
   readonly children?: { readonly min?: number; readonly max?: number };
   readonly concurrent?: boolean;
+  readonly waits?: boolean;
   readonly sweeps?: boolean;
   readonly counts?: (literals: never) => { readonly field: string; readonly limit: number | undefined };
   readonly proceedOn?: "SUCCESS" | "FAILURE";
@@ -77,6 +77,7 @@ export interface Definition<in Env = never> {
   readonly id: string;
   readonly kind: NodeKind;
   readonly ports: Ports;
+  /** @internal */
   readonly behavior: Behavior;
   /** The root of a subtree that was made in code. */
   readonly subtree?: Element<Env>;

@@ -1,12 +1,5 @@
-import type { TreeNode } from "../engine/node-record.ts";
 import { formatPosition } from "../model/source.ts";
-
-/** The message of whatever was thrown. */
-export function messageOf(thrown: unknown): string {
-  const message = (thrown as Error | undefined)?.message;
-  if (typeof message === "string") return message;
-  return typeof thrown === "object" && thrown !== null ? "an object that is not an Error" : String(thrown);
-}
+import type { TreeNode } from "./tree-node.ts";
 
 /** A node threw, or its promise was rejected. Every RUNNING node has been halted, and the tree can be ticked again. */
 export class NodeError extends Error {

@@ -1,10 +1,8 @@
 import type { Ports } from "../blackboard/ports.ts";
-import type { Activation } from "../engine/activation.ts";
-import { trackWindDown } from "../engine/wind-down.ts";
 import { STATUSES } from "../model/status.ts";
 import { outcomeCode, wrongAnswer } from "./answers.ts";
 import { checkSpec } from "./check-spec.ts";
-import type { ActionContext } from "./context.ts";
+import type { ActionContext, WorkContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { LogicError } from "./errors.ts";
 import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
@@ -18,8 +16,8 @@ export interface GeneratorActionSpec<P extends Ports, Env, State, Memory> extend
   readonly run: (context: ActionContext<P, State, Memory>, env: Env) => Steps;
 }
 
-function step(activation: Activation): IteratorResult<unknown, unknown> {
-  const next = (activation.extras.work as Steps).next();
+function step(activation: WorkContext): IteratorResult<unknown, unknown> {
+  const next = (activation.work as Steps).next();
   if (next.done) return next;
   if (next.value !== undefined && next.value !== "RUNNING") {
     throw wrongAnswer(activation.node, next.value, "its result, and yield nothing");
@@ -29,8 +27,8 @@ function step(activation: Activation): IteratorResult<unknown, unknown> {
 }
 
 /** Runs the generator's `finally` blocks. */
-function close({ extras, node }: Activation): void {
-  const steps = extras.work as Steps | undefined;
+function close({ work, node }: WorkContext): void {
+  const steps = work as Steps | undefined;
   if (steps === undefined || steps.return().done) return;
   // Thrown into the generator, so that its outer `finally` blocks still run.
   const error = new LogicError(node, "yielded while it was being halted. Use defer() for slow cleanup.");
@@ -48,23 +46,23 @@ export function generatorAction<P extends Ports = NoPorts, Env = unknown, State 
   const behavior: Behavior = {
     ...spec,
     outlastsStart: true,
-    onStart(activation: Activation, env: Env) {
+    onStart(activation: WorkContext, env: Env) {
       const steps = run(activation as never, env);
       if (typeof steps?.[Symbol.iterator] !== "function") {
         throw wrongAnswer(activation.node, steps, "a generator: write `*run()`, without `async`");
       }
-      activation.extras.work = steps;
+      activation.work = steps;
       const { done, value } = step(activation);
       if (done) activation.settle({ answer: value });
       return "RUNNING";
     },
-    tick(activation: Activation) {
+    tick(activation: WorkContext) {
       const { done, value } = step(activation);
       return done ? STATUSES[outcomeCode(activation.node, value, activation.reason)] : "RUNNING";
     },
-    onHalted(activation: Activation, env: Env) {
+    onHalted(activation: WorkContext, env: Env) {
       try {
-        trackWindDown(activation.tree, activation.node, onHalted?.(activation as never, env));
+        activation.windDown(onHalted?.(activation as never, env));
       } finally {
         close(activation);
       }

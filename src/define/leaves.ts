@@ -57,6 +57,8 @@ export interface StatefulActionSpec<P extends Ports, Env, State, Memory>
   readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
   /** The displaced branch is always halted first, even if this action has declined before. */
   readonly preempts?: boolean;
+  /** `onStart` always gives RUNNING, so the action is never tried first. */
+  readonly outlastsStart?: boolean;
   /** Its `state` is JSON and is all that it needs, so a restored snapshot goes on with `onRunning`. */
   readonly restorable?: boolean;
   /**

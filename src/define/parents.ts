@@ -8,6 +8,11 @@ import type { NodeSpec, NoPorts } from "./leaves.ts";
 /** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */
 export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
   readonly tick: (context: ParentContext<P, State, Memory>, env: Env) => TickResult;
+  /**
+   * While the children that it left RUNNING stay so, and its inputs stay the same, `tick` would only tick them, in order.
+   * The engine then does that itself, and calls `tick` when one of them has a result, which `children.tick` gives.
+   */
+  readonly waits?: boolean;
   /** Runs after the children were halted. */
   readonly onHalted?: (context: ParentContext<P, State, Memory>, env: Env) => unknown;
   /** Says at load what is wrong with the inputs that were given as literals, if anything. */

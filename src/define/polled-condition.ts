@@ -1,9 +1,10 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Frame } from "../engine/frame.ts";
 import { copyData, isPlain } from "../model/plain-data.ts";
+import { messageOf } from "../model/text.ts";
 import { checkSpec } from "./check-spec.ts";
+import type { Clock } from "./clock.ts";
+import type { Context } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
-import { messageOf } from "./errors.ts";
 import type { NoPorts } from "./leaves.ts";
 
 /** What `polledCondition` takes. */
@@ -16,6 +17,11 @@ export interface PolledConditionSpec<P extends Ports, Env> {
   readonly maxAgeMs: number;
   /** The time from one question to the next, while the node is ticked; a third of `maxAgeMs` unless given. */
   readonly intervalMs?: number;
+}
+
+/** A condition's context, with the parts of its tree that outlast the call. */
+interface Frame extends Context {
+  readonly engine: { readonly services: { readonly unheldClock: Clock }; wake(): void };
 }
 
 interface Polling {
@@ -47,12 +53,12 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   // Found by the node's memory but not part of it, so that a reset or a restored snapshot starts with no answer.
   const pollings = new WeakMap<object, Polling>();
 
-  async function ask({ tree }: Frame, polling: Polling, env: Env): Promise<void> {
+  async function ask({ engine }: Frame, polling: Polling, env: Env): Promise<void> {
     const request = new AbortController();
     const { askedAt } = polling;
     polling.request = request;
     // Without this, a question would stay open for ever once the node is no longer ticked.
-    const cancelLimit = tree.services.clock.schedule(() => request.abort(), maxAgeMs);
+    const cancelLimit = engine.services.unheldClock.schedule(() => request.abort(), maxAgeMs);
     request.signal.addEventListener("abort", cancelLimit);
     let reply: Partial<Polling>;
     try {
@@ -65,12 +71,12 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     cancelLimit();
     if (request.signal.aborted) return;
     Object.assign(polling, reply, { request: undefined });
-    tree.wake();
+    engine.wake();
   }
 
   function tick(frame: Frame, env: Env): unknown {
     // The clock's time, not the tree's: an answer grows old during a pause too, though not at a breakpoint.
-    const now = frame.tree.services.clock.now() - frame.tree.services.heldMs;
+    const now = frame.engine.services.unheldClock.now();
     const inputs = { ...frame.inputs };
     let polling = pollings.get(frame.memory as object);
     if (polling === undefined || !areSame(polling.inputs, inputs)) {

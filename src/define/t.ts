@@ -43,7 +43,7 @@ function linked<T>(expected: string, link: PortType<T>["link"], linksReferences 
 function scriptType<T>(compile: (ast: ReturnType<typeof parseScript>, keys: KeyResolver) => (store: Store) => T) {
   const type = linked<() => T>("the text of a script", (text, keys) => {
     const script = compile(parseScript(text), keys);
-    return Object.assign((store: Store) => () => script(store), { script });
+    return (store) => () => script(store);
   });
   return { ...type, textual: true } satisfies PortType<() => T>;
 }

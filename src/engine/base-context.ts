@@ -1,7 +1,7 @@
-import type { Context } from "../define/context.ts";
-import { type HaltCause, readHaltCause } from "./halt-cause.ts";
+import type { Context, TreeView } from "../define/context.ts";
+import type { HaltCause } from "../define/tree-node.ts";
+import { haltCause, NO_HALT } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { nextRandom } from "./random.ts";
 import { NOTED, type TreeState } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
 
@@ -12,17 +12,13 @@ export const NO_PORTS = Object.freeze({});
  * and cost nothing unless they are used.
  */
 export abstract class BaseContext implements Context {
-  readonly tree: TreeState;
-  reason: string | undefined = undefined;
-  cleanups: (() => unknown)[] | undefined = undefined;
+  abstract readonly engine: TreeState;
+  abstract reason: string | undefined;
+  abstract cleanups: (() => unknown)[] | undefined;
   abstract readonly inputs: Context["inputs"];
   abstract readonly outputs: Context["outputs"];
   abstract readonly state: unknown;
   abstract readonly memory: unknown;
-
-  constructor(tree: TreeState) {
-    this.tree = tree;
-  }
 
   /** The node that this context serves. Throws if it may no longer be used. */
   abstract owner(): NodeRecord;
@@ -37,11 +33,20 @@ export abstract class BaseContext implements Context {
 
   get now(): number {
     this.owner();
-    return this.tree.now();
+    return this.engine.readTime(true);
+  }
+
+  get tree(): TreeView {
+    return this.engine.view;
+  }
+
+  get versionOf(): Context["versionOf"] {
+    return (port) => this.engine.versions[this.owner().bindings.find(({ name }) => name === port)?.slot ?? -1] ?? 0;
   }
 
   get haltCause(): HaltCause | undefined {
-    return this.tree.current === this.owner().index ? readHaltCause(this.tree) : undefined;
+    const { current, haltCode } = this.engine;
+    return current === this.owner().index && haltCode !== NO_HALT ? haltCause(this.engine, haltCode) : undefined;
   }
 
   get defer(): Context["defer"] {
@@ -61,28 +66,28 @@ export abstract class BaseContext implements Context {
 
   get wake(): Context["wake"] {
     return () => {
-      if (this.isLive()) this.tree.wake();
+      if (this.isLive()) this.engine.wake();
     };
   }
 
   get tickAgain(): Context["tickAgain"] {
     return () => {
-      if (this.isLive()) this.tree.lazyServices?.driver?.tickAgain();
+      if (this.isLive()) this.engine.lazyServices?.driver?.tickAgain();
     };
   }
 
   get wakeAt(): Context["wakeAt"] {
     return (time) => {
-      if (this.isLive()) this.tree.lazyServices?.driver?.wakeAt(time);
+      if (this.isLive()) this.engine.lazyServices?.driver?.wakeAt(time);
     };
   }
 
   get reached(): Context["reached"] {
     return (time) => {
       const node = this.owner();
-      const services = this.tree.lazyServices;
+      const services = this.engine.lazyServices;
       if (services?.isDue !== undefined) return services.isDue(time, node);
-      if (this.tree.now() >= time) return true;
+      if (this.engine.readTime(false) >= time) return true;
       if (services?.driver !== undefined) this.wakeAt(time);
       return false;
     };
@@ -91,21 +96,21 @@ export abstract class BaseContext implements Context {
   get random(): Context["random"] {
     return () => {
       this.owner();
-      return nextRandom(this.tree);
+      return this.engine.services.random();
     };
   }
 
   get report(): Context["report"] {
     return (message) => {
       const node = this.owner();
-      this.tree.report({ kind: "node", node, message: `${node.path}: ${message}` });
+      this.engine.report({ kind: "node", node, message: `${node.path}: ${message}` });
     };
   }
 
   /** Runs the cleanups, last first. */
   release(node: NodeRecord): void {
     for (let cleanup = this.cleanups?.pop(); cleanup !== undefined; cleanup = this.cleanups?.pop()) {
-      trackWindDown(this.tree, node, this.tree.attempt(node, call, cleanup, undefined));
+      trackWindDown(this.engine, node, this.engine.attempt(node, call, cleanup, undefined));
     }
     this.cleanups = undefined;
   }
@@ -120,10 +125,10 @@ export abstract class BaseContext implements Context {
     this.cleanups.push(cleanup);
   }
 
-  /** Takes an instant node off the quick path, which looks at neither the reason nor the cleanups. */
+  /** Unless it is told so, an instant node's tick looks at neither the reason nor the cleanups. */
   protected note(): void {
     this.owner();
-    this.tree.mode |= NOTED;
+    this.engine.mode |= NOTED;
   }
 }
 
@@ -140,8 +145,17 @@ export function usedTooLate(who: string): Error {
 
 /** The one context of all of a tree's instant nodes that have no ports, state or memory. */
 export class SharedContext extends BaseContext {
+  readonly engine: TreeState;
+  reason: BaseContext["reason"] = undefined;
+  cleanups: BaseContext["cleanups"] = undefined;
+
+  constructor(tree: TreeState) {
+    super();
+    this.engine = tree;
+  }
+
   owner(): NodeRecord {
-    const node = this.tree.blueprint.records[this.tree.current];
+    const node = this.engine.records[this.engine.current];
     if (node === undefined || node.frameSlot >= 0 || node.activationSlot >= 0) {
       throw usedTooLate("a condition or a sync action");
     }

@@ -1,6 +1,7 @@
 import type { Context } from "../define/context.ts";
-import { LogicError, messageOf } from "../define/errors.ts";
+import { LogicError } from "../define/errors.ts";
 import { freeze } from "../model/plain-data.ts";
+import { messageOf } from "../model/text.ts";
 import { BaseContext, NO_PORTS, usedTooLate } from "./base-context.ts";
 import { ACTION, type Binding, type NodeRecord, SYNC_ACTION } from "./node-record.ts";
 import type { OutputOwner } from "./port-views.ts";
@@ -19,12 +20,9 @@ export const lacksInput = (tree: TreeState, { requiredSlots }: NodeRecord): bool
   return false;
 };
 
-export function describeMissing({ name, key }: Binding): string {
-  return `its input "${name}" is missing: ${key === undefined ? "the node is not given that port" : `the entry {${key}} is not set`}`;
-}
-
 /** What one tree keeps for a node with ports, state or memory. For an instant node it is also the context. */
 export class Frame extends BaseContext implements OutputOwner {
+  readonly engine: TreeState;
   readonly node: NodeRecord;
   readonly bindings: readonly Binding[];
   private readonly slots: readonly number[];
@@ -34,60 +32,67 @@ export class Frame extends BaseContext implements OutputOwner {
   private readonly constants: readonly unknown[];
   readonly inputs: Context["inputs"];
   readonly outputs: Context["outputs"];
+  reason: BaseContext["reason"] = undefined;
+  cleanups: BaseContext["cleanups"] = undefined;
   state: unknown = undefined;
   memory: unknown;
-  /** By port: what a required input's entry held at the start. */
-  held: unknown[] | undefined = undefined;
+  /** For each of the node's `required` inputs: what its entry held at the start. */
+  readonly held: unknown[];
   /** By port: the text that was last read from an entry, and what it was converted to. */
   private parsed: { text: string; value: unknown }[] | undefined = undefined;
 
   constructor(tree: TreeState, node: NodeRecord) {
-    super(tree);
+    super();
     const { views } = node;
+    this.engine = tree;
     this.node = node;
     this.slots = node.portSlots;
     this.bindings = node.bindings;
     this.caller = node.form === ACTION ? -1 : node.index;
     this.constants = node.bindings.map(({ link, constant }) => (link === undefined ? constant : link(tree)));
+    this.held = node.required.map(() => undefined);
     this.inputs = views?.inputs(this) ?? NO_PORTS;
     this.outputs = views?.outputs(this) ?? NO_PORTS;
     this.memory = node.behavior.memory?.();
   }
 
   owner(): NodeRecord {
-    if (this.tree.current !== this.caller && this.caller >= 0) throw usedTooLate(this.node.path);
+    if (this.engine.current !== this.caller && this.caller >= 0) throw usedTooLate(this.node.path);
     return this.node;
   }
 
-  /** The first required input that has no value. */
-  missingInput(): Binding | undefined {
-    return lacksInput(this.tree, this.node) ? this.findMissing() : undefined;
-  }
-
-  private findMissing(): Binding | undefined {
-    return this.node.required.find((binding) => binding.slot < 0 || isUnset(binding, this.tree.read(binding.slot)));
+  /** Which required input has no value, in words, if any. */
+  missingInput(): string | undefined {
+    const missing = this.node.required.find((each) => each.slot < 0 || isUnset(each, this.engine.read(each.slot)));
+    if (missing === undefined) return undefined;
+    const { name, key } = missing;
+    return `its input "${name}" is missing: ${key === undefined ? "the node is not given that port" : `the entry {${key}} is not set`}`;
   }
 
   /** For a node other than an action, a missing input is an error: FAILURE could be inverted. */
   requireInputs(): void {
     const missing = this.missingInput();
-    if (missing !== undefined) throw new LogicError(this.node, `cannot run, since ${describeMissing(missing)}.`);
+    if (missing !== undefined) throw new LogicError(this.node, `cannot run, since ${missing}.`);
   }
 
-  renew(): void {
-    const { makeState } = this.node;
-    if (makeState !== undefined) this.state = makeState();
-  }
-
-  /** Keeps the values of the required inputs, to read if their entries are unset later. */
-  holdInputs(): void {
-    if (this.node.required.length === 0) return;
-    this.held ??= this.bindings.map(() => undefined);
-    for (let index = 0; index < this.bindings.length; index++) {
-      const { slot, port } = this.bindings[index];
-      const value = slot >= 0 && port.need === "required" ? this.tree.read(slot) : undefined;
+  /** Keeps the values of the required inputs, to read if their entries are unset later. Says whether all surely have one. */
+  holdInputs(): boolean {
+    const { requiredSlots } = this.node;
+    let hasAll = true;
+    for (let index = 0; index < requiredSlots.length; index++) {
+      const value = requiredSlots[index] < 0 ? undefined : this.engine.read(requiredSlots[index]);
       if (value !== undefined) this.held[index] = value;
+      if (value === undefined || (typeof value === "string" && value.length === 0)) hasAll = false;
     }
+    return hasAll;
+  }
+
+  presentInputs(): Record<string, unknown> {
+    const pairs = this.bindings.map(({ name, slot, port }, index) => {
+      if (port.direction === "output") return [];
+      return [[name, slot < 0 ? this.constants[index] : this.convertInput(index, this.engine.read(slot))]];
+    });
+    return Object.fromEntries(pairs.flat());
   }
 
   input(index: number): unknown {
@@ -99,13 +104,13 @@ export class Frame extends BaseContext implements OutputOwner {
   numberInput(index: number): number {
     this.owner();
     const slot = this.slots[index];
-    return slot < 0 ? this.node.portNumbers[index] : this.tree.numbers[slot];
+    return slot < 0 ? this.node.portNumbers[index] : this.engine.numbers[slot];
   }
 
   rawInput(index: number): unknown {
     this.owner();
     const slot = this.slots[index];
-    return slot < 0 ? this.constants[index] : this.tree.read(slot);
+    return slot < 0 ? this.constants[index] : this.engine.read(slot);
   }
 
   /** Converts what `rawInput` gave for the port's type. */
@@ -113,7 +118,9 @@ export class Frame extends BaseContext implements OutputOwner {
     const binding = this.bindings[index];
     const { type } = binding.port;
     if (binding.slot < 0) return raw;
-    const value = isUnset(binding, raw) ? this.held?.[index] : (this.tree.spelling(binding.slot, type) ?? raw);
+    const value = isUnset(binding, raw)
+      ? this.held[this.node.required.indexOf(binding)]
+      : (this.engine.spelling(binding.slot, type) ?? raw);
     if (value === undefined) return this.constants[index];
     try {
       return typeof value === "string" ? this.parse(index, value) : type.accept(value);
@@ -126,7 +133,7 @@ export class Frame extends BaseContext implements OutputOwner {
   private parse(index: number, text: string): unknown {
     this.parsed ??= [];
     if (this.parsed[index]?.text !== text) {
-      const { tree, node } = this;
+      const { engine: tree, node } = this;
       const { type } = this.bindings[index].port;
       const value = type.link ? type.link(text, tree.resolver(node.scope))(tree) : type.parse(text, node.scope.enums);
       this.parsed[index] = { text, value: freeze(value) };
@@ -139,7 +146,7 @@ export class Frame extends BaseContext implements OutputOwner {
     const target = this.slots[index];
     // An instant node holds no inputs at its start, since only its own write can unset one.
     if (value === undefined && this.node.form <= SYNC_ACTION) this.holdInputs();
-    if (target >= 0) this.tree.write(target, value);
+    if (target >= 0) this.engine.write(target, value);
   }
 
   readOutput(index: number): unknown {
@@ -147,13 +154,13 @@ export class Frame extends BaseContext implements OutputOwner {
   }
 }
 
-/** The frame of a leaf that has one, made when it is first needed. */
+/** The frame of a node that has one, made when it is first needed. */
 export const frameOf = (tree: TreeState, node: NodeRecord): Frame => {
   return (tree.frames[node.frameSlot] as Frame | undefined) ?? makeFrame(tree, node);
 };
 
 function makeFrame(tree: TreeState, node: NodeRecord): Frame {
-  const frame = new Frame(tree, node);
+  const frame = new node.Frame(tree, node);
   tree.frames[node.frameSlot] = frame;
   return frame;
 }

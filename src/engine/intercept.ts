@@ -1,10 +1,12 @@
 import { wrongAnswer } from "../define/answers.ts";
+import { matches, type Selector, type TreeNode } from "../define/tree-node.ts";
 import { type Code, codeOf, IDLE, type Result, RUNNING, STATUSES, type TickResult } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
-import { resetNode } from "./halt.ts";
+import { haltNode } from "./halt.ts";
 import { BY_INTERCEPTION, haltCode } from "./halt-cause.ts";
-import { matches, type NodeRecord, type Selector, type TreeNode } from "./node-record.ts";
-import { type Meter, PROBED, type TreeState } from "./tree-state.ts";
+import type { NodeRecord } from "./node-record.ts";
+import type { Meter } from "./services.ts";
+import { PROBED, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { statusOf } from "./word.ts";
 
@@ -33,7 +35,7 @@ export function setMeter(tree: TreeState, meter: Meter | undefined): void {
 }
 
 export function addInterceptor(tree: TreeState, selector: Selector, hooks: Interceptor): () => void {
-  const { records } = tree.blueprint;
+  const { records } = tree;
   const nodes = new Set(records.filter((node) => matches(selector, node)));
   if (nodes.size === 0 && typeof selector === "string") {
     const hint = didYouMean(selector, new Set(records.flatMap(({ id, name }) => [id, name])));
@@ -52,6 +54,7 @@ export function addInterceptor(tree: TreeState, selector: Selector, hooks: Inter
 /** Asks the `before` hooks, if `status` is IDLE, or else the `after` hooks. Returns the status that then holds. */
 export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code {
   let result = status;
+  if (status !== IDLE) tree.services.meter?.lap(node);
   for (const { nodes, hooks } of tree.services.interceptions) {
     if (!nodes.has(node)) continue;
     tree.current = node.index;
@@ -61,7 +64,7 @@ export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code
       throw wrongAnswer(node, answer, "a result or nothing from an interceptor");
     }
     if (replacement === result) continue;
-    if (result <= RUNNING && statusOf(tree, node) === RUNNING) resetNode(tree, node, haltCode(BY_INTERCEPTION, node));
+    if (result <= RUNNING && statusOf(tree, node) === RUNNING) haltNode(tree, node, haltCode(BY_INTERCEPTION, node));
     result = giveVerdict(tree, node, replacement, "an interceptor replaced its result");
   }
   if (result <= RUNNING) tree.stopIfAsked();

@@ -1,55 +1,40 @@
-import { type Code, FAILURE, IDLE, RUNNING, SUSPENDED } from "../model/status.ts";
-import { emit, emitEnd } from "../run/observers.ts";
+import type { Code } from "../model/status.ts";
+import { FAILURE, IDLE, RUNNING } from "../model/status.ts";
 import { Activation, landPendingOutputs } from "./activation.ts";
 import type { Frame } from "./frame.ts";
-import { haltAction, resetNode } from "./halt.ts";
-import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode } from "./halt-cause.ts";
-import { GENERAL, type NodeRecord, SERIES } from "./node-record.ts";
-import { runSeries } from "./series.ts";
+import { haltNode, resetNode } from "./halt.ts";
+import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./halt-cause.ts";
+import type { JournalReader } from "./journal.ts";
+import { Excuser, Journal } from "./journal.ts";
+import type { NodeRecord } from "./node-record.ts";
 import { tickNode } from "./tick.ts";
-import {
-  BUSY,
-  EVENTFUL,
-  FAILED,
-  OBSERVED,
-  OUTPUTS_PENDING,
-  PAUSED,
-  PAUSING,
-  STOPPING,
-  type TreeState,
-} from "./tree-state.ts";
-import { forgetOverdue, trackWindDown } from "./wind-down.ts";
-import { markFinished, statusOf } from "./word.ts";
+import { BUSY, FAILED, OUTPUTS_PENDING, PAUSED, PAUSING, STOPPING, TIMED, type TreeState } from "./tree-state.ts";
+import { forgetOverdue } from "./wind-down.ts";
+import { SUSPENDED, statusOf } from "./word.ts";
 
-// What a caller can do to a whole tree: tick, halt, reset, pause and resume it.
+// What a caller can do to a whole tree: tick, halt, reset, pause, resume and follow it.
 
-export const tickTree = (tree: TreeState): Code => {
-  const { root } = tree;
-  if ((tree.mode & (BUSY | PAUSED | OUTPUTS_PENDING | OBSERVED)) !== 0) {
+/** `clockTime` is a reading of the tree's clock that the caller has just made. */
+export const tickTree = (tree: TreeState, clockTime?: number): Code => {
+  const { root, mode } = tree;
+  if ((mode & (BUSY | PAUSED)) !== 0) {
     refuseIfBusy(tree, "tick");
-    if ((tree.mode & PAUSED) !== 0) return statusOf(tree, root);
-    if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
-    stampTime(tree);
+    return statusOf(tree, root);
   }
-  tree.mode = (tree.mode | BUSY) & ~FAILED;
+  tree.mode = (mode | BUSY) & ~FAILED;
   tree.ticks++;
   tree.verdict = -1;
+  if (tree.journal !== undefined) tree.journal.open(clockTime);
+  if ((mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
   let status = IDLE;
   try {
-    const isPlain = root.form === SERIES && root.route !== GENERAL && (tree.mode & EVENTFUL) === 0;
-    status = isPlain ? runSeries(tree, root) : tickNode(tree, root);
-    if (status !== RUNNING) {
-      if (isPlain) markFinished(tree, root, status);
-      resetNode(tree, root, -1);
-      if (status === FAILURE) tree.mode |= FAILED;
-    }
+    status = tickNode(tree, root);
+    if (status !== RUNNING) resetNode(tree, root, NO_HALT);
+    if (status === FAILURE) tree.mode |= FAILED;
   } catch (thrown) {
     tree.catchThrow(thrown);
   }
-  if ((tree.mode & (EVENTFUL | PAUSING)) !== 0) return leave(tree, status);
-  tree.current = -1;
-  tree.mode &= ~BUSY;
-  return status;
+  return leave(tree, status);
 };
 
 export function refuseIfBusy(tree: TreeState, method: string): void {
@@ -57,28 +42,36 @@ export function refuseIfBusy(tree: TreeState, method: string): void {
   throw new Error(`${method}() was called within a tick or a halt of the same tree. Call it after that has returned.`);
 }
 
-function stampTime(tree: TreeState): void {
-  if ((tree.mode & OBSERVED) !== 0) tree.services.eventTime = tree.now();
-}
+/** Ends a tick, given its status, or anything else. The journal's readers may still ask for a stop. IDLE is a stop. */
+const leave = (tree: TreeState, status: Code | undefined): Code => {
+  if (tree.journal !== undefined) tree.journal.drain();
+  if ((tree.mode & (STOPPING | PAUSING)) !== 0) return stop(tree, status);
+  rest(tree, status);
+  return status ?? RUNNING;
+};
 
-/** Ends a tick, given its status, or a halt: does what was asked within it, and throws its fault. IDLE is a stop. */
-function leave(tree: TreeState, status?: Code): Code {
-  const { root } = tree;
-  if ((tree.mode & (PAUSING | STOPPING)) === PAUSING) suspendActions(tree);
+const rest = (tree: TreeState, status: Code | undefined): void => {
+  tree.current = -1;
+  tree.mode &= ~(BUSY | STOPPING | PAUSING | TIMED);
+  if (tree.journal !== undefined) tree.journal.rest(status);
+};
+
+/** Does the halt or the pause that was asked for, and throws the tick's fault. */
+function stop(tree: TreeState, status: Code | undefined): Code {
+  const { root, lazyServices } = tree;
+  if ((tree.mode & STOPPING) === 0) suspendActions(tree);
   const stopped = (tree.mode & STOPPING) !== 0;
   if (stopped) {
-    const thrower = tree.lazyServices?.fault?.node;
+    const thrower = lazyServices?.fault?.node;
     resetNode(tree, root, haltCode(thrower === undefined ? BY_CALLER : BY_ERROR, thrower ?? root));
     if (status !== undefined) tree.mode &= ~FAILED;
+    tree.journal?.drain();
   }
   const fault = tree.lazyServices?.fault;
   if (fault !== undefined) tree.services.fault = undefined;
-  tree.current = -1;
-  tree.mode &= ~(BUSY | STOPPING | PAUSING);
-  const result = stopped ? IDLE : (status ?? RUNNING);
-  if ((tree.mode & OBSERVED) !== 0) emitEnd(tree, status === undefined ? undefined : result);
+  rest(tree, stopped && status !== undefined ? IDLE : status);
   if (fault !== undefined) throw fault.error;
-  return result;
+  return stopped ? IDLE : (status ?? RUNNING);
 }
 
 /** Halts or pauses now or, within a tick, once the present callback has returned. */
@@ -86,10 +79,30 @@ function interrupt(tree: TreeState, request: number): void {
   tree.mode |= request;
   if ((tree.mode & BUSY) !== 0) return;
   tree.mode |= BUSY;
-  stampTime(tree);
+  tree.journal?.open(undefined);
   const driver = tree.lazyServices?.driver;
-  if (driver === undefined) leave(tree);
-  else driver.interrupting(() => leave(tree) === IDLE, request === STOPPING);
+  if (driver?.interrupting === undefined) leave(tree, undefined);
+  else driver.interrupting(() => leave(tree, undefined) === IDLE, request === STOPPING);
+}
+
+/** Hands the journal's readers all that has happened, without waiting for the end of a tick. */
+export function flushJournal(tree: TreeState): void {
+  if ((tree.mode & BUSY) !== 0) tree.journal?.drain();
+  else if (tree.journal?.unwritten.size) interrupt(tree, 0);
+}
+
+/** Gives the reader that `make` returns all that happens from now on. Returns the function that stops it. */
+export function readJournal(tree: TreeState, make: (excuser: Excuser) => JournalReader): () => void {
+  flushJournal(tree);
+  const excuser = new Excuser(tree);
+  const reader = make(excuser);
+  const journal = tree.journal ?? new Journal(tree);
+  journal.setReaders([...journal.readers, reader]);
+  return () => {
+    flushJournal(tree);
+    excuser.isStopped = true;
+    tree.journal?.setReaders(tree.journal.readers.filter((other) => other !== reader));
+  };
 }
 
 export function haltTree(tree: TreeState): void {
@@ -106,7 +119,7 @@ export function resetTree(tree: TreeState): void {
     tree.mode &= ~FAILED;
     forgetOverdue(tree);
     resumeTree(tree);
-    for (const { frameSlot, behavior } of tree.blueprint.records) {
+    for (const { frameSlot, behavior } of tree.records) {
       const frame = tree.frames[frameSlot] as Frame | undefined;
       if (frame !== undefined) frame.memory = behavior.memory?.();
     }
@@ -132,31 +145,25 @@ export function resumeTree(tree: TreeState): void {
 /** Halts the running actions, but leaves them RUNNING for their parents, so that the next tick starts them again. */
 function suspendActions(tree: TreeState): void {
   if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
-  tree.haltCode = haltCode(BY_PAUSE, tree.root);
-  for (const node of tree.blueprint.records) {
+  for (const node of tree.records) {
     const activation = tree.frames[node.activationSlot] as Activation | undefined;
     if (activation === undefined) continue;
     const { onPaused, onInterrupted } = node.behavior;
     // Work that has ended keeps its result for the next tick, but must let go of what it holds now.
     if (activation.settlement !== undefined) activation.end();
-    else if (onPaused !== undefined) trackWindDown(tree, node, tree.attempt(node, onPaused, activation, tree.env));
+    else if (onPaused !== undefined) tree.attempt(node, onPaused, activation, tree.env);
     else if (onInterrupted !== "continue") {
-      haltAction(tree, node);
+      haltNode(tree, node, haltCode(BY_PAUSE, node));
       suspend(tree, node, "a pause");
-      if ((tree.mode & OBSERVED) !== 0) emit(tree, node, RUNNING, IDLE);
     }
   }
-  tree.haltCode = -1;
+  tree.journal?.drain();
 }
 
 /** Marks an action that is no longer at work to start again at its next tick or, if it must not, to fail there. */
 export function suspend(tree: TreeState, node: NodeRecord, interruption: string): void {
   tree.words[node.slot] = RUNNING | SUSPENDED;
   if (node.behavior.onInterrupted !== "fail") return;
-  tree.frames[node.activationSlot] = Activation.settled(
-    tree,
-    node,
-    { answer: "FAILURE" },
-    `it was interrupted by ${interruption}, and must not be repeated`,
-  );
+  const reason = `it was interrupted by ${interruption}, and must not be repeated`;
+  tree.frames[node.activationSlot] = Activation.settled(tree, node, { answer: "FAILURE" }, reason);
 }

@@ -4,32 +4,13 @@ import type { Port } from "../blackboard/ports.ts";
 import type { Scope } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
 import type { Behavior, Callback, Definition, NodeKind } from "../define/definition.ts";
+import type { HaltCause, TreeNode } from "../define/tree-node.ts";
 import type { NodeDescription } from "../model/description.ts";
+import { nameOf } from "../model/description.ts";
 import type { SourcePosition } from "../model/source.ts";
-import { type Code, codeOf, FAILURE, SUCCESS } from "../model/status.ts";
-import type { HaltCause } from "./halt-cause.ts";
+import { type Code, codeOf, FAILURE, RUNNING, SUCCESS } from "../model/status.ts";
+import type { Frame } from "./frame.ts";
 import type { PortViews } from "./port-views.ts";
-import type { TreeState } from "./tree-state.ts";
-
-/** A node of a blueprint, with subtrees expanded. Every tree of that blueprint shares it. */
-export interface TreeNode {
-  /** Its number in depth-first order, from 1, as in BehaviorTree.CPP. */
-  readonly uid: number;
-  /** Its type; for a SubTree, the ID of the tree that it runs. */
-  readonly id: string;
-  /** Its `name` attribute, or else its ID. */
-  readonly name: string;
-  /** The tree's ID and the names down to this node: `Patrol/Sequence/MoveTo`. Namesakes are `MoveTo[2]`… */
-  readonly path: string;
-  readonly kind: NodeKind;
-  readonly isSubtree: boolean;
-  readonly definition: Definition;
-  /** The node as its author wrote it. */
-  readonly description: NodeDescription;
-  readonly position: SourcePosition | undefined;
-  readonly parent: TreeNode | undefined;
-  readonly children: readonly TreeNode[];
-}
 
 /** One port of one node, resolved. */
 export interface Binding {
@@ -59,9 +40,6 @@ export interface Guards {
   _post: Script<unknown>;
 }
 
-/** Ticks a node and returns its status. The caller records a result. */
-export type Runner = (tree: TreeState, node: NodeRecord) => Code;
-
 // How the engine runs a node.
 export const CONDITION = 0;
 export const SYNC_ACTION = 1;
@@ -69,41 +47,22 @@ export const ACTION = 2;
 export const SERIES = 3;
 export const POLICY = 4;
 
-// The shortest way to tick a node while nobody watches.
-/** An instant leaf without a frame, in a row of such in a series. */
-export const BARE_LEAF = 0;
-/** Any other instant leaf with nothing around its call. */
-export const SINGLE_LEAF = 1;
-/** An instant leaf with pre-conditions, or that is a script. */
-export const SCRIPTED_LEAF = 2;
-/** A series of nothing but bare leaves. It is over within its tick, so it needs no word. */
-export const BARE_SERIES = 3;
-export const PLAIN_SERIES = 4;
-export const PLAIN_ACTION = 5;
-export const GENERAL = 6;
-
 const FORMS = { condition: CONDITION, syncAction: SYNC_ACTION, action: ACTION, control: POLICY, decorator: POLICY };
 const NO_SLOTS: readonly number[] = [];
 /** An empty array of the kind that holds objects, like those that replace it. */
 const NONE = [undefined].slice(1) as never[];
-const notSet = (): Code => 0;
 
 /**
  * Every node has this one shape, so the tick reads each field at a fixed offset.
  * Fields with a first value are laid out first, so those that the tick reads have one.
  */
 export class NodeRecord implements TreeNode {
-  route = GENERAL;
   readonly index: number = 0;
-  readonly tick: Callback = notSet;
-  /** Where an instant leaf is called from: see bare-leaves.ts. */
-  site = 0;
+  readonly form: number = 0;
+  readonly tick: Callback = Boolean;
   /** A series walks its children by these links, which is cheaper than indexing. */
   firstChild: NodeRecord | undefined = undefined;
   next: NodeRecord | undefined = undefined;
-  /** Of a bare leaf: the next sibling that is none. */
-  afterBare: NodeRecord | undefined = undefined;
-  readonly form: number = 0;
   /** Where a tree keeps this node's frame, or -1 if it needs none. */
   frameSlot = -1;
   /** Where a tree keeps this node's word. Siblings are neighbours. */
@@ -116,9 +75,12 @@ export class NodeRecord implements TreeNode {
   /** What a series makes of SUCCESS and of FAILURE. */
   readonly onSuccess: Code = 0;
   readonly onFailure: Code = 0;
-  run: Runner = notSet;
-  /** The compiled script, where running it is all that the node does. */
-  script: Script<unknown> = undefined;
+  /** A parent's word while it waits for one child: RUNNING and, if a tick may then pass it by, PASSING. */
+  runningWord = RUNNING;
+  /** Where a tree keeps the index of the node below this one at which a tick resumes; or -1. */
+  resumeSlot = -1;
+  /** It is a policy that `waits`, and none of its inputs can change meanwhile. */
+  waits = false;
   /** The slots of `required`, or -1 for a port that has no entry. */
   requiredSlots: readonly number[] = NO_SLOTS;
   /** The slot of each binding. */
@@ -143,7 +105,12 @@ export class NodeRecord implements TreeNode {
   readonly canStart: Callback | undefined;
   readonly onHalted: Callback | undefined;
   readonly makeState: (() => unknown) | undefined;
+  /** It is never tried first. */
   readonly preempts: boolean;
+  readonly hosts: boolean;
+  readonly isDecorator: boolean;
+  /** The class of its frame. */
+  Frame!: typeof Frame;
   readonly behavior: Behavior;
   readonly definition: Definition;
   readonly description: NodeDescription;
@@ -151,7 +118,7 @@ export class NodeRecord implements TreeNode {
   readonly scope: Scope;
   /** The ID of the main tree, which starts every path. */
   private readonly treeId: string;
-  /** A cache for transition.ts. */
+  /** A cache for halt-cause.ts. */
   lastHalt: { code: number; verdict: number; reason: string | undefined; cause: HaltCause } | undefined = undefined;
   private knownName: string | undefined = undefined;
   private childLabels: SiblingLabels | undefined = undefined;
@@ -178,10 +145,10 @@ export class NodeRecord implements TreeNode {
     this.canStart = behavior.canStart;
     this.onHalted = behavior.onHalted;
     this.makeState = behavior.state;
+    this.hosts = behavior.hosts === true;
+    this.isDecorator = definition.kind === "decorator";
     this.preempts =
-      behavior.preempts === true ||
-      behavior.outlastsStart === true ||
-      (behavior.onInterrupted === "fail" && !behavior.onPaused);
+      !this.hosts && Boolean(behavior.preempts || behavior.outlastsStart || behavior.onInterrupted === "fail");
     this.behavior = behavior;
     this.definition = definition;
     this.description = description;
@@ -228,10 +195,6 @@ export class NodeRecord implements TreeNode {
   }
 }
 
-export function nameOf(description: NodeDescription): string {
-  return String(description.attributes.find(({ name }) => name === "name")?.value || description.id);
-}
-
 /** A diagnostic may ask for a label before the later siblings exist, so they are made in turn. */
 class SiblingLabels {
   private readonly labels: string[] = [];
@@ -241,12 +204,4 @@ class SiblingLabels {
     while (this.labels.length <= branch) this.labels.push(this.namesakes.label(siblings[this.labels.length].name));
     return this.labels[branch];
   }
-}
-
-/** Picks nodes by ID, name or path, by definition, or by a test. */
-export type Selector = string | Definition | ((node: TreeNode) => boolean);
-
-export function matches(selector: Selector, node: TreeNode): boolean {
-  if (typeof selector !== "string") return "behavior" in selector ? node.definition === selector : selector(node);
-  return node.id === selector || node.name === selector || (selector.includes("/") && node.path === selector);
 }

@@ -1,55 +1,71 @@
-import { BRANCH_SHIFT, RUNNING } from "../model/status.ts";
-import { resetNode } from "./halt.ts";
+import { RUNNING } from "../model/status.ts";
+import type { Activation } from "./activation.ts";
+import { frameOf } from "./frame.ts";
+import { haltNode } from "./halt.ts";
 import { BY_PREEMPTION, haltCode } from "./halt-cause.ts";
 import { type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { CLEANING_UP, START_FIRST, type TreeState } from "./tree-state.ts";
-import { statusOf } from "./word.ts";
+import { CLEANING_UP, HOSTED, START_FIRST, type TreeState } from "./tree-state.ts";
+import { BRANCH_SHIFT, STATUS_BITS, statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
 // already started in that branch's turn is tried first. Both moments are kept as tick numbers, called stamps.
-// A turn begins when a control ends its tick with another running child than before, or with its first.
+
+// What `displace` does.
+export const ONLY_LOOK = 0;
+export const HALT_UNLESS_TRIED = 1;
+export const HALT_ALL = 2;
 
 export const noteStart = (tree: TreeState, action: NodeRecord): void => {
-  tree.words[action.stampSlot] = tree.ticks;
+  if (action.stampSlot >= 0) tree.words[action.stampSlot] = tree.ticks;
+  if ((tree.mode & HOSTED) !== 0) noteStart(tree.host.engine, tree.host.node);
+};
+
+/** A turn begins when a control ends its tick with another running child than its last `word` had, or with its first. */
+export const noteTurn = (tree: TreeState, control: NodeRecord, branch: number, word: number): void => {
+  if (word >> BRANCH_SHIFT !== branch || (word & STATUS_BITS) !== RUNNING) tree.words[control.stampSlot] = tree.ticks;
 };
 
 /**
- * Halts, innermost first, the RUNNING branches that `action` displaces; with `dryRun` it only looks.
- * Returns whether it left one running because the action is tried first.
+ * Halts, innermost first, the RUNNING branches that `action` displaces, and then those around the node that hosts its
+ * tree. Returns whether it left one running because the action is tried first.
  */
-export const displace = (tree: TreeState, action: NodeRecord, dryRun: boolean): boolean => {
+export const displace = (tree: TreeState, action: NodeRecord, manner: number): boolean => {
   if ((tree.mode & (START_FIRST | CLEANING_UP)) !== 0) return false;
-  const { words } = tree;
   let triedFirst = false;
   for (let contender = action.contender; contender !== undefined; ) {
     const parent = contender.parent as NodeRecord;
-    const running = words[parent.slot] >> BRANCH_SHIFT;
     if (parent.form === POLICY) {
-      triedFirst = displaceChosen(tree, action, contender, dryRun) || triedFirst;
-    } else if (running > contender.branch) {
-      triedFirst = spareOrHalt(tree, action, parent.children[running], dryRun) || triedFirst;
+      const { children } = frameOf(tree, parent) as PolicyFrame;
+      if (children.displaces !== undefined && displaceChosen(tree, action, children.displacedBy(contender), manner)) {
+        triedFirst = true;
+      }
+    } else {
+      const running = tree.words[parent.slot] >> BRANCH_SHIFT;
+      if (running > contender.branch && spareOrHalt(tree, action, parent.children[running], manner)) triedFirst = true;
     }
     contender = parent.contender;
   }
+  tree.current = action.index;
   tree.stopIfAsked();
-  return triedFirst;
+  return ((tree.mode & HOSTED) !== 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
 };
 
-/** The siblings that a control's own `tick` has named. */
-function displaceChosen(tree: TreeState, action: NodeRecord, contender: NodeRecord, dryRun: boolean): boolean {
-  const frame = tree.frames[(contender.parent as NodeRecord).frameSlot] as PolicyFrame;
-  let triedFirst = false;
-  for (const sibling of frame.displacedBy(contender))
-    triedFirst = spareOrHalt(tree, action, sibling, dryRun) || triedFirst;
-  return triedFirst;
+function displaceOutside({ engine, node }: Activation, action: NodeRecord, manner: number): boolean {
+  if (!action.preempts) return displace(engine, node, manner);
+  return manner !== ONLY_LOOK && displace(engine, node, HALT_ALL);
 }
 
-const spareOrHalt = (tree: TreeState, action: NodeRecord, sibling: NodeRecord, dryRun: boolean): boolean => {
+/** The siblings that a control's own `tick` has named. */
+function displaceChosen(tree: TreeState, action: NodeRecord, siblings: readonly NodeRecord[], manner: number): boolean {
+  return siblings.filter((sibling) => spareOrHalt(tree, action, sibling, manner)).length > 0;
+}
+
+const spareOrHalt = (tree: TreeState, action: NodeRecord, sibling: NodeRecord, manner: number): boolean => {
   if (statusOf(tree, sibling) !== RUNNING) return false;
   const { words } = tree;
   const { stampSlot } = sibling.parent as NodeRecord;
-  if (action.stampSlot >= 0 && stampSlot >= 0 && words[action.stampSlot] >= words[stampSlot]) return true;
-  if (!dryRun) resetNode(tree, sibling, haltCode(BY_PREEMPTION, action));
+  if (manner !== HALT_ALL && action.stampSlot >= 0 && words[action.stampSlot] >= words[stampSlot]) return true;
+  if (manner !== ONLY_LOOK) haltNode(tree, sibling, haltCode(BY_PREEMPTION, action));
   return false;
 };

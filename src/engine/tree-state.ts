@@ -1,24 +1,25 @@
+import type { Layout } from "../blackboard/scope.ts";
 import { Store } from "../blackboard/store.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import { type Clock, systemClock } from "../define/clock.ts";
-import { LogicError, messageOf, NodeError } from "../define/errors.ts";
+import type { TreeView } from "../define/context.ts";
+import type { Callback } from "../define/definition.ts";
+import { LogicError, NodeError } from "../define/errors.ts";
 import { type Report, warn } from "../define/report.ts";
-import type { Observer } from "../run/observers.ts";
+import { messageOf } from "../model/text.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
-import type { Interception } from "./intercept.ts";
+import type { Journal } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
-import type { WindDown } from "./wind-down.ts";
+import { Services } from "./services.ts";
 
-// The bits of `mode`. The first four are what a plain tick can leave out, and it asks for them all at once.
-export const OBSERVED = 1;
+// The bits of `mode`.
 /** Interceptors or a meter see each node's tick. */
-export const PROBED = 2;
+export const PROBED = 1;
 /** An error or `halt()` ends this tick as soon as the present callback returns. */
-export const STOPPING = 4;
+export const STOPPING = 2;
 /** The present instant node has called `fail` or `defer`. */
-export const NOTED = 8;
-export const EVENTFUL = OBSERVED | PROBED | STOPPING | NOTED;
+export const NOTED = 4;
+/** The journal has a prompt reader. */
+export const PROMPT = 8;
 /** A tick or a halt is under way. */
 export const BUSY = 16;
 export const START_FIRST = 32;
@@ -31,54 +32,23 @@ export const CLEANING_UP = 512;
 export const PAUSING = 1024;
 /** The last tick ended in FAILURE. */
 export const FAILED = 2048;
+/** A node has read the clock in this tick. */
+export const TIMED = 4096;
+/** The tree is the work of another tree's action. */
+export const HOSTED = 8192;
+/** An action may have a wind-down to wait for. */
+export const MAY_WAIT = WINDING_DOWN | HOSTED;
+/** A tick passes no node by. */
+export const WALKING = PROBED | CLEANING_UP;
 
-/** Whatever ticks the tree: a run loop, or the node that holds it. */
-export interface Driver {
-  /** Asks for a tick at once. */
-  wake(): void;
-  /** Asks for a tick at the usual pace. */
-  tickAgain(): void;
-  /** Asks for a tick at this time of the tree. Only an `action`'s request outlasts the next tick. */
-  wakeAt(time: number, action?: Activation): void;
-  /** Wraps a pause or a halt by the caller. `interrupt` says whether the tree has stopped, as it may in a pause too. */
-  interrupting(interrupt: () => boolean, isHalt: boolean): void;
-  /** A debugger held this tick for so long. */
-  held?(ms: number): void;
-}
-
-/** Finds where a tick's time goes. */
-export interface Meter {
-  /** The time since the last lap was this node's. */
-  lap(node: NodeRecord): void;
-}
-
-/** What most trees in a crowd never need, apart so that they stay small. */
-export class Services {
-  clock: Clock = systemClock;
-  /** The clock's time less the tree's. */
-  timeOffset = 0;
-  /** The tree's time, while it stands still. */
-  frozenAt: number | undefined = undefined;
-  /** How long debuggers have held its ticks, in all. */
-  heldMs = 0;
-  /** Replaces the test of `context.reached`, for tools that explore a tree. */
-  isDue: ((time: number, node: NodeRecord) => boolean) | undefined = undefined;
-  seed: number | undefined = undefined;
-  windDownMs = 5000;
-  windDowns: WindDown[] = [];
-  settlers: (() => void)[] = [];
-  onReport: (report: Report) => void = warn;
-  observers: readonly Observer[] = [];
-  /** The time that this tick's or halt's transitions carry. */
-  eventTime = 0;
-  interceptions: readonly Interception[] = [];
-  meter: Meter | undefined = undefined;
-  driver: Driver | undefined = undefined;
-  /** The tree that a node of this one is ticking now. A halt stops its tick too. */
-  guest: TreeState | undefined = undefined;
-  /** Outputs written between ticks, by slot. */
-  pendingOutputs: Map<Activation, Map<number, unknown>> | undefined = undefined;
-  fault: { readonly node: NodeRecord; readonly error: NodeError } | undefined = undefined;
+/** What the trees of one blueprint share. */
+export interface Program {
+  readonly id: string;
+  readonly records: readonly NodeRecord[];
+  readonly layout: Layout;
+  /** What a new tree copies. */
+  readonly blankWords: readonly number[];
+  readonly blankFrames: readonly undefined[];
 }
 
 /** Thrown through the controls to end a tick. The fault, if there is one, is in the tree. */
@@ -94,26 +64,31 @@ export class TreeState extends Store {
   /** The node whose answer is on its way up the tree: see verdict.ts. */
   verdict = -1;
   ticks = 0;
-  /** A word for each node, then the stamps of preemption.ts. */
+  /** A word for each node, then the stamps of preemption.ts and the places at which a tick resumes. */
   readonly words: number[];
   readonly frames: (BaseContext | undefined)[];
+  journal: Journal | undefined = undefined;
   readonly env: unknown;
   readonly root: NodeRecord;
+  readonly records: readonly NodeRecord[];
   /** The context of all instant nodes that need no frame. */
   context!: BaseContext;
-  readonly blueprint: Blueprint<never>;
+  /** The tree as its nodes see it. */
+  view!: TreeView;
+  readonly program: Program;
   reason: string | undefined = undefined;
-  /** Why nodes are being halted: see transition.ts. */
+  /** Why the node whose callback is running is being halted: see halt-cause.ts. */
   haltCode = -1;
   lazyServices: Services | undefined = undefined;
 
-  constructor(blueprint: Blueprint<never>, env: unknown) {
-    super(blueprint.layout);
-    this.words = blueprint.blankWords.slice();
-    this.frames = blueprint.blankFrames.length === 0 ? NO_FRAMES : blueprint.blankFrames.slice();
+  constructor(program: Program, env: unknown) {
+    super(program.layout);
+    this.words = program.blankWords.slice();
+    this.frames = program.blankFrames.length === 0 ? NO_FRAMES : program.blankFrames.slice();
     this.env = env;
-    this.root = blueprint.records[0];
-    this.blueprint = blueprint;
+    this.root = program.records[0];
+    this.records = program.records;
+    this.program = program;
   }
 
   get services(): Services {
@@ -121,10 +96,22 @@ export class TreeState extends Store {
     return this.lazyServices;
   }
 
-  now(): number {
-    const services = this.lazyServices;
-    if (services === undefined) return systemClock.now();
-    return services.frozenAt ?? services.clock.now() - services.timeOffset;
+  /** Of a tree that is HOSTED. */
+  get host(): Activation {
+    return this.services.host as Activation;
+  }
+
+  now(clockTime?: number): number {
+    const { services } = this;
+    return services.frozenAt ?? (clockTime ?? services.clock.now()) - services.timeOffset;
+  }
+
+  /** The time for a node. Unless it must be `fresh`, a reading that a node has made in this tick will do. */
+  readTime(fresh: boolean): number {
+    const { services, mode } = this;
+    if (fresh || (mode & TIMED) === 0) services.seenTime = this.now();
+    if ((mode & BUSY) !== 0) this.mode |= TIMED;
+    return services.seenTime;
   }
 
   /** Lets the tree's time run on from `time`. */
@@ -132,6 +119,17 @@ export class TreeState extends Store {
     const { services } = this;
     services.frozenAt = undefined;
     services.timeOffset = services.clock.now() - time;
+  }
+
+  /** Calls a leaf, or a parent that is being halted. */
+  call(callback: Callback, context: BaseContext): unknown {
+    if ((this.mode & PROMPT) !== 0) (this.journal as Journal).publish();
+    return callback(context, this.env);
+  }
+
+  writeFromOutside(slot: number, value: unknown): void {
+    this.write(slot, value);
+    if ((this.mode & BUSY) === 0) this.lazyServices?.driver?.tickAgain();
   }
 
   wake(): void {
@@ -153,13 +151,14 @@ export class TreeState extends Store {
     const isOurs = thrown instanceof LogicError && thrown.path === node.path;
     const error = isOurs ? thrown : new NodeError(node, `threw: ${messageOf(thrown)}`, { cause: thrown });
     const { services } = this;
+    this.journal?.error(node, error);
     if (services.fault === undefined) services.fault = { node, error };
     else services.fault.error.suppressed.push(error);
   }
 
   /** As `blame`, for the node whose callback was running. Returns what to throw on. */
   catchThrow(thrown: unknown): Error {
-    const node = this.blueprint.records[Math.max(this.current, 0)];
+    const node = this.records[Math.max(this.current, 0)];
     this.blame(node, thrown);
     // An instant node that threw may never have been marked RUNNING, so no halt would reach its cleanups.
     if ((this.mode & NOTED) !== 0) this.releaseInstant(node);

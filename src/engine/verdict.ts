@@ -1,5 +1,6 @@
+import type { TreeNode } from "../define/tree-node.ts";
 import { type Code, FAILURE, IDLE, STATUSES, type Status } from "../model/status.ts";
-import type { NodeRecord, TreeNode } from "./node-record.ts";
+import type { NodeRecord } from "./node-record.ts";
 import type { TreeState } from "./tree-state.ts";
 
 // A verdict says which node gave the answer that is on its way up the tree. It is one small integer, so that a tick
@@ -45,7 +46,7 @@ export interface Verdict {
 export function readVerdict(tree: TreeState, verdict = tree.verdict, reason = tree.reason): Verdict | undefined {
   if (verdict < 0) return undefined;
   return {
-    node: tree.blueprint.records[verdictIndex(verdict)],
+    node: tree.records[verdictIndex(verdict)],
     status: STATUSES[verdict & STATUS_MASK],
     reason: hasReason(verdict) ? reason : undefined,
   };
@@ -68,7 +69,7 @@ export interface Failure {
 }
 
 export function readFailure(tree: TreeState): Failure {
-  const { node, status, reason } = readVerdict(tree) ?? { node: tree.blueprint.records[0], status: "FAILURE" };
+  const { node, status, reason } = readVerdict(tree) ?? { node: tree.records[0], status: "FAILURE" };
   const turned = status === "FAILURE" ? reason : `it ${VERBS[status]}, which a node above it turns into FAILURE`;
   return { node, name: node.name, path: node.path, reason: turned };
 }

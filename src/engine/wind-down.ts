@@ -1,80 +1,75 @@
-import { messageOf } from "../define/errors.ts";
+import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
-import { clockWithoutHolds } from "./hold.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { type TreeState, WINDING_DOWN } from "./tree-state.ts";
+import { CLEANING_UP, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 
 /** Work that a node left behind when it ended. */
 export interface WindDown {
   readonly node: NodeRecord;
   readonly limitMs: number;
-  /** Resolves when the work has settled, however late. */
-  readonly done: Promise<void>;
-  overdue: boolean;
 }
+
+/** A tree's wind-downs, each with the node that stands for it there: its own, or the one that hosts its tree. */
+export interface WindDowns {
+  readonly inTime: Map<WindDown, NodeRecord>;
+  readonly overdue: Map<WindDown, NodeRecord>;
+  readonly settlers: (() => void)[];
+}
+
+type Stage = "inTime" | "overdue";
 
 /** If `leftover` is a promise, later actions wait for it. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown): void {
   if (!isThenable(leftover)) return;
   const { services } = tree;
   const limitMs = node.behavior.windDownMs ?? services.windDownMs;
-  const cancelTimer = clockWithoutHolds(services).schedule(() => {
-    windDown.overdue = true;
+  const windDown = { node, limitMs };
+  const cancelTimer = services.unheldClock.schedule(() => {
     const message = `${node.path} is still winding down after ${limitMs} ms. Make it stop sooner, or raise windDownMs.`;
     tree.report({ kind: "wind-down-overdue", node, message });
-    changed(tree, services.windDowns);
+    move(tree, node, windDown, "overdue");
   }, limitMs);
   const settle = (): void => {
     cancelTimer();
-    changed(
-      tree,
-      services.windDowns.filter((other) => other !== windDown),
-    );
+    move(tree, node, windDown, undefined);
   };
-  const done = Promise.resolve(leftover).then(settle, (error) => {
-    tree.report({
-      kind: "wind-down-failed",
-      node,
-      error,
-      message: `${node.path} failed to wind down: ${messageOf(error)}`,
-    });
+  Promise.resolve(leftover).then(settle, (error) => {
+    const message = `${node.path} failed to wind down: ${messageOf(error)}`;
+    tree.report({ kind: "wind-down-failed", node, error, message });
     settle();
   });
-  const windDown: WindDown = { node, limitMs, done, overdue: false };
-  services.windDowns.push(windDown);
-  tree.mode |= WINDING_DOWN;
+  move(tree, node, windDown, "inTime");
 }
 
-function changed(tree: TreeState, windDowns: WindDown[]): void {
+/** Takes a wind-down to its next stage, or to its end, in `tree` and in each tree that hosts it. */
+function move(tree: TreeState, node: NodeRecord, windDown: WindDown, stage: Stage | undefined): void {
   const { services } = tree;
-  services.windDowns = windDowns;
-  if (windDowns.length === 0) tree.mode &= ~WINDING_DOWN;
-  if (!isWindingDown(tree)) for (const resolve of services.settlers.splice(0)) resolve();
-  tree.wake();
+  services.windDowns ??= { inTime: new Map(), overdue: new Map(), settlers: [] };
+  const { windDowns, host } = services;
+  windDowns.inTime.delete(windDown);
+  windDowns.overdue.delete(windDown);
+  if (stage !== undefined) windDowns[stage].set(windDown, node);
+  takeStock(tree, windDowns);
+  if (stage !== "inTime") tree.wake();
+  if (host !== undefined) move(host.engine, host.node, windDown, stage);
 }
 
-/** A promise for all the work that actions would wait for, overdue or not, if there is any. */
-export function allSettled(tree: TreeState): Promise<unknown> | undefined {
-  const awaited = tree.services.windDowns.filter(({ node }) => node.behavior.windDown !== false);
-  return awaited.length === 0 ? undefined : Promise.all(awaited.map(({ done }) => done));
-}
-
-/** Whether `settled()` would wait. */
-function isWindingDown(tree: TreeState): boolean {
-  return (tree.mode & WINDING_DOWN) !== 0 && tree.services.windDowns.some(({ overdue }) => !overdue);
+function takeStock(tree: TreeState, { inTime, overdue, settlers }: WindDowns): void {
+  tree.mode = inTime.size + overdue.size > 0 ? tree.mode | WINDING_DOWN : tree.mode & ~WINDING_DOWN;
+  if (inTime.size === 0) for (const resolve of settlers.splice(0)) resolve();
 }
 
 export function settled(tree: TreeState): Promise<void> {
-  return isWindingDown(tree) ? new Promise((resolve) => tree.services.settlers.push(resolve)) : Promise.resolve();
+  const windDowns = tree.lazyServices?.windDowns;
+  return windDowns?.inTime.size ? new Promise((resolve) => windDowns.settlers.push(resolve)) : Promise.resolve();
 }
 
 /** A reset gives up on overdue work. What is still in time goes on holding actions back. */
 export function forgetOverdue(tree: TreeState): void {
-  if ((tree.mode & WINDING_DOWN) === 0) return;
-  changed(
-    tree,
-    tree.services.windDowns.filter(({ overdue }) => !overdue),
-  );
+  const windDowns = tree.lazyServices?.windDowns;
+  if (windDowns === undefined) return;
+  windDowns.overdue.clear();
+  takeStock(tree, windDowns);
 }
 
 /** Whether the two are in different branches of one Parallel. Indexes are in depth-first order. */
@@ -88,15 +83,13 @@ function areConcurrent(first: NodeRecord, second: NodeRecord): boolean {
   return a !== first && a !== second && a.behavior.concurrent === true;
 }
 
-/** The wind-down that keeps `action` from starting: an overdue one, if there is any. */
-export function obstacle(tree: TreeState, action: NodeRecord): WindDown | undefined {
-  if (action.behavior.waitForHalts === false) return undefined;
-  let found: WindDown | undefined;
-  for (const windDown of tree.services.windDowns) {
-    if (found !== undefined && !windDown.overdue) continue;
-    if (windDown.node.behavior.windDown === false || areConcurrent(windDown.node, action)) continue;
-    if (windDown.overdue) return windDown;
-    found = windDown;
+/** A wind-down at this stage that keeps `action` from starting. `inner` has those that a hosted tree has looked at. */
+export function obstacle(tree: TreeState, action: NodeRecord, stage: Stage, inner?: WindDowns): WindDown | undefined {
+  if (action.behavior.waitForHalts === false || (tree.mode & CLEANING_UP) !== 0) return undefined;
+  const { windDowns, host } = tree.services;
+  for (const [windDown, node] of windDowns?.[stage] ?? []) {
+    const isAwaited = windDown.node.behavior.windDown !== false && !inner?.[stage].has(windDown);
+    if (isAwaited && !areConcurrent(node, action)) return windDown;
   }
-  return found;
+  return host && obstacle(host.engine, host.node, stage, windDowns);
 }

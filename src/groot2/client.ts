@@ -1,5 +1,5 @@
-import { messageOf } from "../define/errors.ts";
 import type { Result } from "../model/status.ts";
+import { messageOf } from "../model/text.ts";
 import { TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debugger.ts";
 import type { TreeEvent } from "../observe/events.ts";

@@ -1,6 +1,6 @@
 // Owns a publisher's sockets, so that requests arrive while a breakpoint blocks the tree's thread. It only relays.
 
-import { messageOf } from "../define/errors.ts";
+import { messageOf } from "../model/text.ts";
 import { joinTreeThread } from "../node/workers/socket-thread.ts";
 import { endpoint, loadZeroMq } from "./zeromq.ts";
 

@@ -1,4 +1,5 @@
-import { messageOf } from "../define/errors.ts";
+import { Probe } from "../engine/probe.ts";
+import { messageOf } from "../model/text.ts";
 import { atExit } from "../node/workers/at-exit.ts";
 import { SocketThread } from "../node/workers/socket-thread.ts";
 import type { Tree } from "../run/tree.ts";
@@ -89,7 +90,7 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
       onFailure = reject;
     });
     onFailure = (error) => {
-      tree.engine.report({ kind: "log", error, message: `The Groot2 publisher has stopped: ${messageOf(error)}` });
+      new Probe(tree).report({ kind: "log", error, message: `The Groot2 publisher has stopped: ${messageOf(error)}` });
       void close();
     };
     thread.unref();

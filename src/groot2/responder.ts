@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { encode } from "@msgpack/msgpack";
-import { messageOf } from "../define/errors.ts";
-import type { Transition } from "../engine/halt-cause.ts";
 import { codeOf } from "../model/status.ts";
+import { messageOf } from "../model/text.ts";
 import { loggedStatus, packTransition, refuseWideUids, TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import { blackboardName, instancesOf, toBtcppXml } from "../observe/btcpp-xml.ts";
 import { outlineOf } from "../observe/outline.ts";
 import { type Preview, preview } from "../observe/preview.ts";
+import type { Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import type { Hooks } from "./hooks.ts";
 import * as protocol from "./protocol.ts";
@@ -51,14 +51,14 @@ export class Responder {
     }
   }
 
-  readonly observe = ({ node: { uid }, from, to }: Transition): void => {
-    const status = loggedStatus(from, to);
+  readonly observe = ({ node: { uid }, from, to, time }: Transition): void => {
+    const status = loggedStatus(codeOf(from), codeOf(to));
     if (status < 0) return;
     const offset = this.statusOffsets[uid];
     this.statuses[offset] = protocol.shownCode(this.statuses[offset], status);
     if (this.recordingFrom === undefined) return;
     const slot = this.transitionCount++ % MOST_TRANSITIONS;
-    const micros = (performance.now() - this.recordingFrom) * 1000;
+    const micros = Math.max(time - this.recordingFrom, 0) * 1000;
     packTransition(this.transitions, slot * TRANSITION_BYTES, micros, uid, status);
   };
 
@@ -124,7 +124,7 @@ export class Responder {
   private toggleRecording(command: string): string | undefined {
     if (command === "stop") this.recordingFrom = undefined;
     if (command !== "start") return undefined;
-    this.recordingFrom = performance.now();
+    this.recordingFrom = this.tree.now;
     this.transitionCount = 0;
     return String(Date.now() * 1000);
   }

@@ -77,3 +77,7 @@ export interface Description {
 export function followsFormat3({ attributes }: NodeDescription): boolean {
   return attributes.some(({ name, value }) => name === "_format" && value === "3");
 }
+
+export function nameOf(description: NodeDescription): string {
+  return String(description.attributes.find(({ name }) => name === "name")?.value || description.id);
+}

@@ -38,14 +38,11 @@ export const codeOf = (answer: unknown): Code => {
   return answer === "SKIPPED" ? SKIPPED : IDLE;
 };
 
-// A tree keeps one small integer for each node, its word: a status, some flags, and the index of the running child.
-export const STATUS_BITS = 3;
-/** On a series: some child has answered in this activation, so the series as a whole was not skipped. */
-export const ANSWERED = 4;
-/** On an action: a pause halted it, and it keeps RUNNING only so that its parents keep their place. */
-export const SUSPENDED = 4;
-/** Its parent has ticked it in the call that is under way. */
-export const REACHED = 8;
-/** On a series: a child other than the running one may have a status to reset. */
-export const STORED = 16;
-export const BRANCH_SHIFT = 5;
+// A step is a transition as one integer: the node's uid, then three bits each for its old and its new status.
+export const SUBJECT_SHIFT = 6;
+export const stepOf = (uid: number, from: Code, to: Code): number => (uid << SUBJECT_SHIFT) | (from << 3) | to;
+export const subjectOf = (step: number): number => step >> SUBJECT_SHIFT;
+/** Both statuses. */
+export const changeOf = (step: number): number => step & 63;
+export const fromOf = (step: number): Code => (step >> 3) & 7;
+export const toOf = (step: number): Code => step & 7;

@@ -1,5 +1,4 @@
 import { type Context, condition, input, t } from "../index.ts";
-import { treeOf } from "../ros/needs.ts";
 import { sameValue } from "../ros/same-value.ts";
 
 const ports = {
@@ -28,7 +27,7 @@ export const GoalUpdated = condition("GoalUpdated", {
   ports,
   memory,
   tick(context) {
-    const { ticks } = treeOf(context);
+    const { ticks } = context.tree;
     const wasWatching = (context.memory.tick ?? -Infinity) >= ticks - 1;
     context.memory.tick = ticks;
     return hasChanged(context) && wasWatching;

@@ -1,4 +1,3 @@
-import { parseNumber, showValue } from "../blackboard/literals.ts";
 import { type PortType, t } from "../index.ts";
 
 /** `builtin_interfaces/msg/Time` or `Duration`. */
@@ -60,17 +59,19 @@ function fieldsOf(text: string): string[] {
 }
 
 function parseHeader([stamp, frame_id]: readonly string[]): Header {
-  if (!/^\d+$/.test(stamp)) throw new TypeError(`expected a stamp in nanoseconds, such as 0, not ${showValue(stamp)}`);
+  if (!/^\d+$/.test(stamp))
+    throw new TypeError(`expected a stamp in nanoseconds, such as 0, not "${stamp.slice(0, 60)}"`);
   return { stamp: { sec: Number(BigInt(stamp) / BILLION), nanosec: Number(BigInt(stamp) % BILLION) }, frame_id };
 }
 
+function parseCoordinate(field: string): number {
+  const value = t.number.parse(field, new Map());
+  if (!Number.isFinite(value)) throw new TypeError(`expected a finite number in a pose, not ${field}`);
+  return value;
+}
+
 function parsePose(fields: readonly string[]): PoseStamped {
-  const [x, y, z, qx, qy, qz, w] = fields.slice(HEADER_FIELDS).map((field) => {
-    const value = parseNumber(field);
-    if (!Number.isFinite(value))
-      throw new TypeError(`expected a number such as 1.5 in a pose, not ${showValue(field)}`);
-    return value as number;
-  });
+  const [x, y, z, qx, qy, qz, w] = fields.slice(HEADER_FIELDS).map(parseCoordinate);
   return { header: parseHeader(fields), pose: { position: { x, y, z }, orientation: { x: qx, y: qy, z: qz, w } } };
 }
 

@@ -1,3 +1,4 @@
+import type { Context } from "../index.ts";
 import { type Readiness, type RosEnv, rosOf } from "../ros/needs.ts";
 import type { Ros } from "../ros/ros.ts";
 import { firstMessage } from "../ros/ros-topics.ts";
@@ -30,7 +31,7 @@ export function watchRobotPose(ros: Ros, _inputs: unknown, { robotPose = AMCL }:
   return firstMessage(ros.topic(robotPose.topic, robotPose.type, robotPose.qos));
 }
 
-function latestPose(context: object, env: Nav2Env): PoseStamped | string {
+function latestPose(context: Pick<Context, "tree">, env: Nav2Env): PoseStamped | string {
   const { robotPose = AMCL } = env ?? {};
   if (typeof robotPose === "function") return robotPose() ?? "robotPose gave none";
   const topic = rosOf(context, env).topic(robotPose.topic, robotPose.type, robotPose.qos);
@@ -39,7 +40,7 @@ function latestPose(context: object, env: Nav2Env): PoseStamped | string {
 }
 
 /** The robot's pose in `frame`, or why it is not known. */
-export function robotPoseIn(frame: string, context: object, env: Nav2Env): PoseStamped | string {
+export function robotPoseIn(frame: string, context: Pick<Context, "tree">, env: Nav2Env): PoseStamped | string {
   const pose = latestPose(context, env);
   if (typeof pose === "string") return `the robot's pose is not known: ${pose}`;
   if (pose.header.frame_id === frame) return pose;

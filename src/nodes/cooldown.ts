@@ -11,6 +11,7 @@ export const Cooldown = decorator("Cooldown", {
     clear_on_halt: input(t.boolean, { default: false, description: "Do not rest after a halt" }),
   },
   memory: () => ({ until: undefined as number | undefined }),
+  waits: true,
   tick(context) {
     const { inputs, memory } = context;
     if (memory.until !== undefined && !context.reached(memory.until)) return context.fail("it is cooling down");

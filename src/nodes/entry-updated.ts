@@ -17,6 +17,7 @@ function onUpdate(id: string, otherwise: "SKIPPED" | "RUNNING") {
     description: `Runs its child if an entry was written since it last looked, and else is ${otherwise}.`,
     ports,
     memory,
+    waits: true,
     tick: ({ children, inputs, memory: seen }) =>
       children.status() === "RUNNING" || takeUpdate(inputs.entry, seen) ? children.tick() : otherwise,
   });

@@ -9,6 +9,7 @@ import { Precondition } from "./scripts.ts";
 /** Keeps its place through a failure but not through a halt, and does not end the tick between its children. */
 const SequenceStar = control("SequenceWithMemory", {
   memory: () => ({ index: 0 }),
+  waits: true,
   tick({ children, memory }) {
     const place = { index: memory.index, answered: memory.index > 0 };
     const status = stepThrough(children, place, { proceedOn: "SUCCESS" });
@@ -26,6 +27,7 @@ function withinTick(loop: Definition<unknown>, port: string): Definition<unknown
   return decorator(loop.id, {
     ports: loop.ports,
     state: loop.behavior.state,
+    waits: true,
     tick(context, env) {
       let status = round(context, env);
       while (status === "RUNNING" && context.children.status() === "IDLE" && context.inputs[port] !== -1) {

@@ -3,6 +3,7 @@ import { decorator } from "../define/parents.ts";
 /** RUNNING until its child fails. A child that succeeds starts again on the next tick. */
 export const KeepRunningUntilFailure = decorator("KeepRunningUntilFailure", {
   description: "Runs its child, once a tick at most, until it fails.",
+  waits: true,
   tick(context) {
     const status = context.children.tick();
     if (status === "SUCCESS") context.tickAgain();
@@ -13,6 +14,7 @@ export const KeepRunningUntilFailure = decorator("KeepRunningUntilFailure", {
 /** RUNNING until its child, usually a condition, succeeds. It asks for no ticks of its own, so it waits at no cost. */
 export const WaitUntil = decorator("WaitUntil", {
   description: "Asks its child on every tick until it succeeds.",
+  waits: true,
   tick(context) {
     const { children } = context;
     const wasRunning = children.status() === "RUNNING";

@@ -15,6 +15,7 @@ function loopOver<T>(id: string, type: PortType<T>) {
       value: output(type, { description: "The present item" }),
     },
     state: noItems<T>,
+    waits: true,
     tick(context) {
       const { children, inputs, state } = context;
       if (children.status() !== "RUNNING") {
@@ -48,6 +49,7 @@ export const ForEach = decorator("ForEach", {
     index: output(t.unsigned, { description: "Its index, from 0" }),
   },
   state: noItems<unknown>,
+  waits: true,
   tick(context) {
     const { children, outputs, state } = context;
     state.items ??= context.inputs.items.slice();

@@ -35,6 +35,7 @@ export const Repeat = decorator("Repeat", {
   ports: { num_cycles: input(t.integer, { description: "Successes that make SUCCESS; -1 is endless" }) },
   state: noRounds,
   counts: ({ num_cycles: limit }) => ({ field: "rounds", limit }),
+  waits: true,
   tick: (context) => repeatOn("SUCCESS", context.inputs.num_cycles, context),
 });
 
@@ -44,5 +45,6 @@ export const RetryUntilSuccessful = decorator("RetryUntilSuccessful", {
   ports: { num_attempts: input(t.integer, { description: "Failures that make FAILURE; -1 is endless" }) },
   state: noRounds,
   counts: ({ num_attempts: limit }) => ({ field: "rounds", limit }),
+  waits: true,
   tick: (context) => repeatOn("FAILURE", context.inputs.num_attempts, context),
 });

@@ -10,6 +10,7 @@ export const RunOnce = decorator("RunOnce", {
     then_skip: input(t.boolean, { default: true, description: "Be SKIPPED afterwards, not repeat the result" }),
   },
   memory: () => ({ result: undefined as Result | undefined }),
+  waits: true,
   tick({ children, inputs, memory }) {
     if (memory.result !== undefined) return inputs.then_skip ? "SKIPPED" : memory.result;
     const status = children.tick();

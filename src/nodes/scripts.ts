@@ -1,14 +1,10 @@
 import { input } from "../blackboard/ports.ts";
-import type { Behavior } from "../define/definition.ts";
 import { condition, syncAction } from "../define/leaves.ts";
 import { decorator } from "../define/parents.ts";
 import { t } from "../define/t.ts";
 
-const IS_SCRIPT: Pick<Behavior, "isScript"> = { isScript: true };
-
 /** Runs a script, and is SUCCESS. */
 export const Script = syncAction("Script", {
-  ...IS_SCRIPT,
   description: "Runs a script.",
   ports: { code: input(t.script, { description: "The script" }) },
   tick({ inputs }) {
@@ -18,7 +14,6 @@ export const Script = syncAction("Script", {
 
 /** SUCCESS if its script is true, else FAILURE. */
 export const ScriptCondition = condition("ScriptCondition", {
-  ...IS_SCRIPT,
   description: "Succeeds if a script is true.",
   ports: { code: input(t.test, { description: "The script" }) },
   tick: ({ inputs }) => inputs.code(),
@@ -31,6 +26,7 @@ export const Precondition = decorator("Precondition", {
     if: input(t.test, { description: "The script" }),
     else: input(t.status, { default: "FAILURE", description: "The status while the script is false" }),
   },
+  waits: true,
   tick({ children, inputs }) {
     return children.status() === "RUNNING" || inputs.if() ? children.tick() : inputs.else;
   },

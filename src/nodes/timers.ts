@@ -30,6 +30,7 @@ export const Delay = decorator("Delay", {
   description: "Waits, then runs its child.",
   ports: { delay_msec: input(t.unsigned, { description: "The wait in milliseconds" }) },
   state: noDeadline,
+  waits: true,
   tick(context) {
     const { children, state } = context;
     if (state.deadline === undefined) {

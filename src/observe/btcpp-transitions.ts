@@ -1,4 +1,4 @@
-import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type Status } from "../model/status.ts";
+import { type Code, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES } from "../model/status.ts";
 import type { BtcppTree } from "./btcpp-xml.ts";
 import type { RecordedHalt, TransitionEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
@@ -29,9 +29,9 @@ export function unpackTransition(view: DataView, offset: number): { micros: numb
 }
 
 /** The status that BehaviorTree.CPP would log for a transition, or -1 for none: to it, a skipped node is just IDLE. */
-export function loggedStatus(from: Status, to: Status): Code {
-  if (to === "SKIPPED") return from === "IDLE" ? -1 : IDLE;
-  return to === "IDLE" ? (from === "SKIPPED" ? -1 : IDLE) : codeOf(to);
+export function loggedStatus(from: Code, to: Code): Code {
+  if (to === SKIPPED) return from === IDLE ? -1 : IDLE;
+  return from === SKIPPED ? -1 : to;
 }
 
 /** A halt that comes later than this after a leaf's answer is not put down to it. */

@@ -5,8 +5,8 @@
 // serves that thread's messages: see `SocketThread` in src/node/workers/socket-thread.ts, which also lets Ctrl-C through.
 // The owner calls `release` when its last client has gone.
 
-import { holdTick } from "../engine/hold.ts";
-import type { TreeNode } from "../engine/node-record.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import { Probe } from "../engine/probe.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
 
@@ -143,7 +143,7 @@ export class Debugger implements DebugControls {
     const { wait, onHold } = this.options;
     this.stepping = this.given = undefined;
     this.held = hold;
-    holdTick(this.tree.engine, () => {
+    new Probe(this.tree).hold(() => {
       onHold?.(hold);
       if (this.held !== undefined) wait(() => this.held === undefined);
       this.held = undefined;

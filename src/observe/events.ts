@@ -1,7 +1,7 @@
-import type { HaltCause, Transition } from "../engine/halt-cause.ts";
+import type { HaltCause } from "../define/tree-node.ts";
 import type { Status } from "../model/status.ts";
-import type { EntryView, ObserveOptions } from "../run/observers.ts";
-import type { Tree } from "../run/tree.ts";
+import { codeOf, fromOf, STATUSES, stepOf, subjectOf, toOf } from "../model/status.ts";
+import type { EntryView, Transition } from "../run/observers.ts";
 import { type Preview, preview } from "./preview.ts";
 
 interface Moment {
@@ -36,7 +36,7 @@ export interface WriteEvent extends Moment {
   readonly value?: Preview;
 }
 
-/** The end of a tick, with its result. The writes of that tick come just before it. */
+/** The end of a tick, with its result. */
 export interface TickEvent extends Moment {
   readonly type: "tick";
   readonly status: Status;
@@ -55,59 +55,36 @@ export type TreeEvent = TransitionEvent | WriteEvent | TickEvent | LossEvent;
 const cutShort = (text: string) => preview(text) as string;
 
 export function transitionEvent({ node, from, to, tick, halt, reason }: Transition, time: number): TransitionEvent {
-  return {
-    type: "transition",
-    tick,
-    time,
-    uid: node.uid,
-    from,
-    to,
-    halt: halt && { kind: halt.kind, uid: halt.node?.uid, message: cutShort(halt.message) },
-    reason: reason === undefined ? undefined : cutShort(reason),
-  };
+  return withDetail({ type: "transition", tick, time, uid: node.uid, from, to }, halt ?? reason);
+}
+
+export function withDetail(event: TransitionEvent, detail: HaltCause | string | undefined): TransitionEvent {
+  if (detail === undefined) return event;
+  const { type, tick, time, uid, from, to } = event;
+  if (typeof detail === "string") return { type, tick, time, uid, from, to, reason: cutShort(detail) };
+  const halt = { kind: detail.kind, uid: detail.node?.uid, message: cutShort(detail.message) };
+  return { type, tick, time, uid, from, to, halt };
+}
+
+/** The event as a step, where uid 0 is the end of a tick; or -1 if a step cannot hold it. */
+export function packEvent(event: TreeEvent): number {
+  if (event.type === "tick") return codeOf(event.status);
+  if (event.type !== "transition" || event.halt !== undefined || event.reason !== undefined) return -1;
+  return stepOf(event.uid, codeOf(event.from), codeOf(event.to));
+}
+
+export function unpackEvent(step: number, tick: number, time: number): TransitionEvent | TickEvent {
+  const uid = subjectOf(step);
+  const to = STATUSES[toOf(step)];
+  if (uid === 0) return { type: "tick", tick, time, status: to };
+  return { type: "transition", tick, time, uid, from: STATUSES[fromOf(step)], to };
 }
 
 export function writeEvent({ scope, key, value }: EntryView, tick: number, time: number): WriteEvent {
   return { type: "write", tick, time, scope, key, value: value === undefined ? undefined : preview(value) };
 }
 
-/** How a tree stands now, as the events that would take a new tree there. */
-function presentState(tree: Tree, time: number): TreeEvent[] {
-  const tick = tree.ticks;
-  const events: TreeEvent[] = [];
-  for (const node of tree.blueprint.nodes) {
-    const to = tree.status(node);
-    if (to !== "IDLE") events.push({ type: "transition", tick, time, uid: node.uid, from: "IDLE", to });
-  }
-  return events.concat(tree.entries().map((entry) => writeEvent(entry, tick, time)));
-}
-
 /** Milliseconds to whole microseconds, which is how fine every format of ours is. */
 export function roundTime(ms: number): number {
   return Math.round(ms * 1000) / 1000;
-}
-
-/** Tells `listener` how the tree stands, and from then on all that it does. Returns the function that stops it. */
-export function watchEvents(
-  tree: Tree,
-  listener: (event: TreeEvent) => void,
-  { transitionsOnly = false } = {},
-): () => void {
-  const origin = tree.now;
-  let latest = origin;
-  function now(): number {
-    latest = tree.now;
-    return roundTime(latest - origin);
-  }
-  function onTransition(transition: Transition): void {
-    // Reading the clock is the dearest part of logging, and a reset takes no time.
-    const isReset = transition.to === "IDLE" && transition.from !== "RUNNING" && latest >= transition.time;
-    listener(transitionEvent(transition, isReset ? roundTime(latest - origin) : now()));
-  }
-  for (const event of presentState(tree, 0)) if (!transitionsOnly || event.type === "transition") listener(event);
-  const others: ObserveOptions = {
-    onWrite: (entry) => listener(writeEvent(entry, tree.ticks, now())),
-    onTick: (tick, status) => listener({ type: "tick", tick, time: now(), status }),
-  };
-  return tree.observe(onTransition, transitionsOnly ? {} : others);
 }

@@ -8,14 +8,13 @@ export {
   type Hold,
   type Position,
 } from "./debugger.ts";
-export {
-  type LossEvent,
-  type RecordedHalt,
-  type TickEvent,
-  type TransitionEvent,
-  type TreeEvent,
-  type WriteEvent,
-  watchEvents,
+export type {
+  LossEvent,
+  RecordedHalt,
+  TickEvent,
+  TransitionEvent,
+  TreeEvent,
+  WriteEvent,
 } from "./events.ts";
 export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./outline.ts";
 export { type Preview, preview, previewText } from "./preview.ts";
@@ -27,3 +26,4 @@ export { renderSvg } from "./render/svg.ts";
 export { renderText } from "./render/text.ts";
 export { type NodeStatistics, statisticsOf, watchStatistics } from "./statistics.ts";
 export { type ConsoleLoggerOptions, consoleLogger, jsonLinesLogger, type LoggerOptions } from "./text-loggers.ts";
+export { type WatchOptions, watchEvents } from "./watch.ts";

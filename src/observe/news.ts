@@ -1,5 +1,5 @@
-import type { Transition } from "../engine/halt-cause.ts";
-import type { TreeNode } from "../engine/node-record.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import type { Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 
 /** What a node last answered within one tick. */
@@ -54,4 +54,13 @@ export function watchNews(tree: Tree, listener: (transition: Transition) => void
       flush();
     },
   });
+}
+
+const VERBS = { RUNNING: "starts", SUCCESS: "succeeds", FAILURE: "fails", SKIPPED: "is skipped", IDLE: "is halted" };
+
+/** What a leaf's transition says, unless it is a reset or the start of a node that answers at once. */
+export function verbOf({ node, to, halt }: Transition): string | undefined {
+  const isNews = to === "IDLE" ? halt !== undefined : to !== "RUNNING" || node.kind === "action";
+  if (node.children.length > 0 || !isNews) return undefined;
+  return halt?.kind === "error" && halt.node === node ? "throws" : VERBS[to];
 }

@@ -71,6 +71,7 @@ class Previewer {
 
 /** A copy of any value that is safe to keep, send and show, be it cyclic, huge or hostile. It never throws. */
 export function preview(value: unknown): Preview {
+  if (Number.isFinite(value)) return value as number;
   return new Previewer().value(value);
 }
 

@@ -1,10 +1,9 @@
-import { codeOf, STATUSES } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
-import { type TreeEvent, watchEvents } from "./events.ts";
+import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
 import { type Outline, outlineOf } from "./outline.ts";
+import type { WatchOptions } from "./watch.ts";
+import { watchEvents } from "./watch.ts";
 
-// A plain transition is one integer: its uid, then three bits each of `from` and `to`. With uid 0 it is a tick's end.
-const UID_SHIFT = 6;
 const FIRST_CAPACITY = 1024;
 
 /** A tree's outline and what the tree did, in order. Every kind of log opens as one. A plain event takes 20 bytes. */
@@ -15,7 +14,7 @@ export class Recording {
   /** Its file ended in the middle of a record, as after a kill. */
   cutOff = false;
   private count = 0;
-  /** The packed event or, if negative, the complement of its index in `detailed`. */
+  /** The event as a step or, if negative, the complement of its index in `detailed`. */
   private codes = new Int32Array(FIRST_CAPACITY);
   private ticks = new Float64Array(FIRST_CAPACITY);
   private times = new Float64Array(FIRST_CAPACITY);
@@ -36,23 +35,15 @@ export class Recording {
     const index = this.count++;
     this.ticks[index] = event.tick;
     this.times[index] = event.time;
-    if (event.type === "tick") this.codes[index] = codeOf(event.status);
-    else if (event.type === "transition" && event.halt === undefined && event.reason === undefined) {
-      this.codes[index] = (event.uid << UID_SHIFT) | (codeOf(event.from) << 3) | codeOf(event.to);
-    } else this.codes[index] = ~(this.detailed.push(event) - 1);
+    const step = packEvent(event);
+    this.codes[index] = step >= 0 ? step : ~(this.detailed.push(event) - 1);
   }
 
   /** The event at `index`, which is from 0 and below `length`. */
   at(index: number): TreeEvent {
     if (!(index >= 0 && index < this.count)) throw new RangeError(`There is no event ${index} among ${this.count}.`);
     const code = this.codes[index];
-    if (code < 0) return this.detailed[~code];
-    const tick = this.ticks[index];
-    const time = this.times[index];
-    const uid = code >> UID_SHIFT;
-    const to = STATUSES[code & 7];
-    if (uid === 0) return { type: "tick", tick, time, status: to };
-    return { type: "transition", tick, time, uid, from: STATUSES[(code >> 3) & 7], to };
+    return code < 0 ? this.detailed[~code] : unpackEvent(code, this.ticks[index], this.times[index]);
   }
 
   *[Symbol.iterator](): Generator<TreeEvent> {
@@ -71,7 +62,10 @@ export class Recording {
 }
 
 /** Records a tree in memory until `stop` is called. The recording grows without bound, so a long run needs a file. */
-export function record(tree: Tree): { readonly recording: Recording; readonly stop: () => void } {
+export function record(
+  tree: Tree,
+  options?: WatchOptions,
+): { readonly recording: Recording; readonly stop: () => void } {
   const recording = new Recording(outlineOf(tree.blueprint));
-  return { recording, stop: watchEvents(tree, (event) => recording.append(event)) };
+  return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
 }

@@ -1,8 +1,9 @@
 import type { Result } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
-import { type TreeEvent, watchEvents } from "./events.ts";
+import type { TreeEvent } from "./events.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import type { Recording } from "./recording.ts";
+import { watchEvents } from "./watch.ts";
 
 /** What one node has done. */
 export interface NodeStatistics {

@@ -1,7 +1,6 @@
-import { printable } from "../define/report.ts";
-import type { Transition } from "../engine/halt-cause.ts";
-import type { TreeNode } from "../engine/node-record.ts";
-import type { EntryView } from "../run/observers.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import { printable } from "../model/text.ts";
+import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";

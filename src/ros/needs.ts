@@ -1,9 +1,4 @@
-import { mismatch } from "../blackboard/port-type.ts";
-import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Definition } from "../define/definition.ts";
-import type { BaseContext } from "../engine/base-context.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import type { TreeState } from "../engine/tree-state.ts";
+import type { Context, Definition, Inputs, Ports, TreeNode, TreeView } from "../index.ts";
 import type { Ros } from "./ros.ts";
 
 /** What ROS nodes need of a tree's `env`. */
@@ -25,37 +20,32 @@ export function withNeed<P extends Ports, Env, Typed extends Definition & { read
   return Object.assign(definition, { rosNeed: need });
 }
 
-/** The tree that a callback runs in. */
-export function treeOf(context: object): TreeState {
-  return (context as BaseContext).tree;
-}
-
 /** The connection in `env`. Its first use in a tree prepares that whole tree, in case nobody has. */
-export function rosOf(context: object, env: RosEnv): Ros {
+export function rosOf(context: Pick<Context, "tree">, env: RosEnv): Ros {
   const ros = env?.ros;
   if (typeof ros?.learn !== "function") {
     throw new TypeError(
       "it needs a connection: give createTree the option env: { ros: connectRosbridge(url) }, or run with --ros URL.",
     );
   }
-  ros.learn(treeOf(context));
+  ros.learn(context.tree);
   return ros;
 }
 
-/** A node's inputs as they stand outside a tick. To read a required one that has no value yet throws. */
-function presentInputs(tree: TreeState, { bindings }: NodeRecord): Inputs<Ports> {
-  const inputs = {};
-  for (const { name, port, slot, constant } of bindings) {
-    const value = (slot < 0 ? undefined : tree.read(slot)) ?? constant;
-    const isUnset = value === undefined && port.need === "required";
-    Object.defineProperty(inputs, name, { get: () => (isUnset ? mismatch(`the input ${name}`, value) : value) });
-  }
-  return inputs;
+/** To read a required input that has no value yet throws. */
+function presentInputs(tree: TreeView, node: TreeNode): Inputs<Ports> {
+  return new Proxy(tree.inputsOf(node), {
+    get(inputs, name: string) {
+      if (inputs[name] === undefined && node.definition.ports[name]?.need === "required")
+        throw new Error(`${name} is unset.`);
+      return inputs[name];
+    },
+  });
 }
 
 /** Starts to watch all that the nodes of `tree` will use. */
-export function watchNeeds(ros: Ros, tree: TreeState): Readiness[] {
-  return tree.blueprint.records.flatMap((node) => {
+export function watchNeeds(ros: Ros, tree: TreeView): Readiness[] {
+  return tree.blueprint.nodes.flatMap((node) => {
     const { rosNeed } = node.definition as { rosNeed?: Need<Ports, unknown> };
     try {
       return rosNeed?.(ros, presentInputs(tree, node), tree.env) ?? [];

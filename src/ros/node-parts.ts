@@ -1,9 +1,5 @@
-import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Context } from "../define/context.ts";
-import type { ActionSpec, Outcome } from "../define/leaves.ts";
-import type { BaseContext } from "../engine/base-context.ts";
-import type { Result } from "../model/status.ts";
-import { type RosEnv, treeOf } from "./needs.ts";
+import type { ActionSpec, Context, Inputs, Outcome, Ports, Result } from "../index.ts";
+import type { RosEnv } from "./needs.ts";
 import type { Ros } from "./ros.ts";
 
 /** A fixed value, or one that comes from the node's inputs. */
@@ -26,13 +22,10 @@ export function checkType(id: string, type: string, kind: "action" | "srv" | "ms
   throw new TypeError(`The type of ${id} is "${type}". Write it in full, as package/${kind}/Name.`);
 }
 
-/** Unless `canStart` declines, a ROS node never finishes in its starting tick, so it always halts what it displaces. */
-export const OUTLASTS_START = { outlastsStart: true };
-
-/** The parts of a spec that go to the engine as they are. */
+/** The parts of a spec that go to the engine as they are. A ROS node never finishes in its starting tick. */
 export function engineOptions<P extends Ports>(spec: RosNodeSpec<P>) {
   const { ports, description, windDown, windDownMs, waitForHalts, onInterrupted } = spec;
-  return { ports, description, windDown, windDownMs, waitForHalts, onInterrupted, ...OUTLASTS_START };
+  return { ports, description, windDown, windDownMs, waitForHalts, onInterrupted, outlastsStart: true };
 }
 
 export function resultOf(outcome: Outcome): Result {
@@ -51,8 +44,6 @@ export function wakeWhen(context: Pick<Context, "defer" | "wake">, ros: Ros, isD
 }
 
 /** A number that grows whenever the entry behind one of these ports is written. */
-export function writesTo(context: object, ports: readonly PropertyKey[]): number {
-  const { versions } = treeOf(context);
-  const { bindings } = (context as BaseContext).owner();
-  return bindings.reduce((sum, { name, slot }) => sum + ((ports.includes(name) && versions[slot]) || 0), 0);
+export function writesTo({ versionOf }: Pick<Context, "versionOf">, ports: readonly PropertyKey[]): number {
+  return ports.reduce((sum: number, port) => sum + versionOf(String(port)), 0);
 }

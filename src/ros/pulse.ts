@@ -1,4 +1,4 @@
-import type { Clock } from "../define/clock.ts";
+import type { Clock } from "../index.ts";
 
 const BEAT_MS = 100;
 const LONGEST_STEP_MS = 1000;

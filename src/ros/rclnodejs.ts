@@ -1,4 +1,4 @@
-import { messageOf } from "../define/errors.ts";
+import { reasonOf } from "./reason.ts";
 import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
 import { type Timing, timingOf } from "./timing.ts";
@@ -122,7 +122,7 @@ class Rclnodejs implements Transport {
       handle = undefined;
       listener?.finished(sent.status, plain(result) ?? {});
     };
-    follow().catch((error) => listener?.refused("unsent", messageOf(error)));
+    follow().catch((error) => listener?.refused("unsent", reasonOf(error)));
     return {
       // A cancel that cannot be sent is repeated, and is reported if it stays unconfirmed.
       cancel: () => void cancel().catch(() => {}),
@@ -139,7 +139,7 @@ class Rclnodejs implements Transport {
       client.sendRequest(request, resolve);
     }).then(
       (response) => reply?.({ response: plain(response) }),
-      (error) => reply?.({ error: messageOf(error) }),
+      (error) => reply?.({ error: reasonOf(error) }),
     );
     return () => {
       reply = undefined;
@@ -164,7 +164,7 @@ class Rclnodejs implements Transport {
       try {
         return void publisher.publish(message);
       } catch (error) {
-        return `the message could not be published on ${name}: ${messageOf(error)}`;
+        return `the message could not be published on ${name}: ${reasonOf(error)}`;
       }
     };
   }

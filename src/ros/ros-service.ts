@@ -1,8 +1,5 @@
-import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { ActionContext, Context } from "../define/context.ts";
-import type { LeafDefinition } from "../define/definition.ts";
-import { type NoPorts, type Outcome, statefulAction } from "../define/leaves.ts";
-import type { TickResult } from "../model/status.ts";
+import type { ActionContext, Context, Inputs, LeafDefinition, Ports, TickResult } from "../index.ts";
+import { type NoPorts, type Outcome, statefulAction } from "../index.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";
 import {
   checkType,

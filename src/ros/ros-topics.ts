@@ -1,10 +1,7 @@
-import type { Inputs, Ports } from "../blackboard/ports.ts";
-import type { Context } from "../define/context.ts";
-import type { LeafDefinition } from "../define/definition.ts";
-import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../define/leaves.ts";
-import type { Result } from "../model/status.ts";
+import type { Context, Inputs, LeafDefinition, Ports, Result } from "../index.ts";
+import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../index.ts";
 import { type Readiness, type RosEnv, rosOf, withNeed } from "./needs.ts";
-import { checkType, type FromInputs, OUTLASTS_START, resolve, resultOf, wakeWhen } from "./node-parts.ts";
+import { checkType, type FromInputs, resolve, resultOf, wakeWhen } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
 import type { Topic } from "./topic.ts";
 import type { Message, Qos } from "./transport.ts";
@@ -106,7 +103,7 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
   const definition = statefulAction<P, RosEnv, { message?: Message }>(id, {
     ports,
     description,
-    ...OUTLASTS_START,
+    outlastsStart: true,
     state: () => ({}),
     canStart(context, env) {
       const { fault } = rosOf(context, env);

@@ -1,6 +1,4 @@
-import { showValue } from "../blackboard/literals.ts";
-import type { TreeState } from "../engine/tree-state.ts";
-import type { Tree } from "../run/tree.ts";
+import type { Tree, TreeView } from "../index.ts";
 import { ActionServer } from "./action-server.ts";
 import { watchNeeds } from "./needs.ts";
 import { Presence } from "./presence.ts";
@@ -31,7 +29,7 @@ export class Ros {
   private readonly services = new Map<string, Presence>();
   private readonly topics = new Map<string, Topic>();
   private readonly publishers = new Map<string, Publish>();
-  private readonly learnt = new WeakSet<TreeState>();
+  private readonly learnt = new WeakSet<TreeView>();
   private readonly listeners = new Set<() => void>();
   private wasUp: boolean;
   private closing: Promise<void> | undefined;
@@ -63,8 +61,8 @@ export class Ros {
    */
   async prepare(tree: Tree): Promise<void> {
     const { transport, answerMs, now } = this.session;
-    this.learnt.add(tree.engine);
-    const needs = watchNeeds(this, tree.engine);
+    this.learnt.add(tree);
+    const needs = watchNeeds(this, tree);
     await this.until(() => !transport.isOpening);
     const start = now();
     await this.until(() => {
@@ -85,7 +83,7 @@ export class Ros {
   }
 
   /** @internal */
-  learn(tree: TreeState): void {
+  learn(tree: TreeView): void {
     if (this.learnt.has(tree)) return;
     this.learnt.add(tree);
     watchNeeds(this, tree);
@@ -120,7 +118,7 @@ export class Ros {
   private fullName(name: string): string {
     const full = typeof name === "string" && !name.startsWith("/") ? `${this.namespace}/${name}` : name;
     if (FULL_NAME.test(full)) return full;
-    throw new TypeError(`${showValue(name)} is no ROS name. Use letters, digits, _ and /, as in /robot1/odom.`);
+    throw new TypeError(`${JSON.stringify(name)} is no ROS name. Use letters, digits, _ and /, as in /robot1/odom.`);
   }
 
   private share<T>(made: Map<string, T>, name: string, type: string, make: (endpoint: Endpoint) => T): T {

@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from "../define/clock.ts";
+import { type Clock, systemClock } from "../index.ts";
 
 /** The clock and the deadlines of a connection. */
 export interface Timing {

@@ -38,6 +38,10 @@ export class Alarm {
 
   /** Brings the timer into line with the requests. */
   set(): void {
+    if (this.passing < Infinity || this.standing.size > 0 || this.timer !== undefined) this.adjust();
+  }
+
+  private adjust(): void {
     let time = this.passing;
     for (const [action, request] of this.standing) {
       if (action.ended) this.standing.delete(action);

@@ -1,10 +1,24 @@
-import { messageOf } from "../define/errors.ts";
-import { readHaltCause, type Transition } from "../engine/halt-cause.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import { OBSERVED, type Services, type TreeState } from "../engine/tree-state.ts";
-import { verdictReason } from "../engine/verdict.ts";
-import { type Code, FAILURE, IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
-import { isThenable } from "../model/thenable.ts";
+import type { Store } from "../blackboard/store.ts";
+import type { NodeError } from "../define/errors.ts";
+import type { HaltCause, TreeNode } from "../define/tree-node.ts";
+import type { JournalReader } from "../engine/journal.ts";
+import { ERROR, type Excuser, type Journal, WRITE } from "../engine/journal.ts";
+import type { Code, Status } from "../model/status.ts";
+import { changeOf, FAILURE, fromOf, IDLE, STATUSES, subjectOf, toOf } from "../model/status.ts";
+
+/** One node's change of status. A halt is RUNNING to IDLE, and has `halt`. */
+export interface Transition {
+  readonly node: TreeNode;
+  readonly from: Status;
+  readonly to: Status;
+  /** The number of the tick that is under way, or of the last one; from 1. */
+  readonly tick: number;
+  /** The tree's time when that tick or halt began. */
+  readonly time: number;
+  readonly halt: HaltCause | undefined;
+  /** On a FAILURE: why this node failed, or the one below it whose failure it passes on. */
+  readonly reason: string | undefined;
+}
 
 /** An entry of the main tree's blackboard or of a subtree's. */
 export interface EntryView {
@@ -21,79 +35,60 @@ export interface ObserveOptions {
   readonly onWrite?: (entry: EntryView) => void;
   /** After each tick, with its number and its result. A tick that threw or was halted gives IDLE. */
   readonly onTick?: (tick: number, status: Status) => void;
+  /** For each error of a node, in its place among the transitions. */
+  readonly onError?: (error: NodeError) => void;
 }
 
-export interface Observer extends ObserveOptions {
-  readonly listener: (transition: Transition) => void;
-  /** The versions of the entries that `onWrite` has seen. */
-  readonly seen: number[];
-  failed: boolean;
+export function viewEntry(store: Store, slot: number, value: unknown): EntryView {
+  const { scope, key } = store.address(slot);
+  return { scope: scope.path, key, value };
 }
 
-export function addObserver(tree: TreeState, listener: Observer["listener"], options: ObserveOptions): () => void {
-  const { services } = tree;
-  const { onWrite, onTick } = options;
-  const observer = { listener, onWrite, onTick, seen: onWrite ? tree.versions.slice() : [], failed: false };
-  // The list is replaced, never changed, since a listener may add or remove one.
-  services.observers = [...services.observers, observer];
-  if ((tree.mode & OBSERVED) === 0) services.eventTime = tree.now();
-  tree.mode |= OBSERVED;
-  return () => {
-    services.observers = services.observers.filter((other) => other !== observer);
-    if (services.observers.length === 0) tree.mode &= ~OBSERVED;
-  };
-}
+/** Reads the journal for `tree.observe`. */
+export class Observer implements JournalReader {
+  readonly needsWrites: boolean;
+  private readonly written = new Set<number>();
+  private readonly listener: (transition: Transition) => void;
+  private readonly options: ObserveOptions;
+  private readonly excuser: Excuser;
 
-/** Watching never changes what a tree does, so an observer's throw is only reported, and only its first. */
-function excuse(tree: TreeState, observer: Observer, error: unknown): void {
-  if (observer.failed) return;
-  observer.failed = true;
-  tree.report({ kind: "observer-failed", error, message: `An observer threw: ${messageOf(error)}` });
-}
+  constructor(listener: Observer["listener"], { onWrite, onTick, onError }: ObserveOptions, excuser: Excuser) {
+    this.needsWrites = onWrite !== undefined;
+    this.listener = listener;
+    this.options = { onWrite, onTick, onError };
+    this.excuser = excuser;
+  }
 
-function excuseRejection(tree: TreeState, observer: Observer, answer: unknown): void {
-  if (isThenable(answer)) answer.then(undefined, (error) => excuse(tree, observer, error));
-}
-
-export const emit = (tree: TreeState, node: NodeRecord, from: Code, to: Code): void => {
-  const { observers, eventTime } = tree.lazyServices as Services;
-  const transition: Transition = {
-    node,
-    from: STATUSES[from],
-    to: STATUSES[to],
-    tick: tree.ticks,
-    time: eventTime,
-    halt: from === RUNNING && to === IDLE ? readHaltCause(tree) : undefined,
-    reason: to === FAILURE ? verdictReason(tree) : undefined,
-  };
-  for (let index = 0; index < observers.length; index++) {
-    try {
-      const answer = observers[index].listener(transition);
-      if (answer !== undefined) excuseRejection(tree, observers[index], answer);
-    } catch (error) {
-      excuse(tree, observers[index], error);
+  read({ codes, details, tree, tick, time }: Journal, start: number, end: number): void {
+    const { listener, excuser, options } = this;
+    for (let at = start; at < end; at++) {
+      const detail = codes[at] < 0 ? details[at] : undefined;
+      const step = codes[at] < 0 ? ~codes[at] : codes[at];
+      const change = changeOf(step);
+      if (change < WRITE) {
+        const to = toOf(step);
+        excuser.tell(listener, {
+          node: tree.records[subjectOf(step) - 1],
+          from: STATUSES[fromOf(step)],
+          to: STATUSES[to],
+          tick,
+          time,
+          halt: to === IDLE ? (detail as HaltCause) : undefined,
+          reason: to === FAILURE ? (detail as string) : undefined,
+        });
+      } else if (change === WRITE && this.needsWrites) this.written.add(subjectOf(step));
+      else if (change === ERROR && options.onError) excuser.tell(options.onError, detail as NodeError);
     }
   }
-};
 
-export function viewEntry(tree: TreeState, slot: number): EntryView {
-  const { scope, key } = tree.address(slot);
-  return { scope: scope.path, key, value: tree.read(slot) };
-}
-
-/** Tells observers of the entries that were written and, given its `status`, of the end of a tick. */
-export function emitEnd(tree: TreeState, status?: Code): void {
-  for (const observer of tree.services.observers) {
-    const { onWrite, onTick, seen } = observer;
-    try {
-      for (let slot = 0; onWrite !== undefined && slot < tree.versions.length; slot++) {
-        if (tree.versions[slot] === (seen[slot] ?? 0)) continue;
-        seen[slot] = tree.versions[slot];
-        excuseRejection(tree, observer, onWrite(viewEntry(tree, slot)));
-      }
-      if (status !== undefined) excuseRejection(tree, observer, onTick?.(tree.ticks, STATUSES[status]));
-    } catch (error) {
-      excuse(tree, observer, error);
+  rest({ tree, tick }: Journal, status: Code | undefined): void {
+    const { written, excuser } = this;
+    const { onWrite, onTick } = this.options;
+    if (onWrite !== undefined && written.size > 0) {
+      const slots = [...written].sort((a, b) => a - b);
+      written.clear();
+      for (const slot of slots) excuser.tell(onWrite, viewEntry(tree, slot, tree.read(slot)));
     }
+    if (onTick !== undefined && status !== undefined) excuser.tell(() => onTick(tick, STATUSES[status]), undefined);
   }
 }

@@ -1,60 +1,52 @@
 import type { Clock } from "../define/clock.ts";
 import { setMeter } from "../engine/intercept.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { Meter, TreeState } from "../engine/tree-state.ts";
+import type { Meter } from "../engine/services.ts";
+import type { TreeState } from "../engine/tree-state.ts";
 
-/** Timing a node costs about 0.1 µs. A loop spends up to 2% of its period on that unprovoked. */
-const NODES_TIMED_PER_MS = 200;
-/** A larger loop times its nodes for this many rounds after an overrun. */
-const ROUNDS_ON_ALERT = 100;
+/** After an overrun, single nodes are timed for twice as many rounds as had passed since the last, within these bounds. */
+const FEWEST_ON_ALERT = 100;
+const MOST_ON_ALERT = 10_000;
 const QUIET_MS = 5000;
 
-/** Times the rounds of a run loop, and reports those that overrun its period, with the node that took the time. */
+/** Times the rounds of a run loop, and reports those that overrun its period. After one, it finds the node to blame. */
 export class OverrunWatch implements Meter {
-  /** The nodes of all the loop's trees. */
-  nodeCount = 0;
+  readonly applies: boolean;
+  /** The clock's time at the start of this round, and at its last lap or its end. */
+  startedAt = 0;
+  lapAt = 0;
   private readonly clock: Clock;
   private readonly periodMs: number;
   private alertRounds = 0;
-  private startedAt = 0;
-  private lapAt = 0;
+  private quietRounds = 0;
   private tree: TreeState | undefined;
-  private slowest: { tree: TreeState; node: NodeRecord } | undefined;
-  private slowestMs = 0;
+  private slowest: { tree: TreeState; node: NodeRecord; ms: number } | undefined;
   private readonly told = new WeakMap<object, { at: number; untold: number }>();
 
   constructor(clock: Clock, periodMs: number) {
     this.clock = clock;
     this.periodMs = periodMs;
-  }
-
-  private get applies(): boolean {
-    return this.periodMs > 0 && this.periodMs < Infinity;
+    this.applies = periodMs > 0 && periodMs < Infinity;
   }
 
   begin(): void {
-    if (!this.applies) return;
-    this.startedAt = this.lapAt = this.clock.now();
-    this.slowest = undefined;
-    this.slowestMs = 0;
+    if (this.applies) this.startedAt = this.lapAt = this.clock.now();
   }
 
-  /** Says whose nodes run next. */
-  enter(tree: TreeState): void {
+  /** Says whose nodes run next. A halt is rare and has no next round, so its nodes are always timed. */
+  enter(tree: TreeState, isHalt: boolean): void {
     if (!this.applies) return;
     this.tree = tree;
-    const meter = this.alertRounds > 0 || this.nodeCount <= this.periodMs * NODES_TIMED_PER_MS ? this : undefined;
+    const meter = isHalt || this.alertRounds > 0 ? this : undefined;
     if (tree.services.meter !== meter) setMeter(tree, meter);
   }
 
   lap(node: NodeRecord): void {
     if (this.tree === undefined) return;
     const now = this.clock.now();
+    const ms = now - this.lapAt;
     // Most laps are too short to be the cause of anything, and are not worth an allocation.
-    if (now - this.lapAt > Math.max(this.slowestMs, this.periodMs / 10)) {
-      this.slowestMs = now - this.lapAt;
-      this.slowest = { tree: this.tree, node };
-    }
+    if (ms > (this.slowest?.ms ?? this.periodMs / 10)) this.slowest = { tree: this.tree, node, ms };
     this.lapAt = now;
   }
 
@@ -65,14 +57,21 @@ export class OverrunWatch implements Meter {
   }
 
   end(what: "tick" | "halt"): void {
-    const { tree, slowest } = this;
-    this.tree = undefined;
+    const { tree } = this;
     if (tree === undefined) return;
-    const now = this.clock.now();
-    const tookMs = now - this.startedAt;
-    this.alertRounds = tookMs > this.periodMs ? ROUNDS_ON_ALERT : this.alertRounds - 1;
-    if (tookMs <= this.periodMs) return;
+    this.tree = undefined;
+    this.lapAt = this.clock.now();
+    this.quietRounds++;
+    if (this.lapAt - this.startedAt > this.periodMs) this.report(tree, what);
+    else if (this.alertRounds > 0) this.alertRounds--;
+    this.slowest = undefined;
+  }
 
+  private report(tree: TreeState, what: string): void {
+    const { slowest, lapAt: now } = this;
+    const tookMs = now - this.startedAt;
+    this.alertRounds = Math.min(Math.max(2 * this.quietRounds, this.alertRounds, FEWEST_ON_ALERT), MOST_ON_ALERT);
+    this.quietRounds = 0;
     const subject = slowest?.node ?? this;
     const last = this.told.get(subject);
     if (last !== undefined && now - last.at < QUIET_MS) {
@@ -80,9 +79,10 @@ export class OverrunWatch implements Meter {
       return;
     }
     this.told.set(subject, { at: now, untold: 0 });
-    const culprit = slowest ? ` ${slowest.node.path} took ${this.slowestMs.toFixed(1)} ms of that.` : "";
+    const culprit = slowest ? ` ${slowest.node.path} took ${slowest.ms.toFixed(1)} ms of that.` : "";
     const repeats = last?.untold ? ` There were ${last.untold} more like it since the last report.` : "";
     const message = `A ${what} took ${tookMs.toFixed(1)} ms, but the period is ${this.periodMs} ms.${culprit}${repeats}`;
     (slowest?.tree ?? tree).report({ kind: "overrun", node: slowest?.node, tookMs, message });
+    this.lapAt = this.clock.now();
   }
 }

@@ -54,8 +54,10 @@ class Scheduler implements Pacer {
   readonly watch: OverrunWatch;
   inRound = false;
   private readonly periodMs: number;
-  private readonly runs = new Set<Run>();
-  private readonly woken = new Set<Run>();
+  private count = 0;
+  /** The runs that each beat ticks. One that has ended stays until the next beat. */
+  private runs: Run[] = [];
+  private woken: Run[] = [];
   /** Beats are counted from here, so that lateness does not add up. */
   private origin = 0;
   private beats = 0;
@@ -70,65 +72,67 @@ class Scheduler implements Pacer {
   }
 
   start(tree: TreeState, signal: AbortSignal | undefined): Promise<Status> {
-    if (this.runs.size === 0) {
+    if (this.count++ === 0) {
       this.origin = this.clock.now();
       this.beats = 0;
     }
     const run = new Run(this, tree, signal);
-    this.runs.add(run);
-    this.watch.nodeCount += tree.blueprint.records.length;
+    if (!this.isEventDriven) this.runs.push(run);
     if (signal?.aborted) run.abort();
     else this.round([run]);
-    this.scheduleBeat();
+    this.scheduleBeat(this.clock.now());
     return run.result;
   }
 
-  remove(run: Run): void {
-    this.runs.delete(run);
-    this.woken.delete(run);
-    this.watch.nodeCount -= run.tree.blueprint.records.length;
-    if (this.runs.size > 0) return;
+  remove(): void {
+    if (--this.count > 0) return;
     this.cancelBeat?.();
     this.cancelWake?.();
     this.cancelBeat = this.cancelWake = undefined;
+    this.runs = [];
+    this.woken = [];
   }
 
   /** The tick comes in a turn of its own, so that however often trees wake, sockets and timers are served. */
   wake(run: Run): void {
-    this.woken.add(run);
+    if (!run.isWoken) this.woken.push(run);
+    run.isWoken = true;
     this.cancelWake ??= this.clock.schedule(this.tickWoken, 0);
   }
 
-  private round(runs: Iterable<Run>): void {
-    const isNested = this.inRound;
-    if (!isNested) this.watch.begin();
+  private round(runs: readonly Run[]): void {
+    const { watch, inRound: isNested } = this;
+    if (!isNested) watch.begin();
     this.inRound = true;
-    for (const run of runs) {
-      if (this.woken.size > 0) this.woken.delete(run);
-      if (run.tree.services.driver === run) run.tick();
+    // A run that joins within this round has had its tick.
+    for (let index = 0, { length } = runs; index < length; index++) {
+      runs[index].tick(index === 0 && !isNested && watch.applies ? watch.startedAt : undefined);
     }
     this.inRound = isNested;
-    if (!isNested) this.watch.end("tick");
+    if (!isNested) watch.end("tick");
   }
 
   private readonly tickWoken = (): void => {
+    // A run that a beat has ticked meanwhile may stand there twice.
+    const runs = this.woken.filter((run) => run.takeWake());
+    this.woken = [];
     this.cancelWake = undefined;
-    this.round([...this.woken]);
+    this.round(runs);
   };
 
   private readonly beat = (): void => {
     this.cancelBeat = undefined;
+    if (this.runs.length > this.count) this.runs = this.runs.filter((run) => run.isOn);
     this.round(this.runs);
-    this.scheduleBeat();
+    this.scheduleBeat(this.watch.lapAt);
   };
 
-  private scheduleBeat(): void {
-    if (this.isEventDriven || this.runs.size === 0 || this.cancelBeat !== undefined) return;
-    const elapsed = this.clock.now() - this.origin;
+  private scheduleBeat(now: number): void {
+    if (this.isEventDriven || this.count === 0 || this.cancelBeat !== undefined) return;
+    const { periodMs } = this;
+    const elapsed = now - this.origin;
     this.beats++;
-    if (this.periodMs > 0 && elapsed - this.beats * this.periodMs > JITTER_MS) {
-      this.beats = Math.ceil(elapsed / this.periodMs);
-    }
-    this.cancelBeat = this.clock.schedule(this.beat, this.beats * this.periodMs - elapsed);
+    if (periodMs > 0 && elapsed - this.beats * periodMs > JITTER_MS) this.beats = Math.ceil(elapsed / periodMs);
+    this.cancelBeat = this.clock.schedule(this.beat, periodMs > 0 ? this.beats * periodMs - elapsed : 0);
   }
 }

@@ -1,11 +1,12 @@
-import { messageOf } from "../define/errors.ts";
 import type { Activation } from "../engine/activation.ts";
 import { setMeter } from "../engine/intercept.ts";
 import { haltTree, tickTree } from "../engine/lifecycle.ts";
-import { type Driver, PAUSED, type TreeState } from "../engine/tree-state.ts";
+import type { Driver } from "../engine/services.ts";
+import { PAUSED, type TreeState } from "../engine/tree-state.ts";
 import { settled } from "../engine/wind-down.ts";
 import { statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
+import { messageOf } from "../model/text.ts";
 import { Alarm } from "./alarm.ts";
 import type { OverrunWatch } from "./overruns.ts";
 import { WriteFollower } from "./write-follower.ts";
@@ -17,13 +18,15 @@ export interface Pacer {
   /** Whether the loop is ticking its trees now. */
   readonly inRound: boolean;
   wake(run: Run): void;
-  remove(run: Run): void;
+  remove(): void;
 }
 
 /** One tree in a run loop, from its first tick to its result. */
 export class Run implements Driver {
   readonly tree: TreeState;
   readonly result: Promise<Status>;
+  isOn = true;
+  isWoken = false;
   private readonly loop: Pacer;
   private readonly signal: AbortSignal | undefined;
   private resolve!: (outcome: Promise<Status>) => void;
@@ -31,7 +34,7 @@ export class Run implements Driver {
   private readonly writes: WriteFollower | undefined;
   private isTicking = false;
   /** Tells of ticks by others, after which going on might start the tree over. */
-  private ticksSeen = Infinity;
+  private ticksSeen: number;
   /** An observer halted the tree after this tick had its outcome. */
   private wasHalted = false;
 
@@ -39,6 +42,7 @@ export class Run implements Driver {
     this.loop = loop;
     this.tree = tree;
     this.signal = signal;
+    this.ticksSeen = tree.ticks;
     this.alarm = new Alarm(tree, () => this.wake());
     this.writes = loop.isEventDriven ? new WriteFollower(tree) : undefined;
     this.result = new Promise((resolve) => {
@@ -56,27 +60,38 @@ export class Run implements Driver {
     }
   };
 
-  tick(): void {
-    const { tree, loop } = this;
+  takeWake(): boolean {
+    const { isWoken } = this;
+    this.isWoken = false;
+    return isWoken;
+  }
+
+  tick(clockTime: number | undefined): void {
+    const { tree, loop, writes } = this;
+    this.isWoken = false;
+    if (this.isOn === false) return;
+    loop.watch.enter(tree, false);
     if ((tree.mode & PAUSED) !== 0) return;
     this.alarm.beforeTick();
-    this.writes?.beforeTick();
-    loop.watch.enter(tree);
+    if (writes !== undefined) writes.beforeTick();
     this.isTicking = true;
     try {
-      if (this.ticksSeen < tree.ticks && statusOf(tree, tree.root) !== RUNNING) {
-        throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
-      }
+      if (this.ticksSeen < tree.ticks) this.refuseToStartOver();
       this.ticksSeen = tree.ticks + 1;
-      const status = tickTree(tree);
-      if (status !== RUNNING || this.wasHalted) this.finish(() => STATUSES[status === RUNNING ? IDLE : status]);
+      const status = tickTree(tree, clockTime);
+      if (status !== RUNNING || this.wasHalted === true) this.finish(STATUSES[status === RUNNING ? IDLE : status]);
     } catch (error) {
-      this.finish(() => Promise.reject(error), true);
+      this.finish({ error });
     }
     this.isTicking = false;
-    if (tree.services.driver !== this) return;
+    if (!this.isOn) return;
     this.alarm.set();
-    if (this.writes?.earnedAnother()) loop.wake(this);
+    if (writes?.earnedAnother()) loop.wake(this);
+  }
+
+  private refuseToStartOver(): void {
+    if (statusOf(this.tree, this.tree.root) === RUNNING) return;
+    throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
   }
 
   wake(): void {
@@ -96,17 +111,17 @@ export class Run implements Driver {
   interrupting(interrupt: () => boolean, isHalt: boolean): void {
     const { watch, inRound } = this.loop;
     if (!inRound) watch.begin();
-    watch.enter(this.tree);
+    watch.enter(this.tree, true);
     let hasStopped = true;
     try {
       hasStopped = interrupt();
     } catch (error) {
-      if (!isHalt) this.finish(() => Promise.reject(error), true);
+      if (!isHalt) this.finish({ error });
       throw error;
     } finally {
       if (!inRound) watch.end("halt");
       this.wasHalted ||= hasStopped;
-      if (hasStopped && !this.isTicking) this.finish(() => "IDLE");
+      if (hasStopped && !this.isTicking) this.finish("IDLE");
     }
   }
 
@@ -115,15 +130,16 @@ export class Run implements Driver {
     this.alarm.cancel();
   }
 
-  private finish(outcome: () => Status | Promise<never>, isError = false): void {
+  private finish(outcome: Status | { error: unknown }): void {
     const { tree, signal } = this;
-    if (tree.services.driver !== this) return;
+    if (!this.isOn) return;
+    this.isOn = false;
     tree.services.driver = undefined;
     setMeter(tree, undefined);
     signal?.removeEventListener("abort", this.abort);
     this.alarm.cancel();
-    this.loop.remove(this);
-    const aborted = signal?.aborted === true && !isError;
-    this.resolve(settled(tree).then(aborted ? () => Promise.reject(signal.reason) : outcome));
+    this.loop.remove();
+    const ending = typeof outcome === "string" && signal?.aborted ? { error: signal.reason } : outcome;
+    this.resolve(settled(tree).then(() => (typeof ending === "string" ? ending : Promise.reject(ending.error))));
   }
 }

@@ -1,19 +1,21 @@
 import { Blueprint } from "../compile/blueprint.ts";
 import type { Clock } from "../define/clock.ts";
 import type { Report } from "../define/report.ts";
+import type { Selector, TreeNode } from "../define/tree-node.ts";
 import { SharedContext } from "../engine/base-context.ts";
-import type { Transition } from "../engine/halt-cause.ts";
+import { frameOf } from "../engine/frame.ts";
 import { addInterceptor, type Interceptor } from "../engine/intercept.ts";
-import { haltTree, pauseTree, resetTree, resumeTree, tickTree } from "../engine/lifecycle.ts";
-import type { NodeRecord, Selector, TreeNode } from "../engine/node-record.ts";
-import { BUSY, FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts";
+import { haltTree, pauseTree, readJournal, resetTree, resumeTree, tickTree } from "../engine/lifecycle.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import { FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts";
 import { type Failure, readFailure } from "../engine/verdict.ts";
 import { settled } from "../engine/wind-down.ts";
 import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
 import { hashJson } from "../snapshot/json.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
-import { addObserver, type EntryView, type ObserveOptions, viewEntry } from "./observers.ts";
+import type { Transition } from "./observers.ts";
+import { type EntryView, type ObserveOptions, Observer, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
 
 /** The main tree's blackboard. */
@@ -51,10 +53,11 @@ export class Tree<Env = unknown> {
   /** @internal */
   constructor(engine: TreeState) {
     this.engine = engine;
+    engine.view = this;
   }
 
   get blueprint(): Blueprint<never> {
-    return this.engine.blueprint;
+    return this.engine.program as Blueprint<never>;
   }
 
   get env(): Env {
@@ -88,10 +91,7 @@ export class Tree<Env = unknown> {
         const slot = engine.find(root, key);
         return slot === undefined ? undefined : engine.read(slot);
       },
-      set(key, value) {
-        engine.write(engine.slot(root, key), value);
-        if ((engine.mode & BUSY) === 0) engine.lazyServices?.driver?.tickAgain();
-      },
+      set: (key, value) => engine.writeFromOutside(engine.slot(root, key), value),
       [Symbol.iterator]() {
         return this.entries().values();
       },
@@ -102,11 +102,18 @@ export class Tree<Env = unknown> {
   /** Every entry that is set, those of subtrees too. */
   entries(): EntryView[] {
     const { engine } = this;
-    return engine.versions.map((_, slot) => viewEntry(engine, slot)).filter(({ value }) => value !== undefined);
+    return engine.versions
+      .map((_, slot) => viewEntry(engine, slot, engine.read(slot)))
+      .filter(({ value }) => value !== undefined);
   }
 
-  /** The status of a node of the blueprint, or of the root. Only observers are sure to see an instant node's. */
-  status(node: TreeNode = this.engine.root): Status {
+  /** A node's inputs as they stand now. One that has no value is `undefined`. */
+  inputsOf(node: TreeNode): Record<string, unknown> {
+    return (node as NodeRecord).frameSlot < 0 ? {} : frameOf(this.engine, node as NodeRecord).presentInputs();
+  }
+
+  /** The status of a node of the blueprint, or of the root. */
+  status(node: TreeNode = this.blueprint.root): Status {
     return statusName(shownStatus(this.engine, node as NodeRecord));
   }
 
@@ -153,9 +160,9 @@ export class Tree<Env = unknown> {
     return takeSnapshot(this.engine);
   }
 
-  /** Calls `listener` for every transition. Returns the function that stops it. */
+  /** Calls `listener` for every transition, in order, before the tick returns. Returns the function that stops it. */
   observe(listener: (transition: Transition) => void, options: ObserveOptions = {}): () => void {
-    return addObserver(this.engine, listener, options);
+    return readJournal(this.engine, (excuser) => new Observer(listener, options, excuser));
   }
 
   /** Puts hooks around the ticks of the selected nodes. Returns the function that removes them. */

@@ -27,11 +27,11 @@ export class WriteFollower {
   }
 
   earnedAnother(): boolean {
-    const { versions, words, blueprint } = this.tree;
+    const { versions, words, records } = this.tree;
     const written = [...versions.keys()].filter((slot) => versions[slot] !== (this.versions[slot] ?? 0));
     if (written.length === 0) return false;
     let place = 0;
-    for (let slot = 0; slot < blueprint.records.length; slot++) place = Math.imul(place ^ words[slot], 0x01000193) + 1;
+    for (let slot = 0; slot < records.length; slot++) place = Math.imul(place ^ words[slot], 0x01000193) + 1;
     if (place !== this.place) this.followed.clear();
     this.place = place;
     const before = this.followed.size;

@@ -1,9 +1,8 @@
-import type { Blueprint } from "../compile/blueprint.ts";
 import { SnapshotError } from "../define/errors.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
-import type { TreeState } from "../engine/tree-state.ts";
+import { captureProgress, type Progress, restoreProgress } from "../engine/progress.ts";
+import type { Program, TreeState } from "../engine/tree-state.ts";
 import { copyAsJson, hashJson } from "./json.ts";
-import { captureProgress, type Progress, restoreProgress } from "./progress.ts";
 
 const FORMAT = "tickwood-snapshot";
 const VERSION = 1;
@@ -17,10 +16,10 @@ export interface Snapshot extends Progress {
   readonly checksum: string;
 }
 
-const identities = new WeakMap<Blueprint<never>, Snapshot["tree"]>();
+const identities = new WeakMap<Program, Snapshot["tree"]>();
 
 /** Layout, comments and the order of attributes do not count, nor whether the tree came from code or a file. */
-function identify(blueprint: Blueprint<never>): Snapshot["tree"] {
+function identify(blueprint: Program): Snapshot["tree"] {
   const identity = identities.get(blueprint) ?? {
     id: blueprint.id,
     nodes: blueprint.records.length,
@@ -43,11 +42,11 @@ export function takeSnapshot(tree: TreeState): Snapshot {
   const content = {
     format: FORMAT,
     version: VERSION,
-    tree: identify(tree.blueprint),
+    tree: identify(tree.program),
     ticks,
     time,
     ...(seed === undefined ? {} : { seed }),
-    nodes: nodes.map((node) => copyAsJson(node, () => tree.blueprint.records[node.uid - 1].path)),
+    nodes: nodes.map((node) => copyAsJson(node, () => tree.program.records[node.uid - 1].path)),
     entries: entries.map(({ value, ...entry }) => {
       const { path } = tree.layout.scopes[entry.scope];
       const owner = (): string => `the entry "${entry.key}"${path === "" ? "" : ` of the subtree ${path}`}`;
@@ -68,7 +67,7 @@ export function restoreSnapshot(tree: TreeState, snapshot: Snapshot): void {
   }
   const { checksum, ...content } = snapshot;
   if (checksum !== hashJson(content)) refuse("it is damaged, or was edited: its checksum does not match its content.");
-  const ours = identify(tree.blueprint);
+  const ours = identify(tree.program);
   const theirs = content.tree;
   if (theirs.fingerprint !== ours.fingerprint) {
     const trees = `${theirs.id} (${theirs.nodes} nodes), not ${ours.id} (${ours.nodes} nodes) as it is now`;

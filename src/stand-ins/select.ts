@@ -1,5 +1,6 @@
 import type { Blueprint } from "../compile/blueprint.ts";
-import { matches, type NodeRecord, type Selector } from "../engine/node-record.ts";
+import { matches, type Selector } from "../define/tree-node.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
 import { didYouMean } from "../model/suggest.ts";
 
 /** The nodes that a selector picks. Throws if there are none, since a misspelt name would otherwise test nothing. */

@@ -3,8 +3,9 @@ import { inout, input, output, type Port, type Ports } from "../blackboard/ports
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Context } from "../define/context.ts";
 import { type Definition, define, type NodeKind } from "../define/definition.ts";
-import { matches, nameOf, type TreeNode } from "../engine/node-record.ts";
+import { matches, type TreeNode } from "../define/tree-node.ts";
 import type { Description, NodeCategory, NodeDescription, NodeModel, PortDirection } from "../model/description.ts";
+import { nameOf } from "../model/description.ts";
 import type { TickResult } from "../model/status.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
 import { givenPorts, nodeModelsOf } from "./undefined-nodes.ts";

@@ -1,6 +1,7 @@
 import type { Ports } from "../blackboard/ports.ts";
 import type { Definition } from "../define/definition.ts";
-import { messageOf, NodeError } from "../define/errors.ts";
+import { NodeError } from "../define/errors.ts";
+import { messageOf } from "../model/text.ts";
 import { type Halt, Life, type Point } from "./life.ts";
 import type { GivenInputs, Typed } from "./test-node.ts";
 import type { VirtualClock } from "./virtual-clock.ts";

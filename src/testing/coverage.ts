@@ -1,6 +1,6 @@
 import type { Blueprint } from "../compile/blueprint.ts";
-import { printable } from "../define/report.ts";
-import type { TreeNode } from "../engine/node-record.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import { printable } from "../model/text.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Tree } from "../run/tree.ts";
 

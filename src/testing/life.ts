@@ -1,8 +1,8 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import { type Clock, systemClock } from "../define/clock.ts";
+import type { WorkContext } from "../define/context.ts";
 import { type Definition, define } from "../define/definition.ts";
 import type { Report } from "../define/report.ts";
-import type { Activation } from "../engine/activation.ts";
 import { isThenable } from "../model/thenable.ts";
 import { previewText } from "../observe/preview.ts";
 import { createTree, type Tree } from "../run/tree.ts";
@@ -39,11 +39,11 @@ export class Life {
   private readonly env: unknown;
   private readonly tree: Tree;
   private readonly entries: Readonly<Record<string, unknown>>;
-  private activation: Activation | undefined;
+  private activation: WorkContext | undefined;
 
   constructor(definition: Definition, options: Options, periodMs: number) {
     const { id, kind, behavior } = definition;
-    const onStart = (activation: Activation, env: unknown): unknown => {
+    const onStart = (activation: WorkContext, env: unknown): unknown => {
       this.activation = activation;
       return behavior.onStart?.(activation, env);
     };
@@ -89,8 +89,8 @@ export class Life {
   /** Halts it twice, and waits for all that it leaves behind. */
   async halt(): Promise<Halt> {
     const { tree, clock, activation } = this;
-    const wasAwaiting = activation?.ended === false && !activation.settlement && isThenable(activation.extras.work);
-    const hadSignal = activation?.extras.controller !== undefined;
+    const wasAwaiting = activation?.ended === false && !activation.settlement && isThenable(activation.work);
+    const hadSignal = activation?.hasSignal === true;
     const calledAt = performance.now();
     tree.halt();
     const blockedMs = performance.now() - calledAt;

@@ -2,11 +2,12 @@ import type { PortType } from "../blackboard/port-type.ts";
 import { input } from "../blackboard/ports.ts";
 import type { Context } from "../define/context.ts";
 import { type Definition, define } from "../define/definition.ts";
-import { messageOf } from "../define/errors.ts";
 import { t } from "../define/t.ts";
-import type { NodeRecord, Selector, TreeNode } from "../engine/node-record.ts";
+import type { Selector, TreeNode } from "../define/tree-node.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
 import { STATUSES, type TickResult } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
+import { messageOf } from "../model/text.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { fullPath } from "../observe/scoped-names.ts";
 

@@ -1,7 +1,7 @@
 import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
-import type { Selector } from "../engine/node-record.ts";
+import type { Selector } from "../define/tree-node.ts";
 import type { Status } from "../model/status.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
 import { select } from "../stand-ins/select.ts";

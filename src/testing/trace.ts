@@ -1,16 +1,8 @@
-import type { Transition } from "../engine/halt-cause.ts";
 import type { Status } from "../model/status.ts";
+import { verbOf } from "../observe/news.ts";
+import type { Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import { shortLabels } from "../stand-ins/short-labels.ts";
-
-const VERBS = { RUNNING: "starts", SUCCESS: "succeeds", FAILURE: "fails", SKIPPED: "is skipped", IDLE: "is halted" };
-
-/** What a leaf's transition says, unless it is a reset or the start of a node that answers at once. */
-export function verbOf({ node, to, halt }: Transition): string | undefined {
-  const isNews = to === "IDLE" ? halt !== undefined : to !== "RUNNING" || node.kind === "action";
-  if (node.children.length > 0 || !isNews) return undefined;
-  return halt?.kind === "error" && halt.node === node ? "throws" : VERBS[to];
-}
 
 /** Ticks in a row that did the same. */
 interface Line {

@@ -1,7 +1,7 @@
 import type { ParentContext } from "../define/context.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { PolicyFrame } from "../engine/policy.ts";
+import type { Probe } from "../engine/probe.ts";
 import { codeOf, type TickResult } from "../model/status.ts";
 import type { Question, World } from "./choices.ts";
 import { Key } from "./key.ts";
@@ -33,6 +33,7 @@ export interface CallsOptions {
   readonly definitions: readonly Definition[];
   readonly lessons: Lessons;
   readonly world: World;
+  readonly probe: Probe;
   readonly family: Key;
   readonly writeInputs: (key: Key, node: NodeRecord) => void;
 }
@@ -88,7 +89,8 @@ export class Calls {
     const { lessons, world } = this.options;
     const { node, definition, context } = call;
     if (branch <= call.child) lessons.looping.add(definition);
-    if ((context as PolicyFrame | undefined)?.displaces !== undefined) lessons.displacing.add(definition);
+    if (context !== undefined && this.options.probe.policyOf(node).children.displaces !== undefined)
+      lessons.displacing.add(definition);
     call.child = branch;
     if (++call.turns <= node.children.length + MOST_EXTRA_TURNS) return;
     world.doubt(`${node.path} can tick its children over ${MOST_EXTRA_TURNS} times in one tick, maybe for ever.`);

@@ -1,5 +1,5 @@
+import type { Store } from "../blackboard/store.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { TreeState } from "../engine/tree-state.ts";
 import type { World } from "./choices.ts";
 import type { EntryPlan } from "./entry-plan.ts";
 import { type FreeNode, textOf } from "./free-nodes.ts";
@@ -27,14 +27,14 @@ export class Conditions {
   /** By node. */
   readonly agreements: (Agreement | undefined)[];
   private readonly answered: Agreement[] = [];
-  private readonly engine: TreeState;
+  private readonly store: Store;
   private readonly world: World;
 
-  constructor(engine: TreeState, free: readonly (FreeNode | undefined)[], entries: readonly EntryPlan[], world: World) {
-    this.engine = engine;
+  constructor(store: Store, free: readonly (FreeNode | undefined)[], entries: readonly EntryPlan[], world: World) {
+    this.store = store;
     this.world = world;
     const keys = new Key();
-    const { initial, spellings } = engine.layout;
+    const { initial, spellings } = store.layout;
     function inputsOf(node: NodeRecord): string[] {
       return node.bindings.flatMap((binding) => {
         const { name, port, slot, constant, link } = binding;
@@ -59,7 +59,7 @@ export class Conditions {
 
   private countWrites({ reads }: Agreement): number {
     let writes = 0;
-    for (const slot of reads) writes += this.engine.versions[slot];
+    for (const slot of reads) writes += this.store.versions[slot];
     return writes;
   }
 

@@ -1,5 +1,5 @@
 import type { Blueprint } from "../compile/blueprint.ts";
-import { printable } from "../define/report.ts";
+import { printable } from "../model/text.ts";
 import type { Recording } from "../observe/recording.ts";
 import type { Lessons } from "./lessons.ts";
 import type { Claims, Setting } from "./options.ts";

@@ -56,7 +56,8 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
     simulation.note(node, STARTED | RAN);
     return answer(options);
   }
-  const { preempts, canStart, onInterrupted } = node.behavior;
+  const { canStart } = node.behavior;
+  const { preempts } = node;
 
   if (kind === "condition") {
     const tick = (): TickResult => {
@@ -75,7 +76,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
   return [
     "action",
     {
-      preempts: preempts || onInterrupted === "fail",
+      preempts,
       outlastsStart: kind === "async",
       restorable: true,
       canStart: () =>

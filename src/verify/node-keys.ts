@@ -1,8 +1,7 @@
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { PolicyFrame } from "../engine/policy.ts";
-import type { TreeState } from "../engine/tree-state.ts";
-import { statusOf } from "../engine/word.ts";
-import { ANSWERED, BRANCH_SHIFT, RUNNING } from "../model/status.ts";
+import { Probe } from "../engine/probe.ts";
+import { RUNNING } from "../model/status.ts";
+import type { Tree } from "../run/tree.ts";
 import type { Calls } from "./calls.ts";
 import type { Key } from "./key.ts";
 
@@ -19,7 +18,8 @@ interface Contender {
 
 /** Writes where a tree's nodes stand into a key, and leaves out all that cannot change what the tree does next. */
 export class NodeKeys {
-  private readonly engine: TreeState;
+  private readonly tree: Tree;
+  private readonly probe: Probe;
   private readonly calls: Calls;
   /** By node: whether it can have one child displace another. */
   private readonly displacing: readonly boolean[];
@@ -28,14 +28,10 @@ export class NodeKeys {
   /** By node: the slot whose updates it watches. */
   private readonly watchedSlots: readonly (number | undefined)[];
 
-  constructor(
-    engine: TreeState,
-    calls: Calls,
-    displacing: readonly boolean[],
-    watchedSlots: readonly (number | undefined)[],
-  ) {
-    const { records } = engine.blueprint;
-    this.engine = engine;
+  constructor(tree: Tree, calls: Calls, displacing: readonly boolean[], watchedSlots: readonly (number | undefined)[]) {
+    const { records } = tree.blueprint;
+    this.tree = tree;
+    this.probe = new Probe(tree);
     this.calls = calls;
     this.displacing = displacing;
     this.watchedSlots = watchedSlots;
@@ -51,37 +47,38 @@ export class NodeKeys {
 
   /** `isWithin` says that a tick is under way. */
   write(key: Key, isWithin: boolean): void {
-    const { engine } = this;
-    key.count(statusOf(engine, engine.root));
-    if (statusOf(engine, engine.root) === RUNNING) this.writeRunning(key, engine.root);
-    for (const { index, frameSlot } of this.remembering) {
-      const memory = engine.frames[frameSlot]?.memory;
-      const slot = this.watchedSlots[index];
+    const { probe } = this;
+    const [root] = this.tree.blueprint.records;
+    key.count(probe.statusOf(root));
+    if (probe.statusOf(root) === RUNNING) this.writeRunning(key, root);
+    for (const node of this.remembering) {
+      const memory = probe.memoryOf(node);
+      const slot = this.watchedSlots[node.index];
       // Versions only grow, so all that is kept is whether the node has seen the latest.
       key.value(
-        slot === undefined ? memory : (memory as { seenVersion: number }).seenVersion === engine.versions[slot],
+        slot === undefined ? memory : (memory as { seenVersion: number }).seenVersion === probe.store.versions[slot],
       );
     }
     for (const contender of this.contenders) this.writeTurns(key, contender, isWithin);
   }
 
   private writeRunning(key: Key, node: NodeRecord): void {
-    const { engine } = this;
+    const { probe } = this;
     const { children } = node;
-    if (children.length === 0) key.value(engine.frames[node.activationSlot]?.state);
+    if (children.length === 0) key.value(probe.stateOf(node));
     else if (isSeries(node)) this.writeSeries(key, node);
     else {
-      const { state, repeated } = engine.frames[node.frameSlot] as PolicyFrame;
+      const { repeated } = probe.policyOf(node);
       const call = this.calls.of(node);
-      key.value(state);
-      key.count((this.displacing[node.index] ? (engine.words[node.slot] >> BRANCH_SHIFT) * 2 : 0) + Number(repeated));
+      key.value(probe.stateOf(node));
+      key.count((this.displacing[node.index] ? probe.branchOf(node) * 2 : 0) + Number(repeated));
       if (call !== undefined) {
         key.count(call.skipped);
         key.append(call.heard);
       }
       for (const child of children) {
-        key.count(statusOf(engine, child));
-        if (statusOf(engine, child) === RUNNING) this.writeRunning(key, child);
+        key.count(probe.statusOf(child));
+        if (probe.statusOf(child) === RUNNING) this.writeRunning(key, child);
       }
     }
   }
@@ -89,10 +86,10 @@ export class NodeKeys {
   /** Its running child says where it is, and within a tick so does the node that the tick has come to. */
   private writeSeries(key: Key, node: NodeRecord): void {
     const { children, reactive } = node;
-    const word = this.engine.words[node.slot];
-    const branch = word >> BRANCH_SHIFT;
+    const branch = this.probe.branchOf(node);
     const call = this.calls.of(node);
-    const hasAnswered = (call !== undefined && call.turns - 1 > call.skipped) || (!reactive && (word & ANSWERED) !== 0);
+    const hasAnswered =
+      (call !== undefined && call.turns - 1 > call.skipped) || (!reactive && this.probe.hasAnswered(node));
     const isAhead = call !== undefined && reactive && call.wasRunning && call.child <= branch;
     key.count((isAhead ? 2 * (branch + 1) : 0) + Number(hasAnswered));
     if (call !== undefined && call.child !== branch) this.writeChild(key, children[call.child]);
@@ -101,20 +98,20 @@ export class NodeKeys {
   }
 
   private writeChild(key: Key, child: NodeRecord): void {
-    if (statusOf(this.engine, child) !== RUNNING) return;
+    if (this.probe.statusOf(child) !== RUNNING) return;
     key.count(child.branch + 1);
     this.writeRunning(key, child);
   }
 
   /** In place of tick numbers: whether an action has started in this tick, and in the present turn of each control above. */
   private writeTurns(key: Key, { action, branches }: Contender, isWithin: boolean): void {
-    const { words, ticks } = this.engine;
-    const stamp = words[action.stampSlot];
-    key.count(Number(isWithin && stamp === ticks));
+    const { probe } = this;
+    const stamp = probe.stampOf(action);
+    key.count(Number(isWithin && stamp === this.tree.ticks));
     for (const { parent, branch } of branches) {
       const control = parent as NodeRecord;
-      const matters = !isSeries(control) || branch < words[control.slot] >> BRANCH_SHIFT;
-      key.count(Number(matters && stamp >= words[control.stampSlot]));
+      const matters = !isSeries(control) || branch < probe.branchOf(control);
+      key.count(Number(matters && stamp >= probe.stampOf(control)));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { parseNumber } from "../blackboard/literals.ts";
-import type { TreeState } from "../engine/tree-state.ts";
+import type { Store } from "../blackboard/store.ts";
 import type { World } from "./choices.ts";
 import type { EntryPlan } from "./entry-plan.ts";
 import type { Key } from "./key.ts";
@@ -20,7 +20,7 @@ function kindOf(value: unknown): string {
 export class OpenBlackboard {
   /** While this is off, a read sees an undecided entry as it is. */
   deciding = false;
-  private readonly engine: TreeState;
+  private readonly store: Store;
   private readonly plans: readonly EntryPlan[];
   /** The slots that belong to a state. */
   private readonly kept: number[];
@@ -28,9 +28,8 @@ export class OpenBlackboard {
   private readonly external: readonly EntryPlan[];
   private readonly world: World;
 
-  constructor(engine: TreeState, plans: readonly EntryPlan[], world: World) {
-    this.engine = engine;
-    engine.boxNumbers();
+  constructor(store: Store, plans: readonly EntryPlan[], world: World) {
+    this.store = store;
     this.plans = plans;
     this.slotCount = plans.length;
     this.world = world;
@@ -39,25 +38,18 @@ export class OpenBlackboard {
     for (const plan of plans) {
       if (plan.range === undefined) continue;
       if (plan.use.read) this.decideOnRead(plan, plan.range);
-      if (plan.startsOpen) engine.write(plan.slot, this.anyValue(plan));
+      if (plan.startsOpen) store.write(plan.slot, this.anyValue(plan));
     }
   }
 
   private decideOnRead(entry: EntryPlan, range: readonly unknown[]): void {
-    let held = this.engine.values[entry.slot];
-    Object.defineProperty(this.engine.values, entry.slot, {
-      get: () => {
-        if (held !== UNDECIDED || !this.deciding) return held;
-        const { label, unbounded } = entry;
-        if (unbounded !== undefined)
-          this.world.doubt(`${label} cannot be bounded: ${unbounded}. Give its values (--set).`);
-        if (range.length === 0) this.world.giveUp();
-        held = this.world.choose({ about: "value", entry }, range);
-        return held;
-      },
-      set(value) {
-        held = value;
-      },
+    const { slot, label, unbounded } = entry;
+    this.store.decideOnRead(slot, (held) => {
+      if (held !== UNDECIDED || !this.deciding) return held;
+      if (unbounded !== undefined)
+        this.world.doubt(`${label} cannot be bounded: ${unbounded}. Give its values (--set).`);
+      if (range.length === 0) this.world.giveUp();
+      return this.world.choose({ about: "value", entry }, range);
     });
   }
 
@@ -69,7 +61,7 @@ export class OpenBlackboard {
   peek(slot: number): unknown {
     const { deciding } = this;
     this.deciding = false;
-    const value = this.engine.values[slot];
+    const value = this.store.read(slot);
     this.deciding = deciding;
     return value;
   }
@@ -84,7 +76,7 @@ export class OpenBlackboard {
       const covers = keep !== "value" || held === UNDECIDED || range?.includes(held) === true;
       const isCertain = keep === "nothing" || (held === undefined ? succeeds : covers && !use.watched);
       if (isCertain || this.world.choose({ about: "write", entry }, WRITE))
-        this.engine.write(slot, this.anyValue(entry));
+        this.store.write(slot, this.anyValue(entry));
     }
   }
 
@@ -95,12 +87,12 @@ export class OpenBlackboard {
 
   /** Forgets the values of the other entries that the program writes. */
   endTick(): void {
-    for (const entry of this.external) if (!entry.use.watched) this.engine.write(entry.slot, this.anyValue(entry));
+    for (const entry of this.external) if (!entry.use.watched) this.store.write(entry.slot, this.anyValue(entry));
   }
 
   /** Writes all that can matter of one entry. */
   writeEntry(key: Key, slot: number): void {
-    const { layout, versions } = this.engine;
+    const { layout, versions } = this.store;
     const plan = slot < this.plans.length ? this.plans[slot] : undefined;
     key.value(plan?.keep === "kind" ? kindOf(this.peek(slot)) : this.peek(slot));
     if (plan === undefined || plan.use.versioned) key.count(versions[slot]);
@@ -113,22 +105,19 @@ export class OpenBlackboard {
 
   /** Entries whose names only came up while the tree ran belong to a state too. */
   private slots(): readonly number[] {
-    while (this.slotCount < this.engine.values.length) this.kept.push(this.slotCount++);
+    while (this.slotCount < this.store.versions.length) this.kept.push(this.slotCount++);
     return this.kept;
   }
 
   save(): SavedEntries {
     const saved: unknown[] = [];
-    for (const slot of this.slots()) saved.push(this.peek(slot), this.engine.versions[slot]);
+    for (const slot of this.slots()) saved.push(this.peek(slot), this.store.versions[slot]);
     return saved;
   }
 
   restore(saved: SavedEntries): void {
-    const { values, versions } = this.engine;
     let next = 0;
-    for (const slot of this.slots()) {
-      values[slot] = saved[next++];
-      versions[slot] = (saved[next++] as number | undefined) ?? 0;
-    }
+    for (const slot of this.slots())
+      this.store.restore(slot, saved[next++], (saved[next++] as number | undefined) ?? 0);
   }
 }

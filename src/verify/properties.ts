@@ -83,7 +83,7 @@ export class Properties {
   }
 
   private scriptOf(node: NodeRecord): () => boolean {
-    const { engine } = this.simulation.tree;
+    const { store } = this.simulation.probe;
     const text = textOf(node.description, node.bindings[0]);
     const script = node.bindings[0].link === undefined ? undefined : parseScript(text);
     if (script === undefined || assigns(script)) {
@@ -92,7 +92,7 @@ export class Properties {
     const test = compileTest(script, node.scope);
     return () => {
       try {
-        return test(engine);
+        return test(store);
       } catch {
         return false;
       }
@@ -167,7 +167,7 @@ export class Properties {
   }
 
   private always(predicates: NonNullable<Claims["always"]>, lessons: Lessons): void {
-    const { blueprint, watches, tree } = this.simulation;
+    const { blueprint, watches, probe } = this.simulation;
     const answers = new Map<string, () => boolean>();
     for (const question of lessons.questions) {
       const [verb, selector] = JSON.parse(question) as [keyof typeof EVENTS | "holds" | "running", string];
@@ -198,7 +198,7 @@ export class Properties {
         const slot = slots.get(key) ?? slotOfKey(blueprint, key);
         slots.set(key, slot);
         lessons.slots.add(slot);
-        return tree.engine.read(slot);
+        return probe.store.read(slot);
       },
     } as Omit<TickView, "status">;
     for (const [name, predicate] of Object.entries(predicates)) {

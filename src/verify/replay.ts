@@ -1,13 +1,13 @@
 import { showValue } from "../blackboard/literals.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
-import type { Transition } from "../engine/halt-cause.ts";
 import type { Status } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
-import { watchEvents } from "../observe/events.ts";
+import { verbOf } from "../observe/news.ts";
 import { outlineOf } from "../observe/outline.ts";
 import { Recording } from "../observe/recording.ts";
+import { watchEvents } from "../observe/watch.ts";
+import type { Transition } from "../run/observers.ts";
 import { shortLabels } from "../stand-ins/short-labels.ts";
-import { verbOf } from "../testing/trace.ts";
 import type { Chooser, Question } from "./choices.ts";
 import { labelOfEntry } from "./entry-plan.ts";
 import { Key } from "./key.ts";
@@ -88,7 +88,7 @@ class Narrator implements Chooser {
       case "answer":
         if (this.isOver) return `${subject} is ${answer === "SUCCESS"} but is not ticked`;
         if ("node" in question && question.node.children.length > 0) return `${subject} answers ${answer}`;
-        return answer === "RUNNING" && count > 1 && this.events.at(-1) !== `${subject} starts`
+        return answer === "RUNNING" && count > 1 && !this.events.includes(`${subject} starts`)
           ? `${subject} runs on`
           : undefined;
       case "value":
@@ -133,12 +133,10 @@ export function play(
   const simulation = new Simulation(blueprint, options, lessons, narrator);
   const violations = new Set<string>();
   new Properties(simulation, options, lessons, (property, message) => violations.add(`${property}: ${message()}`));
-  const { tree, blackboard } = simulation;
+  const { tree } = simulation;
   tree.observe(narrator.hear, {
     onTick() {
       narrator.isOver = true;
-      // The recorder is about to read what was written, and watching must decide nothing.
-      blackboard.deciding = false;
     },
   });
   const recording = new Recording(outlineOf(tree.blueprint));

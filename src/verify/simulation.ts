@@ -1,13 +1,13 @@
 import type { Blueprint } from "../compile/blueprint.ts";
+import type { Clock } from "../define/clock.ts";
 import { NodeError } from "../define/errors.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { CLEANING_UP, STOPPING } from "../engine/tree-state.ts";
+import { Probe } from "../engine/probe.ts";
+import type { NodeProgress } from "../engine/progress.ts";
 import { copyData } from "../model/plain-data.ts";
 import type { Status, TickResult } from "../model/status.ts";
 import { createTree, type Tree } from "../run/tree.ts";
-import { captureProgress, type NodeProgress, restoreProgress } from "../snapshot/progress.ts";
 import { rebuild } from "../stand-ins/rebuild.ts";
-import { VirtualClock } from "../testing/virtual-clock.ts";
 import { Calls } from "./calls.ts";
 import type { Chooser, Question, World } from "./choices.ts";
 import { Conditions } from "./conditions.ts";
@@ -24,6 +24,8 @@ import type { Claims, Setting } from "./options.ts";
 import { doubtOutsideCalls } from "./outside-calls.ts";
 import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
 
+/** No time passes, so no timer fires. */
+const STILL_CLOCK: Clock = { now: () => 0, schedule: () => () => {} };
 const TIMER = ["not due", "due"];
 
 /** A tree between two ticks. */
@@ -48,6 +50,7 @@ export class Simulation implements World {
   readonly free: readonly (FreeNode | undefined)[];
   readonly entries: readonly EntryPlan[];
   readonly tree: Tree;
+  readonly probe: Probe;
   readonly blackboard: OpenBlackboard;
   readonly conditions: Conditions;
   readonly calls: Calls;
@@ -64,12 +67,10 @@ export class Simulation implements World {
   private readonly chooser: Chooser;
   private readonly stateKey = new Key();
   private readonly nodeKeys: NodeKeys;
-  private readonly blankWords: readonly number[];
   /** The free actions that may write between ticks. */
   private readonly writers: readonly FreeNode[];
   /** Off between ticks, and once a tick was given up: what the engine does then is no part of any run. */
   private live = false;
-  private time: unknown;
 
   constructor(blueprint: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
     const { records } = blueprint;
@@ -89,19 +90,19 @@ export class Simulation implements World {
     });
     const explored = rebuild(blueprint, (node) => defineWatched(node, definitions[node.index], this)) as Blueprint;
     const { preemption } = options;
-    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: new VirtualClock(), onReport() {} });
-    const { engine } = this.tree;
+    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: STILL_CLOCK, onReport() {} });
+    const probe = new Probe(this.tree);
+    this.probe = probe;
     this.longCounts = explored.records.map(longCountOf);
-    this.blankWords = engine.words.slice();
-    this.blackboard = new OpenBlackboard(engine, entries, this);
-    this.conditions = new Conditions(engine, this.free, entries, this);
+    this.blackboard = new OpenBlackboard(probe.store, entries, this);
+    this.conditions = new Conditions(probe.store, this.free, entries, this);
     const writeInputs = (key: Key, { index }: NodeRecord): void => {
       for (const slot of inputs[index]) this.blackboard.writeEntry(key, slot);
     };
     const nodes = explored.records;
-    this.calls = new Calls({ nodes, definitions, lessons, world: this, family: this.stateKey, writeInputs });
+    this.calls = new Calls({ nodes, definitions, lessons, world: this, probe, family: this.stateKey, writeInputs });
     this.nodeKeys = new NodeKeys(
-      engine,
+      this.tree,
       this.calls,
       nodes.map(
         ({ reactive, index }) =>
@@ -111,28 +112,28 @@ export class Simulation implements World {
         watchesUpdates(node) && !this.free[node.index] ? slotsOf(node, node.bindings[0])[0] : undefined,
       ),
     );
-    this.time = chooser.meet === undefined ? 0 : this.unknownTime();
+    const now = chooser.meet === undefined ? 0 : this.unknownTime();
     const parents = this.blueprint.records.filter(({ index, children }) => children.length > 0 && !this.free[index]);
     this.doubtHeldInputs(parents);
     for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
 
-    engine.services.isDue = (time, node) => {
+    probe.stopTime(now as number, (time, node) => {
       this.hasTimers = true;
-      return time === this.time || time <= 0 || this.choose({ about: "timer", node }, TIMER) === "due";
-    };
+      return time === now || time <= 0 || this.choose({ about: "timer", node }, TIMER) === "due";
+    });
     this.tree.intercept(() => true, {
       before: (node) => this.before(node as NodeRecord),
       after: (node, status) => this.after(node as NodeRecord, status),
     });
     // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
-    this.resume(
+    probe.restoreNodes(
       0,
       records.map(({ uid }) => ({ uid })),
     );
   }
 
-  private currentPath(): string {
-    return this.blueprint.records[this.tree.engine.current]?.path;
+  private currentPath(): string | undefined {
+    return this.probe.current?.path;
   }
 
   private unknownEnv(): object {
@@ -164,6 +165,7 @@ export class Simulation implements World {
 
   choose<T>(question: Question, options: readonly T[]): T {
     if (!this.live) return options[0];
+    this.probe.flush();
     const choice = this.chooser.choose(question, options);
     this.calls.hear(question, choice);
     return options[choice];
@@ -180,6 +182,7 @@ export class Simulation implements World {
   }
 
   note(node: NodeRecord, events: number): void {
+    this.probe.flush();
     if (this.live) this.watches.note(node, events);
   }
 
@@ -190,11 +193,12 @@ export class Simulation implements World {
 
   /** Within a halt, the engine's own loops are under way, and no key tells where they are. */
   private get isHalting(): boolean {
-    return (this.tree.engine.mode & (CLEANING_UP | STOPPING)) !== 0;
+    return this.probe.isHalting;
   }
 
   /** Gives the tick up if it has come to a known state. `position` is a leaf before its tick, or a free parent in its. */
   meetAt(position: NodeRecord): void {
+    this.probe.flush();
     if (this.live && !this.isHalting && this.chooser.meet?.(position)) this.giveUp();
   }
 
@@ -220,12 +224,10 @@ export class Simulation implements World {
     if (!this.isHalting) this.calls.leave(node, status);
     const count = parent && this.longCounts[parent.index];
     if (count !== undefined && status !== "RUNNING") {
-      foldCount(parent as NodeRecord, count, this.tree.engine.frames[(parent as NodeRecord).frameSlot]?.state, this);
+      foldCount(parent as NodeRecord, count, this.probe.stateOf(parent as NodeRecord), this);
     }
     if (status === "SUCCESS" || status === "FAILURE") this.note(node, status === "SUCCESS" ? SUCCEEDED : FAILED);
-    const { services } = this.tree.engine;
-    if (services.seed === undefined) return;
-    services.seed = undefined;
+    if (!this.probe.hasDrawn()) return;
     this.doubt(`${parent?.path ?? node.path}, or a node in it, draws random numbers. Make it free (--free).`);
   }
 
@@ -276,11 +278,13 @@ export class Simulation implements World {
 
   save(): SavedState {
     const { records } = this.tree.blueprint;
-    const { ticks, nodes: all } = captureProgress(this.tree.engine);
-    const nodes = all.filter(
-      ({ uid, status, memory, stamp }) =>
-        status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
-    );
+    const { ticks } = this.tree;
+    const nodes = this.probe
+      .saveNodes()
+      .filter(
+        ({ uid, status, memory, stamp }) =>
+          status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
+      );
     const data: unknown[] = [];
     for (const { uid, state, memory } of nodes) {
       const refuse = (): unknown =>
@@ -293,25 +297,17 @@ export class Simulation implements World {
   }
 
   restore({ ticks, nodes, data, entries, watches }: SavedState): void {
-    const { words } = this.tree.engine;
     try {
       this.tree.halt();
     } catch (error) {
       if (!(error instanceof NodeError)) throw error;
     }
-    for (let index = 0; index < words.length; index++) words[index] = this.blankWords[index];
     this.blackboard.restore(entries);
     this.watches.restore(watches);
     for (let index = 0; index < nodes.length; index++) {
       if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
       if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);
     }
-    this.resume(ticks, nodes);
-  }
-
-  private resume(ticks: number, nodes: NodeProgress[]): void {
-    const { engine } = this.tree;
-    restoreProgress(engine, { ticks, time: 0, nodes, entries: [] });
-    engine.services.frozenAt = this.time as number;
+    this.probe.restoreNodes(ticks, nodes);
   }
 }

@@ -1,4 +1,4 @@
-import { printable } from "../define/report.ts";
+import { printable } from "../model/text.ts";
 import { type Claims, RUN_OPTIONS, type Setting } from "./options.ts";
 import type { ReplayedTick } from "./replay.ts";
 

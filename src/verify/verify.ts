@@ -1,5 +1,5 @@
 import { Blueprint } from "../compile/blueprint.ts";
-import type { TreeNode } from "../engine/node-record.ts";
+import type { TreeNode } from "../define/tree-node.ts";
 import { select } from "../stand-ins/select.ts";
 import { listAssumptions } from "./assumptions.ts";
 import { type Counterexample, tellRun } from "./counterexample.ts";

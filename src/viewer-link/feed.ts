@@ -31,7 +31,7 @@ export class Feed {
   onCommand: ((command: Command) => void) | undefined;
   onDeserted: (() => void) | undefined;
   private pending: TreeEvent[] = [];
-  private timer: NodeJS.Timeout | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
   private flushedAt = 0;
   /** The last event of each node, by `uid`, and of each entry. */
   private outcomes: TreeEvent[] = [];
@@ -80,7 +80,11 @@ export class Feed {
     // A loop that only ticks lets no timer fire, so a tick's end looks at the time.
     const isDue = event.type === "tick" && performance.now() - this.flushedAt > FLUSH_MS;
     if (this.pending.push(event) >= BATCH_EVENTS || isDue) this.flush();
-    else this.timer ??= setTimeout(this.flush, FLUSH_MS).unref();
+    else if (this.timer === undefined) {
+      this.timer = setTimeout(this.flush, FLUSH_MS);
+      // In Node.js, watching a program must not keep it alive.
+      this.timer.unref?.();
+    }
   };
 
   /** Pages get the change after the events so far. */

@@ -1,7 +1,7 @@
+import { Probe } from "../engine/probe.ts";
 import { Debugger } from "../observe/debugger.ts";
-import { watchEvents } from "../observe/events.ts";
 import { outlineOf } from "../observe/outline.ts";
-import { emitEnd } from "../run/observers.ts";
+import { watchEvents } from "../observe/watch.ts";
 import type { Tree } from "../run/tree.ts";
 import { DEBUG_COMMANDS, debug } from "./debugging.ts";
 import type { Feed } from "./feed.ts";
@@ -55,7 +55,7 @@ export class LiveTree {
       feed.push(event);
       if (hasControls && event.type === "tick") outlet.serve();
     });
-    const addresses = hasControls ? tree.engine.layout.addresses.slice(0, MOST_MENTIONED) : [];
+    const addresses = hasControls ? tree.blueprint.layout.addresses.slice(0, MOST_MENTIONED) : [];
     feed.update({ mentioned: addresses.map(({ scope, key }) => ({ scope: scope.path, key })) });
   }
 
@@ -82,15 +82,9 @@ export class LiveTree {
   }
 
   private write(path: string, key: string, value: unknown): void {
-    const { engine, blackboard } = this.tree;
-    const scope = engine.layout.scopes.find((each) => each.path === path);
+    const probe = new Probe(this.tree);
+    const scope = probe.store.layout.scopes.find((each) => each.path === path);
     if (scope === undefined) throw new RangeError(`There is no subtree "${path}".`);
-    if (scope.parent === undefined) blackboard.set(key, value);
-    else {
-      engine.write(engine.slot(scope, key), value);
-      engine.services.driver?.tickAgain();
-    }
-    // Observers hear of writes when a tick ends, and the next may be far off.
-    emitEnd(engine);
+    probe.write(probe.store.slot(scope, key), value);
   }
 }

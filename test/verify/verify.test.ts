@@ -87,7 +87,7 @@ describe("exclusion", () => {
   test("is violated by a stateful action that has declined in onStart", () => {
     expect(eventsOf(check(dockOrPatrol, { ...options, stateful: ["Dock"] }))).toEqual([
       "Low succeeds, Dock starts, Dock fails, Patrol starts",
-      "Low succeeds, Dock starts, Patrol is halted, Dock runs on",
+      "Low succeeds, Dock starts, Patrol is halted",
     ]);
   });
 

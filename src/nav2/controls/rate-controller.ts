@@ -9,6 +9,7 @@ export const RateController = decorator("RateController", {
   ports: { hz: input(t.number, { default: 10, description: "Runs a second" }) },
   state: () => ({ begun: false }),
   memory: () => ({ since: 0 }),
+  waits: true,
   tick(context) {
     const { children, state, memory } = context;
     const periodMs = 1000 / context.inputs.hz;

@@ -10,6 +10,7 @@ export const RecoveryNode = control("RecoveryNode", {
   children: { min: 2, max: 2 },
   state: () => ({ retries: 0 }),
   counts: ({ number_of_retries: limit = 0 }) => ({ field: "retries", limit: limit >>> 0 }),
+  waits: true,
   tick({ children, inputs, state }) {
     // Nav2 reads the port as unsigned, so a negative count is as good as endless.
     const limit = inputs.number_of_retries >>> 0;

@@ -11,6 +11,7 @@ export const RoundRobin = control("RoundRobin", {
   },
   state: () => ({ failures: 0 }),
   memory: () => ({ next: 0 }),
+  waits: true,
   tick({ children, inputs, state, memory }) {
     let skipped = 0;
     while (state.failures + skipped < children.length) {

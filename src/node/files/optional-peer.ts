@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { messageOf } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
 
 /** Loads an optional native package. `probe` touches its binary, where merely loading it does not. */
 export function loadPeer<Peer>(name: string, major: number, purpose: string, probe?: (peer: Peer) => void): Peer {

@@ -64,8 +64,10 @@ export class RingWriter extends RingEnd {
     this.reserve = 0;
   }
 
-  commit(length: number): void {
-    this.offset += length;
+  /** Commits the record that was written from `offset` up to `end`. */
+  commitTo(end: number): void {
+    const length = end - this.offset;
+    this.offset = end;
     if (this.offset >= this.capacity) {
       this.bytes.copyWithin(0, this.capacity, this.offset);
       this.offset -= this.capacity;
@@ -78,7 +80,7 @@ export class RingWriter extends RingEnd {
   /** Writes and commits a record of text, unless it is too large for one. */
   writeText(text: string): boolean {
     if (text.length * 3 > LARGEST_RECORD && Buffer.byteLength(text) > LARGEST_RECORD) return false;
-    this.commit(this.bytes.write(text, this.offset));
+    this.commitTo(this.offset + this.bytes.write(text, this.offset));
     return true;
   }
 }

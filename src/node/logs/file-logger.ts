@@ -1,6 +1,9 @@
 import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
-import { type TreeEvent, watchEvents } from "../../observe/events.ts";
+import { Probe } from "../../engine/probe.ts";
+import { type TreeEvent, unpackEvent } from "../../observe/events.ts";
+import type { EventSink } from "../../observe/watch.ts";
+import { watchTree } from "../../observe/watch.ts";
 import type { Tree } from "../../run/tree.ts";
 import { systemReason } from "../files/read-text.ts";
 import { atExit } from "../workers/at-exit.ts";
@@ -13,6 +16,8 @@ export interface RecordOptions {
   readonly overwrite?: boolean;
   /** How much may wait for the disk before events are dropped: 64 MB unless given, from 1 MB to 1 GB. */
   readonly bufferBytes?: number;
+  /** Each event has a time of its own, and not that of its tick. A `.json` trace has that unless told otherwise. */
+  readonly fineTimes?: boolean;
 }
 
 const MB = 2 ** 20;
@@ -44,21 +49,28 @@ export class FileLogger {
   private closed: Promise<void> | undefined;
 
   /** @internal */
-  constructor(tree: Tree, path: string, { overwrite = false, bufferBytes = 64 * MB }: RecordOptions) {
+  constructor(tree: Tree, path: string, { overwrite = false, bufferBytes = 64 * MB, fineTimes }: RecordOptions) {
     if (!(bufferBytes >= MB && bufferBytes <= 1024 * MB)) {
       throw new RangeError(`bufferBytes is from ${MB} to ${1024 * MB}, not ${bufferBytes}.`);
     }
     this.path = path;
     this.tree = tree;
     this.format = formatFor(resolve(path), tree.blueprint);
-    const { start, transitionsOnly } = this.format;
+    const { start, transitionsOnly, isBare } = this.format;
     const file = create(path, overwrite);
     if (!(start instanceof Uint8Array)) closeSync(file);
     this.thread = new LogThread(start instanceof Uint8Array ? { file, header: start } : start, bufferBytes, (reason) =>
       this.report(`Cannot write ${path}: ${reason}. Events wait in memory meanwhile.`),
     );
     if (this.thread.failure !== undefined) throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
-    this.stopWatching = watchEvents(tree, (event) => this.log(event), { transitionsOnly });
+    this.stopWatching = watchTree(tree, () => ({
+      transitionsOnly,
+      isBare,
+      fineTimes: fineTimes ?? this.format.fineTimes,
+      isPrompt: true,
+      steps: this.logSteps,
+      event: (event) => this.log(event),
+    }));
     this.cancelAtExit = atExit(this.closeAtExit);
   }
 
@@ -71,6 +83,14 @@ export class FileLogger {
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
+
+  private readonly logSteps: EventSink["steps"] = (steps, start, end, tick, time) => {
+    const { ring } = this.thread;
+    const { putSteps } = this.format;
+    if (putSteps !== undefined && this.gap === undefined && ring.hasRoom()) {
+      ring.commitTo(putSteps(ring.view, ring.offset, steps, start, end, tick, time));
+    } else for (let at = start; at < end; at++) this.log(unpackEvent(steps[at], tick, time));
+  };
 
   private log(event: TreeEvent): void {
     if (this.gap !== undefined && this.thread.ring.isMostlyEmpty) this.catchUp();
@@ -134,7 +154,7 @@ export class FileLogger {
   }
 
   private report(message: string): void {
-    this.tree.engine.report({ kind: "log", message });
+    new Probe(this.tree).report({ kind: "log", message });
   }
 }
 

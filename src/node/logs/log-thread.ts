@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
-import { messageOf } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
 import type { Outline } from "../../observe/outline.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { createRing, RingWriter } from "./byte-ring.ts";

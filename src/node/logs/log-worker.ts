@@ -2,7 +2,7 @@
 
 import { closeSync, writeSync } from "node:fs";
 import { workerData } from "node:worker_threads";
-import { messageOf } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
 import { RingReader } from "./byte-ring.ts";
 import { CLOSING, DONE, type LogWorkerData, PROGRESS } from "./log-thread.ts";
 import { SqliteSink } from "./sqlite-log.ts";

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { messageOf } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
 import type { Recording } from "../../observe/recording.ts";
 import { NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";

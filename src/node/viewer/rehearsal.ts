@@ -1,8 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Blueprint } from "../../compile/blueprint.ts";
-import { messageOf, NodeError } from "../../define/errors.ts";
+import { NodeError } from "../../define/errors.ts";
 import { attempt, LoadError } from "../../model/diagnostic.ts";
+import { messageOf } from "../../model/text.ts";
 import type { Breakpoint } from "../../observe/debugger.ts";
 import { type Outline, outlineOf } from "../../observe/outline.ts";
 import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
-import { messageOf } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
 import { Feed, type Outlet } from "../../viewer-link/feed.ts";
 import type { Command, FromServer, ServerSettings, SourceState, ToServer } from "../../viewer-link/protocol.ts";
 import { SocketThread } from "../workers/socket-thread.ts";

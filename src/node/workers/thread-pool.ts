@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Tinypool } from "tinypool";
-import { messageOf } from "../../define/errors.ts";
 import { warn } from "../../define/report.ts";
+import { messageOf } from "../../model/text.ts";
 import { HALTED, type Job, PHASE, QUEUED, THREAD_ID } from "./worker-protocol.ts";
 
 /** How long a halted task may stay busy before its thread is ended. */

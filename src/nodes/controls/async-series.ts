@@ -5,6 +5,7 @@ function asyncSeries(id: string, proceedOn: "SUCCESS" | "FAILURE") {
   return control(id, {
     description: `A ${id.slice("Async".length)} that ends the tick between its children.`,
     state: firstPlace,
+    waits: true,
     tick: ({ children, state, wake }) => stepThrough(children, state, { proceedOn, wake }),
   });
 }

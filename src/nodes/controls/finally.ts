@@ -10,6 +10,7 @@ export const Finally = control("Finally", {
   description: "A Sequence whose last child runs however the others end.",
   children: { min: 2 },
   state: () => ({ ...firstPlace(), result: undefined as Result | undefined }),
+  waits: true,
   tick({ children, state }) {
     const last = children.length - 1;
     if (state.result === undefined) {

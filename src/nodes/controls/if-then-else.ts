@@ -4,6 +4,7 @@ import { control } from "../../define/parents.ts";
 export const IfThenElse = control("IfThenElse", {
   description: "Asks its first child once, then runs the second or the third.",
   children: { min: 2, max: 3 },
+  waits: true,
   tick({ children }) {
     const known = children.status(0);
     const answer = known === "SUCCESS" || known === "FAILURE" ? known : children.tick(0);

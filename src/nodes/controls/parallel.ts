@@ -39,6 +39,7 @@ export const Parallel = control("Parallel", {
   },
   concurrent: true,
   sweeps: true,
+  waits: true,
   state: newTally,
   check: checkCounts,
   tick({ children, inputs, state }) {
@@ -61,6 +62,7 @@ export const ParallelAll = control("ParallelAll", {
   ports: { max_failures: input(t.integer, { default: 1, description: "Failures that make FAILURE; -1 is all" }) },
   concurrent: true,
   sweeps: true,
+  waits: true,
   state: newTally,
   check: checkCounts,
   tick({ children, inputs, state }) {

@@ -22,6 +22,7 @@ function randomSeries(id: string, proceedOn: "SUCCESS" | "FAILURE") {
     },
     state: () => ({ ...firstPlace(), order: undefined as number[] | undefined }),
     check: ({ weights }, count) => checkWeights(weights, count),
+    waits: true,
     tick(context) {
       const { children, state } = context;
       if (state.order === undefined) {

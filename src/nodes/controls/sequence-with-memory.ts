@@ -6,6 +6,7 @@ export const SequenceWithMemory = control("SequenceWithMemory", {
   description: "A Sequence that goes on from the child that failed or was halted.",
   state: () => ({ skipped: 0 }),
   memory: () => ({ index: 0 }),
+  waits: true,
   tick({ children, state, memory, wake }) {
     // As in BehaviorTree.CPP, it is only SKIPPED if it passed over all its children in this activation.
     const place = { index: memory.index, answered: memory.index > state.skipped };

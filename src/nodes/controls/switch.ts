@@ -27,6 +27,7 @@ function switchOver<Case extends number>(...cases: Case[]) {
     description: "Runs the child whose case equals the variable, or else the last.",
     ports: ports as CasePorts<Case>,
     children: { min: cases.length + 1, max: cases.length + 1 },
+    waits: true,
     tick(context) {
       const { children } = context;
       const inputs = context.inputs as Record<string, unknown>;

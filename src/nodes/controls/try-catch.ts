@@ -12,6 +12,7 @@ export const TryCatch = control("TryCatch", {
   ports: { catch_on_halt: input(t.boolean, { default: false, description: "Give the last child one tick on a halt" }) },
   children: { min: 2 },
   state: () => ({ ...firstPlace(), catching: false }),
+  waits: true,
   tick({ children, state }) {
     const last = children.length - 1;
     if (!state.catching) {

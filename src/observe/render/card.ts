@@ -1,5 +1,5 @@
 import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
-import { printable } from "../../define/report.ts";
+import { printable } from "../../model/text.ts";
 import type { OutlineNode } from "../outline.ts";
 import { fitText } from "./text-width.ts";
 

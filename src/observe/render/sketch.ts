@@ -2,8 +2,8 @@ import { compile } from "../../compile/compile.ts";
 import { Measurer } from "../../compile/measure.ts";
 import { Problems } from "../../compile/problems.ts";
 import { CATEGORIES, type Definition } from "../../define/definition.ts";
-import { nameOf } from "../../engine/node-record.ts";
 import type { Description, NodeCategory, NodeDescription, TreeDescription } from "../../model/description.ts";
+import { nameOf } from "../../model/description.ts";
 import { type Diagnostic, demote } from "../../model/diagnostic.ts";
 import type { Outline, OutlineNode } from "../outline.ts";
 

@@ -1,5 +1,5 @@
-import { messageOf } from "../../define/errors.ts";
 import { Pulse } from "../pulse.ts";
+import { reasonOf } from "../reason.ts";
 import type { Timing } from "../timing.ts";
 import type { Message } from "../transport.ts";
 import { decode } from "./codec.ts";
@@ -84,7 +84,7 @@ export class Link {
     try {
       socket = await this.openSocket(this.url);
     } catch (error) {
-      if (isPresent()) this.drop(messageOf(error));
+      if (isPresent()) this.drop(reasonOf(error));
       return;
     }
     attempt.socket = socket;

@@ -1,23 +1,14 @@
-import { messageOf } from "../define/errors.ts";
 import { Activation, forEachPendingOutput } from "../engine/activation.ts";
 import { type Frame, frameOf } from "../engine/frame.ts";
 import { suspend } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "../engine/node-record.ts";
-import { type PolicyFrame, policyFrameOf } from "../engine/policy.ts";
 import type { TreeState } from "../engine/tree-state.ts";
 import { readVerdict, verdictOf } from "../engine/verdict.ts";
 import { statusOf } from "../engine/word.ts";
-import {
-  ANSWERED,
-  BRANCH_SHIFT,
-  IDLE,
-  RUNNING,
-  STATUS_BITS,
-  STATUSES,
-  STORED,
-  type Status,
-  SUSPENDED,
-} from "../model/status.ts";
+import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
+import { messageOf } from "../model/text.ts";
+import type { PolicyFrame } from "./policy.ts";
+import { ANSWERED, BRANCH_SHIFT, STATUS_BITS, SUSPENDED } from "./word.ts";
 
 /** What a tree knows of one node, as plain data. A field that would hold its default is left out. */
 export interface NodeProgress {
@@ -71,19 +62,13 @@ export function captureProgress(tree: TreeState): Progress {
     entries[slot].value = value;
     entries[slot].version++;
   });
-  const nodes: NodeProgress[] = [];
-  for (const node of tree.blueprint.records) {
-    const progress = captureNode(tree, node);
-    if (progress !== undefined) nodes.push(progress);
-  }
   const { ticks, lazyServices } = tree;
-  return {
-    ticks,
-    time: tree.now(),
-    seed: lazyServices?.seed,
-    nodes,
-    entries: entries.filter(({ version }) => version > 0),
-  };
+  const written = entries.filter(({ version }) => version > 0);
+  return { ticks, time: tree.now(), seed: lazyServices?.seed, nodes: captureNodes(tree), entries: written };
+}
+
+export function captureNodes(tree: TreeState): NodeProgress[] {
+  return tree.records.map((node) => captureNode(tree, node)).filter((progress) => progress !== undefined);
 }
 
 function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefined {
@@ -96,18 +81,18 @@ function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefine
   if (word !== IDLE) progress.status = STATUSES[word & STATUS_BITS];
   if ((word & STATUS_BITS) !== RUNNING) return progress;
 
-  const held = node.bindings.flatMap(({ name, slot }, index) =>
-    frame?.held?.[index] !== undefined && !Object.is(frame.held[index], tree.read(slot))
-      ? [[name, frame.held[index]]]
-      : [],
+  const held = node.required.flatMap(({ name, slot }, index) =>
+    frame?.held[index] === undefined || Object.is(frame.held[index], tree.read(slot))
+      ? []
+      : [[name, frame.held[index]]],
   );
   if (held.length > 0) progress.held = Object.fromEntries(held);
   if (node.form === ACTION) return Object.assign(progress, captureWork(tree, node));
   progress.branch = word >> BRANCH_SHIFT;
   if (node.form === SERIES) progress.answered = (word & ANSWERED) !== 0;
   else {
-    const { state, repeated, failedVerdict, failedReason } = frame as PolicyFrame;
-    const failed = readVerdict(tree, failedVerdict, failedReason);
+    const { state, repeated, children } = frame as PolicyFrame;
+    const failed = readVerdict(tree, children.failedVerdict, children.failedReason);
     Object.assign(progress, { state, repeated });
     if (failed) progress.failed = { uid: failed.node.uid, status: failed.status, reason: failed.reason };
   }
@@ -131,44 +116,47 @@ function captureWork(tree: TreeState, node: NodeRecord): Partial<NodeProgress> {
 
 /** Puts `progress` into a new tree of the same blueprint, which takes over its values. */
 export function restoreProgress(tree: TreeState, progress: Progress): void {
-  tree.ticks = progress.ticks;
   tree.setTime(progress.time);
   tree.services.seed = progress.seed ?? tree.services.seed;
   for (const { scope, key, value, version } of progress.entries) {
-    const slot = tree.slot(tree.layout.scopes[scope], key);
-    tree.write(slot, value);
-    tree.versions[slot] = version;
+    tree.restore(tree.slot(tree.layout.scopes[scope], key), value, version);
   }
+  restoreNodes(tree, progress.ticks, progress.nodes);
+}
+
+export function restoreNodes(tree: TreeState, ticks: number, nodes: readonly NodeProgress[]): void {
+  tree.ticks = ticks;
   // Children first, so that a parent finds which of them run.
-  for (const node of progress.nodes.toReversed()) restoreNode(tree, tree.blueprint.records[node.uid - 1], node);
+  for (const node of nodes.toReversed()) restoreNode(tree, tree.records[node.uid - 1], node);
 }
 
 function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress): void {
   const { status = "IDLE", branch = 0, answered, stamp, memory, held, failed } = progress;
-  const stored = node.form === SERIES && status === "RUNNING" ? STORED : 0;
-  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | stored | (branch << BRANCH_SHIFT);
+  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | (branch << BRANCH_SHIFT);
   if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
-  const frame = node.form === POLICY ? policyFrameOf(tree, node) : node.frameSlot < 0 ? undefined : frameOf(tree, node);
+  const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
   if (status !== "RUNNING") return;
   frame?.holdInputs();
-  node.bindings.forEach(({ name }, index) => {
-    if (frame?.held !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
+  node.required.forEach(({ name }, index) => {
+    if (frame !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
   });
-  if (node.form === ACTION) restoreWork(tree, node, progress);
+  if (node.form === ACTION) restoreWork(tree, node, frame, progress);
   if (node.form !== POLICY) return;
 
   const policy = frame as PolicyFrame;
+  const { children } = policy;
   policy.activate(progress.repeated === true);
   policy.state = progress.state;
-  for (const child of node.children) if (statusOf(tree, child) === RUNNING) policy.includeRunning(child.branch);
+  for (const child of node.children) if (statusOf(tree, child) === RUNNING) children.includeRunning(child.branch);
   if (failed === undefined) return;
-  policy.failedVerdict = verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined);
-  policy.failedReason = failed.reason;
+  children.failedVerdict = verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined);
+  children.failedReason = failed.reason;
 }
 
-function restoreWork(tree: TreeState, node: NodeRecord, { work, state, answer, error, reason }: NodeProgress): void {
-  if (work === "restorable") tree.frames[node.activationSlot] = new Activation(tree, node, state);
+function restoreWork(tree: TreeState, node: NodeRecord, frame: Frame | undefined, progress: NodeProgress): void {
+  const { work, state, answer, error, reason } = progress;
+  if (work === "restorable") tree.frames[node.activationSlot] = new Activation(tree, node, frame, state);
   else if (work === "interrupted") suspend(tree, node, "a restart from a snapshot");
   else if (work === undefined) tree.words[node.slot] |= SUSPENDED;
   else {

@@ -1,0 +1,133 @@
+import type { Store } from "../blackboard/store.ts";
+import type { Report } from "../define/report.ts";
+import type { Code } from "../model/status.ts";
+import { frameOf } from "./frame.ts";
+import type { Excuser, JournalReader } from "./journal.ts";
+import { flushJournal, readJournal } from "./lifecycle.ts";
+import { ACTION, type NodeRecord } from "./node-record.ts";
+import type { PolicyFrame } from "./policy.ts";
+import type { NodeProgress } from "./progress.ts";
+import { captureNodes, restoreNodes } from "./progress.ts";
+import type { Services } from "./services.ts";
+import { CLEANING_UP, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { ANSWERED, BRANCH_SHIFT, statusOf } from "./word.ts";
+
+export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
+export type { NodeProgress } from "./progress.ts";
+
+/** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */
+export class Probe {
+  private readonly engine: TreeState;
+
+  constructor({ engine }: { readonly engine: TreeState }) {
+    this.engine = engine;
+  }
+
+  /** The blackboards' values, by slot. */
+  get store(): Store {
+    return this.engine;
+  }
+
+  /** The node whose callback is running. */
+  get current(): NodeRecord | undefined {
+    return this.engine.records[this.engine.current];
+  }
+
+  get isHalting(): boolean {
+    return (this.engine.mode & (CLEANING_UP | STOPPING)) !== 0;
+  }
+
+  /** Adds the reader that `make` gives. Returns the function that stops it. */
+  follow(make: (excuser: Excuser) => JournalReader): () => void {
+    return readJournal(this.engine, make);
+  }
+
+  flush(): void {
+    flushJournal(this.engine);
+  }
+
+  report(report: Report): void {
+    this.engine.report(report);
+  }
+
+  /** Writes an entry of any blackboard, and tells the journal's readers at once. */
+  write(slot: number, value: unknown): void {
+    this.engine.writeFromOutside(slot, value);
+    this.flush();
+  }
+
+  /** Calls `wait` in the middle of a tick. However long that takes, to the tree it takes no time. */
+  hold(wait: () => void): void {
+    const { engine } = this;
+    const { services } = engine;
+    const heldAt = services.clock.now();
+    const time = engine.now(heldAt);
+    services.frozenAt = time;
+    try {
+      this.flush();
+      engine.journal?.rest(undefined);
+      wait();
+    } finally {
+      const heldMs = services.clock.now() - heldAt;
+      services.heldMs += heldMs;
+      if ((engine.mode & PAUSED) === 0) engine.setTime(time);
+      services.driver?.held?.(heldMs);
+    }
+  }
+
+  /** From now on the time is `time`, and `isDue` answers for `context.reached`. */
+  stopTime(time: number, isDue: NonNullable<Services["isDue"]>): void {
+    Object.assign(this.engine.services, { frozenAt: time, isDue });
+  }
+
+  /** Whether a node has drawn a random number since the last call. */
+  hasDrawn(): boolean {
+    const { services } = this.engine;
+    const hasDrawn = services.seed !== undefined;
+    services.seed = undefined;
+    return hasDrawn;
+  }
+
+  statusOf(node: NodeRecord): Code {
+    return statusOf(this.engine, node);
+  }
+
+  /** The index of a parent's running child. */
+  branchOf(node: NodeRecord): number {
+    return this.engine.words[node.slot] >> BRANCH_SHIFT;
+  }
+
+  /** Whether some child of a series has answered in this activation. */
+  hasAnswered(node: NodeRecord): boolean {
+    return (this.engine.words[node.slot] & ANSWERED) !== 0;
+  }
+
+  /** The tick of an action's last start, or in which a control's present turn began. */
+  stampOf(node: NodeRecord): number {
+    return this.engine.words[node.stampSlot];
+  }
+
+  stateOf(node: NodeRecord): unknown {
+    return this.engine.frames[node.form === ACTION ? node.activationSlot : node.frameSlot]?.state;
+  }
+
+  memoryOf(node: NodeRecord): unknown {
+    return this.engine.frames[node.frameSlot]?.memory;
+  }
+
+  /** The context of a control with a `tick` of its own, and whether the child that it ticks may displace others. */
+  policyOf(node: NodeRecord): { readonly repeated: boolean; readonly children: { readonly displaces: unknown } } {
+    return frameOf(this.engine, node) as PolicyFrame;
+  }
+
+  saveNodes(): NodeProgress[] {
+    return captureNodes(this.engine);
+  }
+
+  /** Puts the nodes of a halted tree back as they were after so many ticks. */
+  restoreNodes(ticks: number, nodes: readonly NodeProgress[]): void {
+    const { words, program } = this.engine;
+    for (let slot = 0; slot < words.length; slot++) words[slot] = program.blankWords[slot];
+    restoreNodes(this.engine, ticks, nodes);
+  }
+}

@@ -1,0 +1,118 @@
+import type { JournalReader } from "../engine/journal.ts";
+import { type Excuser, type Journal, TIME, WRITE } from "../engine/journal.ts";
+import { Probe } from "../engine/probe.ts";
+import type { Code } from "../model/status.ts";
+import { changeOf, subjectOf } from "../model/status.ts";
+import { viewEntry } from "../run/observers.ts";
+import type { Tree } from "../run/tree.ts";
+import type { TransitionEvent, TreeEvent } from "./events.ts";
+import { roundTime, unpackEvent, withDetail, writeEvent } from "./events.ts";
+
+/** What `watchEvents` takes. */
+export interface WatchOptions {
+  /** Leaves out writes and the ends of ticks. */
+  readonly transitionsOnly?: boolean;
+  /** Each event has a time of its own, and not that of its tick. That costs a reading of the clock for each. */
+  readonly fineTimes?: boolean;
+}
+
+/** Takes what a tree does. Most of that comes as steps, which cost no object. */
+export interface EventSink extends WatchOptions {
+  /** It has no use for causes and reasons, so every transition comes as a step. */
+  readonly isBare?: boolean;
+  readonly isPrompt?: boolean;
+  steps(steps: Int32Array, start: number, end: number, tick: number, time: number): void;
+  event(event: TreeEvent): void;
+}
+
+/** How a tree stands now, as the events that would take a new tree there. */
+function presentState(tree: Tree): TreeEvent[] {
+  const tick = tree.ticks;
+  const time = 0;
+  const events: TreeEvent[] = [];
+  for (const node of tree.blueprint.nodes) {
+    const to = tree.status(node);
+    if (to !== "IDLE") events.push({ type: "transition", tick, time, uid: node.uid, from: "IDLE", to });
+  }
+  return events.concat(tree.entries().map((entry) => writeEvent(entry, tick, time)));
+}
+
+/** Reads the journal for a sink. */
+class EventReader implements JournalReader {
+  readonly needsWrites: boolean;
+  readonly needsFineTimes: boolean;
+  readonly isPrompt: boolean;
+  private readonly sink: EventSink;
+  private readonly origin: number;
+  private time = 0;
+  private readonly single = new Int32Array(1);
+
+  constructor(sink: EventSink, origin: number) {
+    this.needsWrites = !sink.transitionsOnly;
+    this.needsFineTimes = sink.fineTimes === true;
+    this.isPrompt = sink.isPrompt === true;
+    this.sink = sink;
+    this.origin = origin;
+  }
+
+  read(journal: Journal, start: number, end: number): void {
+    const { codes } = journal;
+    this.advance(journal.time);
+    for (let at = start; at < end; at++) {
+      const first = at;
+      while (at < end && codes[at] >= 0) at++;
+      if (at > first) this.sink.steps(codes, first, at, journal.tick, this.time);
+      if (at < end) this.readDetailed(journal, ~codes[at], journal.details[at]);
+    }
+  }
+
+  rest(journal: Journal, status: Code | undefined): void {
+    if (status === undefined || this.needsWrites === false) return;
+    this.advance(this.needsFineTimes ? journal.tree.now() : journal.time);
+    this.tell(status, journal.tick);
+  }
+
+  private readDetailed({ tree, tick }: Journal, step: number, detail: unknown): void {
+    const { sink, time } = this;
+    const change = changeOf(step);
+    if (change === TIME && this.needsFineTimes) this.advance(detail as number);
+    else if (change === WRITE && this.needsWrites)
+      sink.event(writeEvent(viewEntry(tree, subjectOf(step), detail), tick, time));
+    else if (change < WRITE && sink.isBare) this.tell(step, tick);
+    else if (change < WRITE) sink.event(withDetail(unpackEvent(step, tick, time) as TransitionEvent, detail as string));
+  }
+
+  private advance(treeTime: number): void {
+    this.time = Math.max(this.time, roundTime(treeTime - this.origin));
+  }
+
+  private tell(step: number, tick: number): void {
+    this.single[0] = step;
+    this.sink.steps(this.single, 0, 1, tick, this.time);
+  }
+}
+
+/** Tells a sink how the tree stands, and from then on all that it does. Returns the function that stops it. */
+export function watchTree(tree: Tree, makeSink: (excuser: Excuser) => EventSink): () => void {
+  return new Probe(tree).follow((excuser) => {
+    const sink = makeSink(excuser);
+    for (const event of presentState(tree)) if (!sink.transitionsOnly || event.type === "transition") sink.event(event);
+    return new EventReader(sink, tree.now);
+  });
+}
+
+/** Tells `listener` how the tree stands, and from then on all that it does. Returns the function that stops it. */
+export function watchEvents(
+  tree: Tree,
+  listener: (event: TreeEvent) => void,
+  { transitionsOnly, fineTimes = true }: WatchOptions = {},
+): () => void {
+  return watchTree(tree, (excuser) => ({
+    transitionsOnly,
+    fineTimes,
+    steps(steps, start, end, tick, time) {
+      for (let at = start; at < end; at++) excuser.tell(listener, unpackEvent(steps[at], tick, time));
+    },
+    event: (event) => excuser.tell(listener, event),
+  }));
+}

@@ -1,0 +1,96 @@
+import type { Ports } from "../blackboard/ports.ts";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { checkSpec } from "../define/check-spec.ts";
+import type { Context } from "../define/context.ts";
+import type { LeafDefinition } from "../define/definition.ts";
+import { define } from "../define/definition.ts";
+import type { ActionSpec, NoPorts } from "../define/leaves.ts";
+import type { Activation } from "../engine/activation.ts";
+import { HOSTED, START_FIRST, type TreeState } from "../engine/tree-state.ts";
+import type { Status, TickResult } from "../model/status.ts";
+import type { TreeOptions } from "./tree.ts";
+import { createTree, type Tree } from "./tree.ts";
+import { WriteFollower } from "./write-follower.ts";
+
+/** What `treeAction` takes. */
+export interface TreeActionSpec<P extends Ports, Env>
+  extends Pick<ActionSpec<P, Env, undefined, undefined>, "ports" | "description" | "canStart"> {
+  /** The blueprint to run, and its first entries. */
+  readonly tree: (
+    context: Context<P>,
+    env: Env,
+  ) => Pick<TreeOptions, "blackboard"> & { readonly blueprint: Blueprint<never> };
+  /** Gets the tree when it has a result, to copy entries to outputs. */
+  readonly onResult?: (context: Context<P>, tree: Tree) => void;
+}
+
+interface Guest {
+  readonly inner: Tree;
+  readonly writes: WriteFollower;
+}
+
+function host(
+  activation: Activation,
+  { blueprint, blackboard }: ReturnType<TreeActionSpec<Ports, unknown>["tree"]>,
+): Guest {
+  const outer = activation.engine;
+  const { windDownMs, onReport, unheldClock: clock } = outer.services;
+  const seed = outer.services.random();
+  const inner = createTree(blueprint as Blueprint, { env: outer.env, blackboard, seed, clock, windDownMs, onReport });
+  const writes = new WriteFollower(inner.engine);
+  const waking = (wake: () => void) => () => {
+    writes.noteWake();
+    wake();
+  };
+  inner.engine.mode |= HOSTED | (outer.mode & START_FIRST);
+  inner.engine.services.host = activation;
+  inner.engine.services.driver = {
+    wake: waking(activation.wake),
+    tickAgain: waking(activation.tickAgain),
+    wakeAt: (time) => activation.wakeAt(time - inner.now + outer.now()),
+  };
+  return { inner, writes };
+}
+
+function tickAsGuest({ services }: TreeState, inner: Tree): Status {
+  services.guest = inner.engine;
+  try {
+    inner.resume();
+    return inner.tick();
+  } finally {
+    services.guest = undefined;
+  }
+}
+
+/**
+ * Defines an action whose work is another tree, with the same `env` and clock. That tree's actions preempt, wait and
+ * are halted as if they stood in this node's place.
+ */
+export function treeAction<P extends Ports = NoPorts, Env = unknown>(
+  id: string,
+  spec: TreeActionSpec<P, Env>,
+): LeafDefinition<P, Env> {
+  checkSpec(id, spec, "tree");
+  function tick(activation: Activation, env: Env): TickResult {
+    activation.work ??= host(activation, spec.tree(activation as never, env));
+    const { inner, writes } = activation.work as Guest;
+    writes.beforeTick();
+    const status = tickAsGuest(activation.engine, inner);
+    if (writes.earnedAnother()) activation.tickAgain();
+    if (status === "RUNNING" || status === "IDLE") return "RUNNING";
+    spec.onResult?.(activation as never, inner);
+    const failure = inner.lastFailure;
+    if (failure === undefined) return status;
+    return activation.fail(`${failure.path} failed${failure.reason === undefined ? "" : `: ${failure.reason}`}`);
+  }
+  return define(id, "action", {
+    ...spec,
+    hosts: true,
+    // A snapshot does not hold the inner tree's place, and starting over could repeat a step that must not be.
+    onInterrupted: "fail",
+    onStart: tick,
+    tick,
+    onPaused: ({ work }: Activation) => (work as Guest).inner.pause(),
+    onHalted: ({ work }: Activation) => (work as Guest | undefined)?.inner.halt(),
+  });
+}
