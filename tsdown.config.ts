@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { finishChunks } from "./scripts/finish-chunks.js";
 
 const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "ros", "testing"];
 
@@ -45,12 +46,12 @@ export default defineConfig({
   platform: "neutral",
   target: "node20.19",
   deps: { neverBundle: [/^node:/] },
-  plugins: [replaceImports],
+  plugins: [replaceImports, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
   ],
-  dts: true,
+  dts: { entry: ["src/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",

@@ -39,7 +39,7 @@ if (
   console.error("better-sqlite3 could not be built, so the SQLite tests will be skipped.");
 }
 
-const inputs = ["src", "viewer", "tsdown.config.ts", "package.json"];
+const inputs = ["src", "viewer", "scripts", "tsdown.config.ts", "package.json"];
 if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
   must("Building", "npx tsdown");
   must("Building the viewer", "npx vite build viewer");

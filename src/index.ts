@@ -39,11 +39,15 @@ export {
   syncAction,
 } from "./define/leaves.ts";
 export {
+  type BranchSpec,
   type ControlSpec,
   control,
   type DecoratorSpec,
   decorator,
+  type LoopSpec,
   type MappingSpec,
+  type Quorum,
+  type QuorumSpec,
   type SeriesSpec,
 } from "./define/parents.ts";
 export { type PolledConditionSpec, polledCondition } from "./define/polled-condition.ts";

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { performance } from "node:perf_hooks";
 import { fileURLToPath } from "node:url";
 import { condition, createTree, input, loadXml, output, statefulAction, syncAction, t } from "tickwood";
 

@@ -20,6 +20,8 @@ export class Store {
   numbers: number[];
   /** How often each slot was written. */
   versions: number[];
+  /** Grows whenever an entry may have lost its value, so that a reader need not look each time. */
+  blankings = 0;
   /** Hears of each write. */
   writeLog: { write(slot: number, value: unknown): void } | undefined = undefined;
   private boxesNumbers = false;
@@ -37,13 +39,6 @@ export class Store {
   read(slot: number): unknown {
     const number = this.numbers[slot];
     return Number.isNaN(number) ? this.values[slot] : number;
-  }
-
-  /** Whether the entry is unset or is empty text. */
-  isBlank(slot: number): boolean {
-    if (!Number.isNaN(this.numbers[slot])) return false;
-    const value = this.values[slot];
-    return value === undefined || (typeof value === "string" && value.length === 0);
   }
 
   write(slot: number, value: unknown): void {
@@ -75,6 +70,7 @@ export class Store {
 
   /** A write other than of one number over another. */
   private replace(slot: number, value: unknown): void {
+    if (value === undefined || value === "" || this.boxesNumbers) this.blankings++;
     this.values[slot] = value;
     this.numbers[slot] = typeof value === "number" && !this.boxesNumbers ? value : Number.NaN;
   }

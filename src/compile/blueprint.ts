@@ -1,12 +1,50 @@
 import type { Layout } from "../blackboard/scope.ts";
 import type { TreeNode } from "../define/tree-node.ts";
 import { Frame } from "../engine/frame.ts";
-import { ACTION, type NodeRecord, POLICY, SERIES, SYNC_ACTION } from "../engine/node-record.ts";
+import {
+  ACTION,
+  ALWAYS,
+  AT_START,
+  LOOP,
+  type NodeRecord,
+  POLICY,
+  QUORUM,
+  SERIES,
+  SYNC_ACTION,
+} from "../engine/node-record.ts";
+import { LoopFrame, QuorumFrame } from "../engine/parent-frame.ts";
 import { PolicyFrame } from "../engine/policy.ts";
-import { PASSING } from "../engine/word.ts";
+import type { TreeState } from "../engine/tree-state.ts";
+import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import { RUNNING } from "../model/status.ts";
+import { codeOf, FAILURE, SUCCESS } from "../model/status.ts";
+
+const FRAMES: Record<number, new (tree: TreeState, node: NodeRecord) => Frame> = {
+  [LOOP]: LoopFrame,
+  [QUORUM]: QuorumFrame,
+  [POLICY]: PolicyFrame,
+};
+const RESULTS = ["SUCCESS", "FAILURE", "SKIPPED"] as const;
+
+/** Works out, for each result of each child, which child the series ticks next, or how it ends. */
+function linkSeries({ id, children, behavior: { proceedOn, results, next } }: NodeRecord): void {
+  for (const child of children) {
+    const { branch } = child;
+    const siblings = RESULTS.map((result) => {
+      const goesOn = (result === proceedOn || result === "SKIPPED") && branch + 1 < children.length;
+      const step =
+        next?.(branch, result, children.length) ?? (goesOn ? branch + 1 : (results?.[result as "SUCCESS"] ?? result));
+      if (typeof step === "number" ? !(step > branch && step in children) : !RESULTS.includes(step)) {
+        throw new RangeError(`After child ${branch} of ${id}, next() gives ${step}. Give a later child, or a result.`);
+      }
+      if (typeof step === "number") return children[step];
+      if (result !== "SKIPPED" || next) child.endings |= codeOf(step) << (codeOf(result) * 3);
+      return undefined;
+    });
+    [child.afterSuccess, child.afterFailure, child.afterSkip] = siblings;
+  }
+}
 
 /** A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`. */
 export class Blueprint<in Env = unknown> {
@@ -47,50 +85,68 @@ export class Blueprint<in Env = unknown> {
     this.blankWords.push(0);
     for (const node of records) this.place(node);
     for (const node of records) this.placeStamps(node);
-    const deep = new Set<NodeRecord | undefined>();
-    for (const node of records.toReversed()) this.placeResumption(node, deep);
+  }
+
+  /** @internal */
+  makeFrame(tree: TreeState, node: NodeRecord): Frame {
+    return new (FRAMES[node.form] ?? Frame)(tree, node);
   }
 
   /** Decides how a node is run, and where each tree keeps what it knows of it. */
   private place(node: NodeRecord): void {
     const { parent, form, behavior } = node;
-    node.Frame = form === POLICY ? PolicyFrame : Frame;
-    node.firstChild = node.children[0];
+    node.firstChild = node.children[0] ?? node;
     node.firstChildSlot = this.blankWords.length;
     for (const child of node.children) child.slot = this.blankWords.push(0) - 1;
 
-    const keepsData = node.bindings.length > 0 || behavior.memory !== undefined;
-    if (keepsData || form === POLICY || (form <= SYNC_ACTION && behavior.state !== undefined)) {
+    const { guards, bindings } = node;
+    const isInstant = form <= SYNC_ACTION;
+    const needsPreparing =
+      isInstant && (behavior.state !== undefined || node.preempts || guards?._onHalted !== undefined);
+    if (bindings.length > 0 || behavior.memory !== undefined || form > SERIES || needsPreparing) {
       node.frameSlot = this.blankFrames.push(undefined) - 1;
     }
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
-    node.waits =
-      behavior.waits === true && node.bindings.every(({ slot, port }) => slot < 0 || port.direction === "output");
-    if ((form === SERIES ? !node.reactive : node.waits) && !node.guards?._while) node.runningWord |= PASSING;
+    if (form === SERIES) linkSeries(node);
+    node.resultBits =
+      parent !== undefined && parent.form >= QUORUM ? STATUS_BITS : isInstant && !needsPreparing ? -1 : 0;
+    node.preconditions = guards?._while
+      ? ALWAYS
+      : (guards?._failureIf ?? guards?._successIf ?? guards?._skipIf)
+        ? AT_START
+        : 0;
+    node.postconditions = (guards?._onSuccess ?? guards?._onFailure ?? guards?._post) ? ALWAYS : 0;
+    // A script that is an input is a fixed function, but what a form makes of it may change.
+    node.hasFixedInputs = bindings.every(
+      ({ slot, port, link }) => port.direction === "output" || (slot < 0 && (!link || form === POLICY)),
+    );
+    node.passes =
+      form === SERIES
+        ? !node.reactive
+        : (form === LOOP || (form === POLICY && behavior.waits === true)) && node.hasFixedInputs;
 
     if (parent === undefined) return;
-    node.next = parent.children[node.branch + 1];
+    const before = node.branch === 0 ? undefined : parent.children[node.branch - 1];
+    if (isInstant && node.preconditions === 0 && before?.resultBits === -1 && before.postconditions === 0) {
+      before.flowsOn = before.afterSuccess === node ? SUCCESS : before.afterFailure === node ? FAILURE : -1;
+      before.nextLeaf = node;
+    }
+    if (parent.passes) {
+      node.outermost = parent.outermost;
+      if (node.passes && guards?._while === undefined) node.top = parent.top;
+      else node.stopOf = parent.top;
+    }
     const mayDisplace = parent.reactive ? node.branch < parent.children.length - 1 : parent.form === POLICY;
     node.contender = mayDisplace && parent.children.length > 1 ? node : parent.contender;
   }
 
   /** Only an action that can be tried first needs a stamp, and only the controls above one. */
   private placeStamps(node: NodeRecord): void {
+    node.startsFreely = node.contender === undefined && node.canStart === undefined;
     if (node.form !== ACTION || node.preempts || node.contender === undefined) return;
     node.stampSlot = this.blankWords.push(-1) - 1;
     for (let above = node.contender.parent; above?.stampSlot === -1; above = above.contender?.parent) {
       above.stampSlot = this.blankWords.push(0) - 1;
     }
-  }
-
-  /**
-   * A tick resumes below a node that it may pass by, if that saves a step and it cannot always pass the parent too.
-   * `deep` has the nodes with a child that is a parent and may be RUNNING.
-   */
-  private placeResumption(node: NodeRecord, deep: Set<NodeRecord | undefined>): void {
-    const { parent, form, children, runningWord } = node;
-    if (form === POLICY || deep.has(node) || children.some((child) => child.form === ACTION)) deep.add(parent);
-    const isTop = parent?.form !== SERIES || parent.runningWord === RUNNING;
-    if (isTop && runningWord !== RUNNING && deep.has(node)) node.resumeSlot = this.blankWords.push(node.index) - 1;
   }
 }

@@ -24,6 +24,11 @@ function nextTurn(callback: () => void): () => void {
   return () => port1.close();
 }
 
+let firedAt = 0;
+
+/** Within the callback of a delay above 0: the time, if the clock has had to read that anyway. */
+export const timeOfFiring = (clock: Clock): number | undefined => (clock === systemClock ? firedAt : undefined);
+
 /** The machine's monotonic clock. */
 export const systemClock: Clock = {
   now: () => performance.now(),
@@ -33,8 +38,8 @@ export const systemClock: Clock = {
     const wait = (ms: number) => setTimeout(check, Math.min(Math.ceil(ms), LONGEST_TIMEOUT));
     // A timeout may fire up to a millisecond early.
     function check(): void {
-      const rest = due - performance.now();
-      if (rest > 0) timeout = wait(rest);
+      firedAt = performance.now();
+      if (firedAt < due) timeout = wait(due - firedAt);
       else callback();
     }
     let timeout = wait(delayMs);

@@ -60,6 +60,11 @@ export interface Behavior {
   readonly counts?: (literals: never) => { readonly field: string; readonly limit: number | undefined };
   readonly proceedOn?: "SUCCESS" | "FAILURE";
   readonly reactive?: boolean;
+  readonly next?: (index: number, result: Result, childCount: number) => number | Result;
+  readonly repeatOn?: "SUCCESS" | "FAILURE";
+  readonly rounds?: (inputs: never) => number;
+  readonly endsTick?: "always" | "afterInstantRound" | "never";
+  readonly quorum?: (inputs: never, childCount: number) => unknown;
   readonly results?: { readonly SUCCESS?: Result; readonly FAILURE?: Result };
   /** Says what is wrong with the node's literal inputs, given its number of children, at load. */
   readonly check?: (literals: never, childCount: number) => string | undefined;

@@ -9,8 +9,8 @@ import type { NodeSpec, NoPorts } from "./leaves.ts";
 export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
   readonly tick: (context: ParentContext<P, State, Memory>, env: Env) => TickResult;
   /**
-   * While the children that it left RUNNING stay so, and its inputs stay the same, `tick` would only tick them, in order.
-   * The engine then does that itself, and calls `tick` when one of them has a result, which `children.tick` gives.
+   * While a child is RUNNING, `tick` would only tick that child, until an input changes or a time comes that it gave to
+   * `wakeAt` or `reached`. Ticks then pass it by. It is called when the child has a result, which `children.tick` gives.
    */
   readonly waits?: boolean;
   /** Runs after the children were halted. */
@@ -48,6 +48,44 @@ export interface SeriesSpec {
   readonly reactive?: boolean;
 }
 
+/** A control with no callback in the tick: each result of a child leads to a later child, or to its own result. */
+export interface BranchSpec
+  extends Pick<ControlSpec<NoPorts, unknown, undefined, undefined>, "description" | "children"> {
+  /** It is asked at load, for each child and each result. The first child is ticked first. */
+  readonly next: (index: number, result: Result, childCount: number) => number | Result;
+}
+
+/** How many results end a control that ticks its children together. It also fails once too few can succeed. */
+export interface Quorum {
+  readonly successes: number;
+  readonly failures: number;
+  /** A child that is skipped counts as a success. */
+  readonly skipsSucceed?: boolean;
+}
+
+type Counting<P extends Ports> = Pick<
+  DecoratorSpec<P, unknown, undefined, undefined>,
+  "ports" | "description" | "check"
+>;
+
+/** A control that ticks all its unfinished children, and halts the rest once its quorum is reached. */
+export interface QuorumSpec<P extends Ports> extends Counting<P> {
+  /** It depends on its arguments alone. */
+  readonly quorum: (inputs: Inputs<P>, childCount: number) => Quorum;
+}
+
+/** A decorator that runs its child again after one result. After the last round that is its own result too. */
+export interface LoopSpec<P extends Ports> extends Counting<P> {
+  readonly repeatOn: "SUCCESS" | "FAILURE";
+  /** How many rounds there are, or -1 for no end. It depends on the inputs alone. */
+  readonly rounds: (inputs: Inputs<P>) => number;
+  /**
+   * When the tick ends between two rounds: after one that took no time, unless given. With `always`, a child that is
+   * skipped is tried again too. With `never`, an endless loop still ends it after a round that took no time.
+   */
+  readonly endsTick?: "always" | "afterInstantRound" | "never";
+}
+
 /** A decorator with no callback: it ticks its child and replaces the result. */
 export interface MappingSpec {
   readonly description?: string;
@@ -57,17 +95,18 @@ export interface MappingSpec {
 /** Defines a policy over several children. */
 export function control<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
   id: string,
-  spec: ControlSpec<P, Env, State, Memory> | SeriesSpec,
+  spec: ControlSpec<P, Env, State, Memory> | SeriesSpec | BranchSpec | QuorumSpec<P>,
 ): ParentDefinition<P, Env> {
-  checkSpec(id, spec, ...(spec && "proceedOn" in spec ? [] : ["tick"]));
-  return define(id, "control", spec);
+  const callback = ["next", "quorum"].find((name) => name in Object(spec)) ?? "tick";
+  checkSpec(id, spec, ...(spec && "proceedOn" in spec ? [] : [callback]));
+  return define(id, "control", "quorum" in spec ? { ...spec, concurrent: true } : spec);
 }
 
 /** Defines a policy over one child. */
 export function decorator<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
   id: string,
-  spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec,
+  spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec | LoopSpec<P>,
 ): ParentDefinition<P, Env, readonly [Element<never>]> {
-  checkSpec(id, spec, ...(spec && "results" in spec ? [] : ["tick"]));
+  checkSpec(id, spec, ...(spec && "results" in spec ? [] : [spec && "repeatOn" in spec ? "rounds" : "tick"]));
   return define(id, "decorator", "results" in spec ? { ...spec, proceedOn: "SUCCESS" } : spec);
 }

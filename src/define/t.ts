@@ -2,7 +2,8 @@ import { mismatch, type PortType } from "../blackboard/port-type.ts";
 import { type KeyResolver, referencedKey } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
 import { any, array, boolean, custom, integer, number, oneOf, string, unsigned } from "../blackboard/value-types.ts";
-import { compileScript, compileTest } from "../script/compile.ts";
+import type { ScriptAst } from "../script/ast.ts";
+import { compileScript, compileTest, type Script } from "../script/compile.ts";
 import { parseScript } from "../script/parser.ts";
 
 /** One blackboard entry, as a `t.entry` port gives it. */
@@ -40,12 +41,12 @@ function linked<T>(expected: string, link: PortType<T>["link"], linksReferences 
   return { name: "std::string", parse: refuse, accept: refuse, format: String, link, linksReferences };
 }
 
-function scriptType<T>(compile: (ast: ReturnType<typeof parseScript>, keys: KeyResolver) => (store: Store) => T) {
+function scriptType<T>(compile: (ast: ScriptAst, keys: KeyResolver) => Script<T>): PortType<() => T> {
   const type = linked<() => T>("the text of a script", (text, keys) => {
     const script = compile(parseScript(text), keys);
     return (store) => () => script(store);
   });
-  return { ...type, textual: true } satisfies PortType<() => T>;
+  return { ...type, textual: true };
 }
 
 function linkEntry(text: string, keys: KeyResolver): (store: Store) => Entry {

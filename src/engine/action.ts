@@ -2,55 +2,42 @@ import { outcomeCode, tickCode, wrongAnswer } from "../define/answers.ts";
 import type { Settlement } from "../define/context.ts";
 import type { Callback } from "../define/definition.ts";
 import type { Code } from "../model/status.ts";
-import { FAILURE, RUNNING } from "../model/status.ts";
+import { FAILURE, RUNNING, STATUSES } from "../model/status.ts";
 import { Activation } from "./activation.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import { stopWork } from "./halt.ts";
 import { BY_RESTART, haltCode } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { displace, HALT_ALL, HALT_UNLESS_TRIED, noteStart, ONLY_LOOK } from "./preemption.ts";
-import { CLEANING_UP, HOSTED, MAY_WAIT, PAUSING, type TreeState } from "./tree-state.ts";
+import { CLEANING_UP, MAY_WAIT, PAUSING, type TreeState } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
 import { obstacle } from "./wind-down.ts";
-import { markRunning, STATUS_BITS, SUSPENDED } from "./word.ts";
+import { markRunning, SUSPENDED } from "./word.ts";
 
-/** Ticks a long-running action. One that is RUNNING without an activation is waiting to start. */
-export const runAction = (tree: TreeState, node: NodeRecord): Code => {
-  const activation = tree.frames[node.activationSlot] as Activation | undefined;
-  tree.current = node.index;
-  if (activation === undefined) return start(tree, node);
-  if (activation.settlement !== undefined) return takeSettlement(tree, node, activation);
-  return takeAnswer(tree, node, activation, tree.call(node.tick, activation));
-};
-
-const takeAnswer = (tree: TreeState, node: NodeRecord, activation: Activation, answer: unknown): Code => {
-  if (answer !== "RUNNING") return finish(tree, node, activation, tickCode(node, answer));
-  setVerdict(tree, node, RUNNING);
-  tree.stopIfAsked();
-  return RUNNING;
-};
-
-const start = (tree: TreeState, node: NodeRecord): Code => {
-  const state = node.makeState === undefined ? undefined : node.makeState();
+/** Starts a long-running action. One that must wait for that is RUNNING without an activation. */
+export const startAction = (tree: TreeState, node: NodeRecord): Code => {
+  const { makeState, onStart } = node;
+  const state = makeState === undefined ? undefined : makeState();
   const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
-  const mayLackInput = frame !== undefined && !frame.holdInputs();
-  if (mayLackInput || node.canStart !== undefined || (tree.mode & MAY_WAIT) !== 0) {
-    const reason = whyNotStart(tree, node, frame, state);
+  const hasInputs = frame === undefined || frame.holdInputs();
+  let triedFirst = false;
+  if (hasInputs && node.startsFreely === true && (tree.mode & (MAY_WAIT | PAUSING)) === 0) markRunning(tree, node);
+  else {
+    const mayRefuse = !hasInputs || node.canStart !== undefined || (tree.mode & MAY_WAIT) !== 0;
+    const reason = mayRefuse ? whyNotStart(tree, node, frame, state) : undefined;
     if (reason !== undefined) return giveVerdict(tree, node, FAILURE, reason);
-  }
-
-  const mayDisplace = node.hosts !== true && (node.contender !== undefined || (tree.mode & HOSTED) !== 0);
-  const triedFirst = mayDisplace && displace(tree, node, HALT_UNLESS_TRIED);
-  if ((tree.words[node.slot] & (STATUS_BITS | SUSPENDED)) !== RUNNING) markRunning(tree, node);
-  if ((tree.mode & (MAY_WAIT | PAUSING)) !== 0 && mustWait(tree, node, triedFirst)) {
-    return setVerdict(tree, node, RUNNING);
+    triedFirst = node.hosts === false && displace(tree, node, HALT_UNLESS_TRIED);
+    markRunning(tree, node);
+    if ((tree.mode & (MAY_WAIT | PAUSING)) !== 0 && mustWait(tree, node, triedFirst))
+      return setVerdict(tree, node, RUNNING);
+    if (node.hosts === false && node.preempts === false) noteStart(tree, node);
   }
 
   const activation = new Activation(tree, node, frame, state);
   tree.frames[node.activationSlot] = activation;
-  if (mayDisplace && node.preempts !== true) noteStart(tree, node);
-  const answer = tree.call(node.onStart, activation);
-  return triedFirst && answer === "RUNNING" ? takeBack(tree, node) : takeAnswer(tree, node, activation, answer);
+  const answer = tree.call(onStart, activation);
+  if (answer !== "RUNNING") return finishAction(tree, node, activation, answer);
+  return triedFirst ? takeBack(tree, node) : setVerdict(tree, node, RUNNING);
 };
 
 /** An action that was tried first runs after all. It starts again, so that the old action's stop cannot undo its start. */
@@ -59,7 +46,7 @@ function takeBack(tree: TreeState, node: NodeRecord): Code {
   stopWork(tree, node, haltCode(BY_RESTART, node));
   tree.stopIfAsked();
   displace(tree, node, HALT_ALL);
-  return start(tree, node);
+  return startAction(tree, node);
 }
 
 /** Asked before anything is halted, so that an action that is bound to fail disturbs nothing. */
@@ -92,18 +79,19 @@ function askCanStart(context: Activation): string | undefined {
   throw wrongAnswer(node, answer, "a boolean or fail(reason) from canStart");
 }
 
-function takeSettlement(tree: TreeState, node: NodeRecord, activation: Activation): Code {
+export function takeSettlement(tree: TreeState, node: NodeRecord, activation: Activation): Code {
   const settlement = activation.settlement as Settlement;
   if ((tree.words[node.slot] & SUSPENDED) !== 0) markRunning(tree, node);
   if ("answer" in settlement) {
-    return finish(tree, node, activation, outcomeCode(node, settlement.answer, activation.reason));
+    return finishAction(tree, node, activation, STATUSES[outcomeCode(node, settlement.answer, activation.reason)]);
   }
   // The halt that follows reports an error that no tick has taken.
   activation.settlement = { answer: "FAILURE" };
   throw settlement.error;
 }
 
-const finish = (tree: TreeState, node: NodeRecord, activation: Activation, status: Code): Code => {
+export const finishAction = (tree: TreeState, node: NodeRecord, activation: Activation, answer: unknown): Code => {
+  const status = tickCode(node, answer);
   tree.frames[node.activationSlot] = undefined;
   activation.end();
   return giveVerdict(tree, node, status, activation.reason);

@@ -3,7 +3,7 @@ import { messageOf } from "../model/text.ts";
 import { BaseContext, NO_PORTS } from "./base-context.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import type { NodeRecord } from "./node-record.ts";
-import type { OutputOwner } from "./port-views.ts";
+import { type OutputOwner, Outputs } from "./port-views.ts";
 import { BUSY, OUTPUTS_PENDING, type TreeState } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
 
@@ -40,7 +40,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   }
 
   get outputs(): Context["outputs"] {
-    if (this.lazyOutputs === undefined) this.lazyOutputs = this.node.views?.outputs(this) ?? NO_PORTS;
+    if (this.lazyOutputs === undefined) this.lazyOutputs = this.node.views === undefined ? NO_PORTS : new Outputs(this);
     return this.lazyOutputs;
   }
 
@@ -115,7 +115,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
     const pending = services.pendingOutputs.get(this) ?? new Map<number, unknown>();
     services.pendingOutputs.set(this, pending.set(slot, value));
     tree.mode |= OUTPUTS_PENDING;
-    services.driver?.tickAgain();
+    tree.tickAgain();
   }
 
   readOutput(index: number): unknown {
@@ -125,10 +125,8 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
     return slot < 0 ? undefined : this.engine.read(slot);
   }
 
-  override get wakeAt(): Context["wakeAt"] {
-    return (time) => {
-      if (!this.ended) this.engine.lazyServices?.driver?.wakeAt(time, this);
-    };
+  protected override askForTime(time: number): void {
+    this.engine.lazyServices?.driver?.wakeAt(time, this);
   }
 
   protected override isLive(): boolean {

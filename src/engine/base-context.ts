@@ -72,23 +72,23 @@ export abstract class BaseContext implements Context {
 
   get tickAgain(): Context["tickAgain"] {
     return () => {
-      if (this.isLive()) this.engine.lazyServices?.driver?.tickAgain();
+      if (this.isLive()) this.engine.tickAgain();
     };
   }
 
   get wakeAt(): Context["wakeAt"] {
     return (time) => {
-      if (this.isLive()) this.engine.lazyServices?.driver?.wakeAt(time);
+      if (this.isLive()) this.askForTime(time);
     };
   }
 
   get reached(): Context["reached"] {
     return (time) => {
       const node = this.owner();
-      const services = this.engine.lazyServices;
-      if (services?.isDue !== undefined) return services.isDue(time, node);
-      if (this.engine.readTime(false) >= time) return true;
-      if (services?.driver !== undefined) this.wakeAt(time);
+      const { isDue } = this.engine.services;
+      if (isDue !== undefined) return isDue(time, node);
+      if (this.hasReached(time)) return true;
+      if (this.isLive()) this.askForTime(time);
       return false;
     };
   }
@@ -113,6 +113,14 @@ export abstract class BaseContext implements Context {
       trackWindDown(this.engine, node, this.engine.attempt(node, call, cleanup, undefined));
     }
     this.cleanups = undefined;
+  }
+
+  protected hasReached(time: number): boolean {
+    return this.engine.readTime(false) >= time;
+  }
+
+  protected askForTime(time: number): void {
+    this.engine.lazyServices?.driver?.wakeAt(time);
   }
 
   protected isLive(): boolean {

@@ -2,26 +2,26 @@ import type { Children, TickOptions } from "../define/context.ts";
 import { LogicError } from "../define/errors.ts";
 import type { Code, Status, TickResult } from "../model/status.ts";
 import { FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS, statusName } from "../model/status.ts";
-import { frameOf } from "./frame.ts";
 import { haltNode, resetNode } from "./halt.ts";
 import { BY_RESULT, BY_TIMEOUT, haltCode } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
+import type { ParentFrame } from "./parent-frame.ts";
 import { tickNode } from "./tick.ts";
 import { PROBED, STOPPING, type TreeState } from "./tree-state.ts";
-import { hasReason, verdictIndex } from "./verdict.ts";
 import { REACHED, STATUS_BITS } from "./word.ts";
 
 /** How a control or a decorator reaches its children. It keeps all that the laws need to know of them. */
 export class ChildList implements Children {
-  readonly engine: TreeState;
-  readonly node: NodeRecord;
+  private readonly frame: ParentFrame;
+  private readonly engine: TreeState;
+  private readonly node: NodeRecord;
   readonly length: number;
   /** Within the parent's `tick`, the only time at which it may tick a child. */
   isOpen = false;
   /** Whether a child has answered in this call. */
   heard = false;
-  /** A child was skipped in this call, or could displace others, so the next tick must ask the parent again. */
-  isUnsettled = false;
+  /** In this call a child was ticked after another had run, so the place to go on from may be that of either. */
+  isTangled = false;
   displaces: TickOptions["displaces"] = undefined;
   /** Every RUNNING child is in this range, so that a wide control is not searched on each tick. */
   firstRunning = 0;
@@ -30,27 +30,26 @@ export class ChildList implements Children {
   branch = 0;
   /** The child that was last ticked in this activation. */
   lastTicked = -1;
-  /** The engine has ticked the running children up to this one, which gave `earlyAnswer`. The parent has yet to ask. */
+  /** A tick has passed the parent by, and this child gave `earlyAnswer`. The parent has yet to ask for that. */
   early = -1;
-  earlyAnswer: Code = IDLE;
-  /** The verdict of the child that last failed in this activation, to pass on if the parent fails later. */
-  failedVerdict = -1;
-  failedReason: string | undefined = undefined;
+  private earlyAnswer: Code = IDLE;
 
-  constructor(tree: TreeState, node: NodeRecord) {
-    this.engine = tree;
-    this.node = node;
-    this.length = node.children.length;
+  constructor(frame: ParentFrame) {
+    this.frame = frame;
+    this.engine = frame.engine;
+    this.node = frame.node;
+    this.length = frame.node.children.length;
   }
 
   tick(index = 0, options?: TickOptions): TickResult {
     const { engine: tree, node } = this;
-    let status: Code;
-    if (index <= this.early && this.status(index) === "RUNNING") status = this.takeEarly(index);
+    let status = this.earlyAnswer;
+    if (index === this.early && index >= 0) this.early = -1;
     else {
       this.checkAccess(index);
-      if (options !== undefined || this.displaces !== undefined) this.setOptions(options);
+      if (options !== undefined || this.displaces !== undefined) this.displaces = options?.displaces;
       this.lastTicked = index;
+      if (this.lastRunning >= 0 && index !== this.firstRunning) this.isTangled = true;
       if ((tree.mode & PROBED) !== 0) tree.services.meter?.lap(node);
       try {
         status = tickNode(tree, node.children[index]);
@@ -58,20 +57,14 @@ export class ChildList implements Children {
         // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
         throw tree.catchThrow(thrown);
       }
-      if ((tree.mode & STOPPING) !== 0) this.stopAfter(index);
       tree.current = node.index;
     }
-    if (status === SKIPPED) {
-      this.isUnsettled = true;
-      return "SKIPPED";
-    }
+    if (status === SKIPPED) return "SKIPPED";
     this.heard = true;
     if (status === SUCCESS) return "SUCCESS";
-    if (status === FAILURE) return this.noteFailure(index);
-    tree.words[node.firstChildSlot + index] |= REACHED;
-    this.includeRunning(index);
-    this.branch = index;
-    return "RUNNING";
+    if (status === FAILURE) this.frame.noteFailure(index);
+    else this.noteRunning(index);
+    return status === FAILURE ? "FAILURE" : "RUNNING";
   }
 
   status(index = 0): Status {
@@ -104,27 +97,19 @@ export class ChildList implements Children {
     return node.children.slice(Math.max(child.branch + 1, this.firstRunning), this.lastRunning + 1);
   }
 
+  clearRunning(): void {
+    this.firstRunning = this.length;
+    this.lastRunning = -1;
+  }
+
   includeRunning(index: number): void {
     if (index < this.firstRunning) this.firstRunning = index;
     if (index > this.lastRunning) this.lastRunning = index;
   }
 
-  /** Ticks the running children, as a parent that waits would, up to the first that has a result. Says whether one had. */
-  tickRunning(): boolean {
-    const { engine: tree, node, lastRunning } = this;
-    for (let index = this.firstRunning; index <= lastRunning; index++) {
-      if ((tree.words[node.firstChildSlot + index] & STATUS_BITS) !== RUNNING) continue;
-      const status = tickNode(tree, node.children[index]);
-      if (status === RUNNING) continue;
-      this.keepEarly(index, status);
-      return true;
-    }
-    return false;
-  }
-
   keepEarly(index: number, answer: Code): void {
     this.lastTicked = index;
-    if ((this.engine.mode & STOPPING) !== 0) this.stopAfter(index);
+    if (this.firstRunning === this.lastRunning) this.clearRunning();
     this.early = index;
     this.earlyAnswer = answer;
   }
@@ -132,8 +117,7 @@ export class ChildList implements Children {
   /** Halts each RUNNING child that this call did not tick. */
   haltOrphans(): void {
     const { engine: tree, node, firstRunning, lastRunning } = this;
-    this.firstRunning = this.length;
-    this.lastRunning = -1;
+    this.clearRunning();
     for (let index = firstRunning; index <= lastRunning; index++) {
       const slot = node.firstChildSlot + index;
       const word = tree.words[slot];
@@ -146,34 +130,10 @@ export class ChildList implements Children {
     }
   }
 
-  private takeEarly(index: number): Code {
-    if (index < this.early) return RUNNING;
-    this.early = -1;
-    return this.earlyAnswer;
-  }
-
-  private setOptions(options: TickOptions | undefined): void {
-    this.displaces = options?.displaces;
-    this.isUnsettled ||= this.displaces !== undefined;
-  }
-
-  /** A leaf that called `halt()` and then finished has done its work, which its parent may have to remember. */
-  private stopAfter(index: number): void {
-    const { engine: tree, node } = this;
-    if (tree.services.fault !== undefined || node.children[index].children.length > 0) tree.stopIfAsked();
-  }
-
-  /** The last failure is the one to pass on, unless it would hide another child's reason behind none, as a recovery's may. */
-  private noteFailure(index: number): "FAILURE" {
-    const { engine: tree, failedVerdict } = this;
-    if (hasReason(failedVerdict) && !hasReason(tree.verdict)) {
-      const { children } = this.node;
-      const earlier = verdictIndex(failedVerdict);
-      if (earlier < children[index].index || earlier >= (children[index + 1]?.index ?? Infinity)) return "FAILURE";
-    }
-    this.failedVerdict = tree.verdict;
-    if (this.failedReason !== tree.reason) this.failedReason = tree.reason;
-    return "FAILURE";
+  private noteRunning(index: number): void {
+    this.engine.words[this.node.firstChildSlot + index] |= REACHED;
+    this.includeRunning(index);
+    this.branch = index;
   }
 
   private checkAccess(index: number): void {
@@ -185,7 +145,7 @@ export class ChildList implements Children {
   private refuse(index: number): never {
     const { engine: tree, node } = this;
     tree.stopIfAsked();
-    frameOf(tree, node).owner();
+    this.frame.owner();
     this.child(index);
     throw new LogicError(node, "may tick or reset its children only within its own tick.");
   }

@@ -4,21 +4,13 @@ import { freeze } from "../model/plain-data.ts";
 import { messageOf } from "../model/text.ts";
 import { BaseContext, NO_PORTS, usedTooLate } from "./base-context.ts";
 import { ACTION, type Binding, type NodeRecord, SYNC_ACTION } from "./node-record.ts";
-import type { OutputOwner } from "./port-views.ts";
+import { type OutputOwner, Outputs } from "./port-views.ts";
 import type { TreeState } from "./tree-state.ts";
 
 /** Whether an entry's value leaves this port without one. */
 function isUnset({ port }: Binding, value: unknown): boolean {
   return value === undefined || (typeof value === "string" && value === "" && port.type.textual !== true);
 }
-
-/** Whether a required input may be missing. Only the port's type can say whether empty text is a value. */
-export const lacksInput = (tree: TreeState, { requiredSlots }: NodeRecord): boolean => {
-  for (let index = 0; index < requiredSlots.length; index++) {
-    if (requiredSlots[index] < 0 || tree.isBlank(requiredSlots[index])) return true;
-  }
-  return false;
-};
 
 /** What one tree keeps for a node with ports, state or memory. For an instant node it is also the context. */
 export class Frame extends BaseContext implements OutputOwner {
@@ -34,6 +26,8 @@ export class Frame extends BaseContext implements OutputOwner {
   readonly outputs: Context["outputs"];
   reason: BaseContext["reason"] = undefined;
   cleanups: BaseContext["cleanups"] = undefined;
+  /** The store's `blankings` when an instant node was last found ready for its call. */
+  checkedAt = -1;
   state: unknown = undefined;
   memory: unknown;
   /** For each of the node's `required` inputs: what its entry held at the start. */
@@ -52,7 +46,7 @@ export class Frame extends BaseContext implements OutputOwner {
     this.constants = node.bindings.map(({ link, constant }) => (link === undefined ? constant : link(tree)));
     this.held = node.required.map(() => undefined);
     this.inputs = views?.inputs(this) ?? NO_PORTS;
-    this.outputs = views?.outputs(this) ?? NO_PORTS;
+    this.outputs = views === undefined ? NO_PORTS : new Outputs(this);
     this.memory = node.behavior.memory?.();
   }
 
@@ -160,7 +154,7 @@ export const frameOf = (tree: TreeState, node: NodeRecord): Frame => {
 };
 
 function makeFrame(tree: TreeState, node: NodeRecord): Frame {
-  const frame = new node.Frame(tree, node);
+  const frame = tree.program.makeFrame(tree, node);
   tree.frames[node.frameSlot] = frame;
   return frame;
 }

@@ -2,7 +2,7 @@ import { IDLE, RUNNING } from "../model/status.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
 import { frameOf } from "./frame.ts";
-import { haltCause, NO_HALT } from "./halt-cause.ts";
+import { NO_HALT } from "./halt-cause.ts";
 import { ACTION, type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { PROBED, type TreeState } from "./tree-state.ts";
@@ -13,40 +13,36 @@ import { STATUS_BITS, SUSPENDED, statusOf } from "./word.ts";
 
 /** Halts `node` if it is RUNNING, for the cause in `code`, and makes it IDLE. */
 export const resetNode = (tree: TreeState, node: NodeRecord, code: number): void => {
-  const status = statusOf(tree, node);
-  if (status === RUNNING) haltNode(tree, node, code);
-  else if (status !== IDLE) {
-    if (tree.journal !== undefined) tree.journal.change(node, IDLE);
-    tree.words[node.slot] = IDLE;
-  }
-};
-
-/** As `resetNode`, for the children from index `from` up to `to`. */
-export const resetChildren = (tree: TreeState, node: NodeRecord, from: number, to: number, code: number): void => {
-  const { words } = tree;
-  const first = node.firstChildSlot;
-  for (let index = from; index < to; index++) {
-    const word = words[first + index];
-    if (word === IDLE) continue;
-    if ((word & STATUS_BITS) !== RUNNING && tree.journal === undefined) words[first + index] = IDLE;
-    else resetNode(tree, node.children[index], code);
-  }
-};
-
-/** Halts a RUNNING node, children first. A sync action that was cut short comes here too. */
-export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void => {
-  if (node.form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
-  else if (node.form !== ACTION) resetChildren(tree, node, 0, node.children.length, code);
-  else if ((tree.words[node.slot] & SUSPENDED) === 0) stopWork(tree, node, code);
+  if (statusOf(tree, node) === RUNNING) haltNode(tree, node, code);
   else {
-    // A pause has halted it already, and said so.
-    tree.frames[node.activationSlot] = undefined;
     tree.words[node.slot] = IDLE;
-    return;
+    if (tree.journal !== undefined) tree.journal.reset(node, code);
   }
-  if (node.guards !== undefined || (tree.mode & PROBED) !== 0) afterHalt(tree, node);
-  if (tree.journal !== undefined) tree.journal.change(node, IDLE, haltCause(tree, code));
+};
+
+export const resetChildren = (tree: TreeState, { children, firstChildSlot }: NodeRecord, code: number): void => {
+  const { words } = tree;
+  for (let index = 0; index < children.length; index++) {
+    const status = words[firstChildSlot + index] & STATUS_BITS;
+    if (status === RUNNING) haltNode(tree, children[index], code);
+    else {
+      if (status !== IDLE) words[firstChildSlot + index] = IDLE;
+      if (tree.journal !== undefined) tree.journal.reset(children[index], code);
+    }
+  }
+};
+
+/** Halts a RUNNING node, children first. */
+export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void => {
+  // A pause has halted such an action already.
+  const wasPaused = node.form === ACTION && (tree.words[node.slot] & SUSPENDED) !== 0;
+  if (wasPaused) tree.frames[node.activationSlot] = undefined;
+  else if (node.form === ACTION) stopWork(tree, node, code);
+  else if (node.form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
+  else resetChildren(tree, node, code);
+  if ((node.guards !== undefined || (tree.mode & PROBED) !== 0) && !wasPaused) afterHalt(tree, node);
   tree.words[node.slot] = IDLE;
+  if (tree.journal !== undefined) tree.journal.reset(node, code);
 };
 
 /** Stops the work of an action, unless it is waiting to start. The node stays RUNNING. */

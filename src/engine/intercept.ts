@@ -67,6 +67,6 @@ export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code
     if (result <= RUNNING && statusOf(tree, node) === RUNNING) haltNode(tree, node, haltCode(BY_INTERCEPTION, node));
     result = giveVerdict(tree, node, replacement, "an interceptor replaced its result");
   }
-  if (result <= RUNNING) tree.stopIfAsked();
+  if (result === IDLE) tree.stopIfAsked();
   return result;
 }

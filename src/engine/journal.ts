@@ -1,11 +1,13 @@
 import type { NodeError } from "../define/errors.ts";
 import type { Code } from "../model/status.ts";
-import { FAILURE, IDLE, SKIPPED, SUBJECT_SHIFT, stepOf, toOf } from "../model/status.ts";
+import { changeOf, FAILURE, fromOf, IDLE, RUNNING, SKIPPED, SUBJECT_SHIFT, stepOf, toOf } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
+import { haltCause } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { BUSY, PROMPT, type TreeState } from "./tree-state.ts";
-import { verdictReason } from "./verdict.ts";
+import { SYNC_ACTION } from "./node-record.ts";
+import { BUSY, JOURNALED, PROMPT, type TreeState } from "./tree-state.ts";
+import { hasReason } from "./verdict.ts";
 import { shownStatus } from "./word.ts";
 
 // An entry is a step: a node's uid, then three bits each for the status that it leaves and the one that it takes.
@@ -39,7 +41,9 @@ export interface JournalReader {
 export class Journal {
   codes = new Int32Array(32);
   /** By the index of an entry. */
-  readonly details: unknown[] = [];
+  readonly details: unknown[] = Array.from(this.codes, () => undefined);
+  /** By node: the status that the readers were last given. */
+  readonly shown: Uint8Array;
   /** The tick that is under way or, between ticks, the last one. */
   tick = 0;
   /** The tree's time when that tick, or a halt, began. */
@@ -55,10 +59,12 @@ export class Journal {
   /** How far the prompt readers have read. */
   private published = 0;
   private hasFineTimes = false;
+  private hasDetails = false;
   private isBeingRead = false;
 
   constructor(tree: TreeState) {
     this.tree = tree;
+    this.shown = Uint8Array.from(tree.records, (node) => shownStatus(tree, node));
     this.open(undefined);
   }
 
@@ -69,7 +75,8 @@ export class Journal {
     this.limit = 0;
     tree.journal = readers.length > 0 ? this : undefined;
     tree.writeLog = readers.some((reader) => reader.needsWrites) ? this : undefined;
-    tree.mode = readers.some((reader) => reader.isPrompt) ? tree.mode | PROMPT : tree.mode & ~PROMPT;
+    tree.mode &= ~(JOURNALED | PROMPT);
+    for (const { isPrompt } of readers) tree.mode |= isPrompt ? JOURNALED | PROMPT : JOURNALED;
   }
 
   /** Begins a tick or a halt. `clockTime` saves a reading of the clock. */
@@ -79,17 +86,52 @@ export class Journal {
     if (this.unwritten.size > 0) this.takeUnwritten();
   }
 
-  /** Call it before the node's word changes. */
-  change(node: NodeRecord, to: Code, detail?: unknown): void {
-    const code = stepOf(node.index + 1, shownStatus(this.tree, node), to);
-    if (detail === undefined) this.push(code);
-    else this.pushDetail(code, detail);
+  private change({ index }: NodeRecord, to: Code): void {
+    this.push(stepOf(index + 1, this.shown[index], to));
+    this.shown[index] = to;
+  }
+
+  /** An action that has waited to start is RUNNING already. */
+  start(node: NodeRecord): void {
+    if (this.shown[node.index] !== RUNNING) this.change(node, RUNNING);
+  }
+
+  /** Explains the last change. */
+  private explain(detail: unknown): void {
+    const at = this.length - 1;
+    this.codes[at] = ~this.codes[at];
+    this.details[at] = detail;
+    this.hasDetails = true;
+  }
+
+  beforeCall(node: NodeRecord): void {
+    if (node.form === SYNC_ACTION) this.change(node, RUNNING);
+    if ((this.tree.mode & PROMPT) !== 0) this.publish();
+  }
+
+  publish(): void {
+    if (this.published < this.length) this.hand(true);
   }
 
   result(node: NodeRecord, status: Code): void {
-    if (shownStatus(this.tree, node) === status) return;
-    this.change(node, status, status === FAILURE ? verdictReason(this.tree) : undefined);
-    if (status === SKIPPED) this.push(stepOf(node.index + 1, SKIPPED, IDLE));
+    if (this.shown[node.index] === status) return;
+    this.change(node, status);
+    if (status === SKIPPED) this.change(node, IDLE);
+    else if (status === FAILURE && hasReason(this.tree.verdict)) this.explain(this.tree.reason);
+  }
+
+  /** The node is IDLE now. If it was RUNNING, `code` says why. */
+  reset(node: NodeRecord, code: number): void {
+    const from = this.shown[node.index];
+    if (from !== IDLE) this.change(node, IDLE);
+    if (from === RUNNING) this.explain(haltCause(this.tree, code));
+  }
+
+  /** A parent is done with the results of its first `count` children. */
+  resetFirst({ children }: NodeRecord, count: number): void {
+    for (let index = 0; index < count; index++) {
+      if (this.shown[children[index].index] !== IDLE) this.change(children[index], IDLE);
+    }
   }
 
   write(slot: number, value: unknown): void {
@@ -99,10 +141,6 @@ export class Journal {
 
   error(node: NodeRecord, error: NodeError): void {
     this.pushDetail((node.uid << SUBJECT_SHIFT) | ERROR, error);
-  }
-
-  publish(): void {
-    if (this.published < this.length) this.hand(true);
   }
 
   /** Hands the readers all that there is. */
@@ -127,7 +165,9 @@ export class Journal {
     }
     this.isBeingRead = false;
     this.length = this.published = isEarly ? length : 0;
-    if (!isEarly) for (let at = Math.min(length, details.length) - 1; at >= 0; at--) details[at] = undefined;
+    if (isEarly || this.hasDetails === false) return;
+    for (let at = 0; at < length; at++) details[at] = undefined;
+    this.hasDetails = false;
   }
 
   private takeUnwritten(): void {
@@ -142,8 +182,8 @@ export class Journal {
   }
 
   private pushDetail(code: number, detail: unknown): void {
-    this.push(~code);
-    this.details[this.length - 1] = detail;
+    this.push(code);
+    this.explain(detail);
   }
 
   /** Makes room for an entry and, if anybody needs it, notes the time. */
@@ -153,12 +193,13 @@ export class Journal {
     else if (this.length >= codes.length - 1) {
       this.codes = new Int32Array(codes.length * 2);
       this.codes.set(codes);
+      this.details.push(...this.details);
     }
     this.limit = this.hasFineTimes ? 0 : this.codes.length - 1;
     // The clock is the dearest part of logging, and a reset takes no time.
-    if (!this.hasFineTimes || (code >= 0 && toOf(code) === IDLE)) return;
-    this.details[this.length] = this.tree.now();
-    this.codes[this.length++] = ~TIME;
+    if (!this.hasFineTimes || (toOf(code) === IDLE && fromOf(code) > RUNNING && changeOf(code) < WRITE)) return;
+    this.codes[this.length++] = TIME;
+    this.explain(this.tree.now());
   }
 }
 

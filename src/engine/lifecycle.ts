@@ -8,7 +8,19 @@ import type { JournalReader } from "./journal.ts";
 import { Excuser, Journal } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { tickNode } from "./tick.ts";
-import { BUSY, FAILED, OUTPUTS_PENDING, PAUSED, PAUSING, STOPPING, TIMED, type TreeState } from "./tree-state.ts";
+import {
+  BUSY,
+  DUE,
+  FAILED,
+  HAS_DEADLINES,
+  JOURNALED,
+  OUTPUTS_PENDING,
+  PAUSED,
+  PAUSING,
+  STOPPING,
+  TIMED,
+  type TreeState,
+} from "./tree-state.ts";
 import { forgetOverdue } from "./wind-down.ts";
 import { SUSPENDED, statusOf } from "./word.ts";
 
@@ -24,18 +36,48 @@ export const tickTree = (tree: TreeState, clockTime?: number): Code => {
   tree.mode = (mode | BUSY) & ~FAILED;
   tree.ticks++;
   tree.verdict = -1;
-  if (tree.journal !== undefined) tree.journal.open(clockTime);
-  if ((mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
+  if ((mode & (JOURNALED | OUTPUTS_PENDING | HAS_DEADLINES)) !== 0) beginTick(tree, clockTime);
   let status = IDLE;
   try {
     status = tickNode(tree, root);
-    if (status !== RUNNING) resetNode(tree, root, NO_HALT);
     if (status === FAILURE) tree.mode |= FAILED;
   } catch (thrown) {
     tree.catchThrow(thrown);
   }
+  if ((tree.mode & (JOURNALED | STOPPING | PAUSING | HAS_DEADLINES | DUE)) !== 0) return endTick(tree, status);
+  tree.current = -1;
+  tree.mode &= ~(BUSY | TIMED);
+  return status;
+};
+
+const beginTick = (tree: TreeState, clockTime: number | undefined): void => {
+  if (tree.journal !== undefined) tree.journal.open(clockTime);
+  if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
+  if ((tree.mode & HAS_DEADLINES) !== 0 && tree.readTime(false) >= tree.services.dueAt) tree.mode |= DUE;
+};
+
+const endTick = (tree: TreeState, status: Code): Code => {
+  if (status > RUNNING) tree.journal?.reset(tree.root, NO_HALT);
+  if ((tree.mode & (HAS_DEADLINES | DUE)) !== 0) reviewDeadlines(tree);
   return leave(tree, status);
 };
+
+/** Asks for a tick at the earliest deadline, on behalf of the parents that ticks pass by until then. */
+function reviewDeadlines(tree: TreeState): void {
+  const { services } = tree;
+  const { waiters } = services;
+  let count = 0;
+  let dueAt = Infinity;
+  for (const waiter of waiters) {
+    waiter.isListed = waiter.deadline < Infinity;
+    if (waiter.isListed) waiters[count++] = waiter;
+    dueAt = Math.min(dueAt, waiter.deadline);
+  }
+  if (count < waiters.length) waiters.length = count;
+  services.dueAt = dueAt;
+  tree.mode &= count === 0 ? ~(DUE | HAS_DEADLINES) : ~DUE;
+  if (count > 0) services.driver?.wakeAt(dueAt);
+}
 
 export function refuseIfBusy(tree: TreeState, method: string): void {
   if ((tree.mode & BUSY) === 0) return;

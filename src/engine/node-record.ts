@@ -8,8 +8,6 @@ import type { HaltCause, TreeNode } from "../define/tree-node.ts";
 import type { NodeDescription } from "../model/description.ts";
 import { nameOf } from "../model/description.ts";
 import type { SourcePosition } from "../model/source.ts";
-import { type Code, codeOf, FAILURE, RUNNING, SUCCESS } from "../model/status.ts";
-import type { Frame } from "./frame.ts";
 import type { PortViews } from "./port-views.ts";
 
 /** One port of one node, resolved. */
@@ -45,7 +43,12 @@ export const CONDITION = 0;
 export const SYNC_ACTION = 1;
 export const ACTION = 2;
 export const SERIES = 3;
-export const POLICY = 4;
+export const LOOP = 4;
+export const QUORUM = 5;
+export const POLICY = 6;
+
+export const AT_START = 1;
+export const ALWAYS = 2;
 
 const FORMS = { condition: CONDITION, syncAction: SYNC_ACTION, action: ACTION, control: POLICY, decorator: POLICY };
 const NO_SLOTS: readonly number[] = [];
@@ -59,43 +62,56 @@ const NONE = [undefined].slice(1) as never[];
 export class NodeRecord implements TreeNode {
   readonly index: number = 0;
   readonly form: number = 0;
+  /** Numbers, so that one test covers these and the tree's mode: 0 for none, else AT_START or ALWAYS. */
+  preconditions = 0;
+  postconditions = 0;
   readonly tick: Callback = Boolean;
-  /** A series walks its children by these links, which is cheaper than indexing. */
-  firstChild: NodeRecord | undefined = undefined;
-  next: NodeRecord | undefined = undefined;
-  /** Where a tree keeps this node's frame, or -1 if it needs none. */
-  frameSlot = -1;
   /** Where a tree keeps this node's word. Siblings are neighbours. */
   slot = 0;
+  /** Where a tree keeps this node's frame, and this action's activation; or -1. */
+  frameSlot = -1;
+  activationSlot = -1;
+  /** Of an instant leaf: the result after which its series goes straight on to another such, and that one. */
+  flowsOn = -1;
+  nextLeaf: NodeRecord = this;
+  /** The highest node that is RUNNING whenever this one is, with no parent to ask on the way. */
+  outermost: NodeRecord = this;
+  /** The bits of a result that its word keeps, or -1 if it never changes its word. */
+  resultBits = 0;
+  /** The sibling that its series ticks after each of its results, if any. */
+  afterSuccess: NodeRecord | undefined = undefined;
+  afterFailure: NodeRecord | undefined = undefined;
+  /** Where there is none, the series' result: three bits for each status. IDLE depends on the other children. */
+  endings = 0;
+  readonly parent: NodeRecord | undefined = undefined;
+  /** Its index among its siblings. */
+  readonly branch: number = 0;
+  /** It does nothing while its child runs, so a tick may pass it by. */
+  passes = false;
+  firstChild: NodeRecord = this;
+  /** The `top` from which a tick comes straight to this node, if it must stop here. */
+  stopOf: NodeRecord | undefined = undefined;
   firstChildSlot = 0;
   children: NodeRecord[] = NONE;
   guards: Guards | undefined = undefined;
-  readonly proceedOn: Code = 0;
-  readonly reactive: boolean = false;
-  /** What a series makes of SUCCESS and of FAILURE. */
-  readonly onSuccess: Code = 0;
-  readonly onFailure: Code = 0;
-  /** A parent's word while it waits for one child: RUNNING and, if a tick may then pass it by, PASSING. */
-  runningWord = RUNNING;
-  /** Where a tree keeps the index of the node below this one at which a tick resumes; or -1. */
-  resumeSlot = -1;
-  /** It is a policy that `waits`, and none of its inputs can change meanwhile. */
-  waits = false;
   /** The slots of `required`, or -1 for a port that has no entry. */
   requiredSlots: readonly number[] = NO_SLOTS;
   /** The slot of each binding. */
   portSlots: readonly number[] = NO_SLOTS;
   /** The constant of each binding where that is a number, or else NaN; and one more NaN, which keeps them unboxed. */
   portNumbers: readonly number[] = NO_SLOTS;
-  /** Where a tree keeps this action's activation. */
-  activationSlot = -1;
   /** Where a tree keeps the tick of this action's last start, or of this control's present turn; or -1. */
   stampSlot = -1;
   /** This node or its nearest ancestor that may displace a sibling. */
   contender: NodeRecord | undefined = undefined;
-  /** Its index among its siblings. */
-  readonly branch: number;
-  readonly parent: NodeRecord | undefined;
+  afterSkip: NodeRecord | undefined = undefined;
+  /** The highest node from which a tick goes straight to this one's children; itself if there is none above. */
+  top: NodeRecord = this;
+  readonly reactive: boolean = false;
+  /** An action with no `canStart`, and nothing to displace. */
+  startsFreely = false;
+  /** No input of it depends on an entry. */
+  hasFixedInputs = true;
   /** The inputs that it cannot start without, other than those with a literal. */
   required: readonly Binding[] = NONE;
   /** In the order of the definition's ports. */
@@ -109,8 +125,6 @@ export class NodeRecord implements TreeNode {
   readonly preempts: boolean;
   readonly hosts: boolean;
   readonly isDecorator: boolean;
-  /** The class of its frame. */
-  Frame!: typeof Frame;
   readonly behavior: Behavior;
   readonly definition: Definition;
   readonly description: NodeDescription;
@@ -134,11 +148,9 @@ export class NodeRecord implements TreeNode {
     const { behavior } = definition;
     this.index = index;
     this.tick = behavior.tick as Callback;
-    this.form = behavior.proceedOn === undefined ? FORMS[definition.kind] : SERIES;
-    this.proceedOn = behavior.proceedOn === "FAILURE" ? FAILURE : SUCCESS;
+    const isSeries = behavior.proceedOn !== undefined || behavior.next !== undefined;
+    this.form = isSeries ? SERIES : behavior.rounds ? LOOP : behavior.quorum ? QUORUM : FORMS[definition.kind];
     this.reactive = behavior.reactive === true;
-    this.onSuccess = codeOf(behavior.results?.SUCCESS ?? "SUCCESS");
-    this.onFailure = codeOf(behavior.results?.FAILURE ?? "FAILURE");
     this.branch = parent?.children.length ?? 0;
     this.parent = parent;
     this.onStart = behavior.onStart as Callback;

@@ -4,15 +4,14 @@ import type { Callback } from "../define/definition.ts";
 import type { Code } from "../model/status.ts";
 import { FAILURE, IDLE, RUNNING, SKIPPED } from "../model/status.ts";
 import { ChildList } from "./child-list.ts";
-import { Frame } from "./frame.ts";
-import { callOnHalted, resetChildren, resetNode } from "./halt.ts";
+import { callOnHalted, resetChildren } from "./halt.ts";
 import { BY_RESULT, haltCode, NO_HALT } from "./halt-cause.ts";
 import { ACTION, type NodeRecord } from "./node-record.ts";
-import { noteTurn } from "./preemption.ts";
+import { ParentFrame } from "./parent-frame.ts";
 import { tickNode } from "./tick.ts";
-import { CLEANING_UP, NOTED, STOPPING, type TreeState, WALKING } from "./tree-state.ts";
+import { CLEANING_UP, HAS_DEADLINES, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
-import { BRANCH_SHIFT, markRunning, STATUS_BITS, statusOf, WAITING } from "./word.ts";
+import { resumeAt, STATUS_BITS, statusOf } from "./word.ts";
 
 function holdsWaitingAction(tree: TreeState, node: NodeRecord): boolean {
   if (statusOf(tree, node) !== RUNNING) return false;
@@ -21,50 +20,47 @@ function holdsWaitingAction(tree: TreeState, node: NodeRecord): boolean {
 }
 
 /** The context of a control or a decorator that has a `tick` of its own. It keeps the laws whatever that policy does. */
-export class PolicyFrame extends Frame implements ParentContext {
-  readonly children: ChildList = new ChildList(this.engine, this.node);
+export class PolicyFrame extends ParentFrame implements ParentContext {
+  readonly children: ChildList = new ChildList(this);
   repeated = false;
   /** Between its start and its end. */
   active = false;
+  /** The child that ran at the end of its last tick, the number of children if none did, or -1 before that tick. */
+  turn = -1;
+  /** The earliest time that it asked for in its last call. Until then, a tick may pass it by. */
+  deadline = Infinity;
+  isListed = false;
 
-  /** Unless it is IDLE, `answer` is the result that the running child has just given. */
-  run(answer: Code): Code {
-    const { engine: tree, node, children } = this;
-    const word = tree.words[node.slot];
-    if (answer !== IDLE) children.keepEarly(word >> BRANCH_SHIFT, answer);
-    else if ((word & STATUS_BITS) !== RUNNING) this.start(word !== IDLE);
-    else if ((word & WAITING) !== 0 && (tree.mode & WALKING) === 0 && !children.tickRunning()) return RUNNING;
-
-    tree.current = node.index;
-    children.heard = children.isUnsettled = false;
-    children.branch = children.length;
-    children.isOpen = true;
-    const decision = node.tick(this, tree.env);
-    children.isOpen = false;
-    children.early = -1;
-    tree.stopIfAsked();
-    const status = tickCode(node, decision);
-
-    if (status === FAILURE && this.reason === undefined && children.failedVerdict >= 0) {
-      tree.verdict = children.failedVerdict;
-      tree.reason = children.failedReason;
-    } else if (status !== SKIPPED && (children.heard === false || (status === FAILURE && this.reason !== undefined))) {
-      giveVerdict(tree, node, status, this.reason);
+  enter(word: number): number {
+    if ((word & STATUS_BITS) !== RUNNING) {
+      this.start();
+      const { makeState } = this.node;
+      if (makeState !== undefined) this.state = makeState();
+      this.activate(word !== IDLE);
     }
-    if (status === RUNNING) this.goOn(word);
-    else {
-      resetChildren(tree, node, 0, children.length, haltCode(BY_RESULT, node));
-      this.end();
-    }
-    return status;
+    return this.decide();
   }
 
-  activate(repeated: boolean): void {
+  take(index: number, status: Code): number {
+    if (status === RUNNING) return ~RUNNING;
+    this.children.keepEarly(index, status);
+    return this.decide();
+  }
+
+  /** Goes on from a snapshot, once its children have their statuses. */
+  restore(repeated: boolean, turn: number): void {
+    const { engine, node, children } = this;
+    this.activate(repeated);
+    this.turn = turn;
+    for (const child of node.children) if (statusOf(engine, child) === RUNNING) children.includeRunning(child.branch);
+  }
+
+  private activate(repeated: boolean): void {
     const { children } = this;
     this.repeated = repeated;
     this.active = true;
-    children.lastTicked = children.lastRunning = children.failedVerdict = -1;
-    children.firstRunning = children.length;
+    this.turn = children.lastTicked = -1;
+    children.clearRunning();
   }
 
   /** Halts its children and then itself. A cleanup gets its tick between the two. */
@@ -73,7 +69,7 @@ export class PolicyFrame extends Frame implements ParentContext {
     children.isOpen = false;
     children.early = -1;
     const cleanup = node.behavior.cleanupChild && this.active ? this.owedCleanup(code) : undefined;
-    resetChildren(tree, node, 0, children.length, code);
+    resetChildren(tree, node, code);
     if (!this.active) return;
     if (cleanup !== undefined) this.cleanUp(cleanup, code);
     tree.current = node.index;
@@ -83,36 +79,45 @@ export class PolicyFrame extends Frame implements ParentContext {
     tree.haltCode = NO_HALT;
   }
 
-  private start(repeated: boolean): void {
-    const { engine: tree, node } = this;
+  private decide(): number {
+    const { engine: tree, node, children } = this;
+    const { tick } = node;
     tree.current = node.index;
-    markRunning(tree, node);
-    if (node.requiredSlots.length > 0 && !this.holdInputs()) this.requireInputs();
-    if (node.makeState !== undefined) this.state = node.makeState();
-    this.activate(repeated);
+    this.deadline = Infinity;
+    children.heard = children.isTangled = false;
+    children.branch = children.length;
+    children.isOpen = true;
+    const answer = tick(this, tree.env);
+    children.isOpen = false;
+    children.early = -1;
+    tree.stopIfAsked();
+    const status = tickCode(node, answer);
+    const hasOwnReason = status === FAILURE && this.reason !== undefined;
+    if (hasOwnReason) this.failedVerdict = -1;
+    if (hasOwnReason || (children.heard === false && status !== SKIPPED)) giveVerdict(tree, node, status, this.reason);
+    if (status === RUNNING) return this.goOn();
+    this.finish(status);
+    this.end();
+    return ~status;
   }
 
-  /** Ends a tick in which it stays RUNNING. `word` is its own, from before that tick. */
-  private goOn(word: number): void {
+  private goOn(): number {
     const { engine: tree, node, children } = this;
     children.haltOrphans();
-    const { firstRunning, lastRunning, branch } = children;
-    let flags = RUNNING;
-    if (lastRunning < 0) {
-      // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
-      if (node.isDecorator === true) resetNode(tree, node.children[0], haltCode(BY_RESULT, node));
-    } else if (node.waits === true && children.isUnsettled === false) {
-      flags = firstRunning === branch && lastRunning === branch ? node.runningWord | WAITING : RUNNING | WAITING;
-    }
-    tree.words[node.slot] = flags | (branch << BRANCH_SHIFT);
-    if (node.stampSlot >= 0) noteTurn(tree, node, branch, word);
-    tree.stopIfAsked();
+    // As in BehaviorTree.CPP, a decorator's child is reset as soon as it has finished.
+    if (children.lastRunning < 0 && node.isDecorator === true) resetChildren(tree, node, haltCode(BY_RESULT, node));
+    if (node.stampSlot >= 0 && this.turn !== children.branch) tree.words[node.stampSlot] = tree.ticks;
+    this.turn = children.branch;
+    if (node.passes === true && (children.firstRunning !== children.lastRunning || children.isTangled === true))
+      resumeAt(tree, node.top, node);
+    return ~RUNNING;
   }
 
   private end(): void {
     if (this.cleanups !== undefined) this.release(this.node);
     this.active = false;
     this.reason = undefined;
+    this.deadline = Infinity;
   }
 
   /**
@@ -144,7 +149,24 @@ export class PolicyFrame extends Frame implements ParentContext {
     tree.mode = (tree.mode & ~CLEANING_UP) | (mode & (STOPPING | CLEANING_UP));
     tree.verdict = verdict;
     tree.reason = reason;
-    resetChildren(tree, node, 0, children.length, code);
+    resetChildren(tree, node, code);
+  }
+
+  /** A child that answered while the tick passed this node by was in time. */
+  protected override hasReached(time: number): boolean {
+    return (this.children.early < 0 || time < this.engine.services.dueAt) && super.hasReached(time);
+  }
+
+  protected override askForTime(time: number): void {
+    const { engine: tree } = this;
+    const { services } = tree;
+    super.askForTime(time);
+    if (this.node.passes && this.children.isOpen && !services.isDue && time < this.deadline) {
+      this.deadline = time;
+      if (!this.isListed) services.waiters.push(this);
+      this.isListed = true;
+      tree.mode |= HAS_DEADLINES;
+    }
   }
 
   /** A control may keep `wake`, to call between ticks. */

@@ -2,19 +2,65 @@ import { boolean, number, string } from "../blackboard/value-types.ts";
 import type { Definition } from "../define/definition.ts";
 import { didYouMean } from "../model/suggest.ts";
 import type { Frame } from "./frame.ts";
+import type { NodeRecord } from "./node-record.ts";
 
 /** Whoever owns an `outputs` object. Ports go by their index in the definition. */
 export interface OutputOwner {
+  readonly node: NodeRecord;
   writeOutput(index: number, value: unknown): void;
   readOutput(index: number): unknown;
 }
 
 type View = Record<string, unknown>;
 
-/** Makes the `inputs` and `outputs` objects of one definition. They all share a shape, so accesses get inlined. */
+/** What the `inputs` and `outputs` objects of one definition share. */
 export interface PortViews {
+  /** They all have one shape, so accesses get inlined. */
   inputs(frame: Frame): View;
-  outputs(owner: OutputOwner): View;
+  /** By the number of an output's name: the index of that port. */
+  readonly outputIndexes: readonly number[];
+}
+
+/**
+ * Each start of an action gets its own, and one class for all definitions lets the compiler make it in place. That class
+ * has an accessor for every name that any output has.
+ */
+export class Outputs {
+  declare readonly _owner: OutputOwner;
+  [name: string]: unknown;
+
+  constructor(owner: OutputOwner) {
+    this._owner = owner;
+  }
+}
+
+function refuseOutput({ _owner: { node } }: Outputs, name: PropertyKey): never {
+  const names = node.bindings.flatMap((binding) => (binding.port.direction === "input" ? [] : binding.name));
+  throw new TypeError(`${node.id} has no output "${String(name)}".${didYouMean(String(name), names)}`);
+}
+
+const outputNumbers = new Map<string, number>();
+
+function numberOutput(name: string): number {
+  if (outputNumbers.size === 0) {
+    // A write to a name that no output has ends up here, rather than being lost.
+    Object.defineProperty(Outputs.prototype, "_owner", { writable: true });
+    Object.setPrototypeOf(Outputs.prototype, new Proxy({}, { set: (_, key, __, view) => refuseOutput(view, key) }));
+  }
+  const number = outputNumbers.get(name) ?? outputNumbers.size;
+  if (outputNumbers.has(name)) return number;
+  outputNumbers.set(name, number);
+  Object.defineProperty(Outputs.prototype, name, {
+    get(this: Outputs) {
+      const index = this._owner.node.views?.outputIndexes[number];
+      return index === undefined ? undefined : this._owner.readOutput(index);
+    },
+    set(this: Outputs, value: unknown) {
+      const index = (this._owner.node.views as PortViews).outputIndexes[number];
+      this._owner.writeOutput(index === undefined ? refuseOutput(this, name) : index, value);
+    },
+  });
+  return number;
 }
 
 function getter(index: number, type: unknown): (this: { _frame: Frame }) => unknown {
@@ -51,36 +97,14 @@ export function portViews(definition: Definition): PortViews {
   return views;
 }
 
-function makePortViews({ id, ports }: Definition): PortViews {
-  const outputNames = Object.keys(ports).filter((name) => ports[name].direction !== "input");
+function makePortViews({ ports }: Definition): PortViews {
   const readers: [string, PropertyDescriptor][] = [];
+  const outputIndexes: number[] = [];
   class Inputs {}
-  class Outputs {
-    readonly _owner: OutputOwner;
-    constructor(owner: OutputOwner) {
-      this._owner = owner;
-    }
-  }
   Object.entries(ports).forEach(([name, { direction, type }], index) => {
     if (direction !== "output") readers.push([name, { enumerable: true, get: getter(index, type) }]);
-    if (direction === "input") return;
-    Object.defineProperty(Outputs.prototype, name, {
-      get(this: Outputs) {
-        return this._owner.readOutput(index);
-      },
-      set(this: Outputs, value: unknown) {
-        this._owner.writeOutput(index, value);
-      },
-    });
+    if (direction !== "input") outputIndexes[numberOutput(name)] = index;
   });
-  // A write to a name that is no output ends up here, rather than being lost.
-  const misspelt: ProxyHandler<object> = {
-    set(_, name) {
-      throw new TypeError(`${id} has no output "${String(name)}".${didYouMean(String(name), outputNames)}`);
-    },
-  };
-  Object.defineProperty(Outputs.prototype, "_owner", { writable: true });
-  Object.setPrototypeOf(Outputs.prototype, new Proxy({}, misspelt));
   return {
     inputs(frame) {
       // Own properties, so that spreading and printing `inputs` show its values.
@@ -88,6 +112,6 @@ function makePortViews({ id, ports }: Definition): PortViews {
       for (const [name, descriptor] of readers) Object.defineProperty(view, name, descriptor);
       return view as View;
     },
-    outputs: (owner) => new Outputs(owner) as unknown as View,
+    outputIndexes,
   };
 }

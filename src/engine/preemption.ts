@@ -6,7 +6,7 @@ import { BY_PREEMPTION, haltCode } from "./halt-cause.ts";
 import { type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { CLEANING_UP, HOSTED, START_FIRST, type TreeState } from "./tree-state.ts";
-import { BRANCH_SHIFT, STATUS_BITS, statusOf } from "./word.ts";
+import { PLACE_SHIFT, statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
 // already started in that branch's turn is tried first. Both moments are kept as tick numbers, called stamps.
@@ -19,11 +19,6 @@ export const HALT_ALL = 2;
 export const noteStart = (tree: TreeState, action: NodeRecord): void => {
   if (action.stampSlot >= 0) tree.words[action.stampSlot] = tree.ticks;
   if ((tree.mode & HOSTED) !== 0) noteStart(tree.host.engine, tree.host.node);
-};
-
-/** A turn begins when a control ends its tick with another running child than its last `word` had, or with its first. */
-export const noteTurn = (tree: TreeState, control: NodeRecord, branch: number, word: number): void => {
-  if (word >> BRANCH_SHIFT !== branch || (word & STATUS_BITS) !== RUNNING) tree.words[control.stampSlot] = tree.ticks;
 };
 
 /**
@@ -41,7 +36,7 @@ export const displace = (tree: TreeState, action: NodeRecord, manner: number): b
         triedFirst = true;
       }
     } else {
-      const running = tree.words[parent.slot] >> BRANCH_SHIFT;
+      const running = tree.words[parent.slot] >> PLACE_SHIFT;
       if (running > contender.branch && spareOrHalt(tree, action, parent.children[running], manner)) triedFirst = true;
     }
     contender = parent.contender;

@@ -4,13 +4,14 @@ import type { Code } from "../model/status.ts";
 import { frameOf } from "./frame.ts";
 import type { Excuser, JournalReader } from "./journal.ts";
 import { flushJournal, readJournal } from "./lifecycle.ts";
-import { ACTION, type NodeRecord } from "./node-record.ts";
+import { ACTION, LOOP, type NodeRecord } from "./node-record.ts";
+import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
 import type { NodeProgress } from "./progress.ts";
-import { captureNodes, restoreNodes } from "./progress.ts";
+import { branchOf, captureNodes, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
 import { CLEANING_UP, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
-import { ANSWERED, BRANCH_SHIFT, statusOf } from "./word.ts";
+import { hasOnlySkipped, statusOf } from "./word.ts";
 
 export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
 export type { NodeProgress } from "./progress.ts";
@@ -94,12 +95,18 @@ export class Probe {
 
   /** The index of a parent's running child. */
   branchOf(node: NodeRecord): number {
-    return this.engine.words[node.slot] >> BRANCH_SHIFT;
+    return branchOf(this.engine, node);
   }
 
-  /** Whether some child of a series has answered in this activation. */
-  hasAnswered(node: NodeRecord): boolean {
-    return (this.engine.words[node.slot] & ANSWERED) !== 0;
+  /** Whether a series has skipped all its children before the one at `branch`. */
+  hasOnlySkipped(series: NodeRecord, branch: number): boolean {
+    return hasOnlySkipped(this.engine, series, branch);
+  }
+
+  /** What a loop or a quorum knows within its tick, besides its state. */
+  localsOf(node: NodeRecord): unknown {
+    const frame = frameOf(this.engine, node) as LoopFrame & Pick<QuorumFrame, "quorum">;
+    return node.form === LOOP ? [frame.limit, frame.roundTick === this.engine.ticks] : frame.quorum;
   }
 
   /** The tick of an action's last start, or in which a control's present turn began. */

@@ -1,14 +1,24 @@
-import { Activation, forEachPendingOutput } from "../engine/activation.ts";
-import { type Frame, frameOf } from "../engine/frame.ts";
-import { suspend } from "../engine/lifecycle.ts";
-import { ACTION, type NodeRecord, POLICY, SERIES } from "../engine/node-record.ts";
-import type { TreeState } from "../engine/tree-state.ts";
-import { readVerdict, verdictOf } from "../engine/verdict.ts";
-import { statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
-import type { PolicyFrame } from "./policy.ts";
-import { ANSWERED, BRANCH_SHIFT, STATUS_BITS, SUSPENDED } from "./word.ts";
+import { Activation, forEachPendingOutput } from "./activation.ts";
+import { type Frame, frameOf } from "./frame.ts";
+import { suspend } from "./lifecycle.ts";
+import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
+import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
+import { PolicyFrame } from "./policy.ts";
+import type { TreeState } from "./tree-state.ts";
+import { DUE } from "./tree-state.ts";
+import { readVerdict, verdictOf } from "./verdict.ts";
+import {
+  HAS_TURN,
+  hasOnlySkipped,
+  noteSkips,
+  PLACE_SHIFT,
+  resumeAt,
+  runningBranch,
+  STATUS_BITS,
+  SUSPENDED,
+} from "./word.ts";
 
 /** What a tree knows of one node, as plain data. A field that would hold its default is left out. */
 export interface NodeProgress {
@@ -88,15 +98,21 @@ function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefine
   );
   if (held.length > 0) progress.held = Object.fromEntries(held);
   if (node.form === ACTION) return Object.assign(progress, captureWork(tree, node));
-  progress.branch = word >> BRANCH_SHIFT;
-  if (node.form === SERIES) progress.answered = (word & ANSWERED) !== 0;
+  progress.branch = branchOf(tree, node);
+  if (node.form === SERIES) progress.answered = !hasOnlySkipped(tree, node, progress.branch);
   else {
-    const { state, repeated, children } = frame as PolicyFrame;
-    const failed = readVerdict(tree, children.failedVerdict, children.failedReason);
+    const { state, repeated, failedVerdict, failedReason } = frame as PolicyFrame;
+    const failed = readVerdict(tree, failedVerdict, failedReason);
     Object.assign(progress, { state, repeated });
     if (failed) progress.failed = { uid: failed.node.uid, status: failed.status, reason: failed.reason };
   }
   return progress;
+}
+
+/** The child that ran at the end of a parent's last tick. */
+export function branchOf(tree: TreeState, node: NodeRecord): number {
+  if (node.form === POLICY) return Math.max((frameOf(tree, node) as PolicyFrame).turn, 0);
+  return node.reactive ? tree.words[node.slot] >> PLACE_SHIFT : runningBranch(tree, node);
 }
 
 function captureWork(tree: TreeState, node: NodeRecord): Partial<NodeProgress> {
@@ -126,13 +142,20 @@ export function restoreProgress(tree: TreeState, progress: Progress): void {
 
 export function restoreNodes(tree: TreeState, ticks: number, nodes: readonly NodeProgress[]): void {
   tree.ticks = ticks;
+  // The next tick passes no parent by, so that each can say its deadline.
+  tree.mode |= DUE;
   // Children first, so that a parent finds which of them run.
   for (const node of nodes.toReversed()) restoreNode(tree, tree.records[node.uid - 1], node);
+  for (const { uid, status } of nodes) {
+    const node = tree.records[uid - 1];
+    if (status === "RUNNING" && node.stopOf !== undefined) resumeAt(tree, node.stopOf, node);
+  }
 }
 
 function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress): void {
-  const { status = "IDLE", branch = 0, answered, stamp, memory, held, failed } = progress;
-  tree.words[node.slot] = STATUSES.indexOf(status) | (answered ? ANSWERED : 0) | (branch << BRANCH_SHIFT);
+  const { status = "IDLE", branch = 0, answered, stamp, memory, held } = progress;
+  tree.words[node.slot] =
+    STATUSES.indexOf(status) & (status === "RUNNING" ? STATUS_BITS : Math.max(node.resultBits, 0));
   if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
   const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
@@ -142,16 +165,19 @@ function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress):
     if (frame !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
   });
   if (node.form === ACTION) restoreWork(tree, node, frame, progress);
-  if (node.form !== POLICY) return;
+  else if (node.reactive) tree.words[node.slot] |= HAS_TURN | (branch << PLACE_SHIFT);
+  else if (node.form !== SERIES) restoreParent(frame as ParentFrame, progress);
+  else if (!answered && branch > 0) noteSkips(tree, node, branch);
+}
 
-  const policy = frame as PolicyFrame;
-  const { children } = policy;
-  policy.activate(progress.repeated === true);
-  policy.state = progress.state;
-  for (const child of node.children) if (statusOf(tree, child) === RUNNING) children.includeRunning(child.branch);
-  if (failed === undefined) return;
-  children.failedVerdict = verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined);
-  children.failedReason = failed.reason;
+function restoreParent(frame: ParentFrame, { state, failed, repeated = false, branch = 0 }: NodeProgress): void {
+  frame.state = state;
+  frame.failedVerdict = failed
+    ? verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined)
+    : -1;
+  frame.failedReason = failed?.reason;
+  if (frame instanceof PolicyFrame) frame.restore(repeated, branch);
+  else if (frame instanceof LoopFrame) frame.roundTick = -1;
 }
 
 function restoreWork(tree: TreeState, node: NodeRecord, frame: Frame | undefined, progress: NodeProgress): void {

@@ -42,6 +42,11 @@ export class Services {
   heldMs = 0;
   /** Replaces the test of `context.reached`, for tools that explore a tree. */
   isDue: ((time: number, node: NodeRecord) => boolean) | undefined = undefined;
+  /** The parents that a tick may pass by until their deadline, and the earliest of those. */
+  waiters: { readonly deadline: number; isListed: boolean }[] = [];
+  dueAt = Infinity;
+  /** By the index of a series: see `SKIPPING`. */
+  readonly skips: number[] = [];
   seed: number | undefined = undefined;
   windDownMs = 5000;
   windDowns: WindDowns | undefined = undefined;

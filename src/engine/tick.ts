@@ -1,87 +1,230 @@
+import { outcomeCode } from "../define/answers.ts";
 import type { Code } from "../model/status.ts";
-import { FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
-import { runAction } from "./action.ts";
-import { frameOf } from "./frame.ts";
-import { haltNode, resetChildren, resetNode } from "./halt.ts";
+import { codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
+import { finishAction, startAction, takeSettlement } from "./action.ts";
+import type { Activation } from "./activation.ts";
+import type { BaseContext } from "./base-context.ts";
+import { type Frame, frameOf } from "./frame.ts";
+import { haltNode } from "./halt.ts";
 import { BY_RESULT, BY_WHILE, haltCode } from "./halt-cause.ts";
-import { runInstant } from "./instant.ts";
 import { intercept } from "./intercept.ts";
-import type { Guards } from "./node-record.ts";
-import { ACTION, type NodeRecord, SERIES, SYNC_ACTION } from "./node-record.ts";
-import type { PolicyFrame } from "./policy.ts";
-import { noteTurn } from "./preemption.ts";
-import { PROBED, type TreeState, WALKING } from "./tree-state.ts";
-import { giveVerdict, setVerdict, verdictStatus } from "./verdict.ts";
-import { ANSWERED, BRANCH_SHIFT, markFinished, markRunning, PASSING, STATUS_BITS, statusOf } from "./word.ts";
+import {
+  ACTION,
+  ALWAYS,
+  CONDITION,
+  LOOP,
+  type NodeRecord,
+  POLICY,
+  QUORUM,
+  SERIES,
+  SYNC_ACTION,
+} from "./node-record.ts";
+import type { ParentFrame } from "./parent-frame.ts";
+import { displace, HALT_ALL } from "./preemption.ts";
+import { JOURNALED, NOTED, PROBED, PROMPT, STOPPING, type TreeState, WALKING } from "./tree-state.ts";
+import { giveVerdict, INDEX_SHIFT, setVerdict, verdictStatus } from "./verdict.ts";
+import {
+  HAS_TURN,
+  hasOnlySkipped,
+  markRunning,
+  noteSkips,
+  PLACE_SHIFT,
+  REACHED,
+  runningBranch,
+  SKIPPING,
+  STATUS_BITS,
+  statusOf,
+} from "./word.ts";
 
-// The walk through the tree. A tick goes straight to the deepest node that has something to do, and climbs from there
-// only with a result. So it costs what happens in it, however deep the tree is.
+/** In place of a form: a pre-condition or an interceptor has answered for the node. */
+const ANSWERED = -1;
 
-/** Ticks any node, and records its result. Whoever goes on after that must first see whether the tick is stopping. */
-export const tickNode = (tree: TreeState, node: NodeRecord): Code => {
-  const isPlain = node.guards === undefined && (tree.mode & PROBED) === 0;
-  const status = isPlain ? runNode(tree, node) : runSurrounded(tree, node);
-  if (status !== RUNNING) markFinished(tree, node, status);
-  return status;
+/**
+ * Ticks `root` and all below it.
+ *
+ * The walk goes down until a node answers, and then up until a parent has another child to tick. It goes straight to
+ * the deepest node that has something to do, so a tick costs what happens in it, however deep the tree is. Most of a
+ * program's time in the engine is spent here, where a call would cost as much as a node. So only rare work is called,
+ * and `| 0` tells the compiler that it gives an integer.
+ */
+export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
+  const { words, frames, env } = tree;
+  const rootIndex = root.index;
+  const place = words[root.slot] >> PLACE_SHIFT;
+  // A copy, which is taken again after each call that may change it.
+  let { mode } = tree;
+  let node =
+    place !== 0 && root.passes === true && ((mode & WALKING) | root.preconditions) === 0 ? tree.records[place] : root;
+  down: for (;;) {
+    let status = IDLE;
+    let { form } = node;
+    if (((mode & PROBED) | node.preconditions) !== 0 && isAsked(tree, node)) {
+      status = runBefore(tree, node) | 0;
+      mode = tree.mode;
+      if (status !== IDLE) form = ANSWERED;
+    }
+    if (form === ACTION) {
+      const { tick, index } = node;
+      const activation = frames[node.activationSlot] as Activation | undefined;
+      tree.current = index;
+      if (activation === undefined) status = startAction(tree, node) | 0;
+      else if (activation.settlement !== undefined) status = takeSettlement(tree, node, activation) | 0;
+      else {
+        if ((mode & PROMPT) !== 0) tree.journal?.publish();
+        const answer = tick(activation, env);
+        tree.verdict = (index << INDEX_SHIFT) | RUNNING;
+        status = answer === "RUNNING" ? RUNNING : finishAction(tree, node, activation, answer) | 0;
+      }
+      mode = tree.mode;
+    } else if (form > ACTION) {
+      const { slot, firstChild } = node;
+      const word = words[slot];
+      if (word >= 1 << PLACE_SHIFT && node.passes === true && (mode & WALKING) === 0) {
+        node = tree.records[word >> PLACE_SHIFT];
+      } else if (form !== SERIES) {
+        const frame = frameOf(tree, node) as ParentFrame;
+        // A call for each form, so that each has one target.
+        status = ~(form === LOOP ? frame.enter(word) : form === QUORUM ? frame.enter(word) : frame.enter(word));
+        mode = tree.mode;
+        if (status < 0) node = node.children[~status];
+      } else if ((word & STATUS_BITS) === RUNNING) {
+        node = node.passes === true ? node.children[runningBranch(tree, node)] : firstChild;
+      } else {
+        if (node.stopOf === undefined && (mode & JOURNALED) === 0) words[slot] = RUNNING;
+        else markRunning(tree, node);
+        node = firstChild;
+      }
+      if (status <= IDLE) continue;
+    } else if (form !== ANSWERED) {
+      for (; ; node = node.nextLeaf) {
+        const { tick, index, frameSlot } = node;
+        let context: BaseContext | undefined = tree.context;
+        tree.current = index;
+        if (frameSlot >= 0) {
+          context = frames[frameSlot];
+          if (context === undefined || (context as Frame).checkedAt !== tree.blankings) {
+            context = prepare(tree, node);
+            mode = tree.mode;
+            status = FAILURE;
+            if (context === undefined) break;
+          }
+        }
+        if ((mode & JOURNALED) !== 0) tree.journal?.beforeCall(node);
+        const answer = tick(context, env);
+        mode = tree.mode;
+        if (answer === true) status = SUCCESS;
+        else if (answer === undefined) status = node.form === SYNC_ACTION ? SUCCESS : IDLE;
+        else if (answer === false) status = FAILURE;
+        else status = answer === "SUCCESS" ? SUCCESS : answer === "FAILURE" ? FAILURE : IDLE;
+        tree.verdict = (index << INDEX_SHIFT) | status;
+        if (status === node.flowsOn && (mode & (PROBED | STOPPING | NOTED | JOURNALED)) === 0) continue;
+        if (status === IDLE || (mode & NOTED) !== 0) {
+          status = takeOtherAnswer(tree, node, answer) | 0;
+          mode = tree.mode;
+        }
+        break;
+      }
+    }
+
+    for (;;) {
+      if (((mode & (PROBED | STOPPING)) | node.postconditions) !== 0) {
+        status = runAfter(tree, node, status) | 0;
+        mode = tree.mode;
+      }
+      let child = node;
+      if (status !== RUNNING) {
+        const { resultBits } = node;
+        const next =
+          status === SUCCESS ? node.afterSuccess : status === FAILURE ? node.afterFailure : afterSkip(tree, node);
+        if (resultBits >= 0) words[node.slot] = status & resultBits;
+        if ((mode & JOURNALED) !== 0) tree.journal?.result(node, status);
+        if (next !== undefined) {
+          node = next;
+          continue down;
+        }
+      } else if ((mode & PROBED) === 0) child = node.outermost;
+      if (child.index <= rootIndex) return status;
+
+      node = child.parent as NodeRecord;
+      const { branch } = child;
+      if (node.form !== SERIES) {
+        const frame = frames[node.frameSlot] as ParentFrame;
+        status = ~(node.form === LOOP
+          ? frame.take(branch, status)
+          : node.form === QUORUM
+            ? frame.take(branch, status)
+            : frame.take(branch, status));
+        mode = tree.mode;
+        if (status > IDLE) continue;
+        node = node.children[~status];
+        continue down;
+      }
+      if (status !== RUNNING) {
+        status = (child.endings >> (status * 3)) & 7;
+        if ((mode & JOURNALED) !== 0 || (node.passes === false && words[node.slot] >> PLACE_SHIFT > branch)) {
+          resetOthers(tree, node, branch, branch + 1);
+          mode = tree.mode;
+        }
+        if (status === IDLE) status = endWithSkip(tree, node) | 0;
+      } else if (node.passes === false) {
+        const word = RUNNING | HAS_TURN | (branch << PLACE_SHIFT);
+        if (words[node.slot] !== word || (mode & JOURNALED) !== 0) {
+          takeTurn(tree, node, branch, word);
+          mode = tree.mode;
+        }
+      }
+    }
+  }
 };
 
-const runNode = (tree: TreeState, node: NodeRecord): Code => {
-  const { form } = node;
-  if (form <= SYNC_ACTION) return runInstant(tree, node);
-  if (form === ACTION) return runAction(tree, node);
-  return node.resumeSlot < 0 ? runParent(tree, node, IDLE) : resume(tree, node);
-};
-
-/** Unless it is IDLE, `answer` is the result that the running child has just given. */
-const runParent = (tree: TreeState, node: NodeRecord, answer: Code): Code =>
-  node.form === SERIES ? runSeries(tree, node, answer) : (frameOf(tree, node) as PolicyFrame).run(answer);
-
-/** Runs `top` from the node below it at which the last tick left off. */
-const resume = (tree: TreeState, top: NodeRecord): Code => {
-  const { words } = tree;
-  if ((words[top.slot] & PASSING) === 0 || (tree.mode & WALKING) !== 0) {
-    words[top.resumeSlot] = top.index;
-    return runParent(tree, top, IDLE);
+/** Makes an instant node ready for its call, and gives its context; or nothing, if it fails to start. */
+function prepare(tree: TreeState, node: NodeRecord): Frame | undefined {
+  const frame = frameOf(tree, node);
+  if (node.form === CONDITION) frame.requireInputs();
+  const missing = node.form === CONDITION ? undefined : frame.missingInput();
+  if (missing !== undefined) return void giveVerdict(tree, node, FAILURE, missing);
+  // Unless there is more to do for each call, this holds until some entry is unset.
+  if (node.makeState === undefined && !node.preempts) frame.checkedAt = tree.blankings;
+  frame.state = node.makeState?.();
+  if (node.form === SYNC_ACTION && node.preempts) displace(tree, node, HALT_ALL);
+  if (node.form === SYNC_ACTION && node.guards?._onHalted) {
+    frame.checkedAt = -1;
+    tree.words[node.slot] = RUNNING;
   }
-  let node = tree.records[words[top.resumeSlot]];
-  for (let word = words[node.slot]; (word & PASSING) !== 0; word = words[node.slot]) {
-    node = node.children[word >> BRANCH_SHIFT];
-  }
-  let status = tickNode(tree, node);
-  while (status !== RUNNING) {
-    node = node.parent as NodeRecord;
-    status = runParent(tree, node, status);
-    if (node === top) break;
-    if (node.guards !== undefined || (tree.mode & PROBED) !== 0) status = runAfter(tree, node, status);
-    if (status !== RUNNING) markFinished(tree, node, status);
-  }
-  words[top.resumeSlot] = node.index;
-  return status;
-};
+  return frame;
+}
 
-/** The order is BehaviorTree.CPP's: pre-conditions, `before`, the node, post-conditions, `after`. */
-const runSurrounded = (tree: TreeState, node: NodeRecord): Code => {
+function takeOtherAnswer(tree: TreeState, node: NodeRecord, answer: unknown): Code {
+  const reason = (tree.mode & NOTED) === 0 ? undefined : tree.releaseInstant(node);
+  return giveVerdict(tree, node, outcomeCode(node, answer, reason), reason);
+}
+
+/** Of the pre-conditions, only `_while` is tested while a node runs. */
+const isAsked = (tree: TreeState, node: NodeRecord): boolean =>
+  node.preconditions === ALWAYS || (tree.mode & PROBED) !== 0 || statusOf(tree, node) !== RUNNING;
+
+/** Gives the status that takes the place of the node's tick, or IDLE. The order is BehaviorTree.CPP's. */
+const runBefore = (tree: TreeState, node: NodeRecord): Code => {
+  const { guards } = node;
   tree.current = node.index;
-  let status = node.guards === undefined ? IDLE : testPreconditions(tree, node, node.guards);
-  if (status === IDLE && (tree.mode & PROBED) !== 0) status = intercept(tree, node, IDLE);
-  if (status === IDLE) status = runNode(tree, node);
-  return status === RUNNING && (tree.mode & PROBED) === 0 ? RUNNING : runAfter(tree, node, status);
-};
-
-/** The status that a pre-condition gives the node in place of a tick, or IDLE. */
-const testPreconditions = (tree: TreeState, node: NodeRecord, guards: Guards): Code => {
-  const isRunning = statusOf(tree, node) === RUNNING;
-  if (!isRunning) {
-    if (guards._failureIf?.(tree) === true) return giveVerdict(tree, node, FAILURE, "its _failureIf is true");
-    if (guards._successIf?.(tree) === true) return setVerdict(tree, node, SUCCESS);
-    if (guards._skipIf?.(tree) === true) return SKIPPED;
+  if (guards !== undefined) {
+    const { _failureIf, _successIf, _skipIf, _while } = guards;
+    const isRunning = statusOf(tree, node) === RUNNING;
+    if (!isRunning) {
+      if (_failureIf !== undefined && _failureIf(tree) === true)
+        return giveVerdict(tree, node, FAILURE, "its _failureIf is true");
+      if (_successIf !== undefined && _successIf(tree) === true) return setVerdict(tree, node, SUCCESS);
+      if (_skipIf !== undefined && _skipIf(tree) === true) return SKIPPED;
+    }
+    if (_while !== undefined && _while(tree) === false) {
+      if (isRunning) haltNode(tree, node, haltCode(BY_WHILE, node));
+      return SKIPPED;
+    }
   }
-  if (guards._while?.(tree) !== false) return IDLE;
-  if (isRunning) haltNode(tree, node, haltCode(BY_WHILE, node));
-  return SKIPPED;
+  return (tree.mode & PROBED) === 0 ? IDLE : intercept(tree, node, IDLE);
 };
 
-const runAfter = (tree: TreeState, node: NodeRecord, status: Code): Code => {
+function runAfter(tree: TreeState, node: NodeRecord, status: Code): Code {
   const { guards } = node;
   if (guards !== undefined && (status === SUCCESS || status === FAILURE)) {
     // The node has finished even if a script throws, so the throw waits until that is recorded.
@@ -89,50 +232,43 @@ const runAfter = (tree: TreeState, node: NodeRecord, status: Code): Code => {
     if (script !== undefined) tree.attempt(node, script, tree, undefined);
     if (guards._post !== undefined) tree.attempt(node, guards._post, tree, undefined);
   }
-  return (tree.mode & PROBED) === 0 ? status : intercept(tree, node, status);
+  const result = (tree.mode & PROBED) === 0 ? status : intercept(tree, node, status);
+  if ((tree.mode & STOPPING) === 0) return result;
+  if (result !== RUNNING) {
+    // A leaf that called `halt()` and then finished has done its work, which its parent may have to remember.
+    if (node.parent?.form === POLICY && node.children.length === 0 && !tree.services.fault) return result;
+    tree.words[node.slot] = result & Math.max(node.resultBits, 0);
+    tree.journal?.result(node, result);
+  }
+  return tree.stopIfAsked() as never;
+}
+
+function afterSkip(tree: TreeState, { parent, branch, afterSkip: next }: NodeRecord): NodeRecord | undefined {
+  if (parent?.form === SERIES && hasOnlySkipped(tree, parent, branch)) noteSkips(tree, parent, branch + 1);
+  return next;
+}
+
+/** The result of a series whose last child was skipped. */
+function endWithSkip(tree: TreeState, series: NodeRecord): Code {
+  if (hasOnlySkipped(tree, series, series.children.length)) return SKIPPED;
+  const status = codeOf(series.behavior.proceedOn);
+  return verdictStatus(tree.verdict) === status ? status : setVerdict(tree, series, status);
+}
+
+/** Resets the first `count` children of a series, and halts a later one than that at `branch` which still runs. */
+const resetOthers = (tree: TreeState, series: NodeRecord, branch: number, count: number): void => {
+  if (tree.journal !== undefined) tree.journal.resetFirst(series, count);
+  const previous = series.reactive === true ? tree.words[series.slot] >> PLACE_SHIFT : 0;
+  if (previous > branch && tree.words[series.firstChildSlot + previous] !== IDLE) {
+    haltNode(tree, series.children[previous], haltCode(BY_RESULT, series));
+  }
 };
 
-/** Ticks children in order until one ends the series. */
-const runSeries = (tree: TreeState, node: NodeRecord, answer: Code): Code => {
-  const word = tree.words[node.slot];
-  const previous = word >> BRANCH_SHIFT;
-  let child = node.firstChild as NodeRecord;
-  let flags = 0;
-  if ((word & STATUS_BITS) !== RUNNING) markRunning(tree, node);
-  else if (node.reactive !== true) {
-    child = node.children[previous];
-    flags = word & ANSWERED;
-  }
-
-  const { proceedOn } = node;
-  let status = answer;
-  for (; ; status = IDLE) {
-    if (status === IDLE) status = tickNode(tree, child);
-    if (status === RUNNING) {
-      if (node.reactive === true) keepOnly(tree, node, child.branch, word);
-      tree.words[node.slot] = node.runningWord | flags | (child.branch << BRANCH_SHIFT);
-      return RUNNING;
-    }
-    tree.stopIfAsked();
-    if (status === proceedOn) flags = ANSWERED;
-    else if (status !== SKIPPED) break;
-    if (child.next === undefined) break;
-    child = child.next;
-  }
-
-  resetChildren(tree, node, 0, Math.max(child.branch, previous) + 1, haltCode(BY_RESULT, node));
-  if (status === SKIPPED && flags !== 0) {
-    status = proceedOn;
-    if (verdictStatus(tree.verdict) !== status) setVerdict(tree, node, status);
-  }
-  return status === SUCCESS ? node.onSuccess : status === FAILURE ? node.onFailure : status;
-};
-
-/** A reactive series keeps only its running child. `word` is the series' own, from before this tick. */
-const keepOnly = (tree: TreeState, node: NodeRecord, branch: number, word: number): void => {
-  const previous = word >> BRANCH_SHIFT;
-  resetChildren(tree, node, 0, branch, haltCode(BY_RESULT, node));
-  if (previous > branch) resetNode(tree, node.children[previous], haltCode(BY_RESULT, node));
-  tree.stopIfAsked();
-  if (node.stampSlot >= 0) noteTurn(tree, node, branch, word);
+/** The child at `branch` runs, which gives the reactive series this `word`. A turn begins if another child ran before, or none. */
+const takeTurn = (tree: TreeState, series: NodeRecord, branch: number, word: number): void => {
+  const { words } = tree;
+  resetOthers(tree, series, branch, branch);
+  if (series.stampSlot >= 0 && (words[series.slot] & ~(SKIPPING | REACHED)) !== word)
+    words[series.stampSlot] = tree.ticks;
+  words[series.slot] = word;
 };

@@ -7,6 +7,7 @@ import { type Report, warn } from "../define/report.ts";
 import { messageOf } from "../model/text.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
+import type { Frame } from "./frame.ts";
 import type { Journal } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { Services } from "./services.ts";
@@ -18,8 +19,8 @@ export const PROBED = 1;
 export const STOPPING = 2;
 /** The present instant node has called `fail` or `defer`. */
 export const NOTED = 4;
-/** The journal has a prompt reader. */
-export const PROMPT = 8;
+/** A parent that a tick may pass by waits for a time. */
+export const HAS_DEADLINES = 8;
 /** A tick or a halt is under way. */
 export const BUSY = 16;
 export const START_FIRST = 32;
@@ -36,10 +37,15 @@ export const FAILED = 2048;
 export const TIMED = 4096;
 /** The tree is the work of another tree's action. */
 export const HOSTED = 8192;
+/** Such a time has come, or may have. */
+export const DUE = 16_384;
+export const JOURNALED = 32_768;
+/** A reader of the journal is prompt. */
+export const PROMPT = 65_536;
 /** An action may have a wind-down to wait for. */
 export const MAY_WAIT = WINDING_DOWN | HOSTED;
 /** A tick passes no node by. */
-export const WALKING = PROBED | CLEANING_UP;
+export const WALKING = PROBED | DUE | CLEANING_UP;
 
 /** What the trees of one blueprint share. */
 export interface Program {
@@ -49,6 +55,7 @@ export interface Program {
   /** What a new tree copies. */
   readonly blankWords: readonly number[];
   readonly blankFrames: readonly undefined[];
+  makeFrame(tree: TreeState, node: NodeRecord): Frame;
 }
 
 /** Thrown through the controls to end a tick. The fault, if there is one, is in the tree. */
@@ -64,7 +71,7 @@ export class TreeState extends Store {
   /** The node whose answer is on its way up the tree: see verdict.ts. */
   verdict = -1;
   ticks = 0;
-  /** A word for each node, then the stamps of preemption.ts and the places at which a tick resumes. */
+  /** A word for each node, then the stamps of preemption.ts. */
   readonly words: number[];
   readonly frames: (BaseContext | undefined)[];
   journal: Journal | undefined = undefined;
@@ -121,15 +128,19 @@ export class TreeState extends Store {
     services.timeOffset = services.clock.now() - time;
   }
 
-  /** Calls a leaf, or a parent that is being halted. */
+  /** Calls one of a node's callbacks other than `tick`. */
   call(callback: Callback, context: BaseContext): unknown {
-    if ((this.mode & PROMPT) !== 0) (this.journal as Journal).publish();
+    if ((this.mode & PROMPT) !== 0) this.journal?.publish();
     return callback(context, this.env);
+  }
+
+  tickAgain(): void {
+    this.lazyServices?.driver?.tickAgain();
   }
 
   writeFromOutside(slot: number, value: unknown): void {
     this.write(slot, value);
-    if ((this.mode & BUSY) === 0) this.lazyServices?.driver?.tickAgain();
+    if ((this.mode & BUSY) === 0) this.tickAgain();
   }
 
   wake(): void {

@@ -7,7 +7,7 @@ import type { TreeState } from "./tree-state.ts";
 // allocates nothing for it: the node's index, whether `tree.reason` goes with it, and the status.
 const STATUS_MASK = 7;
 const HAS_REASON = 8;
-const INDEX_SHIFT = 4;
+export const INDEX_SHIFT = 4;
 
 export const verdictOf = (index: number, status: Code, hasReason: boolean): number => {
   return (index << INDEX_SHIFT) | (hasReason ? HAS_REASON : 0) | status;

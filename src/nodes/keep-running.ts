@@ -3,12 +3,9 @@ import { decorator } from "../define/parents.ts";
 /** RUNNING until its child fails. A child that succeeds starts again on the next tick. */
 export const KeepRunningUntilFailure = decorator("KeepRunningUntilFailure", {
   description: "Runs its child, once a tick at most, until it fails.",
-  waits: true,
-  tick(context) {
-    const status = context.children.tick();
-    if (status === "SUCCESS") context.tickAgain();
-    return status === "FAILURE" ? "FAILURE" : "RUNNING";
-  },
+  repeatOn: "SUCCESS",
+  rounds: () => -1,
+  endsTick: "always",
 });
 
 /** RUNNING until its child, usually a condition, succeeds. It asks for no ticks of its own, so it waits at no cost. */

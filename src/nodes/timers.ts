@@ -10,6 +10,7 @@ export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
   ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
   state: () => ({ ...noDeadline(), msec: 0 }),
+  waits: true,
   tick(context) {
     const { children, state } = context;
     if (state.deadline === undefined) {

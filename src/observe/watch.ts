@@ -1,6 +1,5 @@
-import type { JournalReader } from "../engine/journal.ts";
-import { type Excuser, type Journal, TIME, WRITE } from "../engine/journal.ts";
-import { Probe } from "../engine/probe.ts";
+import type { JournalReader } from "../engine/probe.ts";
+import { type Excuser, type Journal, Probe, TIME, WRITE } from "../engine/probe.ts";
 import type { Code } from "../model/status.ts";
 import { changeOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";

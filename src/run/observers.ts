@@ -4,7 +4,7 @@ import type { HaltCause, TreeNode } from "../define/tree-node.ts";
 import type { JournalReader } from "../engine/journal.ts";
 import { ERROR, type Excuser, type Journal, WRITE } from "../engine/journal.ts";
 import type { Code, Status } from "../model/status.ts";
-import { changeOf, FAILURE, fromOf, IDLE, STATUSES, subjectOf, toOf } from "../model/status.ts";
+import { changeOf, fromOf, IDLE, STATUSES, subjectOf, toOf } from "../model/status.ts";
 
 /** One node's change of status. A halt is RUNNING to IDLE, and has `halt`. */
 export interface Transition {
@@ -60,25 +60,38 @@ export class Observer implements JournalReader {
   }
 
   read({ codes, details, tree, tick, time }: Journal, start: number, end: number): void {
-    const { listener, excuser, options } = this;
+    const { listener, excuser } = this;
+    const { records } = tree;
     for (let at = start; at < end; at++) {
-      const detail = codes[at] < 0 ? details[at] : undefined;
-      const step = codes[at] < 0 ? ~codes[at] : codes[at];
-      const change = changeOf(step);
-      if (change < WRITE) {
-        const to = toOf(step);
-        excuser.tell(listener, {
-          node: tree.records[subjectOf(step) - 1],
-          from: STATUSES[fromOf(step)],
-          to: STATUSES[to],
-          tick,
-          time,
-          halt: to === IDLE ? (detail as HaltCause) : undefined,
-          reason: to === FAILURE ? (detail as string) : undefined,
-        });
-      } else if (change === WRITE && this.needsWrites) this.written.add(subjectOf(step));
-      else if (change === ERROR && options.onError) excuser.tell(options.onError, detail as NodeError);
+      let step = codes[at];
+      let halt: HaltCause | undefined;
+      let reason: string | undefined;
+      if (step < 0) {
+        step = ~step;
+        if (changeOf(step) >= WRITE) {
+          this.readOther(step, details[at]);
+          continue;
+        }
+        if (toOf(step) === IDLE) halt = details[at] as HaltCause;
+        else reason = details[at] as string;
+      }
+      const node = records[subjectOf(step) - 1];
+      excuser.tell(listener, {
+        node,
+        from: STATUSES[fromOf(step)],
+        to: STATUSES[toOf(step)],
+        tick,
+        time,
+        halt,
+        reason,
+      });
     }
+  }
+
+  private readOther(step: number, detail: unknown): void {
+    const { onError } = this.options;
+    if (changeOf(step) === WRITE && this.needsWrites) this.written.add(subjectOf(step));
+    else if (changeOf(step) === ERROR && onError) this.excuser.tell(onError, detail as NodeError);
   }
 
   rest({ tree, tick }: Journal, status: Code | undefined): void {

@@ -1,4 +1,5 @@
 import type { Clock } from "../define/clock.ts";
+import { systemClock, timeOfFiring } from "../define/clock.ts";
 import { setMeter } from "../engine/intercept.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Meter } from "../engine/services.ts";
@@ -6,8 +7,12 @@ import type { TreeState } from "../engine/tree-state.ts";
 
 /** After an overrun, single nodes are timed for twice as many rounds as had passed since the last, within these bounds. */
 const FEWEST_ON_ALERT = 100;
-const MOST_ON_ALERT = 10_000;
+const MOST_ON_ALERT = 1000;
 const QUIET_MS = 5000;
+/** A clock whose timers were on time for so many beats in a row is taken at its word. */
+const PUNCTUAL_BEATS = 100;
+/** A beat that is no later than this is on time: the rest is timer jitter. */
+export const JITTER_MS = 2;
 
 /** Times the rounds of a run loop, and reports those that overrun its period. After one, it finds the node to blame. */
 export class OverrunWatch implements Meter {
@@ -19,6 +24,8 @@ export class OverrunWatch implements Meter {
   private readonly periodMs: number;
   private alertRounds = 0;
   private quietRounds = 0;
+  private punctualBeats = 0;
+  private isStartAssumed = false;
   private tree: TreeState | undefined;
   private slowest: { tree: TreeState; node: NodeRecord; ms: number } | undefined;
   private readonly told = new WeakMap<object, { at: number; untold: number }>();
@@ -29,8 +36,26 @@ export class OverrunWatch implements Meter {
     this.applies = periodMs > 0 && periodMs < Infinity;
   }
 
-  begin(): void {
-    if (this.applies) this.startedAt = this.lapAt = this.clock.now();
+  /** Begins a round. Gives the clock's time, if it was read. */
+  begin(now?: number): number | undefined {
+    if (!this.applies) return undefined;
+    this.startedAt = this.lapAt = now ?? this.clock.now();
+    this.isStartAssumed = false;
+    return this.startedAt;
+  }
+
+  /** As `begin`, for a beat that was due at `dueAt`. Most need no reading, so a round reads the clock only at its end. */
+  beginBeat(dueAt: number): number | undefined {
+    if (this.punctualBeats >= PUNCTUAL_BEATS) {
+      this.startedAt = dueAt;
+      this.isStartAssumed = true;
+      return undefined;
+    }
+    const firedAt = timeOfFiring(this.clock);
+    const now = this.begin(firedAt !== undefined && firedAt >= dueAt && dueAt > this.lapAt ? firedAt : undefined);
+    const isPunctual = now !== undefined && now - dueAt <= JITTER_MS && this.clock !== systemClock;
+    this.punctualBeats = isPunctual && this.alertRounds === 0 ? this.punctualBeats + 1 : 0;
+    return now;
   }
 
   /** Says whose nodes run next. A halt is rare and has no next round, so its nodes are always timed. */
@@ -71,7 +96,7 @@ export class OverrunWatch implements Meter {
     const { slowest, lapAt: now } = this;
     const tookMs = now - this.startedAt;
     this.alertRounds = Math.min(Math.max(2 * this.quietRounds, this.alertRounds, FEWEST_ON_ALERT), MOST_ON_ALERT);
-    this.quietRounds = 0;
+    this.quietRounds = this.punctualBeats = 0;
     const subject = slowest?.node ?? this;
     const last = this.told.get(subject);
     if (last !== undefined && now - last.at < QUIET_MS) {
@@ -81,7 +106,10 @@ export class OverrunWatch implements Meter {
     this.told.set(subject, { at: now, untold: 0 });
     const culprit = slowest ? ` ${slowest.node.path} took ${slowest.ms.toFixed(1)} ms of that.` : "";
     const repeats = last?.untold ? ` There were ${last.untold} more like it since the last report.` : "";
-    const message = `A ${what} took ${tookMs.toFixed(1)} ms, but the period is ${this.periodMs} ms.${culprit}${repeats}`;
+    const took = this.isStartAssumed
+      ? `ended ${tookMs.toFixed(1)} ms after it was due`
+      : `took ${tookMs.toFixed(1)} ms`;
+    const message = `A ${what} ${took}, but the period is ${this.periodMs} ms.${culprit}${repeats}`;
     (slowest?.tree ?? tree).report({ kind: "overrun", node: slowest?.node, tookMs, message });
     this.lapAt = this.clock.now();
   }

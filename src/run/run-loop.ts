@@ -2,7 +2,7 @@ import type { Clock } from "../define/clock.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import type { TreeState } from "../engine/tree-state.ts";
 import type { Status } from "../model/status.ts";
-import { OverrunWatch } from "./overruns.ts";
+import { JITTER_MS, OverrunWatch } from "./overruns.ts";
 import { type Pacer, Run } from "./run.ts";
 import type { Tree } from "./tree.ts";
 
@@ -13,9 +13,6 @@ export interface RunOptions {
   /** Halts the tree, and rejects the run with the signal's reason. */
   readonly signal?: AbortSignal;
 }
-
-/** A round that is no later than this is timer jitter, and is made up. A later one is dropped. */
-const JITTER_MS = 2;
 
 /** Ticks any number of trees on one steady period, and each at once when something wakes it. */
 export class RunLoop {
@@ -79,7 +76,7 @@ class Scheduler implements Pacer {
     const run = new Run(this, tree, signal);
     if (!this.isEventDriven) this.runs.push(run);
     if (signal?.aborted) run.abort();
-    else this.round([run]);
+    else this.round([run], this.inRound ? undefined : this.watch.begin());
     this.scheduleBeat(this.clock.now());
     return run.result;
   }
@@ -100,16 +97,15 @@ class Scheduler implements Pacer {
     this.cancelWake ??= this.clock.schedule(this.tickWoken, 0);
   }
 
-  private round(runs: readonly Run[]): void {
-    const { watch, inRound: isNested } = this;
-    if (!isNested) watch.begin();
+  /** A round that begins within another is timed with that. */
+  private round(runs: readonly Run[], clockTime: number | undefined): void {
+    const isNested = this.inRound;
     this.inRound = true;
     // A run that joins within this round has had its tick.
-    for (let index = 0, { length } = runs; index < length; index++) {
-      runs[index].tick(index === 0 && !isNested && watch.applies ? watch.startedAt : undefined);
-    }
+    for (let index = 0, { length } = runs; index < length; index++)
+      runs[index].tick(index === 0 ? clockTime : undefined);
     this.inRound = isNested;
-    if (!isNested) watch.end("tick");
+    if (!isNested) this.watch.end("tick");
   }
 
   private readonly tickWoken = (): void => {
@@ -117,13 +113,13 @@ class Scheduler implements Pacer {
     const runs = this.woken.filter((run) => run.takeWake());
     this.woken = [];
     this.cancelWake = undefined;
-    this.round(runs);
+    this.round(runs, this.watch.begin());
   };
 
   private readonly beat = (): void => {
     this.cancelBeat = undefined;
     if (this.runs.length > this.count) this.runs = this.runs.filter((run) => run.isOn);
-    this.round(this.runs);
+    this.round(this.runs, this.watch.beginBeat(this.origin + this.beats * this.periodMs));
     this.scheduleBeat(this.watch.lapAt);
   };
 
@@ -132,6 +128,7 @@ class Scheduler implements Pacer {
     const { periodMs } = this;
     const elapsed = now - this.origin;
     this.beats++;
+    // A beat that is only a little late is made up. A later one is dropped.
     if (periodMs > 0 && elapsed - this.beats * periodMs > JITTER_MS) this.beats = Math.ceil(elapsed / periodMs);
     this.cancelBeat = this.clock.schedule(this.beat, periodMs > 0 ? this.beats * periodMs - elapsed : 0);
   }

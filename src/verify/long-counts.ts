@@ -13,9 +13,12 @@ export interface LongCount {
 }
 
 export function longCountOf({ behavior, bindings }: NodeRecord): LongCount | undefined {
-  if (behavior.counts === undefined) return undefined;
-  const literals = bindings.filter(({ slot }) => slot < 0).map(({ name, constant }) => [name, constant]);
-  const { field, limit = 0 } = behavior.counts(Object.fromEntries(literals) as never);
+  const { counts, rounds } = behavior;
+  if (counts === undefined && rounds === undefined) return undefined;
+  const literals = Object.fromEntries(
+    bindings.filter(({ slot }) => slot < 0).map(({ name, constant }) => [name, constant]),
+  );
+  const { field, limit = 0 } = counts?.(literals as never) ?? { field: "rounds", limit: rounds?.(literals as never) };
   return limit >= LONG ? { field, limit } : undefined;
 }
 

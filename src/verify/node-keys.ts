@@ -1,4 +1,5 @@
 import type { NodeRecord } from "../engine/node-record.ts";
+import { SERIES } from "../engine/node-record.ts";
 import { Probe } from "../engine/probe.ts";
 import { RUNNING } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
@@ -7,7 +8,7 @@ import type { Key } from "./key.ts";
 
 /** A series never looks at a child that has finished. It only resets it, before it ticks it again. */
 export function isSeries(node: NodeRecord | undefined): boolean {
-  return node !== undefined && node.children.length > 0 && node.tick === undefined;
+  return node?.form === SERIES;
 }
 
 /** An action that may be tried first, with the branches on its way up that may displace a sibling. */
@@ -71,10 +72,11 @@ export class NodeKeys {
       const { repeated } = probe.policyOf(node);
       const call = this.calls.of(node);
       key.value(probe.stateOf(node));
-      key.count((this.displacing[node.index] ? probe.branchOf(node) * 2 : 0) + Number(repeated));
+      key.count((this.displacing[node.index] ? probe.branchOf(node) * 2 : 0) + Number(repeated === true));
       if (call !== undefined) {
         key.count(call.skipped);
-        key.append(call.heard);
+        if (node.tick === undefined) key.value(probe.localsOf(node));
+        else key.append(call.heard);
       }
       for (const child of children) {
         key.count(probe.statusOf(child));
@@ -86,10 +88,9 @@ export class NodeKeys {
   /** Its running child says where it is, and within a tick so does the node that the tick has come to. */
   private writeSeries(key: Key, node: NodeRecord): void {
     const { children, reactive } = node;
-    const branch = this.probe.branchOf(node);
     const call = this.calls.of(node);
-    const hasAnswered =
-      (call !== undefined && call.turns - 1 > call.skipped) || (!reactive && this.probe.hasAnswered(node));
+    const branch = call === undefined || reactive ? this.probe.branchOf(node) : call.child;
+    const hasAnswered = (call !== undefined || !reactive) && !this.probe.hasOnlySkipped(node, call?.child ?? branch);
     const isAhead = call !== undefined && reactive && call.wasRunning && call.child <= branch;
     key.count((isAhead ? 2 * (branch + 1) : 0) + Number(hasAnswered));
     if (call !== undefined && call.child !== branch) this.writeChild(key, children[call.child]);

@@ -87,10 +87,11 @@ function setUp(xml) {
   const stage = rig(xml, { nodes, seed: 1, windDownMs: 100, blackboard: { g: true } });
   const { tree, env } = stage;
   Object.assign(env, { tree, runs: [], work: [], faults: [], polled: new Map() });
-  tree.observe(({ node, from, to }) => {
-    const run = env.runs.findLast((each) => each.node === node);
-    if (node.id === "Async" && from === "RUNNING" && to === "SUCCESS" && run.result !== to)
-      env.faults.push("late result");
+  tree.intercept((node) => node.id === "Async", {
+    after(node, status) {
+      const run = env.runs.findLast((each) => each.node === node);
+      if (status === "SUCCESS" && run.result !== status) env.faults.push("late result");
+    },
   });
   return stage;
 }

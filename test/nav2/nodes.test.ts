@@ -43,7 +43,7 @@ describe("poses", () => {
 
   test.each([
     ["1;2;0", /9 fields stamp;frame;x;y;z;qx;qy;qz;qw, but there are 3/],
-    ["0;map;1,5;2;0;0;0;0;1", /a number such as 1.5 in a pose, not "1,5"/],
+    ["0;map;1,5;2;0;0;0;0;1", /a number such as 1.5, not "1,5"/],
     ["map;0;1;2;0;0;0;0;1", /a stamp in nanoseconds/],
     ['json:{"x":1,"y":2}', /PoseStamped/],
   ])("%s is refused at load", (text, message) => {

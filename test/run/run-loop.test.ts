@@ -50,10 +50,11 @@ describe("with a period", () => {
     expect(times).toEqual([0, 10, 20, 30]);
   });
 
-  test("an overrun is reported with its time, its budget and its node, and not on every tick", async () => {
+  test("an overrun is reported with its time and its budget, the next with its node too, and not every one", async () => {
     const { clock, reports } = start(busyFor(25), { periodMs: 10 });
     await clock.advance(6000);
     expect(reports.map(({ message }) => message)).toEqual([
+      "A tick took 25.0 ms, but the period is 10 ms.",
       "A tick took 25.0 ms, but the period is 10 ms. Main/ReactiveSequence/Busy took 25.0 ms of that.",
       expect.stringMatching(/There were 166 more like it/),
     ]);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { condition, createTree, output, statefulAction, syncAction, t } from "tickwood";
 import { replay, verify } from "tickwood/analysis";
 import { expect, test } from "vitest";
+import { Probe } from "../../src/engine/probe.ts";
 import { treeOf } from "./support.ts";
 
 // The reference: ordinary leaves on an ordinary tree, and every run played from its start, with nothing merged.
@@ -88,8 +89,8 @@ function playRun(blueprint, preemption, length, choose) {
   };
   const tree = createTree(blueprint, { env: world, preemption });
   const running = () => blueprint.nodes.filter((node) => tree.status(node) === "RUNNING").map(({ name }) => name);
-  tree.engine.services.isDue = (_, { name }) => world.choose(`${name} timer`, ["not due", "due"]) === "due";
-  tree.observe(({ node, to }) => to === "SUCCESS" && succeeded.add(node.name));
+  new Probe(tree).stopTime(0, (_, { name }) => world.choose(`${name} timer`, ["not due", "due"]) === "due");
+  tree.intercept(() => true, { after: (node, status) => void (status === "SUCCESS" && succeeded.add(node.name)) });
   return Array.from({ length }, () => {
     tick = { values: {}, ran: [], starts: [] };
     const status = tree.tick();

@@ -1,5 +1,4 @@
 import { input } from "../../blackboard/ports.ts";
-import type { Children } from "../../define/context.ts";
 import { control } from "../../define/parents.ts";
 import { t } from "../../define/t.ts";
 
@@ -18,18 +17,6 @@ function reachable(name: string, count: number, children: number): number {
   return threshold(count, children);
 }
 
-const newTally = () => ({ successes: 0, failures: 0 });
-
-/** Ticks a child unless it has finished, and counts its result. Returns whether it was skipped. */
-function tally(children: Children, index: number, counts: ReturnType<typeof newTally>): boolean {
-  const before = children.status(index);
-  if (before === "SUCCESS" || before === "FAILURE") return false;
-  const status = children.tick(index);
-  if (status === "SUCCESS") counts.successes++;
-  else if (status === "FAILURE") counts.failures++;
-  return status === "SKIPPED";
-}
-
 /** Ticks all its unfinished children, and ends, halting the rest, as soon as either count is reached. */
 export const Parallel = control("Parallel", {
   description: "Runs its children together until enough have succeeded or failed.",
@@ -37,23 +24,12 @@ export const Parallel = control("Parallel", {
     success_count: input(t.integer, { default: -1, description: "Successes that make SUCCESS; -1 is all" }),
     failure_count: input(t.integer, { default: 1, description: "Failures that make FAILURE; -1 is all" }),
   },
-  concurrent: true,
-  sweeps: true,
-  waits: true,
-  state: newTally,
   check: checkCounts,
-  tick({ children, inputs, state }) {
-    const { success_count: successCount } = inputs;
-    const needed = reachable("success_count", successCount, children.length);
-    const fatal = reachable("failure_count", inputs.failure_count, children.length);
-    let skipped = 0;
-    for (let index = 0; index < children.length; index++) {
-      if (tally(children, index, state)) skipped++;
-      if (state.successes + (successCount < 0 ? skipped : 0) >= needed) return "SUCCESS";
-      if (children.length - state.failures < needed || state.failures === fatal) return "FAILURE";
-    }
-    return skipped === children.length ? "SKIPPED" : "RUNNING";
-  },
+  quorum: ({ success_count: successes, failure_count: failures }, count) => ({
+    successes: reachable("success_count", successes, count),
+    failures: reachable("failure_count", failures, count),
+    skipsSucceed: successes < 0,
+  }),
 });
 
 /** Ticks all its unfinished children until none is left, and halts none. FAILURE if `max_failures` of them failed. */
@@ -62,13 +38,18 @@ export const ParallelAll = control("ParallelAll", {
   ports: { max_failures: input(t.integer, { default: 1, description: "Failures that make FAILURE; -1 is all" }) },
   concurrent: true,
   sweeps: true,
-  waits: true,
-  state: newTally,
+  state: () => ({ successes: 0, failures: 0 }),
   check: checkCounts,
   tick({ children, inputs, state }) {
     const fatal = reachable("max_failures", inputs.max_failures, children.length);
     let skipped = 0;
-    for (let index = 0; index < children.length; index++) if (tally(children, index, state)) skipped++;
+    for (let index = 0; index < children.length; index++) {
+      const before = children.status(index);
+      const status = before === "SUCCESS" || before === "FAILURE" ? undefined : children.tick(index);
+      if (status === "SUCCESS") state.successes++;
+      else if (status === "FAILURE") state.failures++;
+      else if (status === "SKIPPED") skipped++;
+    }
     if (skipped === children.length) return "SKIPPED";
     if (skipped + state.successes + state.failures < children.length) return "RUNNING";
     return state.failures >= fatal ? "FAILURE" : "SUCCESS";
