@@ -70,7 +70,7 @@ export class Store {
 
   /** A write other than of one number over another. */
   private replace(slot: number, value: unknown): void {
-    if (value === undefined || value === "" || this.boxesNumbers) this.blankings++;
+    if (value === undefined || (typeof value === "string" && value.length === 0) || this.boxesNumbers) this.blankings++;
     this.values[slot] = value;
     this.numbers[slot] = typeof value === "number" && !this.boxesNumbers ? value : Number.NaN;
   }

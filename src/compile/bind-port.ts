@@ -64,5 +64,5 @@ export function bindPort(
   else if (type.link !== undefined && typeof value === "string") link = type.link(key ? `{${key}}` : value, scope);
   else constant = convert(value, type, scope);
 
-  return { name, port, key, slot, constant, link };
+  return { name, port, type, key, slot, constant, link };
 }

@@ -7,7 +7,7 @@ import { BY_RESULT, BY_TIMEOUT, haltCode } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
 import type { ParentFrame } from "./parent-frame.ts";
 import { tickNode } from "./tick.ts";
-import { PROBED, STOPPING, type TreeState } from "./tree-state.ts";
+import { STOPPING, type TreeState } from "./tree-state.ts";
 import { REACHED, STATUS_BITS } from "./word.ts";
 
 /** How a control or a decorator reaches its children. It keeps all that the laws need to know of them. */
@@ -47,10 +47,9 @@ export class ChildList implements Children {
     if (index === this.early && index >= 0) this.early = -1;
     else {
       this.checkAccess(index);
-      if (options !== undefined || this.displaces !== undefined) this.displaces = options?.displaces;
+      this.displaces = options === undefined ? undefined : options.displaces;
       this.lastTicked = index;
       if (this.lastRunning >= 0 && index !== this.firstRunning) this.isTangled = true;
-      if ((tree.mode & PROBED) !== 0) tree.services.meter?.lap(node);
       try {
         status = tickNode(tree, node.children[index]);
       } catch (thrown) {

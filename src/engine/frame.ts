@@ -8,9 +8,8 @@ import { type OutputOwner, Outputs } from "./port-views.ts";
 import type { TreeState } from "./tree-state.ts";
 
 /** Whether an entry's value leaves this port without one. */
-function isUnset({ port }: Binding, value: unknown): boolean {
-  return value === undefined || (typeof value === "string" && value === "" && port.type.textual !== true);
-}
+const isUnset = (binding: Binding, value: unknown): boolean =>
+  value === undefined || (typeof value === "string" && value.length === 0 && binding.type.textual !== true);
 
 /** What one tree keeps for a node with ports, state or memory. For an instant node it is also the context. */
 export class Frame extends BaseContext implements OutputOwner {
@@ -89,11 +88,6 @@ export class Frame extends BaseContext implements OutputOwner {
     return Object.fromEntries(pairs.flat());
   }
 
-  input(index: number): unknown {
-    const raw = this.rawInput(index);
-    return this.slots[index] < 0 ? raw : this.convertInput(index, raw);
-  }
-
   /** The port's value if that is a number already, or else NaN. */
   numberInput(index: number): number {
     this.owner();
@@ -109,26 +103,35 @@ export class Frame extends BaseContext implements OutputOwner {
 
   /** Converts what `rawInput` gave for the port's type. */
   convertInput(index: number, raw: unknown): unknown {
-    const binding = this.bindings[index];
-    const { type } = binding.port;
-    if (binding.slot < 0) return raw;
-    const value = isUnset(binding, raw)
-      ? this.held[this.node.required.indexOf(binding)]
-      : (this.engine.spelling(binding.slot, type) ?? raw);
+    const slot = this.slots[index];
+    if (slot < 0) return raw;
+    const { type } = this.bindings[index];
+    let value = raw;
+    if (isUnset(this.bindings[index], raw)) value = this.heldInput(index);
+    else if (this.engine.versions[slot] === 1) value = this.engine.spelling(slot, type) ?? raw;
     if (value === undefined) return this.constants[index];
     try {
       return typeof value === "string" ? this.parse(index, value) : type.accept(value);
     } catch (cause) {
-      const problem = `cannot read its input "${binding.name}" from {${binding.key}}: ${messageOf(cause)}`;
-      throw new LogicError(this.node, problem, { cause });
+      throw this.unreadable(index, cause);
     }
+  }
+
+  private heldInput(index: number): unknown {
+    const at = this.node.required.indexOf(this.bindings[index]);
+    return at < 0 ? undefined : this.held[at];
+  }
+
+  private unreadable(index: number, cause: unknown): Error {
+    const { name, key } = this.bindings[index];
+    return new LogicError(this.node, `cannot read its input "${name}" from {${key}}: ${messageOf(cause)}`, { cause });
   }
 
   private parse(index: number, text: string): unknown {
     this.parsed ??= [];
     if (this.parsed[index]?.text !== text) {
       const { engine: tree, node } = this;
-      const { type } = this.bindings[index].port;
+      const { type } = this.bindings[index];
       const value = type.link ? type.link(text, tree.resolver(node.scope))(tree) : type.parse(text, node.scope.enums);
       this.parsed[index] = { text, value: freeze(value) };
     }

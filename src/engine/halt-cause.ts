@@ -26,6 +26,7 @@ export const BY_PAUSE = 7;
 /** A start is taken back. */
 export const BY_RESTART = 8;
 export const NO_HALT = -1;
+const MOST_CAUSES = 32;
 
 /** A cause as one small integer. It is put into words only if somebody asks. */
 export const haltCode = (kind: number, node: NodeRecord): number => (node.index << 4) | kind;
@@ -35,13 +36,16 @@ export const haltCause = (tree: TreeState, code: number): HaltCause => {
   const host = lazyServices?.host?.engine;
   if (host !== undefined && host.haltCode !== NO_HALT) return haltCause(host, host.haltCode);
   if (lazyServices?.guest !== undefined) return describeHalt(tree, code);
-  // A node halts others for the same cause again and again, so the words are kept with it.
+  // A node halts others for the same few causes again and again, so the words are kept with it.
   const node = tree.records[code >> 4];
+  const key = verdict * 16 + (code & 15);
   const reason = verdictReason(tree);
-  const last = node.lastHalt;
-  if (last?.code === code && last.verdict === verdict && last.reason === reason) return last.cause;
-  node.lastHalt = { code, verdict, reason, cause: Object.freeze(describeHalt(tree, code)) };
-  return node.lastHalt.cause;
+  const known = node.causes?.get(key);
+  if (known !== undefined && known.reason === reason) return known.cause;
+  const cause = Object.freeze(describeHalt(tree, code));
+  if (node.causes === undefined || node.causes.size === MOST_CAUSES) node.causes = new Map();
+  node.causes.set(key, { reason, cause });
+  return cause;
 };
 
 function describeHalt(tree: TreeState, code: number): HaltCause {

@@ -54,7 +54,8 @@ export function addInterceptor(tree: TreeState, selector: Selector, hooks: Inter
 /** Asks the `before` hooks, if `status` is IDLE, or else the `after` hooks. Returns the status that then holds. */
 export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code {
   let result = status;
-  if (status !== IDLE) tree.services.meter?.lap(node);
+  // The time up to a node's tick is its parent's.
+  tree.services.meter?.lap(status === IDLE ? (node.parent ?? node) : node);
   for (const { nodes, hooks } of tree.services.interceptions) {
     if (!nodes.has(node)) continue;
     tree.current = node.index;

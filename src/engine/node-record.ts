@@ -1,5 +1,5 @@
 import { Namesakes } from "../blackboard/namesakes.ts";
-import type { Link } from "../blackboard/port-type.ts";
+import type { Link, PortType } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
 import type { Scope } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
@@ -14,6 +14,7 @@ import type { PortViews } from "./port-views.ts";
 export interface Binding {
   readonly name: string;
   readonly port: Port;
+  readonly type: PortType;
   /** The key as written, where the port names an entry. */
   readonly key: string | undefined;
   /** That entry's slot, or -1. */
@@ -133,7 +134,7 @@ export class NodeRecord implements TreeNode {
   /** The ID of the main tree, which starts every path. */
   private readonly treeId: string;
   /** A cache for halt-cause.ts. */
-  lastHalt: { code: number; verdict: number; reason: string | undefined; cause: HaltCause } | undefined = undefined;
+  causes: Map<number, { reason: string | undefined; cause: HaltCause }> | undefined = undefined;
   private knownName: string | undefined = undefined;
   private childLabels: SiblingLabels | undefined = undefined;
 

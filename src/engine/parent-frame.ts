@@ -1,4 +1,3 @@
-import type { Quorum } from "../define/parents.ts";
 import type { Code } from "../model/status.ts";
 import { codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
 import { Frame } from "./frame.ts";
@@ -33,12 +32,12 @@ export abstract class ParentFrame extends Frame {
     if (this.failedReason !== tree.reason) this.failedReason = tree.reason;
   }
 
-  protected start(): void {
+  /** Makes the inputs ready to read, and checks them if the node is starting. Says whether they can never change. */
+  protected takeInputs(word: number): boolean {
     const { engine: tree, node } = this;
-    markRunning(tree, node);
-    this.failedVerdict = -1;
     tree.current = node.index;
-    if (node.requiredSlots.length > 0 && !this.holdInputs()) this.requireInputs();
+    if ((word & STATUS_BITS) !== RUNNING && node.requiredSlots.length > 0 && !this.holdInputs()) this.requireInputs();
+    return node.hasFixedInputs;
   }
 
   /** Its children have no more to do. */
@@ -57,46 +56,46 @@ const ENDLESS = -1;
 
 /** Runs its child again after one of its results: Repeat and RetryUntilSuccessful. */
 export class LoopFrame extends ParentFrame {
-  declare state: { rounds: number };
-  limit: number | undefined = undefined;
+  override state = { rounds: 0 };
+  limit = 0;
   /** The tick in which the present round began. */
   roundTick = 0;
+  private knowsLimit = false;
   private readonly again = codeOf(this.node.behavior.repeatOn);
-  private readonly endsTick = this.node.behavior.endsTick ?? "afterInstantRound";
+  private readonly alwaysEndsTick = this.node.behavior.endsTick === "always";
+  private readonly neverEndsTick = this.node.behavior.endsTick === "never";
 
   enter(word: number): number {
     const { engine: tree, node } = this;
     if ((word & STATUS_BITS) !== RUNNING) {
-      this.start();
-      if (this.state === undefined) this.state = { rounds: 0 };
-      else this.state.rounds = 0;
-    }
-    if (node.hasFixedInputs === false || this.limit === undefined) {
-      tree.current = node.index;
-      this.limit = node.behavior.rounds?.(this.inputs as never) as number;
-    }
-    if (this.limit !== ENDLESS && this.state.rounds >= this.limit)
-      return this.finish(setVerdict(tree, node, this.again));
-    if (tree.words[node.firstChildSlot] === IDLE) this.roundTick = tree.ticks;
-    return 0;
+      markRunning(tree, node);
+      this.state.rounds = 0;
+      this.roundTick = tree.ticks;
+    } else if (tree.words[node.firstChildSlot] === IDLE) this.roundTick = tree.ticks;
+    if (this.knowsLimit === false) this.readLimit(word);
+    return this.state.rounds < this.limit || this.limit === ENDLESS
+      ? 0
+      : this.finish(setVerdict(tree, node, this.again));
   }
 
   take(_: number, status: Code): number {
-    const { engine: tree, node, limit } = this;
-    if (status !== RUNNING && tree.journal !== undefined) tree.journal.resetFirst(node, 1);
-    if (status === SKIPPED && this.endsTick === "always") return this.pause();
-    if (status !== this.again || (limit !== ENDLESS && ++this.state.rounds >= (limit as number))) return ~status;
+    const { engine: tree, limit } = this;
+    if (status !== RUNNING && tree.journal !== undefined) tree.journal.resetFirst(this.node, 1);
+    if (status !== this.again) return status === SKIPPED && this.alwaysEndsTick ? this.pause() : ~status;
+    if (limit !== ENDLESS && ++this.state.rounds >= limit) return ~status;
     // After a round that took no time the tick ends, so that guards above are asked and messages are read.
-    if (
-      this.endsTick === "always" ||
-      (this.roundTick === tree.ticks && (limit === ENDLESS || this.endsTick !== "never"))
-    ) {
-      if (limit === ENDLESS) tree.tickAgain();
-      else tree.wake();
-      return this.pause();
-    }
+    const wasInstant = this.roundTick === tree.ticks && (limit === ENDLESS || !this.neverEndsTick);
     this.roundTick = tree.ticks;
-    return 0;
+    if (!wasInstant && !this.alwaysEndsTick) return 0;
+    if (limit === ENDLESS) tree.tickAgain();
+    else tree.wake();
+    return this.pause();
+  }
+
+  private readLimit(word: number): void {
+    const isFixed = this.takeInputs(word);
+    this.limit = this.node.behavior.rounds?.(this.inputs as never) as number;
+    this.knowsLimit = isFixed;
   }
 
   private pause(): number {
@@ -107,42 +106,49 @@ export class LoopFrame extends ParentFrame {
 
 /** Ticks all its unfinished children until enough have succeeded or failed: Parallel. */
 export class QuorumFrame extends ParentFrame {
-  declare state: { successes: number; failures: number };
-  quorum: Quorum | undefined = undefined;
+  override state = { successes: 0, failures: 0 };
+  readonly quorum = { successes: 0, failures: 0, skipsSucceed: false };
+  /** Its quorum is fixed, and none is met before a child has answered. */
+  private knowsQuorum = false;
   /** In this tick. */
   private skipped = 0;
 
   enter(word: number): number {
     const { engine: tree, node } = this;
     if ((word & STATUS_BITS) !== RUNNING) {
-      this.start();
-      if (this.state === undefined) this.state = { successes: 0, failures: 0 };
-      else this.state.successes = this.state.failures = 0;
+      markRunning(tree, node);
+      this.state.successes = this.state.failures = 0;
+      this.failedVerdict = -1;
     }
-    if (node.hasFixedInputs === false || this.quorum === undefined) {
-      tree.current = node.index;
-      this.quorum = node.behavior.quorum?.(this.inputs as never, node.children.length) as Quorum;
-    }
+    if (this.knowsQuorum === false) this.readQuorum(word);
     this.skipped = 0;
     return (tree.words[node.firstChildSlot] & STATUS_BITS) <= RUNNING ? 0 : this.take(0, IDLE);
   }
 
   take(index: number, status: Code): number {
-    const { engine: tree, node } = this;
-    const { length } = node.children;
-    if (status !== RUNNING || index === 0) {
+    if (status > RUNNING || this.knowsQuorum === false) {
       const result = this.count(index, status);
-      if (result !== RUNNING) return this.finish(status === IDLE ? setVerdict(tree, node, result) : result);
+      if (result !== RUNNING) return this.finish(status === IDLE ? setVerdict(this.engine, this.node, result) : result);
     }
-    for (let next = index + 1; next < length; next++) {
-      if ((tree.words[node.firstChildSlot + next] & STATUS_BITS) <= RUNNING) return next;
+    const { words } = this.engine;
+    const { firstChildSlot, children } = this.node;
+    for (let next = index + 1; next < children.length; next++) {
+      if ((words[firstChildSlot + next] & STATUS_BITS) <= RUNNING) return next;
     }
-    return this.skipped === length ? ~SKIPPED : ~RUNNING;
+    return this.skipped === children.length ? ~SKIPPED : ~RUNNING;
+  }
+
+  private readQuorum(word: number): void {
+    const { quorum, node } = this;
+    const isFixed = this.takeInputs(word);
+    Object.assign(quorum, { skipsSucceed: false }, node.behavior.quorum?.(this.inputs as never, node.children.length));
+    this.knowsQuorum =
+      isFixed && quorum.successes > 0 && quorum.successes <= node.children.length && quorum.failures > 0;
   }
 
   private count(index: number, status: Code): Code {
     const { state } = this;
-    const { successes, failures, skipsSucceed } = this.quorum as Quorum;
+    const { successes, failures, skipsSucceed } = this.quorum;
     if (status === SUCCESS) state.successes++;
     else if (status === SKIPPED) this.skipped++;
     else if (status === FAILURE) {

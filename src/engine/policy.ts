@@ -11,7 +11,7 @@ import { ParentFrame } from "./parent-frame.ts";
 import { tickNode } from "./tick.ts";
 import { CLEANING_UP, HAS_DEADLINES, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
-import { resumeAt, STATUS_BITS, statusOf } from "./word.ts";
+import { markRunning, resumeAt, STATUS_BITS, statusOf } from "./word.ts";
 
 function holdsWaitingAction(tree: TreeState, node: NodeRecord): boolean {
   if (statusOf(tree, node) !== RUNNING) return false;
@@ -33,7 +33,9 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
 
   enter(word: number): number {
     if ((word & STATUS_BITS) !== RUNNING) {
-      this.start();
+      markRunning(this.engine, this.node);
+      this.takeInputs(word);
+      this.failedVerdict = -1;
       const { makeState } = this.node;
       if (makeState !== undefined) this.state = makeState();
       this.activate(word !== IDLE);

@@ -1,3 +1,4 @@
+import type { PortType } from "../blackboard/port-type.ts";
 import { boolean, number, string } from "../blackboard/value-types.ts";
 import type { Definition } from "../define/definition.ts";
 import { didYouMean } from "../model/suggest.ts";
@@ -63,12 +64,12 @@ function numberOutput(name: string): number {
   return number;
 }
 
-function getter(index: number, type: unknown): (this: { _frame: Frame }) => unknown {
+function getter(index: number, type: PortType): (this: { _frame: Frame }) => unknown {
   // A function literal each, so that the compiler learns each one's kind of value apart from the others'.
   if (type === number) {
     return function () {
       const value = this._frame.numberInput(index);
-      return Number.isNaN(value) ? this._frame.input(index) : value;
+      return Number.isNaN(value) ? this._frame.convertInput(index, this._frame.rawInput(index)) : value;
     };
   }
   if (type === boolean) {
@@ -83,8 +84,13 @@ function getter(index: number, type: unknown): (this: { _frame: Frame }) => unkn
       return typeof value === "string" ? value : this._frame.convertInput(index, value);
     };
   }
+  if (type.link !== undefined) {
+    return function () {
+      return this._frame.convertInput(index, this._frame.rawInput(index));
+    };
+  }
   return function () {
-    return this._frame.input(index);
+    return this._frame.convertInput(index, this._frame.rawInput(index));
   };
 }
 

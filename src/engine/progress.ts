@@ -171,7 +171,7 @@ function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress):
 }
 
 function restoreParent(frame: ParentFrame, { state, failed, repeated = false, branch = 0 }: NodeProgress): void {
-  frame.state = state;
+  frame.state = frame instanceof PolicyFrame ? state : Object.assign(frame.state as object, state);
   frame.failedVerdict = failed
     ? verdictOf(failed.uid - 1, STATUSES.indexOf(failed.status), failed.reason !== undefined)
     : -1;

@@ -1,7 +1,7 @@
 // A .btlog is the magic text, a version byte, the tree's XML after its length, the time at which it began, and then
 // transitions. Numbers are little-endian.
 
-import { refuseWideUids, TRANSITION_BYTES, TransitionReader, unpackTransition } from "./btcpp-transitions.ts";
+import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "./btcpp-transitions.ts";
 import { fromBtcppXml, toBtcppXml } from "./btcpp-xml.ts";
 import type { Outline } from "./outline.ts";
 import { Recording } from "./recording.ts";
@@ -14,7 +14,6 @@ const XML_AT = LENGTH_AT + 4;
 const TIME_BYTES = 8;
 
 export function btlogHeader(outline: Outline, startedAt: number): Uint8Array {
-  refuseWideUids(outline, "A .btlog");
   const xml = new TextEncoder().encode(toBtcppXml(outline));
   const bytes = new Uint8Array(XML_AT + xml.length + TIME_BYTES);
   const view = new DataView(bytes.buffer);

@@ -1,8 +1,8 @@
-import { fromOf, STATUSES, subjectOf, toOf } from "../model/status.ts";
+import { STATUSES } from "../model/status.ts";
 import type { TreeEvent } from "./events.ts";
-import { packEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
 import { Recording } from "./recording.ts";
+import { TwlogEncoder } from "./twlog-encoder.ts";
 
 // A recording is JSON lines: a header, then an event a line. A transition with no cause or reason is the array
 // [tick, microseconds, uid, from, to], and the end of a tick is [tick, microseconds, status].
@@ -18,64 +18,14 @@ export function encodeHeader(outline: Outline, startedAt: number): string {
   return `${JSON.stringify({ format: FORMAT, version: VERSION, startedAt, outline })}\n`;
 }
 
-const [OPEN, COMMA, CLOSE, NEWLINE, ZERO] = Array.from("[,]\n0", (character) => character.charCodeAt(0));
-
-/** Writes a whole number and a comma. Returns where they end. */
-function putNumber(view: DataView, offset: number, value: number): number {
-  let end = offset;
-  if (value >>> 0 === value) {
-    let rest = value >>> 0;
-    for (let limit = 1; limit === 1 || limit <= rest; limit *= 10) end++;
-    for (let at = end - 1; at >= offset; at--) {
-      const tens = (rest / 10) >>> 0;
-      view.setUint8(at, ZERO + rest - tens * 10);
-      rest = tens;
-    }
-  } else
-    for (const text = String(value); end - offset < text.length; end++)
-      view.setUint8(end, text.charCodeAt(end - offset));
-  view.setUint8(end, COMMA);
-  return end + 1;
-}
-
-/** Writes the lines of some steps as bytes, since that is most of a log's cost. Returns where they end. */
-export function putSteps(
-  view: DataView,
-  offset: number,
-  steps: Int32Array,
-  start: number,
-  end: number,
-  tick: number,
-  time: number,
-): number {
-  view.setUint8(offset, OPEN);
-  const shared = putNumber(view, putNumber(view, offset + 1, tick), Math.round(time * 1000)) - offset;
-  let next = offset;
-  for (let index = start; index < end; index++) {
-    const step = steps[index];
-    if (index > start) for (let at = 0; at < shared; at += 4) view.setUint32(next + at, view.getUint32(offset + at));
-    next += shared;
-    if (subjectOf(step) > 0) next = putNumber(view, putNumber(view, next, subjectOf(step)), fromOf(step));
-    view.setUint8(next++, ZERO + toOf(step));
-    view.setUint8(next++, CLOSE);
-    view.setUint8(next++, NEWLINE);
-  }
-  return next;
-}
-
-const line = new Uint8Array(80);
-const lineView = new DataView(line.buffer);
-const single = new Int32Array(1);
-
-export function encodeEvent(event: TreeEvent): string {
-  single[0] = packEvent(event);
-  if (single[0] < 0) return `${JSON.stringify(event)}\n`;
-  return String.fromCharCode(...line.subarray(0, putSteps(lineView, 0, single, 0, 1, event.tick, event.time)));
-}
-
 /** A recording as the text of a `.twlog` file. */
 export function formatRecording(recording: Recording): string {
-  return encodeHeader(recording.outline, recording.startedAt) + Array.from(recording, encodeEvent).join("");
+  const encoder = new TwlogEncoder();
+  for (const event of recording) encoder.event(event);
+  return (
+    encodeHeader(recording.outline, recording.startedAt) +
+    new TextDecoder().decode(encoder.bytes.subarray(0, encoder.length))
+  );
 }
 
 function decodeEvent(line: string): TreeEvent {

@@ -1,11 +1,12 @@
-import type { TreeNode } from "../define/tree-node.ts";
 import { printable } from "../model/text.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
+import type { Outline } from "./outline.ts";
+import { outlineOf } from "./outline.ts";
 import { previewText } from "./preview.ts";
-import { scopedName } from "./scoped-names.ts";
+import { pathFinder, scopedName } from "./scoped-names.ts";
 
 /** What the console and JSON-lines loggers take. */
 export interface LoggerOptions {
@@ -78,7 +79,8 @@ export function consoleLogger(tree: Tree, options: ConsoleLoggerOptions = {}): (
 }
 
 /** Makes the function that gives an event as JSON that is complete in itself: a transition names its node. */
-export function jsonLineEncoder(nodes: readonly TreeNode[]): (event: TreeEvent) => string {
+export function jsonLineEncoder(outline: Outline): (event: TreeEvent) => string {
+  const pathOf = pathFinder(outline);
   const endings = new Map<number, string>();
   // JSON leaves some control characters raw, and these lines go to terminals too.
   const fieldsOf = (data: object) => printable(JSON.stringify(data)).slice(1, -1);
@@ -86,8 +88,8 @@ export function jsonLineEncoder(nodes: readonly TreeNode[]): (event: TreeEvent) 
     const start = `{"version":${JSON_LINES_VERSION},${fieldsOf(event)}`;
     if (event.type !== "transition") return `${start}}`;
     const { uid } = event;
-    const node = nodes[uid - 1];
-    if (!endings.has(uid)) endings.set(uid, `,${fieldsOf({ id: node.id, name: node.name, path: node.path })}}`);
+    const node = outline.nodes[uid - 1];
+    if (!endings.has(uid)) endings.set(uid, `,${fieldsOf({ id: node.id, name: node.name, path: pathOf(uid) })}}`);
     return start + endings.get(uid);
   };
 }
@@ -95,7 +97,7 @@ export function jsonLineEncoder(nodes: readonly TreeNode[]): (event: TreeEvent) 
 /** Logs what a tree does as one JSON object a line. Returns what stops it. */
 export function jsonLinesLogger(tree: Tree, options: LoggerOptions = {}): () => void {
   const { write = toConsole } = options;
-  const jsonLine = jsonLineEncoder(tree.blueprint.nodes);
+  const jsonLine = jsonLineEncoder(outlineOf(tree.blueprint));
   return watch(
     tree,
     options,

@@ -21,7 +21,10 @@ export interface EventSink extends WatchOptions {
   readonly isBare?: boolean;
   readonly isPrompt?: boolean;
   steps(steps: Int32Array, start: number, end: number, tick: number, time: number): void;
-  event(event: TreeEvent): void;
+  /** Takes an entry of the journal without an event, if it can. */
+  repeat?(step: number, detail: unknown, tick: number, time: number): boolean;
+  /** With the entry that it was made of, if there is one. */
+  event(event: TreeEvent, step?: number, detail?: unknown): void;
 }
 
 /** How a tree stands now, as the events that would take a new tree there. */
@@ -43,6 +46,7 @@ class EventReader implements JournalReader {
   readonly isPrompt: boolean;
   private readonly sink: EventSink;
   private readonly origin: number;
+  private treeTime = Number.NaN;
   private time = 0;
   private readonly single = new Int32Array(1);
 
@@ -56,7 +60,7 @@ class EventReader implements JournalReader {
 
   read(journal: Journal, start: number, end: number): void {
     const { codes } = journal;
-    this.advance(journal.time);
+    if (journal.time !== this.treeTime) this.advance(journal.time);
     for (let at = start; at < end; at++) {
       const first = at;
       while (at < end && codes[at] >= 0) at++;
@@ -67,7 +71,8 @@ class EventReader implements JournalReader {
 
   rest(journal: Journal, status: Code | undefined): void {
     if (status === undefined || this.needsWrites === false) return;
-    this.advance(this.needsFineTimes ? journal.tree.now() : journal.time);
+    const time = this.needsFineTimes ? journal.tree.now() : journal.time;
+    if (time !== this.treeTime) this.advance(time);
     this.tell(status, journal.tick);
   }
 
@@ -75,13 +80,18 @@ class EventReader implements JournalReader {
     const { sink, time } = this;
     const change = changeOf(step);
     if (change === TIME && this.needsFineTimes) this.advance(detail as number);
-    else if (change === WRITE && this.needsWrites)
-      sink.event(writeEvent(viewEntry(tree, subjectOf(step), detail), tick, time));
     else if (change < WRITE && sink.isBare) this.tell(step, tick);
-    else if (change < WRITE) sink.event(withDetail(unpackEvent(step, tick, time) as TransitionEvent, detail as string));
+    else if ((change < WRITE || (change === WRITE && this.needsWrites)) && !sink.repeat?.(step, detail, tick, time)) {
+      const event =
+        change === WRITE
+          ? writeEvent(viewEntry(tree, subjectOf(step), detail), tick, time)
+          : withDetail(unpackEvent(step, tick, time) as TransitionEvent, detail as string);
+      sink.event(event, step, detail);
+    }
   }
 
   private advance(treeTime: number): void {
+    this.treeTime = treeTime;
     this.time = Math.max(this.time, roundTime(treeTime - this.origin));
   }
 

@@ -8,7 +8,9 @@ const COUNTERS_BYTES = 64;
 /** A record is written in one piece, past the ring's end if need be, and that part is then moved to the start. */
 const LARGEST_RECORD = 2 ** 18;
 /** The writer looks at the reader's counter once in so many bytes. */
-const STRIDE = 2 ** 12;
+const STRIDE = 2 ** 14;
+/** The reader takes so many bytes at a time. */
+const PIECE = 2 ** 16;
 
 /** The capacity is a power of two, so that it divides the range of the counters. */
 export function createRing(leastBytes: number): SharedArrayBuffer {
@@ -43,6 +45,15 @@ export class RingWriter extends RingEnd {
   /** Kept free for the last records of a log, which say what it has lost. */
   private reserve = LARGEST_RECORD;
 
+  private wakeReader = (): void => {};
+
+  /** Begins a log. `wakeReader` is called whenever the reader has enough to do. */
+  begin(wakeReader: () => void): void {
+    this.wakeReader = wakeReader;
+    this.reserve = LARGEST_RECORD;
+    this.credit = 0;
+  }
+
   /** Whether any one record would fit. */
   hasRoom(): boolean {
     if (this.credit > 0) return true;
@@ -52,6 +63,7 @@ export class RingWriter extends RingEnd {
       this.offset = 0;
       Atomics.store(this.counters, ORIGIN, this.written);
     }
+    if (backlog > PIECE) this.wakeReader();
     this.credit = Math.min(this.capacity - backlog - this.reserve - LARGEST_RECORD, STRIDE);
     return this.credit > 0;
   }
@@ -77,11 +89,10 @@ export class RingWriter extends RingEnd {
     Atomics.store(this.counters, WRITTEN, this.written);
   }
 
-  /** Writes and commits a record of text, unless it is too large for one. */
-  writeText(text: string): boolean {
-    if (text.length * 3 > LARGEST_RECORD && Buffer.byteLength(text) > LARGEST_RECORD) return false;
-    this.commitTo(this.offset + this.bytes.write(text, this.offset));
-    return true;
+  /** Writes text within a record. Gives its length in bytes, or -1 if it is too large for one. */
+  putText(offset: number, text: string): number {
+    const room = LARGEST_RECORD - (offset - this.offset);
+    return text.length * 3 > room && Buffer.byteLength(text) > room ? -1 : this.bytes.write(text, offset);
   }
 }
 
@@ -90,7 +101,7 @@ export class RingReader extends RingEnd {
   drain(consume: (bytes: Buffer) => number): void {
     for (let left = this.backlog; left > 0; ) {
       const start = (Atomics.load(this.counters, TAKEN) - Atomics.load(this.counters, ORIGIN)) & (this.capacity - 1);
-      const taken = consume(this.bytes.subarray(start, Math.min(start + left, start + 2 ** 20, this.capacity)));
+      const taken = consume(this.bytes.subarray(start, Math.min(start + left, start + PIECE, this.capacity)));
       Atomics.add(this.counters, TAKEN, taken);
       left -= taken;
     }

@@ -2,12 +2,12 @@ import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
 import { Probe } from "../../engine/probe.ts";
 import { type TreeEvent, unpackEvent } from "../../observe/events.ts";
-import type { EventSink } from "../../observe/watch.ts";
 import { watchTree } from "../../observe/watch.ts";
 import type { Tree } from "../../run/tree.ts";
 import { systemReason } from "../files/read-text.ts";
 import { atExit } from "../workers/at-exit.ts";
-import { formatFor, type LogFormat } from "./log-formats.ts";
+import { WireWriter } from "./event-wire.ts";
+import { planLog } from "./log-formats.ts";
 import { LogThread } from "./log-thread.ts";
 
 /** What `recordToFile` takes. */
@@ -40,7 +40,7 @@ export class FileLogger {
   /** How many events were dropped because the disk did not keep up. */
   lost = 0;
   private readonly tree: Tree;
-  private readonly format: LogFormat;
+  private readonly wire: WireWriter;
   private readonly thread: LogThread;
   private readonly cancelAtExit: () => void;
   private readonly stopWatching: () => void;
@@ -55,21 +55,32 @@ export class FileLogger {
     }
     this.path = path;
     this.tree = tree;
-    this.format = formatFor(resolve(path), tree.blueprint);
-    const { start, transitionsOnly, isBare } = this.format;
+    const plan = planLog(resolve(path), tree.blueprint);
     const file = create(path, overwrite);
-    if (!(start instanceof Uint8Array)) closeSync(file);
-    this.thread = new LogThread(start instanceof Uint8Array ? { file, header: start } : start, bufferBytes, (reason) =>
+    if (plan.format === "sqlite") closeSync(file);
+    this.thread = new LogThread(plan, plan.format === "sqlite" ? undefined : file, bufferBytes, (reason) =>
       this.report(`Cannot write ${path}: ${reason}. Events wait in memory meanwhile.`),
     );
-    if (this.thread.failure !== undefined) throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
+    if (this.thread.failure !== undefined) {
+      void this.thread.finish();
+      throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
+    }
+    const { ring } = this.thread;
+    const wire = new WireWriter(ring);
+    const isBare = plan.format === "btlog" || plan.format === "sqlite";
+    this.wire = wire;
     this.stopWatching = watchTree(tree, () => ({
-      transitionsOnly,
+      transitionsOnly: isBare,
       isBare,
-      fineTimes: fineTimes ?? this.format.fineTimes,
+      fineTimes: fineTimes ?? plan.format === "trace",
       isPrompt: true,
-      steps: this.logSteps,
-      event: (event) => this.log(event),
+      steps: (steps, start, end, tick, time) => {
+        if (this.gap === undefined && ring.hasRoom()) wire.steps(steps, start, end, tick, time);
+        else for (let at = start; at < end; at++) this.log(unpackEvent(steps[at], tick, time));
+      },
+      repeat: (step, detail, tick, time) =>
+        this.gap === undefined && ring.hasRoom() && wire.repeat(step, detail, tick, time),
+      event: (event, step, detail) => this.log(event, step, detail),
     }));
     this.cancelAtExit = atExit(this.closeAtExit);
   }
@@ -84,22 +95,14 @@ export class FileLogger {
     return this.close();
   }
 
-  private readonly logSteps: EventSink["steps"] = (steps, start, end, tick, time) => {
-    const { ring } = this.thread;
-    const { putSteps } = this.format;
-    if (putSteps !== undefined && this.gap === undefined && ring.hasRoom()) {
-      ring.commitTo(putSteps(ring.view, ring.offset, steps, start, end, tick, time));
-    } else for (let at = start; at < end; at++) this.log(unpackEvent(steps[at], tick, time));
-  };
-
-  private log(event: TreeEvent): void {
+  private log(event: TreeEvent, step?: number, detail?: unknown): void {
     if (this.gap !== undefined && this.thread.ring.isMostlyEmpty) this.catchUp();
-    if (this.gap !== undefined || !this.write(event)) this.drop(event);
+    if (this.gap !== undefined || !this.write(event, step, detail)) this.drop(event);
   }
 
-  private write(event: TreeEvent): boolean {
-    const { ring } = this.thread;
-    return ring.hasRoom() && this.format.write(event, ring);
+  private write(event: TreeEvent, step?: number, detail?: unknown): boolean {
+    if (!this.thread.ring.hasRoom()) return false;
+    return step === undefined ? this.wire.event(event) : this.wire.note(event, step, detail);
   }
 
   private drop(event: TreeEvent): void {
@@ -128,7 +131,6 @@ export class FileLogger {
     this.stopWatching();
     ring.openReserve();
     if (this.gap !== undefined) this.catchUp();
-    if (ring.hasRoom()) ring.writeText(this.format.footer?.() ?? "");
   }
 
   private async finish(): Promise<void> {

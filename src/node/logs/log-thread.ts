@@ -1,19 +1,24 @@
+import { once } from "node:events";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
 import { messageOf } from "../../model/text.ts";
-import type { Outline } from "../../observe/outline.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { createRing, RingWriter } from "./byte-ring.ts";
+import type { LogPlan } from "./log-formats.ts";
 
-/** An open file and its first bytes, or a database to make. */
-export type LogTarget =
-  | { readonly file: number; readonly header: Uint8Array }
-  | { readonly path: string; readonly outline: Outline; readonly startedAt: number };
-
-export interface LogWorkerData {
-  readonly target: LogTarget;
-  readonly memory: SharedArrayBuffer;
+/** One log for a worker to write. It closes `port` when it has done. */
+export interface LogJob {
+  readonly plan: LogPlan;
+  /** The open file, unless the log is a database. */
+  readonly file: number | undefined;
   readonly flags: Int32Array;
   readonly port: MessagePort;
+}
+
+/** A worker, and the ring from which it takes the events of each of its jobs. */
+interface Writer {
+  readonly worker: Worker;
+  readonly ring: RingWriter;
+  readonly bufferBytes: number;
 }
 
 /** A write has failed. Unless that is final, the worker goes on trying. */
@@ -30,6 +35,20 @@ export const DONE = 2;
 /** A worker that gives no sign for so long is not waited for. */
 const PATIENCE_MS = 20_000;
 
+/** The last writer that finished. The next log then needs no new thread, and finds its code compiled. */
+let spare: Writer | undefined;
+
+function takeWriter(bufferBytes: number): Writer {
+  const writer = spare;
+  spare = undefined;
+  if (writer?.bufferBytes === bufferBytes) return writer;
+  void writer?.worker.terminate();
+  const memory = createRing(bufferBytes);
+  const worker = startWorker("#log-worker", memory);
+  worker.unref();
+  return { worker, ring: new RingWriter(memory), bufferBytes };
+}
+
 /** The tree's end of the thread that writes a log. It needs no turn of the event loop. */
 export class LogThread {
   readonly ring: RingWriter;
@@ -37,21 +56,22 @@ export class LogThread {
   failure: string | undefined;
   private readonly flags = new Int32Array(new SharedArrayBuffer(12));
   private readonly port: MessagePort;
-  private readonly worker: Worker;
-  private readonly exited: Promise<unknown>;
+  private readonly writer: Writer;
+  private readonly done: Promise<unknown>;
   private readonly onTrouble: (message: string) => void;
 
   /** Returns once the worker has written the header, or has failed to. */
-  constructor(target: LogTarget, bufferBytes: number, onTrouble: (message: string) => void) {
-    const memory = createRing(bufferBytes);
+  constructor(plan: LogPlan, file: number | undefined, bufferBytes: number, onTrouble: (message: string) => void) {
     const { port1, port2 } = new MessageChannel();
-    this.ring = new RingWriter(memory);
+    this.writer = takeWriter(bufferBytes);
+    this.ring = this.writer.ring;
+    this.ring.begin(() => Atomics.notify(this.flags, CLOSING));
     this.port = port1;
     this.onTrouble = onTrouble;
-    const data: LogWorkerData = { target, memory, flags: this.flags, port: port2 };
-    this.worker = startWorker("#log-worker", data, [port2]);
-    this.worker.on("error", (error) => this.hear({ isFinal: true, message: messageOf(error) })).unref();
-    this.exited = new Promise((resolve) => this.worker.on("exit", resolve));
+    this.writer.worker
+      .on("error", this.crashed)
+      .postMessage({ plan, file, flags: this.flags, port: port2 } satisfies LogJob, [port2]);
+    this.done = once(port1, "close");
     port1.on("message", (trouble) => this.hear(trouble)).unref();
     this.awaitProgress(0);
     this.checkMail();
@@ -66,9 +86,12 @@ export class LogThread {
   /** Resolves when all is written. */
   async finish(): Promise<void> {
     this.askToClose();
-    this.worker.ref();
-    await this.exited;
-    this.checkMail();
+    this.port.ref();
+    await this.done;
+    if (Atomics.load(this.flags, DONE) === 0) this.failure ??= "its thread has stopped";
+    if (this.failure !== undefined || spare !== undefined) await this.writer.worker.terminate();
+    else spare = this.writer;
+    this.writer.worker.off("error", this.crashed);
   }
 
   /** Blocks until all is written, for a process that is exiting. */
@@ -91,6 +114,8 @@ export class LogThread {
     this.failure ??= "the disk does not answer";
     return false;
   }
+
+  private readonly crashed = (error: unknown): void => this.hear({ isFinal: true, message: messageOf(error) });
 
   private hear({ isFinal, message }: Trouble): void {
     if (isFinal) this.failure ??= message;

@@ -1,10 +1,14 @@
-// Moves a log's bytes from its ring to the disk. Only this thread ever waits for the disk.
+// Makes a log's bytes of the events in its ring, and writes them. Only this thread ever waits for the disk.
 
 import { closeSync, writeSync } from "node:fs";
-import { workerData } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../model/text.ts";
+import type { EventEncoder } from "../../observe/event-encoder.ts";
 import { RingReader } from "./byte-ring.ts";
-import { CLOSING, DONE, type LogWorkerData, PROGRESS } from "./log-thread.ts";
+import { WireReader } from "./event-wire.ts";
+import { openFormat } from "./log-formats.ts";
+import type { LogJob } from "./log-thread.ts";
+import { CLOSING, DONE, PROGRESS } from "./log-thread.ts";
 import { SqliteSink } from "./sqlite-log.ts";
 
 /** Where a log's bytes go. A method that throws is called again later: a full disk may get room. */
@@ -21,32 +25,43 @@ const FLUSH_MS = 20;
 /** How often a write that fails is tried once the log is closing. */
 const LAST_ATTEMPTS = 5;
 
-const { target, memory, flags, port } = workerData as LogWorkerData;
-const ring = new RingReader(memory);
+const ring = new RingReader(workerData);
 
-function signal(flag: number): void {
+function signal(flags: Int32Array, flag: number): void {
   Atomics.add(flags, flag, 1);
   Atomics.notify(flags, flag);
 }
 
-function openSink(): LogSink {
-  if ("outline" in target) return new SqliteSink(target.path, target.outline, target.startedAt);
-  const { file, header } = target;
+function openSink({ plan, file }: LogJob, header: Uint8Array): LogSink {
+  if (file === undefined) return new SqliteSink(plan.path, plan.outline, plan.startedAt);
   for (let offset = 0; offset < header.length; ) offset += writeSync(file, header, offset);
   return { write: (bytes) => writeSync(file, bytes), close: () => closeSync(file) };
 }
 
-function pump(sink: LogSink): void {
+function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): void {
+  const wire = new WireReader(encoder);
+  let written = 0;
+  function flush(): void {
+    while (written < encoder.length) written += sink.write(encoder.bytes.subarray(written, encoder.length));
+    written = 0;
+    encoder.clear();
+  }
   let isFailing = false;
+  let hasFooter = false;
   for (let attempts = LAST_ATTEMPTS; ; ) {
     const isClosing = Atomics.load(flags, CLOSING) > 0;
     try {
       ring.drain((bytes) => {
-        signal(PROGRESS);
-        return sink.write(bytes);
+        signal(flags, PROGRESS);
+        flush();
+        wire.take(bytes);
+        return bytes.length;
       });
+      if (isClosing && !hasFooter) encoder.text(encoder.footer());
+      hasFooter = isClosing;
+      flush();
       const hasMore = sink.work?.();
-      signal(PROGRESS);
+      signal(flags, PROGRESS);
       if (hasMore) continue;
       if (isClosing) return;
     } catch (error) {
@@ -58,16 +73,21 @@ function pump(sink: LogSink): void {
   }
 }
 
-try {
-  const sink = openSink();
-  signal(PROGRESS);
+parentPort?.on("message", (job: LogJob) => {
+  const { flags, port } = job;
   try {
-    pump(sink);
-  } finally {
-    sink.close();
+    const [header, encoder] = openFormat(job.plan);
+    const sink = openSink(job, Buffer.from(header));
+    signal(flags, PROGRESS);
+    try {
+      pump(job, sink, encoder);
+    } finally {
+      sink.close();
+    }
+  } catch (error) {
+    port.postMessage({ isFinal: true, message: messageOf(error) });
   }
-} catch (error) {
-  port.postMessage({ isFinal: true, message: messageOf(error) });
-}
-signal(DONE);
-signal(PROGRESS);
+  signal(flags, DONE);
+  signal(flags, PROGRESS);
+  port.close();
+});

@@ -34,7 +34,8 @@ function switchOver<Case extends number>(...cases: Case[]) {
       const { variable } = inputs;
       let chosen = variable === undefined ? names.length : 0;
       while (chosen < names.length && !areEqual(variable, inputs[names[chosen]])) chosen++;
-      for (let index = 0; index < children.length; index++) if (index !== chosen) children.reset(index);
+      for (let index = 0; index < children.length; index++)
+        if (index !== chosen && children.status(index) !== "IDLE") children.reset(index);
       return children.tick(chosen);
     },
   });

@@ -23,7 +23,11 @@ test("bytes come out as they went in, however writes and reads alternate", () =>
     }
     for (const [index, { write, read }] of plan.entries()) {
       const record = `${index}-`.repeat(write / 3);
-      if (writer.hasRoom() && writer.writeText(record)) sent += record;
+      const length = writer.hasRoom() ? writer.putText(writer.offset, record) : -1;
+      if (length >= 0) {
+        writer.commitTo(writer.offset + length);
+        sent += record;
+      }
       if (reader.backlog > read) expect(() => take(read)).toThrow("full");
       else take(read);
     }
