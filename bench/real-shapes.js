@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { recordToFile } from "tickwood/node";
 import { castRobot, castRunningRobot, FIRST_TICKS, robots } from "./support/robots.js";
-import { elapsedMs, figure, geometricMean, median, nsPerRound, printTable, times } from "./support/timing.js";
+import { figure, geometricMean, median, nsPerRound, printTable, times } from "./support/timing.js";
 import { assertSameWork } from "./support/workloads.js";
 
 const COLD_TICKS = 1000;
@@ -39,17 +40,22 @@ async function nsPerLoggedTick(start) {
 /** Plays the first ticks in each way, and checks that they did the peer's work. */
 function rehearse(robot) {
   const [plain, observed, running] = [castRobot(robot), castRobot(robot), castRunningRobot(robot)];
-  const coldNs = (elapsedMs(() => plain.play(COLD_TICKS)) * 1e6) / COLD_TICKS;
   let heard = 0;
   observed.tree.observe(() => void heard++);
   for (const { tree, agent, play } of [plain, observed, running]) {
     play(FIRST_TICKS - tree.ticks);
     assertSameWork(robot.name, agent, robot.totals);
   }
-  return { robot, plain, observed, running, coldNs };
+  return { robot, plain, observed, running };
 }
 
-async function measure({ robot, plain, observed, running, coldNs }, folder, driver) {
+/** A robot at 10 Hz takes minutes to get past the compiler's warm-up. */
+function coldNsOf({ name }) {
+  const words = [fileURLToPath(new URL("first-ticks.js", import.meta.url)), name, COLD_TICKS];
+  return median(Array.from({ length: 3 }, () => Number(execFileSync(process.execPath, words))));
+}
+
+async function measure({ robot, plain, observed, running }, folder, driver) {
   const peer = driver && JSON.parse(execFileSync(driver, [robot.path], { encoding: "utf8" }));
   if (peer) assertSameWork(`The peer's ${robot.name}`, peer, robot.totals);
   const logging = (stage, extension) => ({
@@ -64,6 +70,7 @@ async function measure({ robot, plain, observed, running, coldNs }, folder, driv
     ".twlog": await nsPerLoggedTick(() => logging(plain, ".twlog")),
     "run() and .twlog": await nsPerLoggedTick(() => logging(running, ".twlog")),
   };
+  const coldNs = coldNsOf(robot);
   const ratios = peer && Object.fromEntries(Object.entries(WAYS).map(([way, field]) => [way, peer[field] / ns[way]]));
   return { workload: robot.name, nodes: plain.tree.blueprint.nodes.length, ...robot.totals, coldNs, ns, peer, ratios };
 }
@@ -87,7 +94,7 @@ export function printRealShapes(results) {
   const cells = (nsOf, ratioOf) =>
     Object.fromEntries(Object.keys(WAYS).map((way) => [way, `${figure(nsOf(way))} ns ${times(ratioOf(way)) ?? ""}`]));
   printTable([
-    ...results.map(({ workload, nodes, calls, halts, sum, ns, ratios }) => ({
+    ...results.map(({ workload, nodes, calls, halts, sum, ns, ratios, coldNs }) => ({
       "Real shape": workload,
       Nodes: nodes,
       calls: figure(calls),
@@ -97,6 +104,7 @@ export function printRealShapes(results) {
         (way) => ns[way],
         (way) => ratios?.[way],
       ),
+      "First 1,000 ticks": `${figure(coldNs)} ns`,
     })),
     {
       "Real shape": "Geometric mean",
@@ -104,6 +112,7 @@ export function printRealShapes(results) {
         (way) => mean(({ ns }) => ns[way]),
         (way) => mean(({ ratios }) => ratios?.[way]),
       ),
+      "First 1,000 ticks": `${figure(mean(({ coldNs }) => coldNs))} ns`,
     },
   ]);
 }

@@ -1,79 +1,33 @@
-// Times the seven workloads in one process, through the built package.
-// Usage: npm run -s bench -- [--peer BINARY] [--observed] [--json]
-import { fileURLToPath } from "node:url";
+// Times the real shapes and then the synthetic workloads, all in one process, through the built package.
+// Usage: npm run -s bench -- [--peer PATH] [--json]
+// PATH is the folder that holds the peer's two drivers, peer_robots and peer_bench, or is one of them.
+import { existsSync, statSync } from "node:fs";
+import { cpus } from "node:os";
+import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { createTree } from "tickwood";
-import { castOnMistreevous } from "./support/mistreevous.js";
-import { elapsedMs, figure, liveBytes, median, nsPerRound, printTable, runPeer, times } from "./support/timing.js";
-import { assertSameWork, cast, firstTotals, newAgents, workloads } from "./support/workloads.js";
+import { measureRealShapes, printRealShapes } from "./real-shapes.js";
+import { measureSynthetic, printSynthetic } from "./synthetic.js";
 
 const { values: options } = parseArgs({
-  options: { peer: { type: "string" }, observed: { type: "boolean" }, json: { type: "boolean" } },
+  options: { peer: { type: "string", multiple: true, default: [] }, json: { type: "boolean" } },
 });
-const folder = fileURLToPath(new URL("workloads", import.meta.url));
 
-/** The size is taken after some frames, when the trees hold their running actions. Their agents do not count. */
-function measureCreation(blueprint, count) {
-  const agents = newAgents(count);
-  const create = () => agents.map((env) => createTree(blueprint, { env }));
-  const before = liveBytes();
-  const trees = create();
-  for (let frame = 0; frame < 16; frame++) for (const tree of trees) tree.tick();
-  const bytesPerTree = (liveBytes() - before) / trees.length;
-  const nsPerCreate = median(Array.from({ length: 15 }, () => (elapsedMs(create) * 1e6) / count));
-  return { nsPerCreate, bytesPerTree };
+function findDriver(name) {
+  const folders = options.peer.map((path) => (statSync(path).isDirectory() ? path : dirname(path)));
+  const driver = folders.map((folder) => join(folder, name)).find(existsSync);
+  if (driver === undefined && folders.length > 0) console.error(`There is no ${name} in ${folders.join(" or ")}.`);
+  return driver;
 }
 
-// Every workload runs before any is timed, so that none has the compiler's attention to itself.
-const stages = workloads.map((workload) => {
-  const stage = cast(workload);
-  if (options.observed) for (const tree of stage.trees) tree.observe(() => {});
-  const totals = firstTotals(stage);
-  assertSameWork(workload.name, totals, workload);
-  return { ...stage, workload, totals };
-});
-
-const results = stages.map(({ workload, totals, blueprint, trees, play }) => {
-  const peer = options.peer && runPeer(options.peer, folder, workload.name);
-  if (peer) assertSameWork(`The peer's ${workload.name}`, peer, workload);
-  const nsPerTick = nsPerRound(play) / trees.length;
-  const creation = trees.length > 1 ? measureCreation(blueprint, trees.length) : {};
-  return {
-    workload: workload.name,
-    nsPerTick,
-    ...totals,
-    ...creation,
-    peer,
-    ratio: peer && peer.nsPerTick / nsPerTick,
-  };
-});
-
-stages.forEach(({ workload, blueprint }, index) => {
-  const rival = castOnMistreevous(blueprint);
-  if (rival === undefined) return;
-  assertSameWork(`mistreevous's ${workload.name}`, firstTotals(rival), workload);
-  results[index].mistreevousNsPerTick = nsPerRound(rival.play, 15);
-});
-
-if (options.json) for (const result of results) console.log(JSON.stringify(result));
+const [robotsDriver, benchDriver] = ["peer_robots", "peer_bench"].map(findDriver);
+const real = await measureRealShapes(robotsDriver);
+const synthetic = measureSynthetic(benchDriver);
+if (options.json) for (const result of [...real, ...synthetic]) console.log(JSON.stringify(result));
 else {
-  printTable(
-    results.map(({ workload, nsPerTick, calls, halts, peer, ratio, mistreevousNsPerTick }) => ({
-      Workload: workload,
-      calls: figure(calls),
-      halts: figure(halts),
-      "Tickwood, ns a tick": figure(nsPerTick),
-      "BT.CPP": figure(peer?.nsPerTick),
-      Ratio: times(ratio),
-      mistreevous: figure(mistreevousNsPerTick),
-    })),
+  console.log(
+    `Node.js ${process.version} on ${cpus()[0].model}. The time of a tick, and BT.CPP's as a multiple of it.\n`,
   );
-  const { nsPerCreate, bytesPerTree, peer } = results.at(-1);
-  console.log(`\nA crowd tree: ${figure(bytesPerTree)} bytes, created in ${figure(nsPerCreate)} ns.`);
-  if (peer) {
-    const faster = times(peer.nsPerCreate / nsPerCreate);
-    console.log(`In BT.CPP: ${figure(peer.bytesPerTree)} bytes, ${figure(peer.nsPerCreate)} ns (${faster}).`);
-    const product = results.reduce((all, { ratio }) => all * ratio, 1);
-    console.log(`Geometric mean of the ratios: ${times(product ** (1 / results.length))}.`);
-  }
+  printRealShapes(real);
+  console.log();
+  printSynthetic(synthetic);
 }

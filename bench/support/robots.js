@@ -122,13 +122,12 @@ class SkippingClock {
 }
 
 /** As `castRobot`, but `run()` does the ticking, at its default period. */
-export function castRunningRobot(robot, watch = () => {}) {
+export function castRunningRobot(robot) {
   const clock = new SkippingClock();
   const { tree, agent } = castRobot(robot, { clock, onReport() {} });
-  const watcher = watch(tree);
   void tree.run();
   function play(count) {
     for (const end = tree.ticks + count; tree.ticks < end; clock.fireNext()) agent.time = tree.ticks;
   }
-  return { tree, agent, play, watcher };
+  return { tree, agent, play };
 }

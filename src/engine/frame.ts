@@ -17,6 +17,9 @@ export class Frame extends BaseContext implements OutputOwner {
   readonly node: NodeRecord;
   readonly bindings: readonly Binding[];
   private readonly slots: readonly number[];
+  /** The node's `portNumbers` and the tree's `numbers`, which each read of a number would otherwise go through. */
+  private readonly literals: readonly number[];
+  private readonly numbers: readonly number[];
   /** The index that `tree.current` must have for ports to be used, or -1 if they may be at any time. */
   private readonly caller: number;
   /** By port: its literal or default, linked to this tree. */
@@ -40,6 +43,8 @@ export class Frame extends BaseContext implements OutputOwner {
     this.engine = tree;
     this.node = node;
     this.slots = node.portSlots;
+    this.literals = node.portNumbers;
+    this.numbers = tree.numbers.length > 0 ? tree.numbers : node.portNumbers;
     this.bindings = node.bindings;
     this.caller = node.form === ACTION ? -1 : node.index;
     this.constants = node.bindings.map(({ link, constant }) => (link === undefined ? constant : link(tree)));
@@ -50,7 +55,7 @@ export class Frame extends BaseContext implements OutputOwner {
   }
 
   owner(): NodeRecord {
-    if (this.engine.current !== this.caller && this.caller >= 0) throw usedTooLate(this.node.path);
+    if (this.caller >= 0 && this.engine.current !== this.caller) throw usedTooLate(this.node.path);
     return this.node;
   }
 
@@ -92,7 +97,7 @@ export class Frame extends BaseContext implements OutputOwner {
   numberInput(index: number): number {
     this.owner();
     const slot = this.slots[index];
-    return slot < 0 ? this.node.portNumbers[index] : this.engine.numbers[slot];
+    return slot < 0 ? this.literals[index] : this.numbers[slot];
   }
 
   rawInput(index: number): unknown {

@@ -34,14 +34,15 @@ export const resetChildren = (tree: TreeState, { children, firstChildSlot }: Nod
 
 /** Halts a RUNNING node, children first. */
 export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void => {
+  const { words } = tree;
+  const { form, slot } = node;
   // A pause has halted such an action already.
-  const wasPaused = node.form === ACTION && (tree.words[node.slot] & SUSPENDED) !== 0;
-  if (wasPaused) tree.frames[node.activationSlot] = undefined;
-  else if (node.form === ACTION) stopWork(tree, node, code);
-  else if (node.form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
+  const wasPaused = form === ACTION && (words[slot] & SUSPENDED) !== 0;
+  if (form === ACTION) stopWork(tree, node, code);
+  else if (form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
   else resetChildren(tree, node, code);
   if ((node.guards !== undefined || (tree.mode & PROBED) !== 0) && !wasPaused) afterHalt(tree, node);
-  tree.words[node.slot] = IDLE;
+  words[slot] = IDLE;
   if (tree.journal !== undefined) tree.journal.reset(node, code);
 };
 

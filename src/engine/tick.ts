@@ -267,7 +267,8 @@ const resetOthers = (tree: TreeState, series: NodeRecord, branch: number, count:
 /** The child at `branch` runs, which gives the reactive series this `word`. A turn begins if another child ran before, or none. */
 const takeTurn = (tree: TreeState, series: NodeRecord, branch: number, word: number): void => {
   const { words } = tree;
-  resetOthers(tree, series, branch, branch);
+  if (tree.journal !== undefined || words[series.slot] >> PLACE_SHIFT > branch)
+    resetOthers(tree, series, branch, branch);
   if (series.stampSlot >= 0 && (words[series.slot] & ~(SKIPPING | REACHED)) !== word)
     words[series.stampSlot] = tree.ticks;
   words[series.slot] = word;

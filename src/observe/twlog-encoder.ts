@@ -109,7 +109,10 @@ export class TwlogEncoder extends EventEncoder {
 
   /** Writes a whole number and a comma. */
   private whole(value: number): void {
-    if (value !== (value & 0x7fffffff)) return this.ascii(`${value},`);
+    if (value !== (value & 0x7fffffff)) {
+      this.ascii(`${value},`);
+      return;
+    }
     const { bytes, length } = this;
     let end = length + 1;
     for (let limit = 10; limit <= value; limit *= 10) end++;

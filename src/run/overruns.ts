@@ -95,7 +95,8 @@ export class OverrunWatch implements Meter {
   private report(tree: TreeState, what: string): void {
     const { slowest, lapAt: now } = this;
     const tookMs = now - this.startedAt;
-    this.alertRounds = Math.min(Math.max(2 * this.quietRounds, this.alertRounds, FEWEST_ON_ALERT), MOST_ON_ALERT);
+    const since = this.isStartAssumed ? 0 : this.quietRounds;
+    this.alertRounds = Math.min(Math.max(2 * since, this.alertRounds, FEWEST_ON_ALERT), MOST_ON_ALERT);
     this.quietRounds = this.punctualBeats = 0;
     const subject = slowest?.node ?? this;
     const last = this.told.get(subject);

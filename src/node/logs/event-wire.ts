@@ -1,4 +1,4 @@
-import { WRITE } from "../../engine/journal.ts";
+import { WRITE } from "../../engine/probe.ts";
 import { changeOf } from "../../model/status.ts";
 import type { EventEncoder } from "../../observe/event-encoder.ts";
 import type { TreeEvent } from "../../observe/events.ts";
