@@ -3,7 +3,7 @@
 import { PerformanceObserver } from "node:perf_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { getHeapSpaceStatistics } from "node:v8";
+import { bytesPerTick } from "./support/garbage.js";
 import { figure, nsPerRound, printTable, quantile } from "./support/timing.js";
 import { cast, workloads } from "./support/workloads.js";
 
@@ -26,18 +26,6 @@ async function collectionsDuring(work) {
   work();
   for (let turn = 0; turn < 3; turn++) await nextTurn();
   return collections - before;
-}
-
-const youngBytes = () => getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space").space_used_size;
-
-function bytesPerTick(play) {
-  const grownBy = (count) => {
-    globalThis.gc();
-    const before = youngBytes();
-    play(count);
-    return youngBytes() - before;
-  };
-  return Math.max(0, Math.round((grownBy(2000) - grownBy(1000)) / 1000));
 }
 
 const ticks = seconds * 1000;

@@ -20,3 +20,11 @@ test.each(entries)("every export of %s has a doc comment", (_, types) => {
   });
   expect(bare.map(({ name }) => name)).toEqual([]);
 });
+
+test("no type of the engine's insides is shipped", () => {
+  const inside =
+    /\b(?:class|interface|type) (TreeState|NodeRecord|Program|Store|Scope|Layout|Frame|Activation|Journal|Probe|Services|Behavior)\b/g;
+  const ours = compiler.getSourceFiles().filter(({ fileName }) => !fileName.includes("node_modules"));
+  expect(ours.length).toBeGreaterThan(entries.length);
+  expect(ours.flatMap(({ text }) => Array.from(text.matchAll(inside), ([, name]) => name))).toEqual([]);
+});

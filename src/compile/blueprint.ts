@@ -33,8 +33,8 @@ function linkSeries({ id, children, behavior: { proceedOn, results, next } }: No
     const { branch } = child;
     const siblings = RESULTS.map((result) => {
       const goesOn = (result === proceedOn || result === "SKIPPED") && branch + 1 < children.length;
-      const step =
-        next?.(branch, result, children.length) ?? (goesOn ? branch + 1 : (results?.[result as "SUCCESS"] ?? result));
+      const inOrder = goesOn ? branch + 1 : (results?.[result as "SUCCESS"] ?? result);
+      const step = next ? next(branch, result, children.length) : inOrder;
       if (typeof step === "number" ? !(step > branch && step in children) : !RESULTS.includes(step)) {
         throw new RangeError(`After child ${branch} of ${id}, next() gives ${step}. Give a later child, or a result.`);
       }

@@ -50,10 +50,12 @@ export const tickTree = (tree: TreeState, clockTime?: number): Code => {
   return status;
 };
 
-const beginTick = (tree: TreeState, clockTime: number | undefined): void => {
+const beginTick = (tree: TreeState, reading: number | undefined): void => {
+  const hasDeadlines = (tree.mode & HAS_DEADLINES) !== 0;
+  const clockTime = reading ?? (hasDeadlines ? tree.services.clock.now() : undefined);
   if (tree.journal !== undefined) tree.journal.open(clockTime);
   if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
-  if ((tree.mode & HAS_DEADLINES) !== 0 && tree.readTime(false) >= tree.services.dueAt) tree.mode |= DUE;
+  if (hasDeadlines && tree.readTime(false, clockTime) >= tree.services.dueAt) tree.mode |= DUE;
 };
 
 const endTick = (tree: TreeState, status: Code): Code => {

@@ -114,9 +114,9 @@ export class TreeState extends Store {
   }
 
   /** The time for a node. Unless it must be `fresh`, a reading that a node has made in this tick will do. */
-  readTime(fresh: boolean): number {
+  readTime(fresh: boolean, clockTime?: number): number {
     const { services, mode } = this;
-    if (fresh || (mode & TIMED) === 0) services.seenTime = this.now();
+    if (fresh || (mode & TIMED) === 0) services.seenTime = this.now(clockTime);
     if ((mode & BUSY) !== 0) this.mode |= TIMED;
     return services.seenTime;
   }

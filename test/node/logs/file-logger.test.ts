@@ -143,6 +143,24 @@ test.each(READABLE)("a program that hangs and is killed leaves its %s", async (e
   expect(changes(openRecording(path))).toHaveLength(100);
 });
 
+test.each(READABLE)("a %s shows the node that hangs, in the middle of its tick", async (extension) => {
+  const path = join(folder, `run${extension}`);
+  startProgram(`
+    import { AlwaysSuccess, build, createTree, Sequence, syncAction } from "tickwood";
+    import { recordToFile } from "tickwood/node";
+    const Hang = syncAction("Hang", { tick: () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0) });
+    const tree = createTree(build(Sequence(AlwaysSuccess(), Hang())));
+    recordToFile(tree, ${JSON.stringify(path)});
+    tree.tick();`);
+  await vi.waitFor(() => expect(changes(openRecording(path)).at(-1)).toBe("3 IDLE RUNNING"), { timeout: 30_000 });
+});
+
+test("logs that are open at once, or one after another, share nothing", async () => {
+  const names = ["a.twlog", "b.twlog"];
+  const written = [await write("first.btlog"), ...(await Promise.all(names.map((name) => write(name))))];
+  for (const { path, recording } of written.slice(1)) expect([...openRecording(path)]).toEqual([...recording]);
+});
+
 test.skipIf(process.platform === "win32")(
   "a stalled disk stalls no tick: the log tells its loss and catches up",
   async () => {

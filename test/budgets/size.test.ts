@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { BUNDLES, measure } from "../../bench/support/bundles.js";
+
+test.each([
+  ["systemClock alone", 500],
+  ["a tree in code", 34_500],
+  ["the engine, the built-in nodes and loadXml", 48_000],
+])("%s bundles to at most %i bytes, gzipped", async (name, most) => {
+  expect((await measure(BUNDLES[name])).gzipped).toBeLessThanOrEqual(most);
+});
+
+test("a tree in code brings neither the XML reader nor the nodes that it does not use", async () => {
+  const { code } = await measure(BUNDLES["a tree in code"]);
+  expect(["ReactiveFallback", "BTCPP_format", "delay_msec", "TryCatch"].filter((word) => code.includes(word))).toEqual([
+    "ReactiveFallback",
+  ]);
+});
