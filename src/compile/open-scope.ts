@@ -1,8 +1,7 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { NodeModel } from "../model/description.ts";
-import { followsFormat3 } from "../model/description.ts";
+import { followsFormat3, type NodeModel } from "../model/description.ts";
 import type { Problems } from "./problems.ts";
 
 /** The blackboard inside a SubTree node, remapped as its attributes and the defaults of its `model` say. */

@@ -1,8 +1,7 @@
 import { outcomeCode, tickCode, wrongAnswer } from "../define/answers.ts";
 import type { Settlement } from "../define/context.ts";
 import type { Callback } from "../define/definition.ts";
-import type { Code } from "../model/status.ts";
-import { FAILURE, RUNNING, STATUSES } from "../model/status.ts";
+import { type Code, FAILURE, RUNNING, STATUSES } from "../model/status.ts";
 import { Activation } from "./activation.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import { stopWork } from "./halt.ts";

@@ -4,8 +4,7 @@ import { changeOf, FAILURE, fromOf, IDLE, RUNNING, SKIPPED, SUBJECT_SHIFT, stepO
 import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
 import { haltCause } from "./halt-cause.ts";
-import type { NodeRecord } from "./node-record.ts";
-import { SYNC_ACTION } from "./node-record.ts";
+import { type NodeRecord, SYNC_ACTION } from "./node-record.ts";
 import { BUSY, JOURNALED, PROMPT, type TreeState } from "./tree-state.ts";
 import { hasReason } from "./verdict.ts";
 import { shownStatus } from "./word.ts";

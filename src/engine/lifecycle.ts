@@ -1,11 +1,9 @@
-import type { Code } from "../model/status.ts";
-import { FAILURE, IDLE, RUNNING } from "../model/status.ts";
+import { type Code, FAILURE, IDLE, RUNNING } from "../model/status.ts";
 import { Activation, landPendingOutputs } from "./activation.ts";
 import type { Frame } from "./frame.ts";
 import { haltNode, resetNode } from "./halt.ts";
 import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./halt-cause.ts";
-import type { JournalReader } from "./journal.ts";
-import { Excuser, Journal } from "./journal.ts";
+import { Excuser, Journal, type JournalReader } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { tickNode } from "./tick.ts";
 import {

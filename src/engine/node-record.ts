@@ -5,8 +5,7 @@ import type { Scope } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
 import type { Behavior, Callback, Definition, NodeKind } from "../define/definition.ts";
 import type { HaltCause, TreeNode } from "../define/tree-node.ts";
-import type { NodeDescription } from "../model/description.ts";
-import { nameOf } from "../model/description.ts";
+import { type NodeDescription, nameOf } from "../model/description.ts";
 import type { SourcePosition } from "../model/source.ts";
 import type { PortViews } from "./port-views.ts";
 

@@ -1,5 +1,4 @@
-import type { Code } from "../model/status.ts";
-import { codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
+import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
 import { Frame } from "./frame.ts";
 import { resetChildren } from "./halt.ts";
 import { BY_RESULT, haltCode } from "./halt-cause.ts";

@@ -1,8 +1,7 @@
 import { tickCode } from "../define/answers.ts";
 import type { ParentContext } from "../define/context.ts";
 import type { Callback } from "../define/definition.ts";
-import type { Code } from "../model/status.ts";
-import { FAILURE, IDLE, RUNNING, SKIPPED } from "../model/status.ts";
+import { type Code, FAILURE, IDLE, RUNNING, SKIPPED } from "../model/status.ts";
 import { ChildList } from "./child-list.ts";
 import { callOnHalted, resetChildren } from "./halt.ts";
 import { BY_RESULT, haltCode, NO_HALT } from "./halt-cause.ts";

@@ -6,8 +6,7 @@ import { suspend } from "./lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
 import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
 import { PolicyFrame } from "./policy.ts";
-import type { TreeState } from "./tree-state.ts";
-import { DUE } from "./tree-state.ts";
+import { DUE, type TreeState } from "./tree-state.ts";
 import { readVerdict, verdictOf } from "./verdict.ts";
 import {
   HAS_TURN,

@@ -1,8 +1,6 @@
-import type { Clock } from "../define/clock.ts";
-import { systemClock } from "../define/clock.ts";
+import { type Clock, systemClock } from "../define/clock.ts";
 import type { NodeError } from "../define/errors.ts";
-import type { Report } from "../define/report.ts";
-import { warn } from "../define/report.ts";
+import { type Report, warn } from "../define/report.ts";
 import type { Activation } from "./activation.ts";
 import type { Interception } from "./intercept.ts";
 import type { NodeRecord } from "./node-record.ts";

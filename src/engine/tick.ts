@@ -1,6 +1,5 @@
 import { outcomeCode } from "../define/answers.ts";
-import type { Code } from "../model/status.ts";
-import { codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
+import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
 import { finishAction, startAction, takeSettlement } from "./action.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";

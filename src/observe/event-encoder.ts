@@ -1,5 +1,4 @@
-import type { TreeEvent } from "./events.ts";
-import { packEvent, unpackEvent } from "./events.ts";
+import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
 
 /** Makes a file's bytes of events: what `encode` makes of each, unless a subclass has a quicker way. */
 export class EventEncoder {

@@ -1,6 +1,5 @@
 import type { HaltCause } from "../define/tree-node.ts";
-import type { Status } from "../model/status.ts";
-import { codeOf, fromOf, STATUSES, stepOf, subjectOf, toOf } from "../model/status.ts";
+import { codeOf, fromOf, STATUSES, type Status, stepOf, subjectOf, toOf } from "../model/status.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
 import { type Preview, preview } from "./preview.ts";
 

@@ -1,8 +1,7 @@
 import type { Tree } from "../run/tree.ts";
 import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
 import { type Outline, outlineOf } from "./outline.ts";
-import type { WatchOptions } from "./watch.ts";
-import { watchEvents } from "./watch.ts";
+import { type WatchOptions, watchEvents } from "./watch.ts";
 
 const FIRST_CAPACITY = 1024;
 

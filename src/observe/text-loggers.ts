@@ -3,8 +3,7 @@ import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
-import type { Outline } from "./outline.ts";
-import { outlineOf } from "./outline.ts";
+import { type Outline, outlineOf } from "./outline.ts";
 import { previewText } from "./preview.ts";
 import { pathFinder, scopedName } from "./scoped-names.ts";
 

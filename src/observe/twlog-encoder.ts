@@ -1,7 +1,6 @@
 import { changeOf, fromOf, subjectOf, toOf } from "../model/status.ts";
 import { EventEncoder } from "./event-encoder.ts";
-import type { TreeEvent } from "./events.ts";
-import { unpackEvent } from "./events.ts";
+import { type TreeEvent, unpackEvent } from "./events.ts";
 
 /** A piece of a line, in words of four bytes, so that it is copied quickly. */
 interface Piece {

@@ -1,11 +1,8 @@
-import type { JournalReader } from "../engine/probe.ts";
-import { type Excuser, type Journal, Probe, TIME, WRITE } from "../engine/probe.ts";
-import type { Code } from "../model/status.ts";
-import { changeOf, subjectOf } from "../model/status.ts";
+import { type Excuser, type Journal, type JournalReader, Probe, TIME, WRITE } from "../engine/probe.ts";
+import { type Code, changeOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
-import type { TransitionEvent, TreeEvent } from "./events.ts";
-import { roundTime, unpackEvent, withDetail, writeEvent } from "./events.ts";
+import { roundTime, type TransitionEvent, type TreeEvent, unpackEvent, withDetail, writeEvent } from "./events.ts";
 
 /** What `watchEvents` takes. */
 export interface WatchOptions {

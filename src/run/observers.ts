@@ -1,10 +1,8 @@
 import type { Store } from "../blackboard/store.ts";
 import type { NodeError } from "../define/errors.ts";
 import type { HaltCause, TreeNode } from "../define/tree-node.ts";
-import type { JournalReader } from "../engine/journal.ts";
-import { ERROR, type Excuser, type Journal, WRITE } from "../engine/journal.ts";
-import type { Code, Status } from "../model/status.ts";
-import { changeOf, fromOf, IDLE, STATUSES, subjectOf, toOf } from "../model/status.ts";
+import { ERROR, type Excuser, type Journal, type JournalReader, WRITE } from "../engine/journal.ts";
+import { type Code, changeOf, fromOf, IDLE, STATUSES, type Status, subjectOf, toOf } from "../model/status.ts";
 
 /** One node's change of status. A halt is RUNNING to IDLE, and has `halt`. */
 export interface Transition {

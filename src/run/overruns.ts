@@ -1,5 +1,4 @@
-import type { Clock } from "../define/clock.ts";
-import { systemClock, timeOfFiring } from "../define/clock.ts";
+import { type Clock, systemClock, timeOfFiring } from "../define/clock.ts";
 import { setMeter } from "../engine/intercept.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Meter } from "../engine/services.ts";

@@ -2,14 +2,12 @@ import type { Ports } from "../blackboard/ports.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { checkSpec } from "../define/check-spec.ts";
 import type { Context } from "../define/context.ts";
-import type { LeafDefinition } from "../define/definition.ts";
-import { define } from "../define/definition.ts";
+import { define, type LeafDefinition } from "../define/definition.ts";
 import type { ActionSpec, NoPorts } from "../define/leaves.ts";
 import type { Activation } from "../engine/activation.ts";
 import { HOSTED, START_FIRST, type TreeState } from "../engine/tree-state.ts";
 import type { Status, TickResult } from "../model/status.ts";
-import type { TreeOptions } from "./tree.ts";
-import { createTree, type Tree } from "./tree.ts";
+import { createTree, type Tree, type TreeOptions } from "./tree.ts";
 import { WriteFollower } from "./write-follower.ts";
 
 /** What `treeAction` takes. */

@@ -14,8 +14,7 @@ import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
 import { hashJson } from "../snapshot/json.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
-import type { Transition } from "./observers.ts";
-import { type EntryView, type ObserveOptions, Observer, viewEntry } from "./observers.ts";
+import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
 
 /** The main tree's blackboard. */

@@ -1,5 +1,4 @@
-import type { NodeRecord } from "../engine/node-record.ts";
-import { SERIES } from "../engine/node-record.ts";
+import { type NodeRecord, SERIES } from "../engine/node-record.ts";
 import { Probe } from "../engine/probe.ts";
 import { RUNNING } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";

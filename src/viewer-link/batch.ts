@@ -1,8 +1,7 @@
 // Events on their way to a page: a count, three doubles an event, then JSON for those that are no steps.
 // Both ends are of one build, and the page imports this file too.
 
-import type { TreeEvent } from "../observe/events.ts";
-import { packEvent, unpackEvent } from "../observe/events.ts";
+import { packEvent, type TreeEvent, unpackEvent } from "../observe/events.ts";
 
 const FIELDS = 3;
 const HEADER_BYTES = 8;

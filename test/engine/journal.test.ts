@@ -38,7 +38,11 @@ test("a tick of more entries than one batch holds is heard whole, in order", () 
 });
 
 describe("the clock", () => {
-  const Slow = syncAction("Slow", { tick: (_, env) => void (env.time += 5) });
+  const Slow = syncAction("Slow", {
+    tick(_, env) {
+      env.time += 5;
+    },
+  });
 
   test.each([
     [true, [5, 10]],

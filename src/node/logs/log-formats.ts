@@ -5,8 +5,7 @@ import { loggedStatus, packTransition, refuseWideUids, TRANSITION_BYTES } from "
 import { btlogHeader } from "../../observe/btlog.ts";
 import { ChromeTrace } from "../../observe/chrome-trace.ts";
 import { EventEncoder } from "../../observe/event-encoder.ts";
-import type { Outline } from "../../observe/outline.ts";
-import { outlineOf } from "../../observe/outline.ts";
+import { type Outline, outlineOf } from "../../observe/outline.ts";
 import { encodeHeader } from "../../observe/recording-format.ts";
 import { jsonLineEncoder } from "../../observe/text-loggers.ts";
 import { TwlogEncoder } from "../../observe/twlog-encoder.ts";

@@ -7,8 +7,7 @@ import type { EventEncoder } from "../../observe/event-encoder.ts";
 import { RingReader } from "./byte-ring.ts";
 import { WireReader } from "./event-wire.ts";
 import { openFormat } from "./log-formats.ts";
-import type { LogJob } from "./log-thread.ts";
-import { CLOSING, DONE, PROGRESS } from "./log-thread.ts";
+import { CLOSING, DONE, type LogJob, PROGRESS } from "./log-thread.ts";
 import { SqliteSink } from "./sqlite-log.ts";
 
 /** Where a log's bytes go. A method that throws is called again later: a full disk may get room. */
