@@ -18,31 +18,37 @@ import type { TreeState } from "../engine/tree-state.ts";
 import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import { codeOf, FAILURE, SUCCESS } from "../model/status.ts";
+import { codeOf, FAILURE, type Result, SUCCESS } from "../model/status.ts";
 
 const FRAMES: Record<number, new (tree: TreeState, node: NodeRecord) => Frame> = {
   [LOOP]: LoopFrame,
   [QUORUM]: QuorumFrame,
   [POLICY]: PolicyFrame,
 };
-const RESULTS = ["SUCCESS", "FAILURE", "SKIPPED"] as const;
+const RESULTS: readonly unknown[] = ["SUCCESS", "FAILURE", "SKIPPED"];
 
-/** Works out, for each result of each child, which child the series ticks next, or how it ends. */
-function linkSeries({ id, children, behavior: { proceedOn, results, next } }: NodeRecord): void {
-  for (const child of children) {
-    const { branch } = child;
-    const siblings = RESULTS.map((result) => {
-      const goesOn = (result === proceedOn || result === "SKIPPED") && branch + 1 < children.length;
-      const inOrder = goesOn ? branch + 1 : (results?.[result as "SUCCESS"] ?? result);
-      const step = next ? next(branch, result, children.length) : inOrder;
-      if (typeof step === "number" ? !(step > branch && step in children) : !RESULTS.includes(step)) {
-        throw new RangeError(`After child ${branch} of ${id}, next() gives ${step}. Give a later child, or a result.`);
-      }
-      if (typeof step === "number") return children[step];
-      if (result !== "SKIPPED" || next) child.endings |= codeOf(step) << (codeOf(result) * 3);
-      return undefined;
-    });
-    [child.afterSuccess, child.afterFailure, child.afterSkip] = siblings;
+/** The sibling that a series ticks after this result of `child`. If there is none, it notes how the series ends. */
+function follow({ id, children, behavior }: NodeRecord, child: NodeRecord, result: Result): NodeRecord | undefined {
+  const { proceedOn, results, next } = behavior;
+  const { branch } = child;
+  if (next === undefined && (result === proceedOn || result === "SKIPPED")) {
+    if (branch + 1 < children.length) return children[branch + 1];
+    if (result === "SKIPPED") return undefined;
+  }
+  const step = next ? next(branch, result, children.length) : (results?.[result as "SUCCESS"] ?? result);
+  if (typeof step === "number" ? !(step > branch && step in children) : !RESULTS.includes(step)) {
+    throw new RangeError(`After child ${branch} of ${id}, next() gives ${step}. Give a later child, or a result.`);
+  }
+  if (typeof step === "number") return children[step];
+  child.endings |= codeOf(step) << (codeOf(result) * 3);
+  return undefined;
+}
+
+function linkSeries(series: NodeRecord): void {
+  for (const child of series.children) {
+    child.afterSuccess = follow(series, child, "SUCCESS");
+    child.afterFailure = follow(series, child, "FAILURE");
+    child.afterSkip = follow(series, child, "SKIPPED");
   }
 }
 
