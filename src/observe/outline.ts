@@ -49,7 +49,8 @@ export interface Outline {
 const LONGEST_LINE = 240;
 
 /** The outline of a blueprint. */
-export function outlineOf({ id, records }: Blueprint<never>): Outline {
+export function outlineOf(blueprint: Blueprint<never>): Outline {
+  const { id, records } = blueprint;
   const types = new Map(records.filter((node) => !node.isSubtree).map((node) => [node.id, node]));
   return {
     id,

@@ -27,7 +27,8 @@ export class RunLoop {
   }
 
   /** Ticks `tree` now, and then with the loop's other trees. It ends as `tree.run` does. */
-  async run({ engine }: Tree, options: Pick<RunOptions, "signal"> = {}): Promise<Status> {
+  async run(tree: Tree, options: Pick<RunOptions, "signal"> = {}): Promise<Status> {
+    const { engine } = tree;
     const { signal } = options;
     if (
       typeof options !== "object" ||
