@@ -137,6 +137,7 @@ export class Blueprint<in Env = unknown> {
       before.flowsOn = before.afterSuccess === node ? SUCCESS : before.afterFailure === node ? FAILURE : -1;
       before.nextLeaf = node;
     }
+    if (before !== undefined && parent.form === QUORUM && parent.hasFixedInputs) before.beside = node;
     if (parent.passes) {
       node.outermost = parent.outermost;
       if (node.passes && guards?._while === undefined) node.top = parent.top;

@@ -81,6 +81,8 @@ export class NodeRecord implements TreeNode {
   /** The sibling that its series ticks after each of its results, if any. */
   afterSuccess: NodeRecord | undefined = undefined;
   afterFailure: NodeRecord | undefined = undefined;
+  /** Under a fixed quorum: the next sibling. While both run, their parent has nothing to decide. */
+  beside: NodeRecord | undefined = undefined;
   /** Where there is none, the series' result: three bits for each status. IDLE depends on the other children. */
   endings = 0;
   readonly parent: NodeRecord | undefined = undefined;

@@ -143,6 +143,10 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
         }
       } else if ((mode & PROBED) === 0) child = node.outermost;
       if (child.index <= rootIndex) return status;
+      if (status === RUNNING && child.beside !== undefined && (words[child.slot + 1] & STATUS_BITS) === RUNNING) {
+        node = child.beside;
+        continue down;
+      }
 
       node = child.parent as NodeRecord;
       const { branch } = child;
