@@ -11,7 +11,7 @@ export {
   type Reference,
 } from "./blackboard/ports.ts";
 export type { CustomType } from "./blackboard/value-types.ts";
-export type { Blueprint } from "./compile/blueprint.ts";
+export { Blueprint } from "./compile/blueprint.ts";
 export { type BuildOptions, build } from "./compile/build.ts";
 export { type AsyncActionSpec, asyncAction } from "./define/async-action.ts";
 export { type Clock, systemClock } from "./define/clock.ts";

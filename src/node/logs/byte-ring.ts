@@ -1,4 +1,4 @@
-// A queue of bytes from one thread to another, in shared memory. Neither end ever waits for the other.
+// A queue of bytes from one thread to another, in shared memory. Nothing here waits for the other end.
 // `written` and `taken` count bytes and wrap at 32 bits; the byte at count `origin` is at the start of the ring.
 
 const WRITTEN = 0;
@@ -11,6 +11,8 @@ const LARGEST_RECORD = 2 ** 18;
 const STRIDE = 2 ** 14;
 /** The reader takes so many bytes at a time. */
 const PIECE = 2 ** 16;
+/** The reader is far behind with so much to take, all of which a kill would lose. */
+const FAR_BEHIND = 8 * PIECE;
 
 /** The capacity is a power of two, so that it divides the range of the counters. */
 export function createRing(leastBytes: number): SharedArrayBuffer {
@@ -45,11 +47,11 @@ export class RingWriter extends RingEnd {
   /** Kept free for the last records of a log, which say what it has lost. */
   private reserve = LARGEST_RECORD;
 
-  private wakeReader = (): void => {};
+  private urgeReader = (_isFarBehind: boolean): void => {};
 
-  /** Begins a log. `wakeReader` is called whenever the reader has enough to do. */
-  begin(wakeReader: () => void): void {
-    this.wakeReader = wakeReader;
+  /** Begins a log. `urgeReader` is called once in a stride, while the reader has enough to do. */
+  begin(urgeReader: (isFarBehind: boolean) => void): void {
+    this.urgeReader = urgeReader;
     this.reserve = LARGEST_RECORD;
     this.credit = 0;
   }
@@ -63,8 +65,9 @@ export class RingWriter extends RingEnd {
       this.offset = 0;
       Atomics.store(this.counters, ORIGIN, this.written);
     }
-    if (backlog > PIECE) this.wakeReader();
-    this.credit = Math.min(this.capacity - backlog - this.reserve - LARGEST_RECORD, STRIDE);
+    const room = this.capacity - backlog - this.reserve - LARGEST_RECORD;
+    if (backlog > PIECE) this.urgeReader(backlog > Math.min(room, FAR_BEHIND));
+    this.credit = Math.min(room, STRIDE);
     return this.credit > 0;
   }
 

@@ -31,6 +31,15 @@ interface Trouble {
 export const CLOSING = 0;
 export const PROGRESS = 1;
 export const DONE = 2;
+/** Since when the worker has been waiting for the disk, as a `stamp`; or 0 once a write has been quick. */
+export const WRITING_SINCE = 3;
+
+/** A write that takes longer is the disk's fault. */
+const SLOW_WRITE_MS = 20;
+
+/** The time in milliseconds, alike in all threads. It is never 0, and wraps. */
+export const stamp = (): number => (process.uptime() * 1000) | 1;
+export const isLongAgo = (since: number): boolean => ((stamp() - since) | 0) > SLOW_WRITE_MS;
 
 /** A worker that gives no sign for so long is not waited for. */
 const PATIENCE_MS = 20_000;
@@ -54,7 +63,7 @@ export class LogThread {
   readonly ring: RingWriter;
   /** Why the log is not whole, once the worker has given up. */
   failure: string | undefined;
-  private readonly flags = new Int32Array(new SharedArrayBuffer(12));
+  private readonly flags = new Int32Array(new SharedArrayBuffer(16));
   private readonly port: MessagePort;
   private readonly writer: Writer;
   private readonly done: Promise<unknown>;
@@ -65,7 +74,10 @@ export class LogThread {
     const { port1, port2 } = new MessageChannel();
     this.writer = takeWriter(bufferBytes);
     this.ring = this.writer.ring;
-    this.ring.begin(() => Atomics.notify(this.flags, CLOSING));
+    this.ring.begin((isFarBehind) => {
+      Atomics.notify(this.flags, CLOSING);
+      if (isFarBehind) this.keepPace();
+    });
     this.port = port1;
     this.onTrouble = onTrouble;
     this.writer.worker
@@ -102,6 +114,18 @@ export class LogThread {
       if (Atomics.load(this.flags, DONE) > 0) break;
     }
     this.checkMail();
+  }
+
+  /** A tree that ticks flat out outruns the making of text. It waits for that, but not for a slow disk. */
+  private keepPace(): void {
+    const { flags } = this;
+    const seen = Atomics.load(flags, PROGRESS);
+    for (let waited = 0; waited < PATIENCE_MS; waited += SLOW_WRITE_MS) {
+      const since = Atomics.load(flags, WRITING_SINCE);
+      if (this.failure !== undefined || Atomics.load(flags, DONE) > 0 || (since !== 0 && isLongAgo(since))) return;
+      if (Atomics.wait(flags, PROGRESS, seen, SLOW_WRITE_MS) !== "timed-out") return;
+    }
+    this.failure = "its thread has stopped";
   }
 
   private askToClose(): void {

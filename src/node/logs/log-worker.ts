@@ -7,7 +7,7 @@ import type { EventEncoder } from "../../observe/event-encoder.ts";
 import { RingReader } from "./byte-ring.ts";
 import { WireReader } from "./event-wire.ts";
 import { openFormat } from "./log-formats.ts";
-import { CLOSING, DONE, type LogJob, PROGRESS } from "./log-thread.ts";
+import { CLOSING, DONE, isLongAgo, type LogJob, PROGRESS, stamp, WRITING_SINCE } from "./log-thread.ts";
 import { SqliteSink } from "./sqlite-log.ts";
 
 /** Where a log's bytes go. A method that throws is called again later: a full disk may get room. */
@@ -40,8 +40,16 @@ function openSink({ plan, file }: LogJob, header: Uint8Array): LogSink {
 function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): void {
   const wire = new WireReader(encoder);
   let written = 0;
+  function onDisk<T>(work: () => T): T {
+    const since = stamp();
+    Atomics.compareExchange(flags, WRITING_SINCE, 0, since);
+    const result = work();
+    if (!isLongAgo(since)) Atomics.store(flags, WRITING_SINCE, 0);
+    return result;
+  }
   function flush(): void {
-    while (written < encoder.length) written += sink.write(encoder.bytes.subarray(written, encoder.length));
+    while (written < encoder.length)
+      written += onDisk(() => sink.write(encoder.bytes.subarray(written, encoder.length)));
     written = 0;
     encoder.clear();
   }
@@ -59,7 +67,7 @@ function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): vo
       if (isClosing && !hasFooter) encoder.text(encoder.footer());
       hasFooter = isClosing;
       flush();
-      const hasMore = sink.work?.();
+      const hasMore = sink.work && onDisk(() => sink.work?.());
       signal(flags, PROGRESS);
       if (hasMore) continue;
       if (isClosing) return;

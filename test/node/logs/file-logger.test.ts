@@ -51,11 +51,11 @@ async function write(name, options) {
 }
 
 /** A program that records `ticks` ticks of two transitions each, without ever yielding. */
-const tightLoop = (path, ticks, then = "") => `
+const tightLoop = (path, ticks, then = "", options = {}) => `
   import { build, condition, createTree } from "tickwood";
   import { recordToFile } from "tickwood/node";
   const tree = createTree(build(condition("Yes", { tick: () => true })()));
-  recordToFile(tree, ${JSON.stringify(path)});
+  recordToFile(tree, ${JSON.stringify(path)}, ${JSON.stringify(options)});
   for (let tick = 0; tick < ${ticks}; tick++) tree.tick();
   ${then}`;
 
@@ -131,6 +131,14 @@ test.each(READABLE)("a program that never yields nor closes its %s loses nothing
   const { ended } = startProgram(tightLoop(path, 100_000, "process.exit(0);"));
   expect(await ended).toMatchObject({ code: 0, stderr: "" });
   expect(changes(openRecording(path))).toHaveLength(200_000);
+});
+
+// On a busy machine, a thread that is kept waiting can pass for a slow disk.
+test("a program that ticks faster than its log's text is made loses nothing", { retry: 2 }, async () => {
+  const path = join(folder, "run.jsonl");
+  const { ended } = startProgram(tightLoop(path, 250_000, "", { bufferBytes: 2 ** 22 }));
+  expect(await ended).toMatchObject({ code: 0, stderr: "" });
+  expect(readFileSync(path, "utf8").split("\n")).toHaveLength(3 * 250_000 + 1);
 });
 
 test.each(READABLE)("a program that hangs and is killed leaves its %s", async (extension) => {
