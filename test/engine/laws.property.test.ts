@@ -10,6 +10,7 @@ const STATUSES = { S: "SUCCESS", F: "FAILURE", R: "RUNNING" };
 /** X throws, and H is an emergency stop from within the tick. */
 function follow({ name, inputs }, env, afterStop) {
   env.calls.push(name);
+  env.onCall?.();
   const letter = inputs.plan[env.step % inputs.plan.length];
   if (letter === "X") throw new Error("broke");
   if (letter === "H") env.tree.halt();
@@ -93,18 +94,29 @@ const steps = fc.array(fc.constantFrom(...Array(8).fill("tick"), "halt", "reset"
   maxLength: 30,
 });
 
-function play(xml, actions, preemption, observed) {
+/** `watching` is "probed", with an interceptor too; or a number: an observer joins or leaves within every such call. */
+function play(xml, actions, preemption, watching) {
   const { tree, env, clock, blueprint } = rig(xml, { nodes, preemption, seed: 1, blackboard: { g: true } });
   Object.assign(env, { tree, active: new Set(), faults: [], held: 0 });
-  const shown = new Map();
   const reached = new Set();
-  if (observed) {
-    tree.observe(({ node, from, to, halt }) => {
-      if ((shown.get(node) ?? "IDLE") !== from) env.faults.push(`${node.path} left ${from}, where it never was`);
+  let shown;
+  let stop;
+  function observe() {
+    shown = new Map(blueprint.nodes.map((node) => [node, tree.status(node)]));
+    return tree.observe(({ node, from, to, halt }) => {
+      if (shown.get(node) !== from) env.faults.push(`${node.path} left ${from}, where it never was`);
       if ((from === "RUNNING" && to === "IDLE") !== (halt !== undefined)) env.faults.push(`${node.path} has no cause`);
       shown.set(node, to);
     });
+  }
+  if (watching === "probed") {
+    stop = observe();
     tree.intercept(() => true, { before: (node) => void reached.add(node) });
+  } else if (watching !== undefined) {
+    let calls = 0;
+    env.onCall = () => {
+      if (calls++ % watching === 0) stop = stop ? stop() : observe();
+    };
   }
   return actions.map((action) => {
     env.step++;
@@ -129,9 +141,8 @@ function play(xml, actions, preemption, observed) {
         .sort(),
     ).toEqual([...env.active].sort());
     expect(running.filter(({ parent }) => parent && tree.status(parent) !== "RUNNING")).toEqual([]);
-    if (observed)
-      expect(blueprint.nodes.filter((node) => tree.status(node) !== (shown.get(node) ?? "IDLE"))).toEqual([]);
-    if (observed && action === "tick") expect(running.filter((node) => !reached.has(node))).toEqual([]);
+    if (stop) expect(blueprint.nodes.filter((node) => tree.status(node) !== shown.get(node))).toEqual([]);
+    if (watching === "probed" && action === "tick") expect(running.filter((node) => !reached.has(node))).toEqual([]);
     const isOver = action === "halt" || action === "reset" || (status !== undefined && status !== "RUNNING");
     if (isOver) expect({ running, held: env.held }).toEqual({ running: [], held: 0 });
     return [status, env.calls, tree.lastFailure?.path];
@@ -142,8 +153,9 @@ test("each start meets one finish or halt, nothing unreached runs on, and watchi
   const trees = randomTree(leaves, ["Fickle", "Forgetful", "Hasty", "Deaf", "Fickle", "Forgetful"]);
   const orders = fc.constantFrom("halt-first", "start-first");
   fc.assert(
-    fc.property(trees, steps, orders, (xml, actions, order) => {
-      expect(play(xml, actions, order, false)).toEqual(play(xml, actions, order, true));
+    fc.property(trees, steps, orders, fc.integer({ min: 1, max: 30 }), (xml, actions, order, every) => {
+      const unwatched = play(xml, actions, order);
+      for (const watching of ["probed", every]) expect(play(xml, actions, order, watching)).toEqual(unwatched);
     }),
     { seed: 1, numRuns: Number(process.env.RUNS ?? 400) },
   );
