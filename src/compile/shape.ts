@@ -1,4 +1,4 @@
-import type { NodeRecord } from "../engine/node-record.ts";
+import { literalsOf, type NodeRecord } from "../engine/node-record.ts";
 import type { Problems } from "./problems.ts";
 
 function reportChildCount(node: NodeRecord, min: number, max: number, problems: Problems): void {
@@ -20,8 +20,7 @@ export function checkChildCount(node: NodeRecord, min: number, max: number, prob
 }
 
 function checkLiterals(node: NodeRecord, problems: Problems): void {
-  const literals = node.bindings.filter(({ slot }) => slot < 0).map(({ name, constant }) => [name, constant]);
-  const problem = node.behavior.check?.(Object.fromEntries(literals) as never, node.description.children.length);
+  const problem = node.behavior.check?.(literalsOf(node) as never, node.description.children.length);
   if (problem !== undefined) problems.atNode("error", "bad-literal", node, undefined, () => problem);
 }
 

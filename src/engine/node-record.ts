@@ -209,6 +209,11 @@ export class NodeRecord implements TreeNode {
   }
 }
 
+/** By name, the values of a node's ports that name no entry. */
+export function literalsOf({ bindings }: NodeRecord): Record<string, unknown> {
+  return Object.fromEntries(bindings.filter(({ slot }) => slot < 0).map(({ name, constant }) => [name, constant]));
+}
+
 /** A diagnostic may ask for a label before the later siblings exist, so they are made in turn. */
 class SiblingLabels {
   private readonly labels: string[] = [];

@@ -1,4 +1,4 @@
-import type { NodeRecord } from "../engine/node-record.ts";
+import { literalsOf, type NodeRecord } from "../engine/node-record.ts";
 import type { World } from "./choices.ts";
 
 /** From this limit on, a state for each round would not fit in a search. Such limits are written to mean "for ever". */
@@ -12,13 +12,11 @@ export interface LongCount {
   readonly limit: number;
 }
 
-export function longCountOf({ behavior, bindings }: NodeRecord): LongCount | undefined {
-  const { counts, rounds } = behavior;
+export function longCountOf(node: NodeRecord): LongCount | undefined {
+  const { counts, rounds } = node.behavior;
   if (counts === undefined && rounds === undefined) return undefined;
-  const literals = Object.fromEntries(
-    bindings.filter(({ slot }) => slot < 0).map(({ name, constant }) => [name, constant]),
-  );
-  const { field, limit = 0 } = counts?.(literals as never) ?? { field: "rounds", limit: rounds?.(literals as never) };
+  const literals = literalsOf(node) as never;
+  const { field, limit = 0 } = counts?.(literals) ?? { field: "rounds", limit: rounds?.(literals) };
   return limit >= LONG ? { field, limit } : undefined;
 }
 

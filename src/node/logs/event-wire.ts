@@ -22,6 +22,14 @@ const FORGET = -6;
 
 const MOST_NOTES = 4096;
 
+/** The bytes of a record after its first integer. */
+function sizeOf(kind: number, textBytes: number): number {
+  if (kind > 0) return 4 * kind;
+  if (kind === EVENT || kind === NOTE) return 4 + textBytes;
+  if (kind === MOMENT) return 16;
+  return kind === FORGET ? 0 : 12;
+}
+
 export class WireWriter {
   private readonly ring: RingWriter;
   private tick = -1;
@@ -111,16 +119,7 @@ export class WireReader {
       const kind = view.getInt32(at, true);
       const isText = kind === EVENT || kind === NOTE;
       if (isText && at + 8 > bytes.length) break;
-      const size =
-        kind > 0
-          ? 4 * kind
-          : isText
-            ? 4 + view.getInt32(at + 4, true)
-            : kind === MOMENT
-              ? 16
-              : kind === FORGET
-                ? 0
-                : 12;
+      const size = sizeOf(kind, isText ? view.getInt32(at + 4, true) : 0);
       if (at + 4 + size > bytes.length) break;
       at += 4;
       if (kind > 0) {
