@@ -13,7 +13,9 @@ export interface LongCount {
 }
 
 export function longCountOf(node: NodeRecord): LongCount | undefined {
-  const { counts, rounds } = node.behavior;
+  const { counts } = node.behavior;
+  // Unlike `counts`, `rounds` is promised all its inputs.
+  const rounds = node.hasFixedInputs && node.required.length === 0 ? node.behavior.rounds : undefined;
   if (counts === undefined && rounds === undefined) return undefined;
   const literals = literalsOf(node) as never;
   const { field, limit = 0 } = counts?.(literals) ?? { field: "rounds", limit: rounds?.(literals) };
