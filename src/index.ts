@@ -14,6 +14,7 @@ export type { CustomType } from "./blackboard/value-types.ts";
 export { Blueprint } from "./compile/blueprint.ts";
 export { type BuildOptions, build } from "./compile/build.ts";
 export { type AsyncActionSpec, asyncAction } from "./define/async-action.ts";
+export { checkCallbacks } from "./define/check-spec.ts";
 export { type Clock, systemClock } from "./define/clock.ts";
 export type { ActionContext, Children, Context, ParentContext, TickOptions, TreeView } from "./define/context.ts";
 export type {
@@ -25,7 +26,7 @@ export type {
   ParentDefinition,
   Props,
 } from "./define/definition.ts";
-export { LogicError, NodeError, SnapshotError } from "./define/errors.ts";
+export { LogicError, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
 export {
   type ActionSpec,
@@ -61,11 +62,13 @@ export type { Description, NodeDescription, NodeModel, PortModel, TreeDescriptio
 export { type Diagnostic, LoadError } from "./model/diagnostic.ts";
 export type { Result, Status, TickResult } from "./model/status.ts";
 export { AlwaysFailure, AlwaysSuccess } from "./nodes/always.ts";
+export { Backoff } from "./nodes/backoff.ts";
 export { AsyncFallback, AsyncSequence } from "./nodes/controls/async-series.ts";
 export { Finally } from "./nodes/controls/finally.ts";
 export { IfThenElse } from "./nodes/controls/if-then-else.ts";
 export { Parallel, ParallelAll } from "./nodes/controls/parallel.ts";
 export { RandomFallback, RandomSequence } from "./nodes/controls/random-series.ts";
+export { Saga } from "./nodes/controls/saga.ts";
 export { SequenceWithMemory } from "./nodes/controls/sequence-with-memory.ts";
 export { Fallback, ReactiveFallback, ReactiveSequence, Sequence } from "./nodes/controls/series.ts";
 export { Switch2, Switch3, Switch4, Switch5, Switch6 } from "./nodes/controls/switch.ts";

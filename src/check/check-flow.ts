@@ -64,15 +64,15 @@ function checkCases(node: NodeRecord, problems: Problems): void {
   });
 }
 
-/** On a halt, a cleanup gets one tick. */
+/** On a halt, the catch of a TryCatch gets one tick. */
 function checkCleanup(node: NodeRecord, outcomes: Uint8Array, problems: Problems): void {
-  const runsOnHalt = node.id === "Finally" || (node.id === "TryCatch" && constantOf(node, "catch_on_halt") === true);
+  const runsOnHalt = node.id === "TryCatch" && constantOf(node, "catch_on_halt") === true;
   const runs = ({ index }: NodeRecord) => outcomes[index] & RUNS;
   let slow = node.children[node.children.length - 1];
-  if (!runsOnHalt || !node.behavior.cleanupChild || !runs(slow)) return;
+  if (!runsOnHalt || !node.behavior.lastTickChild || !runs(slow)) return;
   for (let inner = slow.children.find(runs); inner; inner = slow.children.find(runs)) slow = inner;
   problems.atNode("warning", "slow-cleanup", slow, undefined, () => {
-    return `is long-running, but on a halt the cleanup of its ${node.id} gets one tick and is then halted too. Use a sync action, or do this work in onHalted.`;
+    return `is long-running, but on a halt the cleanup of its ${node.id} gets one tick and is then halted too. Use a sync action, do this work in onHalted, or use a Finally.`;
   });
 }
 

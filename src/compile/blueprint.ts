@@ -1,5 +1,6 @@
 import type { Layout } from "../blackboard/scope.ts";
 import type { TreeNode } from "../define/tree-node.ts";
+import { SharedContext } from "../engine/base-context.ts";
 import { Frame } from "../engine/frame.ts";
 import {
   ACTION,
@@ -14,6 +15,7 @@ import {
 } from "../engine/node-record.ts";
 import { LoopFrame, QuorumFrame } from "../engine/parent-frame.ts";
 import { PolicyFrame } from "../engine/policy.ts";
+import { finishSettled } from "../engine/settled-work.ts";
 import type { TreeState } from "../engine/tree-state.ts";
 import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
@@ -70,6 +72,10 @@ export class Blueprint<in Env = unknown> {
   readonly blankWords: number[] = [];
   /** @internal */
   readonly blankFrames: undefined[] = [];
+  /** @internal */
+  readonly forgetful: readonly NodeRecord[];
+  /** @internal */
+  readonly finishSettled = finishSettled;
   /** Never set: it carries `Env` for the compiler. */
   declare readonly needs?: (env: Env) => void;
 
@@ -88,6 +94,7 @@ export class Blueprint<in Env = unknown> {
     this.layout = layout;
     this.description = description;
     this.warnings = warnings;
+    this.forgetful = records.filter(({ behavior }) => behavior.forgetsOnHalt);
     this.blankWords.push(0);
     for (const node of records) this.place(node);
     for (const node of records) this.placeStamps(node);
@@ -108,9 +115,14 @@ export class Blueprint<in Env = unknown> {
     const { guards, bindings } = node;
     const isInstant = form <= SYNC_ACTION;
     const needsPreparing =
-      isInstant && (behavior.state !== undefined || node.preempts || guards?._onHalted !== undefined);
+      isInstant &&
+      ((behavior.state ?? behavior.waitsFor) !== undefined || node.preempts || guards?._onHalted !== undefined);
     if (bindings.length > 0 || behavior.memory !== undefined || form > SERIES || needsPreparing) {
       node.frameSlot = this.blankFrames.push(undefined) - 1;
+    } else if (isInstant) node.context = new SharedContext(node);
+    const maySettle = behavior.settles ?? behavior.settledAt !== undefined;
+    for (let above: NodeRecord | undefined = node; maySettle && above?.maySettle === false; above = above.parent) {
+      above.maySettle = true;
     }
     if (form === ACTION) node.activationSlot = this.blankFrames.push(undefined) - 1;
     if (form === SERIES) linkSeries(node);
@@ -126,10 +138,10 @@ export class Blueprint<in Env = unknown> {
     node.hasFixedInputs = bindings.every(
       ({ slot, port, link }) => port.direction === "output" || (slot < 0 && (!link || form === POLICY)),
     );
+    // A cleanup may outlive its parent, so no place above that may lead into it.
+    const waits = behavior.waits === true && behavior.cleanupChild === undefined;
     node.passes =
-      form === SERIES
-        ? !node.reactive
-        : (form === LOOP || (form === POLICY && behavior.waits === true)) && node.hasFixedInputs;
+      form === SERIES ? !node.reactive : (form === LOOP || (form === POLICY && waits)) && node.hasFixedInputs;
 
     if (parent === undefined) return;
     const before = node.branch === 0 ? undefined : parent.children[node.branch - 1];

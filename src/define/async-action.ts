@@ -1,6 +1,6 @@
 import type { Ports } from "../blackboard/ports.ts";
 import { messageOf } from "../model/text.ts";
-import { checkSpec } from "./check-spec.ts";
+import { ACTION_CALLBACKS, checkSpec } from "./check-spec.ts";
 import type { ActionContext, WorkContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import type { ActionSpec, NoPorts, Outcome } from "./leaves.ts";
@@ -18,7 +18,7 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
   id: string,
   spec: AsyncActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "run");
+  checkSpec(id, spec, ["run"], [...ACTION_CALLBACKS, "failOn"]);
   const { run, failOn, onHalted } = spec;
 
   function rejected(activation: WorkContext, error: unknown): void {
@@ -35,6 +35,7 @@ export function asyncAction<P extends Ports = NoPorts, Env = unknown, State = un
   const behavior: Behavior = {
     ...spec,
     outlastsStart: true,
+    settles: true,
     onStart(activation: WorkContext, env: Env) {
       try {
         activation.work = Promise.resolve(run(activation as never, env)).then(

@@ -2,26 +2,42 @@ import { showValue } from "../blackboard/literals.ts";
 import { nearest } from "../model/suggest.ts";
 import type { Behavior } from "./definition.ts";
 
-const CALLBACKS = ["state", "memory", "canStart", "onStart", "onRunning", "onHalted", "failOn"];
-const OPTIONS = [...CALLBACKS, "ports", "preempts", "waitForHalts", "windDownMs", "restorable", "onInterrupted"];
+export const NODE_CALLBACKS = ["state", "memory"];
+export const ACTION_CALLBACKS = [...NODE_CALLBACKS, "canStart", "onHalted"];
+const OPTIONS = ["ports", "preempts", "waitForHalts", "windDown", "windDownMs", "restorable", "onInterrupted"];
 const INTERRUPTIONS = [undefined, "restart", "fail", "continue"];
+const STOP_WORDS = /cancel|abort|stop|halt|interrupt|preempt|clean|dispose/i;
+
+function refuseSpec(id: string, problem: string): never {
+  throw new TypeError(`The definition of ${id} ${problem}`);
+}
+
+/** For functions that define nodes: refuses a callback in `spec` that is not among `known`, and so would never be called. */
+export function checkCallbacks(id: string, spec: object, known: readonly string[]): void {
+  for (const [name, value] of Object.entries(spec)) {
+    if (typeof value !== "function" || known.includes(name)) continue;
+    const meant = nearest(name, known) ?? known.find((each) => each === "onHalted" && STOP_WORDS.test(name));
+    const mend = meant === undefined ? `Its callbacks are ${known.join(", ")}.` : `Did you mean "${meant}"?`;
+    refuseSpec(id, `has "${name}", which nothing calls. ${mend}`);
+  }
+}
 
 /** Refuses what plain JavaScript lets through and the engine would pass over, such as a stop callback that is misspelt. */
-export function checkSpec(id: string, spec: Behavior, ...required: string[]): void {
+export function checkSpec(id: string, spec: Behavior, required: string[], optional: readonly string[] = []): void {
   if (typeof id !== "string" || id === "") throw new TypeError("A node's definition starts with its ID, as text.");
-  function refuse(problem: string): never {
-    throw new TypeError(`The definition of ${id} ${problem}`);
-  }
+  const refuse = (problem: string): never => refuseSpec(id, problem);
   const prototype = Object.getPrototypeOf(spec ?? 0);
   if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
     refuse("must be a plain object. Keep what an instance would hold in state, memory or env.");
   }
   const given = spec as Record<string, unknown>;
-  for (const name of [...required, ...CALLBACKS.filter((callback) => given[callback] !== undefined)]) {
+  for (const name of [...required, ...optional.filter((callback) => given[callback] !== undefined)]) {
     if (typeof given[name] !== "function") refuse(`needs a function "${name}".`);
   }
+  checkCallbacks(id, spec, [...required, ...optional]);
   for (const name of Object.keys(spec)) {
-    const meant = OPTIONS.includes(name) || name === "windDown" ? undefined : nearest(name, OPTIONS);
+    const known = [...OPTIONS, ...required, ...optional];
+    const meant = known.includes(name) ? undefined : nearest(name, known);
     if (meant !== undefined) refuse(`has "${name}", which nothing reads. Did you mean "${meant}"?`);
   }
   if (!INTERRUPTIONS.includes(spec.onInterrupted)) {

@@ -7,6 +7,8 @@ export interface TreeView {
   readonly blueprint: { readonly id: string; readonly nodes: readonly TreeNode[] };
   readonly env: unknown;
   readonly ticks: number;
+  /** Asks the run loop for a tick at once. Unlike a context, a tree may be kept. */
+  wake(): void;
   /** A node's inputs as they stand now. One that has no value is `undefined`. */
   inputsOf(node: TreeNode): Record<string, unknown>;
 }
@@ -45,7 +47,7 @@ export interface Context<P extends Ports = Ports, State = unknown, Memory = unkn
   readonly random: () => number;
   /** Tells the tree's `onReport` of trouble that changes no result. */
   readonly report: (message: string) => void;
-  /** Why the node is being halted; set within `onHalted` and the cleanups that follow it. */
+  /** Why the node is being halted; set within `onHalted` and what `defer` runs after it. */
   readonly haltCause: HaltCause | undefined;
 }
 
@@ -86,6 +88,8 @@ export interface ParentContext<P extends Ports = Ports, State = unknown, Memory 
 export interface TickOptions {
   /** The siblings to halt just before a long-running action starts in this child: all later ones, or these. */
   readonly displaces?: "later" | readonly number[];
+  /** The child is a cleanup: it waits for wind-downs however long they take, and a `halt()` within it does not cut it. */
+  readonly cleanup?: boolean;
 }
 
 /** A parent's children, by index. A decorator's only child is the default. */
@@ -96,4 +100,6 @@ export interface Children {
   status(index?: number): Status;
   /** Halts the child if it is RUNNING, and makes it IDLE. `cause` is what observers are told. */
   reset(index?: number, cause?: "timeout"): void;
+  /** Ends a child whose time is up. Gives its result if work that had ended before `deadline` makes one, or halts it. */
+  expire(index: number, deadline: number): TickResult | undefined;
 }

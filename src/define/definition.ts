@@ -44,6 +44,12 @@ export interface Behavior {
   /** Takes the place of the halt in a pause. */
   readonly onPaused?: Callback;
   readonly cleanupChild?: Callback;
+  readonly lastTickChild?: Callback;
+  readonly waitsFor?: Callback;
+  readonly settledAt?: Callback;
+  /** Its work ends through `settle`. */
+  readonly settles?: boolean;
+  readonly forgetsOnHalt?: boolean;
   /** Its work is another tree, whose actions displace and wait in its place. */
   readonly hosts?: boolean;
   readonly preempts?: boolean;

@@ -26,6 +26,17 @@ export class LogicError extends NodeError {
   override readonly name: string = "LogicError";
 }
 
+/** For a wind-down to reject with when work refuses to stop, but will end by itself. Actions fail until then. */
+export class StopRefused extends Error {
+  override readonly name = "StopRefused";
+  readonly ended: PromiseLike<unknown>;
+
+  constructor(message: string, ended: PromiseLike<unknown>) {
+    super(message);
+    this.ended = ended;
+  }
+}
+
 /** A snapshot cannot be taken or restored. */
 export class SnapshotError extends Error {
   override readonly name = "SnapshotError";

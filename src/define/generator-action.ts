@@ -1,7 +1,7 @@
 import type { Ports } from "../blackboard/ports.ts";
 import { STATUSES } from "../model/status.ts";
 import { outcomeCode, wrongAnswer } from "./answers.ts";
-import { checkSpec } from "./check-spec.ts";
+import { ACTION_CALLBACKS, checkSpec } from "./check-spec.ts";
 import type { ActionContext, WorkContext } from "./context.ts";
 import { type Behavior, define, type LeafDefinition } from "./definition.ts";
 import { LogicError } from "./errors.ts";
@@ -41,11 +41,12 @@ export function generatorAction<P extends Ports = NoPorts, Env = unknown, State 
   id: string,
   spec: GeneratorActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "run");
+  checkSpec(id, spec, ["run"], ACTION_CALLBACKS);
   const { run, onHalted } = spec;
   const behavior: Behavior = {
     ...spec,
     outlastsStart: true,
+    settles: true,
     onStart(activation: WorkContext, env: Env) {
       const steps = run(activation as never, env);
       if (typeof steps?.[Symbol.iterator] !== "function") {

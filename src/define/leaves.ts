@@ -1,6 +1,6 @@
 import type { Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
-import { checkSpec } from "./check-spec.ts";
+import { ACTION_CALLBACKS, checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ActionContext, Context } from "./context.ts";
 import { define, type LeafDefinition } from "./definition.ts";
 
@@ -20,6 +20,8 @@ export interface NodeSpec<P extends Ports, State, Memory> {
   readonly state?: () => State;
   /** Makes the `memory` that outlasts activations. */
   readonly memory?: () => Memory;
+  /** `tree.halt()` clears that too, even while the node is not running. */
+  readonly forgetsOnHalt?: boolean;
   /** `false`: nobody waits for the work that this node leaves behind. */
   readonly windDown?: boolean;
   /** How long that work may take, in place of the tree's `windDownMs`. */
@@ -29,6 +31,8 @@ export interface NodeSpec<P extends Ports, State, Memory> {
 /** What `condition` takes. */
 export interface ConditionSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
   readonly tick: (context: Context<P, State, Memory>, env: Env) => Result | boolean;
+  /** Says why there can be no answer yet, if so. The condition is then RUNNING, and `tick` is not called. */
+  readonly waitsFor?: (context: Context<P, State, Memory>, env: Env) => string | undefined;
 }
 
 /** What `syncAction` takes. */
@@ -55,6 +59,8 @@ export interface StatefulActionSpec<P extends Ports, Env, State, Memory>
   extends Omit<ActionSpec<P, Env, State, Memory>, "onInterrupted"> {
   readonly onStart: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
   readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
+  /** The tree's time at which the work ended, if it has. A halt then takes the result of `onRunning`, not to lose it. */
+  readonly settledAt?: (context: ActionContext<P, State, Memory>, env: Env) => number | undefined;
   /** The displaced branch is always halted first, even if this action has declined before. */
   readonly preempts?: boolean;
   /** `onStart` always gives RUNNING, so the action is never tried first. */
@@ -73,7 +79,7 @@ export function condition<P extends Ports = NoPorts, Env = unknown, State = unde
   id: string,
   spec: ConditionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "tick");
+  checkSpec(id, spec, ["tick"], [...NODE_CALLBACKS, "waitsFor"]);
   return define(id, "condition", spec);
 }
 
@@ -82,7 +88,7 @@ export function syncAction<P extends Ports = NoPorts, Env = unknown, State = und
   id: string,
   spec: SyncActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "tick");
+  checkSpec(id, spec, ["tick"], NODE_CALLBACKS);
   return define(id, "syncAction", spec);
 }
 
@@ -91,6 +97,6 @@ export function statefulAction<P extends Ports = NoPorts, Env = unknown, State =
   id: string,
   spec: StatefulActionSpec<P, Env, State, Memory>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "onStart", "onRunning");
+  checkSpec(id, spec, ["onStart", "onRunning"], [...ACTION_CALLBACKS, "settledAt"]);
   return define(id, "action", { ...spec, tick: spec.onRunning });
 }

@@ -1,6 +1,6 @@
 import type { Inputs, Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
-import { checkSpec } from "./check-spec.ts";
+import { checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ParentContext } from "./context.ts";
 import { define, type Element, type ParentDefinition } from "./definition.ts";
 import type { NodeSpec, NoPorts } from "./leaves.ts";
@@ -35,8 +35,13 @@ export interface ControlSpec<P extends Ports, Env, State, Memory> extends Decora
    * its inputs, their statuses and how many were SKIPPED. That lets `verify` merge more states; the engine ignores it.
    */
   readonly sweeps?: boolean;
-  /** The index of a child that gets one tick on a halt, other than by a pause, unless it has already begun. */
-  readonly cleanupChild?: (context: ParentContext<P, State, Memory>, env: Env) => number | undefined;
+  /** Asked in a halt: the children that must still run to their results, in order. Tick them with `cleanup: true`. */
+  readonly cleanupChild?: (
+    context: ParentContext<P, State, Memory>,
+    env: Env,
+  ) => number | readonly number[] | undefined;
+  /** Asked in a halt: a child that gets one tick within it and is then halted too, unless it has already begun. */
+  readonly lastTickChild?: (context: ParentContext<P, State, Memory>, env: Env) => number | undefined;
 }
 
 /** A control with no callback: it ticks its children in order until one ends the series. */
@@ -92,13 +97,21 @@ export interface MappingSpec {
   readonly results: { readonly SUCCESS?: Result; readonly FAILURE?: Result };
 }
 
+const POLICY_CALLBACKS = [...NODE_CALLBACKS, "onHalted", "check", "counts"];
+
 /** Defines a policy over several children. */
 export function control<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
   id: string,
   spec: ControlSpec<P, Env, State, Memory> | SeriesSpec | BranchSpec | QuorumSpec<P>,
 ): ParentDefinition<P, Env> {
   const callback = ["next", "quorum"].find((name) => name in Object(spec)) ?? "tick";
-  checkSpec(id, spec, ...(spec && "proceedOn" in spec ? [] : [callback]));
+  const required = spec && "proceedOn" in spec ? [] : [callback];
+  checkSpec(
+    id,
+    spec,
+    required,
+    required[0] === "tick" ? [...POLICY_CALLBACKS, "cleanupChild", "lastTickChild"] : ["check"],
+  );
   return define(id, "control", "quorum" in spec ? { ...spec, concurrent: true } : spec);
 }
 
@@ -107,6 +120,7 @@ export function decorator<P extends Ports = NoPorts, Env = unknown, State = unde
   id: string,
   spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec | LoopSpec<P>,
 ): ParentDefinition<P, Env, readonly [Element<never>]> {
-  checkSpec(id, spec, ...(spec && "results" in spec ? [] : [spec && "repeatOn" in spec ? "rounds" : "tick"]));
+  const required = spec && "results" in spec ? [] : [spec && "repeatOn" in spec ? "rounds" : "tick"];
+  checkSpec(id, spec, required, required[0] === "tick" ? POLICY_CALLBACKS : ["check"]);
   return define(id, "decorator", "results" in spec ? { ...spec, proceedOn: "SUCCESS" } : spec);
 }

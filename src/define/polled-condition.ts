@@ -13,7 +13,7 @@ export interface PolledConditionSpec<P extends Ports, Env> {
   readonly description?: string;
   /** Asks the source. `signal` aborts when the answer would come too late, or the inputs have changed. */
   readonly poll: (request: { inputs: Inputs<P>; signal: AbortSignal }, env: Env) => PromiseLike<boolean>;
-  /** An answer counts for this long after it was asked for. Without one, the condition is FAILURE. */
+  /** An answer counts for this long after it was asked for. Without one, the condition is RUNNING. */
   readonly maxAgeMs: number;
   /** The time from one question to the next, while the node is ticked; a third of `maxAgeMs` unless given. */
   readonly intervalMs?: number;
@@ -21,7 +21,7 @@ export interface PolledConditionSpec<P extends Ports, Env> {
 
 /** A condition's context, with the parts of its tree that outlast the call. */
 interface Frame extends Context {
-  readonly engine: { readonly services: { readonly unheldClock: Clock }; wake(): void };
+  readonly engine: { readonly services: { readonly unheldClock: Clock } };
 }
 
 interface Polling {
@@ -47,13 +47,13 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   id: string,
   spec: PolledConditionSpec<P, Env>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "poll");
+  checkSpec(id, spec, ["poll"]);
   const { poll, maxAgeMs, intervalMs = maxAgeMs / 3 } = spec;
   if (!(maxAgeMs > 0 && intervalMs > 0)) throw new RangeError(`${id} needs a maxAgeMs and an intervalMs above 0.`);
   // Found by the node's memory but not part of it, so that a reset or a restored snapshot starts with no answer.
   const pollings = new WeakMap<object, Polling>();
 
-  async function ask({ engine }: Frame, polling: Polling, env: Env): Promise<void> {
+  async function ask({ engine, tree }: Frame, polling: Polling, env: Env): Promise<void> {
     const request = new AbortController();
     const { askedAt } = polling;
     polling.request = request;
@@ -71,10 +71,10 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     cancelLimit();
     if (request.signal.aborted) return;
     Object.assign(polling, reply, { request: undefined });
-    engine.wake();
+    tree.wake();
   }
 
-  function tick(frame: Frame, env: Env): unknown {
+  function waitsFor(frame: Frame, env: Env): string | undefined {
     // The clock's time, not the tree's: an answer grows old during a pause too, though not at a breakpoint.
     const now = frame.engine.services.unheldClock.now();
     const inputs = { ...frame.inputs };
@@ -94,11 +94,12 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
     const { answer, error } = polling;
     const staleAt = (answer?.askedAt ?? -Infinity) + maxAgeMs;
     frame.reached(frame.now - now + Math.min(nextQuestion(polling), now < staleAt ? staleAt : Infinity));
-    if (answer !== undefined && now < staleAt) return answer.value;
+    if (answer !== undefined && now < staleAt) return undefined;
     const problem = answer === undefined ? "there is no answer yet" : `the last answer is older than ${maxAgeMs} ms`;
-    return frame.fail(error === undefined ? problem : `${problem}: ${error}`);
+    return error === undefined ? problem : `${problem}: ${error}`;
   }
 
-  const behavior: Behavior = { ports: spec.ports, description: spec.description, memory: () => ({}), tick };
+  const tick = ({ memory }: Context): unknown => pollings.get(memory as object)?.answer?.value;
+  const behavior: Behavior = { ports: spec.ports, description: spec.description, memory: () => ({}), waitsFor, tick };
   return define(id, "condition", behavior);
 }

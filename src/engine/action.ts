@@ -8,9 +8,9 @@ import { stopWork } from "./halt.ts";
 import { BY_RESTART, haltCode } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { displace, HALT_ALL, HALT_UNLESS_TRIED, noteStart, ONLY_LOOK } from "./preemption.ts";
-import { CLEANING_UP, MAY_WAIT, PAUSING, type TreeState } from "./tree-state.ts";
+import { FROZEN, LAST_TICK, MAY_WAIT, PAUSING, type TreeState } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
-import { obstacle } from "./wind-down.ts";
+import { mustWaitForWindDown, whyNotWait } from "./wind-down.ts";
 import { markRunning, SUSPENDED } from "./word.ts";
 
 /** Starts a long-running action. One that must wait for that is RUNNING without an activation. */
@@ -27,7 +27,7 @@ export const startAction = (tree: TreeState, node: NodeRecord): Code => {
     if (reason !== undefined) return giveVerdict(tree, node, FAILURE, reason);
     triedFirst = node.hosts === false && displace(tree, node, HALT_UNLESS_TRIED);
     markRunning(tree, node);
-    if ((tree.mode & (MAY_WAIT | PAUSING)) !== 0 && mustWait(tree, node, triedFirst))
+    if ((tree.mode & (MAY_WAIT | PAUSING | FROZEN)) !== 0 && mustWait(tree, node, triedFirst))
       return setVerdict(tree, node, RUNNING);
     if (node.hosts === false && node.preempts === false) noteStart(tree, node);
   }
@@ -52,15 +52,14 @@ function takeBack(tree: TreeState, node: NodeRecord): Code {
 function whyNotStart(tree: TreeState, node: NodeRecord, frame: Frame | undefined, state: unknown): string | undefined {
   const refusal = frame?.missingInput() ?? (node.canStart && askCanStart(new Activation(tree, node, frame, state)));
   if (refusal !== undefined || (tree.mode & MAY_WAIT) === 0 || node.hosts) return refusal;
-  const slow = obstacle(tree, node, "overdue");
-  if (slow === undefined || displace(tree, node, ONLY_LOOK)) return undefined;
-  return `it cannot start while ${slow.node.path} is still winding down, past its ${slow.limitMs} ms`;
+  const reason = whyNotWait(tree, node);
+  return reason === undefined || displace(tree, node, ONLY_LOOK) ? undefined : reason;
 }
 
-/** No action starts in the rest of a tick in which the tree was paused, unless it is a cleanup. */
+/** No action starts in the rest of a tick in which the tree was paused, unless a halt gives it its one tick. */
 function mustWait(tree: TreeState, node: NodeRecord, triedFirst: boolean): boolean {
-  if ((tree.mode & (PAUSING | CLEANING_UP)) === PAUSING) return true;
-  return !triedFirst && !node.hosts && obstacle(tree, node, "inTime") !== undefined;
+  if ((tree.mode & (PAUSING | LAST_TICK)) === PAUSING || (tree.mode & FROZEN) !== 0) return true;
+  return !triedFirst && !node.hosts && mustWaitForWindDown(tree, node);
 }
 
 /** Why the action declines, if it does. */

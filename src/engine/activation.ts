@@ -15,6 +15,8 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   state: unknown;
   ended = false;
   settlement: Settlement | undefined = undefined;
+  /** The tree's time when the work ended with an answer. */
+  settledAt = Infinity;
   reason: BaseContext["reason"] = undefined;
   cleanups: BaseContext["cleanups"] = undefined;
   work: unknown = undefined;
@@ -68,7 +70,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   }
 
   windDown(leftover: unknown): void {
-    trackWindDown(this.engine, this.node, leftover);
+    trackWindDown(this.engine, this.node, leftover, true);
   }
 
   reportUntakenError(settlement: Settlement): void {
@@ -80,12 +82,14 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
 
   private abortSignal(controller: AbortController): void {
     const cause = this.haltCause;
-    controller.abort(new DOMException(`${this.name} was halted${cause ? `: ${cause.message}` : ""}`, "AbortError"));
+    const error = new Error(`${this.name} was halted${cause ? `: ${cause.message}` : ""}`);
+    controller.abort(Object.assign(error, { name: "AbortError" }));
   }
 
   settle(settlement: Settlement): void {
-    if (this.ended) return;
-    this.settlement ??= settlement;
+    if (this.ended || this.settlement !== undefined) return;
+    this.settlement = settlement;
+    if ("answer" in settlement) this.settledAt = this.engine.now();
     this.engine.wake();
   }
 
@@ -138,7 +142,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   protected override addCleanup(cleanup: () => unknown): void {
     if (!this.ended) super.addCleanup(cleanup);
     // What is taken after the end, as when an await outlives a halt, is released at once.
-    else this.windDown((async () => cleanup())());
+    else trackWindDown(this.engine, this.node, (async () => cleanup())(), this.settlement === undefined);
   }
 }
 
@@ -149,8 +153,15 @@ export function forEachPendingOutput(tree: TreeState, visit: (slot: number, valu
   }
 }
 
-export function landPendingOutputs(tree: TreeState): void {
+/** Lands those of all activations, or of `only` one. */
+export function landPendingOutputs(tree: TreeState, only?: Activation): void {
+  const { services } = tree;
+  if (only !== undefined) {
+    for (const [slot, value] of services.pendingOutputs?.get(only) ?? []) tree.write(slot, value);
+    services.pendingOutputs?.delete(only);
+    return;
+  }
   forEachPendingOutput(tree, (slot, value) => tree.write(slot, value));
-  tree.services.pendingOutputs = undefined;
+  services.pendingOutputs = undefined;
   tree.mode &= ~OUTPUTS_PENDING;
 }

@@ -2,7 +2,7 @@ import type { Context, TreeView } from "../define/context.ts";
 import type { HaltCause } from "../define/tree-node.ts";
 import { haltCause, NO_HALT } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { NOTED, type TreeState } from "./tree-state.ts";
+import { NOTED, type TreeState, ticking } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
 
 export const NO_PORTS = Object.freeze({});
@@ -110,7 +110,8 @@ export abstract class BaseContext implements Context {
   /** Runs the cleanups, last first. */
   release(node: NodeRecord): void {
     for (let cleanup = this.cleanups?.pop(); cleanup !== undefined; cleanup = this.cleanups?.pop()) {
-      trackWindDown(this.engine, node, this.engine.attempt(node, call, cleanup, undefined));
+      const isStop = this.engine.haltCode !== NO_HALT;
+      trackWindDown(this.engine, node, this.engine.attempt(node, call, cleanup, undefined), isStop);
     }
     this.cleanups = undefined;
   }
@@ -151,23 +152,39 @@ export function usedTooLate(who: string): Error {
   );
 }
 
-/** The one context of all of a tree's instant nodes that have no ports, state or memory. */
+/** The context of an instant node that has no ports, state or memory. All trees share it, so that they stay small. */
 export class SharedContext extends BaseContext {
-  readonly engine: TreeState;
-  reason: BaseContext["reason"] = undefined;
-  cleanups: BaseContext["cleanups"] = undefined;
+  private readonly node: NodeRecord;
 
-  constructor(tree: TreeState) {
+  constructor(node: NodeRecord) {
     super();
-    this.engine = tree;
+    this.node = node;
+  }
+
+  get engine(): TreeState {
+    const { tree } = ticking;
+    if (tree === undefined || tree.records[tree.current] !== this.node) throw usedTooLate(this.node.path);
+    return tree;
   }
 
   owner(): NodeRecord {
-    const node = this.engine.records[this.engine.current];
-    if (node === undefined || node.frameSlot >= 0 || node.activationSlot >= 0) {
-      throw usedTooLate("a condition or a sync action");
-    }
-    return node;
+    return this.engine && this.node;
+  }
+
+  get reason(): BaseContext["reason"] {
+    return this.engine.services.notes.reason;
+  }
+
+  set reason(reason) {
+    this.engine.services.notes.reason = reason;
+  }
+
+  get cleanups(): BaseContext["cleanups"] {
+    return this.engine.services.notes.cleanups;
+  }
+
+  set cleanups(cleanups) {
+    this.engine.services.notes.cleanups = cleanups;
   }
 
   get inputs(): Context["inputs"] {

@@ -1,13 +1,15 @@
 import type { Children, TickOptions } from "../define/context.ts";
 import { LogicError } from "../define/errors.ts";
 import type { Code, Status, TickResult } from "../model/status.ts";
-import { FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS, statusName } from "../model/status.ts";
+import { codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS, statusName } from "../model/status.ts";
+import { tickAsCleanup } from "./cleanup.ts";
 import { haltNode, resetNode } from "./halt.ts";
-import { BY_RESULT, BY_TIMEOUT, haltCode } from "./halt-cause.ts";
+import { BY_RESULT, BY_TIMEOUT, haltCode, NO_HALT } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
 import type { ParentFrame } from "./parent-frame.ts";
+import { finishSettled } from "./settled-work.ts";
 import { tickNode } from "./tick.ts";
-import { STOPPING, type TreeState } from "./tree-state.ts";
+import { FROZEN, STOPPING, type TreeState } from "./tree-state.ts";
 import { REACHED, STATUS_BITS } from "./word.ts";
 
 /** How a control or a decorator reaches its children. It keeps all that the laws need to know of them. */
@@ -30,6 +32,8 @@ export class ChildList implements Children {
   branch = 0;
   /** The child that was last ticked in this activation. */
   lastTicked = -1;
+  /** That tick has not returned. After an error or a halt, it was cut short. */
+  isTicking = false;
   /** A tick has passed the parent by, and this child gave `earlyAnswer`. The parent has yet to ask for that. */
   early = -1;
   private earlyAnswer: Code = IDLE;
@@ -45,19 +49,40 @@ export class ChildList implements Children {
     const { engine: tree, node } = this;
     let status = this.earlyAnswer;
     if (index === this.early && index >= 0) this.early = -1;
-    else {
+    else if (this.early >= 0 && (tree.mode & FROZEN) !== 0 && codeOf(this.status(index)) > RUNNING) {
+      // A child that cannot be asked again has its last answer, so that the result of settled work gets through.
+      status = codeOf(this.status(index));
+    } else {
       this.checkAccess(index);
       this.displaces = options === undefined ? undefined : options.displaces;
       this.lastTicked = index;
       if (this.lastRunning >= 0 && index !== this.firstRunning) this.isTangled = true;
+      this.isTicking = true;
       try {
-        status = tickNode(tree, node.children[index]);
+        const child = node.children[index];
+        status = options?.cleanup === true ? tickAsCleanup(tree, child) : tickNode(tree, child);
       } catch (thrown) {
         // Recorded here, so that a control that catches it cannot go on as if nothing had happened.
         throw tree.catchThrow(thrown);
       }
+      this.isTicking = false;
       tree.current = node.index;
     }
+    return this.hear(index, status);
+  }
+
+  expire(index: number, deadline: number): TickResult | undefined {
+    const { engine: tree, node } = this;
+    this.checkAccess(index);
+    const status = index === this.early ? RUNNING : finishSettled(tree, node.children[index], deadline, NO_HALT);
+    tree.current = node.index;
+    tree.stopIfAsked();
+    if (status !== RUNNING) return this.hear(index, status);
+    this.reset(index, "timeout");
+    return undefined;
+  }
+
+  private hear(index: number, status: Code): TickResult {
     if (status === SKIPPED) return "SKIPPED";
     this.heard = true;
     if (status === SUCCESS) return "SUCCESS";

@@ -3,11 +3,12 @@ import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
 import { frameOf } from "./frame.ts";
 import { NO_HALT } from "./halt-cause.ts";
+import { endHold } from "./hold.ts";
 import { ACTION, type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { PROBED, type TreeState } from "./tree-state.ts";
+import { HOLDING, PROBED, SIFTED, type TreeState } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
-import { STATUS_BITS, SUSPENDED, statusOf } from "./word.ts";
+import { STATUS_BITS, statusOf, WAS_HALTED } from "./word.ts";
 
 // Nothing here throws: what a callback throws is recorded in the tree, so that the other halts still happen.
 
@@ -26,7 +27,7 @@ export const resetChildren = (tree: TreeState, { children, firstChildSlot }: Nod
     const status = words[firstChildSlot + index] & STATUS_BITS;
     if (status === RUNNING) haltNode(tree, children[index], code);
     else {
-      if (status !== IDLE) words[firstChildSlot + index] = IDLE;
+      words[firstChildSlot + index] = IDLE;
       if (tree.journal !== undefined) tree.journal.reset(children[index], code);
     }
   }
@@ -34,10 +35,13 @@ export const resetChildren = (tree: TreeState, { children, firstChildSlot }: Nod
 
 /** Halts a RUNNING node, children first. */
 export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void => {
-  const { words } = tree;
+  const { words, mode } = tree;
   const { form, slot } = node;
-  // A pause has halted such an action already.
-  const wasPaused = form === ACTION && (words[slot] & SUSPENDED) !== 0;
+  if (((mode & HOLDING) !== 0 && endHold(tree, node)) || (node.maySettle === true && (mode & SIFTED) === 0)) {
+    siftAndReset(tree, node, code);
+    return;
+  }
+  const wasPaused = form === ACTION && (words[slot] & WAS_HALTED) !== 0;
   if (form === ACTION) stopWork(tree, node, code);
   else if (form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
   else resetChildren(tree, node, code);
@@ -45,6 +49,17 @@ export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void 
   words[slot] = IDLE;
   if (tree.journal !== undefined) tree.journal.reset(node, code);
 };
+
+/** Finishes the work in `node` that has settled, and halts the rest. The halt's cause stays the tree's verdict. */
+function siftAndReset(tree: TreeState, node: NodeRecord, code: number): void {
+  const { verdict, reason, mode } = tree;
+  tree.program.finishSettled(tree, node, Infinity, code);
+  tree.verdict = verdict;
+  tree.reason = reason;
+  tree.mode |= SIFTED;
+  resetNode(tree, node, code);
+  tree.mode &= ~SIFTED | mode;
+}
 
 /** Stops the work of an action, unless it is waiting to start. The node stays RUNNING. */
 export const stopWork = (tree: TreeState, node: NodeRecord, code: number): void => {
@@ -64,7 +79,7 @@ export const stopWork = (tree: TreeState, node: NodeRecord, code: number): void 
 export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext): void => {
   try {
     const leftover = node.onHalted === undefined ? undefined : tree.call(node.onHalted, context);
-    if (leftover !== undefined) trackWindDown(tree, node, leftover);
+    if (leftover !== undefined) trackWindDown(tree, node, leftover, true);
   } catch (thrown) {
     tree.blame(node, thrown);
   }

@@ -1,31 +1,41 @@
 import { type Code, FAILURE, IDLE, RUNNING } from "../model/status.ts";
 import { Activation, landPendingOutputs } from "./activation.ts";
+import { dropCleanups, tickCleanups } from "./cleanup.ts";
 import type { Frame } from "./frame.ts";
 import { haltNode, resetNode } from "./halt.ts";
 import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./halt-cause.ts";
 import { Excuser, Journal, type JournalReader } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
+import { settledAt } from "./settled-work.ts";
 import { tickNode } from "./tick.ts";
 import {
   BUSY,
   DUE,
   FAILED,
+  FROZEN,
+  HALT_ASKED,
   HAS_DEADLINES,
+  IN_CLEANUP,
   JOURNALED,
+  LAST_TICK,
   OUTPUTS_PENDING,
+  OWES_CLEANUPS,
   PAUSED,
   PAUSING,
+  RESETTING,
   STOPPING,
   TIMED,
   type TreeState,
+  ticking,
+  WINDING_DOWN,
 } from "./tree-state.ts";
-import { forgetOverdue } from "./wind-down.ts";
-import { SUSPENDED, statusOf } from "./word.ts";
+import { forgetOverdue, windDownsOf } from "./wind-down.ts";
+import { SUSPENDED, statusOf, WAS_HALTED } from "./word.ts";
 
 // What a caller can do to a whole tree: tick, halt, reset, pause, resume and follow it.
 
-/** `clockTime` is a reading of the tree's clock that the caller has just made. */
-export const tickTree = (tree: TreeState, clockTime?: number): Code => {
+/** `clockTime` is a reading of the tree's clock that the caller has just made. `walk` takes the place of the usual one. */
+export const tickTree = (tree: TreeState, clockTime?: number, walk?: () => Code): Code => {
   const { root, mode } = tree;
   if ((mode & (BUSY | PAUSED)) !== 0) {
     refuseIfBusy(tree, "tick");
@@ -35,14 +45,18 @@ export const tickTree = (tree: TreeState, clockTime?: number): Code => {
   tree.ticks++;
   tree.verdict = -1;
   if ((mode & (JOURNALED | OUTPUTS_PENDING | HAS_DEADLINES)) !== 0) beginTick(tree, clockTime);
+  const outer = ticking.tree;
+  ticking.tree = tree;
   let status = IDLE;
   try {
-    status = tickNode(tree, root);
+    if ((mode & OWES_CLEANUPS) !== 0 && walk === undefined) tickCleanups(tree);
+    status = walk === undefined ? tickNode(tree, root) : walk();
     if (status === FAILURE) tree.mode |= FAILED;
   } catch (thrown) {
     tree.catchThrow(thrown);
   }
-  if ((tree.mode & (JOURNALED | STOPPING | PAUSING | HAS_DEADLINES | DUE)) !== 0) return endTick(tree, status);
+  ticking.tree = outer;
+  if ((tree.mode & (JOURNALED | STOPPING | PAUSING | FROZEN | HAS_DEADLINES | DUE)) !== 0) return endTick(tree, status);
   tree.current = -1;
   tree.mode &= ~(BUSY | TIMED);
   return status;
@@ -79,6 +93,19 @@ function reviewDeadlines(tree: TreeState): void {
   if (count > 0) services.driver?.wakeAt(dueAt);
 }
 
+/** A tick in which only `work` is done. What the last real one has left, its failure and its deadlines, stays. */
+export function tickAside(tree: TreeState, work: () => void): void {
+  const { mode, verdict, reason } = tree;
+  try {
+    tickTree(tree, undefined, () => {
+      work();
+      return statusOf(tree, tree.root);
+    });
+  } finally {
+    Object.assign(tree, { mode: tree.mode | (mode & (FAILED | DUE)), verdict, reason });
+  }
+}
+
 export function refuseIfBusy(tree: TreeState, method: string): void {
   if ((tree.mode & BUSY) === 0) return;
   throw new Error(`${method}() was called within a tick or a halt of the same tree. Call it after that has returned.`);
@@ -94,7 +121,7 @@ const leave = (tree: TreeState, status: Code | undefined): Code => {
 
 const rest = (tree: TreeState, status: Code | undefined): void => {
   tree.current = -1;
-  tree.mode &= ~(BUSY | STOPPING | PAUSING | TIMED);
+  tree.mode &= ~(BUSY | STOPPING | PAUSING | FROZEN | TIMED);
   if (tree.journal !== undefined) tree.journal.rest(status);
 };
 
@@ -106,6 +133,8 @@ function stop(tree: TreeState, status: Code | undefined): Code {
   if (stopped) {
     const thrower = lazyServices?.fault?.node;
     resetNode(tree, root, haltCode(thrower === undefined ? BY_CALLER : BY_ERROR, thrower ?? root));
+    if ((tree.mode & RESETTING) !== 0) dropCleanups(tree);
+    forget(tree, tree.program.forgetful);
     if (status !== undefined) tree.mode &= ~FAILED;
     tree.journal?.drain();
   }
@@ -147,24 +176,41 @@ export function readJournal(tree: TreeState, make: (excuser: Excuser) => Journal
   };
 }
 
-export function haltTree(tree: TreeState): void {
+/** Within a cleanup the tick is only frozen, until that has returned: see `tickAsCleanup`. */
+export function haltTree(tree: TreeState, isInCleanup = false): void {
   const guest = tree.lazyServices?.guest;
-  if (guest !== undefined) haltTree(guest);
-  interrupt(tree, STOPPING);
+  const freezes = isInCleanup || (tree.mode & (IN_CLEANUP | LAST_TICK)) === IN_CLEANUP;
+  if (guest !== undefined) haltTree(guest, freezes);
+  if (freezes) tree.mode |= isInCleanup ? FROZEN : FROZEN | HALT_ASKED;
+  else interrupt(tree, STOPPING);
+}
+
+function forget(tree: TreeState, nodes: readonly NodeRecord[]): void {
+  for (const node of nodes) {
+    const frame = tree.frames[node.frameSlot] as Frame | undefined;
+    if (frame !== undefined && statusOf(tree, node) !== RUNNING) frame.memory = node.behavior.memory?.();
+  }
+}
+
+/** Halts the tree and its cleanups. */
+export function haltAll(tree: TreeState): void {
+  tree.mode |= RESETTING;
+  try {
+    haltTree(tree);
+  } finally {
+    tree.mode &= ~RESETTING;
+  }
 }
 
 export function resetTree(tree: TreeState): void {
   refuseIfBusy(tree, "reset");
   try {
-    haltTree(tree);
+    haltAll(tree);
   } finally {
     tree.mode &= ~FAILED;
-    forgetOverdue(tree);
+    if ((tree.mode & WINDING_DOWN) !== 0) forgetOverdue(windDownsOf(tree));
     resumeTree(tree);
-    for (const { frameSlot, behavior } of tree.records) {
-      const frame = tree.frames[frameSlot] as Frame | undefined;
-      if (frame !== undefined) frame.memory = behavior.memory?.();
-    }
+    forget(tree, tree.records);
   }
 }
 
@@ -194,10 +240,14 @@ function suspendActions(tree: TreeState): void {
     // Work that has ended keeps its result for the next tick, but must let go of what it holds now.
     if (activation.settlement !== undefined) activation.end();
     else if (onPaused !== undefined) tree.attempt(node, onPaused, activation, tree.env);
-    else if (onInterrupted !== "continue") {
+    else if (onInterrupted !== "continue" && settledAt(activation, Infinity) === Infinity) {
       haltNode(tree, node, haltCode(BY_PAUSE, node));
       suspend(tree, node, "a pause");
+      tree.words[node.slot] |= WAS_HALTED;
     }
+  }
+  for (const cleanup of tree.services.windDowns?.cleanups.slice() ?? []) {
+    if (cleanup.tree !== tree) tree.attempt(tree.root, pauseTree, cleanup.tree, undefined);
   }
   tree.journal?.drain();
 }

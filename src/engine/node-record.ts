@@ -7,6 +7,7 @@ import type { Behavior, Callback, Definition, NodeKind } from "../define/definit
 import type { HaltCause, TreeNode } from "../define/tree-node.ts";
 import { type NodeDescription, nameOf } from "../model/description.ts";
 import type { SourcePosition } from "../model/source.ts";
+import type { BaseContext } from "./base-context.ts";
 import type { PortViews } from "./port-views.ts";
 
 /** One port of one node, resolved. */
@@ -71,6 +72,8 @@ export class NodeRecord implements TreeNode {
   /** Where a tree keeps this node's frame, and this action's activation; or -1. */
   frameSlot = -1;
   activationSlot = -1;
+  /** The context of an instant node that has no frame. */
+  context: BaseContext | undefined = undefined;
   /** Of an instant leaf: the result after which its series goes straight on to another such, and that one. */
   flowsOn = -1;
   nextLeaf: NodeRecord = this;
@@ -112,6 +115,8 @@ export class NodeRecord implements TreeNode {
   readonly reactive: boolean = false;
   /** An action with no `canStart`, and nothing to displace. */
   startsFreely = false;
+  /** It is, or has below it, an action whose work may end between two ticks. */
+  maySettle = false;
   /** No input of it depends on an entry. */
   hasFixedInputs = true;
   /** The inputs that it cannot start without, other than those with a literal. */

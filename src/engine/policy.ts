@@ -1,22 +1,16 @@
 import { tickCode } from "../define/answers.ts";
 import type { ParentContext } from "../define/context.ts";
-import type { Callback } from "../define/definition.ts";
+import type { HaltCause } from "../define/tree-node.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SKIPPED } from "../model/status.ts";
 import { ChildList } from "./child-list.ts";
+import { owesCleanup, waitForOwnCleanup } from "./cleanup.ts";
 import { callOnHalted, resetChildren } from "./halt.ts";
-import { BY_RESULT, haltCode, NO_HALT } from "./halt-cause.ts";
-import { ACTION, type NodeRecord } from "./node-record.ts";
+import { BY_RESULT, haltCause, haltCode, NO_HALT } from "./halt-cause.ts";
+import { haltAllButCleanups, haltWithLastTick } from "./halt-children.ts";
 import { ParentFrame } from "./parent-frame.ts";
-import { tickNode } from "./tick.ts";
-import { CLEANING_UP, HAS_DEADLINES, NOTED, STOPPING, type TreeState } from "./tree-state.ts";
+import { HAS_DEADLINES } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS, statusOf } from "./word.ts";
-
-function holdsWaitingAction(tree: TreeState, node: NodeRecord): boolean {
-  if (statusOf(tree, node) !== RUNNING) return false;
-  if (node.form !== ACTION) return node.children.some((child) => holdsWaitingAction(tree, child));
-  return tree.frames[node.activationSlot] === undefined;
-}
 
 /** The context of a control or a decorator that has a `tick` of its own. It keeps the laws whatever that policy does. */
 export class PolicyFrame extends ParentFrame implements ParentContext {
@@ -32,6 +26,8 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
 
   enter(word: number): number {
     if ((word & STATUS_BITS) !== RUNNING) {
+      if (this.node.behavior.cleanupChild !== undefined && owesCleanup(this.engine, this.node))
+        return ~waitForOwnCleanup(this.engine, this.node);
       markRunning(this.engine, this.node);
       this.takeInputs(word);
       this.failedVerdict = -1;
@@ -61,18 +57,20 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     this.repeated = repeated;
     this.active = true;
     this.turn = children.lastTicked = -1;
+    children.isTicking = false;
     children.clearRunning();
   }
 
-  /** Halts its children and then itself. A cleanup gets its tick between the two. */
+  /** Halts its children and then itself. */
   halt(code: number): void {
     const { engine: tree, node, children } = this;
-    children.isOpen = false;
+    const { cleanupChild, lastTickChild } = node.behavior;
     children.early = -1;
-    const cleanup = node.behavior.cleanupChild && this.active ? this.owedCleanup(code) : undefined;
-    resetChildren(tree, node, code);
+    if (this.active && cleanupChild !== undefined) haltAllButCleanups(this, code);
+    else if (this.active && lastTickChild !== undefined) haltWithLastTick(this, code);
+    else resetChildren(tree, node, code);
+    children.isOpen = false;
     if (!this.active) return;
-    if (cleanup !== undefined) this.cleanUp(cleanup, code);
     tree.current = node.index;
     tree.haltCode = code;
     callOnHalted(tree, node, this);
@@ -121,41 +119,16 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     this.deadline = Infinity;
   }
 
-  /**
-   * The child that is owed a cleanup tick once the others are halted, if any. A cleanup that has begun is owed none;
-   * but one that is held up by a wind-down gets its tick now, while it still has its place.
-   */
-  private owedCleanup(code: number): number | undefined {
-    const { engine: tree, node, children } = this;
-    tree.haltCode = code;
-    const index = tree.attempt(node, node.behavior.cleanupChild as Callback, this, tree.env);
-    tree.haltCode = NO_HALT;
-    if (typeof index !== "number") return undefined;
-    const child = node.children[index];
-    if (child === undefined || (children.lastTicked !== index && statusOf(tree, child) !== RUNNING)) return index;
-    if (holdsWaitingAction(tree, child)) this.cleanUp(index, code);
-    return undefined;
-  }
-
-  /** Gives a child one tick, whatever is ending the tick around it, and then halts it. */
-  private cleanUp(index: number, code: number): void {
-    const { engine: tree, node, children } = this;
-    const { mode, verdict, reason } = tree;
-    tree.mode = (mode & ~(STOPPING | NOTED)) | CLEANING_UP;
-    try {
-      tickNode(tree, children.child(index));
-    } catch (thrown) {
-      tree.catchThrow(thrown);
-    }
-    tree.mode = (tree.mode & ~CLEANING_UP) | (mode & (STOPPING | CLEANING_UP));
-    tree.verdict = verdict;
-    tree.reason = reason;
-    resetChildren(tree, node, code);
+  /** It is set in `tick` too, when settled work gives the node a last result before a halt. */
+  override get haltCause(): HaltCause | undefined {
+    const code = this.engine.lazyServices?.finishing?.haltCode ?? NO_HALT;
+    return code === NO_HALT ? super.haltCause : haltCause(this.engine, code);
   }
 
   /** A child that answered while the tick passed this node by was in time. */
   protected override hasReached(time: number): boolean {
-    return (this.children.early < 0 || time < this.engine.services.dueAt) && super.hasReached(time);
+    const { dueAt, finishing } = this.engine.services;
+    return (this.children.early < 0 || time < dueAt || finishing !== undefined) && super.hasReached(time);
   }
 
   protected override askForTime(time: number): void {

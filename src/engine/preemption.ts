@@ -5,7 +5,8 @@ import { haltNode } from "./halt.ts";
 import { BY_PREEMPTION, haltCode } from "./halt-cause.ts";
 import { type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { CLEANING_UP, HOSTED, START_FIRST, type TreeState } from "./tree-state.ts";
+import { HOSTED, IN_CLEANUP, LAST_TICK, START_FIRST, type TreeState } from "./tree-state.ts";
+import { windDownsOf } from "./wind-down.ts";
 import { PLACE_SHIFT, statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
@@ -26,9 +27,12 @@ export const noteStart = (tree: TreeState, action: NodeRecord): void => {
  * tree. Returns whether it left one running because the action is tried first.
  */
 export const displace = (tree: TreeState, action: NodeRecord, manner: number): boolean => {
-  if ((tree.mode & (START_FIRST | CLEANING_UP)) !== 0) return false;
+  if ((tree.mode & (START_FIRST | LAST_TICK)) !== 0) return false;
+  // A cleanup whose parent was halted displaces nothing outside itself.
+  const cleaning = (tree.mode & IN_CLEANUP) === 0 ? undefined : windDownsOf(tree).cleaning;
+  const boundary = cleaning?.tree === tree ? cleaning.node.index : -1;
   let triedFirst = false;
-  for (let contender = action.contender; contender !== undefined; ) {
+  for (let contender = action.contender; contender !== undefined && contender.index > boundary; ) {
     const parent = contender.parent as NodeRecord;
     if (parent.form === POLICY) {
       const { children } = frameOf(tree, parent) as PolicyFrame;
@@ -43,7 +47,7 @@ export const displace = (tree: TreeState, action: NodeRecord, manner: number): b
   }
   tree.current = action.index;
   tree.stopIfAsked();
-  return ((tree.mode & HOSTED) !== 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
+  return ((tree.mode & HOSTED) !== 0 && boundary < 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
 };
 
 function displaceOutside({ engine, node }: Activation, action: NodeRecord, manner: number): boolean {

@@ -2,14 +2,15 @@ import type { Store } from "../blackboard/store.ts";
 import type { Report } from "../define/report.ts";
 import type { Code } from "../model/status.ts";
 import { frameOf } from "./frame.ts";
+import { isHeld } from "./hold.ts";
 import type { Excuser, JournalReader } from "./journal.ts";
-import { flushJournal, readJournal } from "./lifecycle.ts";
+import { flushJournal, haltAll, readJournal } from "./lifecycle.ts";
 import { ACTION, LOOP, type NodeRecord } from "./node-record.ts";
 import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
-import { CLEANING_UP, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
 export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
@@ -33,8 +34,23 @@ export class Probe {
     return this.engine.records[this.engine.current];
   }
 
+  /** Whether the present node is ticked by a halt, or as a cleanup that one has left. */
   get isHalting(): boolean {
-    return (this.engine.mode & (CLEANING_UP | STOPPING)) !== 0;
+    return (this.engine.mode & (LAST_TICK | STOPPING)) !== 0 || !!this.engine.lazyServices?.windDowns?.cleaning;
+  }
+
+  /** The cleanups whose parents were halted, in their order. */
+  get cleanups(): NodeRecord[] {
+    return this.engine.lazyServices?.windDowns?.cleanups.map(({ node }) => node) ?? [];
+  }
+
+  isHeld(node: NodeRecord): boolean {
+    return isHeld(this.engine, node);
+  }
+
+  /** Halts the tree, and its cleanups too. */
+  haltAll(): void {
+    haltAll(this.engine);
   }
 
   /** Adds the reader that `make` gives. Returns the function that stops it. */

@@ -1,7 +1,9 @@
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { Activation, forEachPendingOutput } from "./activation.ts";
+import { oweCleanup } from "./cleanup.ts";
 import { type Frame, frameOf } from "./frame.ts";
+import { hold, isHeld } from "./hold.ts";
 import { suspend } from "./lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
 import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
@@ -17,6 +19,7 @@ import {
   runningBranch,
   STATUS_BITS,
   SUSPENDED,
+  WAS_HALTED,
 } from "./word.ts";
 
 /** What a tree knows of one node, as plain data. A field that would hold its default is left out. */
@@ -36,8 +39,11 @@ export interface NodeProgress {
   repeated?: boolean;
   /** The failure below a parent that it would pass on. */
   failed?: { uid: number; status: Status; reason?: string };
-  /** Where a RUNNING action stands, unless it has yet to start. */
-  work?: "restorable" | "interrupted" | "settled";
+  /** Where a RUNNING action stands, unless it has yet to start. Any node may be held before its start. */
+  work?: "restorable" | "interrupted" | "settled" | "paused" | "held";
+  settledAt?: number;
+  /** The node is a cleanup whose parent was halted, with this place in their order. */
+  cleanup?: number;
   answer?: unknown;
   /** The message of the rejection that a settled action has yet to throw. */
   error?: string;
@@ -77,7 +83,11 @@ export function captureProgress(tree: TreeState): Progress {
 }
 
 export function captureNodes(tree: TreeState): NodeProgress[] {
-  return tree.records.map((node) => captureNode(tree, node)).filter((progress) => progress !== undefined);
+  const nodes = tree.records.map((node) => captureNode(tree, node));
+  for (const { tree: owner, node, rank } of tree.lazyServices?.windDowns?.cleanups ?? []) {
+    if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: rank };
+  }
+  return nodes.filter((progress) => progress !== undefined);
 }
 
 function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefined {
@@ -89,6 +99,7 @@ function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefine
   if (stamp > 0) progress.stamp = stamp;
   if (word !== IDLE) progress.status = STATUSES[word & STATUS_BITS];
   if ((word & STATUS_BITS) !== RUNNING) return progress;
+  if (isHeld(tree, node)) return { ...progress, work: "held" };
 
   const held = node.required.flatMap(({ name, slot }, index) =>
     frame?.held[index] === undefined || Object.is(frame.held[index], tree.read(slot))
@@ -116,12 +127,13 @@ export function branchOf(tree: TreeState, node: NodeRecord): number {
 
 function captureWork(tree: TreeState, node: NodeRecord): Partial<NodeProgress> {
   const activation = tree.frames[node.activationSlot] as Activation | undefined;
-  if (activation === undefined) return {};
-  const { settlement, reason, state } = activation;
+  if (activation === undefined) return (tree.words[node.slot] & WAS_HALTED) === 0 ? {} : { work: "paused" };
+  const { settlement, settledAt, reason, state } = activation;
   if (settlement !== undefined) {
     return {
       work: "settled",
       reason,
+      settledAt: settledAt < Infinity ? settledAt : undefined,
       ...("error" in settlement ? { error: messageOf(settlement.error) } : settlement),
     };
   }
@@ -149,6 +161,10 @@ export function restoreNodes(tree: TreeState, ticks: number, nodes: readonly Nod
     const node = tree.records[uid - 1];
     if (status === "RUNNING" && node.stopOf !== undefined) resumeAt(tree, node.stopOf, node);
   }
+  const cleanups = nodes.filter(({ cleanup }) => cleanup !== undefined);
+  for (const { uid } of cleanups.sort((a, b) => Number(a.cleanup) - Number(b.cleanup))) {
+    oweCleanup(tree, tree.records[uid - 1]);
+  }
 }
 
 function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress): void {
@@ -158,7 +174,8 @@ function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress):
   if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
   const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
-  if (status !== "RUNNING") return;
+  if (progress.work === "held") hold(tree, node);
+  if (status !== "RUNNING" || progress.work === "held") return;
   frame?.holdInputs();
   node.required.forEach(({ name }, index) => {
     if (frame !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];
@@ -180,12 +197,13 @@ function restoreParent(frame: ParentFrame, { state, failed, repeated = false, br
 }
 
 function restoreWork(tree: TreeState, node: NodeRecord, frame: Frame | undefined, progress: NodeProgress): void {
-  const { work, state, answer, error, reason } = progress;
+  const { work, state, answer, error, reason, settledAt = Infinity } = progress;
   if (work === "restorable") tree.frames[node.activationSlot] = new Activation(tree, node, frame, state);
   else if (work === "interrupted") suspend(tree, node, "a restart from a snapshot");
   else if (work === undefined) tree.words[node.slot] |= SUSPENDED;
+  else if (work === "paused") tree.words[node.slot] |= SUSPENDED | WAS_HALTED;
   else {
     const settlement = error === undefined ? { answer } : { error: new Error(error) };
-    tree.frames[node.activationSlot] = Activation.settled(tree, node, settlement, reason);
+    tree.frames[node.activationSlot] = Object.assign(Activation.settled(tree, node, settlement, reason), { settledAt });
   }
 }

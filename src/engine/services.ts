@@ -2,8 +2,10 @@ import { type Clock, systemClock } from "../define/clock.ts";
 import type { NodeError } from "../define/errors.ts";
 import { type Report, warn } from "../define/report.ts";
 import type { Activation } from "./activation.ts";
+import type { BaseContext } from "./base-context.ts";
 import type { Interception } from "./intercept.ts";
 import type { NodeRecord } from "./node-record.ts";
+import type { Finishing } from "./settled-work.ts";
 import type { TreeState } from "./tree-state.ts";
 import type { WindDowns } from "./wind-down.ts";
 
@@ -17,6 +19,10 @@ export interface Driver {
   wakeAt(time: number, action?: Activation): void;
   /** Wraps a pause or a halt by the caller. `interrupt` says whether the tree has stopped, as it may in a pause too. */
   interrupting?(interrupt: () => boolean, isHalt: boolean): void;
+  /** Of a hosted tree: does `work` within a tick of that. */
+  tickAside?(work: () => void): void;
+  /** Present on one that gives way to a run. */
+  giveWay?(): void;
   /** A debugger held this tick for so long. */
   held?(ms: number): void;
 }
@@ -48,6 +54,12 @@ export class Services {
   seed: number | undefined = undefined;
   windDownMs = 5000;
   windDowns: WindDowns | undefined = undefined;
+  /** The nodes that are held, and what each condition was last held for: see hold.ts. */
+  readonly held = new Set<NodeRecord>();
+  readonly waits = new Map<NodeRecord, { reason: string; tick: number; toldAt: number }>();
+  finishing: Finishing | undefined = undefined;
+  /** What the present node has given to its shared context. */
+  readonly notes: Pick<BaseContext, "reason" | "cleanups"> = { reason: undefined, cleanups: undefined };
   onReport: (report: Report) => void = warn;
   interceptions: readonly Interception[] = [];
   meter: Meter | undefined = undefined;

@@ -6,6 +6,7 @@ import type { BaseContext } from "./base-context.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import { haltNode } from "./halt.ts";
 import { BY_RESULT, BY_WHILE, haltCode } from "./halt-cause.ts";
+import { awaitData, endHold, hold } from "./hold.ts";
 import { intercept } from "./intercept.ts";
 import {
   ACTION,
@@ -20,7 +21,18 @@ import {
 } from "./node-record.ts";
 import type { ParentFrame } from "./parent-frame.ts";
 import { displace, HALT_ALL } from "./preemption.ts";
-import { JOURNALED, NOTED, PROBED, PROMPT, STOPPING, type TreeState, WALKING } from "./tree-state.ts";
+import {
+  ASKING,
+  FROZEN,
+  HOLDING,
+  JOURNALED,
+  NOTED,
+  PROBED,
+  PROMPT,
+  STOPPING,
+  type TreeState,
+  WALKING,
+} from "./tree-state.ts";
 import { giveVerdict, INDEX_SHIFT, setVerdict, verdictStatus } from "./verdict.ts";
 import {
   HAS_TURN,
@@ -39,14 +51,14 @@ import {
 const ANSWERED = -1;
 
 /**
- * Ticks `root` and all below it.
+ * Ticks `root` and all below it, or goes on `from` a RUNNING action in it.
  *
  * The walk goes down until a node answers, and then up until a parent has another child to tick. It goes straight to
  * the deepest node that has something to do, so a tick costs what happens in it, however deep the tree is. Most of a
  * program's time in the engine is spent here, where a call would cost as much as a node. So only rare work is called,
  * and `| 0` tells the compiler that it gives an integer.
  */
-export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
+export const tickNode = (tree: TreeState, root: NodeRecord, from?: NodeRecord): Code => {
   const { words, frames, env } = tree;
   const rootIndex = root.index;
   const place = words[root.slot] >> PLACE_SHIFT;
@@ -54,10 +66,11 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
   let { mode } = tree;
   let node =
     place !== 0 && root.passes === true && ((mode & WALKING) | root.preconditions) === 0 ? tree.records[place] : root;
+  if (from !== undefined) node = from;
   down: for (;;) {
     let status = IDLE;
     let { form } = node;
-    if (((mode & PROBED) | node.preconditions) !== 0 && isAsked(tree, node)) {
+    if (((mode & ASKING) | node.preconditions) !== 0 && isAsked(tree, node)) {
       status = runBefore(tree, node) | 0;
       mode = tree.mode;
       if (status !== IDLE) form = ANSWERED;
@@ -97,14 +110,14 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
     } else if (form !== ANSWERED) {
       for (; ; node = node.nextLeaf) {
         const { tick, index, frameSlot } = node;
-        let context: BaseContext | undefined = tree.context;
+        let context: BaseContext | undefined = node.context;
         tree.current = index;
         if (frameSlot >= 0) {
           context = frames[frameSlot];
           if (context === undefined || (context as Frame).checkedAt !== tree.blankings) {
             context = prepare(tree, node);
             mode = tree.mode;
-            status = FAILURE;
+            status = verdictStatus(tree.verdict);
             if (context === undefined) break;
           }
         }
@@ -116,7 +129,7 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
         else if (answer === false) status = FAILURE;
         else status = answer === "SUCCESS" ? SUCCESS : answer === "FAILURE" ? FAILURE : IDLE;
         tree.verdict = (index << INDEX_SHIFT) | status;
-        if (status === node.flowsOn && (mode & (PROBED | STOPPING | NOTED | JOURNALED)) === 0) continue;
+        if (status === node.flowsOn && (mode & (ASKING | STOPPING | NOTED | JOURNALED)) === 0) continue;
         if (status === IDLE || (mode & NOTED) !== 0) {
           status = takeOtherAnswer(tree, node, answer) | 0;
           mode = tree.mode;
@@ -180,15 +193,22 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
   }
 };
 
-/** Makes an instant node ready for its call, and gives its context; or nothing, if it fails to start. */
+/** Makes an instant node ready for its call, and gives its context; or nothing, if the verdict answers for it. */
 function prepare(tree: TreeState, node: NodeRecord): Frame | undefined {
   const frame = frameOf(tree, node);
   if (node.form === CONDITION) frame.requireInputs();
   const missing = node.form === CONDITION ? undefined : frame.missingInput();
   if (missing !== undefined) return void giveVerdict(tree, node, FAILURE, missing);
+  const { waitsFor } = node.behavior;
   // Unless there is more to do for each call, this holds until some entry is unset.
-  if (node.makeState === undefined && !node.preempts) frame.checkedAt = tree.blankings;
+  if (node.makeState === undefined && !node.preempts && waitsFor === undefined) frame.checkedAt = tree.blankings;
   frame.state = node.makeState?.();
+  const lack = waitsFor && tree.call(waitsFor, frame);
+  if (lack !== undefined) {
+    if ((tree.mode & NOTED) !== 0) tree.releaseInstant(node);
+    return void awaitData(tree, node, String(lack));
+  }
+  tree.stopIfAsked();
   if (node.form === SYNC_ACTION && node.preempts) displace(tree, node, HALT_ALL);
   if (node.form === SYNC_ACTION && node.guards?._onHalted) {
     frame.checkedAt = -1;
@@ -204,12 +224,14 @@ function takeOtherAnswer(tree: TreeState, node: NodeRecord, answer: unknown): Co
 
 /** Of the pre-conditions, only `_while` is tested while a node runs. */
 const isAsked = (tree: TreeState, node: NodeRecord): boolean =>
-  node.preconditions === ALWAYS || (tree.mode & PROBED) !== 0 || statusOf(tree, node) !== RUNNING;
+  node.preconditions === ALWAYS || (tree.mode & ASKING) !== 0 || statusOf(tree, node) !== RUNNING;
 
 /** Gives the status that takes the place of the node's tick, or IDLE. The order is BehaviorTree.CPP's. */
 const runBefore = (tree: TreeState, node: NodeRecord): Code => {
   const { guards } = node;
   tree.current = node.index;
+  if ((tree.mode & FROZEN) !== 0) return freeze(tree, node);
+  if ((tree.mode & HOLDING) !== 0) endHold(tree, node);
   if (guards !== undefined) {
     const { _failureIf, _successIf, _skipIf, _while } = guards;
     const isRunning = statusOf(tree, node) === RUNNING;
@@ -227,6 +249,13 @@ const runBefore = (tree: TreeState, node: NodeRecord): Code => {
   return (tree.mode & PROBED) === 0 ? IDLE : intercept(tree, node, IDLE);
 };
 
+/** In a frozen walk, only the action whose work has settled is ticked. */
+function freeze(tree: TreeState, node: NodeRecord): Code {
+  const { services } = tree;
+  if (statusOf(tree, node) !== RUNNING) return hold(tree, node);
+  return services.finishing?.action === node ? IDLE : setVerdict(tree, node, RUNNING);
+}
+
 function runAfter(tree: TreeState, node: NodeRecord, status: Code): Code {
   const { guards } = node;
   if (guards !== undefined && (status === SUCCESS || status === FAILURE)) {
@@ -235,7 +264,8 @@ function runAfter(tree: TreeState, node: NodeRecord, status: Code): Code {
     if (script !== undefined) tree.attempt(node, script, tree, undefined);
     if (guards._post !== undefined) tree.attempt(node, guards._post, tree, undefined);
   }
-  const result = (tree.mode & PROBED) === 0 ? status : intercept(tree, node, status);
+  const isSeen = (tree.mode & PROBED) !== 0 && (status !== RUNNING || (tree.mode & FROZEN) === 0);
+  const result = isSeen ? intercept(tree, node, status) : status;
   if ((tree.mode & STOPPING) === 0) return result;
   if (result !== RUNNING) {
     // A leaf that called `halt()` and then finished has done its work, which its parent may have to remember.

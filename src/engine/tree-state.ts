@@ -27,8 +27,8 @@ export const START_FIRST = 32;
 export const WINDING_DOWN = 64;
 export const OUTPUTS_PENDING = 128;
 export const PAUSED = 256;
-/** A cleanup is getting its one tick, in a halt. */
-export const CLEANING_UP = 512;
+/** A child is getting its one tick, in a halt. */
+export const LAST_TICK = 512;
 /** `pause()` was called within the tick. */
 export const PAUSING = 1024;
 /** The last tick ended in FAILURE. */
@@ -42,19 +42,38 @@ export const DUE = 16_384;
 export const JOURNALED = 32_768;
 /** A reader of the journal is prompt. */
 export const PROMPT = 65_536;
+/** Some node is held: see hold.ts. */
+export const HOLDING = 1 << 17;
+/** Results still go up the tree, but each node that is due for a tick is held instead. */
+export const FROZEN = 1 << 18;
+/** A cleanup is being ticked. */
+export const IN_CLEANUP = 1 << 19;
+/** `halt()` was called within that. */
+export const HALT_ASKED = 1 << 20;
+export const OWES_CLEANUPS = 1 << 21;
+/** The nodes that are being halted have no settled work left. */
+export const SIFTED = 1 << 22;
+/** The halt that is under way stops cleanups too. */
+export const RESETTING = 1 << 23;
+/** There is more to do before each node's tick. */
+export const ASKING = PROBED | HOLDING | FROZEN;
 /** An action may have a wind-down to wait for. */
 export const MAY_WAIT = WINDING_DOWN | HOSTED;
 /** A tick passes no node by. */
-export const WALKING = PROBED | DUE | CLEANING_UP;
+export const WALKING = PROBED | DUE | LAST_TICK;
 
 /** What the trees of one blueprint share. */
 export interface Program {
   readonly id: string;
   readonly records: readonly NodeRecord[];
   readonly layout: Layout;
+  /** The nodes whose memory a halt of the tree clears. */
+  readonly forgetful: readonly NodeRecord[];
   /** What a new tree copies. */
   readonly blankWords: readonly number[];
   readonly blankFrames: readonly undefined[];
+  /** These are reached through here, since the modules that have them import those that call them. */
+  finishSettled(tree: TreeState, node: NodeRecord, deadline: number, haltCode: number): void;
   makeFrame(tree: TreeState, node: NodeRecord): Frame;
 }
 
@@ -62,6 +81,9 @@ export interface Program {
 const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
 
 const NO_FRAMES: undefined[] = [];
+
+/** The tree whose nodes are being ticked, for the contexts that all trees of a blueprint share. */
+export const ticking: { tree: TreeState | undefined } = { tree: undefined };
 
 /** All that one tree holds. The engine's functions take it as their first argument. */
 export class TreeState extends Store {
@@ -78,8 +100,6 @@ export class TreeState extends Store {
   readonly env: unknown;
   readonly root: NodeRecord;
   readonly records: readonly NodeRecord[];
-  /** The context of all instant nodes that need no frame. */
-  context!: BaseContext;
   /** The tree as its nodes see it. */
   view!: TreeView;
   readonly program: Program;
@@ -178,7 +198,7 @@ export class TreeState extends Store {
 
   /** Runs what an instant node deferred, and clears its context for the next call. Returns its reason to fail. */
   releaseInstant(node: NodeRecord): string | undefined {
-    const context = node.frameSlot < 0 ? this.context : (this.frames[node.frameSlot] as BaseContext);
+    const context = node.context ?? (this.frames[node.frameSlot] as BaseContext);
     const { reason } = context;
     context.release(node);
     context.reason = undefined;

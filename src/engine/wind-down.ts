@@ -1,95 +1,156 @@
+import { StopRefused } from "../define/errors.ts";
 import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
+import { Ledger, type Route } from "./ledger.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { CLEANING_UP, type TreeState, WINDING_DOWN } from "./tree-state.ts";
+import { LAST_TICK, OWES_CLEANUPS, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 
-/** Work that a node left behind when it ended. */
+/** Work that a node left behind when it ended: a promise, or a cleanup. */
 export interface WindDown {
+  readonly route: Route;
+  /** Once it is overdue: why, in words. */
+  trouble?: string;
+  /** It is a stop that failed, so waiting for it may never end. */
+  hasFailed?: boolean;
+  /** Of a cleanup: its place in their order. */
+  rank?: number;
+}
+
+/** A child that runs to its result although its parent was halted. */
+export interface Cleanup extends WindDown {
+  readonly tree: TreeState;
   readonly node: NodeRecord;
-  readonly limitMs: number;
+  rank: number;
 }
 
-/** A tree's wind-downs, each with the node that stands for it there: its own, or the one that hosts its tree. */
-export interface WindDowns {
-  readonly inTime: Map<WindDown, NodeRecord>;
-  readonly overdue: Map<WindDown, NodeRecord>;
-  readonly settlers: (() => void)[];
+/** The wind-downs of a tree, and of all the trees that its actions run. */
+export class WindDowns {
+  /** All that actions wait for, and the part of that which is overdue. */
+  readonly pending = new Ledger<WindDown>();
+  readonly overdue = new Ledger<WindDown>();
+  /** How many promises are neither settled nor overdue. */
+  inTime = 0;
+  cleanups: Cleanup[] = [];
+  /** The one that is being ticked. */
+  cleaning: Cleanup | undefined;
+  /** How many ticks of cleanups are under way, those in their parent's own tick too. */
+  cleanupDepth = 0;
+  readonly settlers: (() => void)[] = [];
+  readonly tree: TreeState;
+
+  constructor(tree: TreeState) {
+    this.tree = tree;
+  }
+
+  /** Whether there is nothing more to wait for. A cleanup that follows a failed stop may never start. */
+  get areSettled(): boolean {
+    return (
+      this.inTime === 0 &&
+      this.cleanups.every(
+        ({ tree, node, route }) => tree.words[node.slot] === 0 && this.overdue.within(route.slice(0, -1), hasFailed),
+      )
+    );
+  }
+
+  remove(windDown: WindDown): void {
+    this.pending.delete(windDown.route, windDown);
+    this.overdue.delete(windDown.route, windDown);
+  }
+
+  /** To be called after each change. */
+  takeStock(): void {
+    const { tree } = this;
+    tree.mode &= ~(WINDING_DOWN | OWES_CLEANUPS);
+    tree.mode |= (this.pending.isEmpty ? 0 : WINDING_DOWN) | (this.cleanups.length === 0 ? 0 : OWES_CLEANUPS);
+    if (this.settlers.length > 0 && this.areSettled) for (const resolve of this.settlers.splice(0)) resolve();
+  }
 }
 
-type Stage = "inTime" | "overdue";
+const always = (): boolean => true;
+const hasFailed = (windDown: WindDown): boolean => windDown.hasFailed === true;
 
-/** If `leftover` is a promise, later actions wait for it. */
-export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown): void {
+export function windDownsOf(tree: TreeState): WindDowns {
+  const { services } = tree;
+  if (services.host !== undefined) return windDownsOf(services.host.engine);
+  services.windDowns ??= new WindDowns(tree);
+  return services.windDowns;
+}
+
+export function routeTo(tree: TreeState, node: NodeRecord): Route {
+  const route: NodeRecord[] = [];
+  for (let above: NodeRecord | undefined = node; above !== undefined; above = above.parent) route.push(above);
+  const { host } = tree.services;
+  return host === undefined ? route.reverse() : routeTo(host.engine, host.node).concat(route.reverse());
+}
+
+/** If `leftover` is a promise, later actions wait for it. If it `isStop` and is rejected, nothing has stopped. */
+export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown, isStop: boolean): void {
   if (!isThenable(leftover)) return;
   const { services } = tree;
+  const windDowns = windDownsOf(tree);
   const limitMs = node.behavior.windDownMs ?? services.windDownMs;
-  const windDown = { node, limitMs };
+  const windDown: WindDown = { route: routeTo(tree, node) };
+  const isAwaited = node.behavior.windDown !== false;
   const cancelTimer = services.unheldClock.schedule(() => {
     const message = `${node.path} is still winding down after ${limitMs} ms. Make it stop sooner, or raise windDownMs.`;
     tree.report({ kind: "wind-down-overdue", node, message });
-    move(tree, node, windDown, "overdue");
+    leaveTime(`${node.path} is still winding down, past its ${limitMs} ms`);
   }, limitMs);
-  const settle = (): void => {
+
+  /** It is overdue for this reason or, without one, over. */
+  function leaveTime(trouble?: string): void {
     cancelTimer();
-    move(tree, node, windDown, undefined);
-  };
+    if (trouble === undefined) windDowns.remove(windDown);
+    else if (isAwaited && windDown.trouble === undefined) windDowns.overdue.add(windDown.route, windDown);
+    if (windDown.trouble === undefined) windDowns.inTime--;
+    windDown.trouble = trouble;
+    windDowns.takeStock();
+    tree.wake();
+  }
+  const settle = (): void => leaveTime();
   Promise.resolve(leftover).then(settle, (error) => {
-    const message = `${node.path} failed to wind down: ${messageOf(error)}`;
+    const isRefusal = error instanceof StopRefused;
+    const message = `${node.path} failed to ${isStop || isRefusal ? "stop" : "wind down"}: ${messageOf(error)}`;
     tree.report({ kind: "wind-down-failed", node, error, message });
-    settle();
+    windDown.hasFailed = true;
+    leaveTime(isStop || isRefusal ? message : undefined);
+    if (isRefusal) error.ended.then(settle, () => {});
   });
-  move(tree, node, windDown, "inTime");
-}
-
-/** Takes a wind-down to its next stage, or to its end, in `tree` and in each tree that hosts it. */
-function move(tree: TreeState, node: NodeRecord, windDown: WindDown, stage: Stage | undefined): void {
-  const { services } = tree;
-  services.windDowns ??= { inTime: new Map(), overdue: new Map(), settlers: [] };
-  const { windDowns, host } = services;
-  windDowns.inTime.delete(windDown);
-  windDowns.overdue.delete(windDown);
-  if (stage !== undefined) windDowns[stage].set(windDown, node);
-  takeStock(tree, windDowns);
-  if (stage !== "inTime") tree.wake();
-  if (host !== undefined) move(host.engine, host.node, windDown, stage);
-}
-
-function takeStock(tree: TreeState, { inTime, overdue, settlers }: WindDowns): void {
-  tree.mode = inTime.size + overdue.size > 0 ? tree.mode | WINDING_DOWN : tree.mode & ~WINDING_DOWN;
-  if (inTime.size === 0) for (const resolve of settlers.splice(0)) resolve();
+  windDowns.inTime++;
+  if (isAwaited) windDowns.pending.add(windDown.route, windDown);
+  windDowns.takeStock();
 }
 
 export function settled(tree: TreeState): Promise<void> {
   const windDowns = tree.lazyServices?.windDowns;
-  return windDowns?.inTime.size ? new Promise((resolve) => windDowns.settlers.push(resolve)) : Promise.resolve();
+  if (windDowns === undefined || windDowns.areSettled) return Promise.resolve();
+  return new Promise((resolve) => windDowns.settlers.push(resolve));
 }
 
 /** A reset gives up on overdue work. What is still in time goes on holding actions back. */
-export function forgetOverdue(tree: TreeState): void {
-  const windDowns = tree.lazyServices?.windDowns;
-  if (windDowns === undefined) return;
-  windDowns.overdue.clear();
-  takeStock(tree, windDowns);
+export function forgetOverdue(windDowns: WindDowns): void {
+  for (let late = windDowns.overdue.within([], always); late; late = windDowns.overdue.within([], always)) {
+    windDowns.remove(late);
+  }
+  windDowns.takeStock();
 }
 
-/** Whether the two are in different branches of one Parallel. Indexes are in depth-first order. */
-function areConcurrent(first: NodeRecord, second: NodeRecord): boolean {
-  let a = first;
-  let b = second;
-  while (a !== b) {
-    if (a.index > b.index) a = a.parent as NodeRecord;
-    else b = b.parent as NodeRecord;
-  }
-  return a !== first && a !== second && a.behavior.concurrent === true;
+const neverWaits = (tree: TreeState, node: NodeRecord): boolean =>
+  node.behavior.waitForHalts === false ||
+  (tree.mode & LAST_TICK) !== 0 ||
+  (tree.services.host !== undefined && neverWaits(tree.host.engine, tree.host.node));
+
+/** Whether there is a wind-down that `action` must wait for. A cleanup waits for no later one, which follows it. */
+export function mustWaitForWindDown(tree: TreeState, action: NodeRecord): boolean {
+  const { pending, cleaning } = windDownsOf(tree);
+  const isEarlier = ({ rank = -1 }: WindDown): boolean => rank < (cleaning?.rank ?? Infinity);
+  return !pending.isEmpty && !neverWaits(tree, action) && !!pending.inTheWay(routeTo(tree, action), isEarlier);
 }
 
-/** A wind-down at this stage that keeps `action` from starting. `inner` has those that a hosted tree has looked at. */
-export function obstacle(tree: TreeState, action: NodeRecord, stage: Stage, inner?: WindDowns): WindDown | undefined {
-  if (action.behavior.waitForHalts === false || (tree.mode & CLEANING_UP) !== 0) return undefined;
-  const { windDowns, host } = tree.services;
-  for (const [windDown, node] of windDowns?.[stage] ?? []) {
-    const isAwaited = windDown.node.behavior.windDown !== false && !inner?.[stage].has(windDown);
-    if (isAwaited && !areConcurrent(node, action)) return windDown;
-  }
-  return host && obstacle(host.engine, host.node, stage, windDowns);
+/** Why `node` fails rather than waits, if it does. A cleanup outwaits all but a stop that has failed. */
+export function whyNotWait(tree: TreeState, node: NodeRecord): string | undefined {
+  const { overdue, cleanupDepth } = windDownsOf(tree);
+  if (overdue.isEmpty || neverWaits(tree, node)) return undefined;
+  const slow = overdue.inTheWay(routeTo(tree, node), cleanupDepth > 0 ? hasFailed : always);
+  return slow && `it cannot start ${slow.hasFailed ? "since" : "while"} ${slow.trouble}`;
 }

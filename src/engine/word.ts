@@ -6,8 +6,10 @@ import type { TreeState } from "./tree-state.ts";
 // series is the index of its running child. That of a parent which a tick may pass by is the node to go on from, or 0.
 // A result stays in a word only for a parent that may look at it again.
 export const STATUS_BITS = 3;
-/** On an action: a pause halted it, and it keeps RUNNING only so that its parents keep their place. */
+/** On an action: it is no longer at work, and keeps RUNNING only so that its parents keep their place. */
 export const SUSPENDED = 4;
+/** On such an action: a pause has halted it. */
+export const WAS_HALTED = 16;
 /** On a reactive series: a child was RUNNING at the end of its last tick. */
 export const HAS_TURN = 4;
 /** Its parent has ticked it in the call that is under way. */

@@ -10,7 +10,8 @@ const batteryState = {
   type: "sensor_msgs/msg/BatteryState",
   topic: (inputs: { battery_topic: string }) => inputs.battery_topic,
   maxAgeMs: Infinity,
-};
+  withoutData: "FAILURE",
+} as const;
 
 /** SUCCESS if the battery is at or below `min_battery`: a share from 0 to 1, or volts with `is_voltage`. */
 export const IsBatteryLow = rosTopicCondition("IsBatteryLow", {

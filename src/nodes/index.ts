@@ -1,10 +1,12 @@
 import type { Definition } from "../define/definition.ts";
 import { AlwaysFailure, AlwaysSuccess } from "./always.ts";
+import { Backoff } from "./backoff.ts";
 import { AsyncFallback, AsyncSequence } from "./controls/async-series.ts";
 import { Finally } from "./controls/finally.ts";
 import { IfThenElse } from "./controls/if-then-else.ts";
 import { Parallel, ParallelAll } from "./controls/parallel.ts";
 import { RandomFallback, RandomSequence } from "./controls/random-series.ts";
+import { Saga } from "./controls/saga.ts";
 import { SequenceWithMemory } from "./controls/sequence-with-memory.ts";
 import { Fallback, ReactiveFallback, ReactiveSequence, Sequence } from "./controls/series.ts";
 import { Switch2, Switch3, Switch4, Switch5, Switch6 } from "./controls/switch.ts";
@@ -70,12 +72,14 @@ const standardNodes: readonly Definition<unknown>[] = [
 
 /** The nodes that Tickwood adds. Files from elsewhere may use these IDs for nodes of their own. */
 export const extraNodes: readonly Definition<unknown>[] = [
+  Backoff,
   Cooldown,
   Finally,
   ForEach,
   RandomFallback,
   RandomSequence,
   RunTree,
+  Saga,
   UtilityFallback,
   WaitUntil,
 ];

@@ -5,7 +5,7 @@ import { t } from "../define/t.ts";
 
 const noDeadline = () => ({ deadline: undefined as number | undefined });
 
-/** Runs its child; once `msec` have passed, halts it and is FAILURE. The time is checked in the tick, before the child. */
+/** Runs its child; once `msec` have passed, halts it and is FAILURE. A result that had settled in time still counts. */
 export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
   ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
@@ -21,8 +21,7 @@ export const Timeout = decorator("Timeout", {
       return status;
     }
     if (state.msec === 0 || !context.reached(state.deadline)) return children.tick();
-    children.reset(0, "timeout");
-    return context.fail(`timed out after ${state.msec} ms`);
+    return children.expire(0, state.deadline) ?? context.fail(`timed out after ${state.msec} ms`);
   },
 });
 
@@ -56,5 +55,6 @@ export const Sleep = statefulAction("Sleep", {
     context.wakeAt(context.state.deadline);
     return "RUNNING";
   },
+  settledAt: ({ state }) => state.deadline,
   onRunning: (context) => (context.reached(context.state.deadline) ? "SUCCESS" : "RUNNING"),
 });

@@ -1,3 +1,4 @@
+import { StopRefused } from "../index.ts";
 import type { ActionServer } from "./action-server.ts";
 import { Cancellation } from "./cancellation.ts";
 import { Evidence } from "./evidence.ts";
@@ -30,6 +31,14 @@ const HANDOVER_MS = 1000;
 /** How long a goal that was taken for rejected is watched, in case it is accepted after all. */
 const WATCH_MS = 60_000;
 
+function deferred(): { readonly promise: Promise<void>; readonly resolve: () => void } {
+  let resolve!: () => void;
+  const promise = new Promise<void>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
 /** One goal, from its sending until it is known or inferred to be no longer active. */
 export class Goal implements GoalListener {
   /** What its owner is to make of it. After a lost connection the goal may still be active. */
@@ -48,8 +57,8 @@ export class Goal implements GoalListener {
   private listCount: number;
   private cancellation: Cancellation | undefined;
   private hasComplained = false;
-  private stopped: Promise<void> | undefined;
-  private resolveStopped: (() => void) | undefined;
+  private readonly over = deferred();
+  private readonly refusal = deferred();
 
   constructor(server: ActionServer, request: object, owner: GoalOwner, acceptMs: number) {
     this.server = server;
@@ -64,14 +73,17 @@ export class Goal implements GoalListener {
     return !this.isOver && this.cancellation !== undefined && this.cancellation.ageMs < this.server.session.answerMs;
   }
 
-  /** Cancels the goal. The promise resolves when it is no longer active. */
-  stop(): Promise<void> {
-    if (this.isOver) return Promise.resolve();
-    this.cancellation ??= this.startCancelling();
-    this.stopped ??= new Promise((resolve) => {
-      this.resolveStopped = resolve;
+  /** Cancels the goal, again and again until it is no longer active. */
+  stop(): void {
+    if (!this.isOver) this.cancellation ??= this.startCancelling();
+  }
+
+  /** Resolves when the goal is no longer active. Rejects if its server refuses to cancel it. */
+  stopped(): Promise<void> {
+    const refused = this.refusal.promise.then(() => {
+      throw new StopRefused(`${this.server.action.name} refused to cancel the goal`, this.over.promise);
     });
-    return this.stopped;
+    return Promise.race([this.over.promise, refused]);
   }
 
   accepted(): void {
@@ -116,7 +128,8 @@ export class Goal implements GoalListener {
   }
 
   cancelRefused(): void {
-    this.complain(`${this.server.action.name} refused to cancel the goal.`);
+    this.hasComplained = true;
+    this.refusal.resolve();
   }
 
   listChanged(): void {
@@ -212,7 +225,7 @@ export class Goal implements GoalListener {
     if (this.isOver) return;
     this.isOver = true;
     this.ending ??= ending;
-    this.resolveStopped?.();
+    this.over.resolve();
     this.owner.changed();
     if (this.cancellation !== undefined) this.server.session.changed();
   }

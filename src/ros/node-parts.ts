@@ -1,4 +1,12 @@
-import type { ActionSpec, Context, Inputs, Outcome, Ports, Result } from "../index.ts";
+import {
+  type ActionSpec,
+  type Context,
+  checkCallbacks,
+  type Inputs,
+  type Outcome,
+  type Ports,
+  type Result,
+} from "../index.ts";
 import type { RosEnv } from "./needs.ts";
 import type { Ros } from "./ros.ts";
 
@@ -16,8 +24,15 @@ export interface RosNodeSpec<P extends Ports>
   readonly type: string;
 }
 
-/** Checks a definition's `type`, which a bridge would refuse only on the robot, and for a topic only in its own log. */
-export function checkType(id: string, type: string, kind: "action" | "srv" | "msg"): void {
+/** Checks a definition's callbacks and its `type`, which a bridge would refuse only on the robot, or only in its log. */
+export function checkRosSpec(
+  id: string,
+  spec: { readonly type: string },
+  kind: "action" | "srv" | "msg",
+  callbacks: readonly string[],
+): void {
+  const { type } = spec;
+  checkCallbacks(id, spec, callbacks);
   if (new RegExp(`^\\w+/${kind}/\\w+$`).test(type)) return;
   throw new TypeError(`The type of ${id} is "${type}". Write it in full, as package/${kind}/Name.`);
 }

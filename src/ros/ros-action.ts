@@ -4,7 +4,7 @@ import type { ActionServer } from "./action-server.ts";
 import type { Goal, GoalFailure } from "./goal.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";
 import {
-  checkType,
+  checkRosSpec,
   engineOptions,
   type FromInputs,
   type RosNodeSpec,
@@ -48,16 +48,25 @@ interface State {
   /** They are compared only after a write, since a path may be long. */
   writes?: number;
   feedback?: Message;
+  /** The tree's time when a goal was last accepted, or ended. */
+  changedAt?: number;
 }
+
+const CALLBACKS = "server goal canStart onFeedback onResult onFailure onHalted canReplace acceptMs".split(" ");
 
 function faultOf(ros: Ros, { presence }: ActionServer): string | undefined {
   return ros.goalFault ?? presence.fault;
 }
 
-/** Cancels what is still active. Whatever ends the node, the next action waits for the confirmation. */
-function stopAll({ goals }: State): Promise<unknown> | undefined {
-  const stops = goals.filter(({ isOver }) => !isOver).map((goal) => goal.stop());
-  return stops.length === 0 ? undefined : Promise.all(stops);
+/** Cancels a goal that is still active. Whatever ends the node, the next action waits for the confirmation. */
+function stop(goal: Goal): Promise<void> | undefined {
+  goal.stop();
+  return goal.isOver ? undefined : goal.stopped();
+}
+
+/** Each goal is a wind-down of its own, so that one's refusal does not hide another's end. */
+function stopAll({ state, defer }: ActionContext<Ports, State>): void {
+  for (const goal of state.goals.toReversed()) defer(() => stop(goal));
 }
 
 /**
@@ -68,7 +77,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
   id: string,
   spec: RosActionSpec<P, Feedback, Result>,
 ): LeafDefinition<P, RosEnv> {
-  checkType(id, spec.type, "action");
+  checkRosSpec(id, spec, "action", CALLBACKS);
   const { replaceOn = [], onFeedback } = spec;
   const serverOf = (ros: Ros, inputs: Inputs<P>) => ros.action(resolve(spec.server, inputs), spec.type);
   const watched = (inputs: Inputs<P>) => replaceOn.map((name) => inputs[name]);
@@ -87,6 +96,10 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
 
   function send(context: ActionContext<P, State>, server: ActionServer): Goal {
     const { state, inputs, wake, report, tickAgain } = context;
+    function changed(): void {
+      state.changedAt = context.now;
+      wake();
+    }
     function feedback(message: Message): void {
       state.feedback = message;
       if (onFeedback !== undefined) tickAgain();
@@ -96,7 +109,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       state.writes = writesTo(context, replaceOn);
     }
     const acceptMs = resolve(spec.acceptMs ?? 0, inputs);
-    const goal = server.send(spec.goal?.(context) ?? {}, { changed: wake, feedback, report }, acceptMs);
+    const goal = server.send(spec.goal?.(context) ?? {}, { changed, feedback, report }, acceptMs);
     state.goals = [...state.goals.filter(({ isOver }) => !isOver), goal];
     return goal;
   }
@@ -142,7 +155,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
     onStart(context, env) {
       const { state } = context;
       const server = state.server as ActionServer;
-      context.defer(() => stopAll(state));
+      context.defer(() => stopAll(context));
       // The halts since `canStart` may have closed the connection. That is for the next tick to say.
       if (faultOf(env.ros, server) !== undefined) context.wake();
       else if (server.presence.state === "present") send(context, server);
@@ -150,6 +163,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       return "RUNNING";
     },
     onRunning,
+    settledAt: ({ state }) => (state.goals.at(-1)?.ending === undefined ? undefined : state.changedAt),
     onHalted: spec.onHalted,
   });
   return withNeed(definition, (ros, inputs: Inputs<P>) => {

@@ -2,7 +2,7 @@ import type { ActionContext, Context, Inputs, LeafDefinition, Ports, TickResult 
 import { type NoPorts, type Outcome, statefulAction } from "../index.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";
 import {
-  checkType,
+  checkRosSpec,
   engineOptions,
   type FromInputs,
   type RosNodeSpec,
@@ -29,6 +29,7 @@ export interface RosServiceSpec<P extends Ports, Response = Message> extends Ros
 interface State {
   service?: Presence;
   reply?: Reply;
+  repliedAt?: number;
   answered?: Promise<void>;
 }
 
@@ -60,7 +61,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
   id: string,
   spec: RosServiceSpec<P, Response>,
 ): LeafDefinition<P, RosEnv> {
-  checkType(id, spec.type, "srv");
+  checkRosSpec(id, spec, "srv", ["server", "request", "canStart", "onResponse", "onHalted", "timeoutMs"]);
   const serviceOf = (ros: Ros, inputs: Inputs<P>) => ros.service(resolve(spec.server, inputs), spec.type);
 
   const isSettled = (ros: Ros, service: Presence) => service.state !== "unknown" || ros.fault !== undefined;
@@ -72,6 +73,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
     state.answered = new Promise((answered) => {
       call(ros, server, request, timeoutMs, (reply) => {
         state.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+        state.repliedAt = context.now;
         answered();
         wake();
       });
@@ -112,7 +114,12 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
       return "RUNNING";
     },
     onRunning,
-    onHalted: ({ state }) => (state.reply === undefined ? state.answered : undefined),
+    settledAt: ({ state }) => state.repliedAt,
+    onHalted(context, env) {
+      const { reply, answered } = context.state;
+      const stop = spec.onHalted?.(context, env);
+      return reply === undefined && answered !== undefined ? Promise.all([answered, stop]) : stop;
+    },
   });
   return withNeed(definition, (ros, inputs: Inputs<P>) => {
     const service = serviceOf(ros, inputs);

@@ -1,7 +1,7 @@
 import type { Context, Inputs, LeafDefinition, Ports, Result } from "../index.ts";
 import { condition, type NoPorts, type Outcome, statefulAction, syncAction } from "../index.ts";
 import { type Readiness, type RosEnv, rosOf, withNeed } from "./needs.ts";
-import { checkType, type FromInputs, resolve, resultOf, wakeWhen } from "./node-parts.ts";
+import { checkRosSpec, type FromInputs, resolve, resultOf, wakeWhen } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
 import type { Topic } from "./topic.ts";
 import type { Message, Qos } from "./transport.ts";
@@ -26,8 +26,10 @@ export interface RosPublisherSpec<P extends Ports> extends TopicSpec<P> {
 
 /** What `rosTopicCondition` takes. */
 export interface RosTopicConditionSpec<P extends Ports, Data = Message> extends TopicSpec<P> {
-  /** A message that arrived longer ago than this is FAILURE. `Infinity` suits a topic that speaks only of changes. */
+  /** A message that arrived longer ago than this is no data. `Infinity` suits a topic that speaks only of changes. */
   readonly maxAgeMs: FromInputs<P, number>;
+  /** What it is with no data: RUNNING unless given, since an Inverter would make either result a go-ahead. */
+  readonly withoutData?: "RUNNING" | "SUCCESS" | "FAILURE";
   /** Judges the latest message, and may write outputs. Without it, any message that is young enough is SUCCESS. */
   readonly test?: (context: Context<P>, message: Data) => Result | boolean;
 }
@@ -56,7 +58,7 @@ export function rosPublisher<P extends Ports = NoPorts>(
   id: string,
   spec: RosPublisherSpec<P>,
 ): LeafDefinition<P, RosEnv> {
-  checkType(id, spec.type, "msg");
+  checkRosSpec(id, spec, "msg", ["topic", "message"]);
   const { ports, description, preempts } = spec;
   const publisherOf = (ros: Ros, inputs: Inputs<P>) => ros.publisher(resolve(spec.topic, inputs), spec.type, spec.qos);
   const definition = syncAction<P, RosEnv>(id, {
@@ -72,21 +74,28 @@ export function rosPublisher<P extends Ports = NoPorts>(
   return withNeed(definition, (ros, inputs: Inputs<P>) => void publisherOf(ros, inputs));
 }
 
-/** Defines a condition on a topic's latest message. With no message, a stale one or no connection it is FAILURE. */
+/** Defines a condition on a topic's latest message. With no message, a stale one or no connection it is RUNNING. */
 export function rosTopicCondition<P extends Ports = NoPorts, Data = Message>(
   id: string,
   spec: RosTopicConditionSpec<P, Data>,
 ): LeafDefinition<P, RosEnv> {
-  checkType(id, spec.type, "msg");
-  const { ports, description, maxAgeMs, test } = spec;
+  checkRosSpec(id, spec, "msg", ["topic", "maxAgeMs", "test"]);
+  const { ports, description, maxAgeMs, test, withoutData = "RUNNING" } = spec;
   if (maxAgeMs === undefined) throw new TypeError(`${id} needs maxAgeMs: how old a message may be, or Infinity.`);
+  function waitsFor(context: Context<P>, env: RosEnv): string | undefined {
+    const topic = topicOf(rosOf(context, env), spec, context.inputs);
+    const reason = topic.fault(resolve(maxAgeMs, context.inputs));
+    if (reason !== undefined) topic.sleepers.add(context.tree);
+    return reason;
+  }
   const definition = condition<P, RosEnv>(id, {
     ports,
     description,
+    waitsFor: withoutData === "RUNNING" ? waitsFor : undefined,
     tick(context, env) {
       const topic = topicOf(rosOf(context, env), spec, context.inputs);
-      const reason = topic.fault(resolve(maxAgeMs, context.inputs));
-      if (reason !== undefined) return context.fail(reason);
+      const reason = withoutData === "RUNNING" ? undefined : topic.fault(resolve(maxAgeMs, context.inputs));
+      if (reason !== undefined) return withoutData === "SUCCESS" || context.fail(reason);
       return test === undefined || test(context, topic.latest as Data);
     },
   });
@@ -98,9 +107,9 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
   id: string,
   spec: RosNextMessageSpec<P, Data>,
 ): LeafDefinition<P, RosEnv> {
-  checkType(id, spec.type, "msg");
+  checkRosSpec(id, spec, "msg", ["topic", "onMessage"]);
   const { ports, description } = spec;
-  const definition = statefulAction<P, RosEnv, { message?: Message }>(id, {
+  const definition = statefulAction<P, RosEnv, { message?: Message; cameAt?: number }>(id, {
     ports,
     description,
     outlastsStart: true,
@@ -113,6 +122,7 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
       const { listeners } = topicOf(ros, spec, context.inputs);
       function receive(message: Message): void {
         context.state.message ??= message;
+        context.state.cameAt ??= context.now;
         context.wake();
       }
       listeners.add(receive);
@@ -120,6 +130,7 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
       wakeWhen(context, ros, () => ros.fault !== undefined);
       return "RUNNING";
     },
+    settledAt: ({ state }) => state.cameAt,
     onRunning(context, { ros }) {
       const { message } = context.state;
       if (message !== undefined) return resultOf(spec.onMessage?.(context, message as Data));

@@ -7,6 +7,8 @@ export class Topic {
   latest: Message | undefined;
   /** Called for each message. */
   readonly listeners = new Set<(message: Message) => void>();
+  /** The trees that the next message wakes. */
+  readonly sleepers = new Set<{ wake(): void }>();
   private readonly session: Session;
   private receivedAt = -Infinity;
 
@@ -18,6 +20,8 @@ export class Topic {
       this.latest = message;
       this.receivedAt = session.clock.now();
       for (const listener of this.listeners) listener(message);
+      for (const tree of this.sleepers) tree.wake();
+      this.sleepers.clear();
       if (isFirst) session.changed();
     });
   }
@@ -29,6 +33,6 @@ export class Topic {
     if (this.latest === undefined) return `no message has come on ${this.name}`;
     const ageMs = clock.now() - this.receivedAt;
     if (ageMs <= maxAgeMs) return undefined;
-    return `the last message on ${this.name} is ${Math.round(ageMs)} ms old, and may be ${maxAgeMs} ms at most`;
+    return `the last message on ${this.name} is older than ${maxAgeMs} ms`;
   }
 }

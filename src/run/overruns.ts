@@ -10,6 +10,8 @@ const MOST_ON_ALERT = 1000;
 const QUIET_MS = 5000;
 /** A clock whose timers were on time for so many beats in a row is taken at its word. */
 const PUNCTUAL_BEATS = 100;
+/** A first tick runs code that is not compiled yet. It is reported only if one node takes this much more than the period. */
+const WARM_UP_MS = 30;
 /** A beat that is no later than this is on time: the rest is timer jitter. */
 export const JITTER_MS = 2;
 
@@ -25,6 +27,7 @@ export class OverrunWatch implements Meter {
   private quietRounds = 0;
   private punctualBeats = 0;
   private isStartAssumed = false;
+  private isCold = false;
   private tree: TreeState | undefined;
   private slowest: { tree: TreeState; node: NodeRecord; ms: number } | undefined;
   private readonly told = new WeakMap<object, { at: number; untold: number }>();
@@ -61,7 +64,8 @@ export class OverrunWatch implements Meter {
   enter(tree: TreeState, isHalt: boolean): void {
     if (!this.applies) return;
     this.tree = tree;
-    const meter = isHalt || this.alertRounds > 0 ? this : undefined;
+    this.isCold ||= tree.ticks === 0 && this.clock === systemClock;
+    const meter = isHalt || this.isCold || this.alertRounds > 0 ? this : undefined;
     if (tree.services.meter !== meter) setMeter(tree, meter);
   }
 
@@ -86,7 +90,9 @@ export class OverrunWatch implements Meter {
     this.tree = undefined;
     this.lapAt = this.clock.now();
     this.quietRounds++;
-    if (this.lapAt - this.startedAt > this.periodMs) this.report(tree, what);
+    const tookMs = this.isCold ? (this.slowest?.ms ?? 0) - WARM_UP_MS : this.lapAt - this.startedAt;
+    this.isCold = false;
+    if (tookMs > this.periodMs) this.report(tree, what);
     else if (this.alertRounds > 0) this.alertRounds--;
     this.slowest = undefined;
   }

@@ -4,6 +4,7 @@ import type { TreeState } from "../engine/tree-state.ts";
 import type { Status } from "../model/status.ts";
 import { JITTER_MS, OverrunWatch } from "./overruns.ts";
 import { type Pacer, Run } from "./run.ts";
+import { USUAL_PERIOD_MS } from "./sweeper.ts";
 import type { Tree } from "./tree.ts";
 
 /** What `tree.run` takes. */
@@ -19,7 +20,7 @@ export class RunLoop {
   private readonly periodMs: number;
   private scheduler: Scheduler | undefined;
 
-  constructor({ periodMs = 10 }: Pick<RunOptions, "periodMs"> = {}) {
+  constructor({ periodMs = USUAL_PERIOD_MS }: Pick<RunOptions, "periodMs"> = {}) {
     if (typeof periodMs !== "number" || !(periodMs >= 0)) {
       throw new RangeError(`periodMs is a number of milliseconds, or Infinity for no period; not ${periodMs}.`);
     }
@@ -39,9 +40,11 @@ export class RunLoop {
     }
     const { clock, driver } = engine.services;
     refuseIfBusy(engine, "run");
-    if (driver !== undefined) throw new Error("The tree is already being run. Await that run, or halt the tree first.");
+    if (driver !== undefined && driver.giveWay === undefined)
+      throw new Error("The tree is already being run. Await that run, or halt the tree first.");
     this.scheduler ??= new Scheduler(clock, this.periodMs);
     if (this.scheduler.clock !== clock) throw new Error("The trees of one loop must share a clock.");
+    driver?.giveWay?.();
     return this.scheduler.start(engine, signal);
   }
 }
@@ -51,8 +54,10 @@ class Scheduler implements Pacer {
   readonly isEventDriven: boolean;
   readonly watch: OverrunWatch;
   inRound = false;
-  private readonly periodMs: number;
+  readonly periodMs: number;
   private count = 0;
+  /** The run that started the beats, whose async context they have. */
+  private first: Run | undefined;
   /** The runs that each beat ticks. One that has ended stays until the next beat. */
   private runs: Run[] = [];
   private woken: Run[] = [];
@@ -75,10 +80,11 @@ class Scheduler implements Pacer {
       this.beats = 0;
     }
     const run = new Run(this, tree, signal);
+    this.first ??= run;
     if (!this.isEventDriven) this.runs.push(run);
     if (signal?.aborted) run.abort();
-    else this.round([run], this.inRound ? undefined : this.watch.begin());
-    this.scheduleBeat(this.clock.now());
+    else this.round([run], this.inRound ? undefined : this.watch.begin(), run);
+    this.first?.inContext(() => this.scheduleBeat(this.clock.now()));
     return run.result;
   }
 
@@ -86,7 +92,7 @@ class Scheduler implements Pacer {
     if (--this.count > 0) return;
     this.cancelBeat?.();
     this.cancelWake?.();
-    this.cancelBeat = this.cancelWake = undefined;
+    this.cancelBeat = this.cancelWake = this.first = undefined;
     this.runs = [];
     this.woken = [];
   }
@@ -98,13 +104,15 @@ class Scheduler implements Pacer {
     this.cancelWake ??= this.clock.schedule(this.tickWoken, 0);
   }
 
-  /** A round that begins within another is timed with that. */
-  private round(runs: readonly Run[], clockTime: number | undefined): void {
+  /** A round that begins within another is timed with that. It has the async context of the run `atHome` already. */
+  private round(runs: readonly Run[], clockTime: number | undefined, atHome: Run | undefined): void {
     const isNested = this.inRound;
     this.inRound = true;
     // A run that joins within this round has had its tick.
-    for (let index = 0, { length } = runs; index < length; index++)
-      runs[index].tick(index === 0 ? clockTime : undefined);
+    for (let index = 0, { length } = runs; index < length; index++) {
+      if (runs[index] === atHome) runs[index].tick(index === 0 ? clockTime : undefined);
+      else runs[index].inContext(runs[index].tickNow);
+    }
     this.inRound = isNested;
     if (!isNested) this.watch.end("tick");
   }
@@ -114,13 +122,13 @@ class Scheduler implements Pacer {
     const runs = this.woken.filter((run) => run.takeWake());
     this.woken = [];
     this.cancelWake = undefined;
-    this.round(runs, this.watch.begin());
+    this.round(runs, this.watch.begin(), undefined);
   };
 
   private readonly beat = (): void => {
     this.cancelBeat = undefined;
     if (this.runs.length > this.count) this.runs = this.runs.filter((run) => run.isOn);
-    this.round(this.runs, this.watch.beginBeat(this.origin + this.beats * this.periodMs));
+    this.round(this.runs, this.watch.beginBeat(this.origin + this.beats * this.periodMs), this.first);
     this.scheduleBeat(this.watch.lapAt);
   };
 

@@ -3,16 +3,18 @@ import { setMeter } from "../engine/intercept.ts";
 import { haltTree, tickTree } from "../engine/lifecycle.ts";
 import type { Driver } from "../engine/services.ts";
 import { PAUSED, type TreeState } from "../engine/tree-state.ts";
-import { settled } from "../engine/wind-down.ts";
 import { statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { Alarm } from "./alarm.ts";
+import { keepContext } from "./async-context.ts";
 import type { OverrunWatch } from "./overruns.ts";
+import { joinErrors, windDown } from "./sweeper.ts";
 import { WriteFollower } from "./write-follower.ts";
 
 /** What a run needs of its loop. */
 export interface Pacer {
+  readonly periodMs: number;
   readonly isEventDriven: boolean;
   readonly watch: OverrunWatch;
   /** Whether the loop is ticking its trees now. */
@@ -27,6 +29,7 @@ export class Run implements Driver {
   readonly result: Promise<Status>;
   isOn = true;
   isWoken = false;
+  readonly inContext = keepContext();
   private readonly loop: Pacer;
   private readonly signal: AbortSignal | undefined;
   private resolve!: (outcome: Promise<Status>) => void;
@@ -89,6 +92,8 @@ export class Run implements Driver {
     if (writes?.earnedAnother()) loop.wake(this);
   }
 
+  readonly tickNow = (): void => this.tick(undefined);
+
   private refuseToStartOver(): void {
     if (statusOf(this.tree, this.tree.root) === RUNNING) return;
     throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
@@ -114,7 +119,7 @@ export class Run implements Driver {
     watch.enter(this.tree, true);
     let hasStopped = true;
     try {
-      hasStopped = interrupt();
+      hasStopped = this.inContext(interrupt);
     } catch (error) {
       if (!isHalt) this.finish({ error });
       throw error;
@@ -140,6 +145,10 @@ export class Run implements Driver {
     this.alarm.cancel();
     this.loop.remove();
     const ending = typeof outcome === "string" && signal?.aborted ? { error: signal.reason } : outcome;
-    this.resolve(settled(tree).then(() => (typeof ending === "string" ? ending : Promise.reject(ending.error))));
+    const end = (errors: unknown[]): Status => {
+      if (typeof ending === "string" && errors.length === 0) return ending;
+      throw joinErrors(tree, typeof ending === "string" ? errors : [ending.error, ...errors]);
+    };
+    this.resolve(this.inContext(() => windDown(tree, this.loop.periodMs)).then(end));
   }
 }

@@ -5,8 +5,11 @@ import type { Context } from "../define/context.ts";
 import { define, type LeafDefinition } from "../define/definition.ts";
 import type { ActionSpec, NoPorts } from "../define/leaves.ts";
 import type { Activation } from "../engine/activation.ts";
+import { BY_CALLER, haltCode, NO_HALT } from "../engine/halt-cause.ts";
+import { resumeTree, tickAside, tickTree } from "../engine/lifecycle.ts";
+import { finishSettled, settledIn } from "../engine/settled-work.ts";
 import { HOSTED, START_FIRST, type TreeState } from "../engine/tree-state.ts";
-import type { Status, TickResult } from "../model/status.ts";
+import { type Code, STATUSES, type Status, type TickResult } from "../model/status.ts";
 import { createTree, type Tree, type TreeOptions } from "./tree.ts";
 import { WriteFollower } from "./write-follower.ts";
 
@@ -43,18 +46,34 @@ function host(
   inner.engine.mode |= HOSTED | (outer.mode & START_FIRST);
   inner.engine.services.host = activation;
   inner.engine.services.driver = {
-    wake: waking(activation.wake),
-    tickAgain: waking(activation.tickAgain),
-    wakeAt: (time) => activation.wakeAt(time - inner.now + outer.now()),
+    // Not through the activation, since a cleanup in the inner tree may outlast that.
+    wake: waking(() => outer.wake()),
+    tickAgain: waking(() => outer.tickAgain()),
+    wakeAt: (time, action) => outer.services.driver?.wakeAt(time - inner.now + outer.now(), action),
+    tickAside(work) {
+      inner.resume();
+      tickAside(inner.engine, work);
+    },
   };
   return { inner, writes };
 }
 
-function tickAsGuest({ services }: TreeState, inner: Tree): Status {
-  services.guest = inner.engine;
+/** When the first work in the inner tree ended that no tick has taken, in the time of the outer. */
+function settledAt({ engine: outer, work }: Activation): number | undefined {
+  const inner = (work as Guest | undefined)?.inner.engine;
+  const [first] = inner === undefined ? [] : settledIn(inner, inner.root, Number.MAX_VALUE);
+  return inner && first && first[0] - inner.now() + outer.now();
+}
+
+function tickAsGuest(outer: TreeState, { engine: inner }: Tree): Status {
+  const { services } = outer;
+  const { deadline = Infinity, haltCode: code = NO_HALT } = services.finishing ?? {};
+  const cause = code === NO_HALT ? code : haltCode(BY_CALLER, inner.root);
+  const finish = (): Code => finishSettled(inner, inner.root, deadline - outer.now() + inner.now(), cause);
+  services.guest = inner;
   try {
-    inner.resume();
-    return inner.tick();
+    resumeTree(inner);
+    return STATUSES[tickTree(inner, undefined, services.finishing && finish)];
   } finally {
     services.guest = undefined;
   }
@@ -68,7 +87,7 @@ export function treeAction<P extends Ports = NoPorts, Env = unknown>(
   id: string,
   spec: TreeActionSpec<P, Env>,
 ): LeafDefinition<P, Env> {
-  checkSpec(id, spec, "tree");
+  checkSpec(id, spec, ["tree"], ["canStart", "onResult"]);
   function tick(activation: Activation, env: Env): TickResult {
     activation.work ??= host(activation, spec.tree(activation as never, env));
     const { inner, writes } = activation.work as Guest;
@@ -86,6 +105,7 @@ export function treeAction<P extends Ports = NoPorts, Env = unknown>(
     hosts: true,
     // A snapshot does not hold the inner tree's place, and starting over could repeat a step that must not be.
     onInterrupted: "fail",
+    settledAt,
     onStart: tick,
     tick,
     onPaused: ({ work }: Activation) => (work as Guest).inner.pause(),

@@ -2,20 +2,19 @@ import { Blueprint } from "../compile/blueprint.ts";
 import type { Clock } from "../define/clock.ts";
 import type { Report } from "../define/report.ts";
 import type { Selector, TreeNode } from "../define/tree-node.ts";
-import { SharedContext } from "../engine/base-context.ts";
 import { frameOf } from "../engine/frame.ts";
 import { addInterceptor, type Interceptor } from "../engine/intercept.ts";
 import { haltTree, pauseTree, readJournal, resetTree, resumeTree, tickTree } from "../engine/lifecycle.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import { FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts";
 import { type Failure, readFailure } from "../engine/verdict.ts";
-import { settled } from "../engine/wind-down.ts";
 import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
 import { hashJson } from "../snapshot/json.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
 import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
+import { joinErrors, windDown } from "./sweeper.ts";
 
 /** The main tree's blackboard. */
 export interface Blackboard extends Iterable<[string, unknown]> {
@@ -134,14 +133,20 @@ export class Tree<Env = unknown> {
     haltTree(this.engine);
   }
 
-  /** Halts the tree, clears every node's memory, ends a pause, and gives up on overdue wind-downs. The blackboard stays. */
+  /** Halts the tree and its cleanups, clears memory, ends a pause, and gives up on overdue wind-downs. The blackboard stays. */
   reset(): void {
     resetTree(this.engine);
   }
 
-  /** Resolves when nothing is winding down, or all that is left is overdue. */
-  settled(): Promise<void> {
-    return settled(this.engine);
+  /** Ticks the cleanups that halts have left. Resolves when they are done, and all else is over or overdue. */
+  async settled(): Promise<void> {
+    const errors = await windDown(this.engine);
+    if (errors.length > 0) throw joinErrors(this.engine, errors);
+  }
+
+  /** Asks the run loop for a tick at once. */
+  wake(): void {
+    this.engine.wake();
   }
 
   /** Stops ticks and the tree's time, and halts the running actions. Controls keep their place. */
@@ -189,7 +194,6 @@ export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: 
   if (!(blueprint instanceof Blueprint)) throw new TypeError("createTree() takes what loadXml() or build() returns.");
   const { blackboard, clock, preemption, windDownMs, seed, snapshot, onReport } = options;
   const engine = new TreeState(blueprint, options.env);
-  engine.context = new SharedContext(engine);
   if (preemption === "start-first") engine.mode |= START_FIRST;
   else if (preemption !== undefined && preemption !== "halt-first") {
     throw new TypeError(`preemption is "halt-first" or "start-first", not "${preemption}".`);

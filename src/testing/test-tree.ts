@@ -3,6 +3,7 @@ import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
 import type { Selector } from "../define/tree-node.ts";
 import type { Status } from "../model/status.ts";
+import { Pace } from "../run/pace.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
 import { select } from "../stand-ins/select.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
@@ -21,7 +22,7 @@ export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
   readonly env?: unknown;
   /** For an `env` that needs the clock too. */
   readonly clock?: VirtualClock;
-  /** The time between the ticks of `tickUntil` and `tickFor`; 10 unless given. */
+  /** The period of `tickUntil` and `tickFor`; 10 unless given. */
   readonly periodMs?: number;
   /** Gathers what several tests reach. */
   readonly coverage?: Coverage;
@@ -41,12 +42,10 @@ const LINES_IN_ERROR = 10;
 export class TestTree {
   readonly tree: Tree;
   readonly clock: VirtualClock;
-  private readonly periodMs: number;
+  private readonly pace: Pace;
   private readonly tracer: Trace;
   private readonly coverage = new Coverage();
   private readonly tallies: readonly Counts[];
-  /** When the last tick was, on the clock. */
-  private tickedAt: number | undefined;
 
   /** @internal */
   constructor(original: Blueprint<never>, options: TestTreeOptions) {
@@ -54,8 +53,8 @@ export class TestTree {
     if (!(periodMs > 0 && periodMs < Infinity)) throw new RangeError(`periodMs must be above 0, not ${periodMs}.`);
     const blueprint = (mocks === undefined ? original : substitute(original, mocks)) as Blueprint;
     this.clock = clock;
-    this.periodMs = periodMs;
     this.tree = createTree(blueprint, { ...options, clock, seed: options.snapshot ? options.seed : seed });
+    this.pace = new Pace(this.tree.engine, clock, periodMs);
     this.tracer = new Trace(this.tree);
     this.coverage.watch(this.tree);
     coverage?.include(original);
@@ -94,16 +93,16 @@ export class TestTree {
 
   /** One tick, now. No time passes. */
   tick(): Status {
-    this.tickedAt = this.clock.now();
+    this.pace.beforeTick();
     return this.tree.tick();
   }
 
-  /** Ticks once a period until `done` is true after a tick or, without it, until there is a result. Throws if it never is. */
+  /** Ticks as `run()` would until `done` is true after a tick or, without it, until there is a result. Throws if it never is. */
   async tickUntil(done?: (status: Status) => boolean, { withinMs = 60_000 } = {}): Promise<Status> {
     const deadline = this.clock.now() + withinMs;
     let status: Status = "RUNNING";
-    while (status === "RUNNING" && this.nextTickAt <= deadline) {
-      status = await this.nextTick();
+    while (status === "RUNNING" && (await this.pace.advance(deadline))) {
+      status = this.tick();
       if (done === undefined ? status !== "RUNNING" : done(status)) return status;
     }
     const wish = done === undefined ? "it had no result" : "the condition was not met";
@@ -111,25 +110,15 @@ export class TestTree {
     throw new Error(`${when} ${wish}. Its last ticks:\n${this.trace.split("\n").slice(-LINES_IN_ERROR).join("\n")}`);
   }
 
-  /** Ticks once a period for so long, or until there is a result. */
+  /** Ticks as `run()` would for so long, or until there is a result. */
   async tickFor(ms: number): Promise<Status> {
     const deadline = this.clock.now() + ms;
     let status: Status = this.tree.status();
-    while (this.nextTickAt <= deadline) {
-      status = await this.nextTick();
+    while (await this.pace.advance(deadline)) {
+      status = this.tick();
       if (status !== "RUNNING") return status;
     }
-    await this.clock.advance(deadline - this.clock.now());
     return status;
-  }
-
-  private get nextTickAt(): number {
-    return Math.max(this.clock.now(), (this.tickedAt ?? -Infinity) + this.periodMs);
-  }
-
-  private async nextTick(): Promise<Status> {
-    await this.clock.advance(this.nextTickAt - this.clock.now());
-    return this.tick();
   }
 }
 

@@ -1,12 +1,11 @@
 import { type Clock, systemClock } from "../define/clock.ts";
+import { keepContext } from "../run/async-context.ts";
+import { MOST_TURNS_AT_ONE_TIME } from "../run/pace.ts";
 
 interface Timer {
   readonly due: number;
   readonly callback: () => void;
 }
-
-/** A tree that wakes itself on every tick is never at rest, so time moves on after this many turns. */
-const MOST_TURNS_AT_ONE_TIME = 1000;
 
 /** A clock that moves only when told. Give it to `createTree` as `clock`. */
 export class VirtualClock implements Clock {
@@ -30,7 +29,8 @@ export class VirtualClock implements Clock {
 
   schedule(callback: () => void, delayMs: number): () => void {
     if (delayMs <= 0) return this.scheduleImmediate(callback);
-    const timer = { due: this.time + delayMs, callback };
+    const inContext = keepContext();
+    const timer = { due: this.time + delayMs, callback: () => inContext(callback) };
     this.timers.splice(this.timers.findLastIndex(({ due }) => due > timer.due) + 1, 0, timer);
     return () => {
       const index = this.timers.lastIndexOf(timer);
@@ -54,17 +54,21 @@ export class VirtualClock implements Clock {
     });
   }
 
-  /** Moves on by `ms`, deadline by deadline. At each, promises settle and woken trees tick before time goes on. */
-  async advance(ms: number): Promise<void> {
+  /**
+   * Moves on by `ms`, deadline by deadline, or only until `isEnough`. At each, promises settle and woken trees tick
+   * before time goes on.
+   */
+  async advance(ms: number, isEnough?: () => boolean): Promise<void> {
     const end = this.later(ms);
     await this.comeToRest();
     for (let next = this.timers.at(-1); next !== undefined && next.due <= end; next = this.timers.at(-1)) {
+      if (next.due > this.time && isEnough?.()) return;
       this.timers.pop();
       this.time = Math.max(this.time, next.due);
       next.callback();
       await this.comeToRest();
     }
-    this.time = Math.max(this.time, end);
+    if (!isEnough?.()) this.time = Math.max(this.time, end);
   }
 
   /** Moves on by `ms` at once and calls nothing, as when the thread is busy. The next `advance` makes the late calls. */

@@ -3,8 +3,8 @@ import type { EntryPlan } from "./entry-plan.ts";
 
 /** Something that the tree does not decide. */
 export type Question =
-  /** A free node's answer or start; a timer; whether a free parent ticks this child; a random order; a long count. */
-  | { readonly about: "answer" | "start" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
+  /** A free node's answer, start or data; a timer; whether a free parent ticks this child; a random order; a long count. */
+  | { readonly about: "answer" | "start" | "data" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
   /** What an entry holds; whether it is written. */
   | { readonly about: "value" | "write"; readonly entry: EntryPlan };
 

@@ -11,7 +11,7 @@ const ANSWERS = ["SUCCESS", "FAILURE"] as const;
 export interface Agreement {
   readonly members: NodeRecord[];
   readonly reads: readonly number[];
-  /** A member is in a cleanup, which a halt may tick at any point of a tick. */
+  /** A member is in a branch that a halt may tick at any point of a tick. */
   inCleanup: boolean;
   answer: (typeof ANSWERS)[number] | undefined;
   /** How often its inputs had been written when it answered. Once one is written again, it is asked again. */
@@ -19,7 +19,7 @@ export interface Agreement {
 }
 
 function isInCleanup({ parent }: NodeRecord): boolean {
-  return parent !== undefined && (parent.behavior.cleanupChild !== undefined || isInCleanup(parent));
+  return parent !== undefined && (parent.behavior.lastTickChild !== undefined || isInCleanup(parent));
 }
 
 /** The values of the free conditions in the tick that is under way. */

@@ -3,6 +3,7 @@ import type { ActionContext, ParentContext } from "../define/context.ts";
 import { type Behavior, type Definition, define, type NodeKind } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { TickResult } from "../model/status.ts";
+import { Backoff } from "../nodes/backoff.ts";
 import { RandomFallback, RandomSequence } from "../nodes/controls/random-series.ts";
 import { withoutRequired } from "../stand-ins/rebuild.ts";
 import type { Agreement } from "./conditions.ts";
@@ -66,7 +67,8 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
       simulation.note(node, STARTED | RAN | (status === "SUCCESS" ? TRUE : FALSE));
       return status;
     };
-    return ["condition", { tick }];
+    const waitsFor = () => (simulation.choose({ about: "data", node }, YES_OR_NO) ? undefined : "it has no data");
+    return ["condition", { tick, waitsFor: node.behavior.waitsFor && waitsFor }];
   }
   if (kind === "sync") return ["syncAction", { preempts, tick: () => start(ANSWERS.result) }];
   if (kind === "parent") return [node.kind, freeParent(node, simulation, write, () => answer(ANSWERS.any))];
@@ -118,7 +120,8 @@ export function defineWatched(node: NodeRecord, definition: Definition, simulati
     const watched = (context: ParentContext, env: unknown): unknown => {
       if (isRandom) chooseOrder(node, context, simulation);
       simulation.calls.begin(node, context);
-      return tick(context, env);
+      // Its random numbers only shorten waits, and any wait may be due or not.
+      return tick(definition === Backoff ? Object.create(context, { random: { value: () => 0 } }) : context, env);
     };
     return define(id, kind, { ...behavior, tick: watched });
   }

@@ -24,6 +24,7 @@ export class NodeKeys {
   /** By node: whether it can have one child displace another. */
   private readonly displacing: readonly boolean[];
   private readonly contenders: Contender[] = [];
+  private readonly hasCleanups: boolean;
   private readonly remembering: readonly NodeRecord[];
   /** By node: the slot whose updates it watches. */
   private readonly watchedSlots: readonly (number | undefined)[];
@@ -35,6 +36,7 @@ export class NodeKeys {
     this.calls = calls;
     this.displacing = displacing;
     this.watchedSlots = watchedSlots;
+    this.hasCleanups = records.some(({ behavior }) => behavior.cleanupChild !== undefined);
     this.remembering = records.filter(({ behavior }) => behavior.memory !== undefined);
     for (const action of records.filter(({ stampSlot, children }) => stampSlot >= 0 && children.length === 0)) {
       const branches: NodeRecord[] = [];
@@ -51,6 +53,7 @@ export class NodeKeys {
     const [root] = this.tree.blueprint.records;
     key.count(probe.statusOf(root));
     if (probe.statusOf(root) === RUNNING) this.writeRunning(key, root);
+    if (this.hasCleanups) this.writeCleanups(key);
     for (const node of this.remembering) {
       const memory = probe.memoryOf(node);
       const slot = this.watchedSlots[node.index];
@@ -62,9 +65,20 @@ export class NodeKeys {
     for (const contender of this.contenders) this.writeTurns(key, contender, isWithin);
   }
 
+  private writeCleanups(key: Key): void {
+    const { probe } = this;
+    for (const node of probe.cleanups) {
+      key.count(node.uid * 2 + Number(probe.statusOf(node) === RUNNING));
+      if (probe.statusOf(node) === RUNNING) this.writeRunning(key, node);
+    }
+    key.count(0);
+  }
+
   private writeRunning(key: Key, node: NodeRecord): void {
     const { probe } = this;
     const { children } = node;
+    if (node.behavior.cleanupChild !== undefined) key.count(Number(probe.isHeld(node)));
+    if (probe.isHeld(node)) return;
     if (children.length === 0) key.value(probe.stateOf(node));
     else if (isSeries(node)) this.writeSeries(key, node);
     else {

@@ -49,6 +49,7 @@ const SUFFIXES = {
   answer: "",
   value: "",
   start: " can start",
+  data: " has data",
   timer: " timer",
   turn: " is ticked",
   order: " order",
@@ -97,6 +98,8 @@ class Narrator implements Chooser {
         return answer === "due" ? `${subject} is due` : undefined;
       case "start":
         return answer ? undefined : `${subject} cannot start`;
+      case "data":
+        return answer ? undefined : `${subject} has no data`;
       case "turn":
         return answer ? undefined : `${subject} is not ticked`;
       case "write":

@@ -297,7 +297,7 @@ export class Simulation implements World {
 
   restore({ ticks, nodes, data, entries, watches }: SavedState): void {
     try {
-      this.tree.halt();
+      this.probe.haltAll();
     } catch (error) {
       if (!(error instanceof NodeError)) throw error;
     }

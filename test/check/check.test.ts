@@ -135,10 +135,10 @@ rule(
 rule(
   "slow-cleanup",
   [
-    ["<Finally><Ready/><Sequence><Ready/><Drive/></Sequence></Finally>", "<Drive>"],
+    ['<TryCatch catch_on_halt="true"><Ready/><Sequence><Ready/><Drive/></Sequence></TryCatch>', "<Drive>"],
     ['<TryCatch catch_on_halt="true"><Ready/><Sleep msec="5"/></TryCatch>', "one tick"],
   ],
-  ["<Finally><Drive/><Count/></Finally>", "<TryCatch><Ready/><Drive/></TryCatch>"],
+  ["<Finally><Ready/><Drive/></Finally>", "<TryCatch><Ready/><Drive/></TryCatch>"],
 );
 
 test("among unknown nodes, a key that stands once beside a like one is a slip, unless they form a series", () => {

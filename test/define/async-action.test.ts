@@ -135,7 +135,10 @@ describe("a polled condition", () => {
   async function answered() {
     const stage = rig('<IsFree door="{door}"/>', { nodes: [IsFree], blackboard: { door: "front" } });
     stage.env.asked = [];
-    expect([stage.tick(), stage.tree.lastFailure.reason]).toEqual(["FAILURE", "there is no answer yet"]);
+    expect([stage.tick(), stage.reports[0].message]).toEqual([
+      "RUNNING",
+      "Main/IsFree waits, since there is no answer yet.",
+    ]);
     stage.env.asked[0].resolve(true);
     await stage.flush();
     return stage;
@@ -148,14 +151,14 @@ describe("a polled condition", () => {
     expect([ticks(2), env.asked.length]).toEqual([["SUCCESS", "SUCCESS"], 2]);
   });
 
-  test("fails once the answer is too old, a pause included, and gives up on a question that hangs", async () => {
-    const { tree, tick, clock, env } = await answered();
+  test("waits once the answer is too old, a pause included, and gives up on a question that hangs", async () => {
+    const { tree, tick, clock, env, reports } = await answered();
     clock.jump(50);
     tick();
     tree.pause();
     clock.jump(100);
     tree.resume();
-    expect([tick(), tree.lastFailure.reason]).toEqual(["FAILURE", "the last answer is older than 100 ms"]);
+    expect([tick(), reports[1].message]).toEqual(["RUNNING", expect.stringContaining("is older than 100 ms")]);
     expect(env.asked.map(({ signal }) => signal.aborted)).toEqual([false, true, false]);
   });
 
@@ -172,7 +175,7 @@ describe("a polled condition", () => {
     await flush();
     expect(tick()).toBe("SUCCESS");
     door.id = 2;
-    expect(tick()).toBe("FAILURE");
+    expect(tick()).toBe("RUNNING");
   });
 
   test("keeps its answer for an input with cycles, or with the key __proto__", async () => {
@@ -196,6 +199,36 @@ describe("a polled condition", () => {
   test("does not use the answer for other inputs", async () => {
     const { tree, tick, env } = await answered();
     tree.blackboard.set("door", "back");
-    expect([tick(), env.asked[1].door]).toEqual(["FAILURE", "back"]);
+    expect([tick(), env.asked[1].door]).toEqual(["RUNNING", "back"]);
+  });
+
+  test.each([
+    "<Sequence><Inverter>#</Inverter>@</Sequence>",
+    "<Fallback>#@</Fallback>",
+    "<IfThenElse>#@@</IfThenElse>",
+  ])("with no answer is no go-ahead in %s, and says so once", async (shape) => {
+    const xml = shape.replace("#", '<IsFree door="a"/>').replaceAll("@", '<Act plan="R"/>');
+    const { ticks, tick, env, reports, flush } = rig(xml, { nodes: [IsFree] });
+    env.asked = [];
+    expect([ticks(3), reports.map(({ kind }) => kind)]).toEqual([Array(3).fill("RUNNING"), ["no-data"]]);
+    env.asked[0].resolve(false);
+    await flush();
+    expect(tick()).toBe("RUNNING Act:start");
+  });
+
+  test("halts what it guards when its answer grows old, and waits on in a snapshot", async () => {
+    const xml =
+      '<Sequence><Sync plan="S"/><ReactiveSequence><IsFree door="a"/><Act plan="R"/></ReactiveSequence></Sequence>';
+    const { tree, tick, env, clock, flush } = rig(xml, { nodes: [IsFree] });
+    env.asked = [];
+    tick();
+    env.asked[0].resolve(true);
+    await flush();
+    tick();
+    clock.jump(100);
+    expect(tick()).toBe("RUNNING Act:halt");
+    const restored = rig(xml, { nodes: [IsFree], snapshot: tree.snapshot() });
+    restored.env.asked = [];
+    expect(restored.tick()).toBe("RUNNING");
   });
 });

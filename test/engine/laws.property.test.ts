@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { condition, control, input, NodeError, statefulAction, syncAction, t } from "tickwood";
 import { expect, test } from "vitest";
-import { plan, randomTree } from "../support/random-trees.ts";
+import { isCleanup, plan, randomTree } from "../support/random-trees.ts";
 import { rig } from "../support/rig.ts";
 
 const ports = { plan: input(t.string) };
@@ -34,6 +34,7 @@ function poll(context, env) {
 }
 
 const nodes = [
+  condition("Wait", { waitsFor: (_, env) => (env.step % 3 === 1 ? "it is early" : undefined), tick: () => true }),
   condition("Ask", { tick: (_, env) => env.step % 3 !== 0 }),
   syncAction("Do", {
     ports,
@@ -85,7 +86,7 @@ const nodes = [
 ];
 
 const leaves = fc.oneof(
-  fc.constant("Ask"),
+  fc.constantFrom("Ask", "Wait"),
   plan("SSSSSSSSFFFFXH").map((letters) => `Do plan="${letters}"`),
   { weight: 3, arbitrary: plan("RRRRRRRRRRRRSSSSFFFFXH").map((letters) => `Go plan="${letters}"`) },
 );
@@ -93,6 +94,8 @@ const steps = fc.array(fc.constantFrom(...Array(8).fill("tick"), "halt", "reset"
   minLength: 20,
   maxLength: 30,
 });
+
+const isInCleanup = (node) => node !== undefined && (isCleanup(node) || isInCleanup(node.parent));
 
 /** `watching` is "probed", with an interceptor too; or a number: an observer joins or leaves within every such call. */
 function play(xml, actions, preemption, watching) {
@@ -134,17 +137,19 @@ function play(xml, actions, preemption, watching) {
     tree.resume();
     expect(env.faults).toEqual([]);
     const running = blueprint.nodes.filter((node) => tree.status(node) === "RUNNING");
-    expect(
-      running
-        .filter(({ id }) => id === "Go")
-        .map(({ name }) => name)
-        .sort(),
-    ).toEqual([...env.active].sort());
-    expect(running.filter(({ parent }) => parent && tree.status(parent) !== "RUNNING")).toEqual([]);
+    const going = running.filter(({ id }) => id === "Go").map(({ name }) => name);
+    // Only a cleanup can make an action wait to start.
+    expect(going.filter((name) => env.active.has(name) || !/Finally|Saga/.test(xml)).sort()).toEqual(
+      [...env.active].sort(),
+    );
+    const orphans = running.filter(({ parent }) => parent && tree.status(parent) !== "RUNNING");
+    expect(orphans.filter((node) => !isCleanup(node))).toEqual([]);
     if (stop) expect(blueprint.nodes.filter((node) => tree.status(node) !== shown.get(node))).toEqual([]);
-    if (watching === "probed" && action === "tick") expect(running.filter((node) => !reached.has(node))).toEqual([]);
+    const others = running.filter((node) => !isInCleanup(node));
+    if (watching === "probed" && action === "tick") expect(others.filter((node) => !reached.has(node))).toEqual([]);
     const isOver = action === "halt" || action === "reset" || (status !== undefined && status !== "RUNNING");
-    if (isOver) expect({ running, held: env.held }).toEqual({ running: [], held: 0 });
+    if (isOver) expect(action === "reset" ? running : others).toEqual([]);
+    if (running.length === 0) expect(env.held).toBe(0);
     return [status, env.calls, tree.lastFailure?.path];
   });
 }

@@ -1,4 +1,4 @@
-import { input, statefulAction, syncAction, t } from "tickwood";
+import { input, StopRefused, statefulAction, syncAction, t } from "tickwood";
 import { expect, test } from "vitest";
 import { rig } from "../support/rig.ts";
 
@@ -78,13 +78,45 @@ test("an async cleanup is a wind-down after a success too", () => {
   expect(rig('<Sequence><Lock/><Act plan="R"/></Sequence>', { nodes: [Lock] }).tick()).toBe("RUNNING");
 });
 
-test("a wind-down that is rejected is reported, and is over", async () => {
-  const nodes = [action("Slow", { onHalted: () => Promise.reject(new Error("no reply")) })];
-  const { tree, tick, reports } = rig("<Slow/>", { nodes });
+test.each([
+  ["onHalted", { onHalted: () => Promise.reject(new Error("no reply")) }],
+  ["defer", { onStart: ({ defer }) => defer(() => Promise.reject(new Error("no reply"))) ?? "RUNNING" }],
+])("a stop that fails in %s has stopped nothing, so actions fail until a reset", async (_, spec) => {
+  const xml = '<Fallback><ReactiveSequence><Cond plan="SFFF"/><Slow/></ReactiveSequence><Act plan="R"/></Fallback>';
+  const { tree, tick, ticks, reports } = rig(xml, { nodes: [action("Slow", spec)] });
+  ticks(2);
+  await tree.settled();
+  const message = "Main/Fallback/ReactiveSequence/Slow failed to stop: no reply";
+  expect([reports[0].message, tick(), tree.lastFailure.reason]).toEqual([
+    message,
+    "FAILURE",
+    `it cannot start since ${message}`,
+  ]);
+  tree.reset();
+  expect(tick()).toBe("RUNNING Cond Act:start");
+});
+
+test("a stop that is refused fails actions at once, but only until the work has ended", async () => {
+  const end = {};
+  const refusal = new StopRefused("busy", new Promise((resolve) => Object.assign(end, { resolve })));
+  const { tree, tick, flush } = rig("<Slow/>", {
+    nodes: [action("Slow", { onHalted: () => Promise.reject(refusal) })],
+  });
   tick();
   tree.halt();
   await tree.settled();
-  expect([reports[0].message, tick()]).toEqual(["Main/Slow failed to wind down: no reply", "RUNNING Slow:start"]);
+  expect(tick()).toBe("FAILURE");
+  end.resolve();
+  await flush();
+  expect(tick()).toBe("RUNNING Slow:start");
+});
+
+test("a defer that is rejected after a result is reported, and is over", async () => {
+  const onStart = ({ defer }) => defer(() => Promise.reject(new Error("no reply"))) ?? "SUCCESS";
+  const { tree, tick, reports } = rig("<Slow/>", { nodes: [action("Slow", { onStart })] });
+  tick();
+  await tree.settled();
+  expect([reports[0].message, tick()]).toEqual(["Main/Slow failed to wind down: no reply", "SUCCESS"]);
 });
 
 test("conditions, sync actions and an action with waitForHalts: false do not wait", () => {

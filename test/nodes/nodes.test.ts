@@ -43,62 +43,48 @@ test.each([
   }
 });
 
-describe("Finally", () => {
-  test.each([
-    ["S", "S", "SUCCESS"],
-    ["F", "S", "FAILURE"],
-    ["S", "F", "FAILURE"],
-  ])("runs its cleanup after %s, and with %s from that gives %s", (work, cleanup, status) => {
-    const { ticks } = rig(`<Finally>${sync("work", work)}${act("tidy", `R${cleanup}`)}</Finally>`);
-    expect(ticks(2)).toEqual(["RUNNING work tidy:start", `${status} tidy:running`]);
+test("catch_on_halt gives its one tick to a catch that was still waiting", () => {
+  const steps = `<Sequence>${sync("once")}${act("tidy")}</Sequence>`;
+  const xml = `<TryCatch catch_on_halt="true"><Timeout msec="5"><Job/></Timeout>${steps}</TryCatch>`;
+  const { tree, tick, clock, calls } = rig(xml);
+  tick();
+  clock.jump(5);
+  expect(tick()).toBe("RUNNING Job:abort once");
+  tree.halt();
+  expect(calls()).toBe("tidy:start tidy:halt");
+});
+
+describe("Backoff", () => {
+  async function attempts(ports, options) {
+    const times = [];
+    const Try = syncAction("Try", { tick: ({ now, fail }) => times.push(now) && fail("no") });
+    const { tree, clock } = rig(`<Backoff ${ports}><Try/></Backoff>`, { nodes: [Try], ...options });
+    const result = tree.run({ periodMs: Infinity });
+    await clock.advance(10_000);
+    expect([await result, tree.lastFailure.reason]).toEqual(["FAILURE", "no"]);
+    return times;
+  }
+
+  test("waits longer after each failure, up to its limit, and not after the last", async () => {
+    expect(await attempts('num_attempts="5" jitter="0" max_delay_msec="500"')).toEqual([0, 100, 300, 700, 1200]);
   });
 
-  test("on a halt gives its cleanup one tick, which waits for nothing, and halts that too", () => {
-    const { tree, tick, calls } = rig(`<Finally><Job/>${act("tidy")}</Finally>`);
+  test("cuts each wait by a share that follows from the seed", async () => {
+    const [first, same, other] = await Promise.all([1, 1, 2].map((seed) => attempts('num_attempts="3"', { seed })));
+    expect(same).toEqual(first);
+    expect(other).not.toEqual(first);
+    expect(first[1] >= 75 && first[1] <= 100 && first[2] - first[1] >= 150).toBe(true);
+  });
+
+  test("ends with its child's success, and starts over after a halt", () => {
+    const { tree, tick, clock } = rig(`<Backoff num_attempts="2">${sync("a", "FFFS")}</Backoff>`);
     tick();
     tree.halt();
-    expect(calls()).toBe("Job:abort tidy:start tidy:halt");
+    expect([tick(), tick(), clock.jump(100) ?? tick()]).toEqual(["RUNNING a", "RUNNING", "SUCCESS a"]);
   });
 
-  test("does so after a throw too", () => {
-    const { tick, calls } = rig(`<Finally>${sync("work", "X")}${sync("tidy")}</Finally>`);
-    expect([thrownBy(tick).path, calls()]).toEqual(["Main/Finally/work", "work tidy"]);
-  });
-
-  test.each(["Finally", 'TryCatch catch_on_halt="true"'])(
-    "%s gives that tick to a cleanup that was still waiting",
-    (tag) => {
-      const steps = `<Sequence>${sync("once")}${act("tidy")}</Sequence>`;
-      const { tree, tick, clock, calls } = rig(
-        `<${tag}><Timeout msec="5"><Job/></Timeout>${steps}</${tag.split(" ")[0]}>`,
-      );
-      tick();
-      clock.jump(5);
-      expect(tick()).toBe("RUNNING Job:abort once");
-      tree.halt();
-      expect(calls()).toBe("tidy:start tidy:halt");
-    },
-  );
-
-  test("does not run a cleanup again because it threw", () => {
-    const { tick, calls } = rig(`<Finally>${sync("work")}${sync("tidy", "X")}</Finally>`);
-    thrownBy(tick);
-    expect(calls()).toBe("work tidy");
-  });
-
-  test("does not start a cleanup twice", () => {
-    const { tree, tick, calls } = rig(`<Finally>${sync("work")}${act("tidy")}</Finally>`);
-    tick();
-    tree.halt();
-    expect(calls()).toBe("tidy:halt");
-  });
-
-  test("cleans up before the action that displaces it starts", () => {
-    const dock = `<Sequence><Cond plan="FS"/>${act("dock")}</Sequence>`;
-    const { ticks } = rig(
-      `<ReactiveFallback>${dock}<Finally>${act("work")}${sync("tidy")}</Finally></ReactiveFallback>`,
-    );
-    expect(ticks(2)[1]).toBe("RUNNING Cond work:halt tidy dock:start");
+  test.each(['factor="0.5"', 'jitter="2"'])("refuses %s at load", (port) => {
+    expect(() => rig(`<Backoff num_attempts="2" ${port}>${sync("a")}</Backoff>`)).toThrow(port);
   });
 });
 

@@ -1,8 +1,8 @@
 import { control, input, t } from "../../index.ts";
 
 /**
- * A Fallback that starts from the child after the one that last succeeded. A halt or its own FAILURE clears that place.
- * As in Nav2, without `wrap_around` it is FAILURE once its last child has finished, even with SUCCESS.
+ * A Fallback that starts from the child after the one that last succeeded. Its own FAILURE or halt clears that place,
+ * and so does a halt of the tree. As in Nav2, without `wrap_around` it is FAILURE once its last child has finished, even with SUCCESS.
  */
 export const RoundRobin = control("RoundRobin", {
   description: "Tries its children in turn, going on from where it last succeeded.",
@@ -11,6 +11,7 @@ export const RoundRobin = control("RoundRobin", {
   },
   state: () => ({ failures: 0 }),
   memory: () => ({ next: 0 }),
+  forgetsOnHalt: true,
   waits: true,
   tick({ children, inputs, state, memory }) {
     let skipped = 0;

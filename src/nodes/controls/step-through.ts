@@ -10,6 +10,8 @@ export interface Place {
 
 export const firstPlace = (): Place => ({ index: 0, answered: false });
 
+export const AS_CLEANUP = { cleanup: true } as const;
+
 export interface Steps {
   readonly proceedOn: "SUCCESS" | "FAILURE";
   /** How many steps there are; as many as children unless given. */

@@ -23,5 +23,5 @@ export const TryCatch = control("TryCatch", {
     }
     return children.tick(last) === "RUNNING" ? "RUNNING" : "FAILURE";
   },
-  cleanupChild: ({ children, inputs }) => (inputs.catch_on_halt ? children.length - 1 : undefined),
+  lastTickChild: ({ children, inputs }) => (inputs.catch_on_halt ? children.length - 1 : undefined),
 });
