@@ -19,6 +19,11 @@ export function parseBoolean(text: string): boolean | undefined {
   return word === "false" || word === "0" ? false : undefined;
 }
 
+/** What a literal is to a script, if it is no text there. The word `inf` is. */
+export function spelledValue(text: string): number | boolean | undefined {
+  return INFINITY.test(text.trim()) ? undefined : (parseNumber(text) ?? parseBoolean(text));
+}
+
 /** A value, cut short, for an error message. */
 export function showValue(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);

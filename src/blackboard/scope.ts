@@ -15,6 +15,9 @@ export interface KeyResolver {
   slot(key: string): number;
 }
 
+/** In place of a slot that is only known when the tree runs. */
+export const ANY_SLOT = -1;
+
 /** The entries that a blueprint knows of. Every tree of that blueprint holds one value for each. */
 export class Layout {
   readonly addresses: EntryAddress[] = [];
@@ -25,6 +28,10 @@ export class Layout {
   readonly initialVersions: number[] = [];
   /** The text of those literals that are held as a number or a boolean. */
   readonly spellings = new Map<number, string>();
+  /** How a `t.any` port reads one of those literals, where that is not as the slot holds it. */
+  readonly anyReadings = new Map<number, "text" | "json">();
+  /** By slot: the texts that scripts take for a number or a boolean there. See compile/numerals.ts. */
+  readonly numerals = new Map<number, ReadonlyMap<string, number | boolean>>();
   readonly enums: Enums;
   readonly root: Scope;
 
@@ -103,7 +110,7 @@ export function referencedKey(text: string, port: string): string | undefined {
   const trimmed = text.trim();
   if (trimmed.length < 3 || !trimmed.startsWith("{") || !trimmed.endsWith("}")) return undefined;
   const key = trimmed.slice(1, -1).trim();
-  // A JSON object is a literal, though it too is in braces.
-  if (key === "" || key.startsWith('"')) return undefined;
+  // An object or a template is a literal, though it too is in braces.
+  if (key === "" || /[{}",]|^'|:\s/.test(key)) return undefined;
   return key === "=" ? port : key;
 }

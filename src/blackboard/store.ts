@@ -75,9 +75,15 @@ export class Store {
     this.numbers[slot] = typeof value === "number" && !this.boxesNumbers ? value : Number.NaN;
   }
 
-  /** The literal that a subtree was given, for a typed reader: the slot holds `007` as 7, for scripts. */
+  /** The literal that a subtree was given, if `reader` is to have its text: the slot holds `007` as 7, for scripts. */
   spelling(slot: number, reader: PortType): string | undefined {
-    return this.versions[slot] === 1 && reader !== any ? this.layout.spellings.get(slot) : undefined;
+    const { spellings, anyReadings } = this.layout;
+    return this.versions[slot] === 1 && (reader !== any || anyReadings.has(slot)) ? spellings.get(slot) : undefined;
+  }
+
+  /** Whether the text in a slot is a `json:` literal that a subtree was given, and not just text that starts so. */
+  holdsJson(slot: number): boolean {
+    return this.versions[slot] === 1 && this.layout.anyReadings.get(slot) === "json";
   }
 
   /** The slot of `key` as `scope` sees it, if there is one. */

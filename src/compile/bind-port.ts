@@ -2,6 +2,7 @@ import { showValue } from "../blackboard/literals.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
 import { referencedKey, type Scope } from "../blackboard/scope.ts";
+import { any } from "../blackboard/value-types.ts";
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
 import type { Attribute } from "../model/description.ts";
 import { freeze } from "../model/plain-data.ts";
@@ -26,8 +27,8 @@ function convert(given: unknown, type: PortType, scope: Scope): unknown {
 
 /** Throws if an entry starts with a SubTree's literal that its reader cannot convert. */
 function checkPassedLiteral(key: string, slot: number, type: PortType, scope: Scope): void {
-  const { initial, spellings } = scope.layout;
-  if (initial[slot] === undefined || initial[slot] === "") return;
+  const { initial, spellings, anyReadings } = scope.layout;
+  if (initial[slot] === undefined || initial[slot] === "" || (type === any && anyReadings.get(slot) !== "json")) return;
   const literal = spellings.get(slot) ?? initial[slot];
   try {
     convert(literal, type, scope);

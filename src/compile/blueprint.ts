@@ -21,6 +21,7 @@ import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { codeOf, FAILURE, type Result, SUCCESS } from "../model/status.ts";
+import { noteNumerals } from "./numerals.ts";
 
 const FRAMES: Record<number, new (tree: TreeState, node: NodeRecord) => Frame> = {
   [LOOP]: LoopFrame,
@@ -95,6 +96,7 @@ export class Blueprint<in Env = unknown> {
     this.description = description;
     this.warnings = warnings;
     this.forgetful = records.filter(({ behavior }) => behavior.forgetsOnHalt);
+    noteNumerals(records, layout);
     this.blankWords.push(0);
     for (const node of records) this.place(node);
     for (const node of records) this.placeStamps(node);

@@ -1,4 +1,4 @@
-import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
+import { parseBoolean, spelledValue } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import { followsFormat3, type NodeModel } from "../model/description.ts";
@@ -33,16 +33,23 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
   for (const [name, value] of given) {
     if (name === "name" || name.startsWith("_")) continue;
     const key = typeof value === "string" ? referencedKey(value, name) : undefined;
-    if (key === undefined) defineLiteral(scope, name, value);
+    if (key === undefined) defineLiteral(scope, name, value, node.description.file !== undefined);
     else scope.remap(name, key);
   }
   return scope;
 }
 
+/** Such digits are a code rather than an amount: as a number they would lose some. */
+const CODE = /^\s*(0\d+|\d{16,})\s*$/;
+
 /** Scripts need `5` as a number and `true` as a boolean, while each port converts the text for its own type. */
-function defineLiteral(scope: Scope, name: string, value: unknown): void {
-  const typed =
-    typeof value === "string" && !/^[\s+-]*inf/i.test(value) ? (parseNumber(value) ?? parseBoolean(value)) : undefined;
+function defineLiteral(scope: Scope, name: string, value: unknown, isInFile: boolean): void {
+  const typed = typeof value === "string" ? spelledValue(value) : undefined;
   const slot = scope.define(name, typed ?? value);
-  if (typed !== undefined) scope.layout.spellings.set(slot, value as string);
+  const { spellings, anyReadings } = scope.layout;
+  if (typeof value !== "string") return;
+  if (typed !== undefined) spellings.set(slot, value);
+  // Code can give any value as it is, so text from there is meant as text.
+  if (!isInFile || CODE.test(value)) anyReadings.set(slot, "text");
+  else if (value.startsWith("json:")) anyReadings.set(slot, "json");
 }

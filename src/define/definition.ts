@@ -49,6 +49,8 @@ export interface Behavior {
   readonly settledAt?: Callback;
   /** Its work ends through `settle`. */
   readonly settles?: boolean;
+  /** It writes the input `from` to the entry that the input `to` names. */
+  readonly assigns?: { readonly from: string; readonly to: string };
   readonly forgetsOnHalt?: boolean;
   /** Its work is another tree, whose actions displace and wait in its place. */
   readonly hosts?: boolean;

@@ -1,3 +1,4 @@
+import { any } from "../blackboard/value-types.ts";
 import type { Context } from "../define/context.ts";
 import { LogicError } from "../define/errors.ts";
 import { freeze } from "../model/plain-data.ts";
@@ -116,7 +117,8 @@ export class Frame extends BaseContext implements OutputOwner {
     else if (this.engine.versions[slot] === 1) value = this.engine.spelling(slot, type) ?? raw;
     if (value === undefined) return this.constants[index];
     try {
-      return typeof value === "string" ? this.parse(index, value) : type.accept(value);
+      const needsParsing = typeof value === "string" && (type !== any || this.engine.holdsJson(slot));
+      return needsParsing ? this.parse(index, value as string) : type.accept(value);
     } catch (cause) {
       throw this.unreadable(index, cause);
     }

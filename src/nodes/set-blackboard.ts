@@ -9,8 +9,11 @@ function inKindOf(present: unknown, value: unknown): unknown {
   return type.parse(value, new Map());
 }
 
-/** Writes `value` to the entry that `output_key` names. */
+const ASSIGNS = { assigns: { from: "value", to: "output_key" } };
+
+/** Writes `value` to the entry that `output_key` names. A literal stays text, which scripts read as the number it spells. */
 export const SetBlackboard = syncAction("SetBlackboard", {
+  ...ASSIGNS,
   description: "Writes a value to an entry.",
   ports: {
     value: input(t.any, { description: "A literal, or an entry to copy" }),

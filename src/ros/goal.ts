@@ -57,6 +57,7 @@ export class Goal implements GoalListener {
   private listCount: number;
   private cancellation: Cancellation | undefined;
   private hasComplained = false;
+  private isAwaited = false;
   private readonly over = deferred();
   private readonly refusal = deferred();
 
@@ -80,6 +81,7 @@ export class Goal implements GoalListener {
 
   /** Resolves when the goal is no longer active. Rejects if its server refuses to cancel it. */
   stopped(): Promise<void> {
+    this.isAwaited = true;
     const refused = this.refusal.promise.then(() => {
       throw new StopRefused(`${this.server.action.name} refused to cancel the goal`, this.over.promise);
     });
@@ -128,7 +130,9 @@ export class Goal implements GoalListener {
   }
 
   cancelRefused(): void {
-    this.hasComplained = true;
+    // The engine reports a wind-down that fails.
+    this.hasComplained ||= this.isAwaited;
+    this.complain(`${this.server.action.name} refused to cancel the goal.`);
     this.refusal.resolve();
   }
 

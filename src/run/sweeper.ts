@@ -73,7 +73,9 @@ export async function windDown(tree: TreeState, periodMs = USUAL_PERIOD_MS): Pro
   if (windDowns === undefined || windDowns.areSettled) return [];
   const isDriven = driver instanceof Sweeper || (driver !== undefined && driver.giveWay === undefined);
   const sweeper = isDriven ? undefined : new Sweeper(tree, periodMs < Infinity ? periodMs : USUAL_PERIOD_MS);
-  await settled(tree);
+  // More may be left behind before this goes on, and a caller that finds this sweeper relies on it.
+  do await settled(tree);
+  while (sweeper !== undefined && tree.services.driver === sweeper && !windDowns.areSettled);
   sweeper?.giveWay();
   return sweeper?.errors ?? [];
 }

@@ -1,8 +1,8 @@
 import { showValue } from "../blackboard/literals.ts";
-import type { Enums } from "../blackboard/scope.ts";
+import { ANY_SLOT, type Enums } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
 import { arithmetic, calculate, compare, compareNumbers, negate } from "./operators.ts";
-import { toBoolean, toKindOf } from "./values.ts";
+import { Numeral, plain, toBoolean, toKindOf } from "./values.ts";
 
 // What a step does to the machine's one register, the value so far.
 /** Replaces it with the operand. */
@@ -69,11 +69,17 @@ function unset(slot: number, names: Names): never {
 
 function read(store: Store, slot: number, names: Names): unknown {
   const value = store.read(slot);
-  return value === undefined ? unset(slot, names) : value;
+  return value === undefined ? unset(slot, names) : typeof value === "string" ? asNumeral(store, slot, value) : value;
 }
 
-function keepKind(held: unknown, value: unknown, slot: number, names: Names): unknown {
-  const kept = toKindOf(held, value, names.enums);
+function asNumeral({ layout: { numerals } }: Store, slot: number, text: string): Numeral | string {
+  const value = numerals.size === 0 ? undefined : (numerals.get(slot)?.get(text) ?? numerals.get(ANY_SLOT)?.get(text));
+  return value === undefined ? text : new Numeral(text, value);
+}
+
+function keepKind(before: unknown, value: unknown, slot: number, names: Names): unknown {
+  const held = plain(before, value);
+  const kept = toKindOf(held, plain(value, held), names.enums);
   if (kept !== undefined) return kept;
   throw new Error(
     `The entry "${names.keys.get(slot)}" holds ${showValue(held)} and keeps its kind, so it cannot take ${showValue(value)}. Use another entry, or unset this one first.`,
@@ -105,10 +111,10 @@ export function runner(first: Step, names: Names): (store: Store) => unknown {
         }
         if (Number.isNaN(store.numbers[last.to])) break;
         store.write(last.to, result);
-        return last.next === undefined ? result : run(last.next, result, store, names);
+        return last.next === undefined ? result : plain(run(last.next, result, store, names));
       }
     }
-    return run(step, holds, store, names);
+    return plain(run(step, holds, store, names));
   };
 }
 
@@ -139,7 +145,8 @@ export function run(first: Step, register: unknown, store: Store, names: Names):
 
     if (to !== NONE) {
       const { update } = step;
-      const held = store.read(to);
+      let held = store.read(to);
+      if (typeof held === "string") held = asNumeral(store, to, held);
       if (update !== CREATE && held === undefined) unset(to, names);
       if (update > NONE) value = arithmetic(update, held, value);
       if (!(typeof held === "number" && typeof value === "number")) value = keepKind(held, value, to, names);

@@ -1,6 +1,6 @@
 import { showValue } from "../blackboard/literals.ts";
 import type { Enums } from "../blackboard/scope.ts";
-import { isNumeric, isWhole, narrow, toNumeric } from "./values.ts";
+import { isNumeric, isWhole, Numeral, narrow, plain, toNumeric } from "./values.ts";
 
 /** An operator's code is its place here. */
 export const ARITHMETIC = ["+", "-", "*", "/", "&", "|", "^", ".."];
@@ -40,6 +40,10 @@ export function arithmetic(code: number, left: unknown, right: unknown): unknown
 
 function mixedArithmetic(code: number, left: unknown, right: unknown): unknown {
   const operator = ARITHMETIC[code];
+  if (left instanceof Numeral || right instanceof Numeral) {
+    const beside = (other: unknown): unknown => (code === JOIN ? "" : code === ADD ? other : undefined);
+    return arithmetic(code, plain(left, beside(right)), plain(right, beside(left)));
+  }
   if (code === JOIN || (code === ADD && typeof left === "string" && typeof right === "string")) {
     return isPrintable(left) && isPrintable(right)
       ? `${left}${right}`
@@ -62,7 +66,8 @@ function mixedArithmetic(code: number, left: unknown, right: unknown): unknown {
 }
 
 /** `-value` with {@link MULTIPLY}, and `~value`, which drops a fraction, with {@link XOR}: both apply it to -1. */
-export function negate(code: number, value: unknown): unknown {
+export function negate(code: number, operand: unknown): unknown {
+  const value = plain(operand);
   if (!isNumeric(value))
     throw new Error(`The operator ${code === XOR ? "~" : "-"} needs a number, but got ${showValue(value)}.`);
   return arithmetic(code, code === XOR && typeof value === "number" ? Math.trunc(value) : value, -1);
@@ -83,6 +88,11 @@ export function compare(code: number, left: unknown, right: unknown, enums: Enum
 }
 
 function mixedCompare(code: number, left: unknown, right: unknown, enums: Enums): boolean {
+  if (left instanceof Numeral || right instanceof Numeral) {
+    // Beside text that spells a number too, it is compared as a SubTree's literal would be.
+    const beside = (other: unknown): unknown => (toNumeric(other, enums) === undefined ? other : undefined);
+    return compare(code, plain(left, beside(right)), plain(right, beside(left)), enums);
+  }
   const a = toNumeric(left, enums);
   const b = toNumeric(right, enums);
   if (a === undefined || b === undefined) refuse(left, COMPARISONS[code], right, "two numbers or two texts");

@@ -3,6 +3,21 @@ import type { Enums } from "../blackboard/scope.ts";
 
 type Numeric = number | bigint;
 
+/** Text in an entry that was written as a literal and spells a number or a boolean. It lives only while a script runs. */
+export class Numeral {
+  readonly text: string;
+  readonly value: number | boolean;
+
+  constructor(text: string, value: number | boolean) {
+    this.text = text;
+    this.value = value;
+  }
+}
+
+/** A numeral is text beside text, and its value otherwise. */
+export const plain = (value: unknown, beside?: unknown): unknown =>
+  value instanceof Numeral ? (typeof beside === "string" ? value.text : value.value) : value;
+
 export function isNumeric(value: unknown): value is Numeric | boolean {
   return typeof value === "number" || typeof value === "boolean" || typeof value === "bigint";
 }
@@ -26,7 +41,7 @@ export function toNumeric(value: unknown, enums: Enums): Numeric | undefined {
 
 export function toBoolean(value: unknown, enums: Enums): boolean {
   if (typeof value === "boolean") return value;
-  const number = typeof value === "number" ? value : toNumeric(value, enums);
+  const number = typeof value === "number" ? value : toNumeric(plain(value), enums);
   return number === undefined ? notBoolean(value) : Number(number) !== 0;
 }
 

@@ -55,18 +55,24 @@ export function hashJson(root: unknown): string {
     for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
     hash = Math.imul(hash ^ 0xffff, 0x01000193);
   }
-  function visit(value: unknown): void {
+  function visit(value: unknown, depth: number): void {
+    // No snapshot is taken of more, and its own fields add a few levels.
+    if (depth > MAX_NESTING + 10) {
+      throw new SnapshotError(
+        `Cannot restore the snapshot: it is damaged, since it has more than ${MAX_NESTING} levels.`,
+      );
+    }
     mix(Array.isArray(value) ? "array" : typeof value);
     if (typeof value !== "object" || value === null) mix(String(value));
-    else if (Array.isArray(value)) value.forEach(visit);
+    else if (Array.isArray(value)) for (const item of value) visit(item, depth + 1);
     else {
       for (const key of Object.keys(value).sort()) {
         mix(key);
-        visit((value as Record<string, unknown>)[key]);
+        visit((value as Record<string, unknown>)[key], depth + 1);
       }
     }
     mix("");
   }
-  visit(root);
+  visit(root, 0);
   return (hash >>> 0).toString(16).padStart(8, "0");
 }

@@ -2,6 +2,7 @@ import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
 import type { Selector } from "../define/tree-node.ts";
+import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
 import { Pace } from "../run/pace.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
@@ -102,7 +103,7 @@ export class TestTree {
     const deadline = this.clock.now() + withinMs;
     let status: Status = "RUNNING";
     while (status === "RUNNING" && (await this.pace.advance(deadline))) {
-      status = this.tick();
+      status = await this.nextTick(deadline);
       if (done === undefined ? status !== "RUNNING" : done(status)) return status;
     }
     const wish = done === undefined ? "it had no result" : "the condition was not met";
@@ -115,9 +116,23 @@ export class TestTree {
     const deadline = this.clock.now() + ms;
     let status: Status = this.tree.status();
     while (await this.pace.advance(deadline)) {
-      status = this.tick();
+      status = await this.nextTick(deadline);
       if (status !== "RUNNING") return status;
     }
+    return status;
+  }
+
+  /** As in `run()`, a result waits for the cleanups that halts have left. */
+  private async nextTick(deadline: number): Promise<Status> {
+    const status = this.tick();
+    if (status === "RUNNING" || new Probe(this.tree).cleanups.length === 0) return status;
+    let isSettled = false;
+    const settled = this.tree.settled().finally(() => {
+      isSettled = true;
+    });
+    settled.catch(() => {});
+    await this.clock.advance(Math.max(deadline - this.clock.now(), 0), () => isSettled);
+    if (isSettled) await settled;
     return status;
   }
 }

@@ -1,4 +1,5 @@
 import {
+  asyncAction,
   build,
   condition,
   control,
@@ -12,7 +13,7 @@ import {
   syncAction,
   t,
 } from "tickwood";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { rig, thrownBy, watch } from "../support/rig.ts";
 
 const running = { onStart: () => "RUNNING", onRunning: () => "RUNNING" };
@@ -286,6 +287,25 @@ describe("a context", () => {
     expect(() => kept[0].fail("late")).toThrow(/after its call had returned/);
   });
 
+  test("of such a node cannot be used within another's call", () => {
+    const kept = [];
+    const Keep = syncAction("Keep", { tick: (context) => void kept.push(context) });
+    const Use = syncAction("Use", { tick: () => kept[0].fail("not mine") });
+    const { tick } = rig("<Sequence><Keep/><Use/></Sequence>", { nodes: [Keep, Use] });
+    expect(tick).toThrow("The context of Main/Sequence/Keep was used after its call had returned");
+  });
+
+  test("of such a node is still its own after it has ticked another tree of its blueprint", () => {
+    const Nest = syncAction("Nest", {
+      tick: ({ fail }, { inner, word }) => fail(`${inner?.tick() ?? ""}${word}`),
+    });
+    const blueprint = build(Nest());
+    const outer = createTree(blueprint, {
+      env: { inner: createTree(blueprint, { env: { word: "in" } }), word: " out" },
+    });
+    expect([outer.tick(), outer.lastFailure.reason]).toEqual(["FAILURE", "FAILURE out"]);
+  });
+
   test("of a control cannot tick a child between ticks", () => {
     let kept;
     const Keep = decorator("Keep", {
@@ -297,4 +317,45 @@ describe("a context", () => {
     rig("<Keep><AlwaysSuccess/></Keep>", { nodes: [Keep] }).tick();
     expect(() => kept.tick()).toThrow(/after its call had returned/);
   });
+});
+
+test("a halt needs no DOMException, which some sandboxes lack", () => {
+  const { tree, tick, calls, jobs } = rig("<Job/>");
+  tick();
+  vi.stubGlobal("DOMException", undefined);
+  onTestFinished(() => vi.unstubAllGlobals());
+  tree.halt();
+  expect([calls(), jobs.Job.context.signal.reason.name]).toEqual(["Job:abort", "AbortError"]);
+});
+
+test.each([
+  ["waits to start", '<Fallback><Timeout msec="5"><Job/></Timeout>#</Fallback>', () => {}],
+  ["runs", "#", () => {}],
+  ["was paused", "#", (tree) => tree.pause()],
+])("_onHalted of an action that %s runs once, with a snapshot between or not", (_, shape, meanwhile) => {
+  const xml = shape.replace("#", '<Act plan="R" _onHalted="halts += 1"/>');
+  const { tree, tick, clock } = rig(xml, { blackboard: { halts: 0 } });
+  tick();
+  clock.jump(5);
+  tick();
+  meanwhile(tree);
+  const trees = [tree, rig(xml, { snapshot: tree.snapshot() }).tree];
+  expect(trees.map((each) => each.halt() ?? each.blackboard.get("halts"))).toEqual([1, 1]);
+});
+
+test("a halt of the tree takes RoundRobin back to its first child, though it is not running", () => {
+  const onStart = (_, { calls }) => (calls.length === 0 ? "FAILURE" : "RUNNING");
+  const nodes = [statefulAction("Drive", { onStart, onRunning: () => "RUNNING" })];
+  const recoveries = ["a", "b", "c"].map((name) => `<Sync name="${name}" plan="S"/>`).join("");
+  const { tree, tick } = rig(`<RecoveryNode><Drive/><RoundRobin>${recoveries}</RoundRobin></RecoveryNode>`, { nodes });
+  expect([1, 2, 3].map(() => tree.halt() ?? tick())).toEqual(Array(3).fill("RUNNING a"));
+});
+
+test.each([
+  [statefulAction, { onStart: Boolean, onRunning: Boolean, onCancel() {} }, 'Did you mean "onHalted"?'],
+  [asyncAction, { run: Boolean, onRunning() {} }, "Its callbacks are run, "],
+  [syncAction, { tick: Boolean, onHalted() {} }, 'has "onHalted", which nothing calls'],
+  [decorator, { results: {}, tick() {} }, 'has "tick", which nothing calls'],
+])("a definition with a callback that nothing would call is refused (%#)", (define, spec, message) => {
+  expect(() => define("Mine", spec)).toThrow(message);
 });

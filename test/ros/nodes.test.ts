@@ -1,6 +1,6 @@
 // These run against stand-ins and, where the environment names them, a real bridge and the real rclnodejs.
 // docs/ros.md says how.
-import { input, output, Parallel, ReactiveFallback, Sequence, t } from "tickwood";
+import { input, output, Parallel, ReactiveFallback, Sequence, Timeout, t } from "tickwood";
 import { rosAction, rosNextMessage, rosPublisher, rosService, rosTopicCondition, toBytes } from "tickwood/ros";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { Add, Alarm, Fibonacci, fibonacciSpec, Trigger } from "./nodes.ts";
@@ -157,6 +157,17 @@ for (const [way, connect] of WAYS) {
         expect(robot.reports).toEqual([expect.stringMatching(/stubborn (did not obey the|refused to) cancel/)]);
       });
 
+      test("takes a result that had come before a halt, or before a Timeout's deadline", async () => {
+        const goal = () => Fibonacci({ order: 1 });
+        const [halted, timed] = [await robot.prepared(goal()), await robot.prepared(Timeout({ msec: 1500 }, goal()))];
+        halted.tick();
+        await robot.wait(500);
+        timed.tick();
+        await robot.wait(1600);
+        halted.halt();
+        expect([halted.blackboard.get("sequence"), timed.tick()]).toEqual([expect.any(Array), "SUCCESS"]);
+      });
+
       test("winds down a halted goal that turns out to be rejected, in time and without a report", async () => {
         const tree = await robot.prepared(Fibonacci({ server: "rejects", order: 3 }));
         tree.tick();
@@ -259,8 +270,10 @@ for (const [way, connect] of WAYS) {
         const tree = await robot.prepared(Mode({ age: 500 }));
         expect([tree.tick(), tree.blackboard.get("value")]).toEqual(["SUCCESS", "docked"]);
         await robot.wait(600);
-        expect(tree.tick()).toBe("FAILURE");
-        expect(tree.lastFailure.reason).toMatch(/last message on \/tickwood_test\/mode is \d+ ms old/);
+        expect(tree.tick()).toBe("RUNNING");
+        expect(robot.reports).toEqual([
+          expect.stringMatching(/last message on \/tickwood_test\/mode is older than 500/),
+        ]);
       });
     });
   });

@@ -1,4 +1,4 @@
-import { build, createTree, Fallback, input, Parallel, RunLoop, Sequence, Sleep, t } from "tickwood";
+import { build, createTree, Fallback, input, Parallel, RunLoop, Sequence, Sleep, Timeout, t } from "tickwood";
 import { connectRosbridge, rosAction, rosNextMessage, rosPublisher, rosTopicCondition } from "tickwood/ros";
 import { describe, expect, test } from "vitest";
 import { decode } from "../../src/ros/rosbridge/codec.ts";
@@ -60,16 +60,17 @@ describe("the bridge's settings", () => {
 });
 
 describe("the connection", () => {
-  test("that is down fails every kind of node on its first tick, and nothing is sent once it is back", async () => {
+  test("that is down fails every kind of action on its first tick, holds a condition, and nothing is sent once it is back", async () => {
     const { network, plant, wait, graph } = robotWith();
     network.isDown = true;
     await wait(10);
     network.cut();
-    for (const node of [Fibonacci({ order: 3 }), Add(), Say(), Heard(), Hear()]) {
+    for (const node of [Fibonacci({ order: 3 }), Add(), Say(), Hear()]) {
       const tree = plant(node);
       expect(tree.tick()).toBe("FAILURE");
       expect(tree.lastFailure.reason).toMatch(/^the connection to ws:\/\/robot.test:9090 is down/);
     }
+    expect(plant(Heard()).tick()).toBe("RUNNING");
     network.isDown = false;
     await wait(3000);
     expect(network.sent.join()).not.toMatch(/send_action_goal"|"publish"|"\/add"/);
@@ -119,7 +120,7 @@ describe("the connection", () => {
   test("is shared by 200 trees with a goal each, with one subscription and one probe at a time", async () => {
     const { plant, prepared, finish, network, server, wait } = robotWith();
     const { blueprint } = await prepared(
-      Sequence(Fallback(Heard(), Sleep({ msec: 1 })), Fibonacci({ order: "{order}" })),
+      Sequence(Fallback(Timeout({ msec: 1 }, Heard()), Sleep({ msec: 1 })), Fibonacci({ order: "{order}" })),
     );
     const trees = Array.from({ length: 200 }, (_, index) =>
       plant(blueprint, { blackboard: { order: 4 + (index % 5) } }),

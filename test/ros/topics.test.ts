@@ -1,4 +1,4 @@
-import { build, createTree, Fallback, output, t } from "tickwood";
+import { build, createTree, Fallback, Inverter, output, t } from "tickwood";
 import { rosNextMessage, rosTopicCondition } from "tickwood/ros";
 import { expect, test } from "vitest";
 import { Add, Fibonacci } from "./nodes.ts";
@@ -22,14 +22,27 @@ test("making a tree contacts no server and no topic", async () => {
   expect(network.sent).toHaveLength(before);
 });
 
-test("a condition subscribes with its QoS, and fails with the reason until a message has come", async () => {
-  const { prepared, graph, network, wait } = standIn();
-  const tree = await prepared(Heard());
+test("a condition subscribes with its QoS, and waits, saying why, until a message wakes it", async () => {
+  const { prepared, graph, network, wait, finish, reports } = standIn();
+  const tree = await prepared(Inverter(Heard()));
   expect(network.frames("subscribe")).toMatchObject([{ topic: "/text", qos: { reliability: "best_effort" } }]);
-  expect([tree.tick(), tree.lastFailure.reason]).toEqual(["FAILURE", "no message has come on /text"]);
-  graph.publish("/text", { data: "hello" });
+  const ending = tree.run({ periodMs: Infinity });
   await wait(50);
-  expect(tree.tick()).toBe("SUCCESS");
+  expect([tree.status(), reports]).toEqual([
+    "RUNNING",
+    ["Main/Inverter/Heard waits, since no message has come on /text."],
+  ]);
+  graph.publish("/text", { data: "hello" });
+  expect(await finish(ending)).toBe("FAILURE");
+});
+
+test("a condition may declare its answer for when it has no data", async () => {
+  const tree = await standIn().prepared(rosTopicCondition("Low", { ...text, maxAgeMs: 5, withoutData: "FAILURE" })());
+  expect([tree.tick(), tree.lastFailure.reason]).toEqual(["FAILURE", "no message has come on /text"]);
+});
+
+test("a callback that nothing would call is refused", () => {
+  expect(() => rosNextMessage("Next", { ...text, onMesage() {} })).toThrow('Did you mean "onMessage"?');
 });
 
 test("an action that waits for a message passes over one from before its start", async () => {

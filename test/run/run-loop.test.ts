@@ -1,6 +1,7 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { getEventListeners } from "node:events";
 import { createTree, input, NodeError, output, RunLoop, statefulAction, syncAction, t } from "tickwood";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { rig } from "../support/rig.ts";
 
 const Busy = syncAction("Busy", {
@@ -234,4 +235,43 @@ test("one loop drives many trees on one timer, and each ends on its own", async 
   envs[1].step = 1;
   await clock.advance(20);
   expect([await results[1], envs.map(({ calls }) => calls.length)]).toEqual(["SUCCESS", [3, 2, 3]]);
+});
+
+test("each tree keeps its own async context, whichever timer, wake or halt reaches it", async () => {
+  const user = new AsyncLocalStorage();
+  const note = (_, { calls }) => calls.push(user.getStore()) && "RUNNING";
+  const Mine = statefulAction("Mine", { onStart: note, onRunning: note, onHalted: note });
+  const first = rig("<Finally><Mine/><Timeout msec='15'><Mine/></Timeout></Finally>", { nodes: [Mine] });
+  const { blueprint, clock } = first;
+  const trees = [first.tree, createTree(blueprint, { clock, env: { calls: [] }, onReport() {} })];
+  const loop = new RunLoop();
+  const endings = trees.map((tree, index) => user.run(index, () => loop.run(tree)));
+  await user.run("another", async () => {
+    for (const step of ["wake", "halt"]) {
+      for (const tree of trees) tree[step]();
+      await clock.advance(25);
+    }
+  });
+  await Promise.all(endings);
+  expect(trees.map(({ env }) => [...new Set(env.calls)])).toEqual([[0], [1]]);
+});
+
+test.each([
+  [5, 0],
+  [50, 1],
+])("on the machine's clock, a first tick of eight nodes that take %d ms each gives %d reports", async (ms, count) => {
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  onTestFinished(() => vi.restoreAllMocks());
+  const { tree, env, reports } = rig(`<Sequence>${`<Busy ms="${ms}"/>`.repeat(8)}</Sequence>`, {
+    nodes: [Busy],
+    clock: undefined,
+  });
+  env.clock = {
+    jump(by) {
+      now += by;
+    },
+  };
+  await tree.run();
+  expect(reports).toHaveLength(count);
 });

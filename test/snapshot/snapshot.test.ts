@@ -137,3 +137,9 @@ describe("an error names the cause", () => {
     expect(error.message).toMatch(message);
   });
 });
+
+test("one that is nested far too deeply is refused", () => {
+  const { tree, blueprint } = rig("<AlwaysSuccess/>");
+  const entries = JSON.parse(`${"[".repeat(100_000)}${"]".repeat(100_000)}`);
+  expect(() => createTree(blueprint, { snapshot: { ...tree.snapshot(), entries } })).toThrow(/more than 1000 levels/);
+});

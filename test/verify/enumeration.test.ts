@@ -50,7 +50,7 @@ const CONTROLS = [
   ...["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"].flatMap((tag) => [tag, tag, tag]),
   ...["AsyncSequence", "SequenceWithMemory", "Parallel", 'Parallel success_count="1"', "ParallelAll", "IfThenElse"],
   ...["WhileDoElse", 'TryCatch catch_on_halt="true"', "Finally", "PipelineSequence", "NonblockingSequence"],
-  ...["RoundRobin", "RecoveryNode"],
+  ...["RoundRobin", "RecoveryNode", "Saga", "Finally"],
 ];
 
 function element(openings, children) {
