@@ -16,7 +16,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   ended = false;
   settlement: Settlement | undefined = undefined;
   /** The tree's time when the work ended with an answer. */
-  settledAt = Infinity;
+  settledAt: number | undefined = undefined;
   reason: BaseContext["reason"] = undefined;
   cleanups: BaseContext["cleanups"] = undefined;
   work: unknown = undefined;

@@ -37,10 +37,7 @@ export const resetChildren = (tree: TreeState, { children, firstChildSlot }: Nod
 export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void => {
   const { words, mode } = tree;
   const { form, slot } = node;
-  if (((mode & HOLDING) !== 0 && endHold(tree, node)) || (node.maySettle === true && (mode & SIFTED) === 0)) {
-    siftAndReset(tree, node, code);
-    return;
-  }
+  if (((mode & HOLDING) !== 0 || node.maySettle === true) && siftAndReset(tree, node, code)) return;
   const wasPaused = form === ACTION && (words[slot] & WAS_HALTED) !== 0;
   if (form === ACTION) stopWork(tree, node, code);
   else if (form === POLICY) (frameOf(tree, node) as PolicyFrame).halt(code);
@@ -50,15 +47,18 @@ export const haltNode = (tree: TreeState, node: NodeRecord, code: number): void 
   if (tree.journal !== undefined) tree.journal.reset(node, code);
 };
 
-/** Finishes the work in `node` that has settled, and halts the rest. The halt's cause stays the tree's verdict. */
-function siftAndReset(tree: TreeState, node: NodeRecord, code: number): void {
+/** Ends the hold of `node`, or finishes the work in it that has settled, and halts the rest. Says whether it had to. */
+function siftAndReset(tree: TreeState, node: NodeRecord, code: number): boolean {
   const { verdict, reason, mode } = tree;
+  if (!endHold(tree, node) && (!node.maySettle || (mode & SIFTED) !== 0)) return false;
   tree.program.finishSettled(tree, node, Infinity, code);
+  // The cause of the halt is read from these.
   tree.verdict = verdict;
   tree.reason = reason;
   tree.mode |= SIFTED;
   resetNode(tree, node, code);
   tree.mode &= ~SIFTED | mode;
+  return true;
 }
 
 /** Stops the work of an action, unless it is waiting to start. The node stays RUNNING. */

@@ -49,8 +49,7 @@ export const tickTree = (tree: TreeState, clockTime?: number, walk?: () => Code)
   ticking.tree = tree;
   let status = IDLE;
   try {
-    if ((mode & OWES_CLEANUPS) !== 0 && walk === undefined) tickCleanups(tree);
-    status = walk === undefined ? tickNode(tree, root) : walk();
+    status = (mode & OWES_CLEANUPS) === 0 && walk === undefined ? tickNode(tree, root) : walkOtherwise(tree, walk);
     if (status === FAILURE) tree.mode |= FAILED;
   } catch (thrown) {
     tree.catchThrow(thrown);
@@ -61,6 +60,12 @@ export const tickTree = (tree: TreeState, clockTime?: number, walk?: () => Code)
   tree.mode &= ~(BUSY | TIMED);
   return status;
 };
+
+function walkOtherwise(tree: TreeState, walk: (() => Code) | undefined): Code {
+  if (walk !== undefined) return walk();
+  tickCleanups(tree);
+  return tickNode(tree, tree.root);
+}
 
 const beginTick = (tree: TreeState, reading: number | undefined): void => {
   const hasDeadlines = (tree.mode & HAS_DEADLINES) !== 0;

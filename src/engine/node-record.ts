@@ -62,21 +62,21 @@ const NONE = [undefined].slice(1) as never[];
  */
 export class NodeRecord implements TreeNode {
   readonly index: number = 0;
-  readonly form: number = 0;
-  /** Numbers, so that one test covers these and the tree's mode: 0 for none, else AT_START or ALWAYS. */
-  preconditions = 0;
-  postconditions = 0;
   readonly tick: Callback = Boolean;
-  /** Where a tree keeps this node's word. Siblings are neighbours. */
-  slot = 0;
-  /** Where a tree keeps this node's frame, and this action's activation; or -1. */
-  frameSlot = -1;
-  activationSlot = -1;
   /** The context of an instant node that has no frame. */
   context: BaseContext | undefined = undefined;
   /** Of an instant leaf: the result after which its series goes straight on to another such, and that one. */
   flowsOn = -1;
   nextLeaf: NodeRecord = this;
+  readonly form: number = 0;
+  /** Numbers, so that one test covers these and the tree's mode: 0 for none, else AT_START or ALWAYS. */
+  preconditions = 0;
+  postconditions = 0;
+  /** Where a tree keeps this node's word. Siblings are neighbours. */
+  slot = 0;
+  /** Where a tree keeps this node's frame, and this action's activation; or -1. */
+  frameSlot = -1;
+  activationSlot = -1;
   /** The highest node that is RUNNING whenever this one is, with no parent to ask on the way. */
   outermost: NodeRecord = this;
   /** The bits of a result that its word keeps, or -1 if it never changes its word. */

@@ -28,9 +28,7 @@ export const noteStart = (tree: TreeState, action: NodeRecord): void => {
  */
 export const displace = (tree: TreeState, action: NodeRecord, manner: number): boolean => {
   if ((tree.mode & (START_FIRST | LAST_TICK)) !== 0) return false;
-  // A cleanup whose parent was halted displaces nothing outside itself.
-  const cleaning = (tree.mode & IN_CLEANUP) === 0 ? undefined : windDownsOf(tree).cleaning;
-  const boundary = cleaning?.tree === tree ? cleaning.node.index : -1;
+  const boundary = (tree.mode & IN_CLEANUP) === 0 ? -1 : boundaryOf(tree);
   let triedFirst = false;
   for (let contender = action.contender; contender !== undefined && contender.index > boundary; ) {
     const parent = contender.parent as NodeRecord;
@@ -49,6 +47,12 @@ export const displace = (tree: TreeState, action: NodeRecord, manner: number): b
   tree.stopIfAsked();
   return ((tree.mode & HOSTED) !== 0 && boundary < 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
 };
+
+/** A cleanup whose parent was halted displaces nothing outside itself. This gives its index, or else -1. */
+function boundaryOf(tree: TreeState): number {
+  const { cleaning } = windDownsOf(tree);
+  return cleaning?.tree === tree ? cleaning.node.index : -1;
+}
 
 function displaceOutside({ engine, node }: Activation, action: NodeRecord, manner: number): boolean {
   if (!action.preempts) return displace(engine, node, manner);

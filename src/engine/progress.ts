@@ -133,7 +133,7 @@ function captureWork(tree: TreeState, node: NodeRecord): Partial<NodeProgress> {
     return {
       work: "settled",
       reason,
-      settledAt: settledAt < Infinity ? settledAt : undefined,
+      settledAt,
       ...("error" in settlement ? { error: messageOf(settlement.error) } : settlement),
     };
   }
@@ -197,7 +197,7 @@ function restoreParent(frame: ParentFrame, { state, failed, repeated = false, br
 }
 
 function restoreWork(tree: TreeState, node: NodeRecord, frame: Frame | undefined, progress: NodeProgress): void {
-  const { work, state, answer, error, reason, settledAt = Infinity } = progress;
+  const { work, state, answer, error, reason, settledAt } = progress;
   if (work === "restorable") tree.frames[node.activationSlot] = new Activation(tree, node, frame, state);
   else if (work === "interrupted") suspend(tree, node, "a restart from a snapshot");
   else if (work === undefined) tree.words[node.slot] |= SUSPENDED;

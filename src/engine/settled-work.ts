@@ -12,6 +12,8 @@ import { statusOf } from "./word.ts";
 /** Whose result is on its way up, and on what terms. */
 export interface Finishing {
   readonly action: NodeRecord;
+  /** How far up it may go. */
+  readonly root: NodeRecord;
   /** That of a Timeout, which only work that had ended before it beats; Infinity in a halt. */
   readonly deadline: number;
   readonly haltCode: number;
@@ -21,7 +23,7 @@ export interface Finishing {
 export function settledAt(activation: Activation, deadline: number): number {
   const { engine: tree, node } = activation;
   const { settledAt: ask, onInterrupted } = node.behavior;
-  if (activation.settlement !== undefined || ask === undefined) return activation.settledAt;
+  if (activation.settlement !== undefined || ask === undefined) return activation.settledAt ?? Infinity;
   if (onInterrupted === "continue" && deadline === Infinity) return Infinity;
   const time = tree.attempt(node, ask, activation, tree.env);
   return typeof time === "number" ? time : Infinity;
@@ -62,8 +64,8 @@ export function finishSettled(tree: TreeState, node: NodeRecord, deadline: numbe
     const root = reach(tree, action, node);
     const timed = tree.mode & TIMED;
     // For the timers on the way, it is the time at which the work ended.
-    Object.assign(services, { finishing: { action, deadline, haltCode }, seenTime: time });
-    const result = tickInHalt(tree, root, FROZEN | TIMED, action);
+    Object.assign(services, { finishing: { action, root, deadline, haltCode }, seenTime: time });
+    const result = tickInHalt(tree, root, FROZEN | TIMED);
     Object.assign(services, { finishing, seenTime });
     tree.mode |= timed;
     if (root === node) status = result;
@@ -72,7 +74,7 @@ export function finishSettled(tree: TreeState, node: NodeRecord, deadline: numbe
 }
 
 /** Ticks `root` in one of the modes of a halt, whatever is ending the tick around it. It never throws. */
-export function tickInHalt(tree: TreeState, root: NodeRecord, bits: number, from?: NodeRecord): Code {
+export function tickInHalt(tree: TreeState, root: NodeRecord, bits: number): Code {
   const { mode, haltCode } = tree;
   const outer = ticking.tree;
   ticking.tree = tree;
@@ -80,7 +82,7 @@ export function tickInHalt(tree: TreeState, root: NodeRecord, bits: number, from
   tree.mode = (mode & ~(STOPPING | NOTED)) | bits;
   tree.haltCode = -1;
   try {
-    status = tickNode(tree, root, from);
+    status = tickNode(tree, root);
   } catch (thrown) {
     tree.catchThrow(thrown);
   }

@@ -51,14 +51,14 @@ import {
 const ANSWERED = -1;
 
 /**
- * Ticks `root` and all below it, or goes on `from` a RUNNING action in it.
+ * Ticks `root` and all below it.
  *
  * The walk goes down until a node answers, and then up until a parent has another child to tick. It goes straight to
  * the deepest node that has something to do, so a tick costs what happens in it, however deep the tree is. Most of a
  * program's time in the engine is spent here, where a call would cost as much as a node. So only rare work is called,
  * and `| 0` tells the compiler that it gives an integer.
  */
-export const tickNode = (tree: TreeState, root: NodeRecord, from?: NodeRecord): Code => {
+export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
   const { words, frames, env } = tree;
   const rootIndex = root.index;
   const place = words[root.slot] >> PLACE_SHIFT;
@@ -66,7 +66,7 @@ export const tickNode = (tree: TreeState, root: NodeRecord, from?: NodeRecord): 
   let { mode } = tree;
   let node =
     place !== 0 && root.passes === true && ((mode & WALKING) | root.preconditions) === 0 ? tree.records[place] : root;
-  if (from !== undefined) node = from;
+  if ((mode & FROZEN) !== 0) node = firstInFrozenWalk(tree, root, node);
   down: for (;;) {
     let status = IDLE;
     let { form } = node;
@@ -109,11 +109,11 @@ export const tickNode = (tree: TreeState, root: NodeRecord, from?: NodeRecord): 
       if (status <= IDLE) continue;
     } else if (form !== ANSWERED) {
       for (; ; node = node.nextLeaf) {
-        const { tick, index, frameSlot } = node;
+        const { tick, index } = node;
         let context: BaseContext | undefined = node.context;
         tree.current = index;
-        if (frameSlot >= 0) {
-          context = frames[frameSlot];
+        if (context === undefined) {
+          context = frames[node.frameSlot];
           if (context === undefined || (context as Frame).checkedAt !== tree.blankings) {
             context = prepare(tree, node);
             mode = tree.mode;
@@ -248,6 +248,11 @@ const runBefore = (tree: TreeState, node: NodeRecord): Code => {
   }
   return (tree.mode & PROBED) === 0 ? IDLE : intercept(tree, node, IDLE);
 };
+
+/** The walk that finishes settled work begins at that action. */
+function firstInFrozenWalk({ services: { finishing } }: TreeState, root: NodeRecord, usual: NodeRecord): NodeRecord {
+  return finishing?.root === root ? finishing.action : usual;
+}
 
 /** In a frozen walk, only the action whose work has settled is ticked. */
 function freeze(tree: TreeState, node: NodeRecord): Code {
