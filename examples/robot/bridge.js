@@ -1,5 +1,6 @@
 // A stand-in for rosbridge 2.1.0, with its silences: no acceptance, no word of a rejection, no answer to a cancel.
 import { once } from "node:events";
+import { encode } from "cborg";
 import { WebSocketServer } from "ws";
 import { complaintAbout, dumps, loads } from "./python-json.js";
 
@@ -21,6 +22,17 @@ export class Bridge {
   isNewer = false;
   /** The next goal fails inside the bridge, as one of two may when both are the first of their type. */
   losesTypeRace = false;
+  /**
+   * How long after its acceptance the bridge has a handle for each goal, and can cancel it. A race in rclpy can make
+   * that `Infinity`: feedback still comes, but no result.
+   */
+  handleDelayMs = () => 0;
+  /** Calls of a service that this does not match are dropped without a word. */
+  servicesGlob = /./;
+  /** So many of the next calls are told that their service does not exist, as when discovery is slow. */
+  blindCalls = 0;
+  /** Each of these would poll for good in a thread of a real bridge. */
+  openCalls = 0;
   /** By id, which all connections share. */
   goals = new Map();
 
@@ -136,15 +148,21 @@ class Connection {
       finished = (status, values) => resolve({ op: "action_result", action, values, status, result: true, id });
     });
     const tell = (values) => feedback && this.#send({ op: "action_feedback", action, values, id });
-    entry.goal = await find().receive(args, { id, feedback: tell, finished });
-    if (entry.goal === undefined) return bridge.isNewer ? refuse("Action goal was rejected") : never();
+    const goal = await find().receive(args, { id, feedback: tell, finished });
+    if (goal === undefined) return bridge.isNewer ? refuse("Action goal was rejected") : never();
+    const delayMs = bridge.handleDelayMs(action);
+    if (delayMs > 0) await (delayMs === Infinity ? never() : graph.sleep(delayMs));
+    entry.goal = goal;
     this.#send(await result);
     bridge.goals.delete(id);
   }
 
   async #call({ id, service: name, args = {} }) {
     const respond = (result, values) => this.#send({ op: "service_response", service: name, values, result, id });
-    const service = this.graph.services.get(name);
+    const { bridge } = this;
+    if (!bridge.servicesGlob.test(name)) return;
+    const isBlind = bridge.blindCalls > 0 && !name.startsWith("/rosbridge") && bridge.blindCalls-- > 0;
+    const service = isBlind ? undefined : this.graph.services.get(name);
     const action =
       name.endsWith("/_action/send_goal") && this.graph.actions.get(name.slice(0, -"/_action/send_goal".length));
     if (action) {
@@ -155,11 +173,27 @@ class Connection {
     if (service === undefined) return respond(false, `Service ${name} does not exist`);
     const complaint = complaintAbout(args, service.type, "_Request", service.fields);
     if (complaint !== undefined) return respond(false, complaint);
+    bridge.openCalls++;
     respond(true, await service.answer(args));
+    bridge.openCalls--;
   }
 
-  #subscribe({ id, topic }) {
-    const relay = (msg) => this.#send({ op: "publish", topic, msg });
+  /** The only messages that are serialized here are lists of goals. */
+  #sendRaw(topic, { status_list }) {
+    const bytes = Buffer.alloc(8 + status_list.length * 28);
+    bytes[1] = 1;
+    bytes.writeUInt32LE(status_list.length, 4);
+    status_list.forEach(({ goal_info, status }, index) => {
+      bytes.set(goal_info.goal_id.uuid, 8 + index * 28);
+      bytes[8 + index * 28 + 24] = status;
+    });
+    const frame = encode({ op: "publish", topic, msg: { secs: 0, nsecs: 0, bytes } });
+    if (this.#isOpen) this.write(Uint8Array.from(frame).buffer);
+  }
+
+  #subscribe({ id, topic, compression }) {
+    const relay = (msg) =>
+      compression === "cbor-raw" ? this.#sendRaw(topic, msg) : this.#send({ op: "publish", topic, msg });
     const subscription = this.#subscriptions.get(topic) ?? { ids: new Set(), stop: this.graph.subscribe(topic, relay) };
     this.#subscriptions.set(topic, subscription);
     subscription.ids.add(id);

@@ -96,12 +96,37 @@ class ActionServer {
 
   /** As SIGKILL does: it says goodbye to nobody. */
   kill() {
-    const { graph, name } = this;
-    const service = `${name}/_action/cancel_goal`;
-    const corpse = graph.addService(service, never);
     this.isAlive = false;
-    graph.latched.delete(`${name}/_action/status`);
-    graph.clock.schedule(() => graph.services.get(service) === corpse && graph.services.delete(service), LEASE_MS);
+    this.graph.killService(`${this.name}/_action/cancel_goal`);
+    this.graph.latched.delete(`${this.name}/_action/status`);
+  }
+}
+
+const STATES = { unconfigured: 1, inactive: 2, active: 3 };
+
+/** A lifecycle node, with the names of its actions and services. Unless it is active, it takes no goal. */
+class ManagedNode {
+  label = "active";
+
+  constructor(graph, name, servers) {
+    Object.assign(this, { graph, name, servers });
+    graph.addService(`${name}/get_state`, () => ({ current_state: { id: STATES[this.label], label: this.label } }));
+  }
+
+  become(label) {
+    this.label = label;
+    for (const server of this.servers.flatMap((name) => this.graph.actions.get(name) ?? [])) {
+      server.rejects = label !== "active";
+      if (server.rejects) for (const goal of server.activeGoals) goal.end(ABORTED);
+    }
+  }
+
+  kill() {
+    const { graph } = this;
+    for (const name of [`${this.name}/get_state`, ...this.servers]) {
+      if (graph.actions.has(name)) graph.actions.get(name).kill();
+      else graph.killService(name);
+    }
   }
 }
 
@@ -136,6 +161,15 @@ export class Graph {
     const service = { answer, type, fields };
     this.services.set(name, service);
     return service;
+  }
+
+  addManagedNode(name, servers) {
+    return new ManagedNode(this, name, servers);
+  }
+
+  killService(name) {
+    const corpse = this.addService(name, never);
+    this.clock.schedule(() => this.services.get(name) === corpse && this.services.delete(name), LEASE_MS);
   }
 
   publish(topic, message, { latched = false } = {}) {

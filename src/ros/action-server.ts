@@ -1,8 +1,12 @@
+import type { GoalTerms } from "./evidence.ts";
 import { Goal, type GoalFailure, type GoalOwner } from "./goal.ts";
-import { GoalList, type Range } from "./goal-list.ts";
+import { GoalList } from "./goal-list.ts";
 import { Presence } from "./presence.ts";
 import type { Session } from "./session.ts";
 import type { Endpoint } from "./transport.ts";
+
+/** A `return_code` of `action_msgs/srv/CancelGoal`. */
+export const CANCEL_REJECTED = 1;
 
 /** The service through which an action's goals are cancelled by UUID, and the request for one of them. */
 export function cancelRequest(action: string, uuid: unknown): [service: Endpoint, request: object] {
@@ -20,6 +24,8 @@ export class ActionServer {
   readonly goals = new Set<Goal>();
   readonly list: GoalList;
   readonly presence: Presence;
+  /** Why the last goal that was given up on may still be active, until a later one has its result. */
+  unconfirmedStop: string | undefined;
   /** The goals that wait for the answer to one ping. */
   private doubt: { readonly goals: Set<Goal>; readonly since: number; readonly drop: () => void } | undefined;
 
@@ -40,18 +46,19 @@ export class ActionServer {
     return { kind: "lost", reason: `the action server ${action.name} ${sign} during the goal` };
   }
 
-  send(request: object, owner: GoalOwner, acceptMs = 0): Goal {
-    const goal = new Goal(this, request, owner, Math.max(acceptMs, this.session.answerMs));
+  send(request: object, owner: GoalOwner, terms: GoalTerms): Goal {
+    const goal = new Goal(this, request, owner, terms);
     this.goals.add(goal);
+    this.presence.node?.use();
     return goal;
   }
 
-  /** Cancels by UUID. The status topic tells what comes of it, so the answer is of no use. */
-  cancelListed(range: Range): void {
+  /** Unlike a bridge's own cancel, this has an answer. The status topic tells what comes of one that is accepted. */
+  cancelListed(uuid: unknown, refused: () => void): () => void {
     const { transport, answerMs } = this.session;
-    for (const uuid of this.list.liveIn(range)) {
-      transport.call(...cancelRequest(this.action.name, uuid), answerMs, () => {})();
-    }
+    return transport.call(...cancelRequest(this.action.name, uuid), answerMs, (reply) => {
+      if ("response" in reply && reply.response.return_code === CANCEL_REJECTED) refused();
+    });
   }
 
   /** A connection that has died unnoticed is as silent as a goal that has, so it is tried before a goal is given up. */
@@ -70,7 +77,10 @@ export class ActionServer {
   beat(): void {
     if (this.doubt !== undefined && this.session.now() - this.doubt.since > this.session.answerMs) this.endDoubt();
     this.presence.beat();
-    for (const goal of this.goals) goal.beat();
+    for (const goal of this.goals) {
+      if (!goal.isOver) this.presence.node?.use();
+      goal.beat();
+    }
   }
 
   disconnected(reason: string): void {

@@ -1,21 +1,19 @@
 import type { Session } from "./session.ts";
 
-const FIRST_GAP_MS = 100;
+export const FIRST_GAP_MS = 40;
 const LONGEST_GAP_MS = 1000;
 
 /** What a cancellation does, and what it knows of its goal. */
 export interface Cancellable {
   /** `isOverdue` is set once the quick first repeats are over. */
-  send(isOverdue: boolean): void;
-  /** Whether a cancel that is sent now may still come before the acceptance. */
-  mayBeEarly(): boolean;
+  send(isRepeat: boolean, isOverdue: boolean): void;
   /** Whether the goal is seen to be stopping already. */
   isObeyed(): boolean;
 }
 
 /**
- * Repeats a cancel, since a bridge drops one that comes before the goal is accepted. It does so no more than it must:
- * each cancel that crosses the goal's result ties up a thread of the bridge for good.
+ * Repeats a cancel until the goal is seen to stop, since a bridge drops one for which it has no handle. It does so no
+ * more than it must: each cancel that crosses the goal's result ties up a thread of the bridge for good.
  */
 export class Cancellation {
   private readonly session: Session;
@@ -50,12 +48,12 @@ export class Cancellation {
     const { hasSlowed } = this;
     this.gapMs = Math.min(2 * this.gapMs, LONGEST_GAP_MS);
     this.sentAt = this.session.now();
-    if (hasSlowed || !this.goal.isObeyed()) this.goal.send(hasSlowed);
+    if (hasSlowed || !this.goal.isObeyed()) this.goal.send(true, hasSlowed);
   }
 
   private restart(): void {
-    this.gapMs = this.goal.mayBeEarly() ? FIRST_GAP_MS : LONGEST_GAP_MS;
+    this.gapMs = FIRST_GAP_MS;
     this.sentAt = this.session.now();
-    this.goal.send(false);
+    this.goal.send(false, false);
   }
 }

@@ -1,9 +1,10 @@
 import { sameValue } from "./same-value.ts";
 import type { Session } from "./session.ts";
+import { STATUS_TYPE } from "./status-cdr.ts";
 import type { Endpoint, Message } from "./transport.ts";
 
 // Values of `action_msgs/msg/GoalStatus`. From SUCCEEDED on, a goal has ended.
-const CANCELING = 3;
+export const CANCELING = 3;
 export const SUCCEEDED = 4;
 export const CANCELED = 5;
 export const ABORTED = 6;
@@ -19,13 +20,13 @@ const UNPROVEN_PATIENCE = 15;
 /** A trial of that proves nothing if the list changes meanwhile, so there may be several. */
 const MOST_TRIALS = 10;
 
-interface Listed {
+export interface Listed {
   readonly number: number;
   readonly uuid: unknown;
   status: number;
 }
 
-const isLive = ({ status }: Listed): boolean => status < SUCCEEDED;
+export const isLive = ({ status }: Listed): boolean => status < SUCCEEDED;
 
 /**
  * What an action's status topic lists. A bridge never says which UUID belongs to which goal of ours, so goals are
@@ -34,6 +35,8 @@ const isLive = ({ status }: Listed): boolean => status < SUCCEEDED;
 export class GoalList {
   /** How many goals have appeared. */
   count = 0;
+  /** When one last appeared or changed. */
+  changedAt = -Infinity;
   private readonly session: Session;
   private readonly topic: Endpoint;
   private readonly onChange: () => void;
@@ -50,7 +53,7 @@ export class GoalList {
 
   constructor(session: Session, action: string, onChange: () => void) {
     this.session = session;
-    this.topic = { name: `${action}/_action/status`, type: "action_msgs/msg/GoalStatusArray" };
+    this.topic = { name: `${action}/_action/status`, type: STATUS_TYPE };
     this.onChange = onChange;
     this.subscribe();
   }
@@ -64,11 +67,16 @@ export class GoalList {
     return this.waitingSince === undefined ? 0 : this.session.now() - this.waitingSince;
   }
 
-  /** The UUIDs of the goals in `range` that have not ended. */
-  liveIn({ from, to }: Range): unknown[] {
+  /** The goals in `range` that are still listed. */
+  allIn({ from, to }: Range): Listed[] {
+    return [...this.listed.values()].filter(({ number }) => number >= from && number < to);
+  }
+
+  /** The goals in `range` that have not ended. */
+  liveIn({ from, to }: Range): Listed[] {
     // A server that was restarted between two probes gives itself away only by having no list.
     if (this.waitedMs >= this.session.answerMs * (this.replays ? 1 : UNPROVEN_PATIENCE)) return [];
-    return this.live.filter(({ number }) => number >= from && number < to).map(({ uuid }) => uuid);
+    return this.live.filter(({ number }) => number >= from && number < to);
   }
 
   /** Whether there are goals in `range`, and all of them are being cancelled or have ended. */
@@ -110,9 +118,11 @@ export class GoalList {
     this.live = [];
     for (const entry of message.status_list) {
       const uuid = entry?.goal_info?.goal_id?.uuid;
-      const goal = this.listed.get(String(uuid)) ?? { number: this.count++, uuid, status: 0 };
+      const key = uuid instanceof Uint8Array ? String.fromCharCode.apply(null, uuid as never) : String(uuid);
+      const goal = this.listed.get(key) ?? { number: this.count++, uuid: uuid?.slice?.(), status: 0 };
+      if (goal.status !== entry?.status) this.changedAt = this.session.now();
       goal.status = entry?.status;
-      listed.set(String(uuid), goal);
+      listed.set(key, goal);
       if (isLive(goal)) this.live.push(goal);
     }
     this.listed = listed;

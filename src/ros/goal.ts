@@ -1,7 +1,7 @@
 import { StopRefused } from "../index.ts";
 import type { ActionServer } from "./action-server.ts";
-import { Cancellation } from "./cancellation.ts";
-import { Evidence } from "./evidence.ts";
+import { Cancellation, FIRST_GAP_MS } from "./cancellation.ts";
+import { Evidence, type GoalTerms, type Verdict } from "./evidence.ts";
 import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
 import type { GoalHandle, GoalListener, Message } from "./transport.ts";
 
@@ -14,7 +14,7 @@ export interface GoalFailure<Result = Message> {
   readonly result?: Result;
 }
 
-export type GoalEnding = { readonly kind: "succeeded"; readonly result: Message } | GoalFailure;
+export type GoalEnding = { readonly kind: "succeeded"; readonly result: Message } | Verdict;
 
 /** Whoever sent a goal. */
 export interface GoalOwner {
@@ -26,6 +26,8 @@ export interface GoalOwner {
 
 /** A goal that succeeds this soon after its cancel merely crossed it. */
 const CROSSING_MS = 500;
+/** A refusal counts if the goal is still active after this. */
+const REFUSAL_MS = 100;
 /** How long a server has to end a replaced goal by itself. */
 const HANDOVER_MS = 1000;
 /** How long a goal that was taken for rejected is watched, in case it is accepted after all. */
@@ -58,13 +60,16 @@ export class Goal implements GoalListener {
   private cancellation: Cancellation | undefined;
   private hasComplained = false;
   private isAwaited = false;
+  private refusedAt: number | undefined;
+  /** Lets go of the last cancel by UUID. */
+  private dropCancel: (() => void) | undefined;
   private readonly over = deferred();
   private readonly refusal = deferred();
 
-  constructor(server: ActionServer, request: object, owner: GoalOwner, acceptMs: number) {
+  constructor(server: ActionServer, request: object, owner: GoalOwner, terms: GoalTerms) {
     this.server = server;
     this.owner = owner;
-    this.evidence = new Evidence(server, acceptMs);
+    this.evidence = new Evidence(server, terms);
     this.listCount = server.list.count;
     this.handle = server.session.transport.sendGoal(server.action, request, this);
   }
@@ -88,22 +93,23 @@ export class Goal implements GoalListener {
     return Promise.race([this.over.promise, refused]);
   }
 
-  accepted(): void {
+  accepted(isFeedback = false): void {
     const isNews = !this.evidence.isConfirmed;
-    this.evidence.heard();
+    this.evidence.heard(isFeedback);
     this.server.presence.heard();
     if (isNews) this.cancellation?.urge();
     this.tellAcceptance();
   }
 
   feedback(message: Message): void {
-    this.accepted();
-    if (this.isOver) this.cancellation?.beat();
-    else if (this.successor === undefined) this.owner.feedback(message);
+    this.accepted(true);
+    this.pressCancel();
+    if (!this.isOver && this.successor === undefined) this.owner.feedback(message);
   }
 
   finished(status: number, result: Message): void {
     const { name } = this.server.action;
+    this.server.unconfirmedStop = undefined;
     if (status === SUCCEEDED) {
       if (this.cancellation !== undefined && this.cancellation.ageMs > CROSSING_MS) {
         this.complain(`${name} did not obey the cancel: the goal ran to its end.`);
@@ -129,15 +135,17 @@ export class Goal implements GoalListener {
     this.release();
   }
 
+  /** A server also refuses to cancel a goal that it has just ended, so the news of that is awaited first. */
   cancelRefused(): void {
-    // The engine reports a wind-down that fails.
-    this.hasComplained ||= this.isAwaited;
-    this.complain(`${this.server.action.name} refused to cancel the goal.`);
-    this.refusal.resolve();
+    this.refusedAt ??= this.server.session.now();
   }
 
   listChanged(): void {
     const { evidence, server } = this;
+    // The server's own word that it has ended is the confirmation, whether or not a result follows.
+    if (this.cancellation !== undefined && evidence.entry?.status === CANCELED) {
+      this.end({ kind: "canceled", reason: `the goal on ${server.action.name} was canceled` });
+    }
     if (this.listCount === server.list.count) return;
     this.listCount = server.list.count;
     const hadCandidates = evidence.hasCandidates;
@@ -179,28 +187,32 @@ export class Goal implements GoalListener {
       const why = session.transport.fault ?? "the cancel is repeated until it does";
       this.complain(`${server.action.name} has not confirmed the cancel, so the goal may still be active: ${why}.`);
     }
+    if (now - (this.refusedAt ?? Infinity) >= REFUSAL_MS) this.tellRefusal();
     if (session.transport.fault !== undefined) return;
-    if (this.evidence.verdict() !== undefined) server.onceLinkIsProven(this);
-    else if (cancellation !== undefined) cancellation.beat();
+    if (this.evidence.verdict(cancellation !== undefined) !== undefined) server.onceLinkIsProven(this);
+    if (cancellation !== undefined) this.pressCancel();
     else if (successor?.evidence.isAccepted && now - successor.evidence.sentAt >= HANDOVER_MS) this.stop();
     this.tellAcceptance();
   }
 
   /** Gives the goal up if the signs still say that it is inactive, and cancels it in case they are wrong. */
   conclude(): void {
-    const failure = this.isOver ? undefined : this.evidence.verdict();
-    if (failure === undefined) return;
-    if (this.cancellation !== undefined && this.server.death !== undefined) {
-      this.complain(`the cancel was never confirmed: ${this.server.death.reason}.`);
+    const { server, cancellation } = this;
+    const verdict = this.isOver ? undefined : this.evidence.verdict(cancellation !== undefined);
+    if (verdict === undefined) return;
+    const isSure = verdict.listedAs !== undefined && this.evidence.isConfirmed;
+    const isDead = server.death !== undefined || server.presence.node?.silentMs !== undefined;
+    if (cancellation !== undefined && isDead && verdict.listedAs === undefined) {
+      this.giveUp(`the cancel was never confirmed: ${verdict.reason}.`);
     }
-    this.cancellation ??= this.startCancelling();
-    this.end(failure);
+    if (!isSure) this.cancellation ??= this.startCancelling();
+    this.end(verdict);
     if (this.evidence.isConfirmed) this.release();
   }
 
   /** Stops watching the goal, for good. */
   abandon(reason: string): void {
-    if (!this.isOver) this.complain(`the goal on ${this.server.action.name} may still be active: ${reason}.`);
+    if (!this.isOver) this.giveUp(`the goal on ${this.server.action.name} may still be active: ${reason}.`);
     this.end({ kind: "lost", reason });
     this.release();
   }
@@ -211,18 +223,43 @@ export class Goal implements GoalListener {
     this.owner.changed();
   }
 
+  private tellRefusal(): void {
+    // The engine reports a wind-down that fails.
+    this.hasComplained ||= this.isAwaited;
+    this.complain(`${this.server.action.name} refused to cancel the goal.`);
+    this.refusal.resolve();
+  }
+
+  /** A way that has just opened is tried at once. */
+  private pressCancel(): void {
+    const { cancellation, evidence } = this;
+    if (cancellation === undefined) return;
+    const isNewWay = this.dropCancel === undefined && evidence.isIdentified() && cancellation.ageMs >= FIRST_GAP_MS;
+    if (isNewWay && !evidence.isSeenStopping) this.cancelByUuid();
+    else cancellation.beat();
+  }
+
+  /** This reaches a goal that the bridge has lost or forgotten, and that newer ones let only its own connection cancel. */
+  private cancelByUuid(): void {
+    this.dropCancel?.();
+    this.dropCancel = this.server.cancelListed(this.evidence.entry?.uuid, () => this.cancelRefused());
+  }
+
   private startCancelling(): Cancellation {
-    const { server } = this;
-    const { candidates } = this.evidence;
-    return new Cancellation(server.session, {
-      send: (isOverdue) => {
-        this.handle.cancel();
-        // A bridge that was restarted has forgotten our id, and newer ones obey only the connection that sent the goal.
-        if (isOverdue && this.evidence.isIdentified) server.cancelListed(candidates);
+    const { evidence } = this;
+    return new Cancellation(this.server.session, {
+      send: (isRepeat, isOverdue) => {
+        const isByUuid = isRepeat && evidence.isIdentified();
+        if (isByUuid) this.cancelByUuid();
+        if (!isByUuid || isOverdue) this.handle.cancel();
       },
-      mayBeEarly: () => !this.evidence.isConfirmed,
-      isObeyed: () => !this.isOver && !this.evidence.isLeft && server.list.isStopping(candidates),
+      isObeyed: () => evidence.isSeenStopping && (evidence.entry !== undefined || !(this.isOver || evidence.isLeft)),
     });
+  }
+
+  private giveUp(message: string): void {
+    this.server.unconfirmedStop = message;
+    this.complain(message);
   }
 
   private end(ending: GoalEnding): void {
@@ -236,6 +273,7 @@ export class Goal implements GoalListener {
 
   private release(): void {
     this.handle.forget();
+    this.dropCancel?.();
     this.server.goals.delete(this);
   }
 

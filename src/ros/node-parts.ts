@@ -22,6 +22,8 @@ export interface RosNodeSpec<P extends Ports>
   extends Omit<ActionSpec<P, RosEnv, unknown, unknown>, "state" | "memory"> {
   /** The interface, such as `nav2_msgs/action/NavigateToPose`. */
   readonly type: string;
+  /** The lifecycle node that has the server. While that is not active, or once it has died, this fails at once. */
+  readonly node?: FromInputs<P, string>;
 }
 
 /** Checks a definition's callbacks and its `type`, which a bridge would refuse only on the robot, or only in its log. */
@@ -56,9 +58,4 @@ export function wakeWhen(context: Pick<Context, "defer" | "wake">, ros: Ros, isD
     context.wake();
   });
   context.defer(stop);
-}
-
-/** A number that grows whenever the entry behind one of these ports is written. */
-export function writesTo({ versionOf }: Pick<Context, "versionOf">, ports: readonly PropertyKey[]): number {
-  return ports.reduce((sum: number, port) => sum + versionOf(String(port)), 0);
 }

@@ -1,8 +1,18 @@
+import { CANCEL_REJECTED } from "./action-server.ts";
 import { reasonOf } from "./reason.ts";
 import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
 import { type Timing, timingOf } from "./timing.ts";
-import type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "./transport.ts";
+import {
+  type Endpoint,
+  fullQos,
+  type GoalHandle,
+  type GoalListener,
+  type Message,
+  type Qos,
+  type Reply,
+  type Transport,
+} from "./transport.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: rclnodejs types these by a union that it generates for each installation.
 type Generated = any;
@@ -45,7 +55,6 @@ export interface RclnodejsNode {
 const KEEP_LAST = 1;
 const RELIABILITY = { reliable: 1, best_effort: 2 };
 const DURABILITY = { transient_local: 1, volatile: 2 };
-const CANCEL_REJECTED = 1;
 const DISCOVERY_POLL_MS = 50;
 
 /** A message as the other transport gives it: arrays are plain, and a `bigint` is a `number` where that is exact. */
@@ -148,17 +157,13 @@ class Rclnodejs implements Transport {
 
   subscribe({ name, type }: Endpoint, qos: Qos | undefined, receive: (message: Message) => void): () => void {
     if (this.fault !== undefined) return () => {};
-    // Best effort fits every publisher, but only a reliable subscription is given a latched message.
-    const options = this.options({
-      reliability: qos?.durability === "transient_local" ? "reliable" : "best_effort",
-      ...qos,
-    });
+    const options = this.options(fullQos(qos, "subscription"));
     const subscription = this.node.createSubscription(type, name, options, (message) => receive(plain(message)));
     return this.keep(() => this.node.destroySubscription(subscription));
   }
 
   advertise({ name, type }: Endpoint, qos: Qos | undefined): (message: object) => string | undefined {
-    const publisher = this.node.createPublisher(type, name, this.options(qos));
+    const publisher = this.node.createPublisher(type, name, this.options(fullQos(qos, "publisher")));
     this.keep(() => this.node.destroyPublisher(publisher));
     return (message) => {
       try {
@@ -174,7 +179,7 @@ class Rclnodejs implements Transport {
     for (const cleanup of this.cleanups) cleanup();
   }
 
-  private options({ reliability = "reliable", durability = "volatile", depth = 10 }: Qos = {}): object {
+  private options({ reliability, durability, depth }: Required<Qos>): object {
     return { qos: new this.rclnodejs.QoS(KEEP_LAST, depth, RELIABILITY[reliability], DURABILITY[durability]) };
   }
 

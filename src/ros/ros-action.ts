@@ -1,7 +1,8 @@
 import type { ActionContext, Context, Inputs, LeafDefinition, Ports, TickResult } from "../index.ts";
 import { type NoPorts, type Outcome, statefulAction } from "../index.ts";
 import type { ActionServer } from "./action-server.ts";
-import type { Goal, GoalFailure } from "./goal.ts";
+import { fingerprint } from "./fingerprint.ts";
+import type { Goal, GoalEnding, GoalFailure } from "./goal.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";
 import {
   checkRosSpec,
@@ -11,10 +12,8 @@ import {
   resolve,
   resultOf,
   wakeWhen,
-  writesTo,
 } from "./node-parts.ts";
 import type { Ros } from "./ros.ts";
-import { sameValue } from "./same-value.ts";
 import type { Message } from "./transport.ts";
 
 /** What `rosAction` takes. Every callback runs within a tick. */
@@ -35,6 +34,11 @@ export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Mes
   readonly replaceOn?: readonly (keyof Inputs<P>)[];
   /** `false` keeps the running goal, although an input of `replaceOn` has changed. */
   readonly canReplace?: (context: Context<P>) => boolean;
+  /**
+   * A bridge may lose the result of a goal that succeeded. The node can `succeed` with an empty one, which it does unless
+   * it has `onResult`; `fail`; or `resend` a goal that is harmless to repeat.
+   */
+  readonly onResultLost?: "succeed" | "fail" | "resend";
   /** How long the server may take to accept a goal, where that is longer than the connection's `answerMs`. */
   readonly acceptMs?: FromInputs<P, number>;
 }
@@ -43,16 +47,17 @@ interface State {
   server?: ActionServer;
   /** The goals that may be active. The last one counts, and the others were replaced. */
   goals: Goal[];
-  /** The inputs of `replaceOn` as the last goal had them: a copy, since one may be changed in place and set again. */
-  sent?: unknown[];
-  /** They are compared only after a write, since a path may be long. */
-  writes?: number;
+  /** The inputs of `replaceOn` as the last goal had them. One is compared only after a write, since a path may be long. */
+  sent?: string[];
+  seen: { readonly version: number; readonly print: string }[];
+  resends: number;
   feedback?: Message;
   /** The tree's time when a goal was last accepted, or ended. */
   changedAt?: number;
 }
 
-const CALLBACKS = "server goal canStart onFeedback onResult onFailure onHalted canReplace acceptMs".split(" ");
+const MOST_RESENDS = 3;
+const CALLBACKS = "server node goal canStart onFeedback onResult onFailure onHalted canReplace acceptMs".split(" ");
 
 function faultOf(ros: Ros, { presence }: ActionServer): string | undefined {
   return ros.goalFault ?? presence.fault;
@@ -79,10 +84,10 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
 ): LeafDefinition<P, RosEnv> {
   checkRosSpec(id, spec, "action", CALLBACKS);
   const { replaceOn = [], onFeedback } = spec;
-  const serverOf = (ros: Ros, inputs: Inputs<P>) => ros.action(resolve(spec.server, inputs), spec.type);
-  const watched = (inputs: Inputs<P>) => replaceOn.map((name) => inputs[name]);
-  const isSettled = (ros: Ros, { presence }: ActionServer) =>
-    presence.state !== "unknown" || ros.goalFault !== undefined;
+  const serverOf = (ros: Ros, inputs: Inputs<P>) =>
+    ros.action(resolve(spec.server, inputs), spec.type, resolve(spec.node ?? "", inputs));
+  const isSettled = (ros: Ros, { presence }: ActionServer) => presence.isSettled || ros.goalFault !== undefined;
+  const { onResultLost = spec.onResult === undefined ? "succeed" : "fail" } = spec;
 
   function fail(context: Context<P>, failure: GoalFailure): "FAILURE" {
     spec.onFailure?.(context, failure as GoalFailure<Result>);
@@ -104,23 +109,37 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       state.feedback = message;
       if (onFeedback !== undefined) tickAgain();
     }
-    if (replaceOn.length > 0) {
-      state.sent = structuredClone(watched(inputs));
-      state.writes = writesTo(context, replaceOn);
-    }
-    const acceptMs = resolve(spec.acceptMs ?? 0, inputs);
-    const goal = server.send(spec.goal?.(context) ?? {}, { changed, feedback, report }, acceptMs);
+    state.sent = printsOf(context);
+    const terms = { acceptMs: resolve(spec.acceptMs ?? 0, inputs), isRepeatable: onResultLost === "resend" };
+    const goal = server.send(spec.goal?.(context) ?? {}, { changed, feedback, report }, terms);
     state.goals = [...state.goals.filter(({ isOver }) => !isOver), goal];
     return goal;
   }
 
+  function printsOf({ state: { seen }, inputs, versionOf }: Context<P, State>): string[] {
+    return replaceOn.map((name, index) => {
+      const version = versionOf(String(name));
+      if (seen[index]?.version !== version) seen[index] = { version, print: fingerprint(inputs[name]) };
+      return seen[index].print;
+    });
+  }
+
   function mustReplace(context: Context<P, State>): boolean {
-    const { state, inputs } = context;
-    const writes = writesTo(context, replaceOn);
-    if (writes === state.writes) return false;
-    if (!sameValue(watched(inputs), state.sent)) return spec.canReplace?.(context) ?? true;
-    state.writes = writes;
-    return false;
+    const hasChanged = printsOf(context).some((print, index) => print !== context.state.sent?.[index]);
+    return hasChanged && (spec.canReplace?.(context) ?? true);
+  }
+
+  function takeEnding(context: ActionContext<P, State>, ending: GoalEnding): TickResult {
+    const { state } = context;
+    if (ending.kind === "succeeded") return resultOf(spec.onResult?.(context, ending.result as Result));
+    const { listedAs, ...failure } = ending;
+    if (listedAs === "succeeded" && onResultLost === "succeed") return resultOf(spec.onResult?.(context, {} as Result));
+    if (listedAs?.endsWith("succeeded") !== true || onResultLost !== "resend" || state.resends === MOST_RESENDS) {
+      return fail(context, failure);
+    }
+    state.resends++;
+    send(context, state.server as ActionServer);
+    return "RUNNING";
   }
 
   function onRunning(context: ActionContext<P, State>, { ros }: RosEnv): TickResult {
@@ -130,14 +149,13 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
     const goal = state.goals.at(-1);
     if (goal === undefined) {
       if (refusal(context, ros, server)) return "FAILURE";
-      if (server.presence.state === "present") send(context, server);
+      if (server.presence.isSettled) send(context, server);
       return "RUNNING";
     }
     state.feedback = undefined;
     if (feedback !== undefined) onFeedback?.(context, feedback as Feedback);
     const { ending } = goal;
-    if (ending?.kind === "succeeded") return resultOf(spec.onResult?.(context, ending.result as Result));
-    if (ending !== undefined) return fail(context, ending);
+    if (ending !== undefined) return takeEnding(context, ending);
     // Goals that are sent together may reach the server in either order, so the old one must have arrived.
     if (replaceOn.length > 0 && goal.evidence.isAccepted && mustReplace(context))
       goal.successor = send(context, server);
@@ -146,7 +164,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
 
   const definition = statefulAction<P, RosEnv, State>(id, {
     ...engineOptions(spec),
-    state: () => ({ goals: [] }),
+    state: () => ({ goals: [], seen: [], resends: 0 }),
     canStart(context, env) {
       const ros = rosOf(context, env);
       context.state.server = serverOf(ros, context.inputs);
@@ -158,7 +176,7 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       context.defer(() => stopAll(context));
       // The halts since `canStart` may have closed the connection. That is for the next tick to say.
       if (faultOf(env.ros, server) !== undefined) context.wake();
-      else if (server.presence.state === "present") send(context, server);
+      else if (server.presence.isSettled) send(context, server);
       else wakeWhen(context, env.ros, () => isSettled(env.ros, server));
       return "RUNNING";
     },

@@ -12,7 +12,7 @@ import {
 } from "./node-parts.ts";
 import type { Presence } from "./presence.ts";
 import type { Ros } from "./ros.ts";
-import type { Endpoint, Message, Reply } from "./transport.ts";
+import type { Message, Reply } from "./transport.ts";
 
 /** What `rosService` takes. Every callback runs within a tick. */
 export interface RosServiceSpec<P extends Ports, Response = Message> extends RosNodeSpec<P> {
@@ -38,12 +38,21 @@ function faultOf(ros: Ros, service: Presence): string | undefined {
 }
 
 /** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
-function call(ros: Ros, service: Endpoint, request: object, timeoutMs: number, done: (reply: Reply) => void): void {
-  const { transport, now } = ros.session;
+function call(
+  ros: Ros,
+  { server, node }: Presence,
+  request: object,
+  timeoutMs: number,
+  done: (reply: Reply) => void,
+): void {
+  const { transport, now, answerMs } = ros.session;
   const deadline = now() + timeoutMs;
-  const drop = transport.call(service, request, timeoutMs, finish);
+  const drop = transport.call(server, request, timeoutMs, finish);
   const stop = ros.listen(() => {
+    node?.use();
     if (ros.fault !== undefined) finish({ error: ros.fault });
+    // A node that is busy with this call may answer no other, so a call that is known to be slow outlasts that.
+    else if (node?.silentMs !== undefined && timeoutMs <= answerMs) finish({ error: node.fault as string });
     else if (now() >= deadline) finish({ error: `it timed out after ${timeoutMs} ms` });
   });
   function finish(reply: Reply): void {
@@ -61,18 +70,19 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
   id: string,
   spec: RosServiceSpec<P, Response>,
 ): LeafDefinition<P, RosEnv> {
-  checkRosSpec(id, spec, "srv", ["server", "request", "canStart", "onResponse", "onHalted", "timeoutMs"]);
-  const serviceOf = (ros: Ros, inputs: Inputs<P>) => ros.service(resolve(spec.server, inputs), spec.type);
+  checkRosSpec(id, spec, "srv", ["server", "node", "request", "canStart", "onResponse", "onHalted", "timeoutMs"]);
+  const serviceOf = (ros: Ros, inputs: Inputs<P>) =>
+    ros.service(resolve(spec.server, inputs), spec.type, resolve(spec.node ?? "", inputs));
 
-  const isSettled = (ros: Ros, service: Presence) => service.state !== "unknown" || ros.fault !== undefined;
+  const isSettled = (ros: Ros, service: Presence) => service.isSettled || ros.fault !== undefined;
 
-  function send(context: ActionContext<P, State>, ros: Ros, server: Endpoint): void {
+  function send(context: ActionContext<P, State>, ros: Ros, service: Presence): void {
     const { inputs, state, wake } = context;
     const request = spec.request?.(context) ?? {};
     const timeoutMs = resolve(spec.timeoutMs ?? 0, inputs) || ros.session.answerMs;
     state.answered = new Promise((answered) => {
-      call(ros, server, request, timeoutMs, (reply) => {
-        state.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+      call(ros, service, request, timeoutMs, (reply) => {
+        state.reply = "error" in reply ? { error: `the call of ${service.server.name} failed: ${reply.error}` } : reply;
         state.repliedAt = context.now;
         answered();
         wake();
@@ -87,7 +97,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
       const reason = faultOf(ros, service);
       if (reason !== undefined) return context.fail(reason);
       // A request that is sent before its server has been found is lost.
-      if (isSettled(ros, service)) send(context, ros, service.server);
+      if (isSettled(ros, service)) send(context, ros, service);
     }
     if (reply === undefined) return "RUNNING";
     if ("error" in reply) return context.fail(reply.error);
@@ -109,7 +119,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
       const service = context.state.service as Presence;
       // The halts since `canStart` may have closed the connection. That is for the next tick to say.
       if (faultOf(env.ros, service) !== undefined) context.wake();
-      else if (isSettled(env.ros, service)) send(context, env.ros, service.server);
+      else if (isSettled(env.ros, service)) send(context, env.ros, service);
       else wakeWhen(context, env.ros, () => isSettled(env.ros, service));
       return "RUNNING";
     },

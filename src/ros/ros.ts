@@ -1,5 +1,6 @@
 import type { Tree, TreeView } from "../index.ts";
 import { ActionServer } from "./action-server.ts";
+import { ManagedNode } from "./managed-node.ts";
 import { watchNeeds } from "./needs.ts";
 import { Presence } from "./presence.ts";
 import { Pulse } from "./pulse.ts";
@@ -27,6 +28,7 @@ export class Ros {
   private readonly pulse: Pulse;
   private readonly actions = new Map<string, ActionServer>();
   private readonly services = new Map<string, Presence>();
+  private readonly nodes = new Map<string, ManagedNode>();
   private readonly topics = new Map<string, Topic>();
   private readonly publishers = new Map<string, Publish>();
   private readonly learnt = new WeakSet<TreeView>();
@@ -53,6 +55,17 @@ export class Ros {
   /** Why no goal can be sent now, if that is so: `fault`, or a bridge whose settings keep it from cancelling. */
   get goalFault(): string | undefined {
     return this.fault ?? this.session.transport.goalFault;
+  }
+
+  /** Why each of the servers that trees have asked for cannot be used now. */
+  get serverFaults(): string[] {
+    const presences = [...[...this.actions.values()].map(({ presence }) => presence), ...this.services.values()];
+    return presences.flatMap(({ fault }) => fault ?? []);
+  }
+
+  /** The goals that were cancelled and given up on with no word that they had ended. The robot may still be moving. */
+  get unconfirmedStops(): string[] {
+    return [...this.actions.values()].flatMap(({ unconfirmedStop }) => unconfirmedStop ?? []);
   }
 
   /**
@@ -90,13 +103,17 @@ export class Ros {
   }
 
   /** @internal */
-  action(name: string, type: string): ActionServer {
-    return this.share(this.actions, name, type, (action) => new ActionServer(this.session, action));
+  action(name: string, type: string, node?: string): ActionServer {
+    const server = this.share(this.actions, name, type, (action) => new ActionServer(this.session, action));
+    this.manage(server.presence, node);
+    return server;
   }
 
   /** @internal */
-  service(name: string, type: string): Presence {
-    return this.share(this.services, name, type, (service) => new Presence(this.session, "service", service));
+  service(name: string, type: string, node?: string): Presence {
+    const presence = this.share(this.services, name, type, (service) => new Presence(this.session, "service", service));
+    this.manage(presence, node);
+    return presence;
   }
 
   /** @internal */
@@ -113,6 +130,10 @@ export class Ros {
   listen(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  private manage(presence: Presence, node: string | undefined): void {
+    if (node) presence.node ??= this.share(this.nodes, node, "", ({ name }) => new ManagedNode(this.session, name));
   }
 
   private fullName(name: string): string {
@@ -146,6 +167,7 @@ export class Ros {
   }
 
   private beat(): void {
+    for (const node of this.nodes.values()) node.beat();
     for (const server of this.actions.values()) server.beat();
     for (const service of this.services.values()) service.beat();
     this.changed();
@@ -159,7 +181,7 @@ export class Ros {
         if (fault === undefined) server.connected();
         else server.disconnected(fault);
       }
-      for (const service of this.services.values()) service.reset();
+      for (const each of [...this.services.values(), ...this.nodes.values()]) each.reset();
     }
     this.beat();
   }

@@ -9,6 +9,13 @@ export interface Qos {
   readonly depth?: number;
 }
 
+/** Best effort fits every publisher, but only a reliable subscription is given a latched message. */
+export function fullQos(qos: Qos | undefined, role: "publisher" | "subscription"): Required<Qos> {
+  const { durability = "volatile", depth = 10 } = qos ?? {};
+  const usual = role === "publisher" || durability === "transient_local" ? "reliable" : "best_effort";
+  return { reliability: qos?.reliability ?? usual, durability, depth };
+}
+
 /** An action, a service or a topic: its full name, and its type such as `std_msgs/msg/String`. */
 export interface Endpoint {
   readonly name: string;
@@ -52,6 +59,8 @@ export interface Transport {
   open(changed: () => void): void;
   /** Asks whether a server is there. A server that has just died may give no answer. */
   probe(kind: "action" | "service", server: Endpoint, answer: (isPresent: boolean) => void): () => void;
+  /** What else might keep a server's answers away, as a sentence after a full stop. */
+  silenceHint?(server: Endpoint): string;
   /** Calls back once the connection has shown that it still carries messages, so that a silence is the robot's. */
   ping(answered: () => void): () => void;
   sendGoal(action: Endpoint, goal: object, listener: GoalListener): GoalHandle;

@@ -22,14 +22,16 @@ const step = fc.record({
 
 const story = fc.record({
   servers: fc.tuple(quirks, quirks),
+  handleDelays: fc.array(fc.constantFrom(0, 0, 0, 30, 700), { minLength: 1, maxLength: 5 }),
   delays: fc.array(fc.constantFrom(1, 1, 5, 60, 250), { minLength: 1, maxLength: 7 }),
   steps: fc.array(step, { minLength: 3, maxLength: 14 }),
 });
 
 /** The tree has one goal at a time, so two that are active at once are a fault, whatever came before. */
-async function play({ servers, delays, steps }) {
-  const { graph, network, ros, prepared, wait, finish } = standIn();
+async function play({ servers, handleDelays, delays, steps }) {
+  const { graph, bridge, network, ros, prepared, wait, finish } = standIn();
   let frames = 0;
+  bridge.handleDelayMs = () => handleDelays[frames % handleDelays.length];
   network.delayMs = () => delays[frames++ % delays.length];
   const active = () => NAMES.flatMap((name) => graph.actions.get(name).activeGoals);
   const overlaps = [];

@@ -230,7 +230,7 @@ describe("a goal", () => {
   });
 
   test("whose cancel stays unanswered is reported, and the next action fails rather than overlap it", async () => {
-    const { prepared, finish, reports, server } = robotWith({ refusesCancel: true });
+    const { prepared, finish, reports, server } = robotWith({ refusesCancel: true, isQuiet: true });
     const tree = await prepared(Fibonacci({ order: 500 }));
     tree.tick();
     tree.halt();

@@ -1,3 +1,4 @@
+import { decode as decodeCbor } from "cborg";
 import { Pulse } from "../pulse.ts";
 import { reasonOf } from "../reason.ts";
 import type { Timing } from "../timing.ts";
@@ -9,14 +10,19 @@ export interface Socket {
   send(text: string): void;
   close(): void;
   terminate?(): void;
+  binaryType?: string;
   // biome-ignore lint/suspicious/noExplicitAny: each kind of WebSocket has event types of its own.
   addEventListener(type: "open" | "message" | "error" | "close", listener: (event: any) => void): void;
 }
 
 export type OpenSocket = (url: string) => Socket | Promise<Socket>;
 
-/** Node.js 20 has no WebSocket of its own. A browser never comes to the import. */
-export const openWebSocket: OpenSocket = async (url) => new (globalThis.WebSocket ?? (await import("ws")).default)(url);
+/**
+ * Node.js's own WebSocket cannot drop a frozen peer, sends no password and gives no cause of a failure, so there it is
+ * always that of `ws`. A browser never comes to the import.
+ */
+export const openWebSocket: OpenSocket = async (url) =>
+  globalThis.process?.versions?.node === undefined ? new WebSocket(url) : new (await import("ws")).default(url);
 
 export interface LinkListener {
   opened(): void;
@@ -88,6 +94,7 @@ export class Link {
       return;
     }
     attempt.socket = socket;
+    socket.binaryType = "arraybuffer";
     socket.addEventListener("error", ({ message }) => isPresent() && this.drop(message || "the socket failed"));
     socket.addEventListener("close", () => (isPresent() ? this.drop("the socket was closed") : attempt.closed?.()));
     socket.addEventListener("message", ({ data }) => isPresent() && this.receive(data));
@@ -104,10 +111,10 @@ export class Link {
     this.hasAsked = false;
   }
 
-  private receive(text: unknown): void {
+  private receive(data: unknown): void {
     let frame: Message | undefined;
     try {
-      frame = decode(String(text));
+      frame = data instanceof ArrayBuffer ? decodeCbor(new Uint8Array(data)) : decode(String(data));
     } catch {
       // Whatever waits for a frame that cannot be read has a deadline.
     }

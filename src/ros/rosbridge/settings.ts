@@ -11,7 +11,7 @@ export function settingsRequest(bridgeNode: string): [service: Endpoint, request
 
 /** For a server that takes the connection and then says nothing, which the network alone would not explain. */
 export function unansweredHint({ name }: Endpoint): string {
-  return `The socket opened, but ${name} gave no answer. It needs a rosbridge that allows that call, started with ${NEEDED}`;
+  return `The socket opened, but ${name} gave no answer. It needs a rosbridge whose services_glob allows that call, started with ${NEEDED}`;
 }
 
 /** What a bridge's settings mean for us. */
@@ -25,7 +25,7 @@ export interface Settings {
 export function readSettings(reply: Reply): Settings {
   if ("error" in reply) {
     const problem = `the bridge's settings cannot be read, so it may be unable to cancel a goal (${reply.error})`;
-    const mend = `Give the name of its node as bridgeNode, or --ros-node, and start it with ${NEEDED}`;
+    const mend = `Give the name of its node as bridgeNode, or --ros-node, allow that call in its services_glob, and start it with ${NEEDED}`;
     return { goalFault: `${problem}. ${mend}`, callsBlock: true };
   }
   const [goals, calls] = THREAD_SETTINGS.map((_, index) => reply.response.values?.[index]?.bool_value === true);

@@ -1,7 +1,17 @@
 import { cancelRequest } from "../action-server.ts";
 import { Ros, type RosOptions } from "../ros.ts";
+import { readStatusList, STATUS_TYPE } from "../status-cdr.ts";
 import { type Timing, timingOf } from "../timing.ts";
-import type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "../transport.ts";
+import {
+  type Endpoint,
+  fullQos,
+  type GoalHandle,
+  type GoalListener,
+  type Message,
+  type Qos,
+  type Reply,
+  type Transport,
+} from "../transport.ts";
 import { encode } from "./codec.ts";
 import { Link, type OpenSocket, openWebSocket } from "./link.ts";
 import { readSettings, type Settings, settingsRequest, unansweredHint } from "./settings.ts";
@@ -34,7 +44,8 @@ const randomBytes = (): number[] => Array.from(crypto.getRandomValues(new Uint8A
 const isMessage = (value: unknown): value is Message => typeof value === "object" && value !== null;
 
 /** A bridge that reads `qos` wants a depth with it. Older ones follow the publishers. */
-const profile = (qos: Qos | undefined) => qos && { history: "keep_last", depth: 10, ...qos };
+const profile = (qos: Qos | undefined, role: "publisher" | "subscription") =>
+  qos && { history: "keep_last", ...fullQos(qos, role) };
 
 class Rosbridge implements Transport {
   isOpening = true;
@@ -133,6 +144,10 @@ class Rosbridge implements Transport {
     });
   }
 
+  silenceHint({ name }: Endpoint): string {
+    return `. If the bridge has a services_glob, that must allow ${name}/_action/cancel_goal`;
+  }
+
   /** Browsers have no WebSocket ping, and any bridge answers this call. */
   ping(answered: (reply: Reply) => void): () => void {
     return this.call(...this.settingsRequest, this.timing.answerMs, answered);
@@ -167,7 +182,14 @@ class Rosbridge implements Transport {
   subscribe({ name: topic, type }: Endpoint, qos: Qos | undefined, receive: (message: Message) => void): () => void {
     const id = this.idPrefix + topic;
     const subscription = this.subscriptions.get(topic) ?? {
-      frame: { op: "subscribe", id, topic, type, qos: profile(qos) },
+      frame: {
+        op: "subscribe",
+        id,
+        topic,
+        type,
+        qos: profile(qos, "subscription"),
+        ...(type === STATUS_TYPE && { compression: "cbor-raw" }),
+      },
       receivers: new Set(),
     };
     this.subscriptions.set(topic, subscription);
@@ -181,7 +203,13 @@ class Rosbridge implements Transport {
   }
 
   advertise({ name: topic, type }: Endpoint, qos: Qos | undefined): (message: object) => undefined {
-    const frame = { op: "advertise", topic, type, latch: qos?.durability === "transient_local", qos: profile(qos) };
+    const frame = {
+      op: "advertise",
+      topic,
+      type,
+      latch: qos?.durability === "transient_local",
+      qos: profile(qos, "publisher"),
+    };
     this.advertisements.push(frame);
     this.send(frame);
     return (msg) => void this.send({ op: "publish", topic, msg });
@@ -214,7 +242,8 @@ class Rosbridge implements Transport {
     const { op, id } = frame;
     if (op === "publish") {
       const receivers = isMessage(frame.msg) ? this.subscriptions.get(frame.topic)?.receivers : undefined;
-      for (const receive of [...(receivers ?? [])]) receive(frame.msg);
+      const message = frame.msg?.bytes instanceof Uint8Array ? readStatusList(frame.msg.bytes) : frame.msg;
+      for (const receive of [...(receivers ?? [])]) receive(message);
       return;
     }
     const exchange = this.exchanges.get(id);
