@@ -32,6 +32,14 @@ export class Layout {
     this.enums = enums;
     this.root = new Scope(this, undefined, "", false);
   }
+
+  /** Sets what a slot holds in a new tree. */
+  preset(slot: number, value: unknown): void {
+    this.initial[slot] = value;
+    this.initialNumbers[slot] = typeof value === "number" ? value : Number.NaN;
+    this.initialVersions[slot] = value === undefined ? 0 : 1;
+    this.spellings.delete(slot);
+  }
 }
 
 /** The blackboard of the main tree or of one subtree instance, as a way to resolve keys. It holds no values. */
@@ -44,12 +52,13 @@ export class Scope implements KeyResolver {
   readonly path: string;
   /** The slots of the entries that this scope owns. */
   readonly slots = new Map<string, number>();
-  private readonly autoremap: boolean;
+  /** With `"all"`, keys that start with `_` are the parent's too. */
+  private readonly autoremap: boolean | "all";
   /** The labels of the scopes directly inside. */
   private inner: Namesakes | undefined;
   private readonly remapped = new Map<string, string>();
 
-  constructor(layout: Layout, parent: Scope | undefined, label: string, autoremap: boolean) {
+  constructor(layout: Layout, parent: Scope | undefined, label: string, autoremap: boolean | "all") {
     this.layout = layout;
     this.enums = layout.enums;
     this.index = layout.scopes.push(this) - 1;
@@ -70,11 +79,9 @@ export class Scope implements KeyResolver {
   }
 
   /** Gives this scope an entry of its own, whatever `_autoremap` says. */
-  define(key: string, value: unknown): number {
+  define(key: string, value?: unknown): number {
     const slot = this.layout.addresses.push({ scope: this, key }) - 1;
-    this.layout.initial.push(value);
-    this.layout.initialNumbers.push(typeof value === "number" ? value : Number.NaN);
-    this.layout.initialVersions.push(value === undefined ? 0 : 1);
+    this.layout.preset(slot, value);
     this.slots.set(key, slot);
     return slot;
   }
@@ -88,7 +95,8 @@ export class Scope implements KeyResolver {
 
   private parentKey(key: string): string | undefined {
     if (this.slots.has(key)) return undefined;
-    return this.remapped.get(key) ?? (this.autoremap && !key.startsWith("_") ? key : undefined);
+    const isShared = key.startsWith("_") ? this.autoremap === "all" : this.autoremap;
+    return this.remapped.get(key) ?? (isShared ? key : undefined);
   }
 
   /** The slot of `key`, made if it is new. For use while the blueprint is built; a tree asks its store. */

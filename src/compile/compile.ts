@@ -57,6 +57,7 @@ export function findTree(
 /** What an unknown type of node was likely meant to be, as a sentence after a space; or nothing. */
 export function suggestNode(id: string, known: readonly string[], { trees }: Description): string {
   if (trees.has(id)) return ` There is a tree of that ID: write <SubTree ID="${id}"/>.`;
-  if (id.startsWith("BlackboardCheck")) return ' That is a node of format 3: write <Precondition if="…">.';
+  if (id.startsWith("BlackboardCheck") && !known.includes("BlackboardCheckInt"))
+    return ' That is a node of format 3: write <Precondition if="…">.';
   return didYouMean(id, known.concat("SubTree"));
 }

@@ -1,7 +1,8 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
+import { isPrivateKey } from "../define/subtree.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { followsFormat3, type NodeModel } from "../model/description.ts";
+import { type Attribute, isMarkedAsFormat3, type NodeModel } from "../model/description.ts";
 import type { Problems } from "./problems.ts";
 
 /** The blackboard inside a SubTree node, remapped as its attributes and the defaults of its `model` say. */
@@ -19,30 +20,36 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
     );
   }
   const outer = node.scope;
-  // Format 3 had no private keys, so a subtree that shared the blackboard shared all of it.
-  if (autoremap && followsFormat3(node.description)) return outer;
+  // Format 3 had no private keys: a subtree could be passed any key, and one that shared the blackboard shared all of it.
+  const isMarked = isMarkedAsFormat3(node.description);
+  const isOld = isMarked || node.description.format === 3;
+  const isPassed = (name: string) => (name.startsWith("_") ? isOld && isPrivateKey(name) : name !== "name");
+  if (autoremap && isMarked && !attributes.some(({ name }) => isPassed(name))) return outer;
   const label = node.name === node.id ? `${node.id}::${node.uid}` : node.name;
-  const scope = new Scope(outer.layout, outer, label, autoremap === true);
+  const scope = new Scope(outer.layout, outer, label, autoremap === true && (isOld ? "all" : true));
 
-  const given = new Map(attributes.map(({ name, value }) => [name, value]));
+  const given = new Map<string, Attribute>(attributes.map((attribute) => [attribute.name, attribute]));
   for (const port of autoremap ? [] : (model?.ports ?? [])) {
-    const value = given.get(port.name);
+    const value = given.get(port.name)?.value;
     const isOmitted = value === undefined || (value === "" && !/string$/i.test(port.type ?? ""));
-    if (isOmitted && port.default) given.set(port.name, port.default);
+    if (isOmitted && port.default) given.set(port.name, { name: port.name, value: port.default });
   }
-  for (const [name, value] of given) {
-    if (name === "name" || name.startsWith("_")) continue;
-    const key = typeof value === "string" ? referencedKey(value, name) : undefined;
-    if (key === undefined) defineLiteral(scope, name, value);
+  // In format 3, a literal that stands after `__autoremap` is written through it, to the parent's entry.
+  let writesThrough = false;
+  for (const { name, value, key: oddKey } of given.values()) {
+    if (name === "_autoremap") writesThrough = isOld && autoremap === true;
+    if (!isPassed(name)) continue;
+    const key = oddKey ?? (typeof value === "string" ? referencedKey(value, name) : undefined);
+    if (key === undefined) presetLiteral(scope, writesThrough ? outer.slot(name) : scope.define(name), value);
     else scope.remap(name, key);
   }
   return scope;
 }
 
 /** Scripts need `5` as a number and `true` as a boolean, while each port converts the text for its own type. */
-function defineLiteral(scope: Scope, name: string, value: unknown): void {
+function presetLiteral(scope: Scope, slot: number, value: unknown): void {
   const typed =
     typeof value === "string" && !/^[\s+-]*inf/i.test(value) ? (parseNumber(value) ?? parseBoolean(value)) : undefined;
-  const slot = scope.define(name, typed ?? value);
+  scope.layout.preset(slot, typed ?? value);
   if (typed !== undefined) scope.layout.spellings.set(slot, value as string);
 }

@@ -56,7 +56,8 @@ export class Problems {
     if (topics.has(topic)) return;
     this.seen.set(subject, topics.add(topic));
     const at = { file: description.file, offset: subject.offset ?? description.offset };
-    this.add(severity, code, at, () => `<${node.isSubtree ? "SubTree" : node.id}> at ${node.path} ${explain()}`);
+    const tag = node.isSubtree ? (description.writtenTag ?? "SubTree") : node.id;
+    this.add(severity, code, at, () => `<${tag}> at ${node.path} ${explain()}`);
   }
 
   /** In the order of their places in each file. */

@@ -1,4 +1,4 @@
-import { type CommonProps, type Definition, define, type Element } from "./definition.ts";
+import { type CommonProps, type Definition, define, type Element, SCRIPT_ATTRIBUTES } from "./definition.ts";
 
 function defineSubtree<Typed>(id: string): Typed {
   return define(id, "decorator", {
@@ -9,6 +9,13 @@ function defineSubtree<Typed>(id: string): Typed {
 
 /** The definition of every SubTree node. */
 export const SUBTREE: Definition<unknown> = defineSubtree("SubTree");
+
+const SETTINGS: readonly string[] = [...SCRIPT_ATTRIBUTES, "_autoremap", "_format", "_description"];
+
+/** Whether an attribute of a SubTree names a key that starts with `_`. Only format 3 can pass one. */
+export function isPrivateKey(name: string): boolean {
+  return /^_(?!_)/.test(name) && !SETTINGS.includes(name);
+}
 
 /** A tree to use inside others. Call it to place it: `Dock({ target: "{charger}" })`. */
 export interface SubtreeDefinition<Env = unknown> extends Definition<Env> {

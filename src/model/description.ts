@@ -17,6 +17,8 @@ export interface Attribute {
   readonly value: unknown;
   /** Where the attribute's name stands in the node's file. */
   readonly offset?: number;
+  /** The entry that a SubTree of format 3 passes, where its name looks like something else: `250`, `{goal}`. */
+  readonly key?: string;
 }
 
 /** One node, as its author placed it. */
@@ -28,6 +30,12 @@ export interface NodeDescription extends Located {
   /** In the author's order, without `ID`. */
   readonly attributes: readonly Attribute[];
   readonly children: readonly NodeDescription[];
+  /** Set for a node of a format 3 file. */
+  readonly format?: 3;
+  /** The tag of a SubTree of format 3, such as `SubTreePlus`. */
+  readonly writtenTag?: string;
+  /** A built-in node of format 3 as format 4 spells it. */
+  readonly counterpart?: Pick<NodeDescription, "id" | "attributes">;
 }
 
 /** One `<BehaviorTree>`. */
@@ -57,7 +65,7 @@ export interface NodeModel extends Located {
   readonly ports: readonly PortModel[];
 }
 
-/** Trees as plain data, in the terms of format 4, before anything is checked. */
+/** Trees as plain data, before anything is checked. Keys and subtrees are in the terms of format 4. */
 export interface Description {
   /** By ID: the file's own trees first, then those that it draws in. */
   readonly trees: ReadonlyMap<string, TreeDescription>;
@@ -74,7 +82,7 @@ export interface Description {
 }
 
 /** Whether a node has `_format="3"`, which keeps what it did in format 3 where format 4 has no words for that. */
-export function followsFormat3({ attributes }: NodeDescription): boolean {
+export function isMarkedAsFormat3({ attributes }: NodeDescription): boolean {
   return attributes.some(({ name, value }) => name === "_format" && value === "3");
 }
 

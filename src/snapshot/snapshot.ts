@@ -25,10 +25,11 @@ function identify(blueprint: Program): Snapshot["tree"] {
     nodes: blueprint.records.length,
     fingerprint: hashJson(
       blueprint.records.map(({ id, kind, children, description, definition }) => {
-        const attributes = description.attributes.map(({ name, value }) => {
+        const { counterpart } = description;
+        const attributes = (counterpart ?? description).attributes.map(({ name, value }) => {
           return `${name}=${typeof value === "string" ? value : (definition.ports[name]?.type.format(value) ?? value)}`;
         });
-        return [id, kind, children.length, attributes.sort()];
+        return [counterpart?.id ?? id, kind, children.length, attributes.sort()];
       }),
     ),
   };

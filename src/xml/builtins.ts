@@ -1,6 +1,6 @@
 import type { Builtins } from "../compile/expand.ts";
 import type { Definition } from "../define/definition.ts";
-import { type Description, followsFormat3, type NodeDescription } from "../model/description.ts";
+import { type Description, isMarkedAsFormat3, type NodeDescription } from "../model/description.ts";
 import { nearest } from "../model/suggest.ts";
 import { format3Nodes } from "../nodes/format3.ts";
 import { builtinNodes, extraNodes } from "../nodes/index.ts";
@@ -42,12 +42,12 @@ export function builtinsFor({ models }: Description, yieldNames: boolean): Built
     )
       return true;
     const wasFree = extraNodes.includes(builtin as Definition<unknown>);
-    return wasFree ? isUnlike(node, builtin) : followsFormat3(node) && isOwnInFormat3(node.id, node);
+    return wasFree ? isUnlike(node, builtin) : isMarkedAsFormat3(node) && isOwnInFormat3(node.id, node);
   }
   return {
     ids: [...BUILTINS.keys()],
     find(node) {
-      const builtin = (followsFormat3(node) && IN_FORMAT_3.get(node.id)) || BUILTINS.get(node.id);
+      const builtin = (isMarkedAsFormat3(node) && IN_FORMAT_3.get(node.id)) || BUILTINS.get(node.id);
       return builtin && yieldNames && isNamesake(node, builtin) ? undefined : builtin;
     },
   };
