@@ -79,7 +79,8 @@ export class Measurer {
     if (tree === undefined) {
       this.problems.add("error", "missing-subtree", node, () => {
         const fix =
-          didYouMean(id, this.trees.keys()) || " Define it, include its file, or name its folder with --with.";
+          didYouMean(id, this.trees.keys()) ||
+          " Define it, include its file, or give that file with --with or, in code, the option `with`.";
         return `There is no tree "${id}" for this SubTree.${fix}`;
       });
       return NOTHING;
