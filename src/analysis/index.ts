@@ -5,4 +5,4 @@ export type { Counterexample } from "../verify/counterexample.ts";
 export type { Claims, SearchProgress, Setting, TickView, VerifyOptions } from "../verify/options.ts";
 export { type Answers, type Replay, type ReplayedTick, replay } from "../verify/replay.ts";
 export { type Verification, type VerifyVerdict, type Violation, verify } from "../verify/verify.ts";
-export { migrateXml } from "../xml/migrate.ts";
+export { type MigrateOptions, migrateXml } from "../xml/migrate.ts";

@@ -1,7 +1,7 @@
 import { referencedKey, type Scope } from "../blackboard/scope.ts";
 import type { Problems } from "../compile/problems.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { Attribute, NodeModel } from "../model/description.ts";
+import type { Attribute, NodeDescription, NodeModel } from "../model/description.ts";
 import { listOf, nearest } from "../model/suggest.ts";
 import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
@@ -67,15 +67,19 @@ function reportSlip(entry: Entry, meant: string, scope: Scope, problems: Problem
   problems.atNode("warning", "similar-key", ...placeOf(entry, scope), explain, entry.key);
 }
 
+function howToPass(key: string, { format, writtenTag }: NodeDescription): string {
+  if (format === 3 && writtenTag !== "SubTreePlus") return `Add ${key}="${key}".`;
+  if (format !== 3 && key.startsWith("_")) return "A key that starts with _ is private, so rename it.";
+  return `Add ${key}="{${key}}" or a value.`;
+}
+
 function reportUnpassed({ key, uses: [use] }: Entry, subtree: NodeRecord, problems: Problems): void {
   function explain(): string {
     const slip = nearest(
       key,
       subtree.description.attributes.filter(isPort).map(({ name }) => name),
     );
-    const fix = key.startsWith("_")
-      ? "A key that starts with _ is private, so rename it."
-      : `Add ${key}="{${key}}" or a value.`;
+    const fix = howToPass(key, subtree.description);
     return `does not pass "${key}", which <${use.node.id}> reads inside it. ${slip ? `Is "${slip}" a misspelling of it?` : fix}`;
   }
   problems.atNode("warning", "missing-remap", subtree, undefined, explain, key);
@@ -122,6 +126,10 @@ export function checkKeys(
 ): void {
   const openers = new Map<Scope, NodeRecord>();
   for (const { parent, scope } of records) if (parent && scope !== parent.scope) openers.set(scope, parent);
+  // The loader has said what is wrong with a key such as `250`.
+  const oddKeys = new Set(
+    [...openers.values()].flatMap(({ description }) => description.attributes.flatMap(({ key }) => key ?? [])),
+  );
   for (const [scope, entries] of entriesByScope(keyUses(records, models))) {
     const subtree = openers.get(scope);
     const given = subtree ? [] : surroundings.given;
@@ -129,6 +137,7 @@ export function checkKeys(
     const twinsOf = twinFinder([...entries.keys(), ...given]);
     const unset: Entry[] = [];
     for (const entry of entries.values()) {
+      if (oddKeys.has(entry.key)) continue;
       const meant = likelyMeant(entry, entries, twinsOf);
       if (meant !== undefined) reportSlip(entry, meant, scope, problems);
       else if (entry.isSet) continue;

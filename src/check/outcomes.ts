@@ -26,6 +26,7 @@ export function constantOf(node: NodeRecord, port: string): unknown {
 
 const SERIES_WITH_CALLBACKS = new Map([
   ["SequenceWithMemory", SUCCESS],
+  ["SequenceStar", SUCCESS],
   ["AsyncSequence", SUCCESS],
   ["AsyncFallback", FAILURE],
 ]);
@@ -78,6 +79,7 @@ function ofNode(node: NodeRecord, definition: Definition, children: readonly num
     case "KeepRunningUntilFailure":
       return (child & FAILURE ? FAILURE & (child | LATE) : 0) | (child & SKIP) | RUNS;
     case "Repeat":
+    case "RetryUntilSuccesful":
     case "RetryUntilSuccessful": {
       const rounds = constantOf(node, node.id === "Repeat" ? "num_cycles" : "num_attempts");
       const again = node.id === "Repeat" ? SUCCESS : FAILURE;

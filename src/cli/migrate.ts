@@ -1,10 +1,7 @@
 import type { Command } from "commander";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { printable } from "../model/text.ts";
-import { describeFile } from "../node/files/load-file.ts";
-import { migrateFile } from "../node/files/migrate-file.ts";
-import { readText } from "../node/files/read-text.ts";
-import { migrateXml } from "../xml/migrate.ts";
+import { Migration } from "../node/files/migrate-file.ts";
 import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { readingOptions } from "./loading.ts";
@@ -22,17 +19,14 @@ async function migrate(
 ): Promise<void> {
   if (!options.write && files.length > 1)
     throw new UsageError("Only one file can be printed. Add --write to migrate several.");
-  const reading = await readingOptions(options);
-  // A file includes more files than any of those does, so this puts it after them.
-  const includes = (file: string) =>
-    attempt([], () => describeFile(file, { ...reading, with: [] }).included?.length) ?? 0;
-  const ranks = new Map(files.map((file) => [file, files.length > 1 ? includes(file) : 0]));
-  for (const [file] of [...ranks].sort(([, a], [, b]) => a - b)) {
+  const onWarning = (warning: Diagnostic) => printDiagnostics([warning]);
+  const migration = new Migration(files, { ...(await readingOptions(options)), onWarning });
+  for (const file of migration.paths) {
     const problems: Diagnostic[] = [];
     const say = (outcome: string) => process.stderr.write(`${printable(file)} ${outcome}.\n`);
     attempt(problems, () => {
-      if (options.write) say(migrateFile(file, reading) ? "is now in format 4" : "was in format 4 already");
-      else printFile(migrateXml(readText(file), { ...reading, file }));
+      if (options.write) say(migration.write(file) ? "is now in format 4" : "was in format 4 already");
+      else printFile(migration.textOf(file));
     });
     if (problems.length === 0) continue;
     printDiagnostics(problems);

@@ -1,7 +1,7 @@
 import { showValue } from "../blackboard/literals.ts";
 import type { Definition } from "../define/definition.ts";
 import { listOf } from "../model/suggest.ts";
-import { format3Nodes } from "../nodes/format3.ts";
+import { format3Nodes, markedNodes } from "../nodes/format3/list.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { isStandIn } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
@@ -9,7 +9,7 @@ import { type FreeKind, isGuessed } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
 
-const KNOWN: readonly Definition[] = [...builtinNodes, ...format3Nodes];
+const KNOWN: readonly Definition[] = [...builtinNodes, ...format3Nodes, ...markedNodes];
 
 const KINDS: Readonly<Record<FreeKind, string>> = {
   condition: "Conditions, with one value a tick for one type with the same inputs",

@@ -1,14 +1,15 @@
 import type { Builtins } from "../compile/expand.ts";
 import type { Definition } from "../define/definition.ts";
-import { type Description, isMarkedAsFormat3, type NodeDescription } from "../model/description.ts";
+import { type Description, isMarkedAsFormat3, type NodeDescription, type NodeModel } from "../model/description.ts";
 import { nearest } from "../model/suggest.ts";
-import { format3Nodes } from "../nodes/format3.ts";
+import { format3Nodes, markedNodes } from "../nodes/format3/list.ts";
 import { builtinNodes, extraNodes } from "../nodes/index.ts";
 import { isPort } from "./elements.ts";
 
 const byId = (nodes: readonly Definition[]) => new Map(nodes.map((node) => [node.id, node]));
 const BUILTINS = byId(builtinNodes);
 const IN_FORMAT_3 = byId(format3Nodes);
+const MARKED = byId(markedNodes);
 const NEW_IN_4 = /^(Sleep|Script|RunOnce|Precondition|TryCatch|Loop|Async|ParallelAll|Unset|Wa[si]|Skip)/;
 
 /** Whether a node differs from a definition by more than a slip. */
@@ -26,29 +27,42 @@ export function isOwnInFormat3(id: string, node: NodeDescription): boolean {
   return builtin !== undefined && NEW_IN_4.test(id) && isUnlike(node, builtin);
 }
 
+/** The built-in node of a type, as the node's format has it. */
+export function builtinOf(id: string, node: NodeDescription): Definition | undefined {
+  const older = node.format === 3 ? IN_FORMAT_3.get(id) : MARKED.has(id) && isMarkedAsFormat3(node) && MARKED.get(id);
+  return older || BUILTINS.get(id);
+}
+
+/** Whether a node is given a port that its model has and a definition lacks. */
+function followsModel(node: NodeDescription, { ports }: Definition, model: NodeModel | undefined): boolean {
+  const isGiven = (port: string) => node.attributes.some(({ name }) => name === port);
+  return model?.ports.some(({ name }) => !Object.hasOwn(ports, name) && isGiven(name)) === true;
+}
+
+/** Whether a node only shares its name with a definition that its authors' engine did not have. */
+export function isNamesake(node: NodeDescription, definition: Definition, model: NodeModel | undefined): boolean {
+  return followsModel(node, definition, model) || isUnlike(node, definition);
+}
+
 /**
  * The built-in nodes, for one description. Its authors may have a node of their own under a name that their engine left
  * free, such as `ForEach`. With `yieldNames`, that one is not found, so that something can stand in for it.
  */
-export function builtinsFor({ models }: Description, yieldNames: boolean): Builtins {
-  const modelled = new Map(models.filter(({ id }) => BUILTINS.has(id)).map((model) => [model.id, model.ports]));
-  function isNamesake(node: NodeDescription, builtin: Definition): boolean {
-    if (
-      modelled
-        .get(node.id)
-        ?.some(
-          ({ name }) => !Object.hasOwn(builtin.ports, name) && node.attributes.some((given) => given.name === name),
-        )
-    )
-      return true;
-    const wasFree = extraNodes.includes(builtin as Definition<unknown>);
-    return wasFree ? isUnlike(node, builtin) : isMarkedAsFormat3(node) && isOwnInFormat3(node.id, node);
+export function builtinsFor({ models, trees }: Description, yieldNames: boolean): Builtins {
+  const modelled = new Map(models.filter(({ id }) => BUILTINS.has(id)).map((model) => [model.id, model]));
+  function isOwn(node: NodeDescription, builtin: Definition): boolean {
+    const model = modelled.get(node.id);
+    if (extraNodes.includes(builtin as Definition<unknown>)) return isNamesake(node, builtin, model);
+    return followsModel(node, builtin, model) || (isMarkedAsFormat3(node) && isOwnInFormat3(node.id, node));
   }
+  const [first] = trees.values();
+  const inFormat3 = (id: string) => !NEW_IN_4.test(id) && id !== "SequenceWithMemory";
   return {
-    ids: [...BUILTINS.keys()],
+    ids:
+      first?.root.format === 3 ? [...IN_FORMAT_3.keys(), ...BUILTINS.keys()].filter(inFormat3) : [...BUILTINS.keys()],
     find(node) {
-      const builtin = (isMarkedAsFormat3(node) && IN_FORMAT_3.get(node.id)) || BUILTINS.get(node.id);
-      return builtin && yieldNames && isNamesake(node, builtin) ? undefined : builtin;
+      const builtin = builtinOf(node.id, node);
+      return builtin && yieldNames && isOwn(node, builtin) ? undefined : builtin;
     },
   };
 }

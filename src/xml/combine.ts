@@ -2,6 +2,7 @@ import type { Description, NodeModel, TreeDescription } from "../model/descripti
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { formatPosition, type SourceFile } from "../model/source.ts";
 import { subtreesOf } from "../model/walk.ts";
+import { refuseBareWords } from "./format3/bare-words.ts";
 import type { TreeFile } from "./tree-file.ts";
 
 /** Files of equal standing. */
@@ -93,6 +94,7 @@ export function combine(
 ): Description {
   const tiers = [[entry], ...included, [library]];
   const trees = chooseTrees(tiers);
+  refuseBareWords(trees);
   return {
     trees,
     origin: entry.root,

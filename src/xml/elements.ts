@@ -1,4 +1,5 @@
-import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";
+import type { Located } from "../model/description.ts";
+import { attributeOf, childrenNamed, findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
 
 /** The tags that name a node in their `ID`. */
 export const CATEGORIES: ReadonlySet<string> = new Set(["Action", "Condition", "Control", "Decorator", "SubTree"]);
@@ -29,3 +30,22 @@ export function nodesOf(root: XmlElement): XmlElement[] {
 export function isPort({ name }: { readonly name: string }): boolean {
   return name !== "ID" && name !== "name" && !name.startsWith("_");
 }
+
+/** Changes an attribute, or adds it with no place in the file. */
+export function setAttribute(element: XmlElement, name: string, value: string): void {
+  const attribute = findAttribute(element, name);
+  if (attribute) attribute.value = value;
+  else element.attributes = [...element.attributes, { name, value, offset: element.offset, end: -1 }];
+}
+
+export function removeAttributes(element: XmlElement, isUnwanted: (attribute: XmlAttribute) => boolean): void {
+  if (element.attributes.some(isUnwanted)) element.attributes = element.attributes.filter((each) => !isUnwanted(each));
+}
+
+export function setType(element: XmlElement, type: string): void {
+  if (CATEGORIES.has(element.tag)) setAttribute(element, "ID", type);
+  else element.tag = type;
+}
+
+/** The place of an attribute. */
+export const placeOf = ({ file }: XmlElement, { offset }: XmlAttribute): Located => ({ file, offset });

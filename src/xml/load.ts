@@ -3,13 +3,10 @@ import { type CompileOptions, compile } from "../compile/compile.ts";
 import type { Definition, EnvOf } from "../define/definition.ts";
 import type { Description } from "../model/description.ts";
 import { builtinsFor } from "./builtins.ts";
-import { readXml } from "./read.ts";
+import { readXml, type TextOptions } from "./read.ts";
 
 /** What `loadXml` takes after the text. */
-export interface LoadOptions<Nodes extends Definition = Definition> extends CompileOptions<Nodes> {
-  /** The name to give the text in messages. */
-  readonly file?: string;
-}
+export interface LoadOptions<Nodes extends Definition = Definition> extends CompileOptions<Nodes>, TextOptions {}
 
 /** The blueprint of a description that was read from XML, with the built-in nodes at hand. */
 export function loadDescription<Nodes extends Definition = never>(

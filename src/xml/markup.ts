@@ -1,3 +1,4 @@
+import { printable } from "../model/text.ts";
 import { escapeAttribute } from "./escape.ts";
 
 /** An element to be written. Attributes without a value are left out. */
@@ -5,6 +6,8 @@ export interface Markup {
   readonly tag: string;
   readonly attributes: readonly (readonly [name: string, value: string | undefined])[];
   readonly content: readonly Markup[] | string;
+  /** They are written before it. */
+  readonly comments?: readonly string[];
 }
 
 export function markup(
@@ -20,7 +23,8 @@ export function isXmlName(name: string): boolean {
   return /^[_\p{L}][\p{L}\p{M}\d_.-]*$/u.test(name);
 }
 
-function writeElement({ tag, attributes, content }: Markup, indent: string, lines: string[]): void {
+function writeElement({ tag, attributes, content, comments = [] }: Markup, indent: string, lines: string[]): void {
+  for (const comment of comments) lines.push(`${indent}<!-- ${printable(comment).replace(/-(?=-)/g, "- ")} -->`);
   let start = `${indent}<${tag}`;
   for (const [name, value] of attributes) if (value !== undefined) start += ` ${name}="${escapeAttribute(value)}"`;
   if (content.length === 0) lines.push(`${start}/>`);

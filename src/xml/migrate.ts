@@ -1,75 +1,87 @@
 import type { Definition } from "../define/definition.ts";
+import type { NodeModel } from "../model/description.ts";
+import { attempt, type Diagnostic, diagnostic, LoadError } from "../model/diagnostic.ts";
 import { SourceFile } from "../model/source.ts";
-import { detectFormat } from "./detect-format.ts";
-import { nodesOf } from "./elements.ts";
-import { escapeAttribute } from "./escape.ts";
-import { findAttribute, parseXml, type XmlAttribute, type XmlElement } from "./parse.ts";
+import { detectFormat, type Format } from "./detect-format.ts";
+import { nodesOf, setAttribute } from "./elements.ts";
+import { rename } from "./format3/old-names.ts";
+import { upgradeFormat3 } from "./format3/upgrade.ts";
+import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
+import { readModels } from "./read-models.ts";
+import { rewrite } from "./text-edits.ts";
+import { omittedPorts, toFormat4 } from "./to-format4.ts";
 import { parseRoot } from "./tree-file.ts";
-import { rename, setAttribute, upgradeFormat3 } from "./upgrade.ts";
 
-interface Edit {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
+/** What `migrateXml` takes after the text. */
+export interface MigrateOptions {
+  /** The name to give the text in messages. */
+  readonly file?: string;
+  readonly nodes?: readonly Definition[];
+  /** Hears of each slip in the file, and of what BehaviorTree.CPP 4 will refuse in the result or do differently. */
+  readonly onWarning?: (warning: Diagnostic) => void;
 }
 
-/** Takes a span out, along with the blanks before it, so that no empty line is left. */
-function cut(source: string, from: number, end: number): Edit {
-  let start = from;
-  while (/\s/.test(source[start - 1])) start--;
-  return { start, end, text: "" };
+interface Setting extends MigrateOptions {
+  /** The format of the file's includers. */
+  readonly presumed?: Format;
+  /** The models of the file and of all that it draws in. */
+  readonly models?: readonly NodeModel[];
 }
 
-function editAttribute(source: string, before: XmlAttribute, after: XmlAttribute | undefined, edits: Edit[]): void {
-  const { name, value, offset, end } = before;
-  if (after === undefined) {
-    edits.push(cut(source, offset, end));
-    return;
-  }
-  if (after.name !== name) edits.push({ start: offset, end: offset + name.length, text: after.name });
-  if (after.value !== value) {
-    const quote = source[end - 1];
-    edits.push({ start: source.indexOf(quote, offset) + 1, end: end - 1, text: escapeAttribute(after.value, quote) });
-  }
+/** BehaviorTree.CPP 4 wants each port of a subtree's model passed. One that was left out gets an entry that nothing else uses. */
+function passOmittedPorts(root: XmlElement, models: readonly NodeModel[]): void {
+  const main = attributeOf(childrenNamed(root, "BehaviorTree")[0] ?? root, "ID") ?? "";
+  omittedPorts(nodesOf(root), models).forEach(({ subtree, port }, index) => {
+    setAttribute(subtree, port.name, `{_unused_${main.replace(/\W/g, "")}_${index + 1}}`);
+  });
 }
 
-/** The least edits, in the file's order, that turn one element into the other. Offsets tell which part is which. */
-function editElement(before: XmlElement, after: XmlElement, edits: Edit[]): void {
-  const source = before.file.text;
-  const editTag = (start: number) => {
-    if (after.tag !== before.tag && start >= 0) edits.push({ start, end: start + before.tag.length, text: after.tag });
-  };
-  editTag(before.offset + 1);
-  const attributes = new Map(after.attributes.map((attribute) => [attribute.offset, attribute]));
-  for (const attribute of before.attributes) editAttribute(source, attribute, attributes.get(attribute.offset), edits);
-  const last = before.attributes.at(-1);
-  const end = last?.end ?? before.offset + 1 + before.tag.length;
-  const quote = last ? source[end - 1] : '"';
-  for (const { name, value } of after.attributes.filter((attribute) => attribute.end < 0)) {
-    edits.push({ start: end, end, text: ` ${name}=${quote}${escapeAttribute(value, quote)}${quote}` });
+function fromFormat3(root: XmlElement, { nodes = [], models }: Setting): Diagnostic[] {
+  const problems = [...upgradeFormat3(root, nodes).values()].flat();
+  if (problems.some(({ severity }) => severity === "error")) throw new LoadError(problems);
+  const trees = childrenNamed(root, "BehaviorTree");
+  const unnamed = trees.length > 1 ? trees.filter((tree) => !attributeOf(tree, "ID")) : [];
+  for (const [index, tree] of unnamed.entries()) setAttribute(tree, "ID", `BehaviorTree_${index}`);
+  const known = models ?? readModels(root);
+  const obstacles = toFormat4(trees, { definitions: nodes, models: known });
+  passOmittedPorts(root, known);
+  setAttribute(root, "BTCPP_format", "4");
+  return problems.concat(
+    obstacles.map(({ element, message }) => diagnostic("warning", "differs-in-cpp", element, message)),
+  );
+}
+
+/** As `migrateXml`, for a file of whose surroundings more is known. */
+export function migrateText(text: string, setting: Setting): { text: string; warnings: Diagnostic[] } {
+  const source = new SourceFile(setting.file ?? "<xml>", text);
+  const root = parseRoot(source);
+  const { format, isUnsure } = detectFormat(root, setting.presumed);
+  const warnings = format === 3 ? fromFormat3(root, setting) : [];
+  if (format === 4) for (const element of nodesOf(root)) rename(element);
+  if (isUnsure && format === 3) {
+    const message =
+      "Nothing shows this file's format. It is taken for 3, so the bare words of its SubTrees become keys.";
+    warnings.unshift(diagnostic("warning", "ambiguous-format", root, message));
   }
-  const children = new Map(after.children.map((child) => [child.offset, child]));
-  for (const child of before.children) {
-    const kept = children.get(child.offset);
-    if (kept) editElement(child, kept, edits);
-    else edits.push(cut(source, child.offset, child.end));
-  }
-  editTag(before.closeOffset);
+  if (!findAttribute(root, "BTCPP_format")) setAttribute(root, "BTCPP_format", "4");
+  const byteOrderMark = text.slice(0, text.length - source.text.length);
+  return { text: byteOrderMark + rewrite(root), warnings };
+}
+
+/** Whether a file that is read as format 3 would mean something else under an includer of format 4. */
+export function dependsOnIncluder({ name, text }: SourceFile, nodes: readonly Definition[] | undefined): boolean {
+  const [old, modern] = ([3, 4] as const).map((presumed) =>
+    attempt([], () => migrateText(text, { file: name, nodes, presumed }).text),
+  );
+  return old !== modern;
 }
 
 /**
  * The text of a tree file in format 4, with its comments and layout as they were. A file that does not show its format
  * is taken for format 3, since that is what migrating it says.
  */
-export function migrateXml(text: string, options: { file?: string; nodes?: readonly Definition[] } = {}): string {
-  const source = new SourceFile(options.file ?? "<xml>", text);
-  const root = parseRoot(source);
-  if (detectFormat(root, 3) === 3) upgradeFormat3(root, options.nodes);
-  else for (const element of nodesOf(root)) rename(element);
-  if (!findAttribute(root, "BTCPP_format")) setAttribute(root, "BTCPP_format", "4");
-  const edits: Edit[] = [];
-  editElement(parseXml(source), root, edits);
-  const byteOrderMark = text.slice(0, text.length - source.text.length);
-  const pieces = edits.map(({ start, text }, index) => source.text.slice(edits[index - 1]?.end ?? 0, start) + text);
-  return byteOrderMark + pieces.join("") + source.text.slice(edits.at(-1)?.end ?? 0);
+export function migrateXml(text: string, { file, nodes, onWarning }: MigrateOptions = {}): string {
+  const migrated = migrateText(text, { file, nodes });
+  for (const warning of migrated.warnings) onWarning?.(warning);
+  return migrated.text;
 }

@@ -13,6 +13,7 @@ export interface XmlAttribute {
   readonly offset: number;
   /** Just past the closing quote. */
   readonly end: number;
+  key?: string;
 }
 
 /** An element. With `id` and `category` filled in, it is the description of a node, and need not be copied. */
@@ -31,6 +32,9 @@ export interface XmlElement {
   children: readonly XmlElement[];
   /** The text directly inside, less the runs of blanks between tags. */
   text: string;
+  format?: 3;
+  writtenTag?: string;
+  counterpart?: { readonly id: string; readonly attributes: readonly XmlAttribute[] };
 }
 
 /** `<root>` and `<BehaviorTree>` stand above the nodes. */

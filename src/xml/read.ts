@@ -5,12 +5,32 @@ import { SourceFile } from "../model/source.ts";
 import { combine } from "./combine.ts";
 import { readTreeFile } from "./tree-file.ts";
 
-/** The trees in an XML text of format 3 or 4, as plain data. Throws a `LoadError` if nothing can be made of it. */
-export function readXml(text: string, options: { file?: string; nodes?: readonly Definition[] } = {}): Description {
-  const entry = readTreeFile(new SourceFile(options.file ?? "<xml>", text), options);
-  const unfollowed = entry.includes.map((include) => {
-    const message = `Text alone cannot include "${include.path}". Load the file with loadFile of "tickwood/node".`;
-    return diagnostic("error", "missing-include", include, message);
+/** What goes with the text of a tree file. */
+export interface TextOptions {
+  /** The name to give the text in messages. */
+  readonly file?: string;
+  /** The texts of further trees and node models, and of the files that it includes: a list, or by their names. */
+  readonly with?: readonly string[] | Readonly<Record<string, string>>;
+}
+
+function furtherSources(texts: TextOptions["with"] = []): SourceFile[] {
+  return Object.entries(texts).map(([name, text]) => {
+    if (typeof texts === "object" && typeof text === "string" && text.includes("<"))
+      return new SourceFile(Array.isArray(texts) ? `<with ${name}>` : name, text);
+    throw new TypeError('Here "with" takes the texts of files, as in with: [text]. For paths, use loadFile.');
   });
-  return combine(entry, [], { trees: [], models: [] }, unfollowed);
+}
+
+/** The trees in an XML text of format 3 or 4, as plain data. Throws a `LoadError` if nothing can be made of it. */
+export function readXml(text: string, options: TextOptions & { nodes?: readonly Definition[] } = {}): Description {
+  const { nodes } = options;
+  const entry = readTreeFile(new SourceFile(options.file ?? "<xml>", text), { nodes });
+  const presumed = entry.includes.length > 0 ? entry.format : undefined;
+  const further = furtherSources(options.with).map((source) => readTreeFile(source, { nodes, presumed }));
+  // Further texts stand for the includes. If one is left out, the subtrees that it would bring are missing.
+  const unfollowed = (further.length > 0 ? [] : entry.includes).map((include) => {
+    const fix = 'Give its text in the option `with`, or use loadFile of "tickwood/node".';
+    return diagnostic("error", "missing-include", include, `Text alone cannot include "${include.path}". ${fix}`);
+  });
+  return combine(entry, [further], { trees: [], models: [] }, unfollowed);
 }

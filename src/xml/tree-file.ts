@@ -7,10 +7,12 @@ import type { SourceFile } from "../model/source.ts";
 import { didYouMean } from "../model/suggest.ts";
 import { detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
+import type { UnsureTree } from "./format3/bare-words.ts";
+import { rename } from "./format3/old-names.ts";
+import { upgradeFormat3 } from "./format3/upgrade.ts";
 import { interned } from "./names.ts";
 import { attributeOf, findAttribute, parseXml, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
-import { rename, upgradeFormat3 } from "./upgrade.ts";
 
 /** An `<include>`. */
 export interface Include extends Located {
@@ -18,7 +20,7 @@ export interface Include extends Located {
   readonly rosPackage?: string;
 }
 
-/** One file, in the terms of format 4, with its includes not yet followed. */
+/** One file, with its includes not yet followed. */
 export interface TreeFile {
   readonly source: SourceFile;
   readonly root: Located;
@@ -68,16 +70,15 @@ function readExplicitForm(element: XmlElement, problems: Diagnostic[]): void {
 function readChildren(parent: XmlElement, problems: Diagnostic[]): void {
   checkText(parent, problems);
   for (const element of parent.children) {
-    rename(element, problems);
+    if (element.format !== 3) rename(element, problems);
     if (CATEGORIES.has(element.tag)) readExplicitForm(element, problems);
     else element.id = element.tag;
     readChildren(element, problems);
   }
 }
 
-function readTree(element: XmlElement, id: string): TreeDescription {
+function readTree(element: XmlElement, id: string, diagnostics: Diagnostic[] = []): TreeDescription {
   const { children, file, offset } = element;
-  const diagnostics: Diagnostic[] = [];
   readChildren(element, diagnostics);
   if (children.length === 1) return { id, root: children[0], diagnostics, file, offset };
   const fix = children.length === 0 ? "Give it one." : "Put them in a <Sequence> or another control.";
@@ -98,16 +99,18 @@ export function parseRoot(source: SourceFile): XmlElement {
 /** Reads one file of either format. Throws a `LoadError` if nothing can be made of it. */
 export function readTreeFile(source: SourceFile, options: ReadOptions = {}): TreeFile {
   const root = parseRoot(source);
-  const format = detectFormat(root, options.presumed);
+  const { format, isUnsure } = detectFormat(root, options.presumed);
   const diagnostics: Diagnostic[] = [];
-  if (format === 3) upgradeFormat3(root, options.nodes);
-  const trees: TreeDescription[] = [];
+  const problems = format === 3 ? upgradeFormat3(root, options.nodes) : undefined;
+  const trees: UnsureTree[] = [];
   const includes: Include[] = [];
   let unnamed = 0;
   for (const element of root.children) {
     const { tag, offset } = element;
     if (tag === "BehaviorTree") {
-      trees.push(readTree(element, interned(attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`)));
+      const id = interned(attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`);
+      const tree = readTree(element, id, problems?.get(element));
+      trees.push(isUnsure ? { ...tree, isUnsure } : tree);
     } else if (tag === "include") {
       const path = attributeOf(element, "path");
       if (path) includes.push({ path, rosPackage: attributeOf(element, "ros_pkg"), file: source, offset });

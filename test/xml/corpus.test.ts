@@ -7,10 +7,10 @@ import { checkFiles, describeFile, loadFile } from "tickwood/node";
 import { StandIns, VirtualClock } from "tickwood/testing";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
-import { outline } from "../support/load-errors.ts";
-import { watch } from "../support/rig.ts";
+import { essenceFor } from "../support/load-errors.ts";
 import { hasShared, shared } from "../support/shared.ts";
 
+const withoutComments = (text) => text.replace(/^ *<!--.*\n/gm, "");
 const mocked = () => ({ nodes: nav2Controls, standIn: new StandIns().standIn });
 
 /** Every transition of some ticks, in which the stand-ins succeed, fail and run by turns. */
@@ -22,12 +22,13 @@ async function trace(load) {
   });
   const clock = new VirtualClock();
   const tree = createTree(blueprint, { clock });
-  const seen = watch(tree);
+  const seen = [];
+  tree.observe(({ node, to, halt }) => seen.push(`${node.uid}:${halt ? "halted" : to}`));
   for (let tick = 0; tick < 20; tick++) {
     try {
       seen.push(tree.tick());
     } catch (error) {
-      seen.push(error.path);
+      seen.push(error.name);
     }
     await clock.advance(500);
   }
@@ -71,8 +72,11 @@ describe.skipIf(!hasShared)("the files of real robots", () => {
       for (const tree of ownTrees(file, {})) {
         const blueprint = loadFile(file, { ...mocked(), with: [folder], tree });
         const reloaded = loadXml(toXml(blueprint), mocked());
-        expect(outline(reloaded), file).toEqual(outline(blueprint));
-        expect(toXml(reloaded), file).toBe(toXml(blueprint));
+        const essence = essenceFor(blueprint);
+        // SubTrees of one name are numbered.
+        const unnumbered = essence(reloaded).map((line) => line.replace(/(?<= name=\S+)\[\d+\]/, ""));
+        expect(unnumbered, file).toEqual(essence(blueprint));
+        expect(withoutComments(toXml(reloaded)), file).toBe(withoutComments(toXml(blueprint)));
       }
     }
   });

@@ -61,11 +61,79 @@ describe("a file of format 3 does what it did in BehaviorTree.CPP 3.8", () => {
     ["String", "1.0", "1", "FAILURE"],
     ["Double", "-1.0", "-1", "SUCCESS"],
     ["Bool", "True", "true", "SUCCESS"],
+    ["Int", "2.7", "2", "SUCCESS"],
+    ["Int", "two", "two", "FAILURE"],
+    ["String", "it's &quot;", "it's \"", "SUCCESS"],
   ])("BlackboardCheck%s of %s and %s is %s", (kind, literal, entry, status) => {
     const text = old(
       `<Decorator ID="BlackboardCheck${kind}" value_A="{a}" value_B="${literal}"><AlwaysSuccess/></Decorator>`,
     );
     expect(play(text, ["tick"], { a: entry })).toEqual([status]);
+  });
+
+  const check = (kind, ports) => old(`<BlackboardCheck${kind} ${ports}><AlwaysSuccess/></BlackboardCheck${kind}>`);
+
+  test.each([
+    ["Double", "2", "2.0", "SUCCESS"],
+    ["Int", "2", "02", "SUCCESS"],
+    ["Int", 2.5, 2.5, "FAILURE"],
+    ["Bool", "true", "1", "SUCCESS"],
+    ["Bool", false, "False", "SUCCESS"],
+    ["Double", "soon", "soon", "FAILURE"],
+    ["String", "2", "2.0", "FAILURE"],
+  ])("BlackboardCheck%s of the entries %j and %j is %s", (kind, a, b, status) => {
+    expect(play(check(kind, 'value_A="{a}" value_B="{b}"'), ["tick"], { a, b })).toEqual([status]);
+  });
+
+  test.each(["arm.mode", "my-key", "robot/mode", "true"])("a BlackboardCheck reads {%s}", (key) => {
+    expect(play(check("String", `value_A="{${key}}" value_B="go"`), ["tick"], { [key]: "go" })).toEqual(["SUCCESS"]);
+  });
+
+  test("a return_on_mismatch that is no status is FAILURE", () => {
+    expect(play(check("Int", 'value_A="1" value_B="2" return_on_mismatch="1"'), ["tick"])).toEqual(["FAILURE"]);
+  });
+
+  test.each([
+    ["1.10", "b"],
+    ["1.1", "a"],
+    ["1.100", "c"],
+  ])("a Switch compares text, so %s runs %s", (v, name) => {
+    const children = ["a", "b", "c"].map((each) => `<Sync name="${each}" plan="S"/>`).join("");
+    const text = old(`<Switch2 variable="{v}" case_1="1.1" case_2="1.10">${children}</Switch2>`);
+    expect(play(text, ["tick"], { v })).toEqual([`SUCCESS ${name}`]);
+  });
+
+  test("a Parallel counts its results anew on each tick, in the order of its children", () => {
+    const children = '<Act name="a" plan="RS"/><Act name="b" plan="RF"/><Act name="c" plan="S"/>';
+    expect(play(old(`<Parallel success_threshold="2">${children}</Parallel>`), ["tick", "tick"])).toEqual([
+      "RUNNING a:start b:start c:start",
+      "FAILURE a:running b:running",
+    ]);
+  });
+
+  test("a literal after __autoremap sets the parent's entry, and one before it does not", () => {
+    const run = (ports) => play(old(`<SubTreePlus ID="Inner" ${ports}/>`, COPY), ["tick", get("from"), get("to")]);
+    expect(run('__autoremap="true" from="2"')).toEqual(["SUCCESS", "2", "2"]);
+    expect(run('from="2" __autoremap="true"')).toEqual(["SUCCESS", "undefined", "2"]);
+  });
+
+  test.each(['<SubTreePlus ID="Inner" __autoremap="true" to="{y}"/>', '<SubTree ID="Inner" _x="_x" to="y"/>'])(
+    "no key is private to %s",
+    (main) => {
+      const text = old(main, inner('<Write value="{_x}" to="{to}"/>'), ' BTCPP_format="3"');
+      expect(play(text, ["tick", get("y")], { _x: 5 })).toEqual(["SUCCESS", "5"]);
+    },
+  );
+
+  test("braces are part of the key that a SubTree passes", () => {
+    const text = old('<SubTree ID="Inner" from="{x}"/>', inner('<Read name="r" from="{from}"/>'), ' BTCPP_format="3"');
+    expect(trace(text, ["tick"], { x: 5 })).toEqual(["SUCCESS r=none"]);
+  });
+
+  test.each(["", ' BTCPP_format="4"'])("the <remap> of the first editor is a port, in <root%s>", (format) => {
+    const remaps = '<remap internal="from" external="x"/><remap internal="to" external="y"/>';
+    const text = old(`<SubTree ID="Inner">${remaps}</SubTree>`, COPY, format);
+    expect(play(text, ["tick", get("y")], { x: 5 })).toEqual(["SUCCESS", "5"]);
   });
 
   test("Parallel has thresholds", () => {
@@ -112,7 +180,9 @@ describe("a file of format 3 does what it did in BehaviorTree.CPP 3.8", () => {
 
 describe("where a file declares no format", () => {
   const passed = (main) =>
-    outline(loadXml(old(`<Sequence>${main}</Sequence>`, inner("<AlwaysSuccess/>")), { nodes }))[1];
+    outline(
+      loadXml(old(`<Sequence>${main}</Sequence>`, inner('<SetBlackboard value="{from}" output_key="z"/>')), { nodes }),
+    )[1];
   const subtree = '<SubTree ID="Inner" from="x"/>';
 
   test("its contents decide", () => {
@@ -128,6 +198,18 @@ describe("where a file declares no format", () => {
     expect(bare).toMatchObject({ code: "ambiguous-format", message: expect.stringMatching(/from="x".*BTCPP_format/) });
     const [mixed] = errorsOf(() => passed('<SequenceStar _skipIf="a"><AlwaysSuccess/></SequenceStar>'));
     expect(mixed.message).toMatch(/SequenceStar is format 3, while _skipIf on line 1 is format 4/);
+  });
+
+  test("a bare word matters only if the subtree may use it, wherever that stands", () => {
+    expect(passed('<SubTree ID="Inner" note="hello"/>')).toBe("1:Inner note={hello}");
+    const load = (body) => () =>
+      loadXml(old(subtree), {
+        nodes,
+        with: [`<root BTCPP_format="4">${inner(body)}<BehaviorTree ID="Deep"><Read/></BehaviorTree></root>`],
+      });
+    expect(load('<Read from="{other}"/>')).not.toThrow();
+    for (const body of ['<Read from="{=}"/>', '<Script code="a:=from+1"/>', '<SubTree ID="Deep" _autoremap="true"/>'])
+      expect(errorsOf(load(body))).toMatchObject([{ code: "ambiguous-format" }]);
   });
 });
 

@@ -3,7 +3,7 @@ import { LoadError, loadXml, toXml } from "tickwood";
 import { checkXml, migrateXml } from "tickwood/analysis";
 import { StandIns } from "tickwood/testing";
 import { expect, test } from "vitest";
-import { outline } from "../support/load-errors.ts";
+import { essenceFor, outline } from "../support/load-errors.ts";
 
 const SAMPLES = [
   `<root BTCPP_format="4" main_tree_to_execute="A"><!-- c --><BehaviorTree ID="A"><Sequence _while="a &lt; 2">
@@ -77,8 +77,11 @@ test("any text gives a blueprint or a LoadError, and a blueprint survives writin
         checkXml(text);
         if (blueprint === undefined) return;
         loaded++;
-        expect(outline(load(toXml(blueprint)))).toEqual(outline(blueprint));
-        expect(outline(load(migrated))).toEqual(outline(blueprint));
+        const essence = essenceFor(blueprint);
+        const written = load(toXml(blueprint));
+        expect(essence(written)).toEqual(essence(blueprint));
+        expect(essence(load(migrated))).toEqual(essence(blueprint));
+        expect(outline(load(toXml(written)))).toEqual(outline(written));
       },
     ),
     { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },

@@ -9,7 +9,7 @@ import { type SearchOptions, Workspace, type WorkspaceOptions } from "./workspac
 /** What `loadFile` takes after the path. */
 export interface LoadFileOptions<Nodes extends Definition = Definition> extends CompileOptions<Nodes>, SearchOptions {}
 
-/** The trees of a file and of all that it draws in, as plain data in the terms of format 4. No node is checked yet. */
+/** The trees of a file and of all that it draws in, as plain data. No node is checked yet. */
 export function describeFile(path: string | URL, options: WorkspaceOptions = {}): Description {
   return new Workspace(options).describe(path instanceof URL ? fileURLToPath(path) : path);
 }

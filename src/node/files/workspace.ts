@@ -95,7 +95,12 @@ export class Workspace implements IncludeReader {
     return file;
   }
 
-  private parse(path: string, text: string, presumed?: Format): TreeFile {
+  /** Has included files read anew, since one may have been rewritten. */
+  forgetIncluded(): void {
+    this.cache.clear();
+  }
+
+  parse(path: string, text: string, presumed?: Format): TreeFile {
     return readTreeFile(new SourceFile(path, text), { presumed, nodes: this.nodes });
   }
 

@@ -7,12 +7,15 @@ function threshold(count: number, children: number): number {
   return count < 0 ? Math.max(children + count + 1, 0) : count;
 }
 
-function checkCounts(counts: Readonly<Record<string, number | undefined>>, children: number): string | undefined {
+export function checkCounts(
+  counts: Readonly<Record<string, number | undefined>>,
+  children: number,
+): string | undefined {
   const name = Object.keys(counts).find((port) => (counts[port] ?? 0) > children);
   return name && `has ${name}="${counts[name]}", but only ${children} children. Lower it, or use -1 for all.`;
 }
 
-function reachable(name: string, count: number, children: number): number {
+export function reachable(name: string, count: number, children: number): number {
   if (count > children) throw new RangeError(`It ${checkCounts({ [name]: count }, children)}`);
   return threshold(count, children);
 }

@@ -20,9 +20,10 @@ function areEqual(a: unknown, b: unknown): boolean {
 
 type CasePorts<Case extends number> = Record<"variable" | `case_${Case}`, Port<unknown, "input", "optional">>;
 
-function switchOver<Case extends number>(...cases: Case[]) {
+/** A Switch that compares its values as `type` reads them. */
+export function switchOver<Case extends number>(type: PortType<unknown>, ...cases: Case[]) {
   const names = cases.map((number) => `case_${number}`);
-  const ports = Object.fromEntries(["variable", ...names].map((name) => [name, input(label, { optional: true })]));
+  const ports = Object.fromEntries(["variable", ...names].map((name) => [name, input(type, { optional: true })]));
   return control(`Switch${cases.length}`, {
     description: "Runs the child whose case equals the variable, or else the last.",
     ports: ports as CasePorts<Case>,
@@ -42,12 +43,12 @@ function switchOver<Case extends number>(...cases: Case[]) {
 }
 
 /** Runs the child whose case equals `variable`, or else the last. When that changes, the running child is halted first. */
-export const Switch2 = switchOver(1, 2);
+export const Switch2 = switchOver(label, 1, 2);
 /** As Switch2, with three cases. */
-export const Switch3 = switchOver(1, 2, 3);
+export const Switch3 = switchOver(label, 1, 2, 3);
 /** As Switch2, with four cases. */
-export const Switch4 = switchOver(1, 2, 3, 4);
+export const Switch4 = switchOver(label, 1, 2, 3, 4);
 /** As Switch2, with five cases. */
-export const Switch5 = switchOver(1, 2, 3, 4, 5);
+export const Switch5 = switchOver(label, 1, 2, 3, 4, 5);
 /** As Switch2, with six cases. */
-export const Switch6 = switchOver(1, 2, 3, 4, 5, 6);
+export const Switch6 = switchOver(label, 1, 2, 3, 4, 5, 6);

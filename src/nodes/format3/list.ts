@@ -1,11 +1,15 @@
-import type { Definition } from "../define/definition.ts";
-import { control, decorator } from "../define/parents.ts";
-import { stepThrough } from "./controls/step-through.ts";
-import { defineRepeat, defineRetry } from "./repeat.ts";
-import { Precondition } from "./scripts.ts";
+import { type Definition, define } from "../../define/definition.ts";
+import { control } from "../../define/parents.ts";
+import { Fallback } from "../controls/series.ts";
+import { stepThrough } from "../controls/step-through.ts";
+import { switchOver } from "../controls/switch.ts";
+import { defineRepeat, defineRetry } from "../repeat.ts";
+import { blackboardChecks, ScriptedCheck } from "./blackboard-check.ts";
+import { CountParallel, ThresholdParallel } from "./parallel.ts";
+import { READERS } from "./readers.ts";
 
 /** Keeps its place through a failure but not through a halt, and does not end the tick between its children. */
-const SequenceStar = control("SequenceWithMemory", {
+const SequenceStar = control("SequenceStar", {
   memory: () => ({ index: 0 }),
   waits: true,
   tick({ children, memory }) {
@@ -19,25 +23,30 @@ const SequenceStar = control("SequenceWithMemory", {
   },
 });
 
-/** An entry that is unset, or cannot be compared, is a mismatch. */
-function holds(test: () => boolean): boolean {
-  try {
-    return test();
-  } catch {
-    return false;
-  }
-}
+const Retry = defineRetry("never");
 
-/** Compares on every tick, and halts its child on a mismatch. */
-const BlackboardCheck = decorator("Precondition", {
-  ports: Precondition.ports,
-  tick: ({ children, inputs }) => (holds(inputs.if) ? children.tick() : inputs.else),
-});
+/** They compare text, so that `1.1` and `1.10` are two cases. */
+export const textSwitches = [2, 3, 4, 5, 6].map((count) =>
+  switchOver(READERS.String, ...[1, 2, 3, 4, 5, 6].slice(0, count)),
+);
 
-/** What these built-in nodes are with `_format="3"`: their counterparts in BehaviorTree.CPP 3.8. */
+const called = (id: string, { kind, behavior }: Definition): Definition<unknown> => define(id, kind, behavior);
+
+const inBoth: readonly Definition<unknown>[] = [defineRepeat("never"), Retry, ...textSwitches, ...blackboardChecks];
+
+/** The built-in nodes of BehaviorTree.CPP 3 that format 4 lacks, or that do something else there. */
 export const format3Nodes: readonly Definition<unknown>[] = [
+  ...inBoth,
   SequenceStar,
-  defineRepeat("never"),
-  defineRetry("never"),
-  BlackboardCheck,
+  ThresholdParallel,
+  called("FallbackStar", Fallback),
+  called("RetryUntilSuccesful", Retry),
+];
+
+/** The same nodes as a file of format 4 asks for them, with `_format="3"`. */
+export const markedNodes: readonly Definition<unknown>[] = [
+  ...inBoth,
+  called("SequenceWithMemory", SequenceStar),
+  CountParallel,
+  ScriptedCheck,
 ];

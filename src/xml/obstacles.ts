@@ -1,0 +1,105 @@
+import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
+import { referencedKey } from "../blackboard/scope.ts";
+import { isMarkedAsFormat3 } from "../model/description.ts";
+import { builtinNodes, extraNodes } from "../nodes/index.ts";
+import { isOwnInFormat3 } from "./builtins.ts";
+import { isPort, typeOf } from "./elements.ts";
+import { checkKindOf } from "./format3/counterparts.ts";
+import { isRemapping } from "./format3/subtrees.ts";
+import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
+
+/** Why BehaviorTree.CPP 4 refuses an element, or runs it differently, and what to do about that. */
+export interface Obstacle {
+  readonly element: XmlElement;
+  readonly message: string;
+}
+
+export const FORBIDDEN_IN_NAMES = /[\s<>&"'/\\:*?|.]|^[Rr]oot$/;
+const CPP = "BehaviorTree.CPP 4";
+const TAKEN = new Set(builtinNodes.filter((node) => !extraNodes.includes(node)).map(({ id }) => id));
+
+/** The first literal of a SubTree that stands after its `_autoremap`. In format 3, that sets the parent's entry. */
+export function passesThrough(subtree: XmlElement): XmlAttribute | undefined {
+  const { attributes } = subtree;
+  const sharing = findAttribute(subtree, "_autoremap");
+  const later = sharing && parseBoolean(sharing.value) ? attributes.slice(attributes.indexOf(sharing)) : [];
+  return later.find((port) => isRemapping(port) && referencedKey(port.value, port.name) === undefined);
+}
+
+function* ofNames(element: XmlElement): Generator<string> {
+  const id = attributeOf(element, "ID") ?? "";
+  if (element.tag === "BehaviorTree") {
+    if (FORBIDDEN_IN_NAMES.test(id) || TAKEN.has(id))
+      yield `${CPP} refuses a tree called "${id}". Give it an ID of letters, digits and _ that is not Root or a node's.`;
+    return;
+  }
+  const dotted =
+    typeOf(element) === "ReactiveSequence" && element.children.find((child) => FORBIDDEN_IN_NAMES.test(typeOf(child)));
+  if (dotted)
+    yield `${CPP}.10 refuses a node called "${typeOf(dotted)}" directly under a ReactiveSequence. Put it in a Sequence.`;
+  for (const { name, value, key } of element.attributes.filter(isPort)) {
+    if (!/^[a-z]/i.test(name) || (name !== "root" && name !== "Root" && FORBIDDEN_IN_NAMES.test(name)))
+      yield `${CPP} ignores the port "${name}". Give it a name of letters, digits and _ that starts with a letter.`;
+    if (key !== undefined && value !== `{${key}}`)
+      yield `In format 4, ${name} passes the entry ${value}, and no longer one that is called "${key}". See that this is meant.`;
+  }
+}
+
+/** What is wrong with an element's names. */
+export function obstaclesAt(element: XmlElement): Obstacle[] {
+  return [...ofNames(element)].map((message) => ({ element, message }));
+}
+
+function* ofSubtree(element: XmlElement, usesPrivateKeys: boolean): Generator<string> {
+  for (const { name, value } of element.format === 3 ? element.attributes.filter(isPort) : []) {
+    const type = /^-?\d+$/.test(value) ? "an int" : parseNumber(value) === undefined ? undefined : "a double";
+    if (type)
+      yield `${CPP}.10 holds ${name}="${value}" as ${type}, and refuses the file if a port of another type reads it. In that case, write it with a SetBlackboard and pass the entry.`;
+  }
+  if (!isMarkedAsFormat3(element)) return;
+  const literal = passesThrough(element);
+  if (literal)
+    yield `In ${CPP}, ${literal.name}="${literal.value}" no longer sets the parent's entry. If the parent needs it, set it there.`;
+  if (usesPrivateKeys || element.attributes.some((port) => isRemapping(port) && !isPort(port)))
+    yield `${CPP} shares no key that starts with _ with this subtree. Rename those keys.`;
+}
+
+function ofBuiltin(element: XmlElement, written: string): string {
+  const type = typeOf(element);
+  if (checkKindOf(type))
+    return `${CPP} has no ${type}, and no script says the same as this one. Write a Switch2 on value_A, with value_B as its case_1.`;
+  if (isOwnInFormat3(type, element) && findAttribute(element, "if") === undefined)
+    return `${CPP} has a ${type} of its own. Rename yours.`;
+  const differs = `This ${written} runs differently in ${CPP}:`;
+  if (type === "Precondition")
+    return `${differs} a Precondition throws if its entry is unset or of another type, and does not test again while its child runs. Set the entry first; to keep testing, use a ScriptCondition in a ReactiveSequence.`;
+  if (type === "SequenceWithMemory")
+    return `${differs} a SequenceWithMemory keeps its place when it is halted, and may end the tick between its children.`;
+  if (type === "Parallel")
+    return `${differs} it counts the earlier results of later children at once, so it may end sooner, or with the other result.`;
+  if (type.startsWith("Switch")) return `${differs} it compares numbers by value, so 1.1 and 1.10 are one case.`;
+  return `${differs} it may end the tick between two rounds, and a reactive parent then asks its conditions again.`;
+}
+
+/** BehaviorTree.CPP 4.10 gives no type to an entry that a SetBlackboard copies, and then drops text that is written to it. */
+export function lostLiterals(nodes: readonly XmlElement[]): Obstacle[] {
+  const writers = nodes.filter((node) => node.format === 3 && typeOf(node) === "SetBlackboard");
+  const sourceOf = (writer: XmlElement) => referencedKey(attributeOf(writer, "value") ?? "", "value");
+  const copied = new Set(writers.map(sourceOf));
+  return writers.flatMap((element) => {
+    const key = attributeOf(element, "output_key") ?? "";
+    const message = `${CPP}.10 may lose this value, since another SetBlackboard copies {${key}}. Write it with a Script.`;
+    return sourceOf(element) === undefined && copied.has(key) ? { element, message } : [];
+  });
+}
+
+/** What a node that was `written` in format 3 loses in BehaviorTree.CPP 4, which ignores `_format="3"`. */
+export function lostInCpp(element: XmlElement, written: string, usesPrivateKeys: boolean): Obstacle[] {
+  if (element.format === 3 && written === "RoundRobin" && findAttribute(element, "wrap_around"))
+    return [
+      { element, message: "Remove wrap_around for a Nav2 that lacks the port: its RoundRobin always wraps around." },
+    ];
+  if (written !== "SubTree" && !isMarkedAsFormat3(element)) return [];
+  const messages = written === "SubTree" ? [...ofSubtree(element, usesPrivateKeys)] : [ofBuiltin(element, written)];
+  return messages.map((message) => ({ element, message }));
+}
