@@ -3,6 +3,8 @@ import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import { t } from "../define/t.ts";
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
 import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "../nodes/entry-updated.ts";
+import { blackboardChecks } from "../nodes/format3/blackboard-check.ts";
+import { textSwitches } from "../nodes/format3/list.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { Script } from "../nodes/scripts.ts";
 import { SetBlackboard, UnsetBlackboard } from "../nodes/set-blackboard.ts";
@@ -40,6 +42,7 @@ export class EntryUse {
 type Origin = { readonly constant: unknown } | { readonly slot: number } | { readonly from: readonly number[] };
 
 const BOOLEANS: readonly Origin[] = [{ constant: false }, { constant: true }];
+const SWITCHES = [...builtinNodes.filter(({ id }) => id.startsWith("Switch")), ...textSwitches];
 const TESTS: readonly string[] = SCRIPT_ATTRIBUTES.slice(0, 4);
 
 export function watchesUpdates({ definition }: NodeRecord): boolean {
@@ -95,7 +98,10 @@ export class EntryUses {
       for (const slot of slotsOf(node, bindings[0])) Object.assign(this.uses[slot], { written: true, unset: true });
     } else if (watchesUpdates(node)) {
       for (const slot of slotsOf(node, bindings[0])) Object.assign(this.uses[slot], { read: true, watched: true });
-    } else if (builtinNodes.includes(definition as never) && definition.id.startsWith("Switch")) {
+    } else if (blackboardChecks.includes(definition as never)) {
+      this.compare(this.given(bindings[0]), this.given(bindings[1]), false);
+      this.port(node, bindings[2]);
+    } else if (SWITCHES.includes(definition as never)) {
       const [variable, ...cases] = bindings.map((binding) => this.given(binding));
       this.compare(variable, cases.flat(), false);
     } else for (const binding of bindings) this.port(node, binding);
