@@ -3,10 +3,12 @@ import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
 import type { Selector } from "../define/tree-node.ts";
 import type { Status } from "../model/status.ts";
+import { didYouMean } from "../model/suggest.ts";
+import { builtinNodes } from "../nodes/index.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
 import { select } from "../stand-ins/select.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
-import { loadXml } from "../xml/load.ts";
+import { type LoadOptions, loadXml } from "../xml/load.ts";
 import { Coverage } from "./coverage.ts";
 import { type Mocks, substitute } from "./mocks.ts";
 import { Trace } from "./trace.ts";
@@ -15,8 +17,10 @@ import { VirtualClock } from "./virtual-clock.ts";
 /** What `testTree` takes. */
 export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
   readonly mocks?: Mocks;
-  /** For XML text: the definitions to use. Any other node is stood in for. */
+  /** For XML text: the definitions to use. Any other leaf is stood in for. */
   readonly nodes?: readonly Definition[];
+  /** For XML text: the texts of further trees. */
+  readonly with?: LoadOptions["with"];
   /** Only the nodes that are not mocked need it, so it may have just a part of what the tree asks for. */
   readonly env?: unknown;
   /** For an `env` that needs the clock too. */
@@ -136,8 +140,19 @@ export class TestTree {
 /** Sets a tree up for a test, from a blueprint, from nodes placed in code, or from XML text. */
 export function testTree(source: Blueprint<never> | Element<never> | string, options: TestTreeOptions = {}): TestTree {
   if (source instanceof Blueprint) return new TestTree(source, options);
-  const { nodes } = options;
-  const blueprint =
-    typeof source === "string" ? loadXml(source, { nodes, standIn: new StandIns().standIn }) : build(source);
-  return new TestTree(blueprint, options);
+  if (typeof source !== "string") return new TestTree(build(source), options);
+  const standIns = new StandIns();
+  const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, standIn: standIns.standIn });
+  const rig = new TestTree(blueprint, options);
+  // A test would pass or fail on a policy that was made up.
+  const parent = rig.tree.blueprint.nodes.find((node) => standIns.has(node) && node.children.length > 0);
+  if (parent === undefined) return rig;
+  const hint = didYouMean(
+    parent.id,
+    builtinNodes.map(({ id }) => id),
+  );
+  const fix = 'Give its definition in "nodes", such as nav2Controls for those of Nav2, or a mock in "mocks".';
+  throw new TypeError(
+    `<${parent.id}> at ${parent.path} is not known, so neither is what it does with its children.${hint} ${fix}`,
+  );
 }
