@@ -65,7 +65,10 @@ export class ModelChecker {
       if (!node.isSubtree) this.checkType(node, model);
       // Editors write a model for every subtree, also for one whose ports nobody has declared.
       if (model === undefined || (node.isSubtree && model.ports.length === 0)) continue;
-      for (const attribute of node.description.attributes.filter(isPort)) this.checkPort(node, attribute, model);
+      for (const attribute of node.description.attributes.filter(isPort)) {
+        // A port that the reader of format 3 has added stands at its node, and not in the file.
+        if (attribute.offset !== node.description.offset) this.checkPort(node, attribute, model);
+      }
     }
   }
 
@@ -105,6 +108,9 @@ export class ModelChecker {
     const { name } = attribute;
     const text = String(attribute.value);
     const port = portOf(model, name);
+    const isAssumed = model.file === undefined;
+    const its = isAssumed ? "its assumed" : "its";
+    const mendModel = isAssumed ? "give a model of your own" : "mend the model";
     const group = `${node.id} ${name}`;
     if (this.disagreements.size > 0 && (this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
     const disagree = (code: string, explain: () => string) => {
@@ -114,8 +120,8 @@ export class ModelChecker {
     if (port === undefined) {
       disagree("model-port", () => {
         const names = model.ports.map((each) => each.name);
-        const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || " Remove it, or add it to the model.";
-        return `sets "${name}", a port that its model lacks.${fix} The model has ${listOf(names) || "no ports"}.`;
+        const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || ` Remove it, or ${mendModel}.`;
+        return `sets "${name}", a port that ${its} model lacks.${fix} The model has ${listOf(names) || "no ports"}.`;
       });
       return;
     }
@@ -128,7 +134,7 @@ export class ModelChecker {
         disagree(
           "model-value",
           () =>
-            `has a bad value for "${name}", a ${port.type} by its model: ${messageOf(error)}. Mend the value or the model.`,
+            `has a bad value for "${name}", a ${port.type} by ${its} model: ${messageOf(error)}. Mend the value, or ${mendModel}.`,
         );
       }
     }

@@ -3,14 +3,14 @@ import { Expander, type NodeOptions } from "../compile/expand.ts";
 import type { Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { MAX_BYTES, MAX_NODES } from "../model/limits.ts";
-import { ownTrees, subtreesOf } from "../model/walk.ts";
+import { offeredTrees, subtreesOf, treesRunBy } from "../model/walk.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
-import { readXml } from "../xml/read.ts";
+import { readXml, type TextOptions } from "../xml/read.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
-import { leavesInUse, likelyModel } from "./likely-models.ts";
+import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
@@ -20,6 +20,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly given?: readonly string[];
   /** Leaves that a file may well mean, such as Nav2's. Each counts as a model, where the file has none of its own. */
   readonly likelyLeaves?: CheckOptions["nodes"];
+  /** The same for nodes that count as definitions, unless the file's ports or models show that it means others. */
+  readonly likelyNodes?: CheckOptions["nodes"];
 }
 
 /** What a check found in one file. */
@@ -27,13 +29,8 @@ export interface CheckResult {
   /** The nodes of the file's own trees, each with its subtrees expanded. */
   readonly nodes: number;
   readonly diagnostics: readonly Diagnostic[];
-}
-
-/** A project holds no trees, so it answers for those that it includes. */
-function treesToCheck(description: Description): TreeDescription[] {
-  const own = ownTrees(description);
-  const drawn = new Set(description.included);
-  return own.length > 0 ? own : [...description.trees.values()].filter(({ file }) => file && drawn.has(file));
+  /** The IDs of the `likelyNodes` and `likelyLeaves` that were taken, if any. */
+  readonly assumed?: readonly string[];
 }
 
 /** By a tree's root. The check of every file asks this of the same library. */
@@ -59,18 +56,25 @@ function surroundingsOf(
 
 /** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
 export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
-  const expander = new Expander(description, options, builtinsFor(description, true));
-  const { problems, measurer } = expander;
   const mainId = options.tree ?? description.main;
+  const offered = options.tree === undefined ? offeredTrees(description) : [];
+  const used = treesRunBy(description, offered.map(({ id }) => id).concat(mainId ?? []));
+  const models = nodeModelsOf(description);
+  const assumed = definitionsInUse(used, models, options.likelyNodes, options.nodes);
+  const definitions = assumed.length > 0 ? [...assumed, ...(options.nodes ?? [])] : options.nodes;
+  const expander = new Expander(description, { ...options, nodes: definitions }, builtinsFor(description, true));
+  const { problems, measurer } = expander;
   const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
-  const trees = options.tree === undefined ? new Set(treesToCheck(description)) : new Set<TreeDescription>();
+  const trees = new Set(offered);
   if (main) trees.add(main);
   const sizes = new Map([...trees].map((tree) => [tree, measurer.count(tree)]));
 
-  const used = new Set([...trees, ...[...measurer.reached].flatMap((id) => description.trees.get(id) ?? [])]);
   const likely = leavesInUse(used, options.likelyLeaves);
-  const models = nodeModelsOf(description);
-  for (const [id, leaf] of likely) if (!models.has(id)) models.set(id, likelyModel(leaf));
+  for (const [id, leaf] of likely) {
+    if (models.has(id) || options.nodes?.some((own) => own.id === id)) continue;
+    models.set(id, likelyModel(leaf));
+    assumed.push(leaf);
+  }
   const modelChecker = new ModelChecker(description, models, expander);
   let nodes = 0;
   const expanded = { nodes: 0, text: 0 };
@@ -96,7 +100,7 @@ export function checkDescription(description: Description, options: CheckOptions
     checkFlow(records, likely, problems);
   }
   modelChecker.finish();
-  return { nodes, diagnostics: problems.sorted() };
+  return { nodes, diagnostics: problems.sorted(), ...(assumed.length > 0 && { assumed: assumed.map(({ id }) => id) }) };
 }
 
 /** Checks what `describe` reads. A file that cannot be read at all is a result too. */
@@ -107,6 +111,6 @@ export function checkRead(describe: () => Description, options: CheckOptions): C
 }
 
 /** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */
-export function checkXml(text: string, options: CheckOptions & { readonly file?: string } = {}): CheckResult {
+export function checkXml(text: string, options: CheckOptions & TextOptions = {}): CheckResult {
   return checkRead(() => readXml(text, options), options);
 }

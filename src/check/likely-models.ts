@@ -3,6 +3,7 @@ import type { Definition } from "../define/definition.ts";
 import type { NodeDescription, NodeModel, PortModel, TreeDescription } from "../model/description.ts";
 import { nearest } from "../model/suggest.ts";
 import { descend } from "../model/walk.ts";
+import { isNamesake } from "../xml/builtins.ts";
 import { isPort } from "../xml/elements.ts";
 import { modelOf } from "../xml/write-models.ts";
 
@@ -18,20 +19,39 @@ function couldBe({ children, category = "Action", attributes }: NodeDescription,
   );
 }
 
+function inUse(
+  trees: Iterable<TreeDescription>,
+  candidates: readonly Definition[],
+  isFitting: (node: NodeDescription, candidate: Definition) => boolean,
+): Definition[] {
+  const byId = new Map(candidates.map((candidate) => [candidate.id, candidate]));
+  const fits = new Map<Definition, boolean>();
+  for (const { root } of byId.size === 0 ? [] : trees) {
+    for (const node of descend(root)) {
+      const candidate = node.category === "SubTree" ? undefined : byId.get(node.id);
+      if (candidate !== undefined) fits.set(candidate, fits.get(candidate) !== false && isFitting(node, candidate));
+    }
+  }
+  return candidates.filter((candidate) => fits.get(candidate));
+}
+
 /** Those of the `leaves` that the trees seem to use, by ID. */
 export function leavesInUse(
   trees: Iterable<TreeDescription>,
   leaves: readonly Definition[] = [],
 ): Map<string, Definition> {
-  const byId = new Map(leaves.map((leaf) => [leaf.id, leaf]));
-  const fits = new Map<Definition, boolean>();
-  for (const { root } of byId.size === 0 ? [] : trees) {
-    for (const node of descend(root)) {
-      const leaf = node.category === "SubTree" ? undefined : byId.get(node.id);
-      if (leaf !== undefined) fits.set(leaf, fits.get(leaf) !== false && couldBe(node, leaf));
-    }
-  }
-  return new Map(leaves.filter((leaf) => fits.get(leaf)).map((leaf) => [leaf.id, leaf]));
+  return new Map(inUse(trees, leaves, couldBe).map((leaf) => [leaf.id, leaf]));
+}
+
+/** Those of the `likely` definitions that the trees use, unless they have a node of their `own`, or a model that shows one. */
+export function definitionsInUse(
+  trees: Iterable<TreeDescription>,
+  models: ReadonlyMap<string, NodeModel>,
+  likely: readonly Definition[] = [],
+  own: readonly Definition[] = [],
+): Definition[] {
+  const candidates = likely.filter(({ id }) => !own.some((definition) => definition.id === id));
+  return inUse(trees, candidates, (node, candidate) => !isNamesake(node, candidate, models.get(node.id)));
 }
 
 export function likelyModel(leaf: Definition): NodeModel {

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import { nav2Controls } from "../nav2/controls/list.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { checkFiles, type FileCheck } from "../node/files/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
 import { readingOptions } from "./loading.ts";
 import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
+import { noteNav2 } from "./nav2-note.ts";
 
 interface CheckCommandOptions extends LoadingOptions {
   readonly given?: readonly string[];
@@ -27,10 +29,10 @@ export function define(command: Command): void {
 
 const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
-function jsonLine({ file, nodes, diagnostics }: FileCheck, ok: boolean): string {
+function jsonLine({ file, nodes, diagnostics, assumed }: FileCheck, ok: boolean): string {
   // A problem with a whole file stands at its start.
   const placed = diagnostics.map((found) => ({ file, line: 1, column: 1, ...found }));
-  return `${JSON.stringify({ file, ok, nodes, diagnostics: placed })}\n`;
+  return `${JSON.stringify({ file, ok, nodes, diagnostics: placed, assumed })}\n`;
 }
 
 async function check(paths: readonly string[], options: CheckCommandOptions): Promise<void> {
@@ -38,8 +40,12 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
   const total = { files: 0, nodes: 0, error: 0, warning: 0 };
   /** Files that share an include share its problems, which are printed once. */
   const printed = new Set<string>();
+  const assumed = new Set<string>();
+  const { ownNodes, ...reading } = await readingOptions(options);
   for (const result of checkFiles(paths, {
-    ...(await readingOptions(options)),
+    ...reading,
+    nodes: ownNodes,
+    likelyNodes: nav2Controls,
     tree: options.tree,
     given,
     likelyLeaves: nav2Leaves,
@@ -56,11 +62,13 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
     const fresh = result.diagnostics.filter((_, index) => !printed.has(places[index]));
     for (const place of places) printed.add(place);
     for (const { severity } of fresh) total[severity]++;
+    for (const id of result.assumed ?? []) assumed.add(id);
     total.files++;
     total.nodes += result.nodes;
     printDiagnostics(fresh, process.stdout);
   }
   if (options.json) return;
+  noteNav2([...assumed], "give its model with --with, or define it with --nodes");
   const found = `${counted(total.error, "error")}, ${counted(total.warning, "warning")}`;
   process.stdout.write(`Checked ${counted(total.files, "file")} with ${counted(total.nodes, "node")}: ${found}.\n`);
 }

@@ -1,10 +1,16 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { type PortType, parseJson } from "../blackboard/port-type.ts";
+import type { EntryAddress } from "../blackboard/scope.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { didYouMean } from "../model/suggest.ts";
 import { messageOf, printable } from "../model/text.ts";
 import { UsageError } from "./exit.ts";
+
+/** How `--set` names an entry: by its key, after the path of its subtree if it is not the main tree's. */
+export function settingName({ scope, key }: EntryAddress): string {
+  return scope.parent === undefined ? key : `${scope.path}/${key}`;
+}
 
 function slotOf({ layout }: Blueprint<never>, key: string): number | undefined {
   const address = layout.root.locate(key);
@@ -39,15 +45,25 @@ export function firstValue(blueprint: Blueprint<never>, key: string, slot: numbe
   }
 }
 
-/** The blackboard that `--set key=value` asks for. A key that no node names is most likely misspelt, and gets a warning. */
+/**
+ * The blackboard that `--set key=value` asks for. A subtree's own entry is set in the blueprint, as its literals are. A
+ * key that no node names is most likely misspelt, and gets a warning.
+ */
 export function firstEntries(blueprint: Blueprint<never>, texts: Readonly<Record<string, string>> = {}) {
-  const entries = Object.entries(texts).map(([key, text]): [string, unknown] => {
+  const { layout } = blueprint;
+  const entries = Object.entries(texts).flatMap(([key, text]): [string, unknown][] => {
     const slot = slotOf(blueprint, key);
-    if (slot === undefined) {
-      const hint = didYouMean(key, blueprint.layout.root.slots.keys());
-      process.stderr.write(`warning: ${printable(`No node names the entry "${key}".${hint}`)}\n`);
+    if (slot !== undefined) return [[key, firstValue(blueprint, key, slot, text)]];
+    const names = layout.addresses.map(settingName);
+    const inner = names.indexOf(key);
+    if (inner >= 0) {
+      layout.preset(inner, firstValue(blueprint, key, inner, text));
+      return [];
     }
-    return [key, firstValue(blueprint, key, slot, text)];
+    const inSubtree = names.find((name) => name.endsWith(`/${key}`));
+    const hint = inSubtree ? ` Did you mean "${inSubtree}", which is a subtree's own?` : didYouMean(key, names);
+    process.stderr.write(`warning: ${printable(`No node names the entry "${key}".${hint}`)}\n`);
+    return [[key, firstValue(blueprint, key, slot, text)]];
   });
   return Object.fromEntries(entries);
 }

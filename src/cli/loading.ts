@@ -1,15 +1,20 @@
 import { delimiter } from "node:path";
+import { definitionsInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
 import { printable } from "../model/text.ts";
+import { treesRunBy } from "../model/walk.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
-import { loadFile } from "../node/files/load-file.ts";
+import { describeFile } from "../node/files/load-file.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
+import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
+import { loadDescription } from "../xml/load.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
+import { noteNav2 } from "./nav2-note.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
 
 /** What a command adds to the user's options. */
@@ -38,8 +43,8 @@ function listStandIns({ list }: StandIns): void {
   }
 }
 
-function standInFor(standIns: StandIns, known: readonly Definition[] = []): StandIns["standIn"] {
-  const conditions = new Set(known.filter(({ kind }) => kind === "condition").map(({ id }) => id));
+function standInFor(standIns: StandIns, known: readonly Definition[]): StandIns["standIn"] {
+  const conditions = new Set(known.map(({ id }) => id));
   return (node, description) => {
     const isCondition = conditions.has(node.id) && node.category === undefined && node.children.length === 0;
     return standIns.standIn(isCondition ? { ...node, category: "Condition" } : node, description);
@@ -70,19 +75,42 @@ export function packagePathsOf({ packagePath }: Pick<LoadingOptions, "packagePat
 export async function readingOptions(options: LoadingOptions, extra: readonly Definition[] = []) {
   const { nodes, enums, env } = await importNodes(options.nodes);
   const packagePaths = packagePathsOf(options);
-  return { nodes: [...nav2Controls, ...extra, ...nodes], enums, env, with: options.with, packagePaths };
+  return {
+    nodes: [...nav2Controls, ...extra, ...nodes],
+    ownNodes: nodes,
+    enums,
+    env,
+    with: options.with,
+    packagePaths,
+  };
+}
+
+/** A file's blueprint and the `env` of the user's modules. Says on stderr which of Nav2's nodes it goes by. */
+export async function loadBlueprint(
+  file: string,
+  options: LoadingOptions,
+  standIns: StandIns | undefined,
+  { nodes: extra = [], known = [] }: Extras = {},
+): Promise<{ blueprint: Blueprint; env: unknown }> {
+  const { env, ownNodes, ...reading } = await readingOptions(options, extra);
+  const description = describeFile(file, reading);
+  const tree = options.tree ?? description.main;
+  const trees = treesRunBy(description, tree === undefined ? [] : [tree]);
+  const models = nodeModelsOf(description);
+  const controls = definitionsInUse(trees, models, nav2Controls, ownNodes);
+  const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
+  const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);
+  noteNav2([...controls, ...conditions].map(({ id }) => id));
+  const nodes = [...controls, ...extra, ...ownNodes];
+  const standIn = standIns && standInFor(standIns, conditions);
+  return { blueprint: loadDescription(description, { ...reading, nodes, tree, standIn }) as Blueprint, env };
 }
 
 /** Loads a file as the shared options say. Its warnings and stand-ins are listed on stderr. */
 export async function load(file: string, options: LoadingOptions, extras: Extras = {}): Promise<Loaded> {
-  const { tree, mock: plans, preemption } = options;
+  const { mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
-  const { env, ...reading } = await readingOptions(options, extras.nodes);
-  let blueprint = loadFile(file, {
-    ...reading,
-    tree,
-    standIn: standIns && standInFor(standIns, extras.known),
-  }) as Blueprint;
+  let { blueprint, env } = await loadBlueprint(file, options, standIns, extras);
   if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);

@@ -1,4 +1,6 @@
 import { type Command, Option } from "commander";
+import type { Description } from "../model/description.ts";
+import { nav2Controls } from "../nav2/controls/list.ts";
 import { nav2Leaves } from "../nav2/list.ts";
 import { describeFile } from "../node/files/load-file.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
@@ -9,7 +11,7 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { readingOptions } from "./loading.ts";
+import { packagePathsOf } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
@@ -31,10 +33,10 @@ export function define(command: Command): void {
     .addOption(new Option("--format <format>", "what to write").choices(Object.keys(FORMATS)).default("svg"))
     .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
     .option("--no-ports", "do not list each node's ports")
-    .action(async (file: string, options: RenderOptions) => {
+    .action((file: string, options: RenderOptions) => {
       const { outline, warnings } = isRecording(file)
         ? { outline: openRecording(file).outline, warnings: [] }
-        : (await sketcherOf(file, options))();
+        : sketchOf(describe(file, options), options.tree);
       printDiagnostics(warnings);
       const picture = FORMATS[options.format](outline, options);
       process.stdout.write(picture);
@@ -49,8 +51,11 @@ export function define(command: Command): void {
     });
 }
 
-/** Returns what reads the tree in a file as it is written, with none of the user's code. */
-export async function sketcherOf(file: string, options: LoadingOptions): Promise<() => Sketch> {
-  const { nodes, with: library, packagePaths } = await readingOptions({ ...options, nodes: [] }, nav2Leaves);
-  return () => sketch(describeFile(file, { with: library, packagePaths }), [...builtinNodes, ...nodes], options.tree);
+/** The trees in a file as they are written. It needs none of the user's code. */
+export function describe(file: string, options: LoadingOptions): Description {
+  return describeFile(file, { with: options.with, packagePaths: packagePathsOf(options) });
+}
+
+export function sketchOf(description: Description, tree: string | undefined): Sketch {
+  return sketch(description, [...builtinNodes, ...nav2Controls, ...nav2Leaves], tree);
 }

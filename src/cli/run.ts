@@ -1,5 +1,6 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
+import { NodeError } from "../define/errors.ts";
 import type { Status } from "../model/status.ts";
 import { messageOf, printable } from "../model/text.ts";
 import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
@@ -56,6 +57,12 @@ function inWords({ status, ticks, failure, signal }: Ending): string {
   return `${status} ${after}: ${failure.path} failed${failure.reason === undefined ? "" : `: ${failure.reason}`}`;
 }
 
+async function adviceOnEntries(tree: Tree, path: string, problem: string | undefined, { set = {} }: RunOptions) {
+  if (!problem?.includes("is not set")) return undefined;
+  const { setAdvice } = await import("./set-advice.ts");
+  return setAdvice(tree.blueprint, path, problem, set);
+}
+
 async function runToEnd(tree: Tree, options: RunOptions): Promise<Ending> {
   const interrupted = watchInterruptions();
   const limit = new AbortController();
@@ -71,6 +78,11 @@ async function runToEnd(tree: Tree, options: RunOptions): Promise<Ending> {
   } catch (reason) {
     if (reason instanceof Interruption) return { status: "IDLE", ticks: tree.ticks, signal: reason.signal };
     if (limit.signal.aborted && reason === limit.signal.reason) return { status: "RUNNING", ticks: tree.ticks };
+    if (reason instanceof NodeError) {
+      const advice = await adviceOnEntries(tree, reason.path, reason.message, options);
+      // A script's own advice is to edit the file, which is not what this run lacks.
+      if (advice) reason.message = `${reason.message.replace(/(?<=is not set\.) .*/, "")}\n${advice}`;
+    }
     if (options.json) print(JSON.stringify({ status: "IDLE", ticks: tree.ticks, error: messageOf(reason) }));
     throw reason;
   }
@@ -106,6 +118,8 @@ async function runAndPrint(tree: Tree, options: RunOptions): Promise<void> {
 
   const ending = await runToEnd(tree, options);
   print(json ? JSON.stringify(ending) : inWords(ending));
+  const advice = ending.failure && (await adviceOnEntries(tree, ending.failure.path, ending.failure.reason, options));
+  for (const line of advice?.split("\n") ?? []) process.stderr.write(`${printable(line)}\n`);
   if (ending.signal !== undefined) process.exitCode = exitCodeOf(ending.signal);
   else if (ending.status === "FAILURE") process.exitCode = EXIT_FAULT;
 }

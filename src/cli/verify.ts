@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { matches } from "../define/tree-node.ts";
 import { nav2Leaves } from "../nav2/list.ts";
-import { loadFile } from "../node/files/load-file.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { slotOfKey } from "../verify/entry-plan.ts";
@@ -12,7 +11,7 @@ import { verify } from "../verify/verify.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
-import { readingOptions } from "./loading.ts";
+import { loadBlueprint } from "./loading.ts";
 import { addLoadingOptions, collect } from "./loading-options.ts";
 import { positive } from "./number-options.ts";
 import { type EvidenceOptions, recordingPath, testPreamble, writeEvidence } from "./verify-evidence.ts";
@@ -103,12 +102,8 @@ function showProgress({ states, ticks, seconds }: SearchProgress): void {
 }
 
 async function run(file: string, options: CommandOptions): Promise<void> {
-  const { tree, preemption, finishes, once, reachable, maxSeconds, maxMegabytes } = options;
-  const blueprint = loadFile(file, {
-    ...(await readingOptions({ ...options, set: undefined })),
-    tree,
-    standIn: new StandIns().standIn,
-  });
+  const { preemption, finishes, once, reachable, maxSeconds, maxMegabytes } = options;
+  const { blueprint } = await loadBlueprint(file, { ...options, set: undefined }, new StandIns());
   printDiagnostics(blueprint.warnings);
   const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
   const names = (text: string): string[] => (isNode(text) ? [text] : text.split(",").map((name) => name.trim()));

@@ -3,9 +3,7 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
-import { LoadError } from "../model/diagnostic.ts";
 import { printable } from "../model/text.ts";
-import { nav2Leaves } from "../nav2/list.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
@@ -15,11 +13,9 @@ import type { Feed } from "../viewer-link/feed.ts";
 import type { SourceState } from "../viewer-link/protocol.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { load } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
-import { printError } from "./print-error.ts";
-import { sketcherOf } from "./render.ts";
+import { prepareRehearsal } from "./view-file.ts";
 
 interface Address {
   readonly host: string;
@@ -77,29 +73,11 @@ function recordingSource(path: string, { session }: ViewOptions): Source {
 }
 
 async function fileSource(file: string, options: ViewOptions): Promise<Source> {
-  const loadFile = () => load(file, { ...options, mock: options.mock ?? {} }, { known: nav2Leaves });
-  const sketch = await sketcherOf(file, options);
-  // A tree with mistakes is shown with them. Wrong usage, or a file that cannot even be drawn, ends the command.
-  const first = loadFile();
-  await first.catch((error) => {
-    if (!(error instanceof LoadError)) throw error;
-    sketch();
-  });
-  const loads = [first];
-  async function loadNext() {
-    try {
-      return await (loads.pop() ?? loadFile());
-    } catch (error) {
-      printError(error);
-      throw error;
-    }
-  }
-  // The user's own nodes may move something real, so they run once unless the page asks for more.
-  const rehearsal = { file, load: loadNext, sketch, periodMs: options.period, repeat: options.nodes === undefined };
+  const rehearsal = await prepareRehearsal(file, options);
   return {
     name: basename(file),
     state: { kind: "file", allowed: [] },
-    show: (feed, signal) => new Rehearsal(feed, rehearsal).run(signal),
+    show: (feed, signal) => new Rehearsal(feed, { ...rehearsal, periodMs: options.period }).run(signal),
   };
 }
 

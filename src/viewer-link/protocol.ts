@@ -38,6 +38,9 @@ export interface SourceState {
   readonly stopped?: boolean;
   /** For a file: the tree starts again when it has ended. */
   readonly repeat?: boolean;
+  /** For a file that names no main tree: those that it could mean, and the one that is shown. */
+  readonly choices?: readonly string[];
+  readonly chosen?: string;
 }
 
 /** What a page may ask of a source. */
@@ -49,6 +52,7 @@ export type Command =
   | { readonly type: "set"; readonly scope: string; readonly key: string; readonly text: string }
   | { readonly type: "plan"; readonly uids: readonly number[]; readonly plan: string }
   | { readonly type: "repeat"; readonly on: boolean }
+  | { readonly type: "choose"; readonly tree: string }
   | { readonly type: "restart" };
 
 /** From a page. A `frozen` one is looking at the past, and wants no events. A command names the outline it is for. */

@@ -39,6 +39,7 @@ const isCommand = tagged<Command["type"]>({
   set: { scope: isText, key: isText, text: isText },
   plan: { uids: (value) => Array.isArray(value) && value.every(isUid), plan: isText },
   repeat: { on: isFlag },
+  choose: { tree: isText },
   restart: {},
 });
 

@@ -10,7 +10,7 @@ import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
 import type { StandIns } from "../../stand-ins/stand-ins.ts";
 import type { Feed } from "../../viewer-link/feed.ts";
 import { LiveTree, TREE_COMMANDS } from "../../viewer-link/live-tree.ts";
-import type { Command } from "../../viewer-link/protocol.ts";
+import type { Command, SourceState } from "../../viewer-link/protocol.ts";
 import { FileWatch } from "./file-watch.ts";
 import { placeProblems } from "./problems.ts";
 
@@ -26,11 +26,14 @@ export interface Staged {
 /** What to rehearse. */
 export interface RehearsalOptions {
   readonly file: string;
-  load(): Promise<Staged>;
-  /** The tree as it is written, for when it does not load. */
-  sketch(): { readonly outline: Outline };
+  /** The trees to choose from, if nothing says which one to run. */
+  choices(): readonly string[];
+  load(chosen: string | undefined): Promise<Staged>;
+  /** The tree as it is written, for when it does not load; or all of them, while none is chosen. */
+  sketch(chosen: string | undefined): { readonly outline: Outline };
   readonly periodMs: number;
-  readonly repeat: boolean;
+  /** No node can move anything real, so a tree may run unasked, and again when it has ended. */
+  readonly isHarmless: boolean;
 }
 
 /** Runs a tree file for the viewer, anew whenever it changes. Breakpoints, plans and edited entries carry over. */
@@ -40,6 +43,8 @@ export class Rehearsal {
   private readonly files = new FileWatch();
   private readonly nudges = new EventEmitter();
   private round = new AbortController();
+  /** The tree that a page has chosen. */
+  private wanted: string | undefined;
   /** Nodes are remembered by path, since an edit renumbers them. */
   private breakpoints: (readonly [path: string, breakpoint: Breakpoint])[] = [];
   private readonly plans = new Map<string, string>();
@@ -49,7 +54,7 @@ export class Rehearsal {
     this.feed = feed;
     this.options = options;
     this.files.add(options.file);
-    feed.update({ repeat: options.repeat });
+    feed.update({ repeat: options.isHarmless });
   }
 
   /** Goes on until `signal` aborts, and then halts the tree. */
@@ -61,7 +66,7 @@ export class Rehearsal {
       while (!signal.aborted) {
         this.round = new AbortController();
         const ended = once(this.round.signal, "abort");
-        const staged = await this.options.load().catch((error) => this.showFault(error));
+        const staged = await this.stage().catch((error) => this.showFault(error));
         if (staged !== undefined && !this.round.signal.aborted) await this.play(staged, this.round.signal);
         await ended;
       }
@@ -75,17 +80,40 @@ export class Rehearsal {
     if (this.files.poll()) this.round.abort();
   };
 
+  private async stage(): Promise<Staged | undefined> {
+    const { feed, options } = this;
+    const choices = options.choices();
+    const wanted = choices.find((tree) => tree === this.wanted);
+    const chosen = wanted ?? (options.isHarmless ? choices[0] : undefined);
+    feed.update({ choices, chosen });
+    if (chosen !== undefined || choices.length === 0) return options.load(chosen);
+    feed.open(options.sketch(undefined).outline);
+    this.standStill({ problems: [], trouble: undefined });
+  }
+
+  private standStill(state: Pick<SourceState, "problems" | "trouble">): void {
+    this.feed.onCommand = (command) => command.type === "choose" && this.choose(command.tree);
+    this.feed.update({ allowed: ["choose"], mocks: [], stopped: true, ...state });
+  }
+
+  private choose(tree: string): void {
+    if (!this.feed.state.choices?.includes(tree)) throw new RangeError(`There is no tree "${tree}" to choose.`);
+    this.wanted = tree;
+    this.edits.clear();
+    this.round.abort();
+  }
+
   /** A file that cannot even be drawn leaves the last picture up. */
   private showFault(error: unknown): undefined {
     const { feed } = this;
     const diagnostics = error instanceof LoadError ? error.diagnostics : [];
-    const outline = attempt([], this.options.sketch)?.outline;
+    const outline = attempt([], () => this.options.sketch(feed.state.chosen))?.outline;
     if (outline !== undefined) feed.open(outline);
     const sources = [...diagnostics, ...(outline?.nodes.map(({ source }) => source) ?? [])];
     for (const source of sources) if (source?.file !== undefined) this.files.add(source.file);
     const problems = placeProblems(diagnostics, outline?.nodes ?? []);
     const message = problems.length > 0 ? "The tree does not load. Mend its file, and it will run." : messageOf(error);
-    feed.update({ allowed: [], mocks: [], stopped: true, problems, trouble: { message } });
+    this.standStill({ problems, trouble: { message } });
   }
 
   private async play(staged: Staged, signal: AbortSignal): Promise<void> {
@@ -95,7 +123,7 @@ export class Rehearsal {
     for (const { file } of parts) if (file !== undefined) this.files.add(file.name);
     const { warnings } = blueprint;
     const problems = warnings.length === 0 ? [] : placeProblems(warnings, outlineOf(blueprint).nodes);
-    feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart"], problems });
+    feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart", "choose"], problems });
     const tree = createTree(blueprint, treeOptions);
     const live = new LiveTree(feed, tree, this.poll);
     this.carryOver(staged, live);
@@ -146,6 +174,7 @@ export class Rehearsal {
 
   private obey(command: Command, staged: Staged, live: LiveTree): void {
     if (command.type === "restart") this.round.abort();
+    else if (command.type === "choose") this.choose(command.tree);
     else if (command.type === "repeat") this.feed.update({ repeat: command.on });
     else if (command.type === "plan") this.setPlan(command.uids, command.plan, staged);
     else live.obey(command);

@@ -5,6 +5,7 @@ import { CATEGORIES, type Definition } from "../../define/definition.ts";
 import type { Description, NodeCategory, NodeDescription, TreeDescription } from "../../model/description.ts";
 import { nameOf } from "../../model/description.ts";
 import { type Diagnostic, demote } from "../../model/diagnostic.ts";
+import { mainCandidates } from "../../model/walk.ts";
 import type { Outline, OutlineNode } from "../outline.ts";
 
 /** A tree as it is written, and what keeps the picture from being whole. */
@@ -13,15 +14,28 @@ export interface Sketch {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** Where a file names no main tree: one that has each tree that it could mean below its root. */
+function allTrees(description: Description): TreeDescription | undefined {
+  const children = mainCandidates(description).map((id): NodeDescription => {
+    const { file, offset } = description.trees.get(id) as TreeDescription;
+    return { id, category: "SubTree", attributes: [], children: [], file, offset };
+  });
+  const id = description.origin?.file?.name.replace(/^.*[/\\]/, "") ?? "Trees";
+  return children.length > 0 ? { id, root: { id, category: "Control", attributes: [], children } } : undefined;
+}
+
 /**
  * The outline of a tree that need not load: its nodes may be unknown, its ports wrong and its subtrees missing.
+ * With no `tree` and no main one, it has them all.
  * `known` only tells conditions from actions. Throws a `LoadError` if there is no such tree, or it is past a limit.
  */
 export function sketch(description: Description, known: readonly Definition[], tree?: string): Sketch {
   const { trees, models } = description;
-  // Where the file does not say which tree is meant, the compiler says so.
+  // Where there is no such tree, the compiler says so.
   const main =
-    trees.get(tree ?? description.main ?? "") ?? (trees.get(compile(description, { tree }).id) as TreeDescription);
+    trees.get(tree ?? description.main ?? "") ??
+    (tree === undefined ? allTrees(description) : undefined) ??
+    (trees.get(compile(description, { tree }).id) as TreeDescription);
   const problems = new Problems();
   const measurer = new Measurer(description, problems);
   if (measurer.count(main) === undefined) problems.throwIfAny();

@@ -63,6 +63,26 @@ function Controls({ session }: Page) {
   );
 }
 
+function TreeChoice({ session }: Page) {
+  const { choices = [], chosen } = session.state;
+  if (choices.length === 0) return null;
+  return (
+    <select
+      aria-label="Tree to run"
+      value={chosen ?? ""}
+      disabled={!session.allows("choose")}
+      onChange={(event) => session.send({ type: "choose", tree: event.currentTarget.value })}
+    >
+      {chosen === undefined && <option value="">Choose a tree to run</option>}
+      {choices.map((tree) => (
+        <option key={tree} value={tree}>
+          {tree}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 function Search({ scene }: Page) {
   const { query, matches, selected } = scene;
   const place = [...matches].indexOf(selected ?? 0) + 1;
@@ -108,6 +128,7 @@ export function Header(page: Page) {
       ) : (
         <h1>{names[0] ?? "Tickwood"}</h1>
       )}
+      <TreeChoice {...page} />
       {names.length > 0 && <span class="tag">{KINDS[state.kind]}</span>}
       {names.length > 0 && <Controls {...page} />}
       <span class="spacer" />

@@ -1,0 +1,58 @@
+import { type Description, nameOf } from "../model/description.ts";
+import { LoadError } from "../model/diagnostic.ts";
+import { descend, mainCandidates, treesRunBy } from "../model/walk.ts";
+import { nav2Leaves } from "../nav2/list.ts";
+import type { RehearsalOptions } from "../node/viewer/rehearsal.ts";
+import { load } from "./loading.ts";
+import type { LoadingOptions, Pairs } from "./loading-options.ts";
+import { printError } from "./print-error.ts";
+import { describe, sketchOf } from "./render.ts";
+
+/** The plans, less those that are only for other trees of the file. */
+function plansFor(tree: string, description: Description, plans: Pairs): Pairs {
+  const wordsOf = (ids: Iterable<string>) =>
+    new Set(
+      treesRunBy(description, ids).flatMap(({ root }) => descend(root).flatMap((node) => [node.id, nameOf(node)])),
+    );
+  const candidates = mainCandidates(description);
+  const [here, anywhere] = [wordsOf([tree]), wordsOf(candidates)];
+  const isElsewhere = (selector: string) =>
+    anywhere.has(selector)
+      ? !here.has(selector)
+      : candidates.some((id) => id !== tree && selector.startsWith(`${id}/`));
+  return Object.fromEntries(Object.entries(plans).filter(([selector]) => !isElsewhere(selector)));
+}
+
+/** How to show a tree file. One with mistakes is shown with them; wrong usage, or a file that cannot be drawn, throws. */
+export async function prepareRehearsal(
+  file: string,
+  options: LoadingOptions,
+): Promise<Omit<RehearsalOptions, "periodMs">> {
+  const choices = () => (options.tree === undefined ? mainCandidates(describe(file, options)) : []);
+  const sketch = (chosen?: string) => sketchOf(describe(file, options), chosen ?? options.tree);
+  async function loadTree(chosen: string | undefined) {
+    const plans = options.mock ?? {};
+    const mock = chosen === undefined ? plans : plansFor(chosen, describe(file, options), plans);
+    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { known: nav2Leaves });
+  }
+
+  const isHarmless = options.nodes === undefined;
+  const [firstTree] = choices();
+  let first: ReturnType<typeof load> | undefined = loadTree(firstTree);
+  await first.catch((error) => {
+    if (!(error instanceof LoadError)) throw error;
+    sketch(firstTree);
+  });
+  async function loadNext(chosen: string | undefined) {
+    // A tree that is chosen later is read anew, since its file may have changed by then.
+    const loading = first !== undefined && (isHarmless || firstTree === undefined) ? first : loadTree(chosen);
+    first = undefined;
+    try {
+      return await loading;
+    } catch (error) {
+      printError(error);
+      throw error;
+    }
+  }
+  return { file, choices, load: loadNext, sketch, isHarmless };
+}
