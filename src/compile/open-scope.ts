@@ -1,8 +1,8 @@
-import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
+import { parseBoolean, spelledValue } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
 import { isPrivateKey } from "../define/subtree.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { type Attribute, isMarkedAsFormat3, type NodeModel } from "../model/description.ts";
+import { type Attribute, isMarkedAsFormat3, type NodeDescription, type NodeModel } from "../model/description.ts";
 import type { Problems } from "./problems.ts";
 
 /** The blackboard inside a SubTree node, remapped as its attributes and the defaults of its `model` say. */
@@ -40,16 +40,24 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
     if (name === "_autoremap") writesThrough = isOld && autoremap === true;
     if (!isPassed(name)) continue;
     const key = oddKey ?? (typeof value === "string" ? referencedKey(value, name) : undefined);
-    if (key === undefined) presetLiteral(scope, writesThrough ? outer.slot(name) : scope.define(name), value);
+    if (key === undefined)
+      presetLiteral(scope, writesThrough ? outer.slot(name) : scope.define(name), value, node.description);
     else scope.remap(name, key);
   }
   return scope;
 }
 
+/** Such digits are a code rather than an amount: as a number they would lose some. */
+const CODE = /^\s*(0\d+|\d{16,})\s*$/;
+
 /** Scripts need `5` as a number and `true` as a boolean, while each port converts the text for its own type. */
-function presetLiteral(scope: Scope, slot: number, value: unknown): void {
-  const typed =
-    typeof value === "string" && !/^[\s+-]*inf/i.test(value) ? (parseNumber(value) ?? parseBoolean(value)) : undefined;
+function presetLiteral(scope: Scope, slot: number, value: unknown, { file }: NodeDescription): void {
+  const typed = typeof value === "string" ? spelledValue(value) : undefined;
   scope.layout.preset(slot, typed ?? value);
-  if (typed !== undefined) scope.layout.spellings.set(slot, value as string);
+  const { spellings, anyReadings } = scope.layout;
+  if (typeof value !== "string") return;
+  if (typed !== undefined) spellings.set(slot, value);
+  // Code can give any value as it is, so text from there is meant as text.
+  if (file === undefined || CODE.test(value)) anyReadings.set(slot, "text");
+  else if (value.startsWith("json:")) anyReadings.set(slot, "json");
 }

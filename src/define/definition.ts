@@ -44,6 +44,14 @@ export interface Behavior {
   /** Takes the place of the halt in a pause. */
   readonly onPaused?: Callback;
   readonly cleanupChild?: Callback;
+  readonly lastTickChild?: Callback;
+  readonly waitsFor?: Callback;
+  readonly settledAt?: Callback;
+  /** Its work ends through `settle`. */
+  readonly settles?: boolean;
+  /** It writes the input `from` to the entry that the input `to` names. */
+  readonly assigns?: { readonly from: string; readonly to: string };
+  readonly forgetsOnHalt?: boolean;
   /** Its work is another tree, whose actions displace and wait in its place. */
   readonly hosts?: boolean;
   readonly preempts?: boolean;

@@ -7,6 +7,7 @@ import type { Behavior, Callback, Definition, NodeKind } from "../define/definit
 import type { HaltCause, TreeNode } from "../define/tree-node.ts";
 import { type NodeDescription, nameOf } from "../model/description.ts";
 import type { SourcePosition } from "../model/source.ts";
+import type { BaseContext } from "./base-context.ts";
 import type { PortViews } from "./port-views.ts";
 
 /** One port of one node, resolved. */
@@ -61,19 +62,21 @@ const NONE = [undefined].slice(1) as never[];
  */
 export class NodeRecord implements TreeNode {
   readonly index: number = 0;
+  readonly tick: Callback = Boolean;
+  /** The context of an instant node that has no frame. */
+  context: BaseContext | undefined = undefined;
+  /** Of an instant leaf: the result after which its series goes straight on to another such, and that one. */
+  flowsOn = -1;
+  nextLeaf: NodeRecord = this;
   readonly form: number = 0;
   /** Numbers, so that one test covers these and the tree's mode: 0 for none, else AT_START or ALWAYS. */
   preconditions = 0;
   postconditions = 0;
-  readonly tick: Callback = Boolean;
   /** Where a tree keeps this node's word. Siblings are neighbours. */
   slot = 0;
   /** Where a tree keeps this node's frame, and this action's activation; or -1. */
   frameSlot = -1;
   activationSlot = -1;
-  /** Of an instant leaf: the result after which its series goes straight on to another such, and that one. */
-  flowsOn = -1;
-  nextLeaf: NodeRecord = this;
   /** The highest node that is RUNNING whenever this one is, with no parent to ask on the way. */
   outermost: NodeRecord = this;
   /** The bits of a result that its word keeps, or -1 if it never changes its word. */
@@ -112,6 +115,8 @@ export class NodeRecord implements TreeNode {
   readonly reactive: boolean = false;
   /** An action with no `canStart`, and nothing to displace. */
   startsFreely = false;
+  /** It is, or has below it, an action whose work may end between two ticks. */
+  maySettle = false;
   /** No input of it depends on an entry. */
   hasFixedInputs = true;
   /** The inputs that it cannot start without, other than those with a literal. */

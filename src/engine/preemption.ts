@@ -5,7 +5,8 @@ import { haltNode } from "./halt.ts";
 import { BY_PREEMPTION, haltCode } from "./halt-cause.ts";
 import { type NodeRecord, POLICY } from "./node-record.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { CLEANING_UP, HOSTED, START_FIRST, type TreeState } from "./tree-state.ts";
+import { HOSTED, IN_CLEANUP, LAST_TICK, START_FIRST, type TreeState } from "./tree-state.ts";
+import { windDownsOf } from "./wind-down.ts";
 import { PLACE_SHIFT, statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
@@ -26,9 +27,10 @@ export const noteStart = (tree: TreeState, action: NodeRecord): void => {
  * tree. Returns whether it left one running because the action is tried first.
  */
 export const displace = (tree: TreeState, action: NodeRecord, manner: number): boolean => {
-  if ((tree.mode & (START_FIRST | CLEANING_UP)) !== 0) return false;
+  if ((tree.mode & (START_FIRST | LAST_TICK)) !== 0) return false;
+  const boundary = (tree.mode & IN_CLEANUP) === 0 ? -1 : boundaryOf(tree);
   let triedFirst = false;
-  for (let contender = action.contender; contender !== undefined; ) {
+  for (let contender = action.contender; contender !== undefined && contender.index > boundary; ) {
     const parent = contender.parent as NodeRecord;
     if (parent.form === POLICY) {
       const { children } = frameOf(tree, parent) as PolicyFrame;
@@ -43,8 +45,14 @@ export const displace = (tree: TreeState, action: NodeRecord, manner: number): b
   }
   tree.current = action.index;
   tree.stopIfAsked();
-  return ((tree.mode & HOSTED) !== 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
+  return ((tree.mode & HOSTED) !== 0 && boundary < 0 && displaceOutside(tree.host, action, manner)) || triedFirst;
 };
+
+/** A cleanup whose parent was halted displaces nothing outside itself. This gives its index, or else -1. */
+function boundaryOf(tree: TreeState): number {
+  const { cleaning } = windDownsOf(tree);
+  return cleaning?.tree === tree ? cleaning.node.index : -1;
+}
 
 function displaceOutside({ engine, node }: Activation, action: NodeRecord, manner: number): boolean {
   if (!action.preempts) return displace(engine, node, manner);
