@@ -17,7 +17,7 @@ export function noteNumerals(records: readonly NodeRecord[], { numerals }: Layou
   /** Entries that are copied into each other share a list, and `slots` has those that do. */
   const groups = new Map<number, { slots: number[]; texts: Map<string, number | boolean> }>();
   function groupOf(slot: number) {
-    const group = groups.get(slot) ?? { slots: [slot], texts: new Map() };
+    const group = groups.get(slot) ?? { slots: [slot], texts: new Map(numerals.get(slot)) };
     groups.set(slot, group);
     return group;
   }

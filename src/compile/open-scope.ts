@@ -5,6 +5,8 @@ import type { NodeRecord } from "../engine/node-record.ts";
 import { type Attribute, isMarkedAsFormat3, type NodeDescription, type NodeModel } from "../model/description.ts";
 import type { Problems } from "./problems.ts";
 
+const followsFormat3 = (node: NodeDescription) => node.format === 3 || isMarkedAsFormat3(node);
+
 /** The blackboard inside a SubTree node, remapped as its attributes and the defaults of its `model` say. */
 export function openScope(node: NodeRecord, model: NodeModel | undefined, problems: Problems): Scope {
   const { attributes } = node.description;
@@ -22,7 +24,7 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
   const outer = node.scope;
   // Format 3 had no private keys: a subtree could be passed any key, and one that shared the blackboard shared all of it.
   const isMarked = isMarkedAsFormat3(node.description);
-  const isOld = isMarked || node.description.format === 3;
+  const isOld = followsFormat3(node.description);
   const isPassed = (name: string) => (name.startsWith("_") ? isOld && isPrivateKey(name) : name !== "name");
   if (autoremap && isMarked && !attributes.some(({ name }) => isPassed(name))) return outer;
   const label = node.name === node.id ? `${node.id}::${node.uid}` : node.name;
@@ -51,13 +53,19 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
 const CODE = /^\s*(0\d+|\d{16,})\s*$/;
 
 /** Scripts need `5` as a number and `true` as a boolean, while each port converts the text for its own type. */
-function presetLiteral(scope: Scope, slot: number, value: unknown, { file }: NodeDescription): void {
+function presetLiteral(scope: Scope, slot: number, value: unknown, node: NodeDescription): void {
   const typed = typeof value === "string" ? spelledValue(value) : undefined;
+  if (followsFormat3(node) && typed !== undefined) {
+    // In format 3 the entry is a text like SetBlackboard's, which any other text may replace.
+    scope.layout.preset(slot, value);
+    scope.layout.numerals.set(slot, new Map([[value as string, typed]]));
+    return;
+  }
   scope.layout.preset(slot, typed ?? value);
   const { spellings, anyReadings } = scope.layout;
   if (typeof value !== "string") return;
   if (typed !== undefined) spellings.set(slot, value);
   // Code can give any value as it is, so text from there is meant as text.
-  if (file === undefined || CODE.test(value)) anyReadings.set(slot, "text");
+  if (node.file === undefined || CODE.test(value)) anyReadings.set(slot, "text");
   else if (value.startsWith("json:")) anyReadings.set(slot, "json");
 }
