@@ -81,15 +81,41 @@ function ofBuiltin(element: XmlElement, written: string): string {
   return `${differs} it may end the tick between two rounds, and a reactive parent then asks its conditions again.`;
 }
 
-/** BehaviorTree.CPP 4.10 gives no type to an entry that a SetBlackboard copies, and then drops text that is written to it. */
+/** The keys that a SetBlackboard copies or a SubTree gives a literal, under all the names that remapping gives them. */
+function untypedKeys(nodes: readonly XmlElement[]): Set<string> {
+  const keys = new Set<string>();
+  const aliases = new Map<string, string[]>();
+  const link = (from: string, to: string) => aliases.get(from)?.push(to) ?? aliases.set(from, [to]);
+  for (const node of nodes) {
+    const type = typeOf(node);
+    for (const { name, value } of node.attributes.filter(isPort)) {
+      const key = referencedKey(value, name);
+      if (type === "SetBlackboard" && key !== undefined) keys.add(key);
+      if (type !== "SubTree") continue;
+      if (key === undefined) keys.add(name);
+      else
+        for (const [from, to] of [
+          [name, key],
+          [key, name],
+        ])
+          link(from, to);
+    }
+  }
+  // A set visits what is added while it is being walked.
+  for (const key of keys) for (const alias of aliases.get(key) ?? []) keys.add(alias);
+  return keys;
+}
+
+/** BehaviorTree.CPP 4.10 drops the text that a SetBlackboard writes to an entry of no type. */
 export function lostLiterals(nodes: readonly XmlElement[]): Obstacle[] {
-  const writers = nodes.filter((node) => node.format === 3 && typeOf(node) === "SetBlackboard");
-  const sourceOf = (writer: XmlElement) => referencedKey(attributeOf(writer, "value") ?? "", "value");
-  const copied = new Set(writers.map(sourceOf));
-  return writers.flatMap((element) => {
+  const old = nodes.filter(({ format }) => format === 3);
+  const untyped = untypedKeys(old);
+  return old.flatMap((element) => {
     const key = attributeOf(element, "output_key") ?? "";
-    const message = `${CPP}.10 may lose this value, since another SetBlackboard copies {${key}}. Write it with a Script.`;
-    return sourceOf(element) === undefined && copied.has(key) ? { element, message } : [];
+    const isLiteral = referencedKey(attributeOf(element, "value") ?? "", "value") === undefined;
+    if (typeOf(element) !== "SetBlackboard" || !isLiteral || !untyped.has(key)) return [];
+    const cause = `{${key}} is also copied, or given a value by a SubTree`;
+    return { element, message: `${CPP}.10 may lose this value, since ${cause}. Write it with a Script.` };
   });
 }
 

@@ -1,4 +1,4 @@
-import { parseBoolean } from "../blackboard/literals.ts";
+import { parseBoolean, spelledValue } from "../blackboard/literals.ts";
 import { Namesakes } from "../blackboard/namesakes.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
@@ -159,7 +159,8 @@ export function toFormat4(trees: readonly XmlElement[], surroundings: Surroundin
         removeAttributes(element, ({ name, value }) => value === "" && isTyped(element, name));
       } else if (element.format === 3) {
         const passesPrivateKey = element.attributes.some((port) => isRemapping(port) && !isPort(port));
-        if (use || passesPrivateKey || passesThrough(element)) markAsFormat3(element);
+        const passesNumeral = element.attributes.some((port) => isPort(port) && spelledValue(port.value) !== undefined);
+        if (use || passesPrivateKey || passesNumeral || passesThrough(element)) markAsFormat3(element);
       }
       if (FORBIDDEN_IN_NAMES.test(element.tag)) lengthen(element, categories);
       if (type === "ReactiveSequence") shortenChildren(element);

@@ -186,4 +186,13 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     await page.node("Sleep, running").waitFor();
     expect(await page.getByRole("alert").count()).toBe(0);
   });
+
+  test("offers a choice of trees where a file names no main one", async () => {
+    const trees = '<BehaviorTree ID="A"><Wave/></BehaviorTree><BehaviorTree ID="B"><Bow/></BehaviorTree>';
+    const { url } = await view(["t.xml"], folderWith({ "t.xml": `<root BTCPP_format="4">${trees}</root>` }));
+    const page = await open(url);
+    await page.getByLabel("Tree to run").selectOption("B");
+    await page.locator("#tree").getByText("Bow").first().waitFor();
+    expect(await page.getByLabel("Tree to run").inputValue()).toBe("B");
+  });
 });

@@ -125,6 +125,24 @@ describe("a file of format 3 does what it did in BehaviorTree.CPP 3.8", () => {
     },
   );
 
+  test("a halt of the tree clears the place of a SequenceStar that has failed", () => {
+    const text = old('<SequenceStar><Sync name="a" plan="S"/><Sync name="b" plan="F"/></SequenceStar>');
+    expect(play(text, ["tick", "tick", "halt", "tick"])).toEqual(["FAILURE a b", "FAILURE b", "", "FAILURE a b"]);
+  });
+
+  test.each(["go", "1.10"])("SetBlackboard writes the text %s over the number that a SubTreePlus gave", (value) => {
+    const text = old(
+      '<SubTreePlus ID="Inner" __autoremap="1" a="2"/>',
+      inner(`<SetBlackboard output_key="a" value="${value}"/>`),
+    );
+    expect(play(text, ["tick", get("a")])).toEqual(["SUCCESS", value]);
+  });
+
+  test("a script of format 4 still takes that for a number", () => {
+    const library = `<root BTCPP_format="4">${inner('<ScriptCondition code="a + 1 == 10"/>')}</root>`;
+    expect(createTree(loadXml(old('<SubTreePlus ID="Inner" a="9"/>'), { with: [library] })).tick()).toBe("SUCCESS");
+  });
+
   test("braces are part of the key that a SubTree passes", () => {
     const text = old('<SubTree ID="Inner" from="{x}"/>', inner('<Read name="r" from="{from}"/>'), ' BTCPP_format="3"');
     expect(trace(text, ["tick"], { x: 5 })).toEqual(["SUCCESS r=none"]);
@@ -246,4 +264,9 @@ describe("migrateXml", () => {
   test("leaves format 4 as it is", () => {
     expect(migrateXml(after)).toBe(after);
   });
+});
+
+test("a Parallel that was migrated ends when its last child is skipped", () => {
+  const main = '<Parallel success_count="2" _format="3"><AlwaysSuccess/><AlwaysFailure _skipIf="true"/></Parallel>';
+  expect(trace(old(main, "", ' BTCPP_format="4"'), ["tick"])).toEqual(["SUCCESS"]);
 });

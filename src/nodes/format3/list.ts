@@ -11,6 +11,7 @@ import { READERS } from "./readers.ts";
 /** Keeps its place through a failure but not through a halt, and does not end the tick between its children. */
 const SequenceStar = control("SequenceStar", {
   memory: () => ({ index: 0 }),
+  forgetsOnHalt: true,
   waits: true,
   tick({ children, memory }) {
     const place = { index: memory.index, answered: memory.index > 0 };

@@ -9,13 +9,17 @@ import { checkCounts, Parallel, reachable } from "../controls/parallel.ts";
 function sweep(children: Children, successes: number, failures: number): TickResult {
   let succeeded = 0;
   let failed = 0;
+  let skipped = 0;
   for (let index = 0; index < children.length; index++) {
     const before = children.status(index);
     const status = before === "SUCCESS" || before === "FAILURE" ? before : children.tick(index);
     if (status === "SUCCESS" && ++succeeded === successes) return status;
     if (status === "FAILURE" && (++failed === failures || failed > children.length - successes)) return status;
+    if (status === "SKIPPED") skipped++;
   }
-  return "RUNNING";
+  // Format 3 skipped nothing, but a migrated file may come to, and must not then wait for ever.
+  if (skipped === 0 || succeeded + failed + skipped < children.length) return "RUNNING";
+  return skipped === children.length ? "SKIPPED" : succeeded + skipped >= successes ? "SUCCESS" : "FAILURE";
 }
 
 const SHARED = { concurrent: true, sweeps: true, check: checkCounts };

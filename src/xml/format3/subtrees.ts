@@ -6,7 +6,7 @@ import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "
 import { rename } from "./old-names.ts";
 
 /** What the author of a plain SubTree can hardly have meant as the name of an entry. */
-const NO_KEY = /^([+-]?\.?\d|(true|false|=)$)|[{}\s;,]/i;
+const NO_KEY = /^([+-]?\.?\d|(true|false|=)$)|[{}\s;,"']/i;
 
 /** `${key}` is an older `{key}`. */
 export const withoutDollar = (value: string) => (value[0] === "$" ? value.replace(/^\$(?=\{[^{}]+\}$)/, "") : value);
