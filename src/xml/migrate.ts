@@ -31,9 +31,12 @@ interface Setting extends MigrateOptions {
 /** BehaviorTree.CPP 4 wants each port of a subtree's model passed. One that was left out gets an entry that nothing else uses. */
 function passOmittedPorts(root: XmlElement, models: readonly NodeModel[]): void {
   const main = attributeOf(childrenNamed(root, "BehaviorTree")[0] ?? root, "ID") ?? "";
-  omittedPorts(nodesOf(root), models).forEach(({ subtree, port }, index) => {
-    setAttribute(subtree, port.name, `{_unused_${main.replace(/\W/g, "")}_${index + 1}}`);
-  });
+  const prefix = `_unused_${main.replace(/\W/g, "")}_`;
+  let count = 0;
+  for (const [subtree, ports] of omittedPorts(nodesOf(root), models)) {
+    const added = ports.map(({ name }) => ({ name, value: `{${prefix}${++count}}`, offset: subtree.offset, end: -1 }));
+    subtree.attributes = [...subtree.attributes, ...new Map(added.map((port) => [port.name, port])).values()];
+  }
 }
 
 function fromFormat3(root: XmlElement, { nodes = [], models }: Setting): Diagnostic[] {

@@ -3,6 +3,8 @@ import { Namesakes } from "../blackboard/namesakes.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeModel, PortModel } from "../model/description.ts";
+import { refuse } from "../model/diagnostic.ts";
+import { MAX_NODES } from "../model/limits.ts";
 import { builtinOf } from "./builtins.ts";
 import { CATEGORIES, isPort, nodesBelow, removeAttributes, setAttribute, setType, typeOf } from "./elements.ts";
 import { checkKindOf } from "./format3/counterparts.ts";
@@ -170,20 +172,22 @@ export function toFormat4(trees: readonly XmlElement[], surroundings: Surroundin
   return obstacles.concat(lostLiterals([...nodesByTree.values()].flat()));
 }
 
-/** The ports of subtrees' models that a SubTree leaves out, though they have no default. BehaviorTree.CPP 4 refuses that. */
-export function omittedPorts(
-  nodes: readonly XmlElement[],
-  models: readonly NodeModel[],
-): { readonly subtree: XmlElement; readonly port: PortModel }[] {
-  const portsById = new Map(
-    models.filter(({ category }) => category === "SubTree").map(({ id, ports }) => [id, ports]),
+/** For each SubTree, the ports of its model that it leaves out though they have no default. BehaviorTree.CPP 4 refuses that. */
+export function omittedPorts(nodes: readonly XmlElement[], models: readonly NodeModel[]): Map<XmlElement, PortModel[]> {
+  const mandatory = new Map(
+    models.flatMap(({ id, category, ports }) =>
+      category === "SubTree" ? [[id, ports.filter((port) => isPort(port) && !port.default)]] : [],
+    ),
   );
-  return nodes.flatMap((subtree) => {
-    if (subtree.tag !== "SubTree" || isSharing(subtree)) return [];
+  const omitted = new Map<XmlElement, PortModel[]>();
+  let count = 0;
+  for (const subtree of nodes.filter((node) => node.tag === "SubTree" && !isSharing(node))) {
     const given = new Set(subtree.attributes.map(({ name }) => name));
-    const ports = portsById.get(attributeOf(subtree, "ID") ?? "") ?? [];
-    return ports
-      .filter((port) => isPort(port) && !port.default && !given.has(port.name))
-      .map((port) => ({ subtree, port }));
-  });
+    const ports = mandatory.get(attributeOf(subtree, "ID") ?? "")?.filter(({ name }) => !given.has(name)) ?? [];
+    count += ports.length;
+    if (count > MAX_NODES)
+      refuse("too-large", subtree, "The SubTrees leave out over a million ports of their models. Shorten the models.");
+    if (ports.length > 0) omitted.set(subtree, ports);
+  }
+  return omitted;
 }

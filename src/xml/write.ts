@@ -88,7 +88,7 @@ export function toXml({ id: main, description, nodes }: Blueprint<never>): strin
 
   const used = new Set(trees.flatMap(({ id, root }) => [id, ...descend(root).map((node) => node.id)]));
   const given = description.models.filter(({ id }) => used.has(id));
-  const omitted = new Set(omittedPorts([...made.keys()], given).map(({ port }) => port));
+  const omitted = new Set([...omittedPorts([...made.keys()], given).values()].flat());
   const modelled = new Set(given.map(({ id }) => id));
   const models = [
     ...given.map((model) => ({ ...model, ports: model.ports.filter((port) => !omitted.has(port)) })),

@@ -105,3 +105,10 @@ test("toXml says which nodes are Tickwood's alone", () => {
   const blueprint = build(Finally(Sleep({ msec: 1 }), Sleep({ msec: 2 })));
   expect(toXml(blueprint)).toMatch(/<!-- BehaviorTree.CPP has no Finally. -->\s*<Finally>/);
 });
+
+test("migrateXml refuses to add millions of ports", () => {
+  const ports = Array.from({ length: 2000 }, (_, index) => `<input_port name="p${index}"/>`).join("");
+  const model = `<TreeNodesModel><SubTree ID="Inner">${ports}</SubTree></TreeNodesModel>`;
+  const text = old(`<Sequence>${'<SubTree ID="Inner"/>'.repeat(2000)}</Sequence>`, model);
+  expect(() => migrateXml(text)).toThrow("over a million ports");
+});
