@@ -3,6 +3,7 @@ import type { ActionServer } from "./action-server.ts";
 import { Cancellation, FIRST_GAP_MS } from "./cancellation.ts";
 import { Evidence, type GoalTerms, type Verdict } from "./evidence.ts";
 import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
+import { isLarge, sendAfterTick } from "./large-goals.ts";
 import type { GoalHandle, GoalListener, Message } from "./transport.ts";
 
 /** Why a goal did not succeed. */
@@ -71,7 +72,8 @@ export class Goal implements GoalListener {
     this.owner = owner;
     this.evidence = new Evidence(server, terms);
     this.listCount = server.list.count;
-    this.handle = server.session.transport.sendGoal(server.action, request, this);
+    const send = (): GoalHandle => server.session.transport.sendGoal(server.action, request, this);
+    this.handle = isLarge(request) ? sendAfterTick(send, this) : send();
   }
 
   /** Whether it is still worth waiting for its cancel. */

@@ -1,4 +1,6 @@
 import { CANCEL_REJECTED } from "./action-server.ts";
+import type { Codec } from "./cdr.ts";
+import { codecFor, type Generated, leanAction, leanService, type Serializer } from "./lean-types.ts";
 import { reasonOf } from "./reason.ts";
 import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
@@ -13,9 +15,6 @@ import {
   type Reply,
   type Transport,
 } from "./transport.ts";
-
-// biome-ignore lint/suspicious/noExplicitAny: rclnodejs types these by a union that it generates for each installation.
-type Generated = any;
 
 interface ClientGoalHandle {
   readonly status: number;
@@ -36,7 +35,7 @@ interface ServiceClient {
 }
 
 /** The part of the rclnodejs module that is used. */
-export interface RclnodejsModule {
+export interface RclnodejsModule extends Partial<Serializer> {
   readonly ActionClient: new (node: Generated, type: Generated, name: string) => ActionClient;
   readonly QoS: new (history: Generated, depth: number, reliability: Generated, durability: Generated) => unknown;
 }
@@ -57,18 +56,24 @@ const RELIABILITY = { reliable: 1, best_effort: 2 };
 const DURABILITY = { transient_local: 1, volatile: 2 };
 const DISCOVERY_POLL_MS = 50;
 
-/** A message as the other transport gives it: arrays are plain, and a `bigint` is a `number` where that is exact. */
+/** Makes a message as the other transport gives it: arrays are plain, and a `bigint` is a `number` where that is exact. */
 function plain(value: unknown): Generated {
   if (typeof value === "bigint") return narrow(value);
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], plain);
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field)]));
+  if (ArrayBuffer.isView(value)) return Array.from(value as unknown as unknown[], plain);
+  for (const name in value) {
+    const field = (value as Message)[name];
+    if (typeof field === "object" || typeof field === "bigint") (value as Message)[name] = plain(field);
+  }
+  return value;
 }
 
 class Rclnodejs implements Transport {
   readonly isOpening = false;
   fault: string | undefined;
   private readonly rclnodejs: RclnodejsModule;
+  /** Early releases cannot serialize. */
+  private readonly serializer: Serializer | undefined;
   private readonly node: RclnodejsNode;
   private readonly timing: Timing;
   private readonly clients = new Map<string, { client: unknown; madeAt: number }>();
@@ -76,6 +81,7 @@ class Rclnodejs implements Transport {
 
   constructor(rclnodejs: RclnodejsModule, node: RclnodejsNode, timing: Timing) {
     this.rclnodejs = rclnodejs;
+    this.serializer = rclnodejs.serializeMessage && (rclnodejs as Serializer);
     this.node = node;
     this.timing = timing;
   }
@@ -143,10 +149,16 @@ class Rclnodejs implements Transport {
 
   call(service: Endpoint, request: object, _timeoutMs: number, given: (reply: Reply) => void): () => void {
     let reply: typeof given | undefined = given;
-    new Promise((resolve) => {
+    const exchange = async (): Promise<Message> => {
       const client = this.client("service", service).client as ServiceClient;
-      client.sendRequest(request, resolve);
-    }).then(
+      // A request that is sent before its server has been found is lost.
+      while (reply !== undefined && !client.isServiceServerAvailable()) {
+        await new Promise<void>((resolve) => this.timing.clock.schedule(resolve, DISCOVERY_POLL_MS));
+        if (this.fault !== undefined) throw new Error(this.fault);
+      }
+      return new Promise((resolve) => reply && client.sendRequest(request, resolve as never));
+    };
+    exchange().then(
       (response) => reply?.({ response: plain(response) }),
       (error) => reply?.({ error: reasonOf(error) }),
     );
@@ -158,16 +170,23 @@ class Rclnodejs implements Transport {
   subscribe({ name, type }: Endpoint, qos: Qos | undefined, receive: (message: Message) => void): () => void {
     if (this.fault !== undefined) return () => {};
     const options = this.options(fullQos(qos, "subscription"));
-    const subscription = this.node.createSubscription(type, name, options, (message) => receive(plain(message)));
+    const codec = this.codec(type);
+    const subscription = this.node.createSubscription(
+      type,
+      name,
+      { ...options, isRaw: codec !== undefined },
+      (message) => receive(codec === undefined ? plain(message) : codec.read(message as Uint8Array)),
+    );
     return this.keep(() => this.node.destroySubscription(subscription));
   }
 
   advertise({ name, type }: Endpoint, qos: Qos | undefined): (message: object) => string | undefined {
     const publisher = this.node.createPublisher(type, name, this.options(fullQos(qos, "publisher")));
+    const codec = this.codec(type);
     this.keep(() => this.node.destroyPublisher(publisher));
     return (message) => {
       try {
-        return void publisher.publish(message);
+        return void publisher.publish(codec === undefined ? message : Buffer.from(codec.write(message)));
       } catch (error) {
         return `the message could not be published on ${name}: ${reasonOf(error)}`;
       }
@@ -177,6 +196,10 @@ class Rclnodejs implements Transport {
   async close(): Promise<void> {
     this.fault = CLOSED;
     for (const cleanup of this.cleanups) cleanup();
+  }
+
+  private codec(type: string): Codec | undefined {
+    return this.serializer && codecFor(this.serializer.require(type));
   }
 
   private options({ reliability, durability, depth }: Required<Qos>): object {
@@ -193,12 +216,15 @@ class Rclnodejs implements Transport {
   }
 
   private client(kind: "action" | "service", { name, type }: Endpoint): { client: unknown; madeAt: number } {
-    const { node, clients } = this;
+    const { node, clients, serializer } = this;
     const key = `${name} ${type}`;
     let made = clients.get(key);
     if (made === undefined) {
+      const lean = serializer
+        ? (kind === "action" ? leanAction : leanService)(serializer, serializer.require(type))
+        : type;
       const client =
-        kind === "action" ? new this.rclnodejs.ActionClient(node, type, name) : node.createClient(type, name);
+        kind === "action" ? new this.rclnodejs.ActionClient(node, lean, name) : node.createClient(lean, name);
       this.keep(() => ("destroy" in client ? client.destroy() : node.destroyClient(client)));
       made = { client, madeAt: this.timing.clock.now() };
       clients.set(key, made);
