@@ -77,11 +77,11 @@ function numberCoder(name: string, type: string): Coder {
     },
     write(cursor, value = 0) {
       const isNumber = typeof value === "number" && (!isWhole || Number.isInteger(value));
-      if (!isNumber && typeof value !== "bigint") refuse(name, `a ${type}`, value);
+      if (!isNumber && typeof value !== "bigint") refuse(name, type, value);
       const exact = (isBig ? BigInt(value as number) : Number(value)) as number;
       const at = cursor.claim(size);
       set.call(cursor.view, at, exact, true);
-      if (isWhole && get.call(cursor.view, at, true) !== exact) refuse(name, `a ${type}`, value);
+      if (isWhole && get.call(cursor.view, at, true) !== exact) refuse(name, type, value);
     },
   };
 }
@@ -172,7 +172,7 @@ function messageCoder(name: string, fields: readonly Field[]): Coder {
   };
 }
 
-const OTHERS: Record<string, (name: string) => Coder> = { float64: doubleCoder, bool: boolCoder, string: textCoder };
+const OTHERS: Record<string, typeof numberCoder> = { float64: doubleCoder, bool: boolCoder, string: textCoder };
 
 function coderOf(field: Field): Coder {
   const { name, type } = field;
