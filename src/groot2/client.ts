@@ -1,25 +1,28 @@
 import type { Result } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
+import { atExitOrSignal } from "../node/workers/at-exit.ts";
 import { TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debugger.ts";
 import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
-import { Connection, Refusal } from "./connection.ts";
+import { askNow, Connection, Refusal, type Target } from "./connection.ts";
 import {
   BLACKBOARDS,
+  DEFAULT_HEARTBEAT_MS,
   DEFAULT_PORT,
   FULL_TREE,
-  type Hook,
-  LIST_HOOKS,
+  hookKey,
   MOST_TRANSITIONS,
   REMOVE_ALL_HOOKS,
   STATUS,
   TOGGLE_RECORDING,
   TRANSITIONS,
+  UNSEEDED_UUID,
 } from "./protocol.ts";
 import { RemoteDebugger } from "./remote-debugger.ts";
+import { RemoteHooks } from "./remote-hooks.ts";
 import { RemoteTree } from "./remote-tree.ts";
-import { checkPort } from "./zeromq.ts";
+import { checkMilliseconds, checkPort } from "./zeromq.ts";
 
 /** Where a {@link Groot2Client} attaches, and whom it tells what it sees. */
 export interface Groot2ClientOptions {
@@ -29,13 +32,15 @@ export interface Groot2ClientOptions {
   readonly port?: number;
   /** How long a reply may take before the connection counts as lost; 3,000 unless given. */
   readonly timeoutMs?: number;
+  /** How long the program's hooks outlast its last client; 5,000 unless given, as in BehaviorTree.CPP. */
+  readonly heartbeatMs?: number;
   /** The program's tree: at first, and whenever it restarts or loads another. Events then start from nothing. */
   readonly onTree?: (outline: Outline, startedAt: number) => void;
   /** What has happened since the last call. There are no ticks in it, which the protocol does not tell. */
   readonly onEvents?: (events: readonly TreeEvent[]) => void;
   /** The program answers, or for `reason` it does not. The client goes on trying. */
   readonly onConnection?: (connected: boolean, reason?: string) => void;
-  /** `held` or `breakpoints` has changed. */
+  /** `held`, `breakpoints` or `positions` has changed. */
   readonly onHold?: (hold: Hold | undefined) => void;
   /** The program declined a request, such as a breakpoint, or another client is debugging it. */
   readonly onRefusal?: (message: string) => void;
@@ -45,27 +50,41 @@ const POLL_MS = 25;
 /** Dumping blackboards costs the program more than anything else that is asked of it. */
 const BLACKBOARD_POLL_MS = 200;
 const RETRY_MS = 250;
+// In heartbeats: how long a tree stands still before its pulse is taken, and before it counts as held.
+const PULSE_AFTER = 0.2;
+const STUCK_AFTER = 0.4;
+/** In heartbeats, the least silence that is sure to make a publisher disable its hooks. */
+const SILENCE = 1.2;
 const RIVAL = "Another client has breakpoints in this program. Setting one or stepping here removes them.";
 
 /** Watches and debugs a program that has a Groot2 publisher. It connects, and reconnects, until it is closed. */
 export class Groot2Client implements DebugControls {
   private readonly options: Groot2ClientOptions;
-  private readonly hooks = new RemoteDebugger();
+  private readonly target: Target;
+  private readonly heartbeatMs: number;
+  private readonly debugger = new RemoteDebugger();
   private readonly finished: Promise<void>;
   private known: { readonly uuid?: string; readonly remote: RemoteTree } | undefined;
-  private connection: Connection;
-  /** The UUID of the tree in which a lost connection left hooks of ours. */
-  private leftHooksIn: string | undefined;
+  private hooks: RemoteHooks;
+  /** Set while the program may have hooks of ours, be they of a lost connection. */
+  private cancelAtExit: (() => void) | undefined;
   private isConnected: boolean | undefined;
   private isClosed = false;
   private isWanted = false;
   private endNap = () => {};
-  private told = { held: undefined as Hold | undefined, count: 0 };
+  private told: readonly unknown[];
 
   constructor(options: Groot2ClientOptions = {}) {
+    const { host = "127.0.0.1", port = DEFAULT_PORT, timeoutMs = 3000, heartbeatMs = DEFAULT_HEARTBEAT_MS } = options;
+    checkPort(port, 1);
+    checkMilliseconds("timeoutMs", timeoutMs);
+    checkMilliseconds("heartbeatMs", heartbeatMs);
     this.options = options;
-    this.connection = this.connect();
-    this.finished = this.run();
+    this.target = { host, port, timeoutMs };
+    this.heartbeatMs = heartbeatMs;
+    this.hooks = this.connect();
+    this.told = this.toTell();
+    this.finished = this.run().finally(() => this.leave());
   }
 
   get connected(): boolean {
@@ -73,44 +92,49 @@ export class Groot2Client implements DebugControls {
   }
 
   get breakpoints(): Breakpoint[] {
-    return [...this.hooks.points.values()];
+    return [...this.debugger.points.values()];
   }
 
   get held(): Hold | undefined {
-    return this.hooks.held;
+    return this.debugger.held;
+  }
+
+  /** Where the program can stop. Some programs show that they cannot stop `after` only when they get their first hook. */
+  get positions(): readonly Position[] {
+    return this.hooks.positions;
   }
 
   /** The protocol does not tell what a node answered, so a breakpoint after one stops in every tick of it. */
   setBreakpoint(breakpoint: Breakpoint): void {
     if (breakpoint.force === "SKIPPED") throw new TypeError("The Groot2 protocol can force SUCCESS or FAILURE only.");
-    this.hooks.set(breakpoint, this.known?.remote.tree.wireUids.length ?? 0);
+    this.debugger.set(breakpoint, this.known?.remote.tree.wireUids.length ?? 0);
     this.hurry();
   }
 
   clearBreakpoint(uid: number, position: Position): void {
-    this.hooks.clear(uid, position);
+    this.debugger.clear(uid, position);
     this.hurry();
   }
 
   resume(result?: Result): void {
-    this.hooks.goOn(undefined, result);
+    this.debugger.goOn(undefined, result);
     this.hurry();
   }
 
   step(until: "node" | "tick" = "node", result?: Result): void {
-    this.hooks.goOn(until, result);
+    this.debugger.goOn(until, result);
     this.hurry();
   }
 
   release(): void {
-    this.hooks.points.clear();
-    this.resume();
+    this.debugger.release();
+    this.hurry();
   }
 
   /** Removes its breakpoints from the program, and disconnects. */
   close(): Promise<void> {
     this.isClosed = true;
-    if (!this.connected) this.connection.close();
+    if (!this.connected) this.hooks.connection.close();
     this.hurry();
     return this.finished;
   }
@@ -119,13 +143,26 @@ export class Groot2Client implements DebugControls {
     return this.close();
   }
 
-  private connect(): Connection {
-    const { host = "127.0.0.1", port = DEFAULT_PORT, timeoutMs = 3000 } = this.options;
-    checkPort(port, 1);
-    return new Connection(host, port, timeoutMs, (wireUid) => {
-      this.hooks.noteReached(wireUid);
+  private connect(): RemoteHooks {
+    const connection = new Connection(this.target, (wireUid) => {
+      this.debugger.noteReached(wireUid);
       this.hurry();
     });
+    return new RemoteHooks(connection, () => {
+      this.cancelAtExit ??= atExitOrSignal(this.releaseNow);
+    });
+  }
+
+  private readonly releaseNow = (): void => {
+    this.cancelAtExit = undefined;
+    this.debugger.release();
+    this.debugger.reset();
+    askNow(this.target, REMOVE_ALL_HOOKS);
+  };
+
+  private noteHooksAreGone(): void {
+    this.cancelAtExit?.();
+    this.cancelAtExit = undefined;
   }
 
   private async run(): Promise<void> {
@@ -133,84 +170,126 @@ export class Groot2Client implements DebugControls {
       try {
         await this.follow(await this.attach());
       } catch (error) {
-        const isSilent = (error as NodeJS.ErrnoException).code === "EAGAIN";
-        if (!this.isClosed) this.setConnected(false, isSilent ? "it does not answer" : messageOf(error));
+        if (!this.isClosed) this.setConnected(false, messageOf(error));
       }
-      this.connection.close();
-      if (this.hooks.isInstalled) this.leftHooksIn = this.connection.uuid;
-      this.hooks.reset();
+      this.hooks.connection.close();
+      this.debugger.reset();
       if (this.isClosed) return;
       this.tellHold();
       await this.nap(RETRY_MS);
       if (this.isClosed) return;
-      this.connection = this.connect();
+      this.hooks = this.connect();
     }
   }
 
+  /** Makes a last try at removing the hooks that a lost connection left behind. */
+  private async leave(): Promise<void> {
+    this.hooks.connection.close();
+    if (this.cancelAtExit === undefined) return;
+    const { connection } = this.connect();
+    await connection.ask(REMOVE_ALL_HOOKS).catch(() => {});
+    connection.close();
+    this.noteHooksAreGone();
+  }
+
   private async attach(): Promise<RemoteTree> {
-    const { connection, known } = this;
-    await this.clearLeftovers();
+    const { hooks } = this;
+    const { connection } = hooks;
+    await (this.cancelAtExit === undefined ? hooks.clearLeftovers() : hooks.removeAll());
+    this.noteHooksAreGone();
     const xml = String(await connection.ask(FULL_TREE));
-    const remote = known !== undefined && known.uuid === connection.uuid ? known.remote : await this.meet(xml);
-    if (remote === known?.remote) remote.noteLoss();
+    const remote = (await this.recognize(xml)) ?? (await this.meet(xml));
     await connection.askIfAble(TOGGLE_RECORDING, "start");
     remote.noteRecordingStart();
     this.setConnected(true);
-    if (this.hooks.hasRival) this.options.onRefusal?.(RIVAL);
+    if (hooks.hasRival) this.options.onRefusal?.(RIVAL);
     return remote;
   }
 
-  /**
-   * A publisher disables its hooks when its clients go, and enables them as soon as anybody connects, which would hold
-   * the robot. Only the very first request still finds them disabled. Enabled ones are a live debugger's, or our own.
-   */
-  private async clearLeftovers(): Promise<void> {
-    const { connection } = this;
-    const listed: Hook[] = JSON.parse(String((await connection.askIfAble(LIST_HOOKS)) ?? "[]"));
-    const areOurs = this.leftHooksIn === connection.uuid;
-    this.hooks.hasRival = !areOurs && listed.some(({ enabled }) => enabled);
-    if (listed.length > 0 && !this.hooks.hasRival) await connection.askIfAble(REMOVE_ALL_HOOKS);
-    this.leftHooksIn = undefined;
+  /** The tree that was known, if the same run of the program is still there. */
+  private async recognize(xml: string): Promise<RemoteTree | undefined> {
+    const { known } = this;
+    const { connection } = this.hooks;
+    if (known === undefined || known.uuid !== connection.uuid || known.remote.xml !== xml) return undefined;
+    // Where all runs have one UUID, the sign is that it has gone on recording.
+    if (known.uuid === UNSEEDED_UUID && !(await connection.askIfAble(TRANSITIONS))?.length) return undefined;
+    known.remote.noteLoss();
+    return known.remote;
   }
 
   private async meet(xml: string): Promise<RemoteTree> {
-    const { connection } = this;
+    const { connection } = this.hooks;
     const remote = new RemoteTree(xml);
     const dump = await connection.askIfAble(BLACKBOARDS, remote.blackboardNames);
     if (dump !== undefined) remote.placeEntries(dump);
-    if (xml !== this.known?.remote.xml) this.hooks.points.clear();
+    if (this.known !== undefined && xml !== this.known.remote.xml) this.debugger.release();
     this.known = { uuid: connection.uuid, remote };
     this.options.onTree?.(remote.tree.outline, Date.now());
     return remote;
   }
 
   private async follow(remote: RemoteTree): Promise<void> {
-    const { connection, hooks, options } = this;
+    const { hooks, heartbeatMs } = this;
+    const { connection } = hooks;
     let blackboardsDue = 0;
+    let stillSince = remote.elapsed;
     while (!this.isClosed) {
-      const reached = hooks.takeReached();
+      const reached = this.debugger.takeReached();
       const statuses = await connection.ask(STATUS);
       const askedAt = remote.elapsed;
       const transitions = (await connection.askIfAble(TRANSITIONS)) ?? Buffer.alloc(0);
       remote.update(statuses, transitions, askedAt);
-      const wasHeld = hooks.held;
-      await hooks.sync(connection, remote, reached).catch((error) => {
-        if (!(error instanceof Refusal)) throw error;
-        options.onRefusal?.(error.message);
-      });
-      if (askedAt >= blackboardsDue || hooks.held !== wasHeld) {
+      const wasHeld = this.held;
+      if (reached.length > 0 || transitions.length > 0) stillSince = askedAt;
+      const stillFor = (askedAt - stillSince) / heartbeatMs;
+      this.debugger.wantsPulse = stillFor > PULSE_AFTER;
+      await this.unlessRefused(this.debugger.sync(hooks, remote, reached));
+      if (!hooks.mayHaveOurs) this.noteHooksAreGone();
+      if (askedAt >= blackboardsDue || this.held !== wasHeld) {
         blackboardsDue = askedAt + BLACKBOARD_POLL_MS;
         const dump = await connection.askIfAble(BLACKBOARDS, remote.blackboardNames);
         if (dump !== undefined) remote.updateBlackboards(dump);
       }
       const events = remote.take();
-      if (events.length > 0) options.onEvents?.(events);
+      if (events.length > 0) this.options.onEvents?.(events);
+      const isStuck = stillFor > STUCK_AFTER && !this.debugger.isWaiting;
+      if (isStuck) await this.unlessRefused(this.free(remote));
+      if (isStuck || this.debugger.isWaiting) stillSince = remote.elapsed;
       this.tellHold();
       // A busy tree is asked sooner, before the publisher's buffer is full.
       await this.nap(transitions.length / TRANSITION_BYTES > MOST_TRANSITIONS / 10 ? 1 : POLL_MS);
     }
-    if (hooks.isInstalled) await connection.askIfAble(REMOVE_ALL_HOOKS);
+    await this.unlessRefused(this.debugger.finish(hooks));
     await connection.askIfAble(TOGGLE_RECORDING, "stop");
+    if (hooks.mayHaveOurs) await hooks.removeAll();
+    this.noteHooksAreGone();
+  }
+
+  /** The tree stands still, and no hold of ours is known. Makes sure that this client is not what keeps it so. */
+  private async free(remote: RemoteTree): Promise<void> {
+    const { hooks } = this;
+    const listed = await hooks.list();
+    const hadRival = hooks.hasRival;
+    hooks.hasRival = listed.some((hook) => hook.enabled && !hooks.installed.has(hookKey(hook)));
+    if (hooks.hasRival && !hadRival) this.options.onRefusal?.(RIVAL);
+    if (hooks.mayHaveOurs) {
+      if (hooks.hasRival) this.release();
+      else await this.debugger.renew(hooks, remote, listed);
+    } else if (hooks.hasRival) {
+      // Any request keeps the hooks of a debugger alive, even if that has gone. The length of the silence varies, so
+      // that those of several watchers come to overlap.
+      await this.nap(this.heartbeatMs * (SILENCE + Math.random() / 2));
+      await hooks.clearLeftovers();
+    }
+  }
+
+  private async unlessRefused(work: Promise<void>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.options.onRefusal?.(error.message);
+    }
   }
 
   private setConnected(connected: boolean, reason?: string): void {
@@ -219,11 +298,14 @@ export class Groot2Client implements DebugControls {
     this.options.onConnection?.(connected, reason);
   }
 
+  private toTell(): unknown[] {
+    return [this.held, this.debugger.points.size, this.positions.length];
+  }
+
   private tellHold(): void {
-    const { held, points } = this.hooks;
-    if (held === this.told.held && points.size === this.told.count) return;
-    this.told = { held, count: points.size };
-    this.options.onHold?.(held);
+    const { told } = this;
+    this.told = this.toTell();
+    if (this.told.some((part, index) => part !== told[index])) this.options.onHold?.(this.held);
   }
 
   private hurry(): void {

@@ -6,24 +6,56 @@ import { endpoint, loadZeroMq } from "./zeromq.ts";
 /** The publisher is there, but says no. */
 export class Refusal extends Error {}
 
+/** Where a publisher is, and how long its replies may take. */
+export interface Target {
+  readonly host: string;
+  readonly port: number;
+  readonly timeoutMs: number;
+}
+
+const SILENT = "it does not answer";
 const SUBSCRIBE_MS = 2000;
 const LARGEST_REPLY = 256 * 2 ** 20;
+/** How long a process that is ending waits for a reply, and how often it looks. */
+const LAST_WORDS_MS = 1000;
+const LOOK_MS = 2;
+
+/** Makes one request and blocks until it is answered, for a process whose event loop will get no more turns. */
+export function askNow({ host, port }: Target, type: string): void {
+  const { ipv6, address } = endpoint(host);
+  const socket = new (loadZeroMq().Request)({ ipv6, linger: 0, sendTimeout: 0 });
+  socket.connect(address(port));
+  socket.send(header(type)).catch(() => {});
+  const never = new Int32Array(new SharedArrayBuffer(4));
+  for (let waited = 0; waited < LAST_WORDS_MS && !socket.readable; waited += LOOK_MS)
+    Atomics.wait(never, 0, 0, LOOK_MS);
+  socket.close();
+}
 
 /** A client's two sockets, for as long as one publisher answers on them. */
 export class Connection {
-  /** Names the tree. A program that restarts or loads another tree has a new one. */
   uuid: string | undefined;
-  private readonly subscribed: Promise<true>;
+  private isSubscribed = false;
+  private onSubscribed = () => {};
   private readonly requests: Request;
   private readonly notices: Subscriber;
 
-  constructor(host: string, port: number, timeoutMs: number, onReached: (wireUid: number) => void) {
+  constructor({ host, port, timeoutMs }: Target, onReached: (wireUid: number) => void) {
     const zmq = loadZeroMq();
     const { ipv6, address } = endpoint(host);
     const options = { ipv6, linger: 0, maxMessageSize: LARGEST_REPLY };
-    this.requests = new zmq.Request({ ...options, sendTimeout: timeoutMs, receiveTimeout: timeoutMs });
+    const timeout = Math.ceil(timeoutMs);
+    // ZeroMQ would reconnect unnoticed, and hand a request that was meant for one program to the next.
+    this.requests = new zmq.Request({
+      ...options,
+      sendTimeout: timeout,
+      receiveTimeout: timeout,
+      reconnectInterval: -1,
+    });
+    for (const end of ["disconnect", "close"] as const) this.requests.events.on(end, () => this.close());
     this.notices = new zmq.Subscriber(options);
-    this.subscribed = new Promise((resolve) => this.notices.events.on("handshake", () => resolve(true)));
+    this.notices.events.on("handshake", () => this.setSubscribed(true));
+    this.notices.events.on("disconnect", () => this.setSubscribed(false));
     try {
       this.notices.subscribe();
       this.notices.connect(address(port + 1));
@@ -38,8 +70,7 @@ export class Connection {
   /** Gives the body of the reply. One request must end before the next is made. */
   async ask(type: string, body?: string): Promise<Buffer> {
     const sent = header(type);
-    await this.requests.send(body === undefined ? [sent] : [sent, body]);
-    const [first, second = Buffer.alloc(0)] = await this.requests.receive();
+    const [first, second = Buffer.alloc(0)] = await this.exchange(body === undefined ? [sent] : [sent, body]);
     if (first.toString() === ERROR) throw new Refusal(second.toString());
     if (first.length !== HEADER_BYTES + UUID_BYTES || !sent.equals(first.subarray(0, HEADER_BYTES))) {
       throw new Error(`it does not speak protocol ${PROTOCOL} of Groot2`);
@@ -56,13 +87,34 @@ export class Connection {
   }
 
   /** Whether the port that tells of breakpoints is connected. A tunnel may carry only the other. */
-  hearsBreakpoints(): Promise<boolean> {
-    return Promise.race([this.subscribed, setTimeout(SUBSCRIBE_MS, false, { ref: false })]);
+  async hearsBreakpoints(): Promise<boolean> {
+    if (this.isSubscribed) return true;
+    const subscribed = new Promise<void>((resolve) => {
+      this.onSubscribed = resolve;
+    });
+    await Promise.race([subscribed, setTimeout(SUBSCRIBE_MS, undefined, { ref: false })]);
+    if (this.requests.closed) throw new Error(SILENT);
+    return this.isSubscribed;
   }
 
   close(): void {
     this.requests.close();
     this.notices.close();
+    this.onSubscribed();
+  }
+
+  private async exchange(frames: (Buffer | string)[]): Promise<Buffer[]> {
+    try {
+      await this.requests.send(frames);
+      return await this.requests.receive();
+    } catch (cause) {
+      throw new Error(SILENT, { cause });
+    }
+  }
+
+  private setSubscribed(isSubscribed: boolean): void {
+    this.isSubscribed = isSubscribed;
+    if (isSubscribed) this.onSubscribed();
   }
 
   private async listen(onReached: (wireUid: number) => void): Promise<void> {

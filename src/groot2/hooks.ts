@@ -8,9 +8,21 @@ export type Groot2Permission = "watching" | "breakpoints" | "forcing";
 
 export interface HooksOptions extends Pick<DebuggerOptions, "wait"> {
   readonly allow: Groot2Permission;
-  /** Hooks lie idle once no client has asked anything for this long. */
+  /** A client's hooks lie idle once it has asked nothing for this long. */
   readonly heartbeatMs: number;
   readonly onReached: (uid: number) => void;
+}
+
+/** A client that has set hooks. Only its own requests keep them acting, and not those of one that watches. */
+interface Owner {
+  heardAt: number;
+  isIdle: boolean;
+  readonly hooks: Set<OwnedHook>;
+  readonly client: string;
+}
+
+interface OwnedHook extends Hook {
+  readonly owner: Owner;
 }
 
 const NOT_FOUND = "Node ID not found";
@@ -30,43 +42,45 @@ function placeOf(json: unknown): Pick<Hook, "position" | "uid"> {
 
 /** The hooks that Groot2 has put in a tree, with BehaviorTree.CPP's rules for them. Methods throw what to reply. */
 export class Hooks {
-  private readonly hooks = new Map<number, Hook>();
+  private readonly hooks = new Map<number, OwnedHook>();
+  private readonly owners = new Map<string, Owner>();
   /** Breakpoints that were unlocked before they were reached. */
-  private readonly unlocked = new Set<Hook>();
+  private readonly unlocked = new WeakSet<Hook>();
   private readonly debugger: Debugger;
   private readonly nodeCount: number;
   private readonly options: HooksOptions;
-  private heardAt = performance.now();
-  private isIdle = false;
-  /** No client was there before the present request. */
-  private wasAlone = false;
 
   constructor(tree: Tree, options: HooksOptions) {
     this.options = options;
     this.nodeCount = tree.blueprint.nodes.length;
     this.debugger = new Debugger(tree, {
-      wait: (isOver) => options.wait(() => isOver() || this.idleIfAlone()),
-      onHold: (hold) => hold && this.reach(hold),
+      wait: (isOver) => options.wait(() => isOver() || this.idleIfGone(this.hookAt(this.debugger.held as Hold).owner)),
+      onHold: (hold) => hold && this.reach(this.hookAt(hold)),
     });
   }
 
-  /** A client has made a request. */
-  heard(): void {
-    this.wasAlone = this.idleIfAlone();
-    this.heardAt = performance.now();
-    if (!this.isIdle) return;
-    this.isIdle = false;
-    for (const hook of this.hooks.values()) this.apply(hook);
+  /** A request of `client` has been answered. */
+  heard(client: string): void {
+    const owner = this.owners.get(client);
+    if (owner === undefined) return;
+    owner.heardAt = performance.now();
+    if (owner.isIdle) this.setIdle(owner, false);
   }
 
   list(): Hook[] {
-    const hooks = Array.from(this.hooks.values(), (hook) => ({ ...hook, enabled: hook.enabled && !this.wasAlone }));
+    const hooks = Array.from(this.hooks.values(), ({ owner, ...hook }) => ({
+      ...hook,
+      enabled: hook.enabled && !this.idleIfGone(owner),
+    }));
     return hooks.sort((a, b) => a.position - b.position);
   }
 
-  insert(json: unknown): void {
-    if (this.options.allow === "watching")
-      throw new Error('Breakpoints are off. The program may set allow: "breakpoints".');
+  checkAllowed(): void {
+    if (this.options.allow !== "watching") return;
+    throw new Error('Breakpoints are off. The program may set allow: "breakpoints".');
+  }
+
+  insert(client: string, json: unknown): void {
     const hooks = (Array.isArray(json) ? json : [json]).map((item): Hook => {
       const mode = field(item, "mode", [MODE_BREAKPOINT, MODE_REPLACE]);
       return {
@@ -77,8 +91,13 @@ export class Hooks {
         ...placeOf(item),
       };
     });
-    for (const hook of hooks.filter(({ uid }) => uid >= 1 && uid <= this.nodeCount)) {
+    const owner = this.owners.get(client) ?? { client, heardAt: performance.now(), isIdle: false, hooks: new Set() };
+    for (const fields of hooks.filter(({ uid }) => uid >= 1 && uid <= this.nodeCount)) {
+      const hook = { ...fields, owner };
+      this.forget(hook);
       this.hooks.set(hookKey(hook), hook);
+      this.owners.set(client, owner);
+      owner.hooks.add(hook);
       this.apply(hook);
     }
   }
@@ -104,7 +123,11 @@ export class Hooks {
     for (const hook of this.hooks.values()) this.apply(Object.assign(hook, { enabled: false }));
   }
 
-  private find(json: unknown): Hook {
+  private hookAt({ uid, position }: Hold): OwnedHook {
+    return this.hooks.get(hookKey({ uid, position: POSITIONS.indexOf(position) })) as OwnedHook;
+  }
+
+  private find(json: unknown): OwnedHook {
     const hook = this.hooks.get(hookKey(placeOf(json)));
     if (hook === undefined) throw new Error(NOT_FOUND);
     return hook;
@@ -122,8 +145,9 @@ export class Hooks {
     return held?.uid === uid && held.position === POSITIONS[position];
   }
 
-  private apply(hook: Hook): void {
-    const { uid, enabled, mode } = hook;
+  private apply(hook: OwnedHook): void {
+    const { uid, mode } = hook;
+    const enabled = hook.enabled && !hook.owner.isIdle;
     const position = POSITIONS[hook.position];
     if (enabled) this.debugger.setBreakpoint({ uid, position, everyTick: true });
     else this.debugger.clearBreakpoint(uid, position);
@@ -132,27 +156,39 @@ export class Hooks {
     else if (mode === MODE_REPLACE) this.pass(hook);
   }
 
-  private drop(hook: Hook): void {
+  /** Takes the hook at a place off the lists. */
+  private forget(place: Hook): void {
+    const hook = this.hooks.get(hookKey(place));
+    if (hook === undefined) return;
+    const { owner } = hook;
     this.hooks.delete(hookKey(hook));
-    this.unlocked.delete(hook);
+    owner.hooks.delete(hook);
+    if (owner.hooks.size === 0) this.owners.delete(owner.client);
+  }
+
+  private drop(hook: OwnedHook): void {
+    this.forget(hook);
     this.apply({ ...hook, enabled: false });
   }
 
-  private reach({ uid, position }: Hold): void {
-    if (this.idleIfAlone()) return;
-    const hook = this.hooks.get(hookKey({ uid, position: POSITIONS.indexOf(position) })) as Hook;
-    this.options.onReached(uid);
+  private reach(hook: OwnedHook): void {
+    if (this.idleIfGone(hook.owner)) return;
+    this.options.onReached(hook.uid);
     if (this.unlocked.delete(hook) || hook.mode === MODE_REPLACE) this.pass(hook);
   }
 
-  private pass(hook: Hook): void {
+  private pass(hook: OwnedHook): void {
     this.debugger.resume(hook.desired_status === "SKIPPED" ? undefined : hook.desired_status);
     if (hook.once) this.drop(hook);
   }
 
-  private idleIfAlone(): boolean {
-    this.isIdle = performance.now() - this.heardAt > this.options.heartbeatMs;
-    if (this.isIdle) this.debugger.release();
-    return this.isIdle;
+  private idleIfGone(owner: Owner): boolean {
+    if (!owner.isIdle && performance.now() - owner.heardAt > this.options.heartbeatMs) this.setIdle(owner, true);
+    return owner.isIdle;
+  }
+
+  private setIdle(owner: Owner, isIdle: boolean): void {
+    owner.isIdle = isIdle;
+    for (const hook of owner.hooks) this.apply(hook);
   }
 }

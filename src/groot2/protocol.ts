@@ -6,9 +6,13 @@ import { type Code, IDLE, type Result } from "../model/status.ts";
 import type { Position } from "../observe/debugger.ts";
 
 export const DEFAULT_PORT = 1667;
+/** How long a publisher lets its hooks act after the last request. */
+export const DEFAULT_HEARTBEAT_MS = 5000;
 export const PROTOCOL = 2;
 export const HEADER_BYTES = 6;
 export const UUID_BYTES = 16;
+/** Up to 4.8.2, BehaviorTree.CPP does not seed its generator, so every tree has this UUID. */
+export const UNSEEDED_UUID = "5cbb91d0f69e4e22aefae1e7791fc3d5";
 export const ERROR = "error";
 
 export const FULL_TREE = "T";

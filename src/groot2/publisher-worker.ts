@@ -12,7 +12,7 @@ export interface Listening {
 export type FromSockets =
   | { readonly type: "listening"; readonly port: number }
   | { readonly type: "closed"; readonly failure: string | undefined }
-  | { readonly type: "request"; readonly frames: readonly Uint8Array[] };
+  | { readonly type: "request"; readonly client: string; readonly frames: readonly Uint8Array[] };
 
 export type Frames = (Uint8Array | string)[];
 
@@ -37,7 +37,8 @@ async function bind({ host, port }: Listening) {
   const { ipv6, address } = endpoint(host);
   // With a ZAP domain, ZeroMQ refuses its oldest framing, as which a web page's HTTP request could pass.
   const options = { ipv6, linger: 0, maxMessageSize: LARGEST_REQUEST, zapDomain: "groot2" };
-  const requests = new zmq.Reply({ ...options, receiveHighWaterMark: 4, sendHighWaterMark: 4 });
+  // Unlike a REP socket, this one tells the clients apart.
+  const requests = new zmq.Router({ ...options, receiveHighWaterMark: 4, sendHighWaterMark: 4 });
   const notices = new zmq.Publisher(options);
   function close(): void {
     requests.close();
@@ -73,13 +74,17 @@ let failure: string | undefined;
 try {
   sockets = await binding;
   thread.post({ type: "listening", port: sockets.port });
-  for await (const frames of sockets.requests) {
+  for await (const message of sockets.requests) {
+    // The client's address ends with an empty frame.
+    const start = message.findIndex((frame) => frame.length === 0) + 1;
+    if (start === 0) continue;
+    // No request has more than two frames, and a third is enough to say so.
+    const frames = message.slice(start, start + 3).map((frame) => new Uint8Array(frame));
     const reply = await new Promise<Frames>((resolve) => {
       answer = resolve;
-      // No request has more than two frames, and a third is enough to say so.
-      thread.post({ type: "request", frames: frames.slice(0, 3).map((frame) => new Uint8Array(frame)) });
+      thread.post({ type: "request", client: message[0].toString("hex"), frames });
     });
-    if (!sockets.requests.closed) await sockets.requests.send(reply);
+    if (!sockets.requests.closed) await sockets.requests.send([...message.slice(0, start), ...reply]);
   }
 } catch (error) {
   sockets?.close();

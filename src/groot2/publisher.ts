@@ -4,10 +4,10 @@ import { atExit } from "../node/workers/at-exit.ts";
 import { SocketThread } from "../node/workers/socket-thread.ts";
 import type { Tree } from "../run/tree.ts";
 import { type Groot2Permission, Hooks } from "./hooks.ts";
-import { DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
+import { DEFAULT_HEARTBEAT_MS, DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
 import type { FromSockets, Listening, ToSockets } from "./publisher-worker.ts";
 import { Responder } from "./responder.ts";
-import { checkPort } from "./zeromq.ts";
+import { checkMilliseconds, checkPort } from "./zeromq.ts";
 
 /** What `publishGroot2` takes. */
 export interface Groot2PublisherOptions {
@@ -15,9 +15,9 @@ export interface Groot2PublisherOptions {
   readonly host?: string;
   /** 1667 unless given, and the one above it. With 0, any two that are free. */
   readonly port?: number;
-  /** Unless given, `breakpoints` on loopback and `watching` on any other address. */
+  /** `watching` unless given, so that no client can hold the tree or change it. */
   readonly allow?: Groot2Permission;
-  /** A client that is silent for so long has gone, and holds the tree no more; 5,000 unless given. */
+  /** A client that is silent for so long has gone, and its hooks act no more; 5,000 unless given. */
   readonly heartbeatMs?: number;
 }
 
@@ -30,16 +30,14 @@ export interface Groot2Publisher extends AsyncDisposable {
 
 const PERMISSIONS: readonly string[] = ["watching", "breakpoints", "forcing"];
 const EXIT_PATIENCE_MS = 5000;
-const LOOPBACK = /^(127(\.\d+){3}|::1|\[::1\])$/;
 
 /** Serves a tree to Groot2 and other clients of its protocol, as BehaviorTree.CPP's `Groot2Publisher` does. */
 export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions = {}): Promise<Groot2Publisher> {
-  const { port = DEFAULT_PORT, heartbeatMs = 5000 } = options;
+  const { port = DEFAULT_PORT, allow = "watching", heartbeatMs = DEFAULT_HEARTBEAT_MS } = options;
   const host = options.host === undefined || options.host === "localhost" ? "127.0.0.1" : options.host;
-  const { allow = LOOPBACK.test(host) ? "breakpoints" : "watching" } = options;
   checkPort(port, 0);
   if (!PERMISSIONS.includes(allow)) throw new TypeError(`allow is one of ${PERMISSIONS.join(", ")}; not ${allow}.`);
-  if (!(heartbeatMs > 0)) throw new RangeError(`heartbeatMs is a number of milliseconds, not ${heartbeatMs}.`);
+  checkMilliseconds("heartbeatMs", heartbeatMs);
 
   const hooks = new Hooks(tree, {
     allow,
@@ -60,7 +58,7 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
       else if (news.type === "closed") {
         areSocketsClosed = true;
         if (news.failure !== undefined) onFailure(new Error(news.failure));
-      } else if (!isClosed) thread.post({ type: "reply", frames: responder.answer(news.frames) });
+      } else if (!isClosed) thread.post({ type: "reply", frames: responder.answer(news.client, news.frames) });
     },
   );
   const ended = new Promise((resolve) => thread.worker.on("error", (error) => onFailure(error)).on("exit", resolve));

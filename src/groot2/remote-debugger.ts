@@ -8,19 +8,13 @@ import {
   type Position,
   type Stepping,
 } from "../observe/debugger.ts";
-import { type Connection, Refusal } from "./connection.ts";
-import {
-  type Hook,
-  hookKey,
-  INSERT_HOOKS,
-  MODE_BREAKPOINT,
-  MODE_REPLACE,
-  POSITIONS,
-  REMOVE_ALL_HOOKS,
-  REMOVE_HOOK,
-  UNLOCK,
-} from "./protocol.ts";
+import { Refusal } from "./connection.ts";
+import { type Hook, hookKey, MODE_BREAKPOINT, MODE_REPLACE, POSITIONS, UNLOCK } from "./protocol.ts";
+import { idleHook, type RemoteHooks } from "./remote-hooks.ts";
 import type { RemoteTree } from "./remote-tree.ts";
+
+const NO_AFTER =
+  "This program cannot stop after a node, which takes BehaviorTree.CPP 4.10 or later. Stop before the next node instead.";
 
 const keyOf = (uid: number, position: Position) => hookKey({ uid, position: POSITIONS.indexOf(position) });
 
@@ -30,22 +24,21 @@ const keyOf = (uid: number, position: Position) => hookKey({ uid, position: POSI
  */
 export class RemoteDebugger {
   held: Hold | undefined;
-  /** The publisher has hooks of another client. They stay until we need one. */
-  hasRival = false;
   readonly points = new Map<number, Breakpoint>();
+  /** The tree seems to stand still, so a hook on its root is to show whether it is ticked. */
+  wantsPulse = false;
   private stepping: Stepping;
-  private installed = new Map<number, Hook>();
   /** The wire uids of the hooks that the publisher has said it reached. */
   private reached: number[] = [];
   /** Where the publisher waits, which it does until the next `sync` after `held` is cleared. */
-  private waiting: Hold | undefined;
+  private waiting: { readonly hold: Hold; readonly hook: Hook } | undefined;
   private given: Result | undefined;
   /** The nodes that were let go before their tick, and have yet to stop after it. */
   private readonly entered = new Set<number>();
 
-  /** Whether the publisher has hooks of ours. */
-  get isInstalled(): boolean {
-    return this.installed.size > 0;
+  /** Whether the publisher is known to wait at a hook of ours. */
+  get isWaiting(): boolean {
+    return this.waiting !== undefined;
   }
 
   set(breakpoint: Breakpoint, nodeCount: number): void {
@@ -64,9 +57,13 @@ export class RemoteDebugger {
     this.held = undefined;
   }
 
-  /** The publisher's hooks are gone, and it is held no more. */
+  release(): void {
+    this.points.clear();
+    this.goOn(undefined, undefined);
+  }
+
+  /** The connection has ended, and with it any hold or step. */
   reset(): void {
-    this.installed = new Map();
     this.reached = [];
     this.entered.clear();
     this.held = this.waiting = this.given = this.stepping = undefined;
@@ -82,43 +79,72 @@ export class RemoteDebugger {
   }
 
   /** Throws a `Refusal`, having given up what was refused. */
-  async sync(connection: Connection, remote: RemoteTree, reached: readonly number[]): Promise<void> {
-    for (const wireUid of reached) this.arrive(remote.tree.wireUids.indexOf(wireUid) + 1, remote.isRunning(wireUid));
+  async sync(hooks: RemoteHooks, remote: RemoteTree, reached: readonly number[]): Promise<void> {
+    for (const wireUid of reached) this.arrive(hooks, remote, wireUid);
     // Hooks are changed only with what is known now; a call that comes meanwhile is for the next round.
+    const { waiting, given } = this;
     const isHeld = this.held !== undefined;
-    const leaving = isHeld ? undefined : this.waiting;
-    const { given } = this;
     const wanted = this.wantedHooks(remote.tree.wireUids);
     // Changing the hook that the publisher waits at would let it go.
-    const pinned = this.waiting && keyOf(this.waiting.uid, this.waiting.position);
-    await this.insert(connection, wanted, pinned);
+    const pinned = waiting && hookKey(waiting.hook);
+    const changed = [...wanted].filter(
+      ([key, hook]) => key !== pinned && JSON.stringify(hook) !== JSON.stringify(hooks.installed.get(key)),
+    );
+    if (changed.length > 0)
+      await this.insert(
+        hooks,
+        remote,
+        changed.map(([, hook]) => hook),
+      );
     // While the tree is held, spare hooks do no harm, and the next step would only put them back.
-    for (const [key, { uid, position }] of isHeld ? [] : this.installed) {
-      if (wanted.has(key) || key === pinned) continue;
-      await connection.askIfAble(REMOVE_HOOK, JSON.stringify({ uid, position }));
-      this.installed.delete(key);
-    }
-    if (leaving !== undefined) await this.unlock(connection, leaving, given, wanted);
+    if (isHeld) return;
+    for (const [key, hook] of hooks.installed) if (!wanted.has(key) && key !== pinned) await hooks.remove(hook);
+    if (pinned !== undefined) await this.unlock(hooks, given, wanted.get(pinned)?.mode !== MODE_BREAKPOINT);
   }
 
-  private arrive(uid: number, isRunning: boolean): void {
+  /**
+   * Ends a hold whose notice was missed, or taken for that of the node's other hook. The protocol cannot ask where a
+   * tree waits, so all hooks are taken out and put back. `listed` are those that the publisher has.
+   */
+  async renew(hooks: RemoteHooks, remote: RemoteTree, listed: readonly Hook[]): Promise<void> {
+    if (this.reached.length > 0) return;
+    const present = new Set(listed.map(hookKey));
+    for (const [key, hook] of hooks.installed) {
+      if (hook.once && !present.has(key)) this.clear(remote.uidOf(hook.uid), POSITIONS[hook.position]);
+    }
+    await hooks.removeAll();
+    this.reached = [];
+    this.entered.clear();
+    await this.sync(hooks, remote, []);
+  }
+
+  /** Hands over a result that was given just before the client closed. */
+  async finish(hooks: RemoteHooks): Promise<void> {
+    if (this.given !== undefined) await this.unlock(hooks, this.given, true);
+  }
+
+  private arrive({ installed }: RemoteHooks, remote: RemoteTree, wireUid: number): void {
+    const uid = remote.uidOf(wireUid);
     // The notice does not say at which of a node's two hooks, but they are reached in turn.
-    const [before, after] = POSITIONS.map((position) => this.installed.get(keyOf(uid, position)));
+    const [before, after] = POSITIONS.map((position) => installed.get(keyOf(wireUid, position)));
     const hook = before === undefined || (this.entered.delete(uid) && after !== undefined) ? after : before;
     if (hook === undefined) return;
     const position = POSITIONS[hook.position];
-    const point = this.points.get(keyOf(uid, position));
     if (hook === before && after !== undefined) this.entered.add(uid);
-    if (hook.once) this.installed.delete(keyOf(uid, position));
+    if (hook.once) {
+      installed.delete(hookKey(hook));
+      this.clear(uid, position);
+    }
+    if (hook.mode === MODE_REPLACE || (hook === this.waiting?.hook && this.held !== undefined)) return;
 
-    const isReached = point !== undefined && (point.everyTick || !!point.force || position === "after" || !isRunning);
+    const point = this.points.get(keyOf(uid, position));
+    const isReached =
+      point !== undefined && !point.force && (point.everyTick || position === "after" || !remote.isRunning(wireUid));
     if (isReached && point.once) this.clear(uid, position);
-    if (hook.mode === MODE_REPLACE) return;
-    this.waiting = { uid, position };
+    this.waiting = { hold: { uid, position }, hook };
     this.given = undefined;
-    if (!endsStep(this.stepping, uid, position) && !isReached) return;
-    this.held = this.waiting;
-    this.stepping = undefined;
+    this.held = isReached || endsStep(this.stepping, uid, position) ? this.waiting.hold : undefined;
+    if (this.held !== undefined) this.stepping = undefined;
   }
 
   private wantedHooks(wireUids: readonly number[]): Map<number, Hook> {
@@ -126,7 +152,7 @@ export class RemoteDebugger {
     const steps = Array.from({ length: stepped }, (_, index): Breakpoint => ({ uid: index + 1, position: "before" }));
     const hooks = new Map<number, Hook>();
     for (const { uid, position, once, force } of [...steps, ...this.points.values()]) {
-      hooks.set(keyOf(uid, position), {
+      hooks.set(keyOf(wireUids[uid - 1], position), {
         desired_status: force ?? "SKIPPED",
         enabled: true,
         mode: force === undefined ? MODE_BREAKPOINT : MODE_REPLACE,
@@ -135,48 +161,49 @@ export class RemoteDebugger {
         uid: wireUids[uid - 1],
       });
     }
+    const [root] = wireUids;
+    if (this.wantsPulse && hooks.size > 0 && !POSITIONS.some((position) => hooks.has(keyOf(root, position)))) {
+      hooks.set(keyOf(root, "before"), idleHook(root, POSITIONS.indexOf("before")));
+    }
     return hooks;
   }
 
-  private async insert(connection: Connection, wanted: Map<number, Hook>, pinned: number | undefined): Promise<void> {
-    const changed = [...wanted].filter(
-      ([key, hook]) => key !== pinned && JSON.stringify(hook) !== JSON.stringify(this.installed.get(key)),
-    );
-    if (changed.length === 0) return;
+  private async insert(hooks: RemoteHooks, remote: RemoteTree, changed: readonly Hook[]): Promise<void> {
+    let refused = changed;
     try {
-      if (!(await connection.hearsBreakpoints()))
-        throw new Refusal("The port above the publisher's cannot be reached.");
-      if (this.hasRival) await connection.ask(REMOVE_ALL_HOOKS);
-      this.hasRival = false;
-      await connection.ask(INSERT_HOOKS, JSON.stringify(changed.map(([, hook]) => hook)));
+      await hooks.prepare(changed[0].uid);
+      const unsupported = changed.filter(({ position }) => !hooks.positions.includes(POSITIONS[position]));
+      if (unsupported.length === 0) return await hooks.insert(changed);
+      refused = unsupported;
+      throw new Refusal(NO_AFTER);
     } catch (error) {
-      if (error instanceof Refusal) for (const [key] of changed) this.points.delete(key);
-      this.stepping = undefined;
+      if (error instanceof Refusal) {
+        for (const { uid, position } of refused) this.clear(remote.uidOf(uid), POSITIONS[position]);
+        if (refused === changed) this.stepping = undefined;
+      }
       throw error;
     }
-    for (const [key, hook] of changed) this.installed.set(key, hook);
   }
 
-  private async unlock(
-    connection: Connection,
-    hold: Hold,
-    result: Result | undefined,
-    wanted: Map<number, Hook>,
-  ): Promise<void> {
-    const key = keyOf(hold.uid, hold.position);
-    const { uid, position } = this.installed.get(key) as Hook;
-    const remove = wanted.get(key)?.mode !== MODE_BREAKPOINT;
+  private async unlock(hooks: RemoteHooks, result: Result | undefined, remove: boolean): Promise<void> {
+    const { waiting } = this;
+    if (waiting === undefined) return;
+    const { uid, position } = waiting.hook;
     const request = { uid, position, desired_status: result ?? "SKIPPED", remove_when_done: remove };
+    this.given = undefined;
     try {
-      await connection.ask(UNLOCK, JSON.stringify(request));
+      await hooks.connection.ask(UNLOCK, JSON.stringify(request));
     } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
       // A result that may not be forced leaves the tree where it was. Otherwise someone else has removed the hook.
-      if (error instanceof Refusal && result !== undefined) this.held = hold;
-      else this.waiting = undefined;
-      if (this.waiting === undefined) this.installed.delete(key);
+      if (result !== undefined) this.held = waiting.hold;
+      else {
+        this.waiting = undefined;
+        await hooks.remove(waiting.hook);
+      }
       throw error;
     }
     this.waiting = undefined;
-    if (remove) this.installed.delete(key);
+    if (remove) hooks.installed.delete(hookKey(waiting.hook));
   }
 }

@@ -54,6 +54,11 @@ export class RemoteTree {
     this.tree = fromBtcppXml(this.xml, (scope, key) => !dump.has(scope) || Object.hasOwn(dump.get(scope) ?? {}, key));
   }
 
+  /** A node's number in the outline, or 0 if there is no such node. */
+  uidOf(wireUid: number): number {
+    return this.reader.uids.get(wireUid) ?? 0;
+  }
+
   isRunning(wireUid: number): boolean {
     return this.codes.get(wireUid) === RUNNING;
   }
@@ -82,7 +87,9 @@ export class RemoteTree {
   update(statuses: Buffer, transitions: Buffer, askedAt: number): void {
     const view = new DataView(transitions.buffer, transitions.byteOffset, transitions.length);
     const length = Math.floor(transitions.length / TRANSITION_BYTES);
-    const changes = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
+    const records = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
+    // Before 4.10, BehaviorTree.CPP sends zeros in the place of transitions that came while it made its reply.
+    const changes = records.filter(({ uid }) => this.uidOf(uid) > 0);
     const mentioned = new Set(changes.map(({ uid }) => uid));
     if (length === MOST_TRANSITIONS) this.noteLoss();
     if (length === 0) this.advance(askedAt);
@@ -97,6 +104,7 @@ export class RemoteTree {
       this.advance(this.recordingFrom + micros / 1000);
       this.change(uid, status);
     }
+    if (changes.length < length) this.noteLoss();
     this.advance(askedAt);
   }
 

@@ -15,6 +15,8 @@ import type { Frames } from "./publisher-worker.ts";
 const { MOST_TRANSITIONS, STATUS_BYTES } = protocol;
 /** Under this name, the main tree's blackboard goes along with any subtree's. */
 const ROOT = "ROOT";
+/** A request may name so many blackboards that the tree lacks. Reading millions would hold up its thread. */
+const SPARE_NAMES = 1000;
 
 /** Answers Groot2's requests about one tree. */
 export class Responder {
@@ -63,31 +65,37 @@ export class Responder {
   };
 
   /** It never throws: whatever is wrong with a request is the reply. */
-  answer([header, ...bodies]: readonly Uint8Array[]): Frames {
+  answer(client: string, [header, ...bodies]: readonly Uint8Array[]): Frames {
     function body(): string {
       if (bodies.length !== 1) throw new Error("must be 2 parts message");
       return new TextDecoder().decode(bodies[0]);
     }
     try {
-      this.hooks.heard();
       if (header?.length !== protocol.HEADER_BYTES) throw new Error("wrong request header");
-      const reply = this.perform(protocol.typeOf(header), body);
+      const reply = this.perform(client, protocol.typeOf(header), body);
       const replyHeader = Uint8Array.of(protocol.PROTOCOL, ...header.subarray(1), ...this.uuid);
       return reply === undefined ? [replyHeader] : [replyHeader, reply];
     } catch (error) {
       return [protocol.ERROR, messageOf(error)];
+    } finally {
+      this.hooks.heard(client);
     }
   }
 
-  private perform(type: string, body: () => string): Uint8Array | string | undefined {
+  private perform(client: string, type: string, body: () => string): Uint8Array | string | undefined {
     const { hooks } = this;
+    // The tree's thread does the parsing, so a client that may only watch is refused before that.
+    function json(): unknown {
+      hooks.checkAllowed();
+      return JSON.parse(body());
+    }
     switch (type) {
       case protocol.FULL_TREE:
         return this.xml;
       case protocol.STATUS:
         return this.statuses;
       case protocol.BLACKBOARDS:
-        return encode(this.blackboards(new Set(body().split(";"))), { sortKeys: true });
+        return encode(this.blackboards(new Set(body().split(";", this.scopes.size + SPARE_NAMES))), { sortKeys: true });
       case protocol.TOGGLE_RECORDING:
         return this.toggleRecording(body());
       case protocol.TRANSITIONS:
@@ -95,11 +103,11 @@ export class Responder {
       case protocol.LIST_HOOKS:
         return JSON.stringify(hooks.list());
       case protocol.INSERT_HOOKS:
-        return void hooks.insert(JSON.parse(body()));
+        return void hooks.insert(client, json());
       case protocol.UNLOCK:
-        return void hooks.unlock(JSON.parse(body()));
+        return void hooks.unlock(json());
       case protocol.REMOVE_HOOK:
-        return void hooks.remove(JSON.parse(body()));
+        return void hooks.remove(json());
       case protocol.REMOVE_ALL_HOOKS:
         return void hooks.removeAll();
       case protocol.DISABLE_ALL_HOOKS:

@@ -42,8 +42,9 @@ const CAUSE_WINDOW_MS = 100;
  * so the likely one is named: the leaf that had just started, or just changed its answer.
  */
 export class TransitionReader {
+  /** By wire uid. */
+  readonly uids: ReadonlyMap<number, number>;
   private readonly outline: Outline;
-  private readonly uids: Map<number, number>;
   private readonly statuses: Uint8Array;
   private readonly results: Uint8Array;
   private suspect = 0;

@@ -1,28 +1,13 @@
 import { Groot2Client, publishGroot2 } from "tickwood/groot2";
 import { outlineOf, record } from "tickwood/observe";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { attach, until } from "../support/groot2-client.ts";
 import { zmq } from "../support/native.ts";
 import { startProgram } from "../support/program.ts";
 import { inRoot, rig } from "../support/rig.ts";
 
-const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 const changes = (events) =>
   [...events].filter(({ type }) => type === "transition").map(({ uid, to }) => `${uid} ${to}`);
-
-async function attach(port, options) {
-  const seen = { trees: [], events: [], connections: [], refusals: [] };
-  const client = new Groot2Client({
-    port,
-    onTree: (outline) => seen.trees.push(outline),
-    onEvents: (events) => seen.events.push(...events),
-    onConnection: (connected) => seen.connections.push(connected),
-    onRefusal: (message) => seen.refusals.push(message),
-    ...options,
-  });
-  onTestFinished(() => client.close());
-  await until(() => expect(client.connected).toBe(true));
-  return { client, ...seen };
-}
 
 async function publish(tree, port = 0) {
   const publisher = await publishGroot2(tree, { port });
@@ -104,7 +89,7 @@ describe.skipIf(!zmq)("the client", () => {
   });
 
   test("stays held when a result is refused, and lets the tree go when it closes", async () => {
-    const { client, heldAt, refusals, port } = await running({ heartbeatMs: 60_000 });
+    const { client, heldAt, refusals, port } = await running({ allow: "breakpoints", heartbeatMs: 60_000 });
     client.setBreakpoint({ uid: 2, position: "before" });
     await heldAt(2, "before");
     client.resume("FAILURE");
@@ -125,6 +110,13 @@ describe.skipIf(!zmq)("the client", () => {
     expect(watcher.refusals).toEqual([expect.stringContaining("Another client")]);
     client.resume("FAILURE");
     expect(await line()).toBe("FAILURE");
+  });
+
+  test("is told that a program with no options takes no breakpoints", async () => {
+    const { client, refusals } = await running({});
+    client.setBreakpoint({ uid: 2, position: "before" });
+    await until(() => expect(refusals).toEqual([expect.stringContaining('allow: "breakpoints"')]));
+    expect([client.breakpoints, client.held]).toEqual([[], undefined]);
   });
 
   test("refuses a port that the protocol cannot use", () => {

@@ -52,11 +52,11 @@ async function remote(xml, options = {}, more = "") {
     const tick = ({ inputs: { plan } }) => statuses[plan[(tree.ticks - 1) % plan.length]];
     const nodes = [condition("Cond", { ports, tick }), statefulAction("Act", { ports, onStart: tick, onRunning: tick })];
     const tree = createTree(loadXml(${JSON.stringify(xml)}, { nodes }));
-    console.log((await publishGroot2(tree, { port: 0, ...${JSON.stringify(options)} })).port);
+    console.log((await publishGroot2(tree, { port: 0, allow: "breakpoints", ...${JSON.stringify(options)} })).port);
     ${more}
     for await (const _ of createInterface({ input: process.stdin })) console.log(tree.tick());`);
-  const client = await attach(Number(await program.line()));
-  return { ...program, ...client, startTick: () => program.child.stdin.write("\n") };
+  const port = Number(await program.line());
+  return { ...program, ...(await attach(port)), port, startTick: () => program.child.stdin.write("\n") };
 }
 
 const RUNS = '<root BTCPP_format="4"><BehaviorTree ID="Main"><Act plan="R"/></BehaviorTree></root>';
@@ -96,7 +96,7 @@ describe.skipIf(!zmq)("the publisher", () => {
   });
 
   test("answers a malformed request with an error, and the tree goes on", async () => {
-    const { send, ask, tick } = await published('<Cond plan="S"/>');
+    const { send, ask, tick } = await published('<Cond plan="S"/>', { allow: "breakpoints" });
     const requests = [
       [""],
       ["nonsense"],
@@ -122,13 +122,22 @@ describe.skipIf(!zmq)("the publisher", () => {
     expect(outcome[0]).not.toBeInstanceOf(Event);
   });
 
+  test("lets no client hold or change the tree unless the program allows that", async () => {
+    const { ask, tick } = await published('<Cond plan="S"/>');
+    for (const type of "IUR") expect(String(await ask(type, hook()))).toContain("Breakpoints are off");
+    expect(tick()).toBe("SUCCESS Cond");
+  });
+
+  test("refuses a heartbeat with which a hold would never end", async () => {
+    const { tree } = rig('<Cond plan="S"/>');
+    await expect(publishGroot2(tree, { heartbeatMs: Infinity })).rejects.toThrow("heartbeatMs is a number");
+  });
+
   test("changes a result only if the program allows that", async () => {
     const replace = hook({ mode: 1, desired_status: "FAILURE", once: true });
-    const guarded = await published('<Cond plan="S"/>');
+    const guarded = await published('<Cond plan="S"/>', { allow: "breakpoints" });
     expect(String(await guarded.ask("I", replace))).toContain("Forcing a result is off");
     expect(guarded.tick()).toBe("SUCCESS Cond");
-    const watched = await published('<Cond plan="S"/>', { allow: "watching" });
-    expect(String(await watched.ask("I", hook()))).toContain("Breakpoints are off");
     const open = await published('<Cond plan="S"/>', { allow: "forcing" });
     await open.ask("I", [replace]);
     expect(open.ticks(2)).toEqual(["FAILURE", "SUCCESS Cond"]);
@@ -173,6 +182,21 @@ describe.skipIf(!zmq)("the publisher", () => {
     expect(JSON.parse((await ask("D"))[1])).toEqual([hook({ enabled: false })]);
     child.stdin.end();
     expect(await ended).toMatchObject({ code: 0, stderr: "" });
+  });
+
+  test("ends a hold when its own client falls silent, although another goes on asking", async () => {
+    const { ask, startTick, line, port } = await remote(RUNS, { heartbeatMs: 500 });
+    const watcher = await attach(port);
+    await ask("I", hook());
+    startTick();
+    let result;
+    void line().then((text) => {
+      result = text;
+    });
+    while (result === undefined) await watcher.ask("S");
+    expect(JSON.parse((await watcher.ask("D"))[1])).toEqual([hook({ enabled: false })]);
+    await ask("S");
+    expect(JSON.parse((await watcher.ask("D"))[1])).toEqual([hook()]);
   });
 
   test.skipIf(process.platform === "win32")("lets Ctrl-C halt a held tree before the node acts", async () => {
