@@ -2,20 +2,23 @@ import { createRequire } from "node:module";
 import type { Tinypool } from "tinypool";
 import { warn } from "../../define/report.ts";
 import { messageOf } from "../../model/text.ts";
-import { HALTED, type Job, PHASE, QUEUED, THREAD_ID } from "./worker-protocol.ts";
+import { HALTED, HEEDED, type Job, PHASE, QUEUED, THREAD_ID } from "./worker-protocol.ts";
 
-/** How long a halted task may stay busy before its thread is ended. */
+/** How long a halted task may stay busy without noticing, or past its wind-down's end, before its thread is ended. */
 const GRACE_MS = 1000;
 /** A thread with nothing to do is kept this long. It does not keep the process alive. */
 const IDLE_MS = 30_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The threads of one worker action. None is started, and tinypool is not loaded, before the first job. */
 export class ThreadPool {
   private readonly maxThreads: number | undefined;
+  private readonly windDownMs: number;
   private pool: Promise<Tinypool> | undefined;
 
-  constructor(maxThreads: number | undefined) {
+  constructor(maxThreads: number | undefined, windDownMs: number) {
     this.maxThreads = maxThreads;
+    this.windDownMs = Math.min(windDownMs, LONGEST_TIMER_MS);
   }
 
   /** Settles once the job's task has ended, or is sure never to start. `halt` asks it to stop, and then makes it. */
@@ -32,11 +35,16 @@ export class ThreadPool {
       exited = thread && new Promise((resolve) => thread.once("exit", resolve));
       kill.abort();
     }
+    // A task that has noticed the halt is cleaning up, which must not be cut short while that still counts as in time.
+    const endUnlessHeeded = (): void => {
+      if (Atomics.load(job.shared, HEEDED) === 0) endThread();
+      else grace = setTimeout(endThread, this.windDownMs);
+    };
     return new Promise((resolve, reject) => {
       function stop(): void {
         if (Atomics.exchange(job.shared, PHASE, HALTED) === QUEUED) resolve();
         Atomics.notify(job.shared, PHASE);
-        grace = setTimeout(endThread, GRACE_MS);
+        grace = setTimeout(endUnlessHeeded, GRACE_MS);
       }
       halt.addEventListener("abort", stop);
       pool

@@ -28,6 +28,8 @@ export interface WorkerActionSpec<P extends Ports, Env>
   readonly threads?: number;
 }
 
+const USUAL_WIND_DOWN_MS = 5000;
+
 function urlOf(id: string, module: URL | string): string {
   if (module instanceof URL || /^(file|data):/.test(module)) return String(module);
   if (typeof module === "string") return pathToFileURL(module).href;
@@ -36,7 +38,7 @@ function urlOf(id: string, module: URL | string): string {
 
 /**
  * Defines an action whose work runs on a pool of threads. A halt aborts the task's `signal`, which a synchronous loop
- * can poll, and ends its thread if it is still busy a second later.
+ * can poll, and ends its thread if the task has not noticed a second later.
  */
 export function workerAction<P extends Ports = NoPorts, Env = unknown>(
   id: string,
@@ -47,7 +49,7 @@ export function workerAction<P extends Ports = NoPorts, Env = unknown>(
   if (threads !== undefined && !(Number.isInteger(threads) && threads > 0)) {
     throw new RangeError(`"threads" of ${id} is a whole number, 1 or more; not ${threads}.`);
   }
-  const pool = new ThreadPool(threads);
+  const pool = new ThreadPool(threads, spec.windDownMs ?? USUAL_WIND_DOWN_MS);
 
   async function run({ inputs, outputs, name, path, fail, signal }: ActionContext<P>): Promise<Outcome> {
     const { port1, port2 } = new MessageChannel();

@@ -3,7 +3,9 @@ import type { MessagePort } from "node:worker_threads";
 // The words of a job's shared memory. A thread that is busy hears no message, but it can read these.
 export const PHASE = 0;
 export const THREAD_ID = 1;
-export const WORDS = 2;
+/** Set once the task has seen that it is halted. */
+export const HEEDED = 2;
+export const WORDS = 3;
 
 // The phases of a job.
 export const QUEUED = 0;

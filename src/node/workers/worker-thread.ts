@@ -1,7 +1,8 @@
 // What the threads of a worker action run. It is an entry of the build, and imports next to nothing.
 /// <reference lib="es2024.sharedmemory" />
+import { getEventListeners } from "node:events";
 import { receiveMessageOnPort, threadId } from "node:worker_threads";
-import { HALTED, type Job, PHASE, QUEUED, type Reply, STARTED, THREAD_ID } from "./worker-protocol.ts";
+import { HALTED, HEEDED, type Job, PHASE, QUEUED, type Reply, STARTED, THREAD_ID } from "./worker-protocol.ts";
 
 // After an uncaught error, which the pool does hear of, Node.js itself ends the thread through `process.exit`.
 const { exit } = process;
@@ -16,14 +17,15 @@ function haltSignal({ shared, name }: Job): AbortSignal {
   const controller = new AbortController();
   const { signal } = controller;
   let aborted = false;
-  function poll(): boolean {
-    if (!aborted && Atomics.load(shared, PHASE) === HALTED) {
-      controller.abort(new DOMException(`${name} was halted`, "AbortError"));
-      aborted = true;
-    }
-    return aborted;
+  function poll(isHeeded = true): boolean {
+    if (Atomics.load(shared, PHASE) !== HALTED) return false;
+    if (isHeeded) Atomics.store(shared, HEEDED, 1);
+    if (!aborted) controller.abort(new DOMException(`${name} was halted`, "AbortError"));
+    aborted = true;
+    return true;
   }
-  Promise.resolve(Atomics.waitAsync(shared, PHASE, STARTED).value).then(poll);
+  const halted = Promise.resolve(Atomics.waitAsync(shared, PHASE, STARTED).value);
+  halted.then(() => poll(getEventListeners(signal, "abort").length > 0));
   function throwIfAborted(): void {
     if (poll()) throw signal.reason;
   }

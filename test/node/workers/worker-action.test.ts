@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { build, createTree, input, NodeError, output, t } from "tickwood";
 import { workerAction } from "tickwood/node";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 
 const module = new URL("./worker-tasks.js", import.meta.url);
 const ports = { value: input(t.any, { optional: true }), result: output(t.any) };
@@ -94,6 +94,23 @@ describe("a halt", () => {
     const turns = marks[1];
     expect(await next).toBe("SUCCESS");
     expect(marks[1]).toBe(turns);
+  });
+
+  test.each([
+    [4900, 1],
+    [6000, 0],
+  ])("gives a task that has noticed it the wind-down's time: after %i ms, %i cleanups end", async (ms, cleanups) => {
+    const { tree, marks } = await started(task("thorough"));
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+    tree.halt();
+    while (Atomics.load(marks, 0) < 2) await new Promise(setImmediate);
+    vi.advanceTimersByTime(ms);
+    vi.useRealTimers();
+    Atomics.store(marks, 1, cleanups);
+    Atomics.notify(marks, 1, cleanups);
+    await tree.settled();
+    expect(marks[2]).toBe(cleanups);
   });
 
   test("keeps a task that waits for a thread from ever starting", async () => {

@@ -48,3 +48,16 @@ export function crashes() {
   });
   return new Promise(() => {});
 }
+
+/** Its cleanup lasts until the test sets marks[1]. */
+export async function thorough({ inputs: { value: marks }, signal }) {
+  try {
+    const work = sleep(60_000, undefined, { signal });
+    Atomics.add(marks, 0, 1);
+    await work;
+  } finally {
+    Atomics.add(marks, 0, 1);
+    Atomics.wait(marks, 1, 0);
+    Atomics.add(marks, 2, 1);
+  }
+}
