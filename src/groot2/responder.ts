@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { encode } from "@msgpack/msgpack";
 import { codeOf } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
-import { loggedStatus, packTransition, refuseWideUids, TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
+import { loggedStatus, packTransition, refuseOversized, TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import { blackboardName, instancesOf, toBtcppXml } from "../observe/btcpp-xml.ts";
 import { outlineOf } from "../observe/outline.ts";
 import { type Preview, preview } from "../observe/preview.ts";
@@ -38,7 +38,7 @@ export class Responder {
 
   constructor(tree: Tree, hooks: Hooks) {
     const outline = outlineOf(tree.blueprint);
-    refuseWideUids(outline, "The Groot2 protocol");
+    refuseOversized(outline, "The Groot2 protocol");
     const instances = instancesOf(outline);
     this.tree = tree;
     this.hooks = hooks;

@@ -2,12 +2,18 @@ import { type Code, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES } from "../model/s
 import type { BtcppTree } from "./btcpp-xml.ts";
 import type { RecordedHalt, TransitionEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
+import { refuseLongPaths } from "./scoped-names.ts";
 
 /** In a `.btlog` and on the wire, a transition is six bytes of microseconds, two of uid and one of status. */
 export const TRANSITION_BYTES = 9;
 const MOST_NODES = 0xffff;
+/** The XML has each subtree's path twice, and must fit in one string. */
+const MOST_PATH_CHARACTERS = 2 ** 26;
 
-export function refuseWideUids({ nodes }: Outline, format: string): void {
+/** Throws for a tree that BehaviorTree.CPP's formats cannot hold. */
+export function refuseOversized(outline: Outline, format: string): void {
+  const { nodes } = outline;
+  refuseLongPaths(outline, format, MOST_PATH_CHARACTERS);
   if (nodes.length <= MOST_NODES) return;
   const problem = `${format} numbers at most ${MOST_NODES} nodes, and this tree has ${nodes.length}.`;
   throw new RangeError(`${problem} Tickwood's own recordings (.twlog) and viewer have no such limit.`);

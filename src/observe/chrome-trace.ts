@@ -1,7 +1,7 @@
 import type { TransitionEvent, TreeEvent, WriteEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
 import type { Recording } from "./recording.ts";
-import { scopedName } from "./scoped-names.ts";
+import { abridged, scopedName } from "./scoped-names.ts";
 
 /**
  * Writes the Trace Event Format that Perfetto opens, which allows the closing bracket to be missing after a kill.
@@ -78,7 +78,7 @@ export class ChromeTrace {
 
   /** A number is plotted, and any other value is marked. */
   private write({ scope, key, value }: WriteEvent): string {
-    const name = scopedName(scope, key);
+    const name = scopedName(abridged(scope), key);
     return this.mark({ ...(typeof value === "number" ? { ph: "C" } : { ph: "i", s: "p" }), name, args: { value } });
   }
 

@@ -3,6 +3,9 @@ import { codeOf, fromOf, STATUSES, type Status, stepOf, subjectOf, toOf } from "
 import type { EntryView, Transition } from "../run/observers.ts";
 import { type Preview, preview } from "./preview.ts";
 
+/** Of a `.twlog` and of JSON lines, which hold the same events. */
+export const RECORDING_VERSION = 1;
+
 interface Moment {
   /** The tick that was under way, or the last one. It is 0 throughout BehaviorTree.CPP's logs, which count none. */
   readonly tick: number;

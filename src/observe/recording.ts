@@ -8,9 +8,9 @@ const FIRST_CAPACITY = 1024;
 /** A tree's outline and what the tree did, in order. Every kind of log opens as one. A plain event takes 20 bytes. */
 export class Recording {
   readonly outline: Outline;
-  /** When it began, in milliseconds since 1970. */
+  /** When it began, in milliseconds since 1970; 0 for a `.jsonl`, which does not say. */
   readonly startedAt: number;
-  /** Its file ended in the middle of a record, as after a kill. */
+  /** Its end may be missing: its file stops within a record, or its logger was killed or is still writing. */
   cutOff = false;
   private count = 0;
   /** The event as a step or, if negative, the complement of its index in `detailed`. */

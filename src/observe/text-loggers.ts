@@ -1,11 +1,11 @@
 import { printable } from "../model/text.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
-import { roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
+import { RECORDING_VERSION, roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { previewText } from "./preview.ts";
-import { pathFinder, scopedName } from "./scoped-names.ts";
+import { abridged, pathFinder, scopedName } from "./scoped-names.ts";
 
 /** What the console and JSON-lines loggers take. */
 export interface LoggerOptions {
@@ -25,7 +25,6 @@ export interface ConsoleLoggerOptions extends LoggerOptions {
 
 const COLORS = { IDLE: 2, RUNNING: 36, SUCCESS: 32, FAILURE: 31, SKIPPED: 2, HALTED: 33, SET: 35 };
 const LONGEST_VALUE = 200;
-const JSON_LINES_VERSION = 1;
 
 const toConsole = (line: string) => console.log("%s", line);
 
@@ -84,7 +83,8 @@ export function jsonLineEncoder(outline: Outline): (event: TreeEvent) => string 
   // JSON leaves some control characters raw, and these lines go to terminals too.
   const fieldsOf = (data: object) => printable(JSON.stringify(data)).slice(1, -1);
   return (event) => {
-    const start = `{"version":${JSON_LINES_VERSION},${fieldsOf(event)}`;
+    const shown = event.type === "write" ? { ...event, scope: abridged(event.scope) } : event;
+    const start = `{"version":${RECORDING_VERSION},${fieldsOf(shown)}`;
     if (event.type !== "transition") return `${start}}`;
     const { uid } = event;
     const node = outline.nodes[uid - 1];

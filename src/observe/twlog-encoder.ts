@@ -1,6 +1,7 @@
 import { changeOf, fromOf, subjectOf, toOf } from "../model/status.ts";
 import { EventEncoder } from "./event-encoder.ts";
 import { type TreeEvent, unpackEvent } from "./events.ts";
+import type { ScopeTable } from "./scope-table.ts";
 
 /** A piece of a line, in words of four bytes, so that it is copied quickly. */
 interface Piece {
@@ -33,9 +34,11 @@ export class TwlogEncoder extends EventEncoder {
   /** For an event that is repeated: its line up to its tick, and from its time on. */
   private readonly frames = new WeakMap<TreeEvent, { readonly head: Piece; readonly tails: Map<number, Piece> }>();
   private readonly beforeTime = pieceOf('"time":');
+  private readonly scopes: ScopeTable;
 
-  constructor() {
-    super((event) => `${JSON.stringify(event)}\n`);
+  constructor(scopes: ScopeTable) {
+    super((event) => `${JSON.stringify(scopes.shortenIn(event))}\n`);
+    this.scopes = scopes;
   }
 
   override step(step: number, tick: number, time: number): void {
@@ -73,7 +76,7 @@ export class TwlogEncoder extends EventEncoder {
         time: ___,
         ...rest
       } = { ...earlier, ...(isWrite ? { value: 0 } : unpackEvent(number, 0, 0)) };
-      tail = pieceOf(`,${JSON.stringify(rest).slice(1, isWrite ? -2 : -1)}`);
+      tail = pieceOf(`,${JSON.stringify(this.scopes.shortenIn(rest)).slice(1, isWrite ? -2 : -1)}`);
       frame.tails.set(kind, tail);
       this.frames.set(earlier, frame);
     }

@@ -44,6 +44,13 @@ describe("what 0.1.0 stored", () => {
     expect(formatRecording(recording)).toBe(textOf("0.1.0/run.twlog"));
   });
 
+  test("a .jsonl opens whole, with the tree that the .twlog of that run has", () => {
+    const recording = openRecording(pathOf("0.1.0/run.jsonl"));
+    const shape = ({ outline }) => outline.nodes.map(({ parent, id, name }) => [parent, id, name]);
+    expect([[...recording], recording.cutOff]).toEqual([events, false]);
+    expect(shape(recording)).toEqual(shape(openRecording(pathOf("0.1.0/run.twlog"))));
+  });
+
   test("a .btlog opens whole", () => {
     const steps = (all) =>
       all.filter(({ uid, from, to }) => uid && from !== "SKIPPED" && to !== "SKIPPED").map(({ uid, to }) => [uid, to]);

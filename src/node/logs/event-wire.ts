@@ -2,6 +2,7 @@ import { WRITE } from "../../engine/probe.ts";
 import { changeOf } from "../../model/status.ts";
 import type { EventEncoder } from "../../observe/event-encoder.ts";
 import type { TreeEvent } from "../../observe/events.ts";
+import type { ScopeTable } from "../../observe/scope-table.ts";
 import type { RingWriter } from "./byte-ring.ts";
 
 // Events on their way from a tree to the thread that writes its log. They stay as the journal has them, as far as they
@@ -32,13 +33,15 @@ function sizeOf(kind: number, textBytes: number): number {
 
 export class WireWriter {
   private readonly ring: RingWriter;
+  private readonly scopes: ScopeTable;
   private tick = -1;
   private time = -1;
   /** By slot, reason or cause: the number of its note. */
   private readonly notes = new Map<unknown, number>();
 
-  constructor(ring: RingWriter) {
+  constructor(ring: RingWriter, scopes: ScopeTable) {
     this.ring = ring;
+    this.scopes = scopes;
   }
 
   steps(steps: Int32Array, start: number, end: number, tick: number, time: number): void {
@@ -75,7 +78,7 @@ export class WireWriter {
 
   event(event: TreeEvent, kind = EVENT): boolean {
     const { ring } = this;
-    const length = ring.putText(ring.offset + 8, JSON.stringify(event));
+    const length = ring.putText(ring.offset + 8, JSON.stringify(this.scopes.shortenIn(event)));
     if (length < 0) return false;
     ring.view.setInt32(ring.offset, kind, true);
     ring.view.setInt32(ring.offset + 4, length, true);
@@ -101,14 +104,16 @@ export class WireWriter {
 
 export class WireReader {
   private readonly encoder: EventEncoder;
+  private readonly scopes: ScopeTable;
   /** The start of a record that is not whole yet. */
   private rest = Buffer.alloc(0);
   private tick = 0;
   private time = 0;
   private notes: TreeEvent[] = [];
 
-  constructor(encoder: EventEncoder) {
+  constructor(encoder: EventEncoder, scopes: ScopeTable) {
     this.encoder = encoder;
+    this.scopes = scopes;
   }
 
   take(piece: Uint8Array): void {
@@ -137,7 +142,8 @@ export class WireReader {
     this.rest = bytes.subarray(at);
   }
 
-  private readEvent(event: TreeEvent, kind: number): void {
+  private readEvent(stored: TreeEvent, kind: number): void {
+    const event = this.scopes.expandIn(stored);
     if (kind === NOTE) this.notes.push(event);
     this.encoder.event(event);
   }

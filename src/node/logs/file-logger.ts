@@ -55,7 +55,7 @@ export class FileLogger {
     }
     this.path = path;
     this.tree = tree;
-    const plan = planLog(resolve(path), tree.blueprint);
+    const [plan, scopes] = planLog(resolve(path), tree.blueprint);
     const file = create(path, overwrite);
     if (plan.format === "sqlite") closeSync(file);
     this.thread = new LogThread(plan, plan.format === "sqlite" ? undefined : file, bufferBytes, (reason) =>
@@ -66,7 +66,7 @@ export class FileLogger {
       throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
     }
     const { ring } = this.thread;
-    const wire = new WireWriter(ring);
+    const wire = new WireWriter(ring, scopes);
     const isBare = plan.format === "btlog" || plan.format === "sqlite";
     this.wire = wire;
     this.stopWatching = watchTree(tree, () => ({

@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { fromOf, subjectOf, toOf } from "../../model/status.ts";
-import { loggedStatus, packTransition, refuseWideUids, TRANSITION_BYTES } from "../../observe/btcpp-transitions.ts";
+import { loggedStatus, packTransition, refuseOversized, TRANSITION_BYTES } from "../../observe/btcpp-transitions.ts";
 import { btlogHeader } from "../../observe/btlog.ts";
 import { ChromeTrace } from "../../observe/chrome-trace.ts";
 import { EventEncoder } from "../../observe/event-encoder.ts";
 import { type Outline, outlineOf } from "../../observe/outline.ts";
 import { encodeHeader } from "../../observe/recording-format.ts";
+import { type ScopeTable, type StoredOutline, storeOutline } from "../../observe/scope-table.ts";
 import { jsonLineEncoder } from "../../observe/text-loggers.ts";
 import { TwlogEncoder } from "../../observe/twlog-encoder.ts";
 import { loadSqlite } from "./sqlite-log.ts";
@@ -15,7 +16,7 @@ import { loadSqlite } from "./sqlite-log.ts";
 export interface LogPlan {
   readonly format: (typeof FORMATS)[keyof typeof FORMATS];
   readonly path: string;
-  readonly outline: Outline;
+  readonly outline: StoredOutline;
   readonly startedAt: number;
 }
 
@@ -29,7 +30,7 @@ const FORMATS = {
 } as const;
 
 /** For the format that the extension of `path` names. Whatever would keep it from working is thrown here. */
-export function planLog(path: string, blueprint: Blueprint<never>): LogPlan {
+export function planLog(path: string, blueprint: Blueprint<never>): [LogPlan, ScopeTable] {
   const format = FORMATS[extname(path).toLowerCase() as keyof typeof FORMATS];
   if (format === undefined) {
     throw new Error(
@@ -38,12 +39,13 @@ export function planLog(path: string, blueprint: Blueprint<never>): LogPlan {
     );
   }
   const outline = outlineOf(blueprint);
-  if (format === "btlog") refuseWideUids(outline, "A .btlog");
+  if (format === "btlog") refuseOversized(outline, "A .btlog");
   if (format === "sqlite") {
-    refuseWideUids(outline, "A SQLite log");
+    refuseOversized(outline, "A SQLite log");
     loadSqlite();
   }
-  return { format, path, outline, startedAt: Date.now() };
+  const [stored, scopes] = storeOutline(outline);
+  return [{ format, path, outline: stored, startedAt: Date.now() }, scopes];
 }
 
 /** BehaviorTree.CPP's transitions, for a `.btlog` or on their way to SQLite. */
@@ -57,15 +59,30 @@ class PackedEncoder extends EventEncoder {
   }
 }
 
-/** A file's first bytes, and what makes the rest. */
-export function openFormat({ format, outline, startedAt }: LogPlan): [header: Uint8Array | string, EventEncoder] {
-  if (format === "twlog") return [encodeHeader(outline, startedAt), new TwlogEncoder()];
-  if (format === "jsonl") {
-    const jsonLine = jsonLineEncoder(outline);
-    return ["", new EventEncoder((event) => `${jsonLine(event)}\n`)];
+/** How the bytes of one log are made. */
+export interface OpenFormat {
+  readonly header: Uint8Array | string;
+  readonly encoder: EventEncoder;
+  /** The start of a record, with which the file ends until it is closed. So a log that a kill ends counts as cut off. */
+  readonly stub?: string;
+}
+
+export function openFormat(plan: LogPlan, outline: Outline, scopes: ScopeTable): OpenFormat {
+  const { format, startedAt } = plan;
+  switch (format) {
+    case "twlog":
+      return { header: encodeHeader(plan.outline, startedAt), encoder: new TwlogEncoder(scopes), stub: "[" };
+    case "btlog":
+      return { header: btlogHeader(outline, startedAt), encoder: new PackedEncoder(() => ""), stub: "\0" };
+    case "sqlite":
+      return { header: "", encoder: new PackedEncoder(() => "") };
+    case "jsonl": {
+      const jsonLine = jsonLineEncoder(outline);
+      return { header: "", encoder: new EventEncoder((event) => `${jsonLine(event)}\n`) };
+    }
+    case "trace": {
+      const trace = new ChromeTrace(outline);
+      return { header: trace.header, encoder: new EventEncoder(trace.encode.bind(trace), trace.footer.bind(trace)) };
+    }
   }
-  if (format !== "trace")
-    return [format === "btlog" ? btlogHeader(outline, startedAt) : "", new PackedEncoder(() => "")];
-  const trace = new ChromeTrace(outline);
-  return [trace.header, new EventEncoder(trace.encode.bind(trace), trace.footer.bind(trace))];
 }

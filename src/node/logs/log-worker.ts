@@ -1,23 +1,15 @@
 // Makes a log's bytes of the events in its ring, and writes them. Only this thread ever waits for the disk.
 
-import { closeSync, writeSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../../model/text.ts";
 import type { EventEncoder } from "../../observe/event-encoder.ts";
+import { restoreOutline } from "../../observe/scope-table.ts";
 import { RingReader } from "./byte-ring.ts";
 import { WireReader } from "./event-wire.ts";
+import { FileSink, type LogSink } from "./file-sink.ts";
 import { openFormat } from "./log-formats.ts";
 import { CLOSING, DONE, isLongAgo, type LogJob, PROGRESS, stamp, WRITING_SINCE } from "./log-thread.ts";
-import { SqliteSink } from "./sqlite-log.ts";
-
-/** Where a log's bytes go. A method that throws is called again later: a full disk may get room. */
-export interface LogSink {
-  /** Returns how many bytes it took. */
-  write(bytes: Uint8Array): number;
-  /** Does a short piece of any work that writing has left. Returns whether there is more. */
-  work?(): boolean;
-  close(): void;
-}
+import { SqliteSink } from "./sqlite-sink.ts";
 
 /** So much of the log can be lost to a kill. */
 const FLUSH_MS = 20;
@@ -31,14 +23,7 @@ function signal(flags: Int32Array, flag: number): void {
   Atomics.notify(flags, flag);
 }
 
-function openSink({ plan, file }: LogJob, header: Uint8Array): LogSink {
-  if (file === undefined) return new SqliteSink(plan.path, plan.outline, plan.startedAt);
-  for (let offset = 0; offset < header.length; ) offset += writeSync(file, header, offset);
-  return { write: (bytes) => writeSync(file, bytes), close: () => closeSync(file) };
-}
-
-function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): void {
-  const wire = new WireReader(encoder);
+function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder, wire: WireReader): void {
   let written = 0;
   function onDisk<T>(work: () => T): T {
     const since = stamp();
@@ -70,7 +55,10 @@ function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): vo
       const hasMore = sink.work && onDisk(() => sink.work?.());
       signal(flags, PROGRESS);
       if (hasMore) continue;
-      if (isClosing) return;
+      if (isClosing) {
+        sink.seal();
+        return;
+      }
     } catch (error) {
       if (isClosing && --attempts === 0) throw error;
       if (!isFailing) port.postMessage({ isFinal: false, message: messageOf(error) });
@@ -81,13 +69,14 @@ function pump({ flags, port }: LogJob, sink: LogSink, encoder: EventEncoder): vo
 }
 
 parentPort?.on("message", (job: LogJob) => {
-  const { flags, port } = job;
+  const { plan, file, flags, port } = job;
   try {
-    const [header, encoder] = openFormat(job.plan);
-    const sink = openSink(job, Buffer.from(header));
+    const [outline, scopes] = restoreOutline(plan.outline);
+    const format = openFormat(plan, outline, scopes);
+    const sink = file === undefined ? new SqliteSink(plan.path, outline, plan.startedAt) : new FileSink(file, format);
     signal(flags, PROGRESS);
     try {
-      pump(job, sink, encoder);
+      pump(job, sink, format.encoder, new WireReader(format.encoder, scopes));
     } finally {
       sink.close();
     }

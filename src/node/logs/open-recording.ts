@@ -1,4 +1,5 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { constants } from "node:buffer";
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { messageOf } from "../../model/text.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
 import type { Recording } from "../../observe/recording.ts";
@@ -14,13 +15,16 @@ export interface OpenRecordingOptions {
 
 const CHUNK_BYTES = 2 ** 20;
 
-/** Piece by piece, since a long recording is more than one string can hold. */
+/** Piece by piece, since a long recording is more than one string can hold. What a logger adds meanwhile is left out. */
 function* linesOf(file: number): Generator<string> {
   const chunk = Buffer.alloc(CHUNK_BYTES);
   const decoder = new TextDecoder();
   let rest = "";
-  for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+  for (let left = fstatSync(file).size; left > 0; left -= CHUNK_BYTES) {
+    const length = readSync(file, chunk, 0, Math.min(left, CHUNK_BYTES), null);
     const lines = decoder.decode(chunk.subarray(0, length), { stream: true }).split("\n");
+    if (rest.length + lines[0].length > constants.MAX_STRING_LENGTH)
+      throw new Error("It has a line that is too long to read.");
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;
     yield* lines;
@@ -46,7 +50,7 @@ function withFile<T>(path: string, use: (file: number) => T): T {
 /** Tells a recording from a tree file, by its extension or else by its first bytes. */
 export function isRecording(path: string): boolean {
   if (/\.(xml|btproj)$/i.test(path)) return false;
-  if (/\.(twlog|btlog|db3)$/i.test(path)) return true;
+  if (/\.(twlog|jsonl|btlog|db3|btdb)$/i.test(path)) return true;
   try {
     const start = withFile(path, startOf);
     return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
@@ -64,7 +68,7 @@ function read(path: string, file: number, session: number | undefined): Recordin
   throw new Error(start.includes('{\0"\0') ? "It is in UTF-16. Save it as UTF-8." : NOT_A_RECORDING);
 }
 
-/** Opens a `.twlog`, a `.btlog` or a SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */
+/** Opens a `.twlog`, `.jsonl`, `.btlog` or SQLite log, whatever its name. One that a kill cut off opens as far as it goes. */
 export function openRecording(path: string, { session }: OpenRecordingOptions = {}): Recording {
   try {
     return withFile(path, (file) => read(path, file, session));

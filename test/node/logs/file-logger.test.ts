@@ -9,6 +9,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -16,7 +17,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { openRecording, recordToFile } from "tickwood/node";
-import { parseBtlog, parseRecording, record } from "tickwood/observe";
+import { formatRecording, parseBtlog, parseRecording, record } from "tickwood/observe";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { loadPeer } from "../../../src/node/files/optional-peer.ts";
 import { Database } from "../../support/native.ts";
@@ -81,12 +82,13 @@ test.each(READABLE.slice(1))("a %s holds the tree and its transitions, without S
   expect(readdirSync(folder)).toEqual([`run${extension}`]);
 });
 
-test("a trace is whole JSON, and a .jsonl has every event", async () => {
+test("a trace is whole JSON, and a .jsonl has every event and opens again", async () => {
   const trace = JSON.parse(readFileSync((await write("run.json")).path, "utf8"));
   expect(trace).toContainEqual(expect.objectContaining({ ph: "B", name: "it's <ok>" }));
   const { path, recording } = await write("run.jsonl");
   const lines = readFileSync(path, "utf8").trimEnd().split("\n");
   expect(changes(lines.map((line) => JSON.parse(line)))).toEqual(changes(recording));
+  expect([...openRecording(path)]).toEqual([...recording]);
 });
 
 test.each(READABLE)("a %s is overwritten only when asked", async (extension) => {
@@ -130,7 +132,8 @@ test.each(READABLE)("a program that never yields nor closes its %s loses nothing
   const path = join(folder, `run${extension}`);
   const { ended } = startProgram(tightLoop(path, 100_000, "process.exit(0);"));
   expect(await ended).toMatchObject({ code: 0, stderr: "" });
-  expect(changes(openRecording(path))).toHaveLength(200_000);
+  const opened = openRecording(path);
+  expect([changes(opened).length, opened.cutOff]).toEqual([200_000, false]);
 });
 
 // On a busy machine, a thread that is kept waiting can pass for a slow disk.
@@ -148,7 +151,42 @@ test.each(READABLE)("a program that hangs and is killed leaves its %s", async (e
   await vi.waitFor(() => expect(changes(openRecording(path))).toHaveLength(100), { timeout: 30_000 });
   child.kill("SIGKILL");
   await ended;
-  expect(changes(openRecording(path))).toHaveLength(100);
+  const opened = openRecording(path);
+  expect([changes(opened).length, opened.cutOff]).toEqual([100, true]);
+});
+
+test.each(READABLE)("a %s that is killed just after a burst is sound so far, and cut off", async (extension) => {
+  const path = join(folder, `run${extension}`);
+  await startProgram(tightLoop(path, 150_000, 'process.kill(process.pid, "SIGKILL");')).ended;
+  const opened = openRecording(path);
+  const kept = changes(opened);
+  expect(opened.cutOff).toBe(true);
+  expect(kept.findIndex((change, index) => change !== ["1 IDLE SUCCESS", "1 SUCCESS IDLE"][index % 2])).toBe(-1);
+});
+
+describe("10,000 nodes under 200 nested subtrees with long names", () => {
+  const name = "n".repeat(300);
+  const subtrees = Array.from({ length: 200 }, (_, level) => {
+    const leaves = `<Sequence><Write value="7" to="{n}"/>${"<AlwaysSuccess/>".repeat(10_000)}</Sequence>`;
+    return `<BehaviorTree ID="T${level}">${level < 199 ? `<SubTree ID="T${level + 1}" name="${name}"/>` : leaves}</BehaviorTree>`;
+  }).join("");
+
+  test.each([...READABLE, ".jsonl"])("are recorded to a %s", async (extension) => {
+    const { tree, tick } = rig(`<SubTree ID="T0" name="${name}"/>`, { subtrees });
+    const path = join(folder, `deep${extension}`);
+    const logger = recordToFile(tree, path);
+    const { recording } = record(tree);
+    tick();
+    await logger.close();
+    const opened = openRecording(path);
+    expect([changes(opened), opened.outline.nodes.length]).toEqual([changes(recording), 10_202]);
+    if (extension !== ".jsonl")
+      expect(opened.outline.nodes[201]).toMatchObject({ entries: recording.outline.nodes[201].entries });
+    if (extension !== ".twlog") return;
+    expect([...opened]).toEqual([...recording]);
+    expect(statSync(path).size).toBeLessThan(10_000_000);
+    expect(formatRecording(opened)).toBe(readFileSync(path, "utf8"));
+  });
 });
 
 test.each(READABLE)("a %s shows the node that hangs, in the middle of its tick", async (extension) => {
