@@ -55,6 +55,8 @@ const PULSE_AFTER = 0.2;
 const STUCK_AFTER = 0.4;
 /** In heartbeats, the least silence that is sure to make a publisher disable its hooks. */
 const SILENCE = 1.2;
+const LEFT_BEHIND =
+  "The program does not answer. If it still runs, it may have breakpoints of this client: attach again and step to remove them.";
 const RIVAL = "Another client has breakpoints in this program. Setting one or stepping here removes them.";
 
 /** Watches and debugs a program that has a Groot2 publisher. It connects, and reconnects, until it is closed. */
@@ -187,9 +189,10 @@ export class Groot2Client implements DebugControls {
     this.hooks.connection.close();
     if (this.cancelAtExit === undefined) return;
     const { connection } = this.connect();
-    await connection.ask(REMOVE_ALL_HOOKS).catch(() => {});
+    const reply = await connection.ask(REMOVE_ALL_HOOKS).catch(() => {});
     connection.close();
     this.noteHooksAreGone();
+    if (reply === undefined) this.options.onRefusal?.(LEFT_BEHIND);
   }
 
   private async attach(): Promise<RemoteTree> {

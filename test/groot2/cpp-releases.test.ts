@@ -138,6 +138,18 @@ describe.skipIf(!zmq)("a robot is not left held", () => {
     expect(await tick).toEqual(BOTH);
   });
 
+  test("without a word, if the client closes while it cannot reach the program", async () => {
+    const peer = await cppPublisher("4.6");
+    const tunnel = await tunnelTo(peer.port);
+    const { client, refusals } = await attach(tunnel.port);
+    const { tick } = await hold(peer, client);
+    tunnel.cut();
+    await client.close();
+    expect(refusals).toEqual([expect.stringContaining("attach again and step")]);
+    (await attach(peer.port)).client.step("tick");
+    expect(await tick).toEqual(BOTH);
+  });
+
   test("by a hook whose reply was lost", async () => {
     const peer = await cppPublisher("4.6");
     const tunnel = await tunnelTo(peer.port);
