@@ -26,6 +26,8 @@ export interface SourceState {
   /** What a page may do. Commands of any other type are refused. */
   readonly allowed: readonly Command["type"][];
   readonly breakpoints?: readonly Breakpoint[];
+  /** Where the source can stop, if not both before and after a node. */
+  readonly positions?: readonly Position[];
   readonly held?: Hold;
   /** Entries that the tree mentions, so that a page can offer those that are unset. */
   readonly mentioned?: readonly { readonly scope: string; readonly key: string }[];

@@ -4,6 +4,7 @@ import { createTree, loadXml } from "tickwood";
 import { publishGroot2 } from "tickwood/groot2";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith, tickwood } from "../support/cli.ts";
+import { cppPublisher } from "../support/cpp-publisher.ts";
 import { pageOf } from "../support/page-client.ts";
 import { hasShared, shared } from "../support/shared.ts";
 import { treeFile, view } from "../support/view.ts";
@@ -83,5 +84,12 @@ describe("tickwood view", () => {
     const page = await pageOf((await view(["--groot2", `127.0.0.1:${publisher.port}`])).url);
     await page.until(({ events }) => events.some(({ to }) => to === "RUNNING"));
     expect(page.state).toMatchObject({ kind: "groot2", allowed: [] });
+  });
+
+  test("offers no breakpoint after a node where the program has none", async () => {
+    const { port } = await cppPublisher("4.6");
+    const page = await pageOf((await view(["--groot2", `127.0.0.1:${port}`, "--controls"])).url);
+    await page.until(({ state }) => state?.positions !== undefined);
+    expect(page.state.positions).toEqual(["before"]);
   });
 });

@@ -7,7 +7,8 @@ export function attachProgram(
   feed: Feed,
   { host, port, onConnection }: Pick<Groot2ClientOptions, "host" | "port" | "onConnection">,
 ): Groot2Client {
-  const showDebugger = () => feed.update({ breakpoints: client.breakpoints, held: client.held });
+  const showDebugger = () =>
+    feed.update({ breakpoints: client.breakpoints, held: client.held, positions: client.positions });
   feed.update({ trouble: { message: `Waiting for ${feed.name}…` } });
   const client: Groot2Client = new Groot2Client({
     host,

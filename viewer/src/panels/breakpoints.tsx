@@ -16,7 +16,7 @@ export function BreakpointSwitches({ session, uid }: Page & { uid: number }) {
   return (
     <div class="row">
       <span class="label">Break</span>
-      {(["before", "after"] as const).map((position) => {
+      {(session.state.positions ?? (["before", "after"] as const)).map((position) => {
         const point = session.breakpointAt(uid, position);
         return (
           <Button
