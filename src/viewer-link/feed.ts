@@ -1,6 +1,7 @@
 import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
 import type { Recording } from "../observe/recording.ts";
+import { storeOutline } from "../observe/scope-table.ts";
 import { encodeBatch } from "./batch.ts";
 import type { Command, ServerMessage, SourceState, ToServer } from "./protocol.ts";
 
@@ -54,7 +55,12 @@ export class Feed {
     this.bytesToSummary = STRETCH_BYTES;
     const revision = outlet.nextRevision();
     this.revision = revision;
-    const text = JSON.stringify({ type: "open", name, revision, outline } satisfies ServerMessage);
+    const text = JSON.stringify({
+      type: "open",
+      name,
+      revision,
+      outline: storeOutline(outline)[0],
+    } satisfies ServerMessage);
     outlet.post({ type: "open", name, revision, text });
   }
 

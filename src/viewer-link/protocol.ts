@@ -6,7 +6,7 @@
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Result } from "../model/status.ts";
 import type { Breakpoint, Hold, Position } from "../observe/debugger.ts";
-import type { Outline } from "../observe/outline.ts";
+import type { StoredOutline } from "../observe/scope-table.ts";
 
 /** A page that was left open over an upgrade sees another number, and reloads itself. */
 export const PROTOCOL_VERSION = 1;
@@ -61,7 +61,7 @@ export type PageMessage =
 /** To a page, as text. Events come between these as binary batches. */
 export type ServerMessage =
   | { readonly type: "trees"; readonly version: number; readonly names: readonly string[] }
-  | { readonly type: "open"; readonly name: string; readonly revision: number; readonly outline: Outline }
+  | { readonly type: "open"; readonly name: string; readonly revision: number; readonly outline: StoredOutline }
   /** Forget all events. If older ones were `dropped`, the next batch sums them up. */
   | { readonly type: "rewind"; readonly dropped: boolean }
   | { readonly type: "state"; readonly state: SourceState }

@@ -2,7 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createTree, loadXml } from "tickwood";
 import { publishGroot2 } from "tickwood/groot2";
+import { formatRecording, record } from "tickwood/observe";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { restoreOutline } from "../../src/observe/scope-table.ts";
 import { folderWith, tickwood } from "../support/cli.ts";
 import { cppPublisher } from "../support/cpp-publisher.ts";
 import { pageOf } from "../support/page-client.ts";
@@ -84,6 +86,15 @@ describe("tickwood view", () => {
     const page = await pageOf((await view(["--groot2", `127.0.0.1:${publisher.port}`])).url);
     await page.until(({ events }) => events.some(({ to }) => to === "RUNNING"));
     expect(page.state).toMatchObject({ kind: "groot2", allowed: [] });
+  });
+
+  test("sends a long path of a subtree once, and not with each of its nodes", async () => {
+    const name = "n".repeat(100_000);
+    const inner = `<BehaviorTree ID="Go"><Sequence>${"<AlwaysSuccess/>".repeat(6000)}</Sequence></BehaviorTree>`;
+    const xml = treeFile(`<SubTree ID="Go" name="${name}"/>`).replace("</root>", `${inner}</root>`);
+    const text = formatRecording(record(createTree(loadXml(xml, { main: "Main" }))).recording);
+    const page = await pageOf((await view(["run.twlog"], folderWith({ "run.twlog": text }))).url);
+    expect(restoreOutline(page.open.outline)[0].nodes[6001].scope).toBe(name);
   });
 
   test("offers no breakpoint after a node where the program has none", async () => {

@@ -1,4 +1,5 @@
 import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import { restoreOutline } from "../../../src/observe/scope-table.ts";
 import { decodeBatch } from "../../../src/viewer-link/batch.ts";
 import {
   type Command,
@@ -121,7 +122,7 @@ export class Session extends Watched {
       case "open":
         this.name = message.name;
         this.revision = message.revision;
-        this.shape = new Shape(message.outline);
+        this.shape = new Shape(restoreOutline(message.outline)[0]);
         break;
       case "rewind":
         this.history = new History(this.shape.outline);
