@@ -6,6 +6,7 @@ import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debug
 import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
 import { askNow, Connection, Refusal, type Target } from "./connection.ts";
+import { poll } from "./poll.ts";
 import {
   BLACKBOARDS,
   DEFAULT_HEARTBEAT_MS,
@@ -14,9 +15,7 @@ import {
   hookKey,
   MOST_TRANSITIONS,
   REMOVE_ALL_HOOKS,
-  STATUS,
   TOGGLE_RECORDING,
-  TRANSITIONS,
   UNSEEDED_UUID,
 } from "./protocol.ts";
 import { RemoteDebugger } from "./remote-debugger.ts";
@@ -215,7 +214,7 @@ export class Groot2Client implements DebugControls {
     const { connection } = this.hooks;
     if (known === undefined || known.uuid !== connection.uuid || known.remote.xml !== xml) return undefined;
     // Where all runs have one UUID, the sign is that it has gone on recording.
-    if (known.uuid === UNSEEDED_UUID && !(await connection.askIfAble(TRANSITIONS))?.length) return undefined;
+    if (known.uuid === UNSEEDED_UUID && (await poll(connection, true)).transitions.length === 0) return undefined;
     known.remote.noteLoss();
     return known.remote;
   }
@@ -235,13 +234,16 @@ export class Groot2Client implements DebugControls {
     const { hooks, heartbeatMs } = this;
     const { connection } = hooks;
     let blackboardsDue = 0;
+    let pollMs = POLL_MS;
     let stillSince = remote.elapsed;
     while (!this.isClosed) {
       const reached = this.debugger.takeReached();
-      const statuses = await connection.ask(STATUS);
+      // Either shows a program that is older than 4.10.
+      const pauses = remote.hasSentZeros || !hooks.positions.includes("after");
       const askedAt = remote.elapsed;
-      const transitions = (await connection.askIfAble(TRANSITIONS)) ?? Buffer.alloc(0);
+      const { statuses, transitions } = await poll(connection, pauses);
       remote.update(statuses, transitions, askedAt);
+      if (pauses) remote.noteRecordingStart();
       const wasHeld = this.held;
       if (reached.length > 0 || transitions.length > 0) stillSince = askedAt;
       const stillFor = (askedAt - stillSince) / heartbeatMs;
@@ -260,7 +262,9 @@ export class Groot2Client implements DebugControls {
       if (isStuck || this.debugger.isWaiting) stillSince = remote.elapsed;
       this.tellHold();
       // A busy tree is asked sooner, before the publisher's buffer is full.
-      await this.nap(transitions.length / TRANSITION_BYTES > MOST_TRANSITIONS / 10 ? 1 : POLL_MS);
+      const isBusy = transitions.length / TRANSITION_BYTES > MOST_TRANSITIONS / 3;
+      pollMs = isBusy ? Math.ceil(pollMs / 3) : Math.min(pollMs + 1, POLL_MS);
+      await this.nap(pollMs);
     }
     await this.unlessRefused(this.debugger.finish(hooks));
     await connection.askIfAble(TOGGLE_RECORDING, "stop");

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Request, Subscriber } from "zeromq";
+import type { Dealer, Subscriber } from "zeromq";
 import { ERROR, HEADER_BYTES, HOOK_REACHED, header, PROTOCOL, typeOf, UUID_BYTES } from "./protocol.ts";
 import { endpoint, loadZeroMq } from "./zeromq.ts";
 
@@ -37,7 +37,7 @@ export class Connection {
   uuid: string | undefined;
   private isSubscribed = false;
   private onSubscribed = () => {};
-  private readonly requests: Request;
+  private readonly requests: Dealer;
   private readonly notices: Subscriber;
 
   constructor({ host, port, timeoutMs }: Target, onReached: (wireUid: number) => void) {
@@ -46,7 +46,7 @@ export class Connection {
     const options = { ipv6, linger: 0, maxMessageSize: LARGEST_REPLY };
     const timeout = Math.ceil(timeoutMs);
     // ZeroMQ would reconnect unnoticed, and hand a request that was meant for one program to the next.
-    this.requests = new zmq.Request({
+    this.requests = new zmq.Dealer({
       ...options,
       sendTimeout: timeout,
       receiveTimeout: timeout,
@@ -67,18 +67,27 @@ export class Connection {
     this.listen(onReached).catch(() => this.close());
   }
 
-  /** Gives the body of the reply. One request must end before the next is made. */
+  /** Gives the body of the reply. One call must end before the next is made. */
   async ask(type: string, body?: string): Promise<Buffer> {
-    const sent = header(type);
-    const [first, second = Buffer.alloc(0)] = await this.exchange(body === undefined ? [sent] : [sent, body]);
-    if (first.toString() === ERROR) throw new Refusal(second.toString());
-    if (first.length !== HEADER_BYTES + UUID_BYTES || !sent.equals(first.subarray(0, HEADER_BYTES))) {
-      throw new Error(`it does not speak protocol ${PROTOCOL} of Groot2`);
+    const [reply] = await this.askAll([type, body]);
+    if (reply instanceof Refusal) throw reply;
+    return reply;
+  }
+
+  /** Sends requests without waiting in between, so that the publisher handles one right after the other. */
+  async askAll(...requests: (readonly [type: string, body?: string])[]): Promise<(Buffer | Refusal)[]> {
+    const headers = requests.map(([type]) => header(type));
+    const replies: Buffer[][] = [];
+    try {
+      // The empty frame is what a REQ socket would put first.
+      for (const [index, [, body]] of requests.entries()) {
+        await this.requests.send(["", headers[index], ...(body === undefined ? [] : [body])]);
+      }
+      while (replies.length < requests.length) replies.push((await this.requests.receive()).slice(1));
+    } catch (cause) {
+      throw new Error(SILENT, { cause });
     }
-    const uuid = first.toString("hex", HEADER_BYTES);
-    this.uuid ??= uuid;
-    if (uuid !== this.uuid) throw new Error("it has another tree now");
-    return second;
+    return replies.map((frames, index) => this.bodyOf(frames, headers[index]));
   }
 
   /** As `ask`, for what a publisher may lack or decline with no harm done. */
@@ -103,13 +112,15 @@ export class Connection {
     this.onSubscribed();
   }
 
-  private async exchange(frames: (Buffer | string)[]): Promise<Buffer[]> {
-    try {
-      await this.requests.send(frames);
-      return await this.requests.receive();
-    } catch (cause) {
-      throw new Error(SILENT, { cause });
+  private bodyOf([first, body = Buffer.alloc(0)]: readonly Buffer[], sent: Buffer): Buffer | Refusal {
+    if (String(first) === ERROR) return new Refusal(String(body));
+    if (first?.length !== HEADER_BYTES + UUID_BYTES || !sent.equals(first.subarray(0, HEADER_BYTES))) {
+      throw new Error(`it does not speak protocol ${PROTOCOL} of Groot2`);
     }
+    const uuid = first.toString("hex", HEADER_BYTES);
+    this.uuid ??= uuid;
+    if (uuid !== this.uuid) throw new Error("it has another tree now");
+    return body;
   }
 
   private setSubscribed(isSubscribed: boolean): void {

@@ -21,6 +21,8 @@ function decodeBlackboards(reply: Buffer): Map<string, object | null> {
 export class RemoteTree {
   tree: BtcppTree;
   readonly xml: string;
+  /** A reply had zeros in the place of transitions. */
+  hasSentZeros = false;
   /** The body of a request for every blackboard. */
   readonly blackboardNames: string;
   private readonly reader: TransitionReader;
@@ -88,7 +90,6 @@ export class RemoteTree {
     const view = new DataView(transitions.buffer, transitions.byteOffset, transitions.length);
     const length = Math.floor(transitions.length / TRANSITION_BYTES);
     const records = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
-    // Before 4.10, BehaviorTree.CPP sends zeros in the place of transitions that came while it made its reply.
     const changes = records.filter(({ uid }) => this.uidOf(uid) > 0);
     const mentioned = new Set(changes.map(({ uid }) => uid));
     if (length === MOST_TRANSITIONS) this.noteLoss();
@@ -104,7 +105,10 @@ export class RemoteTree {
       this.advance(this.recordingFrom + micros / 1000);
       this.change(uid, status);
     }
-    if (changes.length < length) this.noteLoss();
+    if (changes.length < length) {
+      this.hasSentZeros = true;
+      this.noteLoss();
+    }
     this.advance(askedAt);
   }
 

@@ -198,11 +198,19 @@ describe.skipIf(!zmq)("a robot is not left held", () => {
   });
 });
 
-test.skipIf(!zmq)("records of zeros are a loss, and do not upset the time", async () => {
-  const peer = await cppPublisher("4.6");
+test.skipIf(!zmq).each([
+  ["4.6", 0],
+  ["4.9", 1],
+])("a busy program of %s has its recording paused for each reply, after %i overflows", async (release, overflows) => {
+  const peer = await cppPublisher(release);
+  peer.isBusy = true;
   const { events } = await attach(peer.port);
-  peer.lateTransitions.push(1);
-  await peer.tick();
-  await until(() => expect(events.map(({ uid, type }) => uid ?? type)).toEqual([2, 2, 3, 3, "loss"]));
-  expect(new Set(events.map(({ time }) => time)).size).toBe(1);
+  for (const count of [4, 8]) {
+    await new Promise((resolve) => {
+      peer.onRequest = (_, body) => body === "start" && resolve(peer.tick());
+    });
+    peer.onRequest = () => {};
+    await until(() => expect(events.filter(({ uid }) => uid)).toHaveLength(count));
+  }
+  expect([peer.overflows, events.filter(({ type }) => type === "loss").length]).toEqual([overflows, overflows]);
 });

@@ -70,9 +70,13 @@ export async function cppPublisher(release, { leaves = ["Drive", "Brake"], port:
     },
     r(body) {
       isRecording = body === "start";
-      transitions = [];
+      if (isRecording) transitions = [];
     },
-    t: () => Buffer.concat([...transitions.splice(0), Buffer.alloc(9 * peer.lateTransitions.splice(0).length)]),
+    t() {
+      const overflows = peer.isBusy && isRecording && release !== "4.10";
+      if (overflows) peer.overflows++;
+      return Buffer.concat([...transitions.splice(0), Buffer.alloc(overflows ? 9 : 0)]);
+    },
   };
 
   async function serve() {
@@ -118,8 +122,9 @@ export async function cppPublisher(release, { leaves = ["Drive", "Brake"], port:
     hooks,
     isHeld: false,
     dropsNotices: false,
-    /** For each, the next reply has a record of zeros, as before 4.10 for a transition that comes while it is made. */
-    lateTransitions: [],
+    /** Before 4.10, a transition that is recorded while a reply is made overflows that, and is sent as zeros. */
+    isBusy: false,
+    overflows: 0,
     onRequest(_type, _body) {},
     /** Resolves to the names of the leaves that ran. A guarded one is passed over, and only its "after" hook runs. */
     async tick(guarded) {
