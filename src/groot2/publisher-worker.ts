@@ -75,6 +75,8 @@ try {
   sockets = await binding;
   thread.post({ type: "listening", port: sockets.port });
   for await (const message of sockets.requests) {
+    // Closing a socket can still deliver a request, which nobody would answer.
+    if (sockets.requests.closed) break;
     // The client's address ends with an empty frame.
     const start = message.findIndex((frame) => frame.length === 0) + 1;
     if (start === 0) continue;

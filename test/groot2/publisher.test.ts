@@ -162,6 +162,19 @@ describe.skipIf(!zmq)("the publisher", () => {
     await (await publishGroot2(tree, { port: publisher.port })).close();
   });
 
+  test("closes while requests keep coming", async () => {
+    for (let round = 0; round < 20; round++) {
+      const { publisher, ask } = await published('<Cond plan="S"/>');
+      const eager = new zmq.Dealer({ linger: 0 });
+      onTestFinished(() => eager.close());
+      eager.connect(`tcp://127.0.0.1:${publisher.port}`);
+      await ask("S");
+      const closed = publisher.close();
+      for (let count = 0; count < 20; count++) await eager.send(["", header("S")]);
+      await expect(closed).resolves.toBeUndefined();
+    }
+  });
+
   test("answers while the program ticks without yielding", async () => {
     const { ask } = await remote(RUNS, {}, "for (;;) tree.tick();");
     expect([...(await ask("S"))[1]]).toEqual([1, 0, 1]);
