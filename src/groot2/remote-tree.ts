@@ -21,6 +21,8 @@ function decodeBlackboards(reply: Buffer): Map<string, object | null> {
 export class RemoteTree {
   tree: BtcppTree;
   readonly xml: string;
+  /** A reply had zeros in the place of transitions. */
+  hasSentZeros = false;
   /** The body of a request for every blackboard. */
   readonly blackboardNames: string;
   private readonly reader: TransitionReader;
@@ -54,6 +56,11 @@ export class RemoteTree {
     this.tree = fromBtcppXml(this.xml, (scope, key) => !dump.has(scope) || Object.hasOwn(dump.get(scope) ?? {}, key));
   }
 
+  /** A node's number in the outline, or 0 if there is no such node. */
+  uidOf(wireUid: number): number {
+    return this.reader.uids.get(wireUid) ?? 0;
+  }
+
   isRunning(wireUid: number): boolean {
     return this.codes.get(wireUid) === RUNNING;
   }
@@ -82,7 +89,8 @@ export class RemoteTree {
   update(statuses: Buffer, transitions: Buffer, askedAt: number): void {
     const view = new DataView(transitions.buffer, transitions.byteOffset, transitions.length);
     const length = Math.floor(transitions.length / TRANSITION_BYTES);
-    const changes = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
+    const records = Array.from({ length }, (_, index) => unpackTransition(view, index * TRANSITION_BYTES));
+    const changes = records.filter(({ uid }) => this.uidOf(uid) > 0);
     const mentioned = new Set(changes.map(({ uid }) => uid));
     if (length === MOST_TRANSITIONS) this.noteLoss();
     if (length === 0) this.advance(askedAt);
@@ -96,6 +104,10 @@ export class RemoteTree {
       this.lastMicros = micros;
       this.advance(this.recordingFrom + micros / 1000);
       this.change(uid, status);
+    }
+    if (changes.length < length) {
+      this.hasSentZeros = true;
+      this.noteLoss();
     }
     this.advance(askedAt);
   }
