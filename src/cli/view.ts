@@ -48,7 +48,7 @@ function address(typed: string): Address {
 }
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .btlog, .db3)"))
+  addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .jsonl, .btlog, .db3)"))
     .option("--period <ms>", "the time between a tree file's ticks", milliseconds, 100)
     .option("--session <id>", "the session of a .db3 to show, if not the last", wholeNumber)
     .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
@@ -89,7 +89,9 @@ function programSource({ host, port }: Address, { controls }: ViewOptions): Sour
     name,
     state: { kind: "groot2", allowed: controls ? DEBUG_COMMANDS : [] },
     async show(feed, signal) {
-      const client = attachProgram(feed, { host, port, onConnection });
+      // The page may be gone when the client finds that it cannot take its breakpoints back.
+      const onRefusal = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
+      const client = attachProgram(feed, { host, port, onConnection, onRefusal });
       await once(signal, "abort");
       await client.close();
     },

@@ -132,6 +132,11 @@ export class Rehearsal {
     signal.addEventListener("abort", () => {
       this.breakpoints = live.debugger.breakpoints.map((point) => [blueprint.nodes[point.uid - 1].path, point]);
       live.detach();
+      // The run waits for its cleanups, in which a mock might go on for ever.
+      tree.intercept((node) => node.children.length === 0 && staged.standIns?.has(node) === true, {
+        before: () => "SUCCESS",
+      });
+      tree.resume();
     });
     while (!signal.aborted) await this.runOnce(tree, signal);
   }

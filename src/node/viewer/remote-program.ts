@@ -5,7 +5,7 @@ import type { Feed } from "../../viewer-link/feed.ts";
 /** Shows a program that has a Groot2 publisher, until the client that is returned is closed. */
 export function attachProgram(
   feed: Feed,
-  { host, port, onConnection }: Pick<Groot2ClientOptions, "host" | "port" | "onConnection">,
+  { host, port, onConnection, onRefusal }: Pick<Groot2ClientOptions, "host" | "port" | "onConnection" | "onRefusal">,
 ): Groot2Client {
   const showDebugger = () =>
     feed.update({ breakpoints: client.breakpoints, held: client.held, positions: client.positions });
@@ -18,7 +18,10 @@ export function attachProgram(
       for (const event of events) feed.push(event);
     },
     onHold: showDebugger,
-    onRefusal: (message) => feed.update({ trouble: { message } }),
+    onRefusal(message) {
+      feed.update({ trouble: { message } });
+      onRefusal?.(message);
+    },
     onConnection(isConnected, reason) {
       feed.update({ trouble: isConnected ? undefined : { message: `Waiting for ${feed.name}: ${reason}.` } });
       onConnection?.(isConnected, reason);
