@@ -4,6 +4,8 @@ export interface Clock {
   now(): number;
   /** Calls back after `delayMs`; at 0 or less, once the event loop has had a turn. Returns what cancels the call. */
   schedule(callback: () => void, delayMs: number): () => void;
+  /** For a clock that may stand still, as a simulation's does: the one that limits a wind-down. */
+  readonly wall?: Clock;
 }
 
 /** Longer delays overflow `setTimeout`, which then fires at once. */

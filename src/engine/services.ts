@@ -88,7 +88,8 @@ export class Services {
         let cancel: () => void;
         const wait = (ms: number): void => {
           const { heldMs } = this;
-          cancel = this.clock.schedule(() => (this.heldMs > heldMs ? wait(this.heldMs - heldMs) : callback()), ms);
+          const clock = this.clock.wall ?? this.clock;
+          cancel = clock.schedule(() => (this.heldMs > heldMs ? wait(this.heldMs - heldMs) : callback()), ms);
         };
         wait(delayMs);
         return () => cancel();
