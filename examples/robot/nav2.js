@@ -1,6 +1,7 @@
 // Nav2's servers and topics, for the robot of a World.
 import { poseAt } from "tickwood/nav2";
 import { ABORTED, CANCELED, CANCELING, SUCCEEDED } from "./graph.js";
+import { startLocalization } from "./localization.js";
 import { distance } from "./world.js";
 
 const STEP_MS = 100;
@@ -206,13 +207,13 @@ export function startNav2(graph, world, version = "current") {
   });
   graph.addService("/rosapi/services", () => ({ services: [...graph.services.keys()] }));
 
+  const localize = startLocalization(graph, world, STEP_S);
   let cancel;
   function step() {
     cancel = graph.clock.schedule(step, STEP_MS);
     world.sense();
     if (world.isDocked) world.battery = Math.min(1, world.battery + CHARGE_PER_STEP);
-    const { header, pose } = poseAt(world.robot.x, world.robot.y, world.robot.yaw);
-    graph.publish("/amcl_pose", { header, pose: { pose, covariance: Array(36).fill(0) } }, { latched: true });
+    localize();
     const battery = { percentage: world.battery, voltage: 22 + 4 * world.battery, temperature: Number.NaN };
     graph.publish("/battery_status", { ...battery, power_supply_status: world.isDocked ? 1 : 2 });
   }

@@ -1,9 +1,11 @@
 import { condition, input, output, syncAction, t } from "../index.ts";
+import type { PoseStamped } from "../ros/frames.ts";
 import { withNeed } from "../ros/needs.ts";
 import { sameValue } from "../ros/same-value.ts";
+import type { Nav2Env } from "./env.ts";
 import { optionalText } from "./nav2-action.ts";
-import { type Path, type PoseStamped, pathType, poseType } from "./poses.ts";
-import { type Nav2Env, robotPoseIn, watchRobotPose } from "./robot-pose.ts";
+import { type Path, pathType, poseType } from "./poses.ts";
+import { robotPoseIn, watchRobotPose } from "./robot-pose.ts";
 
 type Poses = readonly PoseStamped[];
 
@@ -65,7 +67,7 @@ export const IsGoalNearby = withNeed(
     tick(context, env: Nav2Env) {
       const { path, proximity_threshold, max_robot_pose_search_dist } = context.inputs;
       if (!path?.poses.length) return context.fail("there is no path");
-      const robot = robotPoseIn(path.header.frame_id, context, env);
+      const robot = robotPoseIn(env, path.header.frame_id);
       if (typeof robot === "string") return context.fail(robot);
       const reach = unlimitedIfNegative(max_robot_pose_search_dist);
       const nearest = locate(context.memory, path, reach, (pose) => distance(robot, pose));
@@ -100,7 +102,7 @@ export const TruncatePathLocal = withNeed(
         outputs.output_path = path;
         return "SUCCESS";
       }
-      const robot = inputs.pose ?? robotPoseIn(path.header.frame_id, context, env);
+      const robot = inputs.pose ?? robotPoseIn(env, path.header.frame_id);
       if (typeof robot === "string") return context.fail(robot);
       const nearest = locate(context.memory, path, inputs.max_robot_pose_search_dist ?? Infinity, (pose) =>
         Math.hypot(distance(robot, pose), weight && weight * angle(robot, pose)),

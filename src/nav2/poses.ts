@@ -1,25 +1,6 @@
 import { type PortType, t } from "../index.ts";
-
-/** `builtin_interfaces/msg/Time` or `Duration`. */
-export interface Time {
-  readonly sec: number;
-  readonly nanosec: number;
-}
-
-/** `std_msgs/msg/Header`. */
-export interface Header {
-  readonly stamp?: Time;
-  readonly frame_id: string;
-}
-
-/** `geometry_msgs/msg/PoseStamped`. */
-export interface PoseStamped {
-  readonly header: Header;
-  readonly pose: {
-    readonly position: { readonly x: number; readonly y: number; readonly z: number };
-    readonly orientation: { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
-  };
-}
+import type { Header, PoseStamped } from "../ros/frames.ts";
+import type { Time } from "../ros/ros-time.ts";
 
 /** `nav_msgs/msg/Path`. */
 export interface Path {

@@ -1,48 +1,51 @@
-import type { Context } from "../index.ts";
-import { type Readiness, type RosEnv, rosOf } from "../ros/needs.ts";
+import { framesOf, type PoseStamped, TRANSFORM_MAX_AGE_MS } from "../ros/frames.ts";
+import type { Readiness } from "../ros/needs.ts";
 import type { Ros } from "../ros/ros.ts";
-import { firstMessage } from "../ros/ros-topics.ts";
-import type { Qos } from "../ros/transport.ts";
-import type { PoseStamped } from "./poses.ts";
+import { rosTimeOf } from "../ros/ros-time.ts";
+import { type Nav2Env, parametersOf } from "./env.ts";
+import { poseAt } from "./poses.ts";
 
-/** A topic that gives the robot's pose: a `PoseStamped`, a `PoseWithCovarianceStamped` or an `Odometry`. */
-export interface PoseTopic {
-  readonly topic: string;
-  readonly type: string;
-  readonly qos?: Qos;
-  /** Any age will do unless this is given, since a localizer may be silent while the robot stands still. */
-  readonly maxAgeMs?: number;
+/** Enough for a localizer that speaks once a second. */
+const FIRST_POSE_MS = 2000;
+
+/** `pose` in `frame`, or why that is not known. `tolerance` is the seconds that a transform may be late by. */
+export function poseIn(env: Nav2Env, frame: string, pose: PoseStamped, tolerance?: number): PoseStamped | string {
+  if (pose.header.frame_id === frame) return pose;
+  if (env?.ros === undefined)
+    return `it is in the frame "${pose.header.frame_id}", and env has no ros to find "${frame}" by`;
+  const { transform_tolerance, use_sim_time } = parametersOf(env);
+  // Once /clock is followed, a paused simulation's transforms do not grow old.
+  if (use_sim_time) rosTimeOf(env.ros, true);
+  return framesOf(env.ros).poseIn(frame, pose, TRANSFORM_MAX_AGE_MS + 1000 * (tolerance ?? transform_tolerance));
 }
 
-/** What Nav2's nodes need of a tree's `env`. */
-export interface Nav2Env extends RosEnv {
-  /** Where the robot's own pose comes from, in the frame of its paths; the topic `amcl_pose` unless given. */
-  readonly robotPose?: PoseTopic | (() => PoseStamped | undefined);
-}
-
-const AMCL: PoseTopic = {
-  topic: "amcl_pose",
-  type: "geometry_msgs/msg/PoseWithCovarianceStamped",
-  qos: { durability: "transient_local", depth: 1 },
-};
-
-export function watchRobotPose(ros: Ros, _inputs: unknown, { robotPose = AMCL }: Nav2Env): Readiness | undefined {
-  if (typeof robotPose === "function") return undefined;
-  return firstMessage(ros.topic(robotPose.topic, robotPose.type, robotPose.qos));
-}
-
-function latestPose(context: Pick<Context, "tree">, env: Nav2Env): PoseStamped | string {
-  const { robotPose = AMCL } = env ?? {};
+function ownPose(env: Nav2Env, baseFrame: string): PoseStamped | string {
+  const robotPose = env?.robotPose;
+  if (robotPose === undefined) return poseAt(0, 0, 0, baseFrame);
   if (typeof robotPose === "function") return robotPose() ?? "robotPose gave none";
-  const topic = rosOf(context, env).topic(robotPose.topic, robotPose.type, robotPose.qos);
+  const topic = env.ros.topic(robotPose.topic, robotPose.type, robotPose.qos);
   const { header, pose } = topic.latest ?? {};
   return topic.fault(robotPose.maxAgeMs ?? Infinity) ?? { header, pose: pose.pose ?? pose };
 }
 
-/** The robot's pose in `frame`, or why it is not known. */
-export function robotPoseIn(frame: string, context: Pick<Context, "tree">, env: Nav2Env): PoseStamped | string {
-  const pose = latestPose(context, env);
-  if (typeof pose === "string") return `the robot's pose is not known: ${pose}`;
-  if (pose.header.frame_id === frame) return pose;
-  return `the robot's pose is in the frame "${pose.header.frame_id}" and the path in "${frame}": give robotPose in that one`;
+/**
+ * The robot's pose in `frame`, or why it is not known. It comes from TF, unless `env` has a `robotPose`. What is left
+ * out is taken from the parameters. The first call subscribes.
+ */
+export function robotPoseIn(
+  env: Nav2Env,
+  frame?: string,
+  baseFrame?: string,
+  tolerance?: number,
+): PoseStamped | string {
+  const { global_frame, robot_base_frame } = parametersOf(env);
+  const own = ownPose(env, baseFrame || robot_base_frame);
+  const pose = typeof own === "string" ? own : poseIn(env, frame || global_frame, own, tolerance);
+  return typeof pose === "string" ? `the robot's pose is not known: ${pose}` : pose;
+}
+
+export function watchRobotPose(_ros: Ros, _inputs: unknown, env: Nav2Env): Readiness | undefined {
+  if (typeof env.robotPose === "function") return undefined;
+  const isKnown = () => typeof robotPoseIn(env) !== "string";
+  return isKnown() ? undefined : (waitedMs) => waitedMs >= FIRST_POSE_MS || isKnown();
 }

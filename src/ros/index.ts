@@ -1,3 +1,4 @@
+export { type Frames, framesOf, type Header, type PoseStamped, type Transform, transformPose } from "./frames.ts";
 export type { GoalFailure } from "./goal.ts";
 export type { RosEnv } from "./needs.ts";
 export type { FromInputs } from "./node-parts.ts";
@@ -5,6 +6,7 @@ export { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "./rc
 export { Ros, type RosOptions } from "./ros.ts";
 export { type RosActionSpec, rosAction } from "./ros-action.ts";
 export { type RosServiceSpec, rosService } from "./ros-service.ts";
+export { type RosTime, rosTimeOf, type Time } from "./ros-time.ts";
 export {
   type RosNextMessageSpec,
   type RosPublisherSpec,
