@@ -11,6 +11,7 @@ export interface TreeView {
   wake(): void;
   /** A node's inputs as they stand now. One that has no value is `undefined`. */
   inputsOf(node: TreeNode): Record<string, unknown>;
+  status(node: TreeNode): Status;
 }
 
 /** What every callback of a node is given. Its functions may be destructured. */

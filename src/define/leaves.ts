@@ -31,7 +31,7 @@ export interface NodeSpec<P extends Ports, State, Memory> {
 /** What `condition` takes. */
 export interface ConditionSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
   readonly tick: (context: Context<P, State, Memory>, env: Env) => Result | boolean;
-  /** Says why there can be no answer yet, if so. The condition is then RUNNING, and `tick` is not called. */
+  /** Says why there can be no answer yet, if so. The condition is then RUNNING, and `tick` is not called. `""` is not reported. */
   readonly waitsFor?: (context: Context<P, State, Memory>, env: Env) => string | undefined;
 }
 

@@ -37,13 +37,13 @@ export function endHold(tree: TreeState, node: NodeRecord): boolean {
   return true;
 }
 
-/** Holds a condition that has no answer, and tells of the start of that wait. */
+/** Holds a condition that has no answer, and tells of the start of that wait if it has a reason. */
 export function awaitData(tree: TreeState, node: NodeRecord, reason: string): Code {
   const { waits } = tree.services;
   const last = waits.get(node);
   const now = tree.now();
   const goesOn = last?.reason === reason && (last.tick >= tree.ticks - 1 || now - last.toldAt < QUIET_MS);
   waits.set(node, { reason, tick: tree.ticks, toldAt: goesOn ? last.toldAt : now });
-  if (!goesOn) tree.report({ kind: "no-data", node, message: `${node.path} waits, since ${reason}.` });
+  if (!goesOn && reason !== "") tree.report({ kind: "no-data", node, message: `${node.path} waits, since ${reason}.` });
   return holdOpenly(tree, node);
 }
