@@ -27,8 +27,8 @@ export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Mes
   readonly onFeedback?: (context: Context<P>, feedback: Feedback) => void;
   /** Gets the result of a goal that succeeded. Returning nothing is SUCCESS. */
   readonly onResult?: (context: Context<P>, result: Result) => Outcome;
-  /** Hears why the node is about to be FAILURE, to write that to outputs. */
-  readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => void;
+  /** Hears why the node is about to be FAILURE, to write that to outputs. SUCCESS overrules that, if a goal was sent. */
+  readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => unknown;
   /** Hears of a halt. The cancel is not its job. */
   readonly onHalted?: (context: Context<P>) => void;
   /** When one of these inputs changes, a new goal takes the place of the running one, with no halt. */
@@ -137,7 +137,10 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
     if (feedback !== undefined) onFeedback?.(context, feedback as Feedback);
     const { ending } = goal;
     if (ending?.kind === "succeeded") return resultOf(spec.onResult?.(context, ending.result as Result));
-    if (ending !== undefined) return fail(context, ending);
+    if (ending !== undefined) {
+      const isForgiven = spec.onFailure?.(context, ending as GoalFailure<Result>) === "SUCCESS";
+      return isForgiven ? "SUCCESS" : context.fail(ending.reason);
+    }
     // Goals that are sent together may reach the server in either order, so the old one must have arrived.
     if (replaceOn.length > 0 && goal.evidence.isAccepted && mustReplace(context))
       goal.successor = send(context, server);

@@ -38,7 +38,13 @@ function faultOf(ros: Ros, service: Presence): string | undefined {
 }
 
 /** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
-function call(ros: Ros, service: Endpoint, request: object, timeoutMs: number, done: (reply: Reply) => void): void {
+export function call(
+  ros: Ros,
+  service: Endpoint,
+  request: object,
+  timeoutMs: number,
+  done: (reply: Reply) => void,
+): void {
   const { transport, now } = ros.session;
   const deadline = now() + timeoutMs;
   const drop = transport.call(service, request, timeoutMs, finish);

@@ -126,9 +126,11 @@ class Rosbridge implements Transport {
   }
 
   probe(kind: "action" | "service", { name }: Endpoint, answer: (isPresent: boolean) => void): () => void {
-    if (kind === "service") return this.probeService(name, answer);
+    // rosapi does not list the services of an action.
+    const action = kind === "action" ? name : /^(.+)\/_action\/cancel_goal$/.exec(name)?.[1];
+    if (action === undefined) return this.probeService(name, answer);
     // To cancel a goal that does not exist does no harm, and only a live server answers.
-    return this.call(...cancelRequest(name, randomBytes()), this.timing.answerMs, (reply) => {
+    return this.call(...cancelRequest(action, randomBytes()), this.timing.answerMs, (reply) => {
       if ("response" in reply || ABSENT.test(reply.error)) answer("response" in reply);
     });
   }
