@@ -4,6 +4,11 @@ import { poseAt } from "tickwood/nav2";
 /** Where the robot was switched on, in the map. It is not the origin, so that to mix up the frames shows. */
 const ODOM = { x: 1, y: 1 };
 
+export function stampOf(clock) {
+  const ms = Math.round(clock.now());
+  return { sec: Math.floor(ms / 1000), nanosec: (ms % 1000) * 1e6 };
+}
+
 function link(header, child_frame_id, x, y, yaw) {
   const { position, orientation } = poseAt(x, y, yaw).pose;
   return { header, child_frame_id, transform: { translation: position, rotation: orientation } };
@@ -15,8 +20,7 @@ export function startLocalization(graph, { robot }, stepSeconds) {
   graph.publish("/tf_static", { transforms: [sensor] }, { latched: true });
   let before = { ...robot };
   return () => {
-    const ms = Math.round(graph.clock.now());
-    const stamp = { sec: Math.floor(ms / 1000), nanosec: (ms % 1000) * 1e6 };
+    const stamp = stampOf(graph.clock);
     const [map, odom] = ["map", "odom"].map((frame_id) => ({ stamp, frame_id }));
     const place = [robot.x - ODOM.x, robot.y - ODOM.y, robot.yaw];
     const ahead = (robot.x - before.x) * Math.cos(robot.yaw) + (robot.y - before.y) * Math.sin(robot.yaw);

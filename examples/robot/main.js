@@ -1,7 +1,7 @@
 // A patrol on a simulated robot, over a real WebSocket that speaks rosbridge's protocol. Ctrl-C ends it.
 import { spawn } from "node:child_process";
 import { createTree, systemClock } from "tickwood";
-import { nav2Nodes } from "tickwood/nav2";
+import { nav2NodesFor } from "tickwood/nav2";
 import { loadFile, serveViewer } from "tickwood/node";
 import { connectRosbridge } from "tickwood/ros";
 import { Bridge } from "./bridge.js";
@@ -18,7 +18,7 @@ const bridge = await new Bridge(graph).listen();
 const stopClosingDoors = world.closeDoorsNowAndThen();
 
 // The tree's side.
-const blueprint = loadFile(new URL("patrol.xml", import.meta.url), { nodes: nav2Nodes });
+const blueprint = loadFile(new URL("patrol.xml", import.meta.url), { nodes: nav2NodesFor("lyrical") });
 const ros = connectRosbridge(bridge.url);
 const tree = createTree(blueprint, { env: { ros } });
 await ros.prepare(tree);

@@ -39,14 +39,34 @@ const FITS = {
   list: ["list"],
 };
 
+const XYZ = { x: "double", y: "double", z: "double" };
+const TIME = { sec: "int32", nanosec: "int64" };
+/** The messages that others are made of. */
+const PARTS = {
+  Time: TIME,
+  Duration: TIME,
+  Header: { stamp: "Time", frame_id: "string" },
+  Point: XYZ,
+  Quaternion: { ...XYZ, w: "double" },
+  Pose: { position: "Point", orientation: "Quaternion" },
+  PoseStamped: { header: "Header", pose: "Pose" },
+  Path: { header: "Header", poses: "PoseStamped[]" },
+  Goals: { header: "Header", goals: "PoseStamped[]" },
+};
+
 /** What is wrong with `args` as a message with these `fields`, if anything. Fields that are left out do no harm. */
 export function complaintAbout(args, type, suffix, fields) {
   const name = `${type?.replace(/\/\w+\//, "/")}${suffix}`;
   for (const [field, value] of Object.entries(fields === undefined ? {} : args)) {
     const wanted = fields[field];
     if (wanted === undefined) return `Message type ${name} does not have a field ${field}`;
-    if (!(FITS[wanted] ?? ["dict"]).includes(pythonClass(value))) {
+    const [part, isList] = [wanted.replace("[]", ""), wanted.endsWith("[]")];
+    if (!(FITS[isList ? "list" : wanted] ?? ["dict"]).includes(pythonClass(value))) {
       return `${name} message requires a ${wanted} for field ${field}, but got a <class '${pythonClass(value)}'>`;
+    }
+    for (const each of part in PARTS ? [value].flat() : []) {
+      const complaint = complaintAbout(each, part, "", PARTS[part]);
+      if (complaint !== undefined) return complaint;
     }
     if (wanted === "int32" && (value | 0) !== value) {
       return `The '${field}' field must be an integer in [-2147483648, 2147483647]`;

@@ -32,7 +32,13 @@ export class World {
   /** The obstacles that the robot has seen. Like a costmap, it keeps them until it is cleared or sees them gone. */
   costmap = new Set();
   battery = 1;
+  /** Metres a second along a path. */
+  speed = 1;
   isDocked = false;
+  /** Whether the collision monitor is on. */
+  isMonitored = true;
+  /** How far to the left of its path the controller takes the robot to be. */
+  drift = 0;
   #floor = new Set();
 
   constructor(map = OFFICE) {
@@ -70,6 +76,12 @@ export class World {
       if (this.obstacles.has(cell)) this.costmap.add(cell);
       else this.costmap.delete(cell);
     }
+  }
+
+  /** Clears a part of the costmap. What is still in sight comes back at once. */
+  forget(isCleared) {
+    for (const cell of this.costmap) if (isCleared(pointOf(cell))) this.costmap.delete(cell);
+    this.sense();
   }
 
   /** Whether the robot, by what it knows, may go there. */

@@ -25,6 +25,8 @@ export interface Nav2Parameters {
   readonly default_server_timeout: number;
   /** Metres. */
   readonly goal_reached_tol: number;
+  readonly goal_updater_topic: string;
+  readonly goals_updater_topic: string;
   readonly [name: string]: unknown;
 }
 
@@ -44,6 +46,8 @@ const DEFAULTS: Nav2Parameters = {
   use_sim_time: false,
   default_server_timeout: 20,
   goal_reached_tol: 0.25,
+  goal_updater_topic: "goal_update",
+  goals_updater_topic: "goals_update",
 };
 
 const completed = new WeakMap<object, Nav2Parameters>();

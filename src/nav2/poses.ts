@@ -1,6 +1,8 @@
 import { type PortType, t } from "../index.ts";
 import type { Header, PoseStamped } from "../ros/frames.ts";
 import type { Time } from "../ros/ros-time.ts";
+import { messageType } from "./message-type.ts";
+import type { Release } from "./releases.ts";
 
 /** `nav_msgs/msg/Path`. */
 export interface Path {
@@ -11,7 +13,15 @@ export interface Path {
 /** Several poses: an array up to Nav2's Jazzy release, and `nav_msgs/msg/Goals` from Kilted on. */
 export type Goals = readonly PoseStamped[] | { readonly header: Header; readonly goals: readonly PoseStamped[] };
 
-const ZERO: Time = { sec: 0, nanosec: 0 };
+/** `nav2_msgs/msg/Route`. */
+export interface Route {
+  readonly header: Header;
+  readonly route_cost: number;
+  readonly nodes: readonly { readonly nodeid: number; readonly position: PoseStamped["pose"]["position"] }[];
+  readonly edges: readonly object[];
+}
+
+export const ZERO: Time = { sec: 0, nanosec: 0 };
 const BILLION = 1_000_000_000n;
 const POSE_FORM = "stamp;frame;x;y;z;qx;qy;qz;qw";
 const POSE_FIELDS = 9;
@@ -32,6 +42,18 @@ export function duration(seconds: number): Time {
 
 export function posesOf(goals: Goals): readonly PoseStamped[] {
   return "goals" in goals ? goals.goals : goals;
+}
+
+/** Other poses, in the form that `goals` has. */
+export function withPoses(goals: Goals, poses: readonly PoseStamped[]): Goals {
+  return "goals" in goals ? { header: goals.header, goals: poses } : poses;
+}
+
+/** In the form that the servers of a release take. For an unknown one, they stay as they are. */
+export function goalsFor(release: Release, goals: Goals): Goals {
+  if (!release.since("kilted")) return posesOf(goals);
+  if (!release.isKnown || "goals" in goals) return goals;
+  return { header: goals[0]?.header ?? EMPTY_PATH.header, goals };
 }
 
 function fieldsOf(text: string): string[] {
@@ -84,7 +106,7 @@ function isPose(value: unknown): boolean {
 }
 
 /** The port type of a pose. As text it is `stamp;frame;x;y;z;qx;qy;qz;qw`, or JSON after `json:`. */
-export const poseType: PortType<PoseStamped> = t.custom("geometry_msgs::msg::PoseStamped", {
+export const poseType: PortType<PoseStamped> = messageType("geometry_msgs::msg::PoseStamped", {
   is: isPose,
   format: formatPose,
   parse(text) {
@@ -94,7 +116,7 @@ export const poseType: PortType<PoseStamped> = t.custom("geometry_msgs::msg::Pos
 });
 
 /** The port type of several poses. As text they follow one another; `stamp;frame;` before them makes them `Goals`. */
-export const goalsType: PortType<Goals> = t.custom<Goals>("nav_msgs::msg::Goals", {
+export const goalsType: PortType<Goals> = messageType<Goals>("nav_msgs::msg::Goals", {
   is(value) {
     const poses = (value as { goals?: unknown } | null)?.goals ?? value;
     return Array.isArray(poses) && poses.every(isPose);
@@ -110,7 +132,7 @@ export const goalsType: PortType<Goals> = t.custom<Goals>("nav_msgs::msg::Goals"
 });
 
 /** The port type of a path. As text it is `stamp;frame;` and then its poses. */
-export const pathType: PortType<Path> = t.custom<Path>("nav_msgs::msg::Path", {
+export const pathType: PortType<Path> = messageType<Path>("nav_msgs::msg::Path", {
   // A path is read on every tick, so its poses are not checked one by one.
   is: (value) => Array.isArray((value as Path | null)?.poses) && typeof (value as Path).header === "object",
   format: ({ header, poses }) => [formatHeader(header), ...poses.map(formatPose)].join(";"),
@@ -121,3 +143,10 @@ export const pathType: PortType<Path> = t.custom<Path>("nav_msgs::msg::Path", {
     return { header: parseHeader(fields), poses: parsePoses(fields.slice(HEADER_FIELDS)) };
   },
 });
+
+/** The port type of a route. As text it is JSON. */
+export const routeType: PortType<Route> = messageType<Route>("nav2_msgs::msg::Route", {
+  is: (value) => Array.isArray((value as Route | null)?.nodes),
+});
+
+export const durationType: PortType<Time> = messageType<Time>("builtin_interfaces::msg::Duration");

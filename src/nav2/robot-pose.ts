@@ -1,12 +1,14 @@
+import type { Context } from "../index.ts";
 import { framesOf, type PoseStamped, TRANSFORM_MAX_AGE_MS } from "../ros/frames.ts";
-import type { Readiness } from "../ros/needs.ts";
+import { type Readiness, rosOf } from "../ros/needs.ts";
 import type { Ros } from "../ros/ros.ts";
 import { rosTimeOf } from "../ros/ros-time.ts";
 import { type Nav2Env, parametersOf } from "./env.ts";
+import { distance } from "./geometry.ts";
 import { poseAt } from "./poses.ts";
 
 /** Enough for a localizer that speaks once a second. */
-const FIRST_POSE_MS = 2000;
+export const FIRST_POSE_MS = 2000;
 
 /** `pose` in `frame`, or why that is not known. `tolerance` is the seconds that a transform may be late by. */
 export function poseIn(env: Nav2Env, frame: string, pose: PoseStamped, tolerance?: number): PoseStamped | string {
@@ -44,8 +46,42 @@ export function robotPoseIn(
   return typeof pose === "string" ? `the robot's pose is not known: ${pose}` : pose;
 }
 
-export function watchRobotPose(_ros: Ros, _inputs: unknown, env: Nav2Env): Readiness | undefined {
+/** The ports of a node that say how to find the robot. */
+export interface FrameInputs {
+  readonly global_frame?: string;
+  readonly robot_base_frame?: string;
+  /** TruncatePathLocal's name for `robot_base_frame`, before Lyrical. */
+  readonly robot_frame?: string;
+  readonly transform_tolerance?: number;
+}
+
+/** `robotPoseIn`, for a node: in `frame`, or else in that of its ports. */
+export function findRobot(
+  context: Pick<Context, "tree"> & { readonly inputs: object },
+  env: Nav2Env,
+  frame?: string,
+): PoseStamped | string {
+  const inputs: FrameInputs = context.inputs;
+  if (typeof env?.robotPose !== "function") rosOf(context, env);
+  const baseFrame = inputs.robot_base_frame || inputs.robot_frame;
+  return robotPoseIn(env, frame || inputs.global_frame, baseFrame, inputs.transform_tolerance);
+}
+
+/** How far the robot is from `goal`, in the node's `global_frame` or else the goal's; or why that is not known. */
+export function distanceFromRobot(
+  context: Parameters<typeof findRobot>[0],
+  env: Nav2Env,
+  goal: PoseStamped,
+): number | string {
+  const robot = findRobot(context, env, (context.inputs as FrameInputs).global_frame || goal.header.frame_id);
+  if (typeof robot === "string") return robot;
+  const there = goal.header.frame_id === "" ? goal : poseIn(env, robot.header.frame_id, goal);
+  return typeof there === "string" ? `the goal's place is not known: ${there}` : distance(robot, there);
+}
+
+export function watchRobotPose(_ros: Ros, inputs: object, env: Nav2Env): Readiness | undefined {
   if (typeof env.robotPose === "function") return undefined;
-  const isKnown = () => typeof robotPoseIn(env) !== "string";
+  const { global_frame, robot_base_frame, robot_frame }: FrameInputs = inputs;
+  const isKnown = () => typeof robotPoseIn(env, global_frame, robot_base_frame || robot_frame) !== "string";
   return isKnown() ? undefined : (waitedMs) => waitedMs >= FIRST_POSE_MS || isKnown();
 }

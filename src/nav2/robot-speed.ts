@@ -1,4 +1,7 @@
+import type { Readiness } from "../ros/needs.ts";
+import type { Ros } from "../ros/ros.ts";
 import { millisecondsOf } from "../ros/ros-time.ts";
+import { firstMessage } from "../ros/ros-topics.ts";
 import type { Topic } from "../ros/topic.ts";
 import type { Message } from "../ros/transport.ts";
 import { type Nav2Env, parametersOf } from "./env.ts";
@@ -21,8 +24,8 @@ const MOST_SAMPLES = 500;
 
 const histories = new WeakMap<Topic, Sample[]>();
 
-export function odometryOf(env: Nav2Env, topic = parametersOf(env).odom_topic): Topic {
-  return env.ros.topic(topic, "nav_msgs/msg/Odometry");
+export function odometryOf(env: Nav2Env): Topic {
+  return env.ros.topic(parametersOf(env).odom_topic, "nav_msgs/msg/Odometry");
 }
 
 function historyOf(topic: Topic): Sample[] {
@@ -52,4 +55,17 @@ export function robotSpeed(env: Nav2Env): Twist {
     return { x: along("x"), y: along("y"), z: along("z") };
   }
   return { linear: meanOf("linear"), angular: meanOf("angular") };
+}
+
+/** The change of the forward speed between the last two messages of odometry, in metres a second squared. */
+export function robotAcceleration(env: Nav2Env): number {
+  const [before, last] = historyOf(odometryOf(env)).slice(-2);
+  if (last === undefined || last.ms === before.ms) return 0;
+  return (1000 * (last.twist.linear.x - before.twist.linear.x)) / (last.ms - before.ms);
+}
+
+export function watchOdometry(_ros: Ros, _inputs: unknown, env: Nav2Env): Readiness {
+  const topic = odometryOf(env);
+  historyOf(topic);
+  return firstMessage(topic);
 }

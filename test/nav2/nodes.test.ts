@@ -55,7 +55,7 @@ describe("poses", () => {
   });
 });
 
-describe.each(["humble", "current"])("on Nav2's %s interfaces", (version) => {
+describe.each(["humble", "lyrical"])("on Nav2's %s interfaces", (version) => {
   const goals = `${version === "humble" ? "" : "0;map;"}${at(2, 1)};${at(3, 3)}`;
 
   test.each([

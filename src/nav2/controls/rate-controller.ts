@@ -1,4 +1,5 @@
 import { decorator, input, t } from "../../index.ts";
+import { isFirstTick, notBegun } from "./is-first.ts";
 
 /**
  * Runs its child. If it is then ticked again without a reset, as under a PipelineSequence, it is RUNNING
@@ -7,15 +8,13 @@ import { decorator, input, t } from "../../index.ts";
 export const RateController = decorator("RateController", {
   description: "Runs its child no more often than a rate.",
   ports: { hz: input(t.number, { default: 10, description: "Runs a second" }) },
-  state: () => ({ begun: false }),
+  state: notBegun,
   memory: () => ({ since: 0 }),
   waits: true,
   tick(context) {
-    const { children, state, memory } = context;
+    const { children, memory } = context;
     const periodMs = 1000 / context.inputs.hz;
-    const isFirst = !state.begun && !context.repeated;
-    state.begun = true;
-    if (isFirst) memory.since = context.now;
+    if (isFirstTick(context)) memory.since = context.now;
     else if (children.status() !== "RUNNING" && !context.reached(memory.since + periodMs)) return "RUNNING";
     const status = children.tick();
     if (status === "SUCCESS") {

@@ -1,11 +1,12 @@
-import { input, output, t } from "../index.ts";
-import { nav2Action, optionalText } from "./nav2-action.ts";
-import { poseType } from "./poses.ts";
+import { input, output, t } from "../../index.ts";
+import { optionalText } from "../ports.ts";
+import { poseType } from "../poses.ts";
+import { nav2Action } from "./nav2-action.ts";
 
 const UNKNOWN = 999;
 
 /** Docks at the dock with an ID or, with `use_dock_id="false"`, at a pose. */
-export const DockRobot = nav2Action("DockRobot", {
+export const DockRobot = nav2Action("DockRobot", () => ({
   description: "Docks the robot.",
   server: "dock_robot",
   unknownCode: UNKNOWN,
@@ -35,10 +36,10 @@ export const DockRobot = nav2Action("DockRobot", {
     outputs.success = false;
     outputs.num_retries = result?.num_retries;
   },
-});
+}));
 
 /** Backs away from the dock. That is a relative motion, so after a pause it fails and is not repeated. */
-export const UndockRobot = nav2Action("UndockRobot", {
+export const UndockRobot = nav2Action("UndockRobot", () => ({
   description: "Backs away from the dock.",
   server: "undock_robot",
   unknownCode: UNKNOWN,
@@ -55,4 +56,4 @@ export const UndockRobot = nav2Action("UndockRobot", {
   onFailure({ outputs }) {
     outputs.success = false;
   },
-});
+}));

@@ -1,8 +1,8 @@
-import { type Inputs, input, type LeafDefinition, output, type Port, syncAction, t } from "../index.ts";
-import { type RosEnv, rosOf, withNeed } from "../ros/needs.ts";
-import type { Ros } from "../ros/ros.ts";
-import { firstMessage, LATCHED_MESSAGE_MS } from "../ros/ros-topics.ts";
-import { optionalText } from "./nav2-action.ts";
+import { type Inputs, input, type LeafDefinition, output, type Port, syncAction, t } from "../../index.ts";
+import { type RosEnv, rosOf, withNeed } from "../../ros/needs.ts";
+import type { Ros } from "../../ros/ros.ts";
+import { firstMessage, LATCHED_MESSAGE_MS } from "../../ros/ros-topics.ts";
+import { optionalText } from "../ports.ts";
 
 type TopicName = Port<string, "input", "default">;
 
@@ -42,3 +42,5 @@ export const PathHandlerSelector = selector("PathHandlerSelector", "path_handler
 export const PlannerSelector = selector("PlannerSelector", "planner");
 /** Chooses the progress checker by a topic. */
 export const ProgressCheckerSelector = selector("ProgressCheckerSelector", "progress_checker");
+/** Chooses the smoother by a topic. */
+export const SmootherSelector = selector("SmootherSelector", "smoother");

@@ -13,7 +13,7 @@ const [NEAR_DOOR, FAR_DOOR] = [
 
 describe.skipIf(!hasShared).each([
   ["humble", "ros-navigation+navigation2@humble"],
-  ["current", "ros-navigation+navigation2"],
+  ["lyrical", "ros-navigation+navigation2"],
 ])("Nav2's default tree (%s), unchanged", (version, folder) => {
   async function setOut() {
     const robot = simulated(version);

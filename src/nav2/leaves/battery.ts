@@ -1,5 +1,5 @@
-import { input, t } from "../index.ts";
-import { rosTopicCondition } from "../ros/ros-topics.ts";
+import { input, t } from "../../index.ts";
+import { rosTopicCondition } from "../../ros/ros-topics.ts";
 
 const CHARGING = 1;
 

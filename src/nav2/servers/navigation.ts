@@ -1,25 +1,27 @@
-import { input, output, t } from "../index.ts";
-import type { Message } from "../ros/transport.ts";
-import { changedFields, nav2Action, optionalText } from "./nav2-action.ts";
-import { goalsType, posesOf, poseType } from "./poses.ts";
+import { input, output, t } from "../../index.ts";
+import type { Message } from "../../ros/transport.ts";
+import { changedFields, optionalText } from "../ports.ts";
+import { goalsFor, goalsType, posesOf, poseType } from "../poses.ts";
+import type { Release } from "../releases.ts";
+import { nav2Action } from "./nav2-action.ts";
 
 /** Drives to a pose. */
-export const NavigateToPose = nav2Action("NavigateToPose", {
+export const NavigateToPose = nav2Action("NavigateToPose", () => ({
   description: "Drives to a pose.",
   server: "navigate_to_pose",
   unknownCode: 9000,
   ports: { goal: input(poseType), behavior_tree: optionalText },
   goal: ({ inputs }) => ({ pose: inputs.goal, behavior_tree: inputs.behavior_tree ?? "" }),
-});
+}));
 
-/** Drives through poses without stopping. They are sent in the form that they have, which must suit the robot's Nav2. */
-export const NavigateThroughPoses = nav2Action("NavigateThroughPoses", {
+/** Drives through poses without stopping. */
+export const NavigateThroughPoses = nav2Action("NavigateThroughPoses", (release: Release) => ({
   description: "Drives through poses without stopping.",
   server: "navigate_through_poses",
   unknownCode: 9100,
   ports: { goals: input(goalsType), behavior_tree: optionalText },
-  goal: ({ inputs }) => ({ poses: inputs.goals, behavior_tree: inputs.behavior_tree ?? "" }),
-});
+  goal: ({ inputs }) => ({ poses: goalsFor(release, inputs.goals), behavior_tree: inputs.behavior_tree ?? "" }),
+}));
 
 const loopPorts = {
   number_of_loops: input(t.unsigned, { default: 0 }),
@@ -32,10 +34,11 @@ function missedIn(result: Message | undefined): number[] | undefined {
 }
 
 /** Stops at each pose in turn. The server may succeed although it has missed some, which it lists by index. */
-export const FollowWaypoints = nav2Action("FollowWaypoints", {
+export const FollowWaypoints = nav2Action("FollowWaypoints", () => ({
   description: "Stops at each pose in turn.",
   server: "follow_waypoints",
   unknownCode: 600,
+  errorsSince: ["humble", "humble"],
   ports: {
     goals: input(goalsType),
     ...loopPorts,
@@ -52,4 +55,4 @@ export const FollowWaypoints = nav2Action("FollowWaypoints", {
   onFailure({ outputs }, { result }) {
     outputs.missed_waypoints = missedIn(result);
   },
-});
+}));
