@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { WebSocketServer } from "ws";
 import { complaintAbout, dumps, loads } from "./python-json.js";
+import { Offers } from "./serving.js";
 
 /** How long the bridge waits for a server that it does not see. */
 const SERVER_WAIT_MS = 1000;
@@ -64,6 +65,7 @@ class Connection {
 
   constructor(bridge, write) {
     Object.assign(this, { bridge, graph: bridge.graph, write });
+    this.offers = new Offers(this.graph, (frame) => this.#send(frame));
   }
 
   /** Frames are read one at a time, so one that has no thread of its own holds up the rest. */
@@ -84,6 +86,7 @@ class Connection {
   #obey(frame) {
     const { settings, goals, isNewer } = this.bridge;
     const { op, id, topic } = frame;
+    this.offers.obey(frame);
     if (op === "send_action_goal" && frame.action_type !== undefined) {
       const done = this.#sendGoal(frame);
       return settings.send_action_goals_in_new_thread ? undefined : done;

@@ -1,6 +1,7 @@
 import { reasonOf } from "./reason.ts";
 import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
+import { RclnodejsServing } from "./serving/over-rclnodejs.ts";
 import { type Timing, timingOf } from "./timing.ts";
 import type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "./transport.ts";
 
@@ -59,6 +60,7 @@ function plain(value: unknown): Generated {
 class Rclnodejs implements Transport {
   readonly isOpening = false;
   fault: string | undefined;
+  readonly serving: RclnodejsServing;
   private readonly rclnodejs: RclnodejsModule;
   private readonly node: RclnodejsNode;
   private readonly timing: Timing;
@@ -69,6 +71,7 @@ class Rclnodejs implements Transport {
     this.rclnodejs = rclnodejs;
     this.node = node;
     this.timing = timing;
+    this.serving = new RclnodejsServing(rclnodejs, node, timing.clock, plain);
   }
 
   open(): void {}

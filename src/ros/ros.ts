@@ -23,6 +23,8 @@ type Publish = ReturnType<Transport["advertise"]>;
 export class Ros {
   /** @internal */
   readonly session: Session;
+  /** @internal What is served on this connection. Each is closed first, and awaited before the transport closes. */
+  readonly servers = new Set<{ close(): Promise<void> }>();
   private readonly namespace: string;
   private readonly pulse: Pulse;
   private readonly actions = new Map<string, ActionServer>();
@@ -115,7 +117,13 @@ export class Ros {
     return () => this.listeners.delete(listener);
   }
 
-  private fullName(name: string): string {
+  /** @internal The goals that were sent, and may still be active. */
+  goals() {
+    return [...this.actions.values()].flatMap((server) => [...server.goals]);
+  }
+
+  /** @internal */
+  fullName(name: string): string {
     const full = typeof name === "string" && !name.startsWith("/") ? `${this.namespace}/${name}` : name;
     if (FULL_NAME.test(full)) return full;
     throw new TypeError(`${JSON.stringify(name)} is no ROS name. Use letters, digits, _ and /, as in /robot1/odom.`);
@@ -165,10 +173,12 @@ export class Ros {
   }
 
   private async shutDown(): Promise<void> {
-    const goals = [...this.actions.values()].flatMap((server) => [...server.goals]);
+    const served = Promise.all([...this.servers].map((server) => server.close()));
+    const goals = this.goals();
     for (const goal of goals) goal.withdraw(CLOSED);
     await this.until(() => !goals.some((goal) => goal.isStopping));
     for (const goal of goals) goal.abandon(CLOSED);
+    await served;
     this.pulse.stop();
     await this.session.transport.close();
     this.changed();

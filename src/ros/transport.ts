@@ -1,3 +1,5 @@
+import type { Serving } from "./serving/serving.ts";
+
 /** A ROS message as plain data. Annotate a callback's parameter to give it an exact type. */
 // biome-ignore lint/suspicious/noExplicitAny: the fields are defined on the robot, where the compiler cannot see them.
 export type Message = Record<string, any>;
@@ -48,6 +50,8 @@ export interface Transport {
   readonly fault: string | undefined;
   /** Why no goal may be sent, although all else may. */
   readonly goalFault?: string | undefined;
+  /** Absent if this transport cannot serve. */
+  readonly serving?: Serving;
   /** Starts to connect. `changed` is called whenever one of the three properties has changed. */
   open(changed: () => void): void;
   /** Asks whether a server is there. A server that has just died may give no answer. */

@@ -1,5 +1,6 @@
 import { SUCCEEDED } from "../../examples/robot/graph.js";
 import { complaintAbout } from "../../examples/robot/python-json.js";
+import { fakeServing } from "./fake-rclnodejs-serving.ts";
 
 const DISCOVERY_MS = 300;
 
@@ -91,5 +92,6 @@ export function fakeRclnodejs(graph, namespace) {
       this.isLatched = reliability === 1 && durability === 1;
     }
   }
-  return { rclnodejs: { ActionClient, QoS }, node, entities };
+  const serving = fakeServing(graph, entities);
+  return { rclnodejs: { ActionClient, QoS, ...serving.rclnodejs }, node: { ...node, ...serving.node }, entities };
 }

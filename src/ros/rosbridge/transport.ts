@@ -1,3 +1,4 @@
+import { RosbridgeServing } from "../../ros/serving/over-rosbridge.ts";
 import { cancelRequest } from "../action-server.ts";
 import { Ros, type RosOptions } from "../ros.ts";
 import { type Timing, timingOf } from "../timing.ts";
@@ -39,6 +40,7 @@ const profile = (qos: Qos | undefined) => qos && { history: "keep_last", depth: 
 class Rosbridge implements Transport {
   isOpening = true;
   fault: string | undefined;
+  readonly serving = new RosbridgeServing((frame) => this.send(frame));
   private readonly url: string;
   /** The URL without a password or a token, for messages. */
   private readonly address: string;
@@ -104,10 +106,12 @@ class Rosbridge implements Transport {
         this.cancelSettingsDeadline = clock.schedule(() => adopt({ error: "no answer" }), answerMs + 2 * probeMs);
         for (const { frame } of this.subscriptions.values()) this.send(frame);
         for (const frame of this.advertisements) this.send(frame);
+        this.serving.opened();
       },
       received: (frame) => {
         isUnanswered = false;
         this.receive(frame);
+        this.serving.receive(frame);
       },
       // A bridge whose calls block says nothing until the open one returns, and that has a deadline of its own.
       isBusy: () =>
