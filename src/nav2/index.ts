@@ -5,6 +5,7 @@ export { GoalUpdater } from "./controls/goal-updater.ts";
 export { nav2Controls } from "./controls/list.ts";
 export { NonblockingSequence } from "./controls/nonblocking-sequence.ts";
 export { PathLongerOnApproach } from "./controls/path-longer-on-approach.ts";
+export { PauseResumeController } from "./controls/pause-resume-controller.ts";
 export { PersistentSequence } from "./controls/persistent-sequence.ts";
 export { PipelineSequence } from "./controls/pipeline-sequence.ts";
 export { RateController } from "./controls/rate-controller.ts";

@@ -4,6 +4,7 @@ import { GoalUpdatedController } from "./controls/goal-updated-controller.ts";
 import { GoalUpdater } from "./controls/goal-updater.ts";
 import { NonblockingSequence } from "./controls/nonblocking-sequence.ts";
 import { PathLongerOnApproach } from "./controls/path-longer-on-approach.ts";
+import { PauseResumeController } from "./controls/pause-resume-controller.ts";
 import { PersistentSequence } from "./controls/persistent-sequence.ts";
 import { PipelineSequence } from "./controls/pipeline-sequence.ts";
 import { RateController } from "./controls/rate-controller.ts";
@@ -169,6 +170,7 @@ const GROUPS: readonly (readonly [readonly Nav2Release[], Nodes])[] = [
       IsWithinPathTrackingBounds,
       NonblockingSequence,
       PathHandlerSelector,
+      PauseResumeController,
       PersistentSequence,
       ToggleCollisionMonitor,
       ValidatePath,

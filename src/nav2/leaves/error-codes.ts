@@ -5,7 +5,8 @@ const error_code = input(t.unsigned, { default: 0 });
 function errorCodeIn(id: string, server: string, codes: readonly number[]) {
   return condition(id, {
     description: `Succeeds if a recovery could mend the ${server}'s error.`,
-    ports: { error_code },
+    // Nav2 declares the second port, and ignores it.
+    ports: { error_code, error_codes_to_check: input(t.any, { optional: true }) },
     tick: ({ inputs }) => codes.includes(inputs.error_code),
   });
 }
