@@ -66,7 +66,8 @@ export function tasksOf(graph, world, since) {
     for (const point of way.slice(Math.min(gaps.indexOf(Math.min(...gaps)) + 1, way.length - 1))) {
       while (distance(point, robot) > 1e-6) {
         robot.yaw = Math.atan2(point.y - robot.y, point.x - robot.x);
-        if (!world.looksFree(point) || !world.advance(Math.min(world.speed * STEP_S, distance(point, robot)))) return false;
+        if (!world.looksFree(point) || !world.advance(Math.min(world.speed * STEP_S, distance(point, robot))))
+          return false;
         yield feedback?.(way);
       }
     }

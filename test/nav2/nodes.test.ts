@@ -1,33 +1,18 @@
-import { build, createTree, loadXml, toXml } from "tickwood";
+import { build, createTree, toXml } from "tickwood";
 import {
   GlobalUpdatedGoal,
   goalsType,
   IsGoalNearby,
   NavigateToPose,
   nav2Nodes,
+  nav2Releases,
   pathType,
   poseAt,
   poseType,
   TruncatePathLocal,
 } from "tickwood/nav2";
 import { describe, expect, test } from "vitest";
-import { simulated } from "./support.ts";
-
-const load = (body) =>
-  loadXml(`<root BTCPP_format="4"><BehaviorTree ID="T">${body}</BehaviorTree></root>`, { nodes: nav2Nodes });
-const at = (x, y) => `0;map;${x};${y};0;0;0;0;1`;
-
-async function ran(body, { version, before, ...options } = {}) {
-  const robot = simulated(version);
-  before?.(robot);
-  const tree = await robot.prepared(load(body), options);
-  return {
-    ...robot,
-    tree,
-    status: await robot.run(tree, 60_000),
-    entries: Object.fromEntries(tree.blackboard.entries()),
-  };
-}
+import { at, load, ran, simulated } from "./support.ts";
 
 describe("poses", () => {
   test("parse from text as in Nav2", () => {
@@ -39,6 +24,32 @@ describe("poses", () => {
     expect(goalsType.parse(`${at(1, 2)};${at(3, 4)}`)).toEqual([poseAt(1, 2), poseAt(3, 4)]);
     expect(goalsType.parse(`0;map;${at(1, 2)}`).goals).toEqual([poseAt(1, 2)]);
     expect(pathType.parse(`0;map;${at(1, 2)}`).poses).toEqual([poseAt(1, 2)]);
+  });
+
+  const typed = (value) =>
+    Array.isArray(value)
+      ? value.map(typed)
+      : typeof value === "object"
+        ? {
+            __type: "a::msg::B",
+            ...Object.fromEntries(Object.entries(value).map(([name, field]) => [name, typed(field)])),
+          }
+        : value;
+  const { header } = poseAt(0, 0);
+
+  test.each([
+    ["NavigateToPose goal", poseAt(2, 1)],
+    ["NavigateThroughPoses goals", [poseAt(2, 1)]],
+    ["NavigateThroughPoses goals", { header, goals: [poseAt(2, 1)] }],
+    ["FollowPath path", { header, poses: [poseAt(1, 1), poseAt(2, 1)] }],
+  ])("with the __type of Nav2's JSON are sent without it: %s", async (port, value) => {
+    const json = `json:${JSON.stringify(typed(value))}`;
+    const runs = [
+      await ran(`<${port}='${json}'/>`),
+      await ran(`<${port}="{it}"/>`, { blackboard: { it: typed(value) } }),
+      await ran(`<${port}="{it}"/>`, { blackboard: { it: json } }),
+    ];
+    for (const { status, world } of runs) expect([status, world.robot.x]).toEqual(["SUCCESS", expect.closeTo(2)]);
   });
 
   test.each([
@@ -55,8 +66,8 @@ describe("poses", () => {
   });
 });
 
-describe.each(["humble", "lyrical"])("on Nav2's %s interfaces", (version) => {
-  const goals = `${version === "humble" ? "" : "0;map;"}${at(2, 1)};${at(3, 3)}`;
+describe.each(nav2Releases)("on Nav2's %s interfaces", (release) => {
+  const goals = `${at(2, 1)};${at(3, 3)}`;
 
   test.each([
     [`<NavigateToPose goal="${at(3, 3)}"/>`, { x: 3, y: 3 }],
@@ -66,9 +77,18 @@ describe.each(["humble", "lyrical"])("on Nav2's %s interfaces", (version) => {
     ['<BackUp backup_dist="0.3" backup_speed="0.1"/>', { x: 0.7 }],
     ['<DriveOnHeading dist_to_travel="1" speed="0.5"/>', { x: 2 }],
     ['<Wait wait_duration="2"/>', { x: 1 }],
-    ['<Sequence><DriveOnHeading/><DockRobot dock_id="home"/><UndockRobot/></Sequence>', { x: 1.5 }],
+    [`<NavigateThroughPoses goals="0;map;${goals}"/>`, { x: 3, y: 3 }],
+    [
+      `<Sequence><ComputePathThroughPoses goals="${goals}" path="{p}"/><FollowPath path="{p}"/></Sequence>`,
+      { x: 3, y: 3 },
+    ],
+    [
+      `<Sequence><ComputeRoute start_id="0" goal_id="1" path="{p}"/><GetPoseFromPath path="{p}" index="-1" pose="{end}"/>
+        <ComputePathToPose goal="{end}" path="{p}"/><SmoothPath unsmoothed_path="{p}" smoothed_path="{s}"/><FollowPath path="{s}"/></Sequence>`,
+      { x: 6.5, y: 1 },
+    ],
   ])("%s moves the robot", async (body, place) => {
-    const { status, world } = await ran(body, { version });
+    const { status, world } = await ran(body, { release });
     expect(status).toBe("SUCCESS");
     for (const [axis, value] of Object.entries(place)) expect(world.robot[axis]).toBeCloseTo(value);
   });
@@ -76,21 +96,21 @@ describe.each(["humble", "lyrical"])("on Nav2's %s interfaces", (version) => {
   test("an abort writes the server's error code or, where it gives none, the action's UNKNOWN", async () => {
     const { entries } = await ran(
       '<BackUp backup_dist="2" backup_speed="1" error_code_id="{code}" error_msg="{why}"/>',
-      { version },
+      { release, nodes: nav2Nodes },
     );
     const expected =
-      version === "humble" ? { code: 710, why: "/backup aborted the goal" } : { code: 714, why: "collision ahead" };
+      release === "humble" ? { code: 710, why: "/backup aborted the goal" } : { code: 714, why: "collision ahead" };
     expect(entries).toEqual({ ...expected, number_recoveries: 1 });
   });
 
   test("missed waypoints are listed by index", async () => {
     const body = `<FollowWaypoints goals="${at(2, 1)};${at(0, 0)}" missed_waypoints="{missed}"/>`;
-    expect((await ran(body, { version })).entries.missed).toEqual([1]);
+    expect((await ran(body, { release })).entries.missed).toEqual([1]);
   });
 });
 
 test("a field that Humble lacks is sent only when it is asked for", async () => {
-  const { tree } = await ran('<Spin disable_collision_checks="true"/>', { version: "humble" });
+  const { tree } = await ran('<Spin disable_collision_checks="true"/>', { release: "humble", nodes: nav2Nodes });
   expect(tree.lastFailure.reason).toMatch(/does not have a field disable_collision_checks/);
 });
 
@@ -101,6 +121,13 @@ test("server_name chooses the server, and an absent one is FAILURE on the first 
     "the action server /robot2/spin is absent",
     { code: 2 },
   ]);
+});
+
+test("the robot docks and undocks", async () => {
+  const { status, world } = await ran(
+    '<Sequence><DriveOnHeading/><DockRobot dock_id="home"/><UndockRobot/></Sequence>',
+  );
+  expect([status, world.robot.x]).toEqual(["SUCCESS", expect.closeTo(1.5)]);
 });
 
 test("DockRobot sends nothing without the dock that it is to use", async () => {
@@ -191,10 +218,10 @@ describe("the robot's own pose", () => {
     expect(statuses).toEqual(["FAILURE", "SUCCESS"]);
   });
 
-  test("in another frame than the path's is FAILURE, with the reason", () => {
+  test("in another frame than the path's, with no TF to go by, is FAILURE", () => {
     const tree = withRobotAt(IsGoalNearby({ path }), poseAt(6, 1, 0, "odom"));
     expect(tree.tick()).toBe("FAILURE");
-    expect(tree.lastFailure.reason).toMatch(/frame "odom" and the path in "map"/);
+    expect(tree.lastFailure.reason).toMatch(/frame "odom", and env has no ros to find "map" by/);
   });
 
   test.each([

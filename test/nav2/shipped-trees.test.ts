@@ -1,23 +1,47 @@
-import { nav2Nodes, poseAt } from "tickwood/nav2";
+import { readdirSync } from "node:fs";
+import { nav2NodesFor, poseAt } from "tickwood/nav2";
 import { loadFile } from "tickwood/node";
 import { describe, expect, test } from "vitest";
 import { hasShared, shared } from "../support/shared.ts";
 import { simulated } from "./support.ts";
 
-const FILE = "nav2_bt_navigator/behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml";
+const TREES = "nav2_bt_navigator/behavior_trees";
+const FILE = "navigate_to_pose_w_replanning_and_recovery.xml";
 const GOAL = { x: 9, y: 1 };
 const [NEAR_DOOR, FAR_DOOR] = [
   [5, 1],
   [5, 3.5],
 ];
 
-describe.skipIf(!hasShared).each([
+const PROJECTS = [
   ["humble", "ros-navigation+navigation2@humble"],
   ["lyrical", "ros-navigation+navigation2"],
-])("Nav2's default tree (%s), unchanged", (version, folder) => {
+];
+
+describe.skipIf(!hasShared).each(PROJECTS)("each of Nav2's trees (%s) reaches its goal", (release, folder) => {
+  const trees = shared(`corpus/${folder}/${TREES}`);
+
+  test.each(hasShared ? readdirSync(trees) : [""])("%s", async (file) => {
+    const { world, prepared, until, finish, reports } = simulated(release);
+    // A faster robot would pass a waypoint between two plans.
+    world.speed = file.includes("through_poses") ? 0.25 : 1;
+    const goals = [poseAt(3, 3.5), poseAt(7, 3.5), poseAt(GOAL.x, GOAL.y)];
+    const blueprint = loadFile(`${trees}/${file}`, { nodes: nav2NodesFor(release) });
+    const tree = await prepared(blueprint, { blackboard: { goal: goals[2], goals } });
+    const ending = tree.run({ periodMs: 50 });
+    const isEndless = file === "follow_point.xml";
+    if (isEndless) await until(() => world.robot.x > GOAL.x - 1.01).then(() => tree.halt());
+    expect(await finish(ending, 300_000)).toBe(isEndless ? "IDLE" : "SUCCESS");
+    const x = isEndless ? GOAL.x - 1 : file === "odometry_calibration.xml" ? world.dock.x : GOAL.x;
+    expect(world.robot).toMatchObject({ x: expect.closeTo(x, 0), y: expect.closeTo(GOAL.y) });
+    expect([tree.blackboard.get("number_recoveries"), reports]).toEqual([undefined, []]);
+  });
+});
+
+describe.skipIf(!hasShared).each(PROJECTS)("Nav2's default tree (%s), unchanged", (release, folder) => {
   async function setOut() {
-    const robot = simulated(version);
-    const blueprint = loadFile(shared(`corpus/${folder}/${FILE}`), { nodes: nav2Nodes });
+    const robot = simulated(release);
+    const blueprint = loadFile(shared(`corpus/${folder}/${TREES}/${FILE}`), { nodes: nav2NodesFor(release) });
     const tree = await robot.prepared(blueprint, { blackboard: { goal: poseAt(GOAL.x, GOAL.y) } });
     const halts = [];
     tree.observe(({ node, halt }) => halt && halts.push(node.id));
