@@ -4,6 +4,7 @@ import { codecFor, type Generated, leanAction, leanService, type Serializer } fr
 import { reasonOf } from "./reason.ts";
 import { CLOSED, Ros, type RosOptions } from "./ros.ts";
 import { narrow } from "./rosbridge/codec.ts";
+import { RclnodejsServing } from "./serving/over-rclnodejs.ts";
 import { type Timing, timingOf } from "./timing.ts";
 import {
   type Endpoint,
@@ -71,6 +72,7 @@ function plain(value: unknown): Generated {
 class Rclnodejs implements Transport {
   readonly isOpening = false;
   fault: string | undefined;
+  readonly serving: RclnodejsServing;
   private readonly rclnodejs: RclnodejsModule;
   /** Early releases cannot serialize. */
   private readonly serializer: Serializer | undefined;
@@ -84,6 +86,7 @@ class Rclnodejs implements Transport {
     this.serializer = rclnodejs.serializeMessage && (rclnodejs as Serializer);
     this.node = node;
     this.timing = timing;
+    this.serving = new RclnodejsServing(rclnodejs, node, timing.clock, plain);
   }
 
   open(): void {}

@@ -26,8 +26,8 @@ export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Mes
   readonly onFeedback?: (context: Context<P>, feedback: Feedback) => void;
   /** Gets the result of a goal that succeeded. Returning nothing is SUCCESS. */
   readonly onResult?: (context: Context<P>, result: Result) => Outcome;
-  /** Hears why the node is about to be FAILURE, to write that to outputs. */
-  readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => void;
+  /** Hears why the node is about to be FAILURE, to write that to outputs. SUCCESS overrules that, if a goal was sent. */
+  readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => unknown;
   /** Hears of a halt. The cancel is not its job. */
   readonly onHalted?: (context: Context<P>) => void;
   /** When one of these inputs changes, a new goal takes the place of the running one, with no halt. */
@@ -135,7 +135,9 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
     const { listedAs, ...failure } = ending;
     if (listedAs === "succeeded" && onResultLost === "succeed") return resultOf(spec.onResult?.(context, {} as Result));
     if (listedAs?.endsWith("succeeded") !== true || onResultLost !== "resend" || state.resends === MOST_RESENDS) {
-      return fail(context, failure);
+      return spec.onFailure?.(context, failure as GoalFailure<Result>) === "SUCCESS"
+        ? "SUCCESS"
+        : context.fail(failure.reason);
     }
     state.resends++;
     send(context, state.server as ActionServer);

@@ -38,7 +38,7 @@ function faultOf(ros: Ros, service: Presence): string | undefined {
 }
 
 /** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
-function call(
+export function call(
   ros: Ros,
   { server, node }: Presence,
   request: object,

@@ -1,3 +1,4 @@
+import { RosbridgeServing } from "../../ros/serving/over-rosbridge.ts";
 import { cancelRequest } from "../action-server.ts";
 import { Ros, type RosOptions } from "../ros.ts";
 import { readStatusList, STATUS_TYPE } from "../status-cdr.ts";
@@ -50,6 +51,7 @@ const profile = (qos: Qos | undefined, role: "publisher" | "subscription") =>
 class Rosbridge implements Transport {
   isOpening = true;
   fault: string | undefined;
+  readonly serving = new RosbridgeServing((frame) => this.send(frame));
   private readonly url: string;
   /** The URL without a password or a token, for messages. */
   private readonly address: string;
@@ -115,10 +117,12 @@ class Rosbridge implements Transport {
         this.cancelSettingsDeadline = clock.schedule(() => adopt({ error: "no answer" }), answerMs + 2 * probeMs);
         for (const { frame } of this.subscriptions.values()) this.send(frame);
         for (const frame of this.advertisements) this.send(frame);
+        this.serving.opened();
       },
       received: (frame) => {
         isUnanswered = false;
         this.receive(frame);
+        this.serving.receive(frame);
       },
       // A bridge whose calls block says nothing until the open one returns, and that has a deadline of its own.
       isBusy: () =>
@@ -137,9 +141,11 @@ class Rosbridge implements Transport {
   }
 
   probe(kind: "action" | "service", { name }: Endpoint, answer: (isPresent: boolean) => void): () => void {
-    if (kind === "service") return this.probeService(name, answer);
+    // rosapi does not list the services of an action.
+    const action = kind === "action" ? name : /^(.+)\/_action\/cancel_goal$/.exec(name)?.[1];
+    if (action === undefined) return this.probeService(name, answer);
     // To cancel a goal that does not exist does no harm, and only a live server answers.
-    return this.call(...cancelRequest(name, randomBytes()), this.timing.answerMs, (reply) => {
+    return this.call(...cancelRequest(action, randomBytes()), this.timing.answerMs, (reply) => {
       if ("response" in reply || ABSENT.test(reply.error)) answer("response" in reply);
     });
   }
