@@ -186,10 +186,13 @@ class Connection {
     const bytes = Buffer.alloc(8 + status_list.length * 28);
     bytes[1] = 1;
     bytes.writeUInt32LE(status_list.length, 4);
-    status_list.forEach(({ goal_info, status }, index) => {
-      bytes.set(goal_info.goal_id.uuid, 8 + index * 28);
-      bytes[8 + index * 28 + 24] = status;
-    });
+    let at = 8;
+    for (const { goal_info, status } of status_list) {
+      bytes.set(goal_info.goal_id.uuid, at);
+      // The stamp after it starts at a multiple of four, and is left at zero.
+      at = Math.ceil((at + 16) / 4) * 4 + 8;
+      bytes[at++] = status;
+    }
     const frame = encode({ op: "publish", topic, msg: { secs: 0, nsecs: 0, bytes } });
     if (this.#isOpen) this.write(Uint8Array.from(frame).buffer);
   }

@@ -1,32 +1,43 @@
 import type { Session } from "./session.ts";
 
-export const FIRST_GAP_MS = 40;
+/** How long a cancel has to show on the status topic, before another way is tried. */
+const GRACE_MS = 60;
+/** Two signs of an acceptance that are this close get one cancel. */
+const SAME_MOMENT_MS = 20;
+const SLOW_GAP_MS = 250;
 const LONGEST_GAP_MS = 1000;
 
-/** What a cancellation does, and what it knows of its goal. */
+/** The ways to cancel one goal, and what is known of it. */
 export interface Cancellable {
-  /** `isOverdue` is set once the quick first repeats are over. */
-  send(isRepeat: boolean, isOverdue: boolean): void;
+  byHandle(): void;
+  /** Returns what lets go of the answer. */
+  byUuid(): () => void;
+  /** Whether its UUID is known for sure. */
+  isIdentified(): boolean;
   /** Whether the goal is seen to be stopping already. */
   isObeyed(): boolean;
 }
 
 /**
- * Repeats a cancel until the goal is seen to stop, since a bridge drops one for which it has no handle. It does so no
- * more than it must: each cancel that crosses the goal's result ties up a thread of the bridge for good.
+ * Cancels a goal until it is seen to stop. A bridge drops a cancel while it has no handle for the goal, and may never
+ * get one, so a cancel also goes by UUID. Neither is repeated more than it must be: one by handle that crosses the
+ * goal's result ties up a thread of the bridge for good, and one by UUID is slow.
  */
 export class Cancellation {
   private readonly session: Session;
   private readonly goal: Cancellable;
   private readonly startedAt: number;
-  private gapMs = FIRST_GAP_MS;
-  private sentAt = 0;
+  private gapMs = SLOW_GAP_MS;
+  private sentAt: number;
+  private uuidDueAt: number;
+  private dropUuid: (() => void) | undefined;
 
   constructor(session: Session, goal: Cancellable) {
     this.session = session;
     this.goal = goal;
-    this.startedAt = session.now();
-    this.restart();
+    this.startedAt = this.sentAt = session.now();
+    this.uuidDueAt = this.startedAt + GRACE_MS;
+    goal.byHandle();
   }
 
   get ageMs(): number {
@@ -38,22 +49,32 @@ export class Cancellation {
     return this.gapMs === LONGEST_GAP_MS;
   }
 
-  /** Cancels now, since there is new reason to think that it will be heard. */
+  /** The goal has just been accepted, so the handle is there now or in a moment. */
   urge(): void {
-    if (!this.goal.isObeyed()) this.restart();
+    const now = this.session.now();
+    if (this.goal.isObeyed()) return;
+    this.gapMs = GRACE_MS;
+    if (now - this.sentAt < SAME_MOMENT_MS) return;
+    this.sentAt = now;
+    this.goal.byHandle();
   }
 
   beat(): void {
-    if (this.session.now() - this.sentAt < this.gapMs) return;
-    const { hasSlowed } = this;
-    this.gapMs = Math.min(2 * this.gapMs, LONGEST_GAP_MS);
-    this.sentAt = this.session.now();
-    if (hasSlowed || !this.goal.isObeyed()) this.goal.send(true, hasSlowed);
+    const { goal } = this;
+    const now = this.session.now();
+    if (goal.isObeyed() && now - this.sentAt < LONGEST_GAP_MS) return;
+    if (now >= this.uuidDueAt && goal.isIdentified()) {
+      this.drop();
+      this.uuidDueAt = now + LONGEST_GAP_MS;
+      this.dropUuid = goal.byUuid();
+    }
+    if (now - this.sentAt < this.gapMs) return;
+    this.gapMs = Math.min(Math.max(2 * this.gapMs, SLOW_GAP_MS), LONGEST_GAP_MS);
+    this.sentAt = now;
+    goal.byHandle();
   }
 
-  private restart(): void {
-    this.gapMs = FIRST_GAP_MS;
-    this.sentAt = this.session.now();
-    this.goal.send(false, false);
+  drop(): void {
+    this.dropUuid?.();
   }
 }

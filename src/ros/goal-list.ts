@@ -119,7 +119,7 @@ export class GoalList {
     for (const entry of message.status_list) {
       const uuid = entry?.goal_info?.goal_id?.uuid;
       const key = uuid instanceof Uint8Array ? String.fromCharCode.apply(null, uuid as never) : String(uuid);
-      const goal = this.listed.get(key) ?? { number: this.count++, uuid: uuid?.slice?.(), status: 0 };
+      const goal = this.listed.get(key) ?? { number: this.count++, uuid, status: 0 };
       if (goal.status !== entry?.status) this.changedAt = this.session.now();
       goal.status = entry?.status;
       listed.set(key, goal);

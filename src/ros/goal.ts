@@ -1,6 +1,6 @@
 import { StopRefused } from "../index.ts";
 import type { ActionServer } from "./action-server.ts";
-import { Cancellation, FIRST_GAP_MS } from "./cancellation.ts";
+import { Cancellation } from "./cancellation.ts";
 import { Evidence, type GoalTerms, type Verdict } from "./evidence.ts";
 import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
 import { isLarge, sendAfterTick } from "./large-goals.ts";
@@ -62,14 +62,14 @@ export class Goal implements GoalListener {
   private hasComplained = false;
   private isAwaited = false;
   private refusedAt: number | undefined;
-  /** Lets go of the last cancel by UUID. */
-  private dropCancel: (() => void) | undefined;
+  private readonly isHarmless: boolean;
   private readonly over = deferred();
   private readonly refusal = deferred();
 
   constructor(server: ActionServer, request: object, owner: GoalOwner, terms: GoalTerms) {
     this.server = server;
     this.owner = owner;
+    this.isHarmless = terms.isRepeatable;
     this.evidence = new Evidence(server, terms);
     this.listCount = server.list.count;
     const send = (): GoalHandle => server.session.transport.sendGoal(server.action, request, this);
@@ -99,13 +99,13 @@ export class Goal implements GoalListener {
     const isNews = !this.evidence.isConfirmed;
     this.evidence.heard(isFeedback);
     this.server.presence.heard();
-    if (isNews) this.cancellation?.urge();
+    if (isNews) this.urge();
     this.tellAcceptance();
   }
 
   feedback(message: Message): void {
     this.accepted(true);
-    this.pressCancel();
+    this.cancellation?.beat();
     if (!this.isOver && this.successor === undefined) this.owner.feedback(message);
   }
 
@@ -113,7 +113,7 @@ export class Goal implements GoalListener {
     const { name } = this.server.action;
     this.server.unconfirmedStop = undefined;
     if (status === SUCCEEDED) {
-      if (this.cancellation !== undefined && this.cancellation.ageMs > CROSSING_MS) {
+      if (!this.isHarmless && (this.cancellation?.ageMs ?? 0) > CROSSING_MS) {
         this.complain(`${name} did not obey the cancel: the goal ran to its end.`);
       }
       this.end({ kind: "succeeded", result });
@@ -153,7 +153,7 @@ export class Goal implements GoalListener {
     const hadCandidates = evidence.hasCandidates;
     evidence.takeIn();
     // A goal has appeared that may well be this one, so a cancel would now be heard.
-    if (this.isOver || evidence.hasCandidates !== hadCandidates) this.cancellation?.urge();
+    if (this.isOver || evidence.hasCandidates !== hadCandidates) this.urge();
     this.tellAcceptance();
   }
 
@@ -173,7 +173,7 @@ export class Goal implements GoalListener {
   }
 
   reconnected(): void {
-    this.cancellation?.urge();
+    this.urge();
   }
 
   beat(): void {
@@ -192,7 +192,7 @@ export class Goal implements GoalListener {
     if (now - (this.refusedAt ?? Infinity) >= REFUSAL_MS) this.tellRefusal();
     if (session.transport.fault !== undefined) return;
     if (this.evidence.verdict(cancellation !== undefined) !== undefined) server.onceLinkIsProven(this);
-    if (cancellation !== undefined) this.pressCancel();
+    if (cancellation !== undefined) cancellation.beat();
     else if (successor?.evidence.isAccepted && now - successor.evidence.sentAt >= HANDOVER_MS) this.stop();
     this.tellAcceptance();
   }
@@ -232,31 +232,22 @@ export class Goal implements GoalListener {
     this.refusal.resolve();
   }
 
-  /** A way that has just opened is tried at once. */
-  private pressCancel(): void {
-    const { cancellation, evidence } = this;
-    if (cancellation === undefined) return;
-    const isNewWay = this.dropCancel === undefined && evidence.isIdentified() && cancellation.ageMs >= FIRST_GAP_MS;
-    if (isNewWay && !evidence.isSeenStopping) this.cancelByUuid();
-    else cancellation.beat();
-  }
-
-  /** This reaches a goal that the bridge has lost or forgotten, and that newer ones let only its own connection cancel. */
-  private cancelByUuid(): void {
-    this.dropCancel?.();
-    this.dropCancel = this.server.cancelListed(this.evidence.entry?.uuid, () => this.cancelRefused());
-  }
-
   private startCancelling(): Cancellation {
-    const { evidence } = this;
-    return new Cancellation(this.server.session, {
-      send: (isRepeat, isOverdue) => {
-        const isByUuid = isRepeat && evidence.isIdentified();
-        if (isByUuid) this.cancelByUuid();
-        if (!isByUuid || isOverdue) this.handle.cancel();
-      },
+    const { evidence, server } = this;
+    const cancellation = new Cancellation(server.session, {
+      byHandle: () => this.handle.cancel(),
+      // This reaches a goal that the bridge has lost or forgotten, or that it lets only the old connection cancel.
+      byUuid: () => server.cancelListed(evidence.entry?.uuid, () => this.cancelRefused()),
+      isIdentified: () => evidence.isIdentified(),
       isObeyed: () => evidence.isSeenStopping && (evidence.entry !== undefined || !(this.isOver || evidence.isLeft)),
     });
+    if (evidence.isAccepted && !evidence.isIdentified()) this.urge(cancellation);
+    return cancellation;
+  }
+
+  /** A goal that does no harm is not worth a thread of the bridge. */
+  private urge(cancellation = this.cancellation): void {
+    if (!this.isHarmless) cancellation?.urge();
   }
 
   private giveUp(message: string): void {
@@ -275,7 +266,7 @@ export class Goal implements GoalListener {
 
   private release(): void {
     this.handle.forget();
-    this.dropCancel?.();
+    this.cancellation?.drop();
     this.server.goals.delete(this);
   }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { canCode, codecOf } from "../../src/ros/cdr.ts";
 import { fingerprint } from "../../src/ros/fingerprint.ts";
+import { readStatusList } from "../../src/ros/status-cdr.ts";
 
 const point = [
   { name: "x", type: "float64" },
@@ -60,4 +61,13 @@ test("fingerprints tell apart what differs in one value or in its nesting", () =
   const values = [[1, 2], [2, 1], [[1], 2], [1, 2.000000001], ["1", "2"], ["12"], [], undefined];
   expect(new Set(values.map(fingerprint)).size).toBe(values.length);
   expect(fingerprint({ poses: [{ x: 1 }] })).toBe(fingerprint({ poses: [{ x: 1 }] }));
+});
+
+test("a list of goals is read as rclpy has serialized it, where a UUID follows a status with no padding", () => {
+  const entries = [`${"11".repeat(16)}010000000000000002`, `${"22".repeat(16)}000000020000000000000003`];
+  const { status_list } = readStatusList(Buffer.from(`0001000002000000${entries.join("")}`, "hex"));
+  expect(status_list.map(({ goal_info, status }) => [hex(goal_info.goal_id.uuid), status])).toEqual([
+    ["11".repeat(16), 2],
+    ["22".repeat(16), 3],
+  ]);
 });
