@@ -27,7 +27,7 @@ const replaceImports = {
 const CHUNKS = {
   engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/.*",
   "load-file": "node/files/load-file",
-  "nav2-controls": "nav2/controls/.*",
+  "nav2-controls": "nav2/controls/list",
   "stand-ins": "stand-ins/stand-ins",
   "text-loggers": "observe/text-loggers",
   "cli-shared": "cli/(loading|loading-options|number-options|interruption)",

@@ -18,7 +18,7 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly tree?: string;
   /** The entries that the program sets. */
   readonly given?: readonly string[];
-  /** Leaves that a file may well mean, such as Nav2's. Each counts as a model, where the file has none of its own. */
+  /** Nodes that a file may well mean, such as those of Nav2 that need a robot. Each counts as a model, where the file has none of its own. */
   readonly likelyLeaves?: CheckOptions["nodes"];
   /** The same for nodes that count as definitions, unless the file's ports or models show that it means others. */
   readonly likelyNodes?: CheckOptions["nodes"];

@@ -10,9 +10,11 @@ import { modelOf } from "../xml/write-models.ts";
 /** A port of such a model also has the type that reads its literals. */
 export type LikelyPort = PortModel & { readonly reader?: PortType };
 
-/** A node with children, or with ports of which none is even near one of the leaf's, only shares its name. */
-function couldBe({ children, category = "Action", attributes }: NodeDescription, { ports }: Definition): boolean {
-  if (children.length > 0 || (category !== "Action" && category !== "Condition")) return false;
+/** A node of another shape, or with ports of which none is even near one of the definition's, only shares its name. */
+function couldBe({ children, category, attributes }: NodeDescription, { kind, ports }: Definition): boolean {
+  const isParent = kind === "control" || kind === "decorator";
+  const categories = isParent ? ["Control", "Decorator"] : ["Action", "Condition"];
+  if (children.length > 0 !== isParent || (category !== undefined && !categories.includes(category))) return false;
   const given = attributes.filter(isPort);
   return (
     given.length === 0 || given.some(({ name }) => Object.hasOwn(ports, name) || nearest(name, Object.keys(ports)))

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { nav2Controls } from "../nav2/controls/list.ts";
-import { nav2Leaves } from "../nav2/list.ts";
 import { checkFiles, type FileCheck } from "../node/files/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
 import { readingOptions } from "./loading.ts";
 import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
+import { HOW_TO_CHOOSE, isAlikeInAllReleases, nav2Of } from "./nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
 
 interface CheckCommandOptions extends LoadingOptions {
@@ -20,6 +19,7 @@ export function define(command: Command): void {
     "tree",
     "with",
     "packagePath",
+    "nav2",
   ])
     .option("--given <keys>", "entries that the program sets, with commas between (repeatable)", collect)
     .option("--strict", "fail on warnings too")
@@ -42,13 +42,14 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
   const printed = new Set<string>();
   const assumed = new Set<string>();
   const { ownNodes, ...reading } = await readingOptions(options);
+  const nav2 = nav2Of(options);
   for (const result of checkFiles(paths, {
     ...reading,
     nodes: ownNodes,
-    likelyNodes: nav2Controls,
+    likelyNodes: nav2.controls,
     tree: options.tree,
     given,
-    likelyLeaves: nav2Leaves,
+    likelyLeaves: nav2.others,
   })) {
     const ok = !result.diagnostics.some(({ severity }) => options.strict || severity === "error");
     if (!ok) process.exitCode = EXIT_FAULT;
@@ -69,6 +70,13 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
   }
   if (options.json) return;
   noteNav2([...assumed], "give its model with --with, or define it with --nodes");
+  if (![...assumed].every(isAlikeInAllReleases)) {
+    const ports =
+      nav2.release === undefined
+        ? "Their release is not known, so the ports of any are allowed"
+        : `They are those of ${nav2.release}`;
+    process.stderr.write(`${ports}. Choose with ${HOW_TO_CHOOSE}.\n`);
+  }
   const found = `${counted(total.error, "error")}, ${counted(total.warning, "warning")}`;
   process.stdout.write(`Checked ${counted(total.files, "file")} with ${counted(total.nodes, "node")}: ${found}.\n`);
 }

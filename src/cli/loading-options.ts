@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { nav2Releases } from "../nav2/releases.ts";
 import type { TreeOptions } from "../run/tree.ts";
 
 export type Pairs = Readonly<Record<string, string>>;
@@ -13,6 +14,8 @@ export interface LoadingOptions {
   readonly set?: Pairs;
   /** The plans, if there are to be mocks. */
   readonly mock?: Pairs;
+  /** The name of a ROS 2 distribution. The robot may give one that is no known release. */
+  readonly nav2?: string;
   readonly preemption?: TreeOptions["preemption"];
 }
 
@@ -50,6 +53,8 @@ const OPTIONS = {
     ).argParser((text, earlier?: Pairs) =>
       text === "" ? { ...earlier } : addPair(text, text.lastIndexOf("="), earlier, "Drive=RRF"),
     ),
+  nav2: () =>
+    new Option("--nav2 <release>", "the release of Nav2, if not the robot's or ROS_DISTRO").choices(nav2Releases),
   preemption: () =>
     new Option("--preemption <order>", "start-first keeps the order of BehaviorTree.CPP").choices([
       "halt-first",

@@ -15,16 +15,15 @@ import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
 import { noteNav2 } from "./nav2-note.ts";
+import { chosenRelease, controlsOf } from "./nav2-release.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
 
 /** What a command adds to the user's options. */
 export interface Extras {
-  /** Nodes that the command knows. The user's own come after them, and win. */
-  readonly nodes?: readonly Definition[];
+  /** Nav2's nodes that need a robot: they `run`, or are only `known`, to tell which stand-ins are conditions. */
+  readonly nav2?: "run" | "known";
   /** Joined with the `env` of the user's modules. */
   readonly env?: object;
-  /** Nodes whose code is not to run. They tell which stand-ins are conditions, where the file does not. */
-  readonly known?: readonly Definition[];
   /** No plan changes while the tree runs. */
   readonly fixedPlans?: boolean;
 }
@@ -71,12 +70,12 @@ export function packagePathsOf({ packagePath }: Pick<LoadingOptions, "packagePat
   return packagePath?.flatMap((paths) => paths.split(delimiter));
 }
 
-/** What the shared options say of how to read a file. The user's nodes come after Nav2's controls and `extra`, and win. */
-export async function readingOptions(options: LoadingOptions, extra: readonly Definition[] = []) {
+/** What the shared options say of how to read a file. The user's nodes come after Nav2's controls, and win. */
+export async function readingOptions(options: LoadingOptions) {
   const { nodes, enums, env } = await importNodes(options.nodes);
   const packagePaths = packagePathsOf(options);
   return {
-    nodes: [...nav2Controls, ...extra, ...nodes],
+    nodes: [...nav2Controls, ...nodes],
     ownNodes: nodes,
     enums,
     env,
@@ -90,17 +89,24 @@ export async function loadBlueprint(
   file: string,
   options: LoadingOptions,
   standIns: StandIns | undefined,
-  { nodes: extra = [], known = [] }: Extras = {},
+  extras: Extras = {},
 ): Promise<{ blueprint: Blueprint; env: unknown }> {
-  const { env, ownNodes, ...reading } = await readingOptions(options, extra);
+  const { env, ownNodes, ...reading } = await readingOptions(options);
   const description = describeFile(file, reading);
   const tree = options.tree ?? description.main;
   const trees = treesRunBy(description, tree === undefined ? [] : [tree]);
   const models = nodeModelsOf(description);
-  const controls = definitionsInUse(trees, models, nav2Controls, ownNodes);
+  const controls = definitionsInUse(trees, models, controlsOf(chosenRelease(options)), ownNodes);
+  // Most runs need none of Nav2's other nodes, and start sooner without them.
+  const needsAll = extras.nav2 !== undefined || controls.some(({ id }) => id === "RoundRobin");
+  const all = needsAll ? await import("./nav2-nodes.ts") : undefined;
+  const others = all?.nav2Of(options).others ?? [];
+  const [extra, known] = [extras.nav2 === "run" ? others : [], extras.nav2 === "known" ? others : []];
   const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
   const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);
   noteNav2([...controls, ...conditions].map(({ id }) => id));
+  const isOwn = (id: string) => ownNodes.some((node) => node.id === id);
+  all?.noteRelease(options, trees, isOwn, [...controls, ...extra]);
   const nodes = [...controls, ...extra, ...ownNodes];
   const standIn = standIns && standInFor(standIns, conditions);
   return { blueprint: loadDescription(description, { ...reading, nodes, tree, standIn }) as Blueprint, env };

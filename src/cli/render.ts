@@ -1,7 +1,5 @@
 import { type Command, Option } from "commander";
 import type { Description } from "../model/description.ts";
-import { nav2Controls } from "../nav2/controls/list.ts";
-import { nav2Leaves } from "../nav2/list.ts";
 import { describeFile } from "../node/files/load-file.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { builtinNodes } from "../nodes/index.ts";
@@ -13,6 +11,7 @@ import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { packagePathsOf } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { nav2Of } from "./nav2-nodes.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
 /** Mermaid's defaults, which a diagram cannot change for itself. */
@@ -29,6 +28,7 @@ export function define(command: Command): void {
     "tree",
     "with",
     "packagePath",
+    "nav2",
   ])
     .addOption(new Option("--format <format>", "what to write").choices(Object.keys(FORMATS)).default("svg"))
     .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .action((file: string, options: RenderOptions) => {
       const { outline, warnings } = isRecording(file)
         ? { outline: openRecording(file).outline, warnings: [] }
-        : sketchOf(describe(file, options), options.tree);
+        : sketchOf(describe(file, options), options.tree, options);
       printDiagnostics(warnings);
       const picture = FORMATS[options.format](outline, options);
       process.stdout.write(picture);
@@ -56,6 +56,7 @@ export function describe(file: string, options: LoadingOptions): Description {
   return describeFile(file, { with: options.with, packagePaths: packagePathsOf(options) });
 }
 
-export function sketchOf(description: Description, tree: string | undefined): Sketch {
-  return sketch(description, [...builtinNodes, ...nav2Controls, ...nav2Leaves], tree);
+export function sketchOf(description: Description, tree: string | undefined, options: LoadingOptions): Sketch {
+  const { controls, others } = nav2Of(options);
+  return sketch(description, [...builtinNodes, ...controls, ...others], tree);
 }

@@ -37,6 +37,7 @@ export function define(command: Command): void {
     .option("--ros <url>", "run Nav2's nodes and your ROS nodes over the rosbridge at ws://HOST:PORT")
     .option("--ros-namespace <name>", "the namespace of ROS names that have no leading slash")
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")
+    .option("--sim-time", "with --ros, let the tree's time follow /clock")
     .option("--record <file>", "record the run, as .twlog, .btlog, .db3, .json (a trace) or .jsonl")
     .option("--overwrite", "let --record replace a file")
     .option("--all", "print every transition, also resets and results that repeat")
@@ -96,8 +97,8 @@ async function run(file: string, options: RunOptions): Promise<void> {
     const { withRobot } = await import("./ros.ts");
     return withRobot(file, { ...options, ros: options.ros }, extras, (tree) => runAndRecord(tree, options));
   }
-  if ((options.rosNamespace ?? options.rosNode) !== undefined) {
-    throw new UsageError("--ros-namespace and --ros-node need a robot. Add --ros ws://HOST:PORT.");
+  if ((options.rosNamespace ?? options.rosNode ?? options.simTime) !== undefined) {
+    throw new UsageError("--ros-namespace, --ros-node and --sim-time need a robot. Add --ros ws://HOST:PORT.");
   }
   const { blueprint, treeOptions } = await load(file, options, extras);
   await runAndRecord(createTree(blueprint, treeOptions), options);

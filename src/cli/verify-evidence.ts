@@ -8,6 +8,7 @@ import type { Verification } from "../verify/verify.ts";
 import { UsageError } from "./exit.ts";
 import { packagePathsOf } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
+import { chosenRelease } from "./nav2-release.ts";
 
 /** The files that counterexamples go to, and how their tree was loaded. */
 export interface EvidenceOptions extends Omit<LoadingOptions, "set" | "mock"> {
@@ -35,13 +36,16 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
   const list = (name: string, paths: readonly string[] | undefined): string[] =>
     paths === undefined ? [] : [`  ${name}: [${paths.map(beside).join(", ")}],`];
   const modules = options.nodes ?? [];
+  const release = chosenRelease(options);
+  const ofRelease = `nav2NodesFor("${release}").filter(({ id }) => nav2Controls.some((control) => control.id === id))`;
+  const lists = ["nav2Controls", ...(release ? [ofRelease] : []), ...(modules.length > 0 ? ["own"] : [])];
   const imports = modules.map((path) => `await import(${near(path)})`).join(", ");
   return [
     'import assert from "node:assert/strict";',
     'import { test } from "node:test";',
     'import { fileURLToPath } from "node:url";',
     'import { replay } from "tickwood/analysis";',
-    'import { nav2Controls } from "tickwood/nav2";',
+    `import { nav2Controls${release ? ", nav2NodesFor" : ""} } from "tickwood/nav2";`,
     'import { loadFile } from "tickwood/node";',
     'import { StandIns } from "tickwood/testing";',
     "",
@@ -52,7 +56,7 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
           "const own = modules.flatMap(Object.values).flat(2).filter((each) => each?.behavior && !each.subtree);",
         ]),
     `const blueprint = loadFile(${beside(file)}, {`,
-    modules.length === 0 ? "  nodes: nav2Controls," : "  nodes: [...nav2Controls, ...own],",
+    lists.length === 1 ? "  nodes: nav2Controls," : `  nodes: [...${lists.join(", ...")}],`,
     ...(modules.length === 0 ? [] : ["  enums: Object.assign({}, ...modules.map(({ enums }) => enums)),"]),
     "  standIn: new StandIns().standIn,",
     ...(options.tree === undefined ? [] : [`  tree: ${toSource(options.tree)},`]),

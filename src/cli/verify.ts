@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Blueprint } from "../compile/blueprint.ts";
+import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
-import { nav2Leaves } from "../nav2/list.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { slotOfKey } from "../verify/entry-plan.ts";
@@ -13,6 +13,7 @@ import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { loadBlueprint } from "./loading.ts";
 import { addLoadingOptions, collect } from "./loading-options.ts";
+import { nav2Of } from "./nav2-nodes.ts";
 import { positive } from "./number-options.ts";
 import { type EvidenceOptions, recordingPath, testPreamble, writeEvidence } from "./verify-evidence.ts";
 import { inJson, inWords } from "./verify-report.ts";
@@ -54,7 +55,7 @@ export function define(command: Command): void {
     .option("--free <a,b>", "nodes to treat as unknown, although they have a definition", collect)
     .option("--set <key=a,b,c>", "the values that a key can have", collect)
     .option("--once", "the tree is not ticked again after its result");
-  addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "preemption"])
+  addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "nav2", "preemption"])
     .optionsGroup("The search and its output:")
     .option("--max-seconds <n>", "the cap on time", positive, 30)
     .option("--max-megabytes <n>", "the cap on the memory that states take", positive, 512)
@@ -87,9 +88,13 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
   return Object.fromEntries(values);
 }
 
-/** The paths of the leaves that are conditions in Nav2, where neither the file nor a `declared` selector gives a kind. */
-function nav2Conditions({ records, description }: Blueprint<never>, declared: readonly string[]): string[] {
-  const known = new Set(nav2Leaves.filter(({ kind }) => kind === "condition").map(({ id }) => id));
+/** The paths of the leaves that are among `nodes`, where neither the file nor a `declared` selector gives a kind. */
+function guessedAmong(
+  nodes: readonly Definition[],
+  { records, description }: Blueprint<never>,
+  declared: readonly string[],
+): string[] {
+  const known = new Set(nodes.map(({ id }) => id));
   const models = nodeModelsOf(description);
   return records
     .filter((node) => known.has(node.id) && node.children.length === 0 && isGuessed(node, models))
@@ -107,9 +112,17 @@ async function run(file: string, options: CommandOptions): Promise<void> {
   printDiagnostics(blueprint.warnings);
   const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
   const names = (text: string): string[] => (isNode(text) ? [text] : text.split(",").map((name) => name.trim()));
-  const [sync, stateful] = [options.sync?.flatMap(names), options.stateful?.flatMap(names)];
+  const [sync, stateful] = [options.sync?.flatMap(names) ?? [], options.stateful?.flatMap(names)];
   const conditions = options.condition?.flatMap(names) ?? [];
-  conditions.push(...nav2Conditions(blueprint, [...conditions, ...(sync ?? []), ...(stateful ?? [])]));
+  const declared = [...conditions, ...sync, ...(stateful ?? [])];
+  const nav2Paths = (kind: Definition["kind"]) =>
+    guessedAmong(
+      nav2Of(options).others.filter((node) => node.kind === kind),
+      blueprint,
+      declared,
+    );
+  conditions.push(...nav2Paths("condition"));
+  sync.push(...nav2Paths("syncAction"));
   const isWatched = process.stderr.isTTY;
   const result = verify(blueprint, {
     guard: options.guard?.map((text) => splitPair(text, isNode, "guard")),
@@ -120,7 +133,8 @@ async function run(file: string, options: CommandOptions): Promise<void> {
     free: options.free?.flatMap(names),
     set: options.set && valuesOf(blueprint, options.set),
     onProgress: isWatched ? showProgress : undefined,
-    ...{ sync, stateful, reachable, finishes, preemption, once, maxSeconds, maxMegabytes },
+    sync: sync.length > 0 ? sync : undefined,
+    ...{ stateful, reachable, finishes, preemption, once, maxSeconds, maxMegabytes },
   });
   if (isWatched) process.stderr.write("\r\u001b[K");
   const preamble = testPreamble(file, options);

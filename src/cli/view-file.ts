@@ -1,7 +1,6 @@
 import { type Description, nameOf } from "../model/description.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { descend, mainCandidates, treesRunBy } from "../model/walk.ts";
-import { nav2Leaves } from "../nav2/list.ts";
 import type { RehearsalOptions } from "../node/viewer/rehearsal.ts";
 import { load } from "./loading.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
@@ -29,11 +28,11 @@ export async function prepareRehearsal(
   options: LoadingOptions,
 ): Promise<Omit<RehearsalOptions, "periodMs">> {
   const choices = () => (options.tree === undefined ? mainCandidates(describe(file, options)) : []);
-  const sketch = (chosen?: string) => sketchOf(describe(file, options), chosen ?? options.tree);
+  const sketch = (chosen?: string) => sketchOf(describe(file, options), chosen ?? options.tree, options);
   async function loadTree(chosen: string | undefined) {
     const plans = options.mock ?? {};
     const mock = chosen === undefined ? plans : plansFor(chosen, describe(file, options), plans);
-    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { known: nav2Leaves });
+    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { nav2: "known" });
   }
 
   const isHarmless = options.nodes === undefined;

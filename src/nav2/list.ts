@@ -197,6 +197,3 @@ export function nav2NodesFor(name: Nav2Release): Nodes {
   lists.set(name, list);
   return list;
 }
-
-/** Nav2's actions and conditions. */
-export const nav2Leaves: Nodes = nav2Nodes.filter(({ kind }) => kind !== "control" && kind !== "decorator");

@@ -1,0 +1,77 @@
+import type { Definition } from "../define/definition.ts";
+import type { NodeDescription, TreeDescription } from "../model/description.ts";
+import { printable } from "../model/text.ts";
+import { descend } from "../model/walk.ts";
+import { nav2Nodes, nav2NodesFor } from "../nav2/list.ts";
+import { type Nav2Release, nav2Releases } from "../nav2/releases.ts";
+import { isPort } from "../xml/elements.ts";
+import type { LoadingOptions } from "./loading-options.ts";
+import { chosenRelease, controlsOf } from "./nav2-release.ts";
+
+/** Nav2's nodes, as a command is to take them. */
+export interface Nav2 {
+  readonly release: Nav2Release | undefined;
+  readonly controls: readonly Definition[];
+  /** Those that need a robot. */
+  readonly others: readonly Definition[];
+}
+
+export const HOW_TO_CHOOSE = `--nav2 ${nav2Releases.join("|")}`;
+
+export function nav2Of(options: Pick<LoadingOptions, "nav2">): Nav2 {
+  const release = chosenRelease(options);
+  const controls = controlsOf(release);
+  const nodes = release === undefined ? nav2Nodes : nav2NodesFor(release);
+  return { release, controls, others: nodes.filter(({ id }) => !controls.some((control) => control.id === id)) };
+}
+
+/** Whether each release has a node of this ID, with the same ports. */
+export function isAlikeInAllReleases(id: string): boolean {
+  const portsIn = (nav2: Nav2Release) => {
+    const { controls, others } = nav2Of({ nav2 });
+    const node = [...controls, ...others].find((each) => each.id === id);
+    return node && Object.keys(node.ports).join();
+  };
+  return new Set(nav2Releases.map(portsIn)).size === 1;
+}
+
+function fits({ id, attributes }: NodeDescription, nodes: readonly Definition[]): boolean {
+  const ports = nodes.find((node) => node.id === id)?.ports;
+  return ports !== undefined && attributes.filter(isPort).every(({ name }) => Object.hasOwn(ports, name));
+}
+
+const gives = ({ attributes }: NodeDescription, port: string): boolean => attributes.some(({ name }) => name === port);
+
+/** What a node does otherwise in some release, although it is written alike. */
+function dependenceOf(node: NodeDescription, release: Nav2Release): string | undefined {
+  if (node.id === "RoundRobin" && release !== "lyrical" && !gives(node, "wrap_around")) {
+    return "RoundRobin wraps around before Lyrical, and here it does not";
+  }
+  if (/^(Navigate|ComputePath)ThroughPoses$/.test(node.id)) {
+    return `${node.id} sends its goals in the form that they have, which changed with Kilted`;
+  }
+  return undefined;
+}
+
+/** Says on stderr if the trees depend on a release that is not known, or do not fit the one that is. Only `running` nodes can depend on it. */
+export function noteRelease(
+  options: LoadingOptions,
+  trees: readonly TreeDescription[],
+  isOwn: (id: string) => boolean,
+  running: readonly Definition[],
+): void {
+  const nav2 = nav2Of(options);
+  const nodes = trees.flatMap(({ root }) => descend(root)).filter((node) => !isOwn(node.id) && fits(node, nav2Nodes));
+  const warn = (text: string) => process.stderr.write(`warning: ${printable(text)} Choose with ${HOW_TO_CHOOSE}.\n`);
+  if (nav2.release !== undefined) {
+    const known = [...nav2.controls, ...nav2.others];
+    // A stand-in takes any port, so a misfit matters only where the robot's nodes run.
+    const misfit = running.some((node) => nav2.others.includes(node)) && nodes.find((node) => !fits(node, known));
+    if (misfit) warn(`Nav2 is taken to be ${nav2.release}, but this ${misfit.id} is of another release.`);
+    return;
+  }
+  const possible = nav2Releases.filter((release) => nodes.every((node) => fits(node, nav2NodesFor(release))));
+  const live = nodes.filter((node) => running.some(({ id }) => id === node.id));
+  const reasons = new Set(possible.flatMap((release) => live.flatMap((node) => dependenceOf(node, release) ?? [])));
+  if (reasons.size > 0) warn(`Nav2's release is not known, and this file depends on it: ${[...reasons].join("; ")}.`);
+}
