@@ -24,7 +24,9 @@ export async function distributionOf(ros: Ros): Promise<string | undefined> {
   await until(ros, () => !ros.session.transport.isOpening);
   if (ros.fault !== undefined) return undefined;
   return new Promise((resolve) => {
-    call(ros, VERSION, {}, WAIT_MS, (reply) => resolve("response" in reply ? reply.response.distro : undefined));
+    call(ros, { server: VERSION }, {}, WAIT_MS, (reply) =>
+      resolve("response" in reply ? reply.response.distro : undefined),
+    );
   });
 }
 

@@ -4,7 +4,7 @@ import type { Session } from "./session.ts";
 const GRACE_MS = 60;
 /** Two signs of an acceptance that are this close get one cancel. */
 const SAME_MOMENT_MS = 20;
-const SLOW_GAP_MS = 250;
+const FIRST_GAP_MS = 150;
 const LONGEST_GAP_MS = 1000;
 
 /** The ways to cancel one goal, and what is known of it. */
@@ -27,17 +27,19 @@ export class Cancellation {
   private readonly session: Session;
   private readonly goal: Cancellable;
   private readonly startedAt: number;
-  private gapMs = SLOW_GAP_MS;
+  private gapMs = FIRST_GAP_MS;
   private sentAt: number;
   private uuidDueAt: number;
   private dropUuid: (() => void) | undefined;
 
-  constructor(session: Session, goal: Cancellable) {
+  /** A goal that `isEnding` by itself is given a moment to, unless its UUID is known. */
+  constructor(session: Session, goal: Cancellable, isEnding: boolean) {
     this.session = session;
     this.goal = goal;
     this.startedAt = this.sentAt = session.now();
-    this.uuidDueAt = this.startedAt + GRACE_MS;
-    goal.byHandle();
+    this.uuidDueAt = this.startedAt + (isEnding ? 0 : GRACE_MS);
+    if (isEnding) this.beat();
+    else goal.byHandle();
   }
 
   get ageMs(): number {
@@ -53,7 +55,7 @@ export class Cancellation {
   urge(): void {
     const now = this.session.now();
     if (this.goal.isObeyed()) return;
-    this.gapMs = GRACE_MS;
+    this.gapMs = FIRST_GAP_MS;
     if (now - this.sentAt < SAME_MOMENT_MS) return;
     this.sentAt = now;
     this.goal.byHandle();
@@ -67,9 +69,10 @@ export class Cancellation {
       this.drop();
       this.uuidDueAt = now + LONGEST_GAP_MS;
       this.dropUuid = goal.byUuid();
+      if (!this.hasSlowed) this.sentAt = now;
     }
     if (now - this.sentAt < this.gapMs) return;
-    this.gapMs = Math.min(Math.max(2 * this.gapMs, SLOW_GAP_MS), LONGEST_GAP_MS);
+    this.gapMs = Math.min(2 * this.gapMs, LONGEST_GAP_MS);
     this.sentAt = now;
     goal.byHandle();
   }

@@ -1,6 +1,6 @@
 import { StopRefused } from "../index.ts";
 import type { ActionServer } from "./action-server.ts";
-import { Cancellation } from "./cancellation.ts";
+import { type Cancellable, Cancellation } from "./cancellation.ts";
 import { Evidence, type GoalTerms, type Verdict } from "./evidence.ts";
 import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
 import { isLarge, sendAfterTick } from "./large-goals.ts";
@@ -234,20 +234,24 @@ export class Goal implements GoalListener {
 
   private startCancelling(): Cancellation {
     const { evidence, server } = this;
-    const cancellation = new Cancellation(server.session, {
+    const ways: Cancellable = {
       byHandle: () => this.handle.cancel(),
       // This reaches a goal that the bridge has lost or forgotten, or that it lets only the old connection cancel.
       byUuid: () => server.cancelListed(evidence.entry?.uuid, () => this.cancelRefused()),
       isIdentified: () => evidence.isIdentified(),
       isObeyed: () => evidence.isSeenStopping && (evidence.entry !== undefined || !(this.isOver || evidence.isLeft)),
-    });
-    if (evidence.isAccepted && !evidence.isIdentified()) this.urge(cancellation);
-    return cancellation;
+    };
+    return new Cancellation(server.session, ways, this.isEnding);
   }
 
-  /** A goal that does no harm is not worth a thread of the bridge. */
-  private urge(cancellation = this.cancellation): void {
-    if (!this.isHarmless) cancellation?.urge();
+  /** A question to a server is soon answered, and a goal that was just replaced is most likely being aborted. */
+  private get isEnding(): boolean {
+    const sinceReplaced = this.server.session.now() - (this.successor?.evidence.sentAt ?? -Infinity);
+    return this.isHarmless || sinceReplaced < CROSSING_MS;
+  }
+
+  private urge(): void {
+    if (!this.isEnding) this.cancellation?.urge();
   }
 
   private giveUp(message: string): void {

@@ -40,7 +40,7 @@ function faultOf(ros: Ros, service: Presence): string | undefined {
 /** Calls back exactly once: with the reply, at the deadline, or when the connection is lost. */
 export function call(
   ros: Ros,
-  { server, node }: Presence,
+  { server, node }: Pick<Presence, "server"> & Partial<Presence>,
   request: object,
   timeoutMs: number,
   done: (reply: Reply) => void,
