@@ -74,9 +74,9 @@ export function tasksOf(graph, world, since) {
     return true;
   }
 
-  function* goTo(point) {
+  function* goTo(point, feedback) {
     for (let way = world.plan(point); way !== undefined && world.battery > 0; way = world.plan(point)) {
-      if (yield* follow(way)) return true;
+      if (yield* follow(way, feedback)) return true;
       yield;
     }
     return false;
@@ -84,7 +84,8 @@ export function tasksOf(graph, world, since) {
 
   function* goThrough(poses) {
     for (const pose of poses) {
-      if (!(yield* goTo(pointOf(pose)))) return failure(NO_VALID_PATH, "no way to the goal");
+      const feedback = () => ({ distance_remaining: distance(pointOf(pose), robot) });
+      if (!(yield* goTo(pointOf(pose), feedback))) return failure(NO_VALID_PATH, "no way to the goal");
     }
     return {};
   }

@@ -7,21 +7,9 @@ const VERSION = { name: "/rosapi/get_ros_version", type: "rosapi_msgs/srv/GetROS
 /** Enough for rosapi to answer, and for a simulation that runs to tell its time. */
 const WAIT_MS = 2000;
 
-function until(ros: Ros, isDone: () => boolean): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = ros.listen(look);
-    function look(): void {
-      if (!isDone()) return;
-      stop();
-      resolve();
-    }
-    look();
-  });
-}
-
 /** The name of the robot's ROS 2 distribution, if rosapi runs there and tells it. */
 export async function distributionOf(ros: Ros): Promise<string | undefined> {
-  await until(ros, () => !ros.session.transport.isOpening);
+  await ros.until(() => !ros.session.transport.isOpening);
   if (ros.fault !== undefined) return undefined;
   return new Promise((resolve) => {
     call(ros, { server: VERSION }, {}, WAIT_MS, (reply) =>
@@ -34,7 +22,7 @@ export async function distributionOf(ros: Ros): Promise<string | undefined> {
 export async function simulatedClockOf(ros: Ros): Promise<Clock> {
   const time = rosTimeOf(ros, true);
   const deadline = ros.session.now() + WAIT_MS;
-  await until(ros, () => time.fault === undefined || ros.fault !== undefined || ros.session.now() >= deadline);
+  await ros.until(() => time.fault === undefined || ros.fault !== undefined || ros.session.now() >= deadline);
   if (time.fault !== undefined) process.stderr.write(`warning: ${time.fault}, so the tree's time stands still.\n`);
   return time;
 }

@@ -1,10 +1,11 @@
+import { writeSync } from "node:fs";
 import { printable } from "../model/text.ts";
 import { loadPeer } from "../node/files/optional-peer.ts";
 import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
-import { UsageError } from "./exit.ts";
+import { EXIT_NOT_STOPPED, UsageError } from "./exit.ts";
 import { type Extras, load } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
 import { joinEnvs } from "./node-modules.ts";
@@ -60,6 +61,23 @@ async function joinRos(options: RosCommandOptions, own: OwnNode): Promise<[Ros, 
   return [connectRclnodejs(rclnodejs, node), () => rclnodejs.shutdown()];
 }
 
+/** It is said last of all, however the process ends. */
+function tellIfNotStopped(ros: Ros): void {
+  const causes = ros.unconfirmedStops.map((cause) => `  ${printable(cause)}\n`);
+  if (causes.length === 0) return;
+  writeSync(process.stderr.fd, `\n${causes.join("")}THE ROBOT MAY STILL BE MOVING. Stop it by other means.\n`);
+  process.exitCode = EXIT_NOT_STOPPED;
+}
+
+/** A tree may fall back on other branches without a word, so the causes are told once, at the start. */
+function warnOfFaults(ros: Ros, { rosNamespace }: RosCommandOptions): void {
+  const { goalFault, serverFaults } = ros;
+  for (const fault of goalFault === undefined ? serverFaults : [goalFault]) warn(fault);
+  if (rosNamespace === undefined && serverFaults.some((fault) => fault.endsWith("is absent"))) {
+    warn("If the robot's servers are in a namespace, give it with --ros-namespace.");
+  }
+}
+
 /** Gives `use` a connection over the transport that `--ros` names. However that ends, it disconnects. */
 export async function withConnection(
   options: RosCommandOptions & { readonly ros: string },
@@ -70,6 +88,7 @@ export async function withConnection(
     options.ros === RCLNODEJS
       ? await joinRos(options, own)
       : [connectRosbridge(options.ros, { namespace: options.rosNamespace, bridgeNode: options.rosNode })];
+  process.once("exit", () => tellIfNotStopped(ros));
   try {
     await use(ros);
   } finally {
@@ -97,8 +116,7 @@ export async function withRobot(
     const clock = options.simTime ? await simulatedClockOf(ros) : undefined;
     const tree = createTree(blueprint, { ...treeOptions, clock, env: joinEnvs([treeOptions.env, { ros }]) });
     await ros.prepare(tree);
-    // A tree may fall back on other branches without a word, so the cause is told once, at the start.
-    if (ros.goalFault !== undefined) warn(ros.goalFault);
+    warnOfFaults(ros, options);
     await use(tree);
   });
 }

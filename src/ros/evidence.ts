@@ -160,7 +160,7 @@ export class Evidence {
     const { node, fault = "" } = presence;
     if (node?.fault === undefined || now - this.heardAt < USUAL_LAG_MS) return undefined;
     if (!this.isAccepted) return { kind: node.silentMs === undefined ? "rejected" : "lost", reason: fault };
-    const isDead = (node.silentMs ?? -1) >= (this.hasHadFeedback ? 0 : session.answerMs / 2);
+    const isDead = (node.silentMs ?? -1) >= (this.hasHadFeedback || this.isRepeatable ? 0 : session.answerMs / 2);
     return isDead ? { kind: "lost", reason: fault } : undefined;
   }
 

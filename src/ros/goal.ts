@@ -62,7 +62,7 @@ export class Goal implements GoalListener {
   private hasComplained = false;
   private isAwaited = false;
   private refusedAt: number | undefined;
-  private readonly isHarmless: boolean;
+  readonly isHarmless: boolean;
   private readonly over = deferred();
   private readonly refusal = deferred();
 
@@ -204,8 +204,9 @@ export class Goal implements GoalListener {
     if (verdict === undefined) return;
     const isSure = verdict.listedAs !== undefined && this.evidence.isConfirmed;
     const isDead = server.death !== undefined || server.presence.node?.silentMs !== undefined;
-    if (cancellation !== undefined && isDead && verdict.listedAs === undefined) {
-      this.giveUp(`the cancel was never confirmed: ${verdict.reason}.`);
+    if (isDead && verdict.listedAs === undefined) {
+      if (cancellation !== undefined) this.giveUp(`the cancel was never confirmed: ${verdict.reason}.`);
+      else if (this.evidence.isAccepted && !this.isHarmless) server.unconfirmedStop = `${verdict.reason}.`;
     }
     if (!isSure) this.cancellation ??= this.startCancelling();
     this.end(verdict);
@@ -255,7 +256,7 @@ export class Goal implements GoalListener {
   }
 
   private giveUp(message: string): void {
-    this.server.unconfirmedStop = message;
+    if (!this.isHarmless) this.server.unconfirmedStop = message;
     this.complain(message);
   }
 

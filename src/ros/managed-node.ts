@@ -94,7 +94,7 @@ export class ManagedNode {
       const doubt = {
         deadline: Infinity,
         drop: this.session.transport.ping(() => {
-          doubt.deadline = now + PATIENCE_MS + 3 * (this.session.now() - now);
+          doubt.deadline = now + Math.max(PATIENCE_MS, 5 * (this.session.now() - now));
         }),
       };
       this.doubt = doubt;

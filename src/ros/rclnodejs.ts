@@ -69,6 +69,15 @@ function plain(value: unknown): Generated {
   return value;
 }
 
+interface Link {
+  listener: GoalListener | undefined;
+}
+
+/** rclnodejs keeps a feedback callback for the life of its client, so this one is made where it can hold nothing else. */
+function relayTo(link: Link): (feedback: unknown) => void {
+  return (feedback) => link.listener?.feedback(plain(feedback));
+}
+
 class Rclnodejs implements Transport {
   readonly isOpening = false;
   fault: string | undefined;
@@ -121,31 +130,30 @@ class Rclnodejs implements Transport {
   }
 
   sendGoal(action: Endpoint, goal: object, given: GoalListener): GoalHandle {
-    // rclnodejs keeps the feedback callback for the life of the client, so all that it holds is this one variable.
-    let listener: GoalListener | undefined = given;
+    const link: Link = { listener: given };
     let handle: ClientGoalHandle | undefined;
     let isCancelDue = false;
     const cancel = async (): Promise<void> => {
       isCancelDue = true;
-      if ((await handle?.cancelGoal())?.return_code === CANCEL_REJECTED) listener?.cancelRefused();
+      if ((await handle?.cancelGoal())?.return_code === CANCEL_REJECTED) link.listener?.cancelRefused();
     };
     const follow = async (): Promise<void> => {
       const client = this.client("action", action).client as ActionClient;
-      const sent = await client.sendGoal(goal, (feedback) => listener?.feedback(plain(feedback)));
-      if (!sent.isAccepted()) return listener?.refused("rejected");
+      const sent = await client.sendGoal(goal, relayTo(link));
+      if (!sent.isAccepted()) return link.listener?.refused("rejected");
       handle = sent;
       if (isCancelDue) cancel().catch(() => {});
-      listener?.accepted();
+      link.listener?.accepted();
       const result = await sent.getResult();
       handle = undefined;
-      listener?.finished(sent.status, plain(result) ?? {});
+      link.listener?.finished(sent.status, plain(result) ?? {});
     };
-    follow().catch((error) => listener?.refused("unsent", reasonOf(error)));
+    follow().catch((error) => link.listener?.refused("unsent", reasonOf(error)));
     return {
       // A cancel that cannot be sent is repeated, and is reported if it stays unconfirmed.
       cancel: () => void cancel().catch(() => {}),
       forget() {
-        listener = undefined;
+        link.listener = undefined;
       },
     };
   }

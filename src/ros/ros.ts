@@ -65,9 +65,12 @@ export class Ros {
     return presences.flatMap(({ fault }) => fault ?? []);
   }
 
-  /** The goals that were cancelled and given up on with no word that they had ended. The robot may still be moving. */
+  /** A sentence for each server on which a goal may still be active. If there are any after `close`, the robot may be moving. */
   get unconfirmedStops(): string[] {
-    return [...this.actions.values()].flatMap(({ unconfirmedStop }) => unconfirmedStop ?? []);
+    return [...this.actions.values()].flatMap(({ unconfirmedStop, goals, action }) => {
+      const isActive = [...goals].some(({ isOver, isHarmless }) => !isOver && !isHarmless);
+      return unconfirmedStop ?? (isActive ? `the goal on ${action.name} has not been seen to end.` : []);
+    });
   }
 
   /**

@@ -43,6 +43,34 @@ describe("tickwood run --ros", () => {
     expect(navigator.goals.map(({ status }) => status)).toEqual([5]);
   });
 
+  test("stops the robot on Ctrl-C although the bridge has lost the goal's handle", async () => {
+    const { url, navigator } = await serve({ handleDelayMs: () => Infinity });
+    const running = run(url, 9);
+    await vi.waitUntil(() => navigator.activeGoals.length > 0, 20_000);
+    running.child.kill("SIGINT");
+    expect([(await running).code, navigator.goals.map(({ status }) => status)]).toEqual([130, [5]]);
+  });
+
+  test("says last, with a code of its own, that a stop was not confirmed", async () => {
+    const { url, navigator } = await serve();
+    navigator.refusesCancel = true;
+    navigator.execute = () => {};
+    const running = run(url, 9);
+    await vi.waitUntil(() => navigator.activeGoals.length > 0, 20_000);
+    running.child.kill("SIGINT");
+    const { code, stderr } = await running;
+    expect([code, stderr]).toEqual([
+      3,
+      expect.stringMatching(/navigate_to_pose.*\nTHE ROBOT MAY STILL BE MOVING.*\n$/),
+    ]);
+  });
+
+  test("warns at the start of servers that are absent, and names the namespace as a likely cause", async () => {
+    const { url } = await serve();
+    const { stderr } = await tickwood(["run", "tree.xml", "--ros", url], fileWith('<Spin server_name="twirl"/>'));
+    expect(stderr).toMatch(/the action server \/twirl is absent\n.*--ros-namespace/);
+  });
+
   test("fails on the first tick if the bridge is not there", async () => {
     const { url, close } = await serve();
     await close();

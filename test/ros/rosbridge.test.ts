@@ -158,6 +158,19 @@ describe("a goal", () => {
     expect(server.goals).toEqual([]);
   });
 
+  test("that is large is sent just after its tick, or not at all if it is halted by then", async () => {
+    const { prepared, network, wait, finish } = robotWith();
+    const Large = rosAction("Large", { ...fibonacciSpec, goal: () => ({ path: { poses: Array(501).fill(0) } }) });
+    const tree = await prepared(Large({ order: 1 }));
+    tree.tick();
+    tree.halt();
+    await finish(tree.settled(), 50);
+    tree.tick();
+    expect(network.frames("send_action_goal")).toHaveLength(0);
+    await wait(0);
+    expect(network.frames("send_action_goal")).toHaveLength(1);
+  });
+
   test("is cancelled within the halt itself", async () => {
     const { prepared, network } = robotWith();
     const tree = await prepared(Fibonacci({ order: 9 }));

@@ -55,3 +55,13 @@ test("an action that waits for a message passes over one from before its start",
   await wait(50);
   expect([tree.tick(), tree.blackboard.get("data")]).toEqual(["SUCCESS", "new"]);
 });
+
+test("a QoS that gives only some fields is filled in as rclnodejs has it", async () => {
+  const { prepared, network } = standIn();
+  await prepared(rosTopicCondition("Deep", { ...text, maxAgeMs: 5, qos: { depth: 3 } })());
+  expect(network.frames("subscribe")[0].qos).toMatchObject({
+    reliability: "best_effort",
+    durability: "volatile",
+    depth: 3,
+  });
+});
