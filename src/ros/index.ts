@@ -18,4 +18,8 @@ export {
 export { toBytes } from "./rosbridge/codec.ts";
 export type { Socket } from "./rosbridge/link.ts";
 export { connectRosbridge, type RosbridgeOptions } from "./rosbridge/transport.ts";
+export type { LifecycleState } from "./serving/lifecycle.ts";
+export type { GoalHandler, GoalSender, Serving } from "./serving/serving.ts";
+export type { GoalEnding, GoalTree, ServedAction } from "./serving/spec.ts";
+export { serveAction, type TreeServer } from "./serving/tree-server.ts";
 export type { Endpoint, GoalHandle, GoalListener, Message, Qos, Reply, Transport } from "./transport.ts";

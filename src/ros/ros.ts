@@ -137,7 +137,8 @@ export class Ros {
     return shared;
   }
 
-  private until(isDone: () => boolean): Promise<void> {
+  /** @internal */
+  until(isDone: () => boolean): Promise<void> {
     return new Promise((resolve) => {
       const look = (): void => {
         if (!isDone()) return;
