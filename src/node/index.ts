@@ -1,6 +1,8 @@
 export { checkFiles, type FileCheck } from "./files/check-files.ts";
 export { describeFile, type LoadFileOptions, loadFile } from "./files/load-file.ts";
 export { type MigrateFileOptions, migrateFile } from "./files/migrate-file.ts";
+export { type RosParameters, readParameters } from "./files/ros-parameters.ts";
+export { treeLoader } from "./files/tree-loader.ts";
 export type { SearchOptions } from "./files/workspace.ts";
 export { type FileLogger, type RecordOptions, recordToFile } from "./logs/file-logger.ts";
 export { type OpenRecordingOptions, openRecording } from "./logs/open-recording.ts";

@@ -13,7 +13,7 @@ export interface IncludeReader {
   read(path: string, at: Include, includer: TreeFile): TreeFile;
 }
 
-function packageFolders(name: string, packagePaths: readonly string[]): string[] {
+export function packageFolders(name: string, packagePaths: readonly string[]): string[] {
   const prefixes = (process.env.AMENT_PREFIX_PATH ?? "").split(delimiter).filter(Boolean);
   return [
     ...packagePaths.flatMap((path) => [
