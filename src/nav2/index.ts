@@ -50,6 +50,7 @@ export {
 } from "./leaves/selectors.ts";
 export { PathExpiringTimer, TimeExpired } from "./leaves/timers.ts";
 export { nav2Nodes, nav2NodesFor } from "./list.ts";
+export { createNavigator, type Navigator, type NavigatorOptions } from "./navigator/navigator.ts";
 export { type Goals, goalsType, type Path, pathType, poseAt, poseType, type Route, routeType } from "./poses.ts";
 export { type Nav2Release, nav2Releases } from "./releases.ts";
 export { robotPoseIn } from "./robot-pose.ts";
