@@ -25,6 +25,15 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./run.ts"),
   },
+  navigator: {
+    summary: "Take the place of Nav2's bt_navigator",
+    examples: [
+      "navigator --params nav2_params.yaml",
+      "navigator --autostart --view --record trip.twlog",
+      "navigator --ros ws://robot:9090 --nav2 jazzy --package-path /opt/ros/jazzy",
+    ],
+    load: () => import("./navigator.ts"),
+  },
   check: {
     summary: "Find the mistakes in tree files without running them",
     examples: ["check patrol.xml", "check trees/ --with trees/ --nodes ./nodes.js --strict"],

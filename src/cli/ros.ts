@@ -1,12 +1,19 @@
 import { printable } from "../model/text.ts";
+import { loadPeer } from "../node/files/optional-peer.ts";
+import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs.ts";
+import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
+import { UsageError } from "./exit.ts";
 import { type Extras, load } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
 import { joinEnvs } from "./node-modules.ts";
 import { distributionOf, simulatedClockOf } from "./robot-facts.ts";
 
-/** The options that connect a run to a robot. */
+/** The value of `--ros` that joins ROS directly. */
+export const RCLNODEJS = "rclnodejs";
+
+/** The options that connect a command to a robot. */
 export interface RosCommandOptions {
   readonly ros?: string;
   readonly rosNamespace?: string;
@@ -14,24 +21,84 @@ export interface RosCommandOptions {
   readonly simTime?: boolean;
 }
 
-/** Loads a file with Nav2's nodes, and gives `use` its tree, connected and ready. However that ends, it disconnects. */
+/** The node that a command is, where the transport makes it one. */
+interface OwnNode {
+  readonly name: string;
+  /** What follows `--ros-args`. */
+  readonly words: readonly string[];
+}
+
+interface Rclnodejs extends RclnodejsModule {
+  readonly Node: new (
+    name: string,
+    namespace: string,
+    context: undefined,
+    options: object,
+  ) => RclnodejsNode & { spin(): void };
+  init(context: undefined, words: readonly string[]): Promise<void>;
+  removeSignalHandlers(): void;
+  shutdown(): void;
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`warning: ${printable(message)}\n`);
+}
+
+async function joinRos(options: RosCommandOptions, own: OwnNode): Promise<[Ros, leave: () => void]> {
+  if (options.rosNode !== undefined)
+    throw new UsageError("--ros-node names a bridge's node, and rclnodejs needs none.");
+  const isSourced = Boolean(process.env.AMENT_PREFIX_PATH);
+  const purpose = `Joining ROS directly${isSourced ? "" : " needs a sourced ROS 2 (or give --ros ws://HOST:PORT), and"}`;
+  const rclnodejs = loadPeer<Rclnodejs>(RCLNODEJS, 2, purpose);
+  // Its own would shut ROS down before a cancel can leave.
+  rclnodejs.removeSignalHandlers();
+  await rclnodejs.init(undefined, [own.name, "--ros-args", ...own.words]);
+  const namespace = options.rosNamespace?.replace(/(?<=.)\/$/, "") ?? "";
+  // Nothing is logged through ROS, and on Humble to enable that makes ROS warn of a second node with this name.
+  const node = new rclnodejs.Node(own.name, namespace, undefined, { enableRosout: false });
+  node.spin();
+  return [connectRclnodejs(rclnodejs, node), () => rclnodejs.shutdown()];
+}
+
+/** Gives `use` a connection over the transport that `--ros` names. However that ends, it disconnects. */
+export async function withConnection(
+  options: RosCommandOptions & { readonly ros: string },
+  use: (ros: Ros) => Promise<void>,
+  own: OwnNode = { name: `tickwood_${process.pid}`, words: [] },
+): Promise<void> {
+  const [ros, leave] =
+    options.ros === RCLNODEJS
+      ? await joinRos(options, own)
+      : [connectRosbridge(options.ros, { namespace: options.rosNamespace, bridgeNode: options.rosNode })];
+  try {
+    await use(ros);
+  } finally {
+    await ros.close();
+    leave?.();
+  }
+}
+
+/** From `--nav2`, or else from the robot. A command that has joined ROS is on the robot's own distribution. */
+export async function releaseName(ros: Ros, options: LoadingOptions & RosCommandOptions): Promise<string | undefined> {
+  const told = options.nav2 ?? (options.ros === RCLNODEJS ? undefined : await distributionOf(ros));
+  return told || process.env.ROS_DISTRO;
+}
+
+/** Loads a file with Nav2's nodes, and gives `use` its tree, connected and ready. */
 export async function withRobot(
   file: string,
   options: LoadingOptions & RosCommandOptions & { readonly ros: string },
   extras: Extras,
   use: (tree: Tree) => Promise<void>,
 ): Promise<void> {
-  const ros = connectRosbridge(options.ros, { namespace: options.rosNamespace, bridgeNode: options.rosNode });
-  try {
-    const nav2 = options.nav2 ?? (await distributionOf(ros));
+  await withConnection(options, async (ros) => {
+    const nav2 = await releaseName(ros, options);
     const { blueprint, treeOptions } = await load(file, { ...options, nav2 }, { ...extras, nav2: "run" });
     const clock = options.simTime ? await simulatedClockOf(ros) : undefined;
     const tree = createTree(blueprint, { ...treeOptions, clock, env: joinEnvs([treeOptions.env, { ros }]) });
     await ros.prepare(tree);
     // A tree may fall back on other branches without a word, so the cause is told once, at the start.
-    if (ros.goalFault !== undefined) process.stderr.write(`warning: ${printable(ros.goalFault)}\n`);
+    if (ros.goalFault !== undefined) warn(ros.goalFault);
     await use(tree);
-  } finally {
-    await ros.close();
-  }
+  });
 }

@@ -34,7 +34,10 @@ export function define(command: Command): void {
   addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, or a Groot2 project"))
     .option("--ticks <n>", "halt the tree after this many ticks", count)
     .option("--period <ms>", "the time between ticks", milliseconds, 10)
-    .option("--ros <url>", "run Nav2's nodes and your ROS nodes over the rosbridge at ws://HOST:PORT")
+    .option(
+      "--ros <transport>",
+      "run Nav2's nodes and your ROS nodes over rclnodejs, or the rosbridge at ws://HOST:PORT",
+    )
     .option("--ros-namespace <name>", "the namespace of ROS names that have no leading slash")
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")
     .option("--sim-time", "with --ros, let the tree's time follow /clock")
