@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { build } from "../compile/build.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { messageOf, printable } from "../model/text.ts";
+import type { Nav2Env } from "../nav2/env.ts";
 import { nav2NodesFor } from "../nav2/list.ts";
 import { createNavigator, type NavigatorOptions } from "../nav2/navigator/navigator.ts";
 import { Settings } from "../nav2/navigator/settings.ts";
@@ -172,9 +173,11 @@ async function followConnection(ros: Ros, signal: AbortSignal): Promise<void> {
 async function navigator(options: CommandOptions, rosWords: readonly string[]): Promise<void> {
   const files = (options.params ?? []).flatMap((file) => ["--params-file", file]);
   const given = await readRosArguments([...files, ...rosWords], "bt_navigator", options.rosNamespace);
-  const { name, namespace, parameters } = given;
+  const { name, namespace } = given;
   warnOfUnused(given, options);
   const modules = await importNodes(options.nodes);
+  const env = modules.env as Partial<Nav2Env> | undefined;
+  const parameters = { ...env?.parameters, ...given.parameters };
   const signal = watchInterruptions();
   const interrupted = once(signal, "abort");
   const watchers = await startWatchers(options);
@@ -188,7 +191,7 @@ async function navigator(options: CommandOptions, rosWords: readonly string[]): 
       release: settings.release,
       name,
       parameters,
-      env: modules.env as object | undefined,
+      env,
       loadTree: loaderOf(settings, modules, options),
       onTree: watchers.onTree,
     });

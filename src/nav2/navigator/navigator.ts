@@ -4,7 +4,7 @@ import type { Ros } from "../../ros/ros.ts";
 import { bondPublisher, keepBond } from "../../ros/serving/bond.ts";
 import { prepareOnce } from "../../ros/serving/job.ts";
 import { Lifecycle, type LifecycleState, type LifecycleTransition } from "../../ros/serving/lifecycle.ts";
-import { warn } from "../../ros/serving/served-goal.ts";
+import { guarded, warn } from "../../ros/serving/served-goal.ts";
 import type { GoalEnding, ServedAction } from "../../ros/serving/spec.ts";
 import { serveAction, type TreeServer } from "../../ros/serving/tree-server.ts";
 import type { Message } from "../../ros/transport.ts";
@@ -155,10 +155,10 @@ export class Navigator {
     const { ros, settings, options } = this;
     const { name } = navigation;
     const takenUp = <T>(goal: Message, outcome: T): T => {
-      options.onGoal?.(name, goal);
+      guarded(action, "onGoal", () => options.onGoal?.(name, goal));
       return outcome;
     };
-    return {
+    const action: ServedAction = {
       name,
       type: `nav2_msgs/action/${KINDS[name].type}`,
       periodMs: settings.periodMs,
@@ -173,7 +173,7 @@ export class Navigator {
       result: (ending) => navigation.result(ending),
       onTree(tree) {
         navigation.started(tree);
-        const release = options.onTree?.(tree, name);
+        const release = guarded(action, "onTree", () => options.onTree?.(tree, name));
         const stopLog = publishLog(ros, tree, settings);
         return () => {
           stopLog();
@@ -183,6 +183,7 @@ export class Navigator {
       onEnd: (ending) => options.onEnd?.(name, ending),
       onReport: this.report,
     };
+    return action;
   }
 }
 
