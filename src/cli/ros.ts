@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { printable } from "../model/text.ts";
 import { loadPeer } from "../node/files/optional-peer.ts";
-import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs.ts";
+import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs/transport.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";

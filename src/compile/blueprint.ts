@@ -15,7 +15,7 @@ import {
 } from "../engine/node-record.ts";
 import { LoopFrame, QuorumFrame } from "../engine/parent-frame.ts";
 import { PolicyFrame } from "../engine/policy.ts";
-import { finishSettled } from "../engine/settled-work.ts";
+import { finishSettled } from "../engine/stopping/settled-work.ts";
 import type { TreeState } from "../engine/tree-state.ts";
 import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";

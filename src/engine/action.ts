@@ -4,13 +4,13 @@ import type { Callback } from "../define/definition.ts";
 import { type Code, FAILURE, RUNNING, STATUSES } from "../model/status.ts";
 import { Activation } from "./activation.ts";
 import { type Frame, frameOf } from "./frame.ts";
-import { stopWork } from "./halt.ts";
-import { BY_RESTART, haltCode } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { displace, HALT_ALL, HALT_UNLESS_TRIED, noteStart, ONLY_LOOK } from "./preemption.ts";
+import { stopWork } from "./stopping/halt.ts";
+import { BY_RESTART, haltCode } from "./stopping/halt-cause.ts";
+import { displace, HALT_ALL, HALT_UNLESS_TRIED, noteStart, ONLY_LOOK } from "./stopping/preemption.ts";
+import { mustWaitForWindDown, whyNotWait } from "./stopping/wind-down.ts";
 import { FROZEN, LAST_TICK, MAY_WAIT, PAUSING, type TreeState } from "./tree-state.ts";
 import { giveVerdict, setVerdict } from "./verdict.ts";
-import { mustWaitForWindDown, whyNotWait } from "./wind-down.ts";
 import { markRunning, SUSPENDED } from "./word.ts";
 
 /** Starts a long-running action. One that must wait for that is RUNNING without an activation. */

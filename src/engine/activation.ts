@@ -4,8 +4,8 @@ import { BaseContext, NO_PORTS } from "./base-context.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { type OutputOwner, Outputs } from "./port-views.ts";
+import { trackWindDown } from "./stopping/wind-down.ts";
 import { BUSY, OUTPUTS_PENDING, type TreeState } from "./tree-state.ts";
-import { trackWindDown } from "./wind-down.ts";
 
 /** One run of a long-running action, from its start to its end. It is the context of the action's callbacks. */
 export class Activation extends BaseContext implements WorkContext, OutputOwner {

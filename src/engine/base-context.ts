@@ -1,9 +1,9 @@
 import type { Context, TreeView } from "../define/context.ts";
 import type { HaltCause } from "../define/tree-node.ts";
-import { haltCause, NO_HALT } from "./halt-cause.ts";
 import type { NodeRecord } from "./node-record.ts";
+import { haltCause, NO_HALT } from "./stopping/halt-cause.ts";
+import { trackWindDown } from "./stopping/wind-down.ts";
 import { NOTED, type TreeState, ticking } from "./tree-state.ts";
-import { trackWindDown } from "./wind-down.ts";
 
 export const NO_PORTS = Object.freeze({});
 

@@ -1,12 +1,13 @@
 import { type Code, FAILURE, IDLE, RUNNING } from "../model/status.ts";
 import { Activation, landPendingOutputs } from "./activation.ts";
-import { dropCleanups, tickCleanups } from "./cleanup.ts";
 import type { Frame } from "./frame.ts";
-import { haltNode, resetNode } from "./halt.ts";
-import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./halt-cause.ts";
 import { Excuser, Journal, type JournalReader } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
-import { settledAt } from "./settled-work.ts";
+import { dropCleanups, tickCleanups } from "./stopping/cleanup.ts";
+import { haltNode, resetNode } from "./stopping/halt.ts";
+import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./stopping/halt-cause.ts";
+import { settledAt } from "./stopping/settled-work.ts";
+import { forgetOverdue, windDownsOf } from "./stopping/wind-down.ts";
 import { tickNode } from "./tick.ts";
 import {
   BUSY,
@@ -29,7 +30,6 @@ import {
   ticking,
   WINDING_DOWN,
 } from "./tree-state.ts";
-import { forgetOverdue, windDownsOf } from "./wind-down.ts";
 import { SUSPENDED, statusOf, WAS_HALTED } from "./word.ts";
 
 // What a caller can do to a whole tree: tick, halt, reset, pause, resume and follow it.

@@ -1,7 +1,7 @@
 import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
 import { Frame } from "./frame.ts";
-import { resetChildren } from "./halt.ts";
-import { BY_RESULT, haltCode } from "./halt-cause.ts";
+import { resetChildren } from "./stopping/halt.ts";
+import { BY_RESULT, haltCode } from "./stopping/halt-cause.ts";
 import { hasReason, setVerdict, verdictIndex } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS } from "./word.ts";
 

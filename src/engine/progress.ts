@@ -1,13 +1,13 @@
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { Activation, forEachPendingOutput } from "./activation.ts";
-import { oweCleanup } from "./cleanup.ts";
 import { type Frame, frameOf } from "./frame.ts";
 import { hold, isHeld } from "./hold.ts";
 import { suspend } from "./lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
 import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
 import { PolicyFrame } from "./policy.ts";
+import { oweCleanup } from "./stopping/cleanup.ts";
 import { DUE, type TreeState } from "./tree-state.ts";
 import { readVerdict, verdictOf } from "./verdict.ts";
 import {

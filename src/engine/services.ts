@@ -5,9 +5,9 @@ import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
 import type { Interception } from "./intercept.ts";
 import type { NodeRecord } from "./node-record.ts";
-import type { Finishing } from "./settled-work.ts";
+import type { Finishing } from "./stopping/settled-work.ts";
+import type { WindDowns } from "./stopping/wind-down.ts";
 import type { TreeState } from "./tree-state.ts";
-import type { WindDowns } from "./wind-down.ts";
 
 /** Whatever ticks the tree: a run loop, or the node that holds it. */
 export interface Driver {

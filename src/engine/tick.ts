@@ -4,8 +4,6 @@ import { finishAction, startAction, takeSettlement } from "./action.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
 import { type Frame, frameOf } from "./frame.ts";
-import { haltNode } from "./halt.ts";
-import { BY_RESULT, BY_WHILE, haltCode } from "./halt-cause.ts";
 import { awaitData, endHold, hold } from "./hold.ts";
 import { intercept } from "./intercept.ts";
 import {
@@ -20,7 +18,9 @@ import {
   SYNC_ACTION,
 } from "./node-record.ts";
 import type { ParentFrame } from "./parent-frame.ts";
-import { displace, HALT_ALL } from "./preemption.ts";
+import { haltNode } from "./stopping/halt.ts";
+import { BY_RESULT, BY_WHILE, haltCode } from "./stopping/halt-cause.ts";
+import { displace, HALT_ALL } from "./stopping/preemption.ts";
 import {
   ASKING,
   FROZEN,

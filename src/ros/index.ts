@@ -1,8 +1,8 @@
 export { type Frames, framesOf, type Header, type PoseStamped, type Transform, transformPose } from "./frames.ts";
-export type { GoalFailure } from "./goal.ts";
+export type { GoalFailure } from "./goals/goal.ts";
 export type { RosEnv } from "./needs.ts";
 export type { FromInputs } from "./node-parts.ts";
-export { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "./rclnodejs.ts";
+export { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "./rclnodejs/transport.ts";
 export { Ros, type RosOptions } from "./ros.ts";
 export { type RosActionSpec, rosAction } from "./ros-action.ts";
 export { type RosServiceSpec, rosService } from "./ros-service.ts";

@@ -1,8 +1,8 @@
 import type { ActionContext, Context, Inputs, LeafDefinition, Ports, TickResult } from "../index.ts";
 import { type NoPorts, type Outcome, statefulAction } from "../index.ts";
-import type { ActionServer } from "./action-server.ts";
 import { fingerprint } from "./fingerprint.ts";
-import type { Goal, GoalEnding, GoalFailure } from "./goal.ts";
+import type { ActionServer } from "./goals/action-server.ts";
+import type { Goal, GoalEnding, GoalFailure } from "./goals/goal.ts";
 import { type RosEnv, rosOf, withNeed } from "./needs.ts";
 import {
   checkRosSpec,

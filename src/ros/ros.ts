@@ -1,5 +1,5 @@
 import type { Tree, TreeView } from "../index.ts";
-import { ActionServer } from "./action-server.ts";
+import { ActionServer } from "./goals/action-server.ts";
 import { ManagedNode } from "./managed-node.ts";
 import { watchNeeds } from "./needs.ts";
 import { Presence } from "./presence.ts";
@@ -141,11 +141,6 @@ export class Ros {
     if (node) presence.node ??= this.share(this.nodes, node, "", ({ name }) => new ManagedNode(this.session, name));
   }
 
-  /** @internal The goals that were sent, and may still be active. */
-  goals() {
-    return [...this.actions.values()].flatMap((server) => [...server.goals]);
-  }
-
   /** @internal */
   fullName(name: string): string {
     const full = typeof name === "string" && !name.startsWith("/") ? `${this.namespace}/${name}` : name;
@@ -200,7 +195,7 @@ export class Ros {
 
   private async shutDown(): Promise<void> {
     const served = Promise.all([...this.servers].map((server) => server.close()));
-    const goals = this.goals();
+    const goals = [...this.actions.values()].flatMap((server) => [...server.goals]);
     for (const goal of goals) goal.withdraw(CLOSED);
     await this.until(() => !goals.some((goal) => goal.isStopping));
     for (const goal of goals) goal.abandon(CLOSED);

@@ -1,9 +1,9 @@
 import { NodeError } from "../define/errors.ts";
-import { tickCleanups } from "../engine/cleanup.ts";
 import { tickAside } from "../engine/lifecycle.ts";
 import type { Driver } from "../engine/services.ts";
+import { tickCleanups } from "../engine/stopping/cleanup.ts";
+import { settled, windDownsOf } from "../engine/stopping/wind-down.ts";
 import { OWES_CLEANUPS, PAUSED, type TreeState } from "../engine/tree-state.ts";
-import { settled, windDownsOf } from "../engine/wind-down.ts";
 import { statusOf } from "../engine/word.ts";
 import { RUNNING } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";

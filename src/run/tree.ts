@@ -6,6 +6,7 @@ import { frameOf } from "../engine/frame.ts";
 import { addInterceptor, type Interceptor } from "../engine/intercept.ts";
 import { haltTree, pauseTree, readJournal, resetTree, resumeTree, tickTree } from "../engine/lifecycle.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import { firstOverdue } from "../engine/stopping/wind-down.ts";
 import { FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts";
 import { type Failure, readFailure } from "../engine/verdict.ts";
 import { shownStatus } from "../engine/word.ts";
@@ -79,6 +80,11 @@ export class Tree<Env = unknown> {
   /** If the last tick ended in FAILURE: which node caused that, and why. */
   get lastFailure(): Failure | undefined {
     return (this.engine.mode & FAILED) === 0 ? undefined : readFailure(this.engine);
+  }
+
+  /** While a wind-down is overdue or a stop has failed, so that actions fail: which, in words. */
+  get overdue(): string | undefined {
+    return firstOverdue(this.engine);
   }
 
   get blackboard(): Blackboard {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { canCode, codecOf } from "../../src/ros/cdr.ts";
 import { fingerprint } from "../../src/ros/fingerprint.ts";
-import { readStatusList } from "../../src/ros/status-cdr.ts";
+import { readStatusList } from "../../src/ros/goals/status-cdr.ts";
 
 const point = [
   { name: "x", type: "float64" },

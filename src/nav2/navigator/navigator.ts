@@ -139,6 +139,7 @@ export class Navigator {
   /** Loads the default trees and finds their servers, so that the first goal need not wait. */
   private async getReady(): Promise<void> {
     const { ros, env, settings } = this;
+    this.server?.reset();
     const trees = this.navigations.map((each) => createTree(each.blueprintOf() as Blueprint, { env }));
     await Promise.all([...trees.map((tree) => prepareOnce(ros, tree)), this.firstPose()]);
     if (settings.heartbeatMs > 0) this.breakBond = keepBond(ros, this.name, settings.heartbeatMs);

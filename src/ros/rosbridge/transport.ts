@@ -1,7 +1,7 @@
-import { RosbridgeServing } from "../../ros/serving/over-rosbridge.ts";
-import { cancelRequest } from "../action-server.ts";
+import { cancelRequest } from "../goals/action-server.ts";
+import { readStatusList, STATUS_TYPE } from "../goals/status-cdr.ts";
 import { Ros, type RosOptions } from "../ros.ts";
-import { readStatusList, STATUS_TYPE } from "../status-cdr.ts";
+import { RosbridgeServing } from "../serving/over-rosbridge.ts";
 import { type Timing, timingOf } from "../timing.ts";
 import {
   type Endpoint,

@@ -19,8 +19,6 @@ export async function prepareOnce(ros: Ros, tree: Tree): Promise<void> {
 export class Job {
   readonly tree: Tree;
   goal: ServedGoal;
-  /** Why something that the tree started may still be going on. */
-  unconfirmed: string | undefined;
   private readonly ros: Ros;
   private stopping: Verdict | undefined;
   private skipPreparing: (() => void) | undefined;
@@ -29,11 +27,7 @@ export class Job {
   constructor(ros: Ros, goal: ServedGoal) {
     const { action, request } = goal;
     const { blueprint, env = { ros }, clock = ros.session.clock, ...options } = action.tree(request);
-    const onReport = (trouble: Report): void => {
-      if (trouble.kind === "wind-down-overdue" || trouble.kind === "wind-down-failed")
-        this.unconfirmed = trouble.message;
-      report(action, trouble);
-    };
+    const onReport = (trouble: Report): void => report(action, trouble);
     this.ros = ros;
     this.goal = goal;
     this.tree = createTree(blueprint as Blueprint, { ...options, env, clock, onReport });
@@ -94,8 +88,8 @@ export class Job {
   }
 
   private verdictOn(status: Status): Verdict {
-    if (status === "IDLE" && this.unconfirmed !== undefined) {
-      return { kind: "failed", reason: `the tree was halted, but its stop is not confirmed: ${this.unconfirmed}` };
+    if (status === "IDLE" && this.tree.overdue !== undefined) {
+      return { kind: "failed", reason: `the tree was halted, but its stop is not confirmed: ${this.tree.overdue}` };
     }
     if (status === "IDLE") return this.stopping ?? { kind: "halted", reason: "the tree was halted" };
     if (status === "SUCCESS") return { kind: "succeeded", reason: "" };

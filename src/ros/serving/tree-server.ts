@@ -31,8 +31,8 @@ export class TreeServer {
   private job: Job | undefined;
   private next: Job | undefined;
   private working: Promise<void> | undefined;
-  /** What the last tree could not stop. */
-  private leftover: { readonly reason: string; readonly goals: readonly { readonly isOver: boolean }[] } | undefined;
+  /** The last tree, if it left work that it could not stop. */
+  private leftover: Tree | undefined;
   private closing: Promise<void> | undefined;
 
   /** @internal */
@@ -62,6 +62,11 @@ export class TreeServer {
     await this.working;
   }
 
+  /** Gives up on what the last tree could not stop, as `tree.reset()` does, so that goals are served again. */
+  reset(): void {
+    this.leftover?.reset();
+  }
+
   /** Halts, and takes the actions away. `ros.close()` does this too. */
   close(): Promise<void> {
     this.closing ??= this.halt(CLOSED).then(async () => {
@@ -75,6 +80,11 @@ export class TreeServer {
   /** `await using` closes the server. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  private get hindrance(): string | undefined {
+    const overdue = this.leftover?.overdue;
+    return overdue && `the last tree has not stopped: ${overdue}`;
   }
 
   private get newest(): Job | undefined {
@@ -96,7 +106,7 @@ export class TreeServer {
 
   private whyReject(action: ServedAction, goal: Message): string | undefined {
     if (this.closing !== undefined) return CLOSED;
-    if (this.leftover?.goals.some(({ isOver }) => !isOver)) return this.leftover.reason;
+    if (this.hindrance !== undefined) return this.hindrance;
     try {
       return this.ros.fault ?? (action.reject?.(goal) || undefined);
     } catch (error) {
@@ -151,10 +161,8 @@ export class TreeServer {
       const verdict = await job.run();
       this.job = undefined;
       job.goal.end(verdict);
-      if (job.unconfirmed === undefined) continue;
-      const reason = `the last tree has not stopped: ${job.unconfirmed}`;
-      this.leftover = { reason, goals: this.ros.goals() };
-      this.dropNext({ kind: "failed", reason });
+      this.leftover = job.tree.overdue === undefined ? undefined : job.tree;
+      if (this.hindrance !== undefined) this.dropNext({ kind: "failed", reason: this.hindrance });
     }
     this.working = undefined;
   }

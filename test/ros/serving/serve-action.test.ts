@@ -231,6 +231,22 @@ describe.each(TRANSPORTS)("an action that is served over %s", (transport) => {
     expect([(await start("d")).status, fibonacci.activeGoals.length]).toEqual([undefined, 1]);
   });
 
+  test("rejects goals after any stop that has failed, until it is reset", async () => {
+    const running = () => "RUNNING";
+    const Stuck = statefulAction("Stuck", {
+      onStart: running,
+      onRunning: running,
+      onHalted: () => Promise.reject("jammed"),
+    });
+    const { start, wait, server } = await serving(transport, () => withTree(Stuck()));
+    const goal = await start("a");
+    await wait(100);
+    goal.cancel();
+    expect([await goal.end(), (await start("b")).status]).toEqual(["aborted", REJECTED]);
+    server.reset();
+    expect((await start("c")).status).toBe(undefined);
+  });
+
   test("reports a feedback or a result that throws once, and the tree runs on", async () => {
     const fault = () => {
       throw new Error("oops");

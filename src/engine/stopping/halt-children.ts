@@ -1,14 +1,14 @@
-import type { Callback } from "../define/definition.ts";
-import { IDLE, RUNNING } from "../model/status.ts";
+import type { Callback } from "../../define/definition.ts";
+import { IDLE, RUNNING } from "../../model/status.ts";
+import { endHold } from "../hold.ts";
+import { ACTION, type NodeRecord } from "../node-record.ts";
+import type { PolicyFrame } from "../policy.ts";
+import { LAST_TICK, type TreeState } from "../tree-state.ts";
+import { statusOf } from "../word.ts";
 import { oweCleanup } from "./cleanup.ts";
 import { resetChildren, resetNode } from "./halt.ts";
 import { NO_HALT } from "./halt-cause.ts";
-import { endHold } from "./hold.ts";
-import { ACTION, type NodeRecord } from "./node-record.ts";
-import type { PolicyFrame } from "./policy.ts";
 import { tickInHalt } from "./settled-work.ts";
-import { LAST_TICK, type TreeState } from "./tree-state.ts";
-import { statusOf } from "./word.ts";
 
 // The two ways in which a halted control can give a child something more to do.
 

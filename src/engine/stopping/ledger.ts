@@ -1,4 +1,4 @@
-import type { NodeRecord } from "./node-record.ts";
+import type { NodeRecord } from "../node-record.ts";
 
 /** The nodes from the root down to one node, through each action whose work is another tree. */
 export type Route = readonly NodeRecord[];

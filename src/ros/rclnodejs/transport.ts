@@ -1,11 +1,10 @@
-import { CANCEL_REJECTED } from "./action-server.ts";
-import type { Codec } from "./cdr.ts";
-import { codecFor, type Generated, leanAction, leanService, type Serializer } from "./lean-types.ts";
-import { reasonOf } from "./reason.ts";
-import { CLOSED, Ros, type RosOptions } from "./ros.ts";
-import { narrow } from "./rosbridge/codec.ts";
-import { RclnodejsServing } from "./serving/over-rclnodejs.ts";
-import { type Timing, timingOf } from "./timing.ts";
+import type { Codec } from "../cdr.ts";
+import { CANCEL_REJECTED } from "../goals/action-server.ts";
+import { reasonOf } from "../reason.ts";
+import { CLOSED, Ros, type RosOptions } from "../ros.ts";
+import { narrow } from "../rosbridge/codec.ts";
+import { RclnodejsServing } from "../serving/over-rclnodejs.ts";
+import { type Timing, timingOf } from "../timing.ts";
 import {
   type Endpoint,
   fullQos,
@@ -15,7 +14,8 @@ import {
   type Qos,
   type Reply,
   type Transport,
-} from "./transport.ts";
+} from "../transport.ts";
+import { codecFor, type Generated, leanAction, leanService, type Serializer, serializerOf } from "./lean-types.ts";
 
 interface ClientGoalHandle {
   readonly status: number;
@@ -83,7 +83,6 @@ class Rclnodejs implements Transport {
   fault: string | undefined;
   readonly serving: RclnodejsServing;
   private readonly rclnodejs: RclnodejsModule;
-  /** Early releases cannot serialize. */
   private readonly serializer: Serializer | undefined;
   private readonly node: RclnodejsNode;
   private readonly timing: Timing;
@@ -92,7 +91,7 @@ class Rclnodejs implements Transport {
 
   constructor(rclnodejs: RclnodejsModule, node: RclnodejsNode, timing: Timing) {
     this.rclnodejs = rclnodejs;
-    this.serializer = rclnodejs.serializeMessage && (rclnodejs as Serializer);
+    this.serializer = serializerOf(rclnodejs);
     this.node = node;
     this.timing = timing;
     this.serving = new RclnodejsServing(rclnodejs, node, timing.clock, plain);

@@ -1,10 +1,10 @@
-import { type Code, RUNNING } from "../model/status.ts";
-import { type Activation, landPendingOutputs } from "./activation.ts";
-import { ACTION, type NodeRecord, POLICY } from "./node-record.ts";
-import type { PolicyFrame } from "./policy.ts";
-import { tickNode } from "./tick.ts";
-import { FROZEN, LAST_TICK, NOTED, OUTPUTS_PENDING, STOPPING, TIMED, type TreeState, ticking } from "./tree-state.ts";
-import { statusOf } from "./word.ts";
+import { type Code, RUNNING } from "../../model/status.ts";
+import { type Activation, landPendingOutputs } from "../activation.ts";
+import { ACTION, type NodeRecord, POLICY } from "../node-record.ts";
+import type { PolicyFrame } from "../policy.ts";
+import { tickNode } from "../tick.ts";
+import { FROZEN, LAST_TICK, NOTED, OUTPUTS_PENDING, STOPPING, TIMED, type TreeState, ticking } from "../tree-state.ts";
+import { statusOf } from "../word.ts";
 
 // Work may end between two ticks. A halt must not take it for unfinished, or a payment would be made again. So its
 // result first goes up the tree as in a tick, as far as it can with no other node being ticked.

@@ -1,9 +1,9 @@
+import { Presence } from "../presence.ts";
+import type { Session } from "../session.ts";
+import type { Endpoint } from "../transport.ts";
 import type { GoalTerms } from "./evidence.ts";
 import { Goal, type GoalFailure, type GoalOwner } from "./goal.ts";
 import { GoalList } from "./goal-list.ts";
-import { Presence } from "./presence.ts";
-import type { Session } from "./session.ts";
-import type { Endpoint } from "./transport.ts";
 
 /** A `return_code` of `action_msgs/srv/CancelGoal`. */
 export const CANCEL_REJECTED = 1;

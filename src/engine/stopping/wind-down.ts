@@ -1,9 +1,9 @@
-import { StopRefused } from "../define/errors.ts";
-import { messageOf } from "../model/text.ts";
-import { isThenable } from "../model/thenable.ts";
+import { StopRefused } from "../../define/errors.ts";
+import { messageOf } from "../../model/text.ts";
+import { isThenable } from "../../model/thenable.ts";
+import type { NodeRecord } from "../node-record.ts";
+import { LAST_TICK, OWES_CLEANUPS, type TreeState, WINDING_DOWN } from "../tree-state.ts";
 import { Ledger, type Route } from "./ledger.ts";
-import type { NodeRecord } from "./node-record.ts";
-import { LAST_TICK, OWES_CLEANUPS, type TreeState, WINDING_DOWN } from "./tree-state.ts";
 
 /** Work that a node left behind when it ended: a promise, or a cleanup. */
 export interface WindDown {
@@ -125,6 +125,10 @@ export function settled(tree: TreeState): Promise<void> {
   const windDowns = tree.lazyServices?.windDowns;
   if (windDowns === undefined || windDowns.areSettled) return Promise.resolve();
   return new Promise((resolve) => windDowns.settlers.push(resolve));
+}
+
+export function firstOverdue(tree: TreeState): string | undefined {
+  return tree.lazyServices?.windDowns?.overdue.within([], always)?.trouble;
 }
 
 /** A reset gives up on overdue work. What is still in time goes on holding actions back. */

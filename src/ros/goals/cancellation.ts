@@ -1,4 +1,4 @@
-import type { Session } from "./session.ts";
+import type { Session } from "../session.ts";
 
 /** How long a cancel has to show on the status topic, before another way is tried. */
 const GRACE_MS = 60;

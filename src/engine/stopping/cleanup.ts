@@ -1,13 +1,13 @@
-import { type Code, FAILURE, IDLE, RUNNING } from "../model/status.ts";
+import { type Code, FAILURE, IDLE, RUNNING } from "../../model/status.ts";
+import { holdOpenly } from "../hold.ts";
+import type { NodeRecord } from "../node-record.ts";
+import { tickNode } from "../tick.ts";
+import { FROZEN, HALT_ASKED, IN_CLEANUP, STOPPING, type TreeState } from "../tree-state.ts";
+import { giveVerdict, readFailure } from "../verdict.ts";
+import { statusOf } from "../word.ts";
 import { resetNode } from "./halt.ts";
 import { BY_CALLER, BY_ERROR, haltCode } from "./halt-cause.ts";
-import { holdOpenly } from "./hold.ts";
-import type { NodeRecord } from "./node-record.ts";
-import { tickNode } from "./tick.ts";
-import { FROZEN, HALT_ASKED, IN_CLEANUP, STOPPING, type TreeState } from "./tree-state.ts";
-import { giveVerdict, readFailure } from "./verdict.ts";
 import { type Cleanup, routeTo, type WindDowns, whyNotWait, windDownsOf } from "./wind-down.ts";
-import { statusOf } from "./word.ts";
 
 /**
  * Ticks a cleanup. No `halt()` stops one, so one that is called within it must leave it fit to go on: it freezes the

@@ -1,13 +1,13 @@
-import { RUNNING } from "../model/status.ts";
-import type { Activation } from "./activation.ts";
-import { frameOf } from "./frame.ts";
+import { RUNNING } from "../../model/status.ts";
+import type { Activation } from "../activation.ts";
+import { frameOf } from "../frame.ts";
+import { type NodeRecord, POLICY } from "../node-record.ts";
+import type { PolicyFrame } from "../policy.ts";
+import { HOSTED, IN_CLEANUP, LAST_TICK, START_FIRST, type TreeState } from "../tree-state.ts";
+import { PLACE_SHIFT, statusOf } from "../word.ts";
 import { haltNode } from "./halt.ts";
 import { BY_PREEMPTION, haltCode } from "./halt-cause.ts";
-import { type NodeRecord, POLICY } from "./node-record.ts";
-import type { PolicyFrame } from "./policy.ts";
-import { HOSTED, IN_CLEANUP, LAST_TICK, START_FIRST, type TreeState } from "./tree-state.ts";
 import { windDownsOf } from "./wind-down.ts";
-import { PLACE_SHIFT, statusOf } from "./word.ts";
 
 // A stateful action can decline in `onStart`. So that it cannot restart the running branch on every tick, one that has
 // already started in that branch's turn is tried first. Both moments are kept as tick numbers, called stamps.

@@ -1,7 +1,7 @@
-import { sameValue } from "./same-value.ts";
-import type { Session } from "./session.ts";
+import { sameValue } from "../same-value.ts";
+import type { Session } from "../session.ts";
+import type { Endpoint, Message } from "../transport.ts";
 import { STATUS_TYPE } from "./status-cdr.ts";
-import type { Endpoint, Message } from "./transport.ts";
 
 // Values of `action_msgs/msg/GoalStatus`. From SUCCEEDED on, a goal has ended.
 export const CANCELING = 3;

@@ -1,5 +1,5 @@
-import { reasonOf } from "./reason.ts";
-import type { GoalHandle, GoalListener } from "./transport.ts";
+import { reasonOf } from "../reason.ts";
+import type { GoalHandle, GoalListener } from "../transport.ts";
 
 /** To encode so many poses takes about a millisecond. */
 const MANY = 500;

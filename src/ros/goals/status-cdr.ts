@@ -1,4 +1,4 @@
-import { codecOf } from "./cdr.ts";
+import { codecOf } from "../cdr.ts";
 
 export const STATUS_TYPE = "action_msgs/msg/GoalStatusArray";
 

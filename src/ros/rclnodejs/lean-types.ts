@@ -1,5 +1,5 @@
-import { type Codec, canCode, codecOf, type Field } from "./cdr.ts";
-import type { Message } from "./transport.ts";
+import { type Codec, canCode, codecOf, type Field } from "../cdr.ts";
+import type { Message } from "../transport.ts";
 
 // rclnodejs makes a dozen objects for each number of a message, so that a long path takes it most of a second. These
 // classes stand in for its generated ones. They go through the serialized form, which its native part makes quickly.
@@ -12,6 +12,15 @@ export interface Serializer {
   require(type: Generated): Generated;
   serializeMessage(message: Generated, type: Generated): Uint8Array;
   deserializeMessage(bytes: Generated, type: Generated): unknown;
+}
+
+/** The module, if it is of a release that takes a class in place of a type's name, as 2.2 does and 1.9 does not. */
+export function serializerOf(rclnodejs: Partial<Serializer>): Serializer | undefined {
+  try {
+    return rclnodejs.require?.(rclnodejs.require("action_msgs/msg/GoalInfo")) && (rclnodejs as Serializer);
+  } catch {
+    return undefined;
+  }
 }
 
 /** A client needs the list of goals only to let go of its own that have just ended. */

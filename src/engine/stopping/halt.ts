@@ -1,14 +1,14 @@
-import { IDLE, RUNNING } from "../model/status.ts";
-import type { Activation } from "./activation.ts";
-import type { BaseContext } from "./base-context.ts";
-import { frameOf } from "./frame.ts";
+import { IDLE, RUNNING } from "../../model/status.ts";
+import type { Activation } from "../activation.ts";
+import type { BaseContext } from "../base-context.ts";
+import { frameOf } from "../frame.ts";
+import { endHold } from "../hold.ts";
+import { ACTION, type NodeRecord, POLICY } from "../node-record.ts";
+import type { PolicyFrame } from "../policy.ts";
+import { HOLDING, PROBED, SIFTED, type TreeState } from "../tree-state.ts";
+import { STATUS_BITS, statusOf, WAS_HALTED } from "../word.ts";
 import { NO_HALT } from "./halt-cause.ts";
-import { endHold } from "./hold.ts";
-import { ACTION, type NodeRecord, POLICY } from "./node-record.ts";
-import type { PolicyFrame } from "./policy.ts";
-import { HOLDING, PROBED, SIFTED, type TreeState } from "./tree-state.ts";
 import { trackWindDown } from "./wind-down.ts";
-import { STATUS_BITS, statusOf, WAS_HALTED } from "./word.ts";
 
 // Nothing here throws: what a callback throws is recorded in the tree, so that the other halts still happen.
 

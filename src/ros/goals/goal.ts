@@ -1,10 +1,10 @@
-import { StopRefused } from "../index.ts";
+import { StopRefused } from "../../index.ts";
+import type { GoalHandle, GoalListener, Message } from "../transport.ts";
 import type { ActionServer } from "./action-server.ts";
 import { type Cancellable, Cancellation } from "./cancellation.ts";
 import { Evidence, type GoalTerms, type Verdict } from "./evidence.ts";
 import { ABORTED, CANCELED, SUCCEEDED } from "./goal-list.ts";
 import { isLarge, sendAfterTick } from "./large-goals.ts";
-import type { GoalHandle, GoalListener, Message } from "./transport.ts";
 
 /** Why a goal did not succeed. */
 export interface GoalFailure<Result = Message> {

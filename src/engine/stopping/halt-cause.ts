@@ -1,7 +1,7 @@
-import type { HaltCause } from "../define/tree-node.ts";
-import type { NodeRecord } from "./node-record.ts";
-import type { TreeState } from "./tree-state.ts";
-import { describeVerdict, readVerdict, type Verdict, verdictReason } from "./verdict.ts";
+import type { HaltCause } from "../../define/tree-node.ts";
+import type { NodeRecord } from "../node-record.ts";
+import type { TreeState } from "../tree-state.ts";
+import { describeVerdict, readVerdict, type Verdict, verdictReason } from "../verdict.ts";
 
 const KINDS = [
   "result",
