@@ -51,6 +51,7 @@ export default defineConfig({
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
     { from: "node_modules/yaml/LICENSE", rename: "LICENSE.yaml" },
+    { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
   ],
   dts: { entry: ["src/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
