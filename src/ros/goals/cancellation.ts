@@ -12,6 +12,7 @@ export interface Cancellable {
   byHandle(): void;
   /** Returns what lets go of the answer. */
   byUuid(): () => void;
+  isAccepted(): boolean;
   /** Whether its UUID is known for sure. */
   isIdentified(): boolean;
   /** Whether the goal is seen to be stopping already. */
@@ -71,7 +72,9 @@ export class Cancellation {
       this.dropUuid = goal.byUuid();
       if (!this.hasSlowed) this.sentAt = now;
     }
-    if (now - this.sentAt < this.gapMs) return;
+    // Each repeat makes a slow bridge slower, so quick ones are for when there is no other way.
+    const isOnlyWay = goal.isAccepted() && !goal.isIdentified();
+    if (now - this.sentAt < (isOnlyWay ? this.gapMs : LONGEST_GAP_MS)) return;
     this.gapMs = Math.min(2 * this.gapMs, LONGEST_GAP_MS);
     this.sentAt = now;
     goal.byHandle();

@@ -153,7 +153,8 @@ export class Goal implements GoalListener {
     const hadCandidates = evidence.hasCandidates;
     evidence.takeIn();
     // A goal has appeared that may well be this one, so a cancel would now be heard.
-    if (this.isOver || evidence.hasCandidates !== hadCandidates) this.urge();
+    if (this.isOver || (evidence.hasCandidates !== hadCandidates && !evidence.isConfirmed)) this.urge();
+    else this.cancellation?.beat();
     this.tellAcceptance();
   }
 
@@ -239,6 +240,7 @@ export class Goal implements GoalListener {
       byHandle: () => this.handle.cancel(),
       // This reaches a goal that the bridge has lost or forgotten, or that it lets only the old connection cancel.
       byUuid: () => server.cancelListed(evidence.entry?.uuid, () => this.cancelRefused()),
+      isAccepted: () => evidence.isAccepted,
       isIdentified: () => evidence.isIdentified(),
       isObeyed: () => evidence.isSeenStopping && (evidence.entry !== undefined || !(this.isOver || evidence.isLeft)),
     };
