@@ -8,7 +8,6 @@ import { HOW_TO_CHOOSE, isAlikeInAllReleases, nav2Of } from "./nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
 
 interface CheckCommandOptions extends LoadingOptions {
-  readonly given?: readonly string[];
   readonly strict?: boolean;
   readonly json?: boolean;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Target } from "../model/target.ts";
 import { nav2Releases } from "../nav2/releases.ts";
 import type { TreeOptions } from "../run/tree.ts";
 
@@ -16,6 +17,9 @@ export interface LoadingOptions {
   readonly mock?: Pairs;
   /** The name of a ROS 2 distribution. The robot may give one that is no known release. */
   readonly nav2?: string;
+  readonly target?: Target;
+  /** The keys that the program writes, maybe with commas between. */
+  readonly given?: readonly string[];
   readonly preemption?: TreeOptions["preemption"];
 }
 

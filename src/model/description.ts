@@ -58,10 +58,27 @@ export interface PortModel extends Located {
   readonly description?: string;
 }
 
+/** The kinds of C++ class that a node may have. */
+export const MODEL_KINDS = [
+  "condition",
+  "sync",
+  "stateful",
+  "threaded",
+  "ros-action",
+  "ros-service",
+  "control",
+  "decorator",
+] as const;
+
+/** A `condition` or `sync` node never returns RUNNING. A `threaded` one always does in its first tick. */
+export type ModelKind = (typeof MODEL_KINDS)[number];
+
 /** What a `TreeNodesModel` says of a node type or a subtree. */
 export interface NodeModel extends Located {
   readonly id: string;
   readonly category: NodeCategory;
+  /** Known only of a model that was read from code. */
+  readonly kind?: ModelKind;
   readonly ports: readonly PortModel[];
 }
 

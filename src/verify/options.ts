@@ -1,5 +1,6 @@
 import type { Status } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
+import type { Target } from "../model/target.ts";
 import type { TreeOptions } from "../run/tree.ts";
 
 /** What happened in one tick. A node is named by its type, name or path; of several, any one counts. */
@@ -38,6 +39,8 @@ export interface Claims {
 
 /** What is known of the world around a tree. */
 export interface Setting extends Pick<TreeOptions, "preemption"> {
+  /** The engine that will run the tree; `tickwood` unless given. */
+  readonly target?: Target;
   /** Leaves that are conditions. */
   readonly conditions?: readonly string[];
   /** Actions that answer within their call. */
@@ -85,6 +88,7 @@ export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
   "free",
   "set",
   "preemption",
+  "target",
   "once",
 ];
 const ALL_OPTIONS: readonly string[] = [

@@ -1,4 +1,11 @@
-import type { NodeCategory, NodeModel, PortDirection, PortModel } from "../model/description.ts";
+import {
+  MODEL_KINDS,
+  type ModelKind,
+  type NodeCategory,
+  type NodeModel,
+  type PortDirection,
+  type PortModel,
+} from "../model/description.ts";
 import { CATEGORIES } from "./elements.ts";
 import { interned } from "./names.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";
@@ -22,6 +29,11 @@ function readPort(element: XmlElement): PortModel[] {
   ];
 }
 
+function readKind(model: XmlElement): ModelKind | undefined {
+  const fields = childrenNamed(model, "MetadataFields").flatMap(({ children }) => children);
+  return MODEL_KINDS.find((kind) => fields.some((field) => attributeOf(field, "kind") === kind));
+}
+
 /** The entries of a file's `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
 export function readModels(root: XmlElement): NodeModel[] {
   const entries = childrenNamed(root, "TreeNodesModel").flatMap((section) => section.children);
@@ -29,6 +41,7 @@ export function readModels(root: XmlElement): NodeModel[] {
     const { tag, file, offset } = element;
     const id = attributeOf(element, "ID");
     if (id === undefined || !CATEGORIES.has(tag)) return [];
-    return { id: interned(id), category: tag as NodeCategory, ports: element.children.flatMap(readPort), file, offset };
+    const ports = element.children.flatMap(readPort);
+    return { id: interned(id), category: tag as NodeCategory, kind: readKind(element), ports, file, offset };
   });
 }

@@ -24,14 +24,13 @@ export function modelOf({ id, kind, ports }: Definition): NodeModel {
 }
 
 export function modelsMarkup(models: readonly NodeModel[]): Markup {
-  const entries = models.map(({ id, category, ports }) =>
-    markup(
-      category,
-      { ID: id },
-      ports.map(({ direction, name, type, default: value, description }) =>
+  const entries = models.map(({ id, category, kind, ports }) =>
+    markup(category, { ID: id }, [
+      ...ports.map(({ direction, name, type, default: value, description }) =>
         markup(`${direction}_port`, { name, type, default: value }, description),
       ),
-    ),
+      ...(kind === undefined ? [] : [markup("MetadataFields", {}, [markup("Metadata", { kind })])]),
+    ]),
   );
   return markup("TreeNodesModel", {}, entries);
 }
