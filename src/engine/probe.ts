@@ -14,6 +14,7 @@ import { LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
 export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
+export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */

@@ -8,6 +8,7 @@ import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { type FreeKind, isGuessed } from "./free-nodes.ts";
 import type { Setting } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
+import { preemptionOf } from "./target/target-model.ts";
 
 const KNOWN: readonly Definition[] = [...builtinNodes, ...format3Nodes, ...markedNodes];
 
@@ -25,10 +26,10 @@ function listIds(nodes: readonly { readonly id: string }[]): string {
 
 /** What a verdict rests on, in words. */
 export function listAssumptions(
-  { blueprint, free, entries, hasTimers, longCounts }: Simulation,
+  { blueprint, free, entries, hasTimers, longCounts, model }: Simulation,
   setting: Setting,
 ): string[] {
-  const { preemption = "halt-first", once } = setting;
+  const { once } = setting;
   const frees = free.filter((each) => each !== undefined);
   const lines = Object.entries(KINDS).flatMap(([kind, meaning]) => {
     const nodes = frees.filter((each) => each.kind === kind).map(({ node }) => node);
@@ -72,6 +73,7 @@ export function listAssumptions(
   if (entries.length > 0)
     lines.push("An entry that the tree sets starts unset, unless it was given, and only scripts and ports change it.");
   const again = once ? "is not ticked again after its result" : "may be ticked again after a result";
-  lines.push(`Preemption is ${preemption}. The tree ${again}, and nobody else halts or pauses it.`);
+  lines.push(...(model?.assumptions() ?? []));
+  lines.push(`Preemption is ${preemptionOf(setting)}. The tree ${again}, and nobody else halts or pauses it.`);
   return lines;
 }

@@ -5,6 +5,8 @@ import type { EntryPlan } from "./entry-plan.ts";
 export type Question =
   /** A free node's answer, start or data; a timer; whether a free parent ticks this child; a random order; a long count. */
   | { readonly about: "answer" | "start" | "data" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
+  /** In BehaviorTree.CPP: whether a free parent halts or resets this child; whether a finished action starts again. */
+  | { readonly about: "halt" | "reset" | "restart"; readonly node: NodeRecord }
   /** What an entry holds; whether it is written. */
   | { readonly about: "value" | "write"; readonly entry: EntryPlan };
 

@@ -65,6 +65,18 @@ export class NodeKeys {
     for (const contender of this.contenders) this.writeTurns(key, contender, isWithin);
   }
 
+  /** What a parent that is over has left of its children. */
+  writeLeft(key: Key, node: NodeRecord): void {
+    if (this.probe.statusOf(node) !== RUNNING) this.writeChildren(key, node);
+  }
+
+  private writeChildren(key: Key, { children }: NodeRecord): void {
+    for (const child of children) {
+      key.count(this.probe.statusOf(child));
+      if (this.probe.statusOf(child) === RUNNING) this.writeRunning(key, child);
+    }
+  }
+
   private writeCleanups(key: Key): void {
     const { probe } = this;
     for (const node of probe.cleanups) {
@@ -91,10 +103,7 @@ export class NodeKeys {
         if (node.tick === undefined) key.value(probe.localsOf(node));
         else key.append(call.heard);
       }
-      for (const child of children) {
-        key.count(probe.statusOf(child));
-        if (probe.statusOf(child) === RUNNING) this.writeRunning(key, child);
-      }
+      this.writeChildren(key, node);
     }
   }
 

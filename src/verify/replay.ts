@@ -55,6 +55,9 @@ const SUFFIXES = {
   order: " order",
   count: " count",
   write: " is written",
+  halt: " is halted",
+  reset: " is reset",
+  restart: " starts again",
 };
 
 /** Follows a script, and puts what happens into words. */
@@ -106,6 +109,12 @@ class Narrator implements Chooser {
         return answer ? undefined : `${subject} is not written`;
       case "count":
         return answer === "goes on" ? undefined : `${subject} ${answer}`;
+      case "halt":
+        return answer ? undefined : `${subject} is left running`;
+      case "reset":
+        return answer ? undefined : `${subject} is not reset`;
+      case "restart":
+        return answer ? undefined : `${subject} repeats its result`;
       case "order":
         return undefined;
     }

@@ -21,6 +21,7 @@ import { isSeries, NodeKeys } from "./node-keys.ts";
 import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
 import type { Claims, Setting } from "./options.ts";
 import { doubtOutsideCalls } from "./outside-calls.ts";
+import { preemptionOf, readAs, TargetModel } from "./target/target-model.ts";
 import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
 
 /** No time passes, so no timer fires. */
@@ -53,6 +54,8 @@ export class Simulation implements World {
   readonly blackboard: OpenBlackboard;
   readonly conditions: Conditions;
   readonly calls: Calls;
+  /** Unless the target is Tickwood. */
+  readonly model: TargetModel | undefined;
   readonly watches = new Watches();
   /** Why what was explored may not be all. */
   readonly doubts = new Set<string>();
@@ -71,7 +74,8 @@ export class Simulation implements World {
   /** Off between ticks, and once a tick was given up: what the engine does then is no part of any run. */
   private live = false;
 
-  constructor(blueprint: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
+  constructor(given: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
+    const blueprint = readAs(given, options);
     const { records } = blueprint;
     this.blueprint = blueprint;
     this.chooser = chooser;
@@ -83,12 +87,16 @@ export class Simulation implements World {
       (free): free is FreeNode => free?.writes.some((slot) => entries[slot].keep !== "nothing") === true,
     );
 
+    const { target = "tickwood" } = options;
+    this.model = target === "tickwood" ? undefined : new TargetModel(this, target);
     const definitions = records.map((node) => {
       const free = this.free[node.index];
-      return free === undefined ? node.definition : defineFree(free, this);
+      const definition = free === undefined ? node.definition : defineFree(free, this);
+      return this.model?.define(node, definition) ?? definition;
     });
     const explored = rebuild(blueprint, (node) => defineWatched(node, definitions[node.index], this)) as Blueprint;
-    const { preemption } = options;
+    this.model?.prepare(explored);
+    const preemption = preemptionOf(options);
     this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: STILL_CLOCK, onReport() {} });
     const probe = new Probe(this.tree);
     this.probe = probe;
@@ -124,6 +132,7 @@ export class Simulation implements World {
       before: (node) => this.before(node as NodeRecord),
       after: (node, status) => this.after(node as NodeRecord, status),
     });
+    this.model?.attach();
     // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
     probe.restoreNodes(
       0,
@@ -248,7 +257,7 @@ export class Simulation implements World {
     let end: TickEnd;
     blackboard.deciding = true;
     try {
-      end = { status: tree.tick(), error: undefined };
+      end = { status: this.model?.tick() ?? tree.tick(), error: undefined };
     } catch (error) {
       if (!(error instanceof NodeError)) throw error;
       end = { status: "IDLE", error };
@@ -271,6 +280,7 @@ export class Simulation implements World {
     if (position !== undefined) this.conditions.write(key, this.calls.horizon(position));
     this.watches.write(key);
     this.nodeKeys.write(key, position !== undefined);
+    for (const node of this.model?.looseParents ?? []) this.nodeKeys.writeLeft(key, node);
     this.blackboard.write(key);
     return key;
   }
@@ -297,6 +307,7 @@ export class Simulation implements World {
 
   restore({ ticks, nodes, data, entries, watches }: SavedState): void {
     try {
+      this.model?.haltLeft();
       this.probe.haltAll();
     } catch (error) {
       if (!(error instanceof NodeError)) throw error;
