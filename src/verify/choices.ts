@@ -7,6 +7,8 @@ export type Question =
   | { readonly about: "answer" | "start" | "data" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
   /** In BehaviorTree.CPP: whether a free parent halts or resets this child; whether a finished action starts again. */
   | { readonly about: "halt" | "reset" | "restart"; readonly node: NodeRecord }
+  /** In BehaviorTree.CPP: whether a Delay of no time is still waiting when it first looks. */
+  | { readonly about: "race"; readonly node: NodeRecord }
   /** What an entry holds; whether it is written. */
   | { readonly about: "value" | "write"; readonly entry: EntryPlan };
 

@@ -58,6 +58,7 @@ const SUFFIXES = {
   halt: " is halted",
   reset: " is reset",
   restart: " starts again",
+  race: " waits",
 };
 
 /** Follows a script, and puts what happens into words. */
@@ -115,6 +116,8 @@ class Narrator implements Chooser {
         return answer ? undefined : `${subject} is not reset`;
       case "restart":
         return answer ? undefined : `${subject} repeats its result`;
+      case "race":
+        return answer ? undefined : `${subject} does not wait`;
       case "order":
         return undefined;
     }

@@ -21,7 +21,7 @@ import { isSeries, NodeKeys } from "./node-keys.ts";
 import { OpenBlackboard, type SavedEntries } from "./open-blackboard.ts";
 import type { Claims, Setting } from "./options.ts";
 import { doubtOutsideCalls } from "./outside-calls.ts";
-import { preemptionOf, readAs, TargetModel } from "./target/target-model.ts";
+import { modelOf, preemptionOf, readAs, type TargetModel } from "./target/target-model.ts";
 import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
 
 /** No time passes, so no timer fires. */
@@ -87,8 +87,7 @@ export class Simulation implements World {
       (free): free is FreeNode => free?.writes.some((slot) => entries[slot].keep !== "nothing") === true,
     );
 
-    const { target = "tickwood" } = options;
-    this.model = target === "tickwood" ? undefined : new TargetModel(this, target);
+    this.model = modelOf(this, options);
     const definitions = records.map((node) => {
       const free = this.free[node.index];
       const definition = free === undefined ? node.definition : defineFree(free, this);

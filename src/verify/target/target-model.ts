@@ -1,21 +1,46 @@
+import type { Port } from "../../blackboard/ports.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
-import type { Definition } from "../../define/definition.ts";
-import type { NodeRecord } from "../../engine/node-record.ts";
+import { type Definition, SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { t } from "../../define/t.ts";
+import type { Binding, Guards, NodeRecord } from "../../engine/node-record.ts";
 import { LooseProbe } from "../../engine/probe.ts";
-import type { Status } from "../../model/status.ts";
-import type { Target } from "../../model/target.ts";
+import { type Release, releaseFor } from "../../model/release.ts";
+import type { Result, Status } from "../../model/status.ts";
 import type { Setting } from "../options.ts";
 import type { Simulation } from "../simulation.ts";
+import { listTargetAssumptions } from "./assumptions.ts";
+import { Entries, presetLiterals } from "./entries.ts";
+import { EntryFacts } from "./entry-facts.ts";
+import { Leftovers } from "./leftovers.ts";
+import { parentVariant } from "./parents.ts";
+import { misreading } from "./reading.ts";
+import { Rules } from "./rules.ts";
+import { type ScriptWorld, scriptType, TargetScript } from "./scripts.ts";
+import { altered, type Variant } from "./variant.ts";
 
-/** Makes a simulation follow a release of BehaviorTree.CPP. */
+export { readAs } from "./reading.ts";
+
+const PRECONDITIONS: readonly string[] = SCRIPT_ATTRIBUTES.slice(0, 4);
+
+/** Makes a simulation follow a release of BehaviorTree.CPP, with other definitions and through the probe. */
 export class TargetModel {
-  private readonly simulation: Simulation;
-  private readonly target: Target;
+  private readonly rules: Rules;
+  private readonly entries: Entries;
+  private readonly scripts: ScriptWorld;
+  private readonly leftovers: Leftovers;
+  private readonly variants = new Map<NodeRecord, Variant>();
+  /** The nodes that have a thread. */
+  private readonly timers: [NodeRecord, NonNullable<Variant["betweenTicks"]>][] = [];
   private loose!: LooseProbe;
 
-  constructor(simulation: Simulation, target: Target) {
-    this.simulation = simulation;
-    this.target = target;
+  /** The simulation knows its free nodes and its entries by now. */
+  constructor(simulation: Simulation, release: Release) {
+    const rules = new Rules(simulation, release);
+    const facts = new EntryFacts(rules);
+    this.rules = rules;
+    this.entries = new Entries(rules, facts);
+    this.scripts = { rules, facts, entries: this.entries };
+    this.leftovers = new Leftovers(rules);
   }
 
   /** The parents whose children may outlast them. */
@@ -23,21 +48,94 @@ export class TargetModel {
     return this.loose.parents;
   }
 
-  /** What a node runs as, where Tickwood would run it as `definition`. */
-  define(_: NodeRecord, definition: Definition): Definition {
-    return definition;
+  /** What a node runs as, where Tickwood would run it as `usual`. */
+  define(node: NodeRecord, usual: Definition): Definition {
+    const { rules, entries } = this;
+    const id = rules.builtinId(node);
+    if (id === "SetBlackboard") return entries.setBlackboard(node);
+    if (id === "UnsetBlackboard") return entries.unsetBlackboard(node);
+    // A condition has to answer, with or without data.
+    if (usual.behavior.waitsFor !== undefined) return altered(usual, { waitsFor: undefined });
+    const definition = rules.isFree(node) ? usual : this.withScripts(node, usual);
+    if (node.children.length === 0) return definition;
+    const variant = parentVariant(node, rules, definition);
+    this.variants.set(node, variant);
+    return variant.definition ?? definition;
   }
 
-  /** To be called before a tree is made of the blueprint. */
-  prepare(_: Blueprint<never>): void {}
+  private withScripts(node: NodeRecord, definition: Definition): Definition {
+    const isScript = ({ type }: Port): boolean => type === t.script || type === t.test;
+    const ports = Object.entries(definition.ports);
+    if (!ports.some(([, port]) => isScript(port))) return definition;
+    const swap = (port: Port): Port =>
+      isScript(port) ? { ...port, type: scriptType(this.scripts, node, port.type, port.type === t.test) } : port;
+    return altered(definition, { ports: Object.fromEntries(ports.map(([name, port]) => [name, swap(port)])) });
+  }
+
+  /** To be called before a tree is made of the blueprint that has these definitions. */
+  prepare({ layout, records }: Blueprint<never>): void {
+    presetLiterals(layout, this.rules);
+    for (const node of this.rules.simulation.blueprint.records) {
+      const { guards } = records[node.index];
+      if (guards !== undefined) this.replaceGuards(node, guards);
+    }
+  }
+
+  private replaceGuards(node: NodeRecord, guards: Guards): void {
+    for (const name of SCRIPT_ATTRIBUTES.filter((each) => guards[each] !== undefined)) {
+      const text = node.description.attributes.findLast((attribute) => attribute.name === name)?.value;
+      const script = new TargetScript(this.scripts, node, String(text));
+      const isTested = (): boolean => this.leftovers.resultOf(node) === undefined;
+      guards[name] = PRECONDITIONS.includes(name)
+        ? (store) => (isTested() ? script.test(store) : name === "_while")
+        : (store) => script.run(store) as never;
+    }
+  }
 
   /** To be called once the simulation follows its tree. */
   attach(): void {
-    this.loose = new LooseProbe(this.simulation.tree);
+    const { rules, leftovers } = this;
+    const { tree, blueprint } = rules.simulation;
+    this.loose = new LooseProbe(tree);
+    for (const [node, { spare, betweenTicks }] of this.variants) {
+      if (spare !== undefined) this.loose.loosen(rules.running(node), spare);
+      if (betweenTicks !== undefined) this.timers.push([rules.running(node), betweenTicks]);
+    }
+    const checks = blueprint.records.map((node) => this.checkOf(node));
+    tree.intercept(() => true, {
+      before: ({ uid }): Result | undefined => {
+        if (!rules.simulation.isLive) return undefined;
+        const repeated = leftovers.before(blueprint.records[uid - 1]);
+        if (repeated === undefined) checks[uid - 1]?.();
+        return repeated;
+      },
+      after: ({ uid }, status) => leftovers.after(blueprint.records[uid - 1], status),
+    });
+  }
+
+  /** What has to be looked at before each tick of a node, if anything. */
+  private checkOf(node: NodeRecord): (() => void) | undefined {
+    const { rules, entries } = this;
+    const misread = misreading(node, rules);
+    if (misread !== undefined) return () => rules.part(node, ...misread);
+    const lost = node.isSubtree ? entries.lostEntry(node) : undefined;
+    if (lost !== undefined)
+      return () => rules.part(node, `is given {${lost}}, so writes to it are lost`, `Write {${lost}} in the subtree.`);
+    const inputs: readonly Binding[] = entries.neededInputs(node);
+    if (node.bindings.length === 0 || rules.isFree(node)) return undefined;
+    return () => {
+      if (node.kind === "action" && rules.simulation.tree.status(rules.running(node)) === "RUNNING") return;
+      entries.requirePorts(node);
+      for (const input of inputs) entries.requireInput(node, input);
+    };
   }
 
   tick(): Status {
-    return this.loose.tick(() => {});
+    const { loose } = this;
+    this.leftovers.beginTick();
+    return loose.tick(() => {
+      for (const [node, act] of this.timers) loose.actAs(node, act);
+    });
   }
 
   haltLeft(): void {
@@ -45,13 +143,14 @@ export class TargetModel {
   }
 
   assumptions(): string[] {
-    return [`The engine is ${this.target}. An error halts nothing, and ends the run.`];
+    return listTargetAssumptions(this.rules);
   }
 }
 
-/** The tree as the target reads it. It has the same nodes, in the same order. */
-export function readAs(blueprint: Blueprint<never>, _: Setting): Blueprint<never> {
-  return blueprint;
+/** The model of a simulation's target, unless that is Tickwood. */
+export function modelOf(simulation: Simulation, { target }: Setting): TargetModel | undefined {
+  const release = releaseFor(target);
+  return release && new TargetModel(simulation, release);
 }
 
 /** BehaviorTree.CPP has only one order. */
