@@ -3,7 +3,7 @@ import { dirname, extname, relative, resolve, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
 import { printable } from "../model/text.ts";
 import { formatRecording } from "../observe/recording-format.ts";
-import { toSource } from "../verify/test-source.ts";
+import { toSource } from "../verify/evidence/test-source.ts";
 import type { Verification } from "../verify/verify.ts";
 import { UsageError } from "./exit.ts";
 import { packagePathsOf } from "./loading.ts";

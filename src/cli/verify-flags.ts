@@ -3,7 +3,7 @@ import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
-import { slotOfKey } from "../verify/entry-plan.ts";
+import { slotOfKey } from "../verify/entries/entry-plan.ts";
 import { isGuessed } from "../verify/free-nodes.ts";
 import type { VerifyOptions } from "../verify/options.ts";
 import { UsageError } from "./exit.ts";

@@ -1,6 +1,6 @@
 import { formatPosition } from "../model/source.ts";
 import { printable } from "../model/text.ts";
-import type { Counterexample } from "../verify/counterexample.ts";
+import type { Counterexample } from "../verify/evidence/counterexample.ts";
 import type { Verification } from "../verify/verify.ts";
 
 const JSON_VERSION = 1;

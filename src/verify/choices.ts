@@ -1,5 +1,5 @@
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { EntryPlan } from "./entry-plan.ts";
+import type { EntryPlan } from "./entries/entry-plan.ts";
 
 /** Something that the tree does not decide. */
 export type Question =

@@ -1,7 +1,7 @@
 import type { Store } from "../blackboard/store.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { World } from "./choices.ts";
-import type { EntryPlan } from "./entry-plan.ts";
+import type { EntryPlan } from "./entries/entry-plan.ts";
 import { type FreeNode, textOf } from "./free-nodes.ts";
 import { Key } from "./key.ts";
 

@@ -3,7 +3,7 @@ import type { NodeRecord } from "../engine/node-record.ts";
 import type { Chooser, Question } from "./choices.ts";
 import type { Lessons } from "./lessons.ts";
 import type { VerifyOptions } from "./options.ts";
-import { Properties } from "./properties.ts";
+import { Properties } from "./properties/properties.ts";
 import { type SavedState, Simulation } from "./simulation.ts";
 import { StateGraph } from "./state-graph.ts";
 

@@ -2,12 +2,12 @@ import { Blueprint } from "../compile/blueprint.ts";
 import type { TreeNode } from "../define/tree-node.ts";
 import { select } from "../stand-ins/select.ts";
 import { listAssumptions } from "./assumptions.ts";
-import { type Counterexample, tellRun } from "./counterexample.ts";
+import { type Counterexample, tellRun } from "./evidence/counterexample.ts";
+import { writeTest } from "./evidence/test-source.ts";
 import { Lessons } from "./lessons.ts";
 import { checkOptions, type VerifyOptions } from "./options.ts";
-import { NO_ERRORS } from "./properties.ts";
+import { NO_ERRORS } from "./properties/properties.ts";
 import { Search } from "./search.ts";
-import { writeTest } from "./test-source.ts";
 
 /** `holds` is only said after an exhaustive search. */
 export type VerifyVerdict = "holds" | "violated" | "incomplete";

@@ -1,17 +1,17 @@
-import type { Blueprint } from "../compile/blueprint.ts";
-import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
-import { t } from "../define/t.ts";
-import type { Binding, NodeRecord } from "../engine/node-record.ts";
-import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "../nodes/entry-updated.ts";
-import { blackboardChecks } from "../nodes/format3/blackboard-check.ts";
-import { textSwitches } from "../nodes/format3/list.ts";
-import { builtinNodes } from "../nodes/index.ts";
-import { Script } from "../nodes/scripts.ts";
-import { SetBlackboard, UnsetBlackboard } from "../nodes/set-blackboard.ts";
-import type { Expression } from "../script/ast.ts";
-import { parseScript } from "../script/parser.ts";
-import { isStandIn } from "../stand-ins/stand-ins.ts";
-import { type FreeNode, slotsOf, textOf } from "./free-nodes.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { t } from "../../define/t.ts";
+import type { Binding, NodeRecord } from "../../engine/node-record.ts";
+import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "../../nodes/entry-updated.ts";
+import { blackboardChecks } from "../../nodes/format3/blackboard-check.ts";
+import { textSwitches } from "../../nodes/format3/list.ts";
+import { builtinNodes } from "../../nodes/index.ts";
+import { Script } from "../../nodes/scripts.ts";
+import { SetBlackboard, UnsetBlackboard } from "../../nodes/set-blackboard.ts";
+import type { Expression } from "../../script/ast.ts";
+import { parseScript } from "../../script/parser.ts";
+import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import { type FreeNode, slotsOf, textOf } from "../free-nodes.ts";
 
 /** What the nodes that run for real do with one entry. */
 export class EntryUse {

@@ -1,5 +1,5 @@
-import { printable } from "../model/text.ts";
-import { type Claims, RUN_OPTIONS, type Setting } from "./options.ts";
+import { printable } from "../../model/text.ts";
+import { type Claims, RUN_OPTIONS, type Setting } from "../options.ts";
 import type { ReplayedTick } from "./replay.ts";
 
 /** A value as JavaScript. */

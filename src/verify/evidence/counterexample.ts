@@ -1,10 +1,10 @@
-import type { Blueprint } from "../compile/blueprint.ts";
-import { printable } from "../model/text.ts";
-import type { Recording } from "../observe/recording.ts";
-import type { Lessons } from "./lessons.ts";
-import type { Claims, Setting } from "./options.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { printable } from "../../model/text.ts";
+import type { Recording } from "../../observe/recording.ts";
+import type { Lessons } from "../lessons.ts";
+import type { Claims, Setting } from "../options.ts";
+import type { Run } from "../search.ts";
 import { play, type ReplayedTick } from "./replay.ts";
-import type { Run } from "./search.ts";
 
 /** A shortest run that shows a finding. */
 export interface Counterexample {

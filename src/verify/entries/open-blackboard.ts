@@ -1,8 +1,8 @@
-import { parseNumber } from "../blackboard/literals.ts";
-import type { Store } from "../blackboard/store.ts";
-import type { World } from "./choices.ts";
+import { parseNumber } from "../../blackboard/literals.ts";
+import type { Store } from "../../blackboard/store.ts";
+import type { World } from "../choices.ts";
+import type { Key } from "../key.ts";
 import type { EntryPlan } from "./entry-plan.ts";
-import type { Key } from "./key.ts";
 
 /** What an entry holds from a free write until something reads it. Only then does the search branch on its values. */
 const UNDECIDED = Symbol("any value");

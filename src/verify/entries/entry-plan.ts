@@ -1,12 +1,12 @@
-import type { EntryAddress } from "../blackboard/scope.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import { t } from "../define/t.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import { didYouMean } from "../model/suggest.ts";
-import { scopedName } from "../observe/scoped-names.ts";
+import type { EntryAddress } from "../../blackboard/scope.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { t } from "../../define/t.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import { didYouMean } from "../../model/suggest.ts";
+import { scopedName } from "../../observe/scoped-names.ts";
+import type { FreeNode } from "../free-nodes.ts";
+import type { Setting } from "../options.ts";
 import { type EntryUse, EntryUses } from "./entry-uses.ts";
-import type { FreeNode } from "./free-nodes.ts";
-import type { Setting } from "./options.ts";
 import { isFinitelyMany, NUMBER_TYPES, representatives } from "./ranges.ts";
 
 const NUMBERS = NUMBER_TYPES.map(({ type }) => type);

@@ -1,20 +1,20 @@
-import { showValue } from "../blackboard/literals.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import type { Status } from "../model/status.ts";
-import { didYouMean } from "../model/suggest.ts";
-import { verbOf } from "../observe/news.ts";
-import { outlineOf } from "../observe/outline.ts";
-import { Recording } from "../observe/recording.ts";
-import { watchEvents } from "../observe/watch.ts";
-import type { Transition } from "../run/observers.ts";
-import { shortLabels } from "../stand-ins/short-labels.ts";
-import type { Chooser, Question } from "./choices.ts";
-import { labelOfEntry } from "./entry-plan.ts";
-import { Key } from "./key.ts";
-import { Lessons } from "./lessons.ts";
-import { type Claims, checkOptions, type Setting } from "./options.ts";
-import { Properties } from "./properties.ts";
-import { Simulation } from "./simulation.ts";
+import { showValue } from "../../blackboard/literals.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import type { Status } from "../../model/status.ts";
+import { didYouMean } from "../../model/suggest.ts";
+import { verbOf } from "../../observe/news.ts";
+import { outlineOf } from "../../observe/outline.ts";
+import { Recording } from "../../observe/recording.ts";
+import { watchEvents } from "../../observe/watch.ts";
+import type { Transition } from "../../run/observers.ts";
+import { shortLabels } from "../../stand-ins/short-labels.ts";
+import type { Chooser, Question } from "../choices.ts";
+import { labelOfEntry } from "../entries/entry-plan.ts";
+import { Key } from "../key.ts";
+import { Lessons } from "../lessons.ts";
+import { type Claims, checkOptions, type Setting } from "../options.ts";
+import { Properties } from "../properties/properties.ts";
+import { Simulation } from "../simulation.ts";
 
 /** How far apart a recording shows the ticks. */
 const PERIOD_MS = 100;

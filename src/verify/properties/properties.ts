@@ -1,15 +1,15 @@
-import type { NodeRecord } from "../engine/node-record.ts";
-import { ScriptCondition } from "../nodes/scripts.ts";
-import type { Expression } from "../script/ast.ts";
-import { compileTest } from "../script/compile.ts";
-import { parseScript } from "../script/parser.ts";
-import { select } from "../stand-ins/select.ts";
-import { slotOfKey } from "./entry-plan.ts";
-import { textOf } from "./free-nodes.ts";
-import type { Lessons } from "./lessons.ts";
-import type { Claims, TickView } from "./options.ts";
-import type { Simulation, TickEnd } from "./simulation.ts";
-import { FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE } from "./watches.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import { ScriptCondition } from "../../nodes/scripts.ts";
+import type { Expression } from "../../script/ast.ts";
+import { compileTest } from "../../script/compile.ts";
+import { parseScript } from "../../script/parser.ts";
+import { select } from "../../stand-ins/select.ts";
+import { slotOfKey } from "../entries/entry-plan.ts";
+import { textOf } from "../free-nodes.ts";
+import type { Lessons } from "../lessons.ts";
+import type { Claims, TickView } from "../options.ts";
+import type { Simulation, TickEnd } from "../simulation.ts";
+import { FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE } from "../watches.ts";
 
 export const NO_ERRORS = "no errors";
 const EVENTS = { started: STARTED, ran: RAN, succeeded: SUCCEEDED, failed: FAILED, halted: HALTED };

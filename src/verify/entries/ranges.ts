@@ -1,6 +1,6 @@
-import type { Enums } from "../blackboard/scope.ts";
-import { t } from "../define/t.ts";
-import { toNumeric } from "../script/values.ts";
+import type { Enums } from "../../blackboard/scope.ts";
+import { t } from "../../define/t.ts";
+import { toNumeric } from "../../script/values.ts";
 
 /** All that tells the values of some entries apart. */
 export interface Distinctions {
