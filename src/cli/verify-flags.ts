@@ -1,15 +1,17 @@
 import type { Command } from "commander";
+import { leavesInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
-import { slotOfKey } from "../verify/entries/entry-plan.ts";
+import { hasKey, slotOfKey } from "../verify/entries/entry-plan.ts";
 import { isGuessed } from "../verify/free-nodes.ts";
-import type { VerifyOptions } from "../verify/options.ts";
+import type { Response, VerifyOptions } from "../verify/options.ts";
 import { UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { collect, type LoadingOptions } from "./loading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
+import { positive } from "./number-options.ts";
 
 type Texts = readonly string[];
 
@@ -18,14 +20,20 @@ export interface VerifyFlags extends Pick<LoadingOptions, "nav2" | "preemption" 
   readonly guard?: Texts;
   readonly exclusive?: Texts;
   readonly before?: Texts;
+  readonly never?: Texts;
+  readonly responds?: Texts;
+  readonly alwaysEnds?: boolean;
   readonly reachable?: Texts;
   readonly finishes?: boolean;
   readonly condition?: Texts;
   readonly sync?: Texts;
   readonly stateful?: Texts;
+  readonly async?: Texts;
   readonly sequence?: Texts;
   readonly free?: Texts;
   readonly set?: Texts;
+  readonly fixed?: Texts;
+  readonly period?: number;
   readonly once?: boolean;
 }
 
@@ -35,26 +43,47 @@ export function addVerifyFlags(command: Command): Command {
     .option("--guard <condition:action>", "the action never runs in a tick in which the condition is false", collect)
     .option("--exclusive <a,b>", "these are never running together, not even within a tick", collect)
     .option("--before <a:b>", "b never starts unless a has succeeded", collect)
+    .option("--never <expression>", 'this is never true, as in "running(Drive) && holds(EStop)"', collect)
+    .option(
+      "--responds <a:b>",
+      "b runs whenever a is true or succeeds; a:b:3 within 3 ticks, a:b:500ms in time",
+      collect,
+    )
+    .option("--always-ends", "if every action ends, the tree does")
     .option("--reachable <node>", "this node can run", collect)
     .option("--finishes", "the tree can finish from every state")
     .optionsGroup("The tree and its world:")
     .option("--condition <a,b>", "leaves that are conditions", collect)
     .option("--sync <a,b>", "actions that answer within their call", collect)
     .option("--stateful <a,b>", "actions that may also finish in their starting tick", collect)
+    .option("--async <a,b>", "actions that never finish in their starting tick", collect)
     .option("--sequence <a,b>", "unknown parents that act as a Sequence of their children", collect)
     .option("--free <a,b>", "nodes to treat as unknown, although they have a definition", collect)
-    .option("--set <key=a,b,c>", "the values that a key can have", collect)
+    .option("--set <key=a,b,c>", "the values that the program or a node may give to a key", collect)
+    .option("--fixed <keys>", "keys that the program sets before the first tick only", collect)
+    .option("--period <ms>", "the most time from one tick to the next", positive)
     .option("--once", "the tree is not ticked again after its result");
 }
 
-/** A name may hold the separator itself, as `nav::Drive` does, so a split at which both sides name nodes comes first. */
+/** A name may hold the separator itself, as `nav::Drive` does, so a split with nodes on its sides comes first. */
 function splitPair(text: string, isNode: (selector: string) => boolean, option: string): [string, string] {
-  const splits = Array.from(text.matchAll(/:/g), ({ index }): [string, string] => [
-    text.slice(0, index).trim(),
-    text.slice(index + 1).trim(),
-  ]).filter((sides) => !sides.includes(""));
+  // A colon in brackets or quotes belongs to an expression.
+  const colons = [...text.matchAll(/'[^']*'|"[^"]*"|\([^()]*\)|\{[^{}]*\}|:/g)].filter(([part]) => part === ":");
+  const splits = colons
+    .map(({ index }): [string, string] => [text.slice(0, index).trim(), text.slice(index + 1).trim()])
+    .filter((sides) => !sides.includes(""));
   if (splits.length === 0) throw new UsageError(`--${option} takes two nodes, as in --${option} A:B, not "${text}".`);
-  return splits.find((sides) => sides.every(isNode)) ?? splits[0];
+  const names = (side: string): boolean => isNode(side) || isNode(side.replace(/^!\s*/, ""));
+  return splits.find((sides) => sides.every(names)) ?? splits.find((sides) => sides.some(names)) ?? splits[0];
+}
+
+function responseOf(text: string, isNode: (selector: string) => boolean): Response {
+  const [, pair, amount, unit = ""] = /^(.+:.+):\s*(\d+(?:\.\d+)?)\s*([a-z]*)\s*$/s.exec(text) ?? [];
+  if (pair === undefined) return splitPair(text, isNode, "responds");
+  const sides = splitPair(pair, isNode, "responds");
+  if (unit === "ms" || unit === "s") return [...sides, { ms: Number(amount) * (unit === "s" ? 1000 : 1) }];
+  if (/^(ticks?)?$/.test(unit) && !amount.includes(".")) return [...sides, { ticks: Number(amount) }];
+  throw new UsageError(`--responds takes a limit in ticks, as in A:B:3, or in time, as in A:B:500ms; not "${text}".`);
 }
 
 function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string, unknown[]> {
@@ -70,44 +99,50 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
   return Object.fromEntries(values);
 }
 
-/** The paths of the leaves that are among `nodes`, where neither the file nor a `declared` selector gives a kind. */
-function guessedAmong(
-  nodes: readonly Definition[],
-  { records, description }: Blueprint<never>,
-  declared: readonly string[],
-): string[] {
-  const known = new Set(nodes.map(({ id }) => id));
+/** The leaves that seem to be Nav2's, by kind, where neither the file nor a `declared` selector gives one. */
+function nav2Kinds({ records, description }: Blueprint<never>, options: VerifyFlags, declared: Texts) {
+  const known = leavesInUse(description.trees.values(), nav2Of(options).others);
   const models = nodeModelsOf(description);
-  return records
-    .filter((node) => known.has(node.id) && node.children.length === 0 && isGuessed(node, models))
-    .filter((node) => !declared.some((selector) => matches(selector, node)))
-    .map(({ path }) => path);
+  const guessed = records.filter((node) => known.has(node.id) && node.children.length === 0 && isGuessed(node, models));
+  const open = guessed.filter((node) => !declared.some((selector) => matches(selector, node)));
+  const paths = (isOfKind: (definition: Definition) => unknown): string[] =>
+    open.filter(({ id }) => isOfKind(known.get(id) as Definition)).map(({ path }) => path);
+  // In C++, Nav2's actions may have an answer from their server within their first tick.
+  const isOurs = (options.target ?? "tickwood") === "tickwood";
+  return {
+    conditions: paths(({ kind }) => kind === "condition"),
+    sync: paths(({ kind }) => kind === "syncAction"),
+    async: paths(({ behavior }) => isOurs && behavior.outlastsStart),
+    declining: paths(({ behavior }) => isOurs && behavior.outlastsStart && behavior.canStart),
+  };
 }
 
 export function verifyOptionsOf(blueprint: Blueprint<never>, options: VerifyFlags): VerifyOptions {
-  const { preemption, target, finishes, once, reachable } = options;
+  const { preemption, target, finishes, alwaysEnds, once, reachable, never, period } = options;
   const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
-  const names = (text: string): string[] => (isNode(text) ? [text] : text.split(",").map((name) => name.trim()));
-  const [sync, stateful] = [options.sync?.flatMap(names) ?? [], options.stateful?.flatMap(names)];
-  const conditions = options.condition?.flatMap(names) ?? [];
-  const declared = [...conditions, ...sync, ...(stateful ?? [])];
-  const nav2Paths = (kind: Definition["kind"]) =>
-    guessedAmong(
-      nav2Of(options).others.filter((node) => node.kind === kind),
-      blueprint,
-      declared,
-    );
-  conditions.push(...nav2Paths("condition"));
-  sync.push(...nav2Paths("syncAction"));
+  const split = (text: string): string[] => text.split(",").map((name) => name.trim());
+  const names = (text: string): string[] => (isNode(text) ? [text] : split(text));
+  const [conditions, sync, stateful, async] = [options.condition, options.sync, options.stateful, options.async].map(
+    (texts = []) => texts.flatMap(names),
+  );
+  const nav2 = nav2Kinds(blueprint, options, [...conditions, ...sync, ...stateful, ...async]);
+  const listed = (...lists: Texts[]): string[] | undefined => (lists.flat().length > 0 ? lists.flat() : undefined);
   return {
     guard: options.guard?.map((text) => splitPair(text, isNode, "guard")),
     exclusive: options.exclusive?.map(names),
     before: options.before?.map((text) => splitPair(text, isNode, "before")),
-    conditions: conditions.length > 0 ? conditions : undefined,
+    responds: options.responds?.map((text) => responseOf(text, isNode)),
+    conditions: listed(conditions, nav2.conditions),
+    sync: listed(sync, nav2.sync),
+    stateful: listed(stateful),
+    async: listed(async, nav2.async),
+    declining: listed(nav2.declining),
     sequences: options.sequence?.flatMap(names),
     free: options.free?.flatMap(names),
     set: options.set && valuesOf(blueprint, options.set),
-    sync: sync.length > 0 ? sync : undefined,
-    ...{ stateful, reachable, finishes, preemption, target, once },
+    given: options.given?.flatMap(split).filter((key) => hasKey(blueprint, key)),
+    fixed: options.fixed?.flatMap(split),
+    periodMs: period,
+    ...{ never, alwaysEnds, reachable, finishes, preemption, target, once },
   };
 }

@@ -16,12 +16,14 @@ function section(title: string, lines: readonly string[]): string[] {
 }
 
 function shown(title: string, counterexample: Counterexample | undefined): string {
-  return counterexample?.ticks.length ? `${printable(title)}\n${indent(counterexample.table)}` : printable(title);
+  if (!counterexample?.ticks.length) return printable(title);
+  const guesses = section("This run rests on guesses:", counterexample.advice);
+  return [printable(title), ...[counterexample.table, ...guesses].map(indent)].join("\n");
 }
 
 /** A result for people, with the verdict last. Given what goes before it, the first test is shown too. */
 export function inWords(result: Verification, testPreamble: string | undefined): string {
-  const { verdict, states, seconds, violations, neverRun, neverFinishes: traps, properties } = result;
+  const { verdict, target, states, seconds, violations, neverRun, neverFinishes: traps, properties } = result;
   const test = violations.find((violation) => violation.test !== undefined)?.test;
   const isShort = test !== undefined && test.length <= LONGEST_TEST;
   const trapTitle = traps?.counterexample.ticks.length
@@ -37,19 +39,27 @@ export function inWords(result: Verification, testPreamble: string | undefined):
       ? [`A test that fails until it is mended:\n${indent(`${testPreamble}\n\n${test}`)}`]
       : []),
     ...violations.map(({ property, message, counterexample }) => shown(`${property}: ${message}`, counterexample)),
-    ...section("The search was not exhaustive:", result.reasons),
+    ...section("Why it is incomplete:", result.reasons),
     [
       ...properties.map((property) => `  ${property.verdict.padEnd(10)}  ${printable(property.name)}`),
-      `${verdict}: ${states.toLocaleString("en")} ${states === 1 ? "state" : "states"} in ${seconds.toFixed(2)} s`,
+      `${verdict}: ${states.toLocaleString("en")} ${states === 1 ? "state" : "states"} in ${seconds.toFixed(2)} s, for ${target}`,
     ].join("\n"),
   ].join("\n\n");
 }
 
 /** A result as one line of JSON. */
 export function inJson(result: Verification): string {
-  const { verdict, states, seconds, reasons, properties, neverRun, neverFinishes: traps, assumptions } = result;
-  const violations = result.violations.map(({ property, message, counterexample, test }) => {
-    return { property, message, ticks: counterexample?.ticks, test };
+  const { verdict, target, states, seconds, reasons, properties, neverRun, neverFinishes: traps, assumptions } = result;
+  const violations = result.violations.map(({ property, message, node, advice, counterexample, test }) => {
+    return {
+      property,
+      message,
+      path: node?.path,
+      ticks: counterexample?.ticks,
+      loopsFrom: counterexample?.loopsFrom,
+      advice,
+      test,
+    };
   });
   const neverFinishes = traps && { states: traps.states, ticks: traps.counterexample.ticks };
   const fields = {
@@ -60,5 +70,5 @@ export function inJson(result: Verification): string {
     neverFinishes,
     assumptions,
   };
-  return printable(JSON.stringify({ verdict, states, seconds, ...fields, version: JSON_VERSION }));
+  return printable(JSON.stringify({ verdict, target, states, seconds, ...fields, version: JSON_VERSION }));
 }

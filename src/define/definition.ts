@@ -30,6 +30,16 @@ export const SCRIPT_ATTRIBUTES = [
 // biome-ignore lint/suspicious/noExplicitAny: each kind of node takes a context and an env of its own.
 export type Callback = (context: any, env: any) => unknown;
 
+/** The one timer of a node that reads `now` only to set it. That lets `verify` compare lengths; the engine ignores it. */
+export interface Timer<Context = never> {
+  /** Its length, when it is set. */
+  readonly ms: (context: Context) => number;
+  /** The least that it may be, if a random part is cut from it. */
+  readonly leastMs?: (context: Context) => number;
+  /** How long it is kept, if not only while the node is RUNNING. */
+  readonly lasts?: "until-reset" | "always";
+}
+
 /** All that the engine asks of a node type, whichever function defined it. */
 export interface Behavior {
   readonly ports?: Ports;
@@ -65,6 +75,7 @@ export interface Behavior {
   readonly concurrent?: boolean;
   readonly waits?: boolean;
   readonly sweeps?: boolean;
+  readonly timer?: Timer;
   readonly counts?: (literals: never) => { readonly field: string; readonly limit: number | undefined };
   readonly proceedOn?: "SUCCESS" | "FAILURE";
   readonly reactive?: boolean;

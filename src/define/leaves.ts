@@ -2,7 +2,7 @@ import type { Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import { ACTION_CALLBACKS, checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ActionContext, Context } from "./context.ts";
-import { define, type LeafDefinition } from "./definition.ts";
+import { define, type LeafDefinition, type Timer } from "./definition.ts";
 
 /** The ports of a node that declares none. */
 export type NoPorts = Record<never, never>;
@@ -61,6 +61,7 @@ export interface StatefulActionSpec<P extends Ports, Env, State, Memory>
   readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
   /** The tree's time at which the work ended, if it has. A halt then takes the result of `onRunning`, not to lose it. */
   readonly settledAt?: (context: ActionContext<P, State, Memory>, env: Env) => number | undefined;
+  readonly timer?: Timer<ActionContext<P, State, Memory>>;
   /** The displaced branch is always halted first, even if this action has declined before. */
   readonly preempts?: boolean;
   /** `onStart` always gives RUNNING, so the action is never tried first. */

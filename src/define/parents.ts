@@ -2,7 +2,7 @@ import type { Inputs, Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import { checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ParentContext } from "./context.ts";
-import { define, type Element, type ParentDefinition } from "./definition.ts";
+import { define, type Element, type ParentDefinition, type Timer } from "./definition.ts";
 import type { NodeSpec, NoPorts } from "./leaves.ts";
 
 /** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */
@@ -13,6 +13,7 @@ export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends Node
    * `wakeAt` or `reached`. Ticks then pass it by. It is called when the child has a result, which `children.tick` gives.
    */
   readonly waits?: boolean;
+  readonly timer?: Timer<ParentContext<P, State, Memory>>;
   /** Runs after the children were halted. */
   readonly onHalted?: (context: ParentContext<P, State, Memory>, env: Env) => unknown;
   /** Says at load what is wrong with the inputs that were given as literals, if anything. */

@@ -10,7 +10,7 @@ import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
-import { LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
 export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
@@ -37,7 +37,9 @@ export class Probe {
 
   /** Whether the present node is ticked by a halt, or as a cleanup that one has left. */
   get isHalting(): boolean {
-    return (this.engine.mode & (LAST_TICK | STOPPING)) !== 0 || !!this.engine.lazyServices?.windDowns?.cleaning;
+    return (
+      (this.engine.mode & (LAST_TICK | STOPPING | FROZEN)) !== 0 || !!this.engine.lazyServices?.windDowns?.cleaning
+    );
   }
 
   /** The cleanups whose parents were halted, in their order. */

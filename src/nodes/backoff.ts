@@ -22,6 +22,10 @@ export const Backoff = decorator("Backoff", {
   state: () => ({ failures: 0, waitMs: undefined as number | undefined, until: undefined as number | undefined }),
   check: checkPorts,
   counts: ({ num_attempts }) => ({ field: "failures", limit: num_attempts === ENDLESS ? undefined : num_attempts }),
+  timer: {
+    ms: ({ state }) => state.waitMs ?? 0,
+    leastMs: ({ state, inputs }) => (state.waitMs ?? 0) * (1 - inputs.jitter),
+  },
   waits: true,
   tick(context) {
     const { children, inputs, state } = context;

@@ -11,6 +11,7 @@ export const Cooldown = decorator("Cooldown", {
     clear_on_halt: input(t.boolean, { default: false, description: "Do not rest after a halt" }),
   },
   memory: () => ({ until: undefined as number | undefined }),
+  timer: { ms: ({ inputs }) => inputs.msec, lasts: "always" },
   waits: true,
   tick(context) {
     const { inputs, memory } = context;

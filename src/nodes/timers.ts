@@ -10,6 +10,7 @@ export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
   ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
   state: () => ({ ...noDeadline(), msec: 0 }),
+  timer: { ms: ({ state }) => state.msec },
   waits: true,
   tick(context) {
     const { children, state } = context;
@@ -30,6 +31,7 @@ export const Delay = decorator("Delay", {
   description: "Waits, then runs its child.",
   ports: { delay_msec: input(t.unsigned, { description: "The wait in milliseconds" }) },
   state: noDeadline,
+  timer: { ms: ({ inputs }) => inputs.delay_msec },
   waits: true,
   tick(context) {
     const { children, state } = context;
@@ -47,6 +49,7 @@ export const Sleep = statefulAction("Sleep", {
   description: "Waits, then succeeds.",
   ports: { msec: input(t.unsigned, { description: "The wait in milliseconds" }) },
   state: () => ({ deadline: 0 }),
+  timer: { ms: ({ inputs }) => inputs.msec },
   onInterrupted: "continue",
   onStart(context) {
     const { msec } = context.inputs;

@@ -22,7 +22,7 @@ const AT_MOST = 3;
 const GREATER = 4;
 
 /** Numbers this close are equal, as in BehaviorTree.CPP: the epsilon of a 32-bit float. */
-const TOLERANCE = 2 ** -23;
+export const TOLERANCE = 2 ** -23;
 
 /** For two doubles, or two bigints. JavaScript's bitwise operators are right for doubles of up to 32 bits. */
 export const calculate = (code: number, a: number, b: number): number => {

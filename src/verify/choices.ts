@@ -3,8 +3,14 @@ import type { EntryPlan } from "./entries/entry-plan.ts";
 
 /** Something that the tree does not decide. */
 export type Question =
-  /** A free node's answer, start or data; a timer; whether a free parent ticks this child; a random order; a long count. */
-  | { readonly about: "answer" | "start" | "data" | "timer" | "turn" | "order" | "count"; readonly node: NodeRecord }
+  /** A free node's answer, in its first tick or a later one; whether it gives that at once, can start, or has data. */
+  | { readonly about: "answer" | "first" | "instant" | "start" | "data"; readonly node: NodeRecord }
+  /** For a property: the value of a condition that was not ticked, or whose input has changed since. */
+  | { readonly about: "truth" | "change"; readonly node: NodeRecord }
+  /** Whether a timer is due; has run out unseen; or whether an action had ended before it was to be halted. */
+  | { readonly about: "timer" | "lapse" | "settled"; readonly node: NodeRecord }
+  /** Whether a free parent ticks this child; a random order; a long count. */
+  | { readonly about: "turn" | "order" | "count"; readonly node: NodeRecord }
   /** In BehaviorTree.CPP: whether a free parent halts or resets this child; whether a finished action starts again. */
   | { readonly about: "halt" | "reset" | "restart"; readonly node: NodeRecord }
   /** What an entry holds; whether it is written. */

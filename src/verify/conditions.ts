@@ -7,12 +7,12 @@ import { Key } from "./key.ts";
 
 const ANSWERS = ["SUCCESS", "FAILURE"] as const;
 
-/** The free conditions of one type with the same inputs. They have one value a tick. */
+/** The free conditions of one type and name with the same inputs. They have one value a tick. */
 export interface Agreement {
   readonly members: NodeRecord[];
   readonly reads: readonly number[];
-  /** A member is in a branch that a halt may tick at any point of a tick. */
-  inCleanup: boolean;
+  /** A property may ask for it at any point of a tick, or a halt may tick a member. */
+  isAskedLate: boolean;
   answer: (typeof ANSWERS)[number] | undefined;
   /** How often its inputs had been written when it answered. Once one is written again, it is asked again. */
   writes: number;
@@ -48,11 +48,11 @@ export class Conditions {
     this.agreements = free.map((each) => {
       if (each?.kind !== "condition") return undefined;
       const { node, reads } = each;
-      const key = JSON.stringify([node.id, inputsOf(node).sort()]);
-      const agreement = known.get(key) ?? { members: [], reads, inCleanup: false, answer: undefined, writes: 0 };
+      const key = JSON.stringify([node.id, node.name, inputsOf(node).sort()]);
+      const agreement = known.get(key) ?? { members: [], reads, isAskedLate: false, answer: undefined, writes: 0 };
       known.set(key, agreement);
       agreement.members.push(node);
-      agreement.inCleanup ||= isInCleanup(node);
+      agreement.isAskedLate ||= isInCleanup(node);
       return agreement;
     });
   }
@@ -63,11 +63,12 @@ export class Conditions {
     return writes;
   }
 
-  /** The value of these conditions now. `write` writes their outputs, which changes no answer. */
+  /** The value of these conditions now. Only a tick gives `write`, which writes their outputs and changes no answer. */
   ask(agreement: Agreement, write?: (succeeds: boolean) => void): (typeof ANSWERS)[number] {
     if (agreement.answer === undefined) this.answered.push(agreement);
     if (agreement.answer === undefined || agreement.writes !== this.countWrites(agreement)) {
-      agreement.answer = this.world.choose({ about: "answer", node: agreement.members[0] }, ANSWERS);
+      const about = write !== undefined ? "answer" : agreement.answer === undefined ? "truth" : "change";
+      agreement.answer = this.world.choose({ about, node: agreement.members[0] }, ANSWERS);
     }
     write?.(agreement.answer === "SUCCESS");
     agreement.writes = this.countWrites(agreement);
@@ -83,8 +84,8 @@ export class Conditions {
   write(key: Key, horizon: number): void {
     const answers: number[] = [];
     for (const agreement of this.answered) {
-      const { members, inCleanup, answer, writes } = agreement;
-      const isAhead = inCleanup || members[members.length - 1].index >= horizon;
+      const { members, isAskedLate, answer, writes } = agreement;
+      const isAhead = isAskedLate || members[members.length - 1].index >= horizon;
       if (isAhead && writes === this.countWrites(agreement))
         answers.push(members[0].index * 2 + Number(answer === "SUCCESS"));
     }

@@ -1,17 +1,18 @@
 import type { Ports } from "../blackboard/ports.ts";
-import type { ActionContext, ParentContext } from "../define/context.ts";
+import type { ParentContext } from "../define/context.ts";
 import { type Behavior, type Definition, define, type NodeKind } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { TickResult } from "../model/status.ts";
-import { Backoff } from "../nodes/backoff.ts";
-import { RandomFallback, RandomSequence } from "../nodes/controls/random-series.ts";
+import type { Probe } from "../engine/probe.ts";
+import { type Result, RUNNING, type TickResult } from "../model/status.ts";
 import { withoutRequired } from "../stand-ins/rebuild.ts";
 import type { Agreement } from "./conditions.ts";
+import { inputCheckOf } from "./entries/input-checks.ts";
 import type { FreeNode } from "./free-nodes.ts";
+import { isSeries } from "./node-keys.ts";
 import type { Simulation } from "./simulation.ts";
-import { FALSE, RAN, STARTED, TRUE } from "./watches.ts";
+import { BEGAN_WAIT, FALSE, RAN, STARTED, TRUE, WAITED } from "./watches.ts";
 
-// The definitions that a simulation runs: free nodes ask it what to do, and the others tell it what they do.
+// The definitions of free nodes, which ask the simulation what to do.
 
 const ANSWERS = {
   any: ["RUNNING", "SUCCESS", "FAILURE"],
@@ -19,6 +20,7 @@ const ANSWERS = {
   running: ["RUNNING"],
 } as const;
 const YES_OR_NO = [true, false];
+const NO_OR_YES = [false, true];
 
 /** It keeps its place in its state, so that ticks can meet between its choices. */
 function freeParent(
@@ -44,50 +46,95 @@ function freeParent(
   return { state, tick, sweeps: true, onHalted: () => write(false) };
 }
 
-function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavior] {
-  const { node, kind, writes } = free;
+/** How a free node answers. */
+function answersOf(free: FreeNode, simulation: Simulation) {
+  const { node, writes } = free;
+  const checkInputs = inputCheckOf(free, simulation.entries, simulation);
   const write = (succeeds: boolean): void => simulation.blackboard.mayWrite(writes, succeeds);
-  const question = { about: "answer", node } as const;
-  function answer(options: readonly TickResult[]): TickResult {
-    const status = simulation.choose(question, options);
+  function answer(options: readonly TickResult[], about: "answer" | "first" = "answer"): TickResult {
+    const status = simulation.choose({ about, node }, options);
     write(status === "SUCCESS");
+    simulation.timers.elapse();
     return status;
   }
   function start(options: readonly TickResult[]): TickResult {
-    simulation.note(node, STARTED | RAN);
-    return answer(options);
+    simulation.note(node, STARTED | RAN | BEGAN_WAIT);
+    checkInputs?.();
+    return answer(options, "first");
   }
-  const { canStart } = node.behavior;
-  const { preempts } = node;
+  return { checkInputs, write, answer, start };
+}
+
+function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavior] {
+  const { node, kind, mayDecline } = free;
+  const { checkInputs, write, answer, start } = answersOf(free, simulation);
 
   if (kind === "condition") {
     const tick = (): TickResult => {
       const { conditions } = simulation;
+      checkInputs?.();
       const status = conditions.ask(conditions.agreements[node.index] as Agreement, write);
       simulation.note(node, STARTED | RAN | (status === "SUCCESS" ? TRUE : FALSE));
+      simulation.timers.elapse();
       return status;
     };
-    const waitsFor = () => (simulation.choose({ about: "data", node }, YES_OR_NO) ? undefined : "it has no data");
+    const waitsFor = (): string | undefined => {
+      const hasData = simulation.choose({ about: "data", node }, YES_OR_NO);
+      simulation.note(node, hasData ? BEGAN_WAIT : WAITED);
+      return hasData ? undefined : "it has no data";
+    };
     return ["condition", { tick, waitsFor: node.behavior.waitsFor && waitsFor }];
   }
-  if (kind === "sync") return ["syncAction", { preempts, tick: () => start(ANSWERS.result) }];
-  if (kind === "parent") return [node.kind, freeParent(node, simulation, write, () => answer(ANSWERS.any))];
+  if (kind === "sync") return ["syncAction", { preempts: node.preempts, tick: () => start(ANSWERS.result) }];
+  if (kind === "parent") {
+    const end = (): TickResult => {
+      checkInputs?.();
+      return answer(ANSWERS.any);
+    };
+    return [node.kind, freeParent(node, simulation, write, end)];
+  }
   // The program may or may not have set an input that the tree has not.
   const mayLackInput = (): boolean =>
-    node.required.some(({ slot }) => slot < 0 || (simulation.blackboard.peek(slot) ?? "") === "");
+    node.required.some(({ slot }) => slot < 0 || (simulation.blackboard.readIfMayBeUnset(slot) ?? "") === "");
   return [
     "action",
     {
-      preempts,
+      // What an unknown leaf does without halting others first is left to `answerAtOnce`.
+      preempts: node.preempts || kind === "unknown",
       outlastsStart: kind === "async",
       restorable: true,
-      canStart: () =>
-        (canStart === undefined && !mayLackInput()) || simulation.choose({ about: "start", node }, YES_OR_NO),
+      canStart: () => (!mayDecline && !mayLackInput()) || simulation.choose({ about: "start", node }, YES_OR_NO),
       onStart: () => start(kind === "async" ? ANSWERS.running : ANSWERS.any),
-      tick: () => answer(ANSWERS.any),
+      tick() {
+        const status = answer(ANSWERS.any);
+        if (status === "RUNNING") simulation.note(node, WAITED);
+        return status;
+      },
       onHalted: () => write(false),
     },
   ];
+}
+
+/** Whether a start of this node could halt a running branch. */
+function mayDisplace(node: NodeRecord, probe: Probe): boolean {
+  for (let branch = node.contender; branch !== undefined; branch = branch.parent?.contender) {
+    const parent = branch.parent as NodeRecord;
+    const rivals = isSeries(parent) ? [parent.children[probe.branchOf(parent)]] : parent.children;
+    if (rivals.some((rival) => rival !== undefined && rival !== branch && probe.statusOf(rival) === RUNNING))
+      return true;
+  }
+  return false;
+}
+
+/**
+ * An unknown leaf may also be a condition, a sync action or one that is tried first, and so answer with nothing halted
+ * or awaited. This gives such an answer, in the runs that take it.
+ */
+export function answerAtOnce(free: FreeNode, node: NodeRecord, simulation: Simulation): Result | undefined {
+  const { probe } = simulation;
+  if (!mayDisplace(node, probe) && probe.cleanups.length === 0) return undefined;
+  if (!simulation.choose({ about: "instant", node }, NO_OR_YES)) return undefined;
+  return answersOf(free, simulation).start(ANSWERS.result) as Result;
 }
 
 export function defineFree(free: FreeNode, simulation: Simulation): Definition {
@@ -95,40 +142,4 @@ export function defineFree(free: FreeNode, simulation: Simulation): Definition {
   const [kind, behavior] = freeBehavior(free, simulation);
   // It keeps its ports, so that the blackboard has the same slots, but the engine does not ask for their values.
   return define(id, kind, { ...behavior, ports: withoutRequired(definition.ports) });
-}
-
-/** Tries every order that a random series can draw. With weights from an entry, it is left to draw one. */
-function chooseOrder(node: NodeRecord, { state, inputs }: ParentContext, simulation: Simulation): void {
-  const place = state as { order: number[] | undefined };
-  if (place.order !== undefined || node.bindings[0].slot >= 0) return;
-  const weights = inputs.weights as readonly number[] | undefined;
-  let left = [...node.children.keys()].filter((index) => weights?.[index] !== 0);
-  place.order = [];
-  while (left.length > 0) {
-    const next = simulation.choose({ about: "order", node }, left);
-    place.order.push(next);
-    left = left.filter((index) => index !== next);
-  }
-}
-
-/** The same definition, telling the simulation when the code of a control begins or a long-running action starts. */
-export function defineWatched(node: NodeRecord, definition: Definition, simulation: Simulation): Definition {
-  const { id, kind, behavior } = definition;
-  const { tick, onStart } = behavior;
-  if (node.children.length > 0 && tick !== undefined) {
-    const isRandom = definition === RandomSequence || definition === RandomFallback;
-    const watched = (context: ParentContext, env: unknown): unknown => {
-      if (isRandom) chooseOrder(node, context, simulation);
-      simulation.calls.begin(node, context);
-      // Its random numbers only shorten waits, and any wait may be due or not.
-      return tick(definition === Backoff ? Object.create(context, { random: { value: () => 0 } }) : context, env);
-    };
-    return define(id, kind, { ...behavior, tick: watched });
-  }
-  if (onStart === undefined || simulation.free[node.index] !== undefined) return definition;
-  const watched = (context: ActionContext, env: unknown): unknown => {
-    simulation.note(node, STARTED | RAN);
-    return onStart(context, env);
-  };
-  return define(id, kind, { ...behavior, onStart: watched });
 }

@@ -1,35 +1,65 @@
 import { referencedKey } from "../blackboard/scope.ts";
+import { knownType } from "../check/cpp-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
+import { t } from "../define/t.ts";
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
-import type { NodeModel } from "../model/description.ts";
+import type { ModelKind, NodeModel } from "../model/description.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { RunTree } from "../nodes/run-tree.ts";
 import { select } from "../stand-ins/select.ts";
 import { isStandIn } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
-import type { Claims, Setting } from "./options.ts";
+import type { Setting } from "./options.ts";
 
-/** An `async` action never finishes in its starting tick. A `parent` ticks any of its children, and answers anything. */
-export type FreeKind = "condition" | "sync" | "stateful" | "async" | "parent";
+/**
+ * An `async` action never finishes in its starting tick. An `unknown` leaf may be of any kind. A `parent` ticks any of
+ * its children, and answers anything.
+ */
+export type FreeKind = "condition" | "sync" | "stateful" | "async" | "unknown" | "parent";
+
+/** A port that names an entry. */
+export type TypedPort = Pick<Binding, "name" | "key" | "slot" | "type">;
 
 /** A node whose code is not run: the search tries all that a node of its kind could do. */
 export interface FreeNode {
   readonly node: NodeRecord;
   readonly kind: FreeKind;
+  /** It may fail without starting, whatever its inputs are. */
+  readonly mayDecline: boolean;
   /** The slots that it may read, and those that it may write. */
   readonly reads: readonly number[];
   readonly writes: readonly number[];
+  /** Those of its writes that are only guessed, as nothing says which way their ports go. */
+  readonly guessedWrites: readonly number[];
+  /** The ports whose types a definition or a model gives. */
+  readonly typedInputs: readonly TypedPort[];
+  readonly typedOutputs: readonly TypedPort[];
+  /** The inputs without which it throws. An action fails instead. */
+  readonly needs: readonly Binding[];
 }
 
-function kindByDefinition(node: NodeRecord): FreeKind | undefined {
-  const { definition, kind } = node;
+const KINDS_IN_CODE: Readonly<Record<ModelKind, FreeKind>> = {
+  condition: "condition",
+  sync: "sync",
+  stateful: "stateful",
+  threaded: "async",
+  "ros-action": "stateful",
+  "ros-service": "stateful",
+  control: "unknown",
+  decorator: "unknown",
+};
+
+function kindByDefinition(node: NodeRecord, model: NodeModel | undefined): FreeKind | undefined {
+  const { definition } = node;
   if (node.children.length > 0) return isStandIn(definition) ? "parent" : undefined;
-  return definition !== RunTree && builtinNodes.includes(definition as never) ? undefined : leafKind(node, kind);
+  return definition !== RunTree && builtinNodes.includes(definition as never) ? undefined : leafKind(node, model);
 }
 
-function leafKind({ definition, behavior }: NodeRecord, kind: NodeRecord["kind"]): FreeKind {
+function leafKind({ definition, behavior, kind }: NodeRecord, model: NodeModel | undefined): FreeKind {
+  if (isStandIn(definition) && model?.kind !== undefined) return KINDS_IN_CODE[model.kind];
   if (kind === "condition") return "condition";
-  if (isStandIn(definition) || behavior.outlastsStart) return "async";
+  if (isStandIn(definition)) return "unknown";
+  if (behavior.outlastsStart) return "async";
   return kind === "syncAction" ? "sync" : "stateful";
 }
 
@@ -55,17 +85,23 @@ export function textOf({ attributes }: NodeRecord["description"], { name, port }
   return String(attributes.find((attribute) => attribute.name === name)?.value || port.default);
 }
 
-function describeFree(node: NodeRecord, kind: FreeKind, model: NodeModel | undefined): FreeNode {
-  const reads: number[] = [];
-  const writes: number[] = [];
+function describeFree(node: NodeRecord, kind: FreeKind, mayDecline: boolean, model: NodeModel | undefined): FreeNode {
+  const [reads, writes, guessedWrites]: number[][] = [[], [], []];
+  const [typedInputs, typedOutputs]: TypedPort[][] = [[], []];
   const isUnknown = isStandIn(node.definition);
   for (const binding of node.bindings) {
-    const { name, port, link } = binding;
+    const { name, key, slot, port, link } = binding;
+    const modelled = isUnknown ? model?.ports.find((known) => known.name === name) : undefined;
     // Where nothing says which way a port goes, only a condition is trusted not to write.
-    const isVague = link !== undefined || (isUnknown && !model?.ports.some((known) => known.name === name));
+    const mayWrite = kind !== "condition" && (link !== undefined || (isUnknown && modelled === undefined));
     const slots = slotsOf(node, binding);
     if (port.direction !== "output") reads.push(...slots);
-    if (port.direction !== "input" || (isVague && kind !== "condition")) writes.push(...slots);
+    if (port.direction !== "input" || mayWrite) writes.push(...slots);
+    if (isUnknown && mayWrite) guessedWrites.push(...slots);
+    const type = isUnknown ? modelled && knownType(modelled.type)?.type : port.type;
+    if (type === undefined || type === t.any || type.link !== undefined || slot < 0) continue;
+    if (port.direction !== "output") typedInputs.push({ name, key, slot, type });
+    if (port.direction !== "input") typedOutputs.push({ name, key, slot, type });
   }
   // A stand-in has only the ports that the file gives it, while the real node also writes to its model's defaults.
   for (const { name, direction, default: text = "" } of isUnknown ? (model?.ports ?? []) : []) {
@@ -75,17 +111,22 @@ function describeFree(node: NodeRecord, kind: FreeKind, model: NodeModel | undef
     const slot = address?.scope.slots.get(address.key);
     if (slot !== undefined) writes.push(slot);
   }
-  return { node, kind, reads, writes };
+  const needs = node.kind === "action" || node.kind === "syncAction" ? [] : node.required;
+  return { node, kind, mayDecline, reads, writes, guessedWrites, typedInputs, typedOutputs, needs };
 }
 
-/** By the index of each node: what it is, if it is free. */
-export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Setting): (FreeNode | undefined)[] {
+/** By the index of each node: what it is, if it is free. `asked` names the nodes that properties take for conditions. */
+export function findFreeNodes(
+  blueprint: Blueprint<never>,
+  options: Setting,
+  asked: readonly string[],
+): (FreeNode | undefined)[] {
   const { records, description } = blueprint;
   const models = nodeModelsOf(description);
-  const kinds = records.map(kindByDefinition);
+  const kinds = records.map((node) => kindByDefinition(node, models.get(node.id)));
 
   for (const node of (options.free ?? []).flatMap((selector) => select(blueprint, selector))) {
-    kinds[node.index] = node.children.length > 0 ? "parent" : leafKind(node, node.kind);
+    kinds[node.index] = node.children.length > 0 ? "parent" : leafKind(node, models.get(node.id));
   }
   for (const selector of options.sequences ?? []) {
     const parents = select(blueprint, selector).filter(
@@ -94,10 +135,10 @@ export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Set
     if (parents.length === 0) throw new RangeError(`"${selector}" is no control or decorator without a definition.`);
     for (const { index } of parents) kinds[index] = undefined;
   }
-  // To name a leaf as a guard's condition says what its type is, unless something else does.
-  const guarding = new Set(options.guard?.flatMap(([condition]) => select(blueprint, condition).map(({ id }) => id)));
+  // To ask whether a leaf is true says what its type is, unless something else does.
+  const conditions = new Set(asked.flatMap((selector) => select(blueprint, selector).map(({ id }) => id)));
   for (const node of records) {
-    if (isGuessed(node, models) && kinds[node.index] === "async" && guarding.has(node.id))
+    if (kinds[node.index] === "unknown" && conditions.has(node.id) && isGuessed(node, models))
       kinds[node.index] = "condition";
   }
   const declared = new Map<NodeRecord, FreeKind>();
@@ -105,6 +146,7 @@ export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Set
     ["condition", options.conditions],
     ["sync", options.sync],
     ["stateful", options.stateful],
+    ["async", options.async],
   ] as const;
   for (const [kind, selectors = []] of declarations) {
     for (const selector of selectors) {
@@ -118,5 +160,9 @@ export function findFreeNodes(blueprint: Blueprint<never>, options: Claims & Set
       }
     }
   }
-  return kinds.map((kind, index) => kind && describeFree(records[index], kind, models.get(records[index].id)));
+  const declining = new Set(options.declining?.flatMap((selector) => select(blueprint, selector)));
+  return records.map((node) => {
+    const kind = kinds[node.index];
+    return kind && describeFree(node, kind, declining.has(node) || !!node.behavior.canStart, models.get(node.id));
+  });
 }

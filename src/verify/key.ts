@@ -6,16 +6,21 @@ const COUNT = 1;
 const NUMBERED = 2;
 const PLAIN = 3;
 
+const BYTES_A_VALUE = 60;
+
 /** Bytes that tell one state from another: equal for equal values, and different for all others. It is reused. */
 export class Key {
   bytes = new Uint8Array(32);
   length = 0;
   /** A number for each value that has been met. What is not plain data equals only itself. */
   private readonly numbers: Map<unknown, number>;
+  /** The memory that those values take, and the most that it may be. */
+  readonly room: { bytes: number; most: number };
 
   /** Keys that are compared or joined must be of one `family`. */
   constructor(family?: Key) {
     this.numbers = family?.numbers ?? new Map();
+    this.room = family?.room ?? { bytes: 0, most: Infinity };
   }
 
   clear(): this {
@@ -45,10 +50,18 @@ export class Key {
         this.value(value[name as never], depth + 1);
       }
       this.count(NOTHING);
-    } else {
-      const number = this.numbers.get(value) ?? this.numbers.set(value, this.numbers.size).size - 1;
-      this.count((number << 2) | NUMBERED);
-    }
+    } else this.count((this.numberOf(value) << 2) | NUMBERED);
+  }
+
+  private numberOf(value: unknown): number {
+    const { numbers, room } = this;
+    const bytes = BYTES_A_VALUE + (typeof value === "string" ? 2 * value.length : 0);
+    // Joined text takes its full size only once it is looked up. The search ends here, so any new number will do.
+    const held = room.bytes + bytes > room.most ? {} : value;
+    const known = numbers.get(held);
+    if (known !== undefined) return known;
+    room.bytes += bytes;
+    return numbers.set(held, numbers.size).size - 1;
   }
 
   append({ bytes, length }: Key): void {
@@ -56,9 +69,13 @@ export class Key {
     for (let index = 0; index < length; index++) this.count(bytes[index]);
   }
 
+  get text(): string {
+    return this.bytes.subarray(0, this.length).join();
+  }
+
   /** The key of one value, as text. */
   textOf(value: unknown): string {
     this.clear().value(value);
-    return this.bytes.subarray(0, this.length).join();
+    return this.text;
   }
 }

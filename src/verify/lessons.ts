@@ -10,11 +10,13 @@ export class Lessons {
   readonly looping = new Set<Definition>();
   /** Controls that tick a child with `displaces`. */
   readonly displacing = new Set<Definition>();
+  /** Nodes that wait for a time of unknown length. */
+  readonly timing = new Set<Definition>();
   /** What predicates ask: events and conditions, each as a letter and a selector; and slots. */
   readonly questions = new Set<string>();
   readonly slots = new Set<number>();
 
   get count(): number {
-    return this.looping.size + this.displacing.size + this.questions.size + this.slots.size;
+    return this.looping.size + this.displacing.size + this.timing.size + this.questions.size + this.slots.size;
   }
 }

@@ -21,14 +21,27 @@ export interface TickView {
   get(key: string): unknown;
 }
 
+/** A trigger, what must follow it, and maybe how soon. */
+export type Response = readonly [
+  trigger: string,
+  response: string,
+  within?: { readonly ticks: number } | { readonly ms: number },
+];
+
 /** What is to be proved. Nodes are named by type, name or path. */
 export interface Claims {
-  /** The action never runs in a tick in which the condition is false. */
+  /** The action never runs in a tick in which the condition is false. That may be `!Name`, a subtree or an expression. */
   readonly guard?: readonly (readonly [condition: string, action: string])[];
   /** No two of a list are ever running together, not even within a tick. */
   readonly exclusive?: readonly (readonly string[])[];
   /** The second never starts unless the first has succeeded. */
   readonly before?: readonly (readonly [first: string, second: string])[];
+  /** Expressions that are not true at the end of any tick, such as `running(Drive) && holds(EStop)`. */
+  readonly never?: readonly string[];
+  /** Whenever the first is true or succeeds, the second then runs. Either may be an expression. */
+  readonly responds?: readonly Response[];
+  /** If every action ends, the tree does. */
+  readonly alwaysEnds?: boolean;
   /** Each of these can run. */
   readonly reachable?: readonly string[];
   /** From every state, the tree can still finish. */
@@ -47,12 +60,22 @@ export interface Setting extends Pick<TreeOptions, "preemption"> {
   readonly sync?: readonly string[];
   /** Actions that may run on, and may also finish in their starting tick. */
   readonly stateful?: readonly string[];
+  /** Actions that never finish in their starting tick. */
+  readonly async?: readonly string[];
+  /** Actions that may also fail without starting, as one with `canStart` does. */
+  readonly declining?: readonly string[];
   /** Unknown controls that act as a Sequence, and unknown decorators that pass their child's result on. */
   readonly sequences?: readonly string[];
   /** Nodes to treat as unknown, although they have a definition. */
   readonly free?: readonly string[];
-  /** The values that keys can have. A subtree's own key is `subtree/key`. */
+  /** The values that the program or a free node may give to keys. A subtree's own key is `subtree/key`. */
   readonly set?: Readonly<Record<string, readonly unknown[]>>;
+  /** Keys that the program sets before the first tick, and may change between any two. The tree need not use them. */
+  readonly given?: readonly string[];
+  /** Keys that the program sets before the first tick only. */
+  readonly fixed?: readonly string[];
+  /** The most time from one tick to the next. Unless given, there is no limit. */
+  readonly periodMs?: number;
   /** The tree is not ticked again once it has finished. */
   readonly once?: boolean;
 }
@@ -80,13 +103,21 @@ export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
   "guard",
   "exclusive",
   "before",
+  "never",
+  "responds",
+  "alwaysEnds",
   "always",
   "conditions",
   "sync",
   "stateful",
+  "async",
+  "declining",
   "sequences",
   "free",
   "set",
+  "given",
+  "fixed",
+  "periodMs",
   "preemption",
   "target",
   "once",
@@ -100,6 +131,37 @@ const ALL_OPTIONS: readonly string[] = [
   "onProgress",
 ];
 
+const LISTS = [
+  "reachable",
+  "never",
+  "conditions",
+  "sync",
+  "stateful",
+  "async",
+  "declining",
+  "sequences",
+  "free",
+  "given",
+  "fixed",
+] as const;
+
+/** Whether a claim is about what comes at last, so that a loop can violate it. */
+export function isLasting({ responds = [], alwaysEnds }: Claims): boolean {
+  return responds.length > 0 || alwaysEnds === true;
+}
+
+/** The claims of each search. A lasting one has its own, since what it remembers would multiply the others' states. */
+export function searchesOf({ responds = [], alwaysEnds, ...others }: Claims): Claims[] {
+  return [others, ...responds.map((response) => ({ responds: [response] })), ...(alwaysEnds ? [{ alwaysEnds }] : [])];
+}
+
+function isResponse(response: unknown): boolean {
+  if (!Array.isArray(response) || response.length > 3) return false;
+  const [trigger, answer, within = { ticks: 0 }] = response;
+  const isLimit = Object.keys(within).length === 1 && (Number.isInteger(within.ticks) ? within.ticks : within.ms) >= 0;
+  return typeof trigger === "string" && typeof answer === "string" && isLimit;
+}
+
 /** A property that was misspelt or misshapen would otherwise go unchecked, and the verdict would be `holds`. */
 export function checkOptions(options: VerifyOptions): void {
   const stray = Object.keys(options).find((name) => !ALL_OPTIONS.includes(name));
@@ -109,11 +171,13 @@ export function checkOptions(options: VerifyOptions): void {
     const lists: unknown = options[name] ?? [];
     if (!Array.isArray(lists) || !lists.every(fits)) throw new TypeError(`Write ${name} as ${name}: [["A", "B"]].`);
   }
-  for (const name of ["reachable", "conditions", "sync", "stateful", "sequences", "free"] as const) {
+  for (const name of LISTS) {
     if (!Array.isArray(options[name] ?? [])) throw new TypeError(`Write ${name} as ${name}: ["A"].`);
   }
+  if (!Array.isArray(options.responds ?? []) || options.responds?.every(isResponse) === false)
+    throw new TypeError('Write responds as responds: [["A", "B"], ["A", "C", { ticks: 2 }], ["A", "D", { ms: 500 }]].');
   if (typeof options.always === "function") throw new TypeError('Name the predicate: always: { "a rule": predicate }.');
-  for (const name of ["maxSeconds", "maxMegabytes"] as const) {
+  for (const name of ["maxSeconds", "maxMegabytes", "periodMs"] as const) {
     if (!((options[name] ?? 1) > 0)) throw new RangeError(`${name} is a number above 0, not ${options[name]}.`);
   }
 }

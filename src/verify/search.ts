@@ -1,18 +1,20 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import type { Budget } from "./budget.ts";
 import type { Chooser, Question } from "./choices.ts";
 import type { Lessons } from "./lessons.ts";
-import type { VerifyOptions } from "./options.ts";
-import { Properties } from "./properties/properties.ts";
+import { Loops } from "./loops.ts";
+import type { Claims, VerifyOptions } from "./options.ts";
+import { NO_ERRORS, Properties } from "./properties/properties.ts";
 import { type SavedState, Simulation } from "./simulation.ts";
 import { StateGraph } from "./state-graph.ts";
 
-/** The graph's offsets have 31 bits. */
-const MOST_MEGABYTES = 2000;
-/** The clock is too slow to read at every try. */
-const STEPS_A_CHECK = 64;
+/** The clock is too slow to read at every step, so it is read about once for so many nodes. */
+const NODES_A_CHECK = 2048;
+const MOST_STEPS_A_CHECK = 64;
 /** Once all that was asked for is violated, the search goes on for the other findings only for so long. */
 const LAST_SECONDS = 5;
+export const CERTAIN = "The search stopped, since the verdict was certain.";
 const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;
 
@@ -32,8 +34,9 @@ interface Stop {
 interface Fork {
   choice: number;
   readonly count: number;
-  /** The last state before it. */
+  /** The last state before it, and how many forks came before that. */
   readonly state: number;
+  readonly since: number;
 }
 
 /** A violation, with a shortest run that shows it. */
@@ -41,6 +44,9 @@ export interface Found {
   readonly property: string;
   readonly message: string;
   readonly run: Run;
+  readonly node?: NodeRecord;
+  /** The tick from which the run repeats for ever, if it does. */
+  readonly loopsFrom?: number;
 }
 
 function runTo(stop: Stop): Run {
@@ -49,8 +55,8 @@ function runTo(stop: Stop): Run {
   return run.reverse();
 }
 
-function bytesOf({ nodes, entries }: SavedState): number {
-  return nodes.length * BYTES_A_SAVED_NODE + entries.length * 8;
+function bytesOf({ nodes, entries, clocks }: SavedState): number {
+  return (nodes.length + clocks.list.length * 2) * BYTES_A_SAVED_NODE + entries.length * 8;
 }
 
 /**
@@ -66,7 +72,10 @@ export class Search implements Chooser {
   cutShort: string | undefined;
   private readonly options: VerifyOptions;
   private readonly lessons: Lessons;
-  private readonly startedAt: number;
+  private readonly budget: Budget;
+  /** Kept only where a loop could violate the property. */
+  private readonly loops: Loops | undefined;
+  private readonly stepsACheck: number;
   private readonly stops: Stop[] = [];
   private from!: Stop;
   private readonly forks: Fork[] = [];
@@ -74,39 +83,53 @@ export class Search implements Chooser {
   private passed = 0;
   private passedAtState = 0;
   private state = 0;
+  private since = 0;
   private bytes = 0;
   private steps = 0;
   /** When the verdict was first seen to be certain. */
   private certainAt: number | undefined;
-  private reportedSeconds = 0;
 
-  constructor(blueprint: Blueprint<never>, options: VerifyOptions, lessons: Lessons, startedAt: number) {
+  constructor(blueprint: Blueprint<never>, options: VerifyOptions, claims: Claims, lessons: Lessons, budget: Budget) {
     this.options = options;
     this.lessons = lessons;
-    this.startedAt = startedAt;
+    this.budget = budget;
+    this.stepsACheck = Math.min(Math.ceil(NODES_A_CHECK / blueprint.records.length), MOST_STEPS_A_CHECK);
     this.simulation = new Simulation(blueprint, options, lessons, this);
-    this.properties = new Properties(this.simulation, options, lessons, (property, message, site = "") => {
-      if (this.found.has(property + site)) return;
-      this.found.set(property + site, { property, message: message(), run: [...runTo(this.from), this.choices()] });
+    this.simulation.stateKey.room.most = budget.bytes;
+    this.properties = new Properties(this.simulation, claims, lessons, (property, message, node) => {
+      // Errors differ by the node that threw.
+      const key = property === NO_ERRORS ? property + node?.path : property;
+      if (this.found.has(key)) return;
+      this.found.set(key, { property, message: message(), node, run: [...runTo(this.from), this.choices()] });
     });
+    this.loops = this.properties.obligation && new Loops();
   }
 
-  private choices(): number[] {
-    return this.forks.slice(0, this.passed).map(({ choice }) => choice);
+  private choices(from = 0): number[] {
+    return this.forks.slice(from, this.passed).map(({ choice }) => choice);
   }
 
   choose(_: Question, options: readonly unknown[]): number {
     if (options.length < 2) return 0;
-    if (this.passed === this.forks.length) this.forks.push({ choice: 0, count: options.length, state: this.state });
-    return this.forks[this.passed++].choice;
+    const { forks, state, since } = this;
+    if (this.passed === forks.length) forks.push({ choice: 0, count: options.length, state, since });
+    return forks[this.passed++].choice;
+  }
+
+  /** Goes on to the present state, and says whether that is new. */
+  private step(position?: NodeRecord): boolean {
+    const { graph, state: from } = this;
+    const known = graph.size;
+    this.state = graph.reach(this.simulation.key(position), from || undefined);
+    this.loops?.addStep(from, this.state, this.choices(this.since));
+    this.since = this.passed;
+    return graph.size > known;
   }
 
   meet(position: NodeRecord): boolean {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
-    const state = this.graph.reach(this.simulation.key(position), this.state);
-    this.state = state ?? this.state;
-    return state === undefined || this.mustStop();
+    return !this.step(position) || this.mustStop();
   }
 
   /** Returns false if it has learnt a lesson, and has to be made again. */
@@ -120,17 +143,19 @@ export class Search implements Chooser {
       do {
         this.tryTick(saved);
         if (this.lessons.count > known) return false;
-        if (this.mustStop()) return true;
-      } while (this.takeNextFork());
+      } while (!this.mustStop() && this.takeNextFork());
+      if (this.cutShort !== undefined) break;
       stop.saved = undefined;
       this.bytes -= bytesOf(saved);
     }
+    this.findLoop();
     return true;
   }
 
   private tryTick(saved: SavedState): void {
     this.passed = this.passedAtState = 0;
     this.state = (this.forks.at(-1) ?? this.from).state;
+    this.since = this.forks.at(-1)?.since ?? 0;
     this.simulation.restore(saved);
     const end = this.simulation.tick();
     if (end === undefined) return;
@@ -139,12 +164,21 @@ export class Search implements Chooser {
   }
 
   private arrive(previous: Stop | undefined): void {
-    const { simulation } = this;
-    const state = this.graph.reach(simulation.key(), previous && this.state);
-    if (state === undefined) return;
-    const saved = simulation.save();
-    this.stops.push({ state, previous, choices: this.choices(), saved });
+    if (!this.step()) return;
+    const saved = this.simulation.save();
+    this.stops.push({ state: this.state, previous, choices: this.choices(), saved });
+    this.loops?.addStop(this.state, this.properties.obligation?.debt() ?? "none");
     this.bytes += BYTES_A_STOP + this.passed * 8 + bytesOf(saved);
+  }
+
+  /** A loop among the states that were met is a violation, even if they are not all. */
+  private findLoop(): void {
+    const { obligation } = this.properties;
+    const loop = this.found.size === 0 ? this.loops?.find(this.graph.size) : undefined;
+    if (obligation === undefined || loop === undefined) return;
+    const { property, neverMet: message } = obligation;
+    const stem = runTo(this.stops.find(({ state }) => state === loop.state) as Stop);
+    this.found.set(property, { property, message, run: [...stem, ...loop.ticks], loopsFrom: stem.length + 1 });
   }
 
   private takeNextFork(): boolean {
@@ -157,23 +191,16 @@ export class Search implements Chooser {
   }
 
   private mustStop(): boolean {
-    if (this.steps++ % STEPS_A_CHECK !== 0) return this.cutShort !== undefined;
-    const { maxSeconds = 30, onProgress } = this.options;
-    const maxMegabytes = Math.min(this.options.maxMegabytes ?? 512, MOST_MEGABYTES);
-    const { graph, found } = this;
-    const seconds = (performance.now() - this.startedAt) / 1000;
-    if (seconds >= this.reportedSeconds + 1) {
-      this.reportedSeconds = seconds;
-      onProgress?.({ states: graph.size, ticks: runTo(this.from).length + 1, seconds });
-    }
-    const { names } = this.properties;
-    if (seconds > maxSeconds) this.cutShort ??= `The search reached its cap of ${maxSeconds} s.`;
-    else if (graph.bytes + this.bytes > maxMegabytes * 2 ** 20) {
-      this.cutShort ??= `The search reached its cap of ${maxMegabytes} MB.`;
-    } else if (names.length > 0 && names.every((name) => found.has(name))) {
-      this.certainAt ??= seconds;
-      if (seconds > this.certainAt + LAST_SECONDS)
-        this.cutShort ??= "The search stopped, since the verdict was certain.";
+    const { graph, found, budget, loops } = this;
+    const { room } = this.simulation.stateKey;
+    // One step can double a text.
+    if (this.steps++ % this.stepsACheck !== 0 && room.bytes <= room.most) return this.cutShort !== undefined;
+    const progress = () => ({ states: graph.size, ticks: runTo(this.from).length + 1 });
+    this.cutShort ??= budget.check(graph.bytes + this.bytes + room.bytes + (loops?.bytes ?? 0), progress);
+    const { subjects } = this.properties;
+    if (found.size > 0 && subjects.size > 0 && [...subjects.keys()].every((name) => found.has(name))) {
+      this.certainAt ??= budget.seconds;
+      if (loops !== undefined || budget.seconds > this.certainAt + LAST_SECONDS) this.cutShort ??= CERTAIN;
     }
     return this.cutShort !== undefined;
   }

@@ -4,7 +4,7 @@ import { NodeError } from "../define/errors.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import { type NodeProgress, Probe } from "../engine/probe.ts";
 import { copyData } from "../model/plain-data.ts";
-import type { Status, TickResult } from "../model/status.ts";
+import type { Result, Status, TickResult } from "../model/status.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { rebuild } from "../stand-ins/rebuild.ts";
 import { Calls } from "./calls.ts";
@@ -13,7 +13,7 @@ import { Conditions } from "./conditions.ts";
 import { type EntryPlan, planEntries } from "./entries/entry-plan.ts";
 import { watchesUpdates } from "./entries/entry-uses.ts";
 import { OpenBlackboard, type SavedEntries } from "./entries/open-blackboard.ts";
-import { defineFree, defineWatched } from "./free-behavior.ts";
+import { answerAtOnce, defineFree } from "./free-behavior.ts";
 import { type FreeNode, findFreeNodes, slotsOf } from "./free-nodes.ts";
 import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
@@ -21,12 +21,15 @@ import { foldCount, type LongCount, longCountOf } from "./long-counts.ts";
 import { isSeries, NodeKeys } from "./node-keys.ts";
 import type { Claims, Setting } from "./options.ts";
 import { doubtOutsideCalls } from "./outside-calls.ts";
+import { Terms } from "./properties/terms.ts";
 import { preemptionOf, readAs, TargetModel } from "./target/target-model.ts";
-import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, Watches } from "./watches.ts";
+import type { SavedClocks } from "./time/clocks.ts";
+import { Timers } from "./time/timers.ts";
+import { defineWatched } from "./watched-behavior.ts";
+import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, WAITED, Watches } from "./watches.ts";
 
 /** No time passes, so no timer fires. */
 const STILL_CLOCK: Clock = { now: () => 0, schedule: () => () => {} };
-const TIMER = ["not due", "due"];
 
 /** A tree between two ticks. */
 export interface SavedState {
@@ -36,6 +39,7 @@ export interface SavedState {
   readonly data: readonly unknown[];
   readonly entries: SavedEntries;
   readonly watches: readonly number[];
+  readonly clocks: SavedClocks;
 }
 
 /** How a tick ended. */
@@ -54,6 +58,9 @@ export class Simulation implements World {
   readonly blackboard: OpenBlackboard;
   readonly conditions: Conditions;
   readonly calls: Calls;
+  readonly timers: Timers;
+  readonly terms: Terms;
+  readonly lessons: Lessons;
   /** Unless the target is Tickwood. */
   readonly model: TargetModel | undefined;
   readonly watches = new Watches();
@@ -63,11 +70,12 @@ export class Simulation implements World {
   readonly reached: boolean[];
   /** By node. */
   readonly longCounts: readonly (LongCount | undefined)[];
-  hasTimers = false;
+  /** The result of the last tick, once that is over. */
+  status: Status = "IDLE";
   /** Called at the end of each tick, while questions can still be asked. */
   onTickEnd: (end: TickEnd) => void = () => {};
   private readonly chooser: Chooser;
-  private readonly stateKey = new Key();
+  readonly stateKey = new Key();
   private readonly nodeKeys: NodeKeys;
   /** The free actions that may write between ticks. */
   private readonly writers: readonly FreeNode[];
@@ -79,8 +87,16 @@ export class Simulation implements World {
     const { records } = blueprint;
     this.blueprint = blueprint;
     this.chooser = chooser;
-    this.free = findFreeNodes(blueprint, options);
-    const { entries, inputs } = planEntries(blueprint, this.free, options.set, lessons.slots);
+    this.lessons = lessons;
+    this.terms = new Terms(blueprint, options);
+    this.free = findFreeNodes(blueprint, options, this.terms.conditions);
+    const { entries, inputs } = planEntries(
+      blueprint,
+      this.free,
+      options,
+      [...this.terms.formulas.values()],
+      lessons.slots,
+    );
     this.entries = entries;
     this.reached = records.map(() => false);
     this.writers = this.free.filter(
@@ -124,9 +140,16 @@ export class Simulation implements World {
     this.doubtHeldInputs(parents);
     for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
 
+    // A length that a node reads anew, or that is only a sample of what its entry may hold, cannot be compared.
+    const hasKnownLength = ({ bindings, behavior }: NodeRecord): boolean =>
+      bindings.every(
+        ({ slot }) => slot < 0 || entries[slot].constant || (entries[slot].isExact && !behavior.timer?.lasts),
+      );
+    this.timers = new Timers(probe, this, nodes, hasKnownLength, options.periodMs);
     probe.stopTime(now as number, (time, node) => {
-      this.hasTimers = true;
-      return time === now || time <= 0 || this.choose({ about: "timer", node }, TIMER) === "due";
+      const isDue = time === now || time <= 0 || (this.live && this.timers.isDue(node));
+      if (!isDue) this.note(node, WAITED);
+      return isDue;
     });
     this.tree.intercept(() => true, {
       before: (node) => this.before(node as NodeRecord),
@@ -210,8 +233,8 @@ export class Simulation implements World {
     if (this.live && !this.isHalting && this.chooser.meet?.(position)) this.giveUp();
   }
 
-  private before(node: NodeRecord): void {
-    if (!this.live) return;
+  private before(node: NodeRecord): Result | undefined {
+    if (!this.live) return undefined;
     const { index, children } = node;
     const wasRunning = this.tree.status(node) === "RUNNING";
     const free = this.free[index];
@@ -221,9 +244,12 @@ export class Simulation implements World {
       if (children.length === 0 && (wasRunning || free?.kind !== "async")) this.meetAt(node);
     }
     // Actions and free leaves tell of their own start, which comes after the halts that it causes.
-    if (this.watches.wanted === 0) return;
-    if (wasRunning) this.note(node, RAN);
-    else if (node.kind !== "action" && (free === undefined || children.length > 0)) this.note(node, STARTED | RAN);
+    if (this.watches.wanted !== 0) {
+      if (wasRunning) this.note(node, RAN);
+      else if (node.kind !== "action" && (free === undefined || children.length > 0)) this.note(node, STARTED | RAN);
+    }
+    const mayBeInstant = free?.kind === "unknown" && !wasRunning && this.model === undefined && this.live;
+    return mayBeInstant ? answerAtOnce(free, node, this) : undefined;
   }
 
   private after(node: NodeRecord, status: TickResult): void {
@@ -250,6 +276,8 @@ export class Simulation implements World {
     const { tree, blackboard } = this;
     this.conditions.forget();
     this.live = true;
+    this.status = "RUNNING";
+    this.timers.beginTick();
     blackboard.beginTick();
     for (const { node, writes } of this.writers) {
       if (tree.status(tree.blueprint.nodes[node.index]) === "RUNNING") blackboard.mayWrite(writes, false);
@@ -262,6 +290,7 @@ export class Simulation implements World {
       if (!(error instanceof NodeError)) throw error;
       end = { status: "IDLE", error };
     }
+    this.status = end.status;
     this.calls.clear();
     blackboard.deciding = true;
     if (this.live) this.onTickEnd(end);
@@ -269,6 +298,7 @@ export class Simulation implements World {
     if (!this.live) return undefined;
     this.live = false;
     blackboard.endTick();
+    this.timers.endTick();
     this.watches.endTick();
     return end;
   }
@@ -282,6 +312,7 @@ export class Simulation implements World {
     this.nodeKeys.write(key, position !== undefined);
     for (const node of this.model?.looseParents ?? []) this.nodeKeys.writeLeft(key, node);
     this.blackboard.write(key);
+    this.timers.write(key);
     return key;
   }
 
@@ -302,10 +333,17 @@ export class Simulation implements World {
         );
       data.push(copyData(state, refuse), copyData(memory, refuse));
     }
-    return { ticks, nodes, data, entries: this.blackboard.save(), watches: this.watches.save() };
+    return {
+      ticks,
+      nodes,
+      data,
+      entries: this.blackboard.save(),
+      watches: this.watches.save(),
+      clocks: this.timers.clocks.save(),
+    };
   }
 
-  restore({ ticks, nodes, data, entries, watches }: SavedState): void {
+  restore({ ticks, nodes, data, entries, watches, clocks }: SavedState): void {
     try {
       this.model?.haltLeft();
       this.probe.haltAll();
@@ -314,6 +352,7 @@ export class Simulation implements World {
     }
     this.blackboard.restore(entries);
     this.watches.restore(watches);
+    this.timers.clocks.restore(clocks);
     for (let index = 0; index < nodes.length; index++) {
       if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
       if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);

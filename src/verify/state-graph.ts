@@ -39,15 +39,15 @@ export class StateGraph {
     return this.keys.length + this.table.byteLength + this.keyEnds.length * 9 + this.sources.length * 8;
   }
 
-  /** Notes that `from`, if given, leads to the state with this key. Returns its number if it is new. */
-  reach(key: Key, from?: number): number | undefined {
+  /** Notes that `from`, if given, leads to the state with this key. Returns its number. */
+  reach(key: Key, from?: number): number {
     const mask = this.table.length - 1;
     let place = hashOf(key.bytes, 0, key.length) & mask;
     while (this.table[place] !== 0 && !this.has(this.table[place], key)) place = (place + 1) & mask;
     const known = this.table[place];
     const state = known === 0 ? this.add(key, place) : known;
     if (from !== undefined && from !== state && this.sources[this.lastEdges[state]] !== from) this.link(from, state);
-    return known === 0 ? state : undefined;
+    return state;
   }
 
   private has(state: number, { bytes, length }: Key): boolean {

@@ -1,15 +1,17 @@
 import { Blueprint } from "../compile/blueprint.ts";
 import type { TreeNode } from "../define/tree-node.ts";
+import type { Target } from "../model/target.ts";
 import { select } from "../stand-ins/select.ts";
 import { listAssumptions } from "./assumptions.ts";
+import { Budget } from "./budget.ts";
 import { type Counterexample, tellRun } from "./evidence/counterexample.ts";
 import { writeTest } from "./evidence/test-source.ts";
 import { Lessons } from "./lessons.ts";
-import { checkOptions, type VerifyOptions } from "./options.ts";
-import { NO_ERRORS } from "./properties/properties.ts";
-import { Search } from "./search.ts";
+import { type Claims, checkOptions, searchesOf, type VerifyOptions } from "./options.ts";
+import { NO_ERRORS, type Subject } from "./properties/properties.ts";
+import { CERTAIN, Search } from "./search.ts";
 
-/** `holds` is only said after an exhaustive search. */
+/** `holds` is only said after an exhaustive search, in which the nodes that the property names did run. */
 export type VerifyVerdict = "holds" | "violated" | "incomplete";
 
 /** One way in which a property is violated. */
@@ -17,22 +19,36 @@ export interface Violation {
   /** As in `guard BatteryOk:Drive`, a predicate's name, or `no errors`. */
   readonly property: string;
   readonly message: string;
+  /** The node that is most to do with it. */
+  readonly node?: TreeNode;
+  /** Which declarations would rule its counterexample out, where that rests on guesses. */
+  readonly advice: readonly string[];
   /** There is none where the fault is that something never happens. */
   readonly counterexample?: Counterexample;
   /** A test that fails until the fault is mended. It uses `blueprint`, `test`, `assert` and `replay`. */
   readonly test?: string;
 }
 
+/** What became of one property. */
+export interface PropertyVerdict {
+  readonly name: string;
+  readonly verdict: VerifyVerdict;
+  /** Why it is incomplete, if it is. */
+  readonly reasons: readonly string[];
+}
+
 /** What `verify` found. */
 export interface Verification {
   readonly verdict: VerifyVerdict;
+  /** The engine that the verdict is about. */
+  readonly target: Target;
   /** How many distinct states it met, between ticks and within them. */
   readonly states: number;
   readonly seconds: number;
-  /** Why the search was not exhaustive. It was if there are none. */
+  /** Why a search was not exhaustive, or a property says nothing. */
   readonly reasons: readonly string[];
   /** Each property that was asked for, and `no errors`. */
-  readonly properties: readonly { readonly name: string; readonly verdict: VerifyVerdict }[];
+  readonly properties: readonly PropertyVerdict[];
   readonly violations: readonly Violation[];
   /** After an exhaustive search: the nodes that can never run, without those below them. */
   readonly neverRun: readonly TreeNode[];
@@ -41,60 +57,116 @@ export interface Verification {
   readonly assumptions: readonly string[];
 }
 
-/** Explores every behaviour of a tree on the real engine, with its own leaves free to do anything that their kind can. */
-export function verify(blueprint: Blueprint<never>, options: VerifyOptions = {}): Verification {
-  if (!(blueprint instanceof Blueprint)) throw new TypeError("verify() takes what loadXml() or build() returns.");
-  checkOptions(options);
-  const startedAt = performance.now();
-  const wanted = (options.reachable ?? []).map((selector) => ({ selector, nodes: select(blueprint, selector) }));
+/** What one search has shown. The search itself is let go, since the next may need its memory. */
+interface Outcome extends Pick<Verification, "states" | "reasons" | "properties" | "violations"> {
+  readonly findings?: Pick<Verification, "neverRun" | "neverFinishes" | "assumptions">;
+}
+
+/** Why a property that nothing violates still says nothing. An error may hide the runs that it is about. */
+function whyEmpty({ selector, nodes, mayBeAbsent }: Subject, reached: readonly boolean[], canThrow: boolean): string[] {
+  const unreached = nodes.filter(({ index }) => !reached[index]);
+  const isAll = unreached.length === nodes.length;
+  if (canThrow && unreached.length > 0)
+    return [`${isAll ? selector : unreached[0].path} never runs, maybe since an error comes first. Mend the error.`];
+  return isAll && !mayBeAbsent ? [`${selector} can never run, so a property of it says nothing.`] : [];
+}
+
+function judge(name: string, violations: readonly Violation[], reasons: readonly string[]): PropertyVerdict {
+  if (violations.some(({ property }) => property === name)) return { name, verdict: "violated", reasons: [] };
+  return { name, verdict: reasons.length === 0 ? "holds" : "incomplete", reasons };
+}
+
+/** `first` is the outcome of the first search, which looks for errors and makes the findings. */
+function explore(
+  blueprint: Blueprint<never>,
+  options: VerifyOptions,
+  claims: Claims,
+  budget: Budget,
+  first?: Outcome,
+): Outcome {
+  const wanted = (claims.reachable ?? []).map((selector) => ({ selector, nodes: select(blueprint, selector) }));
   const lessons = new Lessons();
   let search: Search;
-  do search = new Search(blueprint, options, lessons, startedAt);
+  do search = new Search(blueprint, options, claims, lessons, budget);
   while (!search.explore());
 
   const { simulation, cutShort } = search;
   const { reached } = simulation;
-  const reasons = [...(cutShort === undefined ? [] : [cutShort]), ...simulation.doubts];
-  const isExhaustive = reasons.length === 0;
-  const violations = [...search.found.values()].map(({ property, message, run }): Violation => {
-    const counterexample = tellRun(blueprint, options, lessons, run);
-    return { property, message, counterexample, test: writeTest(property, options, counterexample.ticks) };
+  const gaps = [...(cutShort === undefined ? [] : [cutShort]), ...simulation.doubts];
+  const isExhaustive = gaps.length === 0;
+  const violations = [...search.found.values()].map((found): Violation => {
+    const { property, message, node } = found;
+    const counterexample = tellRun(blueprint, options, claims, lessons, found);
+    const test = writeTest(property, options, counterexample.ticks);
+    return {
+      property,
+      message,
+      node: node && blueprint.nodes[node.index],
+      advice: counterexample.advice,
+      counterexample,
+      test,
+    };
   });
-  const names = [...search.properties.names];
+  const canThrow = (first?.violations ?? violations).some(({ property }) => property === NO_ERRORS);
+  const properties = [...search.properties.subjects].map(([name, subjects]) =>
+    judge(
+      name,
+      violations,
+      isExhaustive ? [...new Set(subjects.flatMap((each) => whyEmpty(each, reached, canThrow)))] : gaps,
+    ),
+  );
+  const states = search.graph.size;
+  if (first !== undefined) return { states, reasons: gaps.filter((gap) => gap !== CERTAIN), properties, violations };
+
   for (const { selector, nodes } of wanted) {
     const property = `reachable ${selector}`;
-    names.push(property);
-    if (!isExhaustive || nodes.some(({ index }) => reached[index])) continue;
-    violations.push({ property, message: `${selector} can never run` });
+    if (isExhaustive && !nodes.some(({ index }) => reached[index]))
+      violations.push({ property, message: `${selector} can never run`, node: nodes[0], advice: [] });
+    properties.push(judge(property, violations, gaps));
   }
   const traps = isExhaustive ? search.findTraps() : undefined;
   const neverFinishes = traps && {
     states: traps.count,
-    counterexample: tellRun(blueprint, options, lessons, traps.run),
+    counterexample: tellRun(blueprint, options, claims, lessons, traps),
   };
-  if (options.finishes) names.push("finishes");
-  if (options.finishes && neverFinishes !== undefined) {
+  if (claims.finishes && neverFinishes !== undefined) {
     const { counterexample } = neverFinishes;
-    const when = counterexample.ticks.length === 0 ? "" : "after this run, ";
-    violations.push({ property: "finishes", message: `${when}the tree can never finish`, counterexample });
+    const message = `${counterexample.ticks.length === 0 ? "" : "after this run, "}the tree can never finish`;
+    violations.push({ property: "finishes", message, advice: counterexample.advice, counterexample });
   }
+  if (claims.finishes) properties.push(judge("finishes", violations, gaps));
+  const neverRun = blueprint.records.filter(
+    ({ index, parent }) => isExhaustive && !reached[index] && (!parent || reached[parent.index]),
+  );
+  const findings = { neverRun, neverFinishes, assumptions: listAssumptions(simulation, options) };
+  return { states, reasons: gaps, properties, violations, findings };
+}
 
-  const judge = (isViolated: boolean): VerifyVerdict =>
-    isViolated ? "violated" : isExhaustive ? "holds" : "incomplete";
+/** Explores every behaviour of a tree on the real engine, with its own leaves free to do anything that their kind can. */
+export function verify(blueprint: Blueprint<never>, options: VerifyOptions = {}): Verification {
+  if (!(blueprint instanceof Blueprint)) throw new TypeError("verify() takes what loadXml() or build() returns.");
+  checkOptions(options);
+  const budget = new Budget(options);
+  const searches = searchesOf(options);
+  const outcomes: Outcome[] = [];
+  for (const claims of searches) {
+    budget.shareAmong(searches.length - outcomes.length);
+    outcomes.push(explore(blueprint, options, claims, budget, outcomes[0]));
+  }
+  const violations = outcomes.flatMap((outcome) => outcome.violations);
+  const properties = [
+    ...outcomes.flatMap((outcome) => outcome.properties),
+    judge(NO_ERRORS, violations, outcomes[0].reasons),
+  ];
+  const reasons = [...new Set([...outcomes, ...properties].flatMap((each) => each.reasons))];
   return {
-    verdict: judge(violations.length > 0),
-    states: search.graph.size,
-    seconds: (performance.now() - startedAt) / 1000,
+    verdict: violations.length > 0 ? "violated" : reasons.length > 0 ? "incomplete" : "holds",
+    target: options.target ?? "tickwood",
+    states: outcomes.reduce((sum, { states }) => sum + states, 0),
+    seconds: budget.seconds,
     reasons,
-    properties: [...names, NO_ERRORS].map((name) => ({
-      name,
-      verdict: judge(violations.some(({ property }) => property === name)),
-    })),
+    properties,
     violations,
-    neverRun: blueprint.records.filter(
-      ({ index, parent }) => isExhaustive && !reached[index] && (!parent || reached[parent.index]),
-    ),
-    neverFinishes,
-    assumptions: listAssumptions(simulation, options),
+    ...(outcomes[0].findings as NonNullable<Outcome["findings"]>),
   };
 }

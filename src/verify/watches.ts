@@ -10,6 +10,9 @@ export const HALTED = 16;
 /** A free condition's own answer, whatever its scripts make of it. */
 export const TRUE = 32;
 export const FALSE = 64;
+/** An action or a timer goes on waiting; it has begun a new wait. */
+export const WAITED = 128;
+export const BEGAN_WAIT = 256;
 
 /** Remembers which of some events have happened to any of some nodes. */
 export interface Watch {
@@ -17,7 +20,7 @@ export interface Watch {
   /** It remembers beyond the tick. */
   readonly lasting?: boolean;
   /** Takes the place of remembering. */
-  readonly onEvent?: (node: NodeRecord) => void;
+  readonly onEvent?: (node: NodeRecord, events: number) => void;
   seen: number;
 }
 
@@ -36,11 +39,16 @@ export class Watches {
     return watch;
   }
 
+  /** A number for a property to set, which belongs to the state. */
+  register(lasting: boolean): Watch {
+    return this.add([], { events: 0, lasting });
+  }
+
   note(node: NodeRecord, events: number): void {
     if ((events & this.wanted) === 0) return;
     for (const watch of this.byNode.get(node.index) ?? []) {
       if (watch.onEvent === undefined) watch.seen |= events & watch.events;
-      else if ((events & watch.events) !== 0) watch.onEvent(node);
+      else if ((events & watch.events) !== 0) watch.onEvent(node, events & watch.events);
     }
   }
 

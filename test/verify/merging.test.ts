@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Budget } from "../../src/verify/budget.ts";
 import { Lessons } from "../../src/verify/lessons.ts";
 import { Search } from "../../src/verify/search.ts";
 import { randomTree } from "../support/random-trees.ts";
@@ -31,6 +32,7 @@ const LEAVES = [
     "Stateful",
     "Stateful",
     "Async",
+    "Any",
     "Sync",
     'Sleep msec="5"',
     'Sync to="{g}"',
@@ -47,7 +49,7 @@ const CONTROLS = ["Unknown", 'UtilityFallback scores="g ? 1 : 3; 2"'];
 
 function explore(Kind, blueprint, options, lessons) {
   for (;;) {
-    const search = new Kind(blueprint, options, lessons, performance.now());
+    const search = new Kind(blueprint, options, {}, lessons, new Budget(options));
     if (search.explore()) return search;
   }
 }
@@ -60,9 +62,9 @@ test("the states between ticks are the same in any order of search, and without 
   let compared = 0;
   const property = fc.property(randomTree(fc.constantFrom(...LEAVES), CONTROLS), (xml) => {
     const all = '<Sequence><RunOnce><Script code="g := false; n := 1"/></RunOnce>';
-    const body = `${all}${xml}<P/><Q/><R/><Sync/><Stateful/></Sequence>`;
+    const body = `${all}${xml}<P/><Q/><R/><Sync/><Stateful/><Async/></Sequence>`;
     const blueprint = treeOf(body);
-    const options = { conditions: ["P", "Q", "R"], sync: ["Sync"], stateful: ["Stateful"], maxMegabytes: 0.3 };
+    const options = { conditions: ["P", "Q", "R"], sync: ["Sync"], stateful: ["Stateful"], async: ["Async"], maxMegabytes: 0.3 };
     const lessons = new Lessons();
     const merged = summarise(explore(Search, blueprint, options, lessons));
     fc.pre(typeof merged === "object");

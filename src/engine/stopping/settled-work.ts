@@ -39,7 +39,7 @@ export function settledIn(tree: TreeState, node: NodeRecord, deadline: number): 
     if (time < deadline) found.push([time, activation as Activation]);
     for (const child of each.children) visit(child);
   }
-  if (tree.services.isDue === undefined) visit(node);
+  visit(node);
   return found.sort(([a], [b]) => a - b);
 }
 

@@ -10,6 +10,7 @@ export const RateController = decorator("RateController", {
   ports: { hz: input(t.number, { default: 10, description: "Runs a second" }) },
   state: notBegun,
   memory: () => ({ since: 0 }),
+  timer: { ms: ({ inputs }) => 1000 / inputs.hz, lasts: "until-reset" },
   waits: true,
   tick(context) {
     const { children, memory } = context;

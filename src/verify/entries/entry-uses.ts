@@ -1,3 +1,4 @@
+import type { KeyResolver } from "../../blackboard/scope.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
@@ -12,11 +13,14 @@ import type { Expression } from "../../script/ast.ts";
 import { parseScript } from "../../script/parser.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { type FreeNode, slotsOf, textOf } from "../free-nodes.ts";
+import type { Formula } from "../properties/formula.ts";
 
 /** What the nodes that run for real do with one entry. */
 export class EntryUse {
   /** Some such node reads it, if only to see whether it is set. */
   read = false;
+  /** A free node may be unable to read what it holds. */
+  checked = false;
   written = false;
   /** It is written in a way that does not need it to be set already, as `=` and `+=` do. */
   created = false;
@@ -32,10 +36,20 @@ export class EntryUse {
   tested = false;
   /** It is compared by `<` or the like. */
   ordered = false;
+  /** It is compared by `==` or the like. */
+  equated = false;
+  /** Text is added to it with `+`, so it is text. */
+  joined = false;
   readonly compared: unknown[] = [];
   readonly assigned: unknown[] = [];
   /** How its value is used in a way that tells all values apart, if it is. */
   opaque: string | undefined = undefined;
+}
+
+/** Where a script stands: in a node, or in a property. */
+interface Site {
+  readonly scope: KeyResolver;
+  readonly path: string;
 }
 
 /** Where the value of an expression may come from. */
@@ -61,13 +75,23 @@ export class EntryUses {
   readonly copies: [number, number][] = [];
   readonly comparisons: [number, number][] = [];
   /** Values from which another entry is calculated. */
-  readonly calculations: { readonly from: readonly number[]; readonly to: number; readonly node: NodeRecord }[] = [];
+  readonly calculations: {
+    readonly from: readonly number[];
+    readonly to: number;
+    readonly node: Site;
+    readonly script: string;
+  }[] = [];
   /** By node: the slots that its ports read. */
   readonly inputs: readonly number[][];
-  private node!: NodeRecord;
+  private node!: Site;
+  private text = "";
   private reads: number[] = [];
 
-  constructor({ layout, records }: Blueprint<never>, free: readonly (FreeNode | undefined)[]) {
+  constructor(
+    { layout, records }: Blueprint<never>,
+    free: readonly (FreeNode | undefined)[],
+    formulas: readonly Formula[],
+  ) {
     this.uses = layout.addresses.map(() => new EntryUse());
     this.inputs = records.map((node) => {
       this.node = node;
@@ -82,6 +106,10 @@ export class EntryUses {
       this.reads = [];
       return inputs;
     });
+    for (const formula of formulas) {
+      this.node = { scope: formula, path: `"${formula.text}"` };
+      this.test(this.value(formula.expression));
+    }
   }
 
   private ports(node: NodeRecord): void {
@@ -141,6 +169,7 @@ export class EntryUses {
   }
 
   private script(text: string): (readonly Origin[])[] {
+    this.text = text;
     return parseScript(text).map((statement) => this.value(statement));
   }
 
@@ -151,7 +180,10 @@ export class EntryUses {
         return [{ constant: expression.value }];
       case "name": {
         const constant = scope.enums.get(expression.name);
-        return [constant === undefined ? this.entry(scope.slot(expression.name)) : { constant }];
+        if (constant !== undefined) return [{ constant }];
+        const slot = scope.slot(expression.name);
+        // Past the blackboard's slots stand the answers to a property's questions.
+        return slot < this.uses.length ? [this.entry(slot)] : BOOLEANS;
       }
       case "unary": {
         const origins = this.value(expression.operand);
@@ -173,6 +205,9 @@ export class EntryUses {
       }
       case "arithmetic": {
         const origins = expression.operands.flatMap((operand) => this.value(operand));
+        const hasText = origins.some((origin) => "constant" in origin && typeof origin.constant === "string");
+        if (hasText && expression.operators.every((operator) => operator === "+"))
+          for (const origin of origins) if ("slot" in origin) this.uses[origin.slot].joined = true;
         // These throw for some values.
         if (expression.operators.some((operator) => "&|^".includes(operator))) {
           this.obscure(origins, `${path} takes its bits`);
@@ -204,7 +239,7 @@ export class EntryUses {
     for (const [one, other] of left.flatMap((a) => right.map((b) => ("slot" in a ? [a, b] : [b, a])))) {
       if (!("slot" in one) || "from" in other) this.obscure([one, other], `${this.node.path} compares a calculation`);
       else {
-        this.uses[one.slot].ordered ||= ordered;
+        this.uses[one.slot][ordered ? "ordered" : "equated"] = true;
         if ("constant" in other) this.uses[one.slot].compared.push(other.constant);
         else this.comparisons.push([one.slot, other.slot]);
       }
@@ -222,7 +257,7 @@ export class EntryUses {
         this.copies.push([origin.slot, slot]);
       } else {
         use.computed = true;
-        this.calculations.push({ from: origin.from, to: slot, node: this.node });
+        this.calculations.push({ from: origin.from, to: slot, node: this.node, script: this.text });
       }
     }
   }

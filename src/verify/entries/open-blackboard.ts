@@ -7,13 +7,14 @@ import type { EntryPlan } from "./entry-plan.ts";
 /** What an entry holds from a free write until something reads it. Only then does the search branch on its values. */
 const UNDECIDED = Symbol("any value");
 const WRITE = [true, false];
+const LONGEST_NUMBER = 400;
 
 /** The values and versions of the entries that belong to a state, in turn. */
 export type SavedEntries = readonly unknown[];
 
 function kindOf(value: unknown): string {
   if (typeof value !== "string") return typeof value;
-  return value === "" ? "empty" : parseNumber(value) === undefined ? "text" : "digits";
+  return value === "" ? "empty" : value.length > LONGEST_NUMBER || parseNumber(value) === undefined ? "text" : "digits";
 }
 
 /** A tree's blackboard, in which entries may hold any value of their range. */
@@ -34,7 +35,7 @@ export class OpenBlackboard {
     this.slotCount = plans.length;
     this.world = world;
     this.kept = plans.filter(({ keep, constant }) => keep !== "nothing" && !constant).map(({ slot }) => slot);
-    this.external = plans.filter(({ external, range }) => external && range !== undefined);
+    this.external = plans.filter(({ external, range, keep }) => external && range !== undefined && keep !== "nothing");
     for (const plan of plans) {
       if (plan.range === undefined) continue;
       if (plan.use.read) this.decideOnRead(plan, plan.range);
@@ -53,8 +54,8 @@ export class OpenBlackboard {
     });
   }
 
-  private anyValue({ given, range }: EntryPlan): unknown {
-    return given && range?.length === 1 ? range[0] : UNDECIDED;
+  private anyValue({ isListed, range }: EntryPlan): unknown {
+    return isListed && range?.length === 1 ? range[0] : UNDECIDED;
   }
 
   /** What an entry holds, without deciding it. */
@@ -66,28 +67,40 @@ export class OpenBlackboard {
     return value;
   }
 
+  /** What an entry holds. It is decided only if it might then be unset. */
+  readIfMayBeUnset(slot: number): unknown {
+    return this.plans[slot].range?.includes(undefined) ? this.store.read(slot) : this.peek(slot);
+  }
+
+  /** Where a write may bring back what is there already, it covers the case of no write. */
+  private isCovered({ slot, keep, range = [], use }: EntryPlan): boolean {
+    const held = this.peek(slot);
+    if (keep === "nothing") return true;
+    if (use.watched) return false;
+    if (held === UNDECIDED || range.includes(held)) return true;
+    return (
+      keep === "kind" && held !== undefined && (!use.read || range.some((value) => kindOf(value) === kindOf(held)))
+    );
+  }
+
   /** A free node may write these. One that `succeeds` leaves none unset. */
   mayWrite(slots: readonly number[], succeeds: boolean): void {
     for (const slot of slots) {
       const entry = this.plans[slot];
-      const { keep, range, use } = entry;
-      const held = this.peek(slot);
-      // Where the write may bring back what is there already, it covers the case of no write.
-      const covers = keep !== "value" || held === UNDECIDED || range?.includes(held) === true;
-      const isCertain = keep === "nothing" || (held === undefined ? succeeds : covers && !use.watched);
+      const isCertain = this.isCovered(entry) || (succeeds && this.peek(slot) === undefined);
       if (isCertain || this.world.choose({ about: "write", entry }, WRITE))
         this.store.write(slot, this.anyValue(entry));
     }
   }
 
-  /** Lets the program around the tree write the entries whose updates the tree watches. */
+  /** Lets the program around the tree write its entries, where that needs a choice. */
   beginTick(): void {
-    for (const { slot, use } of this.external) if (use.watched) this.mayWrite([slot], false);
+    for (const entry of this.external) if (!this.isCovered(entry)) this.mayWrite([entry.slot], false);
   }
 
-  /** Forgets the values of the other entries that the program writes. */
+  /** Forgets the values of its other entries. */
   endTick(): void {
-    for (const entry of this.external) if (!entry.use.watched) this.store.write(entry.slot, this.anyValue(entry));
+    for (const entry of this.external) if (this.isCovered(entry)) this.store.write(entry.slot, this.anyValue(entry));
   }
 
   /** Writes all that can matter of one entry. */

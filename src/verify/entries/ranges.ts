@@ -1,5 +1,6 @@
 import type { Enums } from "../../blackboard/scope.ts";
 import { t } from "../../define/t.ts";
+import { compareNumbers, EQUAL, TOLERANCE } from "../../script/operators.ts";
 import { toNumeric } from "../../script/values.ts";
 
 /** All that tells the values of some entries apart. */
@@ -7,6 +8,7 @@ export interface Distinctions {
   readonly constants: readonly unknown[];
   readonly tested: boolean;
   readonly ordered: boolean;
+  readonly equated: boolean;
   /** How many values, equal to no constant, may have to differ from each other. */
   readonly spare: number;
   readonly enums: Enums;
@@ -52,7 +54,32 @@ export function representatives(distinctions: Distinctions): unknown[] {
   return isBoolean ? [true, false] : around(distinctions);
 }
 
-function around({ constants, tested, ordered, spare, enums }: Distinctions): unknown[] {
+/** Numbers that `==` takes for a constant although they are not, where they act unlike all of `plain`. */
+function nearMisses(points: readonly number[], plain: readonly number[], distinctions: Distinctions): number[] {
+  const { constants, tested, ordered, equated, spare } = distinctions;
+  if (!equated) return [];
+  // Between entries `==` is not transitive, so each may be one step further out.
+  if (spare > 1) {
+    const hasThird = points.length > 0 || spare > 2;
+    const steps = Array.from({ length: hasThird ? spare : 0 }, (_, index) => (index + 1) * 0.75 * TOLERANCE);
+    return (points.length > 0 ? points : plain.slice(0, 1)).flatMap((point) => steps.map((step) => point + step));
+  }
+  const equals = constants.filter((constant) => typeof constant !== "string").map(Number);
+  const actOf = (value: number): string =>
+    [
+      tested && value === 0,
+      ordered && points.map((point) => Math.sign(value - point)),
+      equals.map((each) => compareNumbers(EQUAL, value, each)),
+    ].join();
+  const edges = points.flatMap((point) => [point - TOLERANCE, point, point + TOLERANCE]).sort((a, b) => a - b);
+  const isCrowded = points.some((point, index) => point - points[index - 1] <= 2 * TOLERANCE);
+  const seen = new Set(ordered || tested || isCrowded ? plain.map(actOf) : []);
+  const middles = seen.size === 0 ? [] : edges.slice(1).map((edge, index) => (edge + edges[index]) / 2);
+  return middles.filter((value) => seen.size < seen.add(actOf(value)).size);
+}
+
+function around(distinctions: Distinctions): unknown[] {
+  const { constants, tested, ordered, spare, enums } = distinctions;
   const words = [...new Set(constants.filter((constant) => typeof constant === "string"))];
   const numbers = constants.filter((constant) => typeof constant === "number" || typeof constant === "boolean");
   const isNumeric = words.every((word) => toNumeric(word, enums) !== undefined);
@@ -63,8 +90,9 @@ function around({ constants, tested, ordered, spare, enums }: Distinctions): unk
     const other = isNumeric ? highest + count : `other${count === 1 ? "" : count}`;
     if (!words.includes(other as string)) others.push(other);
   }
-  if (!ordered) return [...words, ...points, ...others];
   const below = (point: number, index: number): number =>
     index === 0 ? Math.ceil(point) - 1 : between(points[index - 1], point);
-  return [...words, ...points.flatMap((point, index) => [below(point, index), point]), ...others];
+  const plain = [...(ordered ? points.flatMap((point, index) => [below(point, index), point]) : points), ...others];
+  const plainNumbers = plain.filter((value) => typeof value === "number");
+  return [...words, ...plain, ...nearMisses(points, plainNumbers, distinctions)];
 }

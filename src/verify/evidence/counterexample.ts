@@ -3,12 +3,17 @@ import { printable } from "../../model/text.ts";
 import type { Recording } from "../../observe/recording.ts";
 import type { Lessons } from "../lessons.ts";
 import type { Claims, Setting } from "../options.ts";
-import type { Run } from "../search.ts";
-import { play, type ReplayedTick } from "./replay.ts";
+import type { Found } from "../search.ts";
+import type { ReplayedTick } from "./narrator.ts";
+import { play } from "./replay.ts";
 
 /** A shortest run that shows a finding. */
 export interface Counterexample {
   readonly ticks: readonly ReplayedTick[];
+  /** The number of the tick from which the rest repeats for ever, if it does. */
+  readonly loopsFrom?: number;
+  /** Which declarations would rule it out, where it rests on guesses. */
+  readonly advice: readonly string[];
   /** The ticks as text. */
   readonly table: string;
   /** For the viewer: `formatRecording` from `tickwood/observe` makes a file of it. */
@@ -24,23 +29,40 @@ function abridge(items: readonly string[], most: number): readonly string[] {
   return [...items.slice(0, most / 2), `(${items.length - most} more)`, ...items.slice(-most / 2)];
 }
 
-function tabulate(ticks: readonly ReplayedTick[]): string {
-  const row = (tick: string, status: string, events: string): string =>
-    `${tick.padStart(4)}  ${status.padEnd(7)}  ${printable(events)}`.trimEnd();
-  const rows = ticks.map(({ status, events }, index) =>
-    row(`${index + 1}`, status === "IDLE" ? "error" : status, abridge(events, MOST_EVENTS_A_ROW).join(", ")),
+function tabulate(ticks: readonly ReplayedTick[], loopsFrom: number | undefined): string {
+  const isTimed = ticks[0]?.time !== undefined;
+  const row = (tick: string, time: string, status: string, events: string): string =>
+    `${tick.padStart(4)}  ${isTimed ? `${time.padStart(7)}  ` : ""}${status.padEnd(7)}  ${printable(events)}`.trimEnd();
+  const rows = ticks.map(({ status, events, time = 0 }, index) =>
+    row(
+      `${index + 1}`,
+      `${Math.ceil(time)}`,
+      status === "IDLE" ? "error" : status,
+      abridge(events, MOST_EVENTS_A_ROW).join(", "),
+    ),
   );
-  return [row("tick", "result", "what happens"), ...abridge(rows, MOST_ROWS)].join("\n");
+  const loop =
+    loopsFrom === ticks.length ? `Tick ${loopsFrom} repeats` : `Ticks ${loopsFrom} to ${ticks.length} repeat`;
+  const ending = loopsFrom === undefined ? [] : [`${loop} for ever.`];
+  return [row("tick", "ms", "result", "what happens"), ...abridge(rows, MOST_ROWS), ...ending].join("\n");
 }
 
 /** Plays a run that the search has found again, to put it into words and to record it. */
 export function tellRun(
   blueprint: Blueprint<never>,
   options: Claims & Setting,
+  claims: Claims,
   lessons: Lessons,
-  run: Run,
+  { run, loopsFrom }: Pick<Found, "run" | "loopsFrom">,
 ): Counterexample {
   const left = run.map((choices) => choices.toReversed());
-  const { ticks, recording } = play(blueprint, options, lessons, run.length, (tick) => left[tick].pop() ?? 0);
-  return { ticks, table: tabulate(ticks), recording };
+  const { ticks, advice, recording } = play(
+    blueprint,
+    options,
+    claims,
+    lessons,
+    run.length,
+    (tick) => left[tick].pop() ?? 0,
+  );
+  return { ticks, loopsFrom, advice, table: tabulate(ticks, loopsFrom), recording };
 }

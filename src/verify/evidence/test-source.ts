@@ -1,6 +1,6 @@
 import { printable } from "../../model/text.ts";
 import { type Claims, RUN_OPTIONS, type Setting } from "../options.ts";
-import type { ReplayedTick } from "./replay.ts";
+import type { ReplayedTick } from "./narrator.ts";
 
 /** A value as JavaScript. */
 export function toSource(value: unknown): string {

@@ -1,38 +1,38 @@
 import type { NodeRecord } from "../../engine/node-record.ts";
-import { ScriptCondition } from "../../nodes/scripts.ts";
-import type { Expression } from "../../script/ast.ts";
-import { compileTest } from "../../script/compile.ts";
-import { parseScript } from "../../script/parser.ts";
 import { select } from "../../stand-ins/select.ts";
 import { slotOfKey } from "../entries/entry-plan.ts";
-import { textOf } from "../free-nodes.ts";
 import type { Lessons } from "../lessons.ts";
-import type { Claims, TickView } from "../options.ts";
+import { type Claims, isLasting, type Response, type TickView } from "../options.ts";
 import type { Simulation, TickEnd } from "../simulation.ts";
-import { FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE } from "../watches.ts";
+import { RAN, STARTED, SUCCEEDED } from "../watches.ts";
+import { actionsOf, factOf, isRunning, testOf } from "./facts.ts";
+import { Formula, VERBS, type Verb } from "./formula.ts";
+import { nameOfResponse, type Obligation, obligeToEnd, obligeToRespond } from "./obligations.ts";
+import type { Term } from "./terms.ts";
+import { type Truth, truthsOf } from "./truths.ts";
 
 export const NO_ERRORS = "no errors";
-const EVENTS = { started: STARTED, ran: RAN, succeeded: SUCCEEDED, failed: FAILED, halted: HALTED };
+const ALWAYS_ENDS = "always ends";
 
-/** Hears that a property is violated. Errors differ by their `site`, the path of the node that threw. */
-export type OnViolation = (property: string, message: () => string, site?: string) => void;
+/** Hears that a property is violated, at a node if there is one to blame. */
+export type OnViolation = (property: string, message: () => string, node?: NodeRecord) => void;
 
-/** A condition that a property asks about. */
-interface Truth {
-  /** Evaluates the scripts among it now, and remembers a false one. */
-  sample(): void;
-  /** At the end of a tick: whether it was true whenever it was asked. Of those that nobody has asked, `most` are now. */
-  holds(most?: number): boolean;
-}
+type Violate = (message: () => string, node?: NodeRecord) => void;
 
-function assigns(syntax: unknown): boolean {
-  if (typeof syntax !== "object" || syntax === null) return false;
-  return (syntax as Expression).kind === "assignment" || Object.values(syntax).some(assigns);
+/** Nodes that a property names. It says nothing unless one of them can run. */
+export interface Subject {
+  readonly selector: string;
+  readonly nodes: readonly NodeRecord[];
+  /** The property may well be that they never do. */
+  readonly mayBeAbsent?: boolean;
 }
 
 /** Watches a simulation for the properties that one run can violate. */
 export class Properties {
-  readonly names: string[] = [];
+  /** By the name of each property. */
+  readonly subjects = new Map<string, Subject[]>();
+  /** A search has one at most. */
+  obligation: (Obligation & { readonly property: string }) | undefined;
   private readonly checks: ((end: TickEnd) => void)[] = [];
   private readonly simulation: Simulation;
   private readonly onViolation: OnViolation;
@@ -43,147 +43,138 @@ export class Properties {
     for (const [condition, action] of claims.guard ?? []) this.guard(condition, action);
     for (const selectors of claims.exclusive ?? []) this.exclusive(selectors);
     for (const [first, second] of claims.before ?? []) this.before(first, second);
+    for (const text of claims.never ?? []) this.never(simulation.terms.formula(text));
     this.always(claims.always ?? {}, lessons);
+    for (const response of claims.responds ?? []) this.responds(response, lessons);
+    if (claims.alwaysEnds) this.alwaysEnds(lessons);
+    if (!isLasting(claims)) this.noErrors();
     simulation.watchHalts();
     simulation.onTickEnd = (end) => {
-      const { error } = end;
-      if (error !== undefined) this.onViolation(NO_ERRORS, () => error.message, error.path);
       for (const check of this.checks) check(end);
+      this.obligation?.endTick(end);
     };
   }
 
-  private add(name: string): (message: () => string) => void {
-    if (!this.names.includes(name)) this.names.push(name);
-    return (message) => this.onViolation(name, message);
+  private add(name: string, subjects: Subject[]): Violate {
+    this.subjects.set(name, subjects);
+    const first = subjects.at(-1)?.nodes[0];
+    return (message, node = first) => this.onViolation(name, message, node);
   }
 
-  private select(selector: string): NodeRecord[] {
-    return select(this.simulation.blueprint, selector);
+  private subject(selector: string, nodes = select(this.simulation.blueprint, selector)): Subject {
+    return { selector, nodes };
   }
 
-  private isRunning({ index }: NodeRecord): boolean {
-    const { tree } = this.simulation;
-    return tree.status(tree.blueprint.nodes[index]) === "RUNNING";
+  private subjectsOf(term: Term): Subject[] {
+    if (!(term instanceof Formula)) return [this.subject(term.selector)];
+    const needed = term.subjects();
+    const calls = term.calls.filter(({ verb }) => verb !== "status");
+    return calls.map(({ selector }) => ({ ...this.subject(selector), mayBeAbsent: !needed.includes(selector) }));
   }
 
-  /** A parent is RUNNING even while it only asks its conditions, so it stands for the actions in it. */
-  private actions(selector: string): NodeRecord[] {
-    const isAction = ({ index, kind }: NodeRecord): boolean => {
-      const free = this.simulation.free[index];
-      return free === undefined ? kind === "action" : free.kind !== "condition";
-    };
-    const within = (node: NodeRecord): NodeRecord[] =>
-      node.children.length > 0 ? node.children.flatMap(within) : isAction(node) ? [node] : [];
-    const actions = this.select(selector).flatMap((node) => {
-      const isCondition = (this.simulation.free[node.index]?.kind ?? node.kind) === "condition";
-      return node.children.length > 0 || isCondition ? within(node) : node;
+  private noErrors(): void {
+    const { records } = this.simulation.blueprint;
+    const byPath = new Map<string, NodeRecord | undefined>();
+    this.checks.push(({ error }) => {
+      if (error === undefined) return;
+      const { path } = error;
+      if (!byPath.has(path))
+        byPath.set(
+          path,
+          records.find((node) => node.path === path),
+        );
+      this.onViolation(NO_ERRORS, () => error.message, byPath.get(path));
     });
-    if (actions.length === 0) throw new RangeError(`There is no action in "${selector}". Name an action.`);
-    return [...new Set(actions)];
-  }
-
-  private scriptOf(node: NodeRecord): () => boolean {
-    const { store } = this.simulation.probe;
-    const text = textOf(node.description, node.bindings[0]);
-    const script = node.bindings[0].link === undefined ? undefined : parseScript(text);
-    if (script === undefined || assigns(script)) {
-      throw new RangeError(`${node.path} cannot be asked unless it is ticked. Give it a script that only reads.`);
-    }
-    const test = compileTest(script, node.scope);
-    return () => {
-      try {
-        return test(store);
-      } catch {
-        return false;
-      }
-    };
-  }
-
-  private truth(selector: string): Truth {
-    const { watches, conditions, free } = this.simulation;
-    const nodes = this.select(selector);
-    const scripts = nodes.filter(({ index, definition }) => definition === ScriptCondition && !free[index]);
-    const agreements = new Set(nodes.flatMap(({ index }) => conditions.agreements[index] ?? []));
-    if (scripts.length + agreements.size === 0) {
-      const mend =
-        free[nodes[0].index] && nodes[0].children.length === 0
-          ? "Declare it as one (--condition)."
-          : "Name a leaf that is.";
-      throw new RangeError(`"${selector}" is not a condition. ${mend}`);
-    }
-    const tests = scripts.map((node) => this.scriptOf(node));
-    const scripted = watches.add(scripts, { events: FAILED });
-    const asked = [...agreements].map((agreement) => ({
-      agreement,
-      watch: watches.add(agreement.members, { events: TRUE | FALSE }),
-    }));
-    return {
-      sample() {
-        if (!tests.every((test) => test())) scripted.seen |= FAILED;
-      },
-      holds(most = Infinity) {
-        if (scripted.seen !== 0 || asked.some(({ watch }) => (watch.seen & FALSE) !== 0)) return false;
-        const unasked = asked.filter(({ watch }) => watch.seen === 0).slice(0, most);
-        return unasked.every(({ agreement }) => conditions.ask(agreement) === "SUCCESS");
-      },
-    };
   }
 
   private guard(condition: string, action: string): void {
-    const violate = this.add(`guard ${condition}:${action}`);
-    const { watches } = this.simulation;
-    const truth = this.truth(condition);
-    const actions = this.actions(action);
+    const { simulation } = this;
+    const { watches } = simulation;
+    const term = simulation.terms.term(condition);
+    const actions = actionsOf(action, simulation);
+    const violate = this.add(`guard ${condition}:${action}`, [...this.subjectsOf(term), this.subject(action, actions)]);
+    const isFormula = term instanceof Formula;
+    const wanted = isFormula || !term.isNegated;
+    const guarded = new Set(actions);
+    const holdsAction = (node: NodeRecord): boolean => guarded.has(node) || node.children.some(holdsAction);
+    if (!isFormula && select(simulation.blueprint, term.selector).some((node) => node.children.some(holdsAction)))
+      throw new RangeError(`"${term.selector}" is not a condition, since ${action} is in it. Name a node that is.`);
+    const truths: Truth[] = isFormula
+      ? [{ value: testOf(term, simulation), isOpen: () => false, watch: () => () => false }]
+      : truthsOf(term.selector, simulation);
+    const refusals = truths.map((truth) => truth.watch(!wanted));
     const ran = watches.add(actions, { events: RAN });
-    watches.add(actions, { events: RAN, onEvent: truth.sample });
+    const wasWrong = watches.register(false);
+    // What the action finds at its own moment counts, since the condition's inputs may have changed since it was asked.
+    const onEvent = (): void => {
+      if (wasWrong.seen === 0 && truths.some((truth) => !truth.isOpen() && truth.value() !== wanted)) wasWrong.seen = 1;
+    };
+    watches.add(actions, { events: RAN, onEvent });
     this.checks.push(() => {
-      // One condition that may be false is enough, so the others are not worth a fork each.
-      if (ran.seen !== 0 && !truth.holds(1)) violate(() => `${action} runs in a tick in which ${condition} is false`);
+      if (ran.seen === 0) return;
+      // One condition that may be wrong is enough, so the others are not worth a fork each.
+      const open = truths.find((truth) => truth.isOpen());
+      if (wasWrong.seen !== 0 || refusals.some((refused) => refused()) || (open && open.value() !== wanted))
+        violate(() => `${action} runs in a tick in which ${isFormula ? condition : term.selector} is ${!wanted}`);
     });
   }
 
   private exclusive(selectors: readonly string[]): void {
     if (selectors.length < 2) throw new RangeError(`exclusive needs two nodes or more, not only "${selectors}".`);
-    const violate = this.add(`exclusive ${selectors.join(",")}`);
-    const groups = selectors.map((selector) => this.actions(selector));
+    const { simulation } = this;
+    const groups = selectors.map((selector) => this.subject(selector, actionsOf(selector, simulation)));
+    const violate = this.add(`exclusive ${selectors.join(",")}`, groups);
     for (const group of groups) {
-      const others = groups.filter((other) => other !== group).flat();
+      const others = groups.filter((other) => other !== group).flatMap(({ nodes }) => nodes);
       const onEvent = (node: NodeRecord): void => {
-        const other = others.find((each) => each.index !== node.index && this.isRunning(each));
-        if (other !== undefined) violate(() => `${node.name} starts while ${other.name} is running`);
+        const other = others.find((each) => each.index !== node.index && isRunning(each, simulation));
+        if (other !== undefined) violate(() => `${node.name} starts while ${other.name} is running`, node);
       };
-      this.simulation.watches.add(group, { events: STARTED, onEvent });
+      simulation.watches.add(group.nodes, { events: STARTED, onEvent });
     }
   }
 
   private before(first: string, second: string): void {
-    const violate = this.add(`before ${first}:${second}`);
+    const subjects = [this.subject(first), this.subject(second)];
+    const violate = this.add(`before ${first}:${second}`, subjects);
     const { watches } = this.simulation;
-    const succeeded = watches.add(this.select(first), { events: SUCCEEDED, lasting: true });
-    const onEvent = (): void => {
-      if (succeeded.seen === 0) violate(() => `${second} starts although ${first} has not succeeded`);
+    const succeeded = watches.add(subjects[0].nodes, { events: SUCCEEDED, lasting: true });
+    const onEvent = (node: NodeRecord): void => {
+      if (succeeded.seen === 0) violate(() => `${second} starts although ${first} has not succeeded`, node);
     };
-    watches.add(this.select(second), { events: STARTED, onEvent });
+    watches.add(subjects[1].nodes, { events: STARTED, onEvent });
+  }
+
+  private never(formula: Formula): void {
+    const violate = this.add(`never ${formula.text}`, this.subjectsOf(formula));
+    const test = testOf(formula, this.simulation);
+    this.checks.push(() => test() && violate(() => "it is true at the end of this run"));
+  }
+
+  private responds(response: Response, lessons: Lessons): void {
+    const { simulation } = this;
+    const property = nameOfResponse(response);
+    const [trigger, answer] = [response[0], response[1]].map((text) => this.subjectsOf(simulation.terms.term(text)));
+    // A trigger that never comes would make any response right.
+    const violate = this.add(property, [...trigger.map(({ selector, nodes }) => ({ selector, nodes })), ...answer]);
+    this.obligation = { property, ...obligeToRespond(response, simulation, lessons, violate) };
+  }
+
+  private alwaysEnds(lessons: Lessons): void {
+    const { records } = this.simulation.blueprint;
+    this.add(ALWAYS_ENDS, [{ selector: records[0].name, nodes: records }]);
+    this.obligation = { property: ALWAYS_ENDS, ...obligeToEnd(this.simulation, lessons) };
   }
 
   private always(predicates: NonNullable<Claims["always"]>, lessons: Lessons): void {
-    const { blueprint, watches, probe } = this.simulation;
+    const { simulation } = this;
+    const { blueprint, probe } = simulation;
     const answers = new Map<string, () => boolean>();
-    for (const question of lessons.questions) {
-      const [verb, selector] = JSON.parse(question) as [keyof typeof EVENTS | "holds" | "running", string];
-      if (verb === "holds") {
-        const truth = this.truth(selector);
-        answers.set(question, () => {
-          truth.sample();
-          return truth.holds();
-        });
-      } else if (verb === "running") {
-        const nodes = this.select(selector);
-        answers.set(question, () => nodes.some((node) => this.isRunning(node)));
-      } else {
-        const watch = watches.add(this.select(selector), { events: EVENTS[verb] });
-        answers.set(question, () => watch.seen !== 0);
-      }
+    const subjects: Subject[] = [];
+    for (const question of Object.keys(predicates).length === 0 ? [] : lessons.questions) {
+      const [verb, selector] = JSON.parse(question) as [Verb, string];
+      answers.set(question, factOf(verb, selector, simulation));
+      subjects.push({ ...this.subject(selector), mayBeAbsent: true });
     }
     const known = lessons.count;
     const slots = new Map<string, number>();
@@ -193,7 +184,7 @@ export class Properties {
       return answers.get(question)?.() ?? false;
     };
     const view = {
-      ...Object.fromEntries([...Object.keys(EVENTS), "holds", "running"].map((verb) => [verb, asking(verb)])),
+      ...Object.fromEntries(VERBS.map((verb) => [verb, asking(verb)])),
       get(key: string): unknown {
         const slot = slots.get(key) ?? slotOfKey(blueprint, key);
         slots.set(key, slot);
@@ -202,10 +193,10 @@ export class Properties {
       },
     } as Omit<TickView, "status">;
     for (const [name, predicate] of Object.entries(predicates)) {
-      const violate = this.add(name);
+      const violate = this.add(name, subjects);
       this.checks.push(({ status }) => {
         // An answer that rests on a question which was not yet watched counts for nothing: the search starts again.
-        const counts = (): boolean => lessons.count === known && this.simulation.isLive;
+        const counts = (): boolean => lessons.count === known && simulation.isLive;
         let answer: unknown = true;
         try {
           answer = predicate({ ...view, status });
