@@ -3,6 +3,7 @@ import { Expander, type NodeOptions } from "../compile/expand.ts";
 import type { Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { MAX_BYTES, MAX_NODES } from "../model/limits.ts";
+import type { Target } from "../model/target.ts";
 import { offeredTrees, subtreesOf, treesRunBy } from "../model/walk.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
@@ -14,6 +15,10 @@ import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
+  /** The engine that will run the trees, `tickwood` by default. An error is what it refuses, or always throws on. */
+  readonly target?: Target;
+  /** The models from code are all that the program registers, so any other node is an error. */
+  readonly knowsAllNodes?: boolean;
   /** Check this tree alone, as the main one. */
   readonly tree?: string;
   /** The entries that the program sets. */

@@ -3,6 +3,7 @@ import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { formatPosition, type SourceFile } from "../model/source.ts";
 import { subtreesOf } from "../model/walk.ts";
 import { refuseBareWords } from "./format3/bare-words.ts";
+import { rankOf } from "./model-rank.ts";
 import type { TreeFile } from "./tree-file.ts";
 
 /** Files of equal standing. */
@@ -53,7 +54,8 @@ function chooseModels(files: readonly Stock[], trees: ReadonlyMap<string, TreeDe
     for (const model of file.models) {
       const { id } = model;
       if (model.category !== "SubTree") {
-        if (!ofNodes.has(id)) ofNodes.set(id, model);
+        const rival = ofNodes.get(id);
+        if (rival === undefined || rankOf(model) < rankOf(rival)) ofNodes.set(id, model);
       } else if (!ofTrees.has(id)) {
         // The port defaults of a tree that lost to another of its ID must not reach the winner.
         if (trees.has(id) && trees.get(id)?.file !== model.file) {
@@ -85,12 +87,16 @@ function mainOf(files: Tier): string | undefined {
   return only(ids.filter((id) => !used.has(id)));
 }
 
-/** One description of a file, the files that it includes, and a library. They take precedence in that order. */
+/**
+ * One description of a file, the files that it includes, and a library. They take precedence in that order, but a
+ * node's model of a better rank wins wherever it stands, and those `fromCode` come before all.
+ */
 export function combine(
   entry: TreeFile,
   included: readonly Tier[],
   library: Stock,
   problems: readonly Diagnostic[],
+  fromCode: readonly NodeModel[] = [],
 ): Description {
   const tiers = [[entry], ...included, [library]];
   const trees = chooseTrees(tiers);
@@ -101,7 +107,7 @@ export function combine(
     included: included.flat().map(({ source }) => source),
     // A project has no trees of its own.
     main: entry.main ?? mainOf(entry.trees.length > 0 ? [entry] : included.flat()),
-    models: chooseModels(tiers.flat(), trees),
+    models: chooseModels([{ trees: [], models: fromCode }, ...tiers.flat()], trees),
     diagnostics: [...[entry, ...included.flat()].flatMap(({ diagnostics }) => diagnostics), ...problems],
   };
 }

@@ -10,6 +10,7 @@ import { CATEGORIES } from "./elements.ts";
 import type { UnsureTree } from "./format3/bare-words.ts";
 import { rename } from "./format3/old-names.ts";
 import { upgradeFormat3 } from "./format3/upgrade.ts";
+import { EXPORTED, withRank } from "./model-rank.ts";
 import { interned } from "./names.ts";
 import { attributeOf, findAttribute, parseXml, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
@@ -122,5 +123,7 @@ export function readTreeFile(source: SourceFile, options: ReadOptions = {}): Tre
   }
   const main = attributeOf(root, "main_tree_to_execute") || undefined;
   const at = { file: source, offset: root.offset };
-  return { source, root: at, format, main, trees, models: readModels(root), includes, diagnostics };
+  const isExport = trees.length + includes.length === 0 && !source.name.endsWith(".btproj");
+  const models = isExport ? withRank(readModels(root), EXPORTED) : readModels(root);
+  return { source, root: at, format, main, trees, models, includes, diagnostics };
 }

@@ -1,12 +1,13 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Definition } from "../../define/definition.ts";
-import type { Description, Located } from "../../model/description.ts";
+import type { Description, Located, NodeModel } from "../../model/description.ts";
 import { attempt, type Diagnostic, demote } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
 import { SourceFile } from "../../model/source.ts";
 import { combine, type Stock, stockOf } from "../../xml/combine.ts";
 import type { Format } from "../../xml/detect-format.ts";
+import { FROM_CODE, withRank } from "../../xml/model-rank.ts";
 import { readTreeFile, type TreeFile } from "../../xml/tree-file.ts";
 import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
 import { followIncludes, type IncludeReader } from "./includes.ts";
@@ -18,6 +19,8 @@ export interface SearchOptions {
   readonly with?: readonly string[];
   /** Folders that hold the ROS packages of `<include ros_pkg>`. They come before `AMENT_PREFIX_PATH`. */
   readonly packagePaths?: readonly string[];
+  /** The models that were read from a program's C++. They outrank those of any file. */
+  readonly models?: readonly NodeModel[];
 }
 
 export interface WorkspaceOptions extends SearchOptions {
@@ -52,6 +55,7 @@ export class Workspace implements IncludeReader {
   readonly packagePaths: readonly string[];
   private readonly libraryPaths: readonly string[];
   private readonly nodes: WorkspaceOptions["nodes"];
+  private readonly models: readonly NodeModel[];
   private readonly cache = new Map<string, TreeFile>();
   /** The library as it looks from each folder. */
   private readonly stocks = new Map<string, Stock>();
@@ -62,6 +66,7 @@ export class Workspace implements IncludeReader {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
     this.nodes = options.nodes;
+    this.models = withRank(options.models ?? [], FROM_CODE);
   }
 
   /** The tree files and projects in and below a folder. */
@@ -82,7 +87,7 @@ export class Workspace implements IncludeReader {
     const home = dirname(path);
     const stock = this.stocks.get(home) ?? stockOf(byNearness(home, [...this.library.files.values()]));
     this.stocks.set(home, stock);
-    return combine(entry, byNearness(home, included), stock, problems);
+    return combine(entry, byNearness(home, included), stock, problems, this.models);
   }
 
   read(path: string, at?: Located, includer?: TreeFile): TreeFile {
