@@ -1,7 +1,7 @@
 import type { Problems } from "../compile/problems.ts";
-import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { constantOf, FAILURE, outcomesOf, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS } from "./outcomes.ts";
+import type { Release } from "../model/release.ts";
+import { constantOf, FAILURE, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS } from "./outcomes.ts";
 
 function reportUnreachable(node: NodeRecord, problems: Problems, reason: () => string): void {
   problems.atNode("warning", "unreachable", node, undefined, () => `is never ticked: ${reason()}`);
@@ -9,7 +9,13 @@ function reportUnreachable(node: NodeRecord, problems: Problems, reason: () => s
 
 const never = (result: number) => (result === SUCCESS ? "never succeeds" : "never fails");
 
-function checkSeries(node: NodeRecord, proceed: number, outcomes: Uint8Array, problems: Problems): void {
+function checkSeries(
+  node: NodeRecord,
+  proceed: number,
+  outcomes: Uint8Array,
+  release: Release | undefined,
+  problems: Problems,
+): void {
   const { children } = node;
   const blocker = children.find(({ index }) => !(outcomes[index] & (proceed | SKIP)));
   const unreachable = blocker && children[blocker.branch + 1];
@@ -29,7 +35,10 @@ function checkSeries(node: NodeRecord, proceed: number, outcomes: Uint8Array, pr
   if (second === undefined) return;
   problems.atNode("warning", "reactive-restart", node, undefined, () => {
     const plain = proceed === SUCCESS ? "Sequence" : "Fallback";
-    return `has two long-running children: once <${second.id}> runs, the next tick starts <${first?.id}> again, which halts it. Use a ${plain}, or guard the first with a condition.`;
+    const effect = release?.throwsOnSecondRunning
+      ? `${release.name} throws when <${second.id}> runs after <${first?.id}> did`
+      : `once <${second.id}> runs, the next tick starts <${first?.id}> again, which halts it`;
+    return `has two long-running children: ${effect}. Use a ${plain}, or guard the first with a condition.`;
   });
 }
 
@@ -65,30 +74,31 @@ function checkCases(node: NodeRecord, problems: Problems): void {
 }
 
 /** On a halt, the catch of a TryCatch gets one tick. */
-function checkCleanup(node: NodeRecord, outcomes: Uint8Array, problems: Problems): void {
+function checkCleanup(node: NodeRecord, outcomes: Uint8Array, release: Release | undefined, problems: Problems): void {
   const runsOnHalt = node.id === "TryCatch" && constantOf(node, "catch_on_halt") === true;
   const runs = ({ index }: NodeRecord) => outcomes[index] & RUNS;
   let slow = node.children[node.children.length - 1];
   if (!runsOnHalt || !node.behavior.lastTickChild || !runs(slow)) return;
   for (let inner = slow.children.find(runs); inner; inner = slow.children.find(runs)) slow = inner;
   problems.atNode("warning", "slow-cleanup", slow, undefined, () => {
-    return `is long-running, but on a halt the cleanup of its ${node.id} gets one tick and is then halted too. Use a sync action, do this work in onHalted, or use a Finally.`;
+    const fix = `Use a sync action, ${release ? "or do this work in onHalted" : "do this work in onHalted, or use a Finally"}.`;
+    return `is long-running, but on a halt the cleanup of its ${node.id} gets one tick and is then halted too. ${fix}`;
   });
 }
 
 /** Warns of children that are never reached, that restart each other, or that a halt leaves no time for. */
 export function checkFlow(
   records: readonly NodeRecord[],
-  likely: ReadonlyMap<string, Definition>,
+  outcomes: Uint8Array,
+  release: Release | undefined,
   problems: Problems,
 ): void {
-  const outcomes = outcomesOf(records, likely);
   for (const node of records) {
     if (node.children.length < 2) continue;
     const proceed = proceedsOn(node);
-    if (proceed !== undefined) checkSeries(node, proceed, outcomes, problems);
+    if (proceed !== undefined) checkSeries(node, proceed, outcomes, release, problems);
     else if (node.id === "IfThenElse" || node.id === "WhileDoElse") checkBranches(node, outcomes, problems);
     else if (/^Switch\d$/.test(node.id)) checkCases(node, problems);
-    else checkCleanup(node, outcomes, problems);
+    else checkCleanup(node, outcomes, release, problems);
   }
 }

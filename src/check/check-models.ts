@@ -7,9 +7,12 @@ import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Attribute, Description, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
+import { releaseFor } from "../model/release.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
+import type { Target } from "../model/target.ts";
 import { messageOf } from "../model/text.ts";
 import { isPort } from "../xml/elements.ts";
+import { isFromCode } from "../xml/model-rank.ts";
 import { knownType } from "./cpp-types.ts";
 import type { LikelyPort } from "./likely-models.ts";
 
@@ -44,6 +47,8 @@ export class ModelChecker {
   private readonly description: Description;
   private readonly models: ReadonlyMap<string, NodeModel>;
   private readonly expander: Expander;
+  private readonly knowsAllNodes: boolean;
+  private readonly isForCpp: boolean;
   private readonly checked = new Set<NodeDescription>();
   private readonly unknownIds = new Set<string>();
   private knownIds: string[] | undefined;
@@ -51,7 +56,14 @@ export class ModelChecker {
   /** By type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
 
-  constructor(description: Description, models: ReadonlyMap<string, NodeModel>, expander: Expander) {
+  constructor(
+    description: Description,
+    models: ReadonlyMap<string, NodeModel>,
+    expander: Expander,
+    { knowsAllNodes, target }: { knowsAllNodes?: boolean; target?: Target },
+  ) {
+    this.knowsAllNodes = knowsAllNodes === true;
+    this.isForCpp = releaseFor(target) !== undefined;
     this.description = description;
     this.models = models;
     this.expander = expander;
@@ -97,10 +109,10 @@ export class ModelChecker {
   private reportUnknown(node: NodeRecord): void {
     if (this.unknownIds.has(node.id)) return;
     this.unknownIds.add(node.id);
-    this.expander.problems.atNode("warning", "unknown-node", node, undefined, () => {
+    this.expander.problems.atNode(this.knowsAllNodes ? "error" : "warning", "unknown-node", node, undefined, () => {
       this.knownIds ??= this.expander.knownIds.concat([...this.models.keys()]);
       const fix = suggestNode(node.id, this.knownIds, this.description);
-      return `has no definition or model, so its ports are not checked.${fix || " Give one with --nodes or --with."}`;
+      return `has no definition or model, so its ports are not checked.${fix || ` Give one with ${this.isForCpp ? "--cpp" : "--nodes"} or --with.`}`;
     });
   }
 
@@ -108,7 +120,7 @@ export class ModelChecker {
     const { name } = attribute;
     const text = String(attribute.value);
     const port = portOf(model, name);
-    const isAssumed = model.file === undefined;
+    const isAssumed = model.file === undefined && !isFromCode(model);
     const its = isAssumed ? "its assumed" : "its";
     const mendModel = isAssumed ? "give a model of your own" : "mend the model";
     const group = `${node.id} ${name}`;
@@ -118,6 +130,7 @@ export class ModelChecker {
       if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
     };
     if (port === undefined) {
+      if (model.hasUnknownPorts) return;
       disagree("model-port", () => {
         const names = model.ports.map((each) => each.name);
         const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || ` Remove it, or ${mendModel}.`;
@@ -126,8 +139,10 @@ export class ModelChecker {
       return;
     }
     if (/^(|=|\{\})$/.test(text) || referencedKey(text, name) !== undefined) return;
-    if (port.direction === "output") reportOutputLiteral(node, attribute, this.expander.problems);
-    else if (!ENUM_LIKE.test(text)) {
+    if (port.direction === "output") {
+      // Format 3 takes a bare word for the key.
+      if (node.description.format !== 3) reportOutputLiteral(node, attribute, this.expander.problems);
+    } else if (!ENUM_LIKE.test(text)) {
       try {
         ((port as LikelyPort).reader ?? this.typeNamed(port.type))?.parse(text, node.scope.enums);
       } catch (error) {

@@ -1,17 +1,26 @@
 import { findTree } from "../compile/compile.ts";
-import { Expander, type NodeOptions } from "../compile/expand.ts";
+import { type Builtins, Expander, type NodeOptions } from "../compile/expand.ts";
+import { topsOf } from "../compile/tops.ts";
+import type { Definition } from "../define/definition.ts";
 import type { Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
-import { MAX_BYTES, MAX_NODES } from "../model/limits.ts";
+import { type Release, releaseFor } from "../model/release.ts";
+import { builtinModels } from "../model/release-nodes.ts";
 import type { Target } from "../model/target.ts";
 import { offeredTrees, subtreesOf, treesRunBy } from "../model/walk.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
+import { isFromCode } from "../xml/model-rank.ts";
 import { readXml, type TextOptions } from "../xml/read.ts";
+import { checkForRelease } from "./btcpp/check-btcpp.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
+import { checkTimeouts } from "./check-timeouts.ts";
 import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
+import { outcomesOf } from "./outcomes.ts";
+import { checkStaleModels } from "./stale-models.ts";
+import { type Callers, checkUnusedTrees } from "./unused-trees.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
@@ -21,6 +30,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly knowsAllNodes?: boolean;
   /** Check this tree alone, as the main one. */
   readonly tree?: string;
+  /** The IDs of trees that the program runs, besides those that the files name. They are never reported as unused. */
+  readonly mainTrees?: readonly string[];
   /** The entries that the program sets. */
   readonly given?: readonly string[];
   /** Nodes that a file may well mean, such as those of Nav2 that need a robot. Each counts as a model, where the file has none of its own. */
@@ -59,42 +70,58 @@ function surroundingsOf(
   };
 }
 
-/** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
-export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
-  const mainId = options.tree ?? description.main;
-  const offered = options.tree === undefined ? offeredTrees(description) : [];
-  const used = treesRunBy(description, offered.map(({ id }) => id).concat(mainId ?? []));
-  const models = nodeModelsOf(description);
-  const assumed = definitionsInUse(used, models, options.likelyNodes, options.nodes);
-  const definitions = assumed.length > 0 ? [...assumed, ...(options.nodes ?? [])] : options.nodes;
-  const expander = new Expander(description, { ...options, nodes: definitions }, builtinsFor(description, true));
-  const { problems, measurer } = expander;
-  const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
-  const trees = new Set(offered);
-  if (main) trees.add(main);
-  const sizes = new Map([...trees].map((tree) => [tree, measurer.count(tree)]));
+/** What is known of the types of node in some trees. */
+interface NodeTypes {
+  /** Those of the files and the code. */
+  readonly stated: ReadonlyMap<string, NodeModel>;
+  /** With those of the likely leaves. */
+  readonly models: ReadonlyMap<string, NodeModel>;
+  readonly definitions: CheckOptions["nodes"];
+  readonly likely: ReadonlyMap<string, Definition>;
+  readonly assumed: readonly string[];
+}
 
-  const likely = leavesInUse(used, options.likelyLeaves);
+function nodeTypesOf(used: readonly TreeDescription[], description: Description, options: CheckOptions): NodeTypes {
+  const stated = nodeModelsOf(description);
+  const notInCode = (nodes: CheckOptions["nodes"]) => nodes?.filter(({ id }) => !isFromCode(stated.get(id)));
+  const assumed = definitionsInUse(used, stated, notInCode(options.likelyNodes), options.nodes);
+  const definitions = assumed.length > 0 ? [...assumed, ...(options.nodes ?? [])] : options.nodes;
+  const likely = leavesInUse(used, notInCode(options.likelyLeaves));
+  const models = new Map(stated);
   for (const [id, leaf] of likely) {
     if (models.has(id) || options.nodes?.some((own) => own.id === id)) continue;
     models.set(id, likelyModel(leaf));
     assumed.push(leaf);
   }
-  const modelChecker = new ModelChecker(description, models, expander);
-  let nodes = 0;
-  const expanded = { nodes: 0, text: 0 };
-  for (const [tree, size] of sizes) {
-    if (size === undefined) continue;
-    if (tree.file === description.origin?.file) nodes += size.nodes;
-    // A tree that another runs is checked there, with the keys that it is given.
-    if (tree !== main && measurer.reached.has(tree.id)) continue;
-    if (expanded.nodes > MAX_NODES || expanded.text > MAX_BYTES) {
-      const explain = () => `The file has too many nodes to check "${tree.id}" as well. Check it with --tree.`;
-      problems.add("warning", "not-checked", tree, explain);
-      continue;
-    }
-    expanded.nodes += size.nodes;
-    expanded.text += size.text;
+  return { stated, models, definitions, likely, assumed: assumed.map(({ id }) => id) };
+}
+
+/** Tickwood's built-in nodes, as far as the target has them too. */
+function builtinsOf(description: Description, release: Release | undefined): Builtins {
+  const all = builtinsFor(description, true);
+  if (release === undefined) return all;
+  const models = builtinModels(release.target);
+  return { ids: [...models.keys()], find: (node) => (models.has(node.id) ? all.find(node) : undefined) };
+}
+
+/** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
+export function checkDescription(
+  description: Description,
+  options: CheckOptions = {},
+  needed: Callers["needed"] = () => new Set(),
+): CheckResult {
+  const release = releaseFor(options.target);
+  const mainId = options.tree ?? description.main;
+  const offered = options.tree === undefined ? offeredTrees(description) : [];
+  const used = treesRunBy(description, offered.map(({ id }) => id).concat(mainId ?? []));
+  const { stated, models, definitions, likely, assumed } = nodeTypesOf(used, description, options);
+  const expander = new Expander(description, { ...options, nodes: definitions }, builtinsOf(description, release));
+  const { problems } = expander;
+  const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
+  const { tops, sizes } = topsOf(offered, main, expander.measurer, problems);
+
+  const modelChecker = new ModelChecker(description, models, expander, options);
+  for (const tree of tops) {
     const records = expander.expand(tree);
     modelChecker.check(records);
     const surroundings =
@@ -102,20 +129,37 @@ export function checkDescription(description: Description, options: CheckOptions
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
         : { given: [], mayBeSubtree: () => true };
     checkKeys(records, models, surroundings, problems);
-    checkFlow(records, likely, problems);
+    checkFlow(records, outcomesOf(records, likely, models), release, problems);
+    checkTimeouts(records, problems);
   }
   modelChecker.finish();
-  return { nodes, diagnostics: problems.sorted(), ...(assumed.length > 0 && { assumed: assumed.map(({ id }) => id) }) };
+  checkStaleModels(description, stated, problems);
+  if (options.tree === undefined) checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed }, problems);
+
+  let diagnostics = problems.sorted();
+  if (release) {
+    const knowledge = {
+      models: stated,
+      definitions: options.nodes ?? [],
+      assumed: new Set([...assumed, ...likely.keys()]),
+      isComplete: options.knowsAllNodes === true,
+    };
+    const usage = { offered, main, used, given: options.given ?? [] };
+    diagnostics = checkForRelease(release, description, { ...knowledge, ...usage }, diagnostics);
+  }
+  let nodes = 0;
+  for (const [{ file }, size] of sizes) if (file === description.origin?.file) nodes += size;
+  return { nodes, diagnostics, ...(assumed.length > 0 && { assumed }) };
 }
 
 /** Checks what `describe` reads. A file that cannot be read at all is a result too. */
-export function checkRead(describe: () => Description, options: CheckOptions): CheckResult {
+export function checkRead(describe: () => Description, options: CheckOptions, needed?: Callers["needed"]): CheckResult {
   const diagnostics: Diagnostic[] = [];
   const description = attempt(diagnostics, describe);
-  return description ? checkDescription(description, options) : { nodes: 0, diagnostics };
+  return description ? checkDescription(description, options, needed) : { nodes: 0, diagnostics };
 }
 
 /** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */
 export function checkXml(text: string, options: CheckOptions & TextOptions = {}): CheckResult {
-  return checkRead(() => readXml(text, options), options);
+  return checkRead(() => readXml(text, { ...options, engineFormat: releaseFor(options.target)?.format }), options);
 }

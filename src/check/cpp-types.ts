@@ -1,5 +1,6 @@
 import type { PortType } from "../blackboard/port-type.ts";
 import { t } from "../define/t.ts";
+import { plainTypeName } from "../model/release-types.ts";
 
 /** The port type for a C++ type, and how code spells it. */
 export interface KnownType {
@@ -16,15 +17,6 @@ const SCALARS: readonly [RegExp, "boolean" | "integer" | "unsigned" | "number" |
   [/^(BT::)?NodeStatus$/, "status"],
   [/^(|void|(BT::)?Any(TypeAllowed)?)$/, "any"],
 ];
-
-/** A C++ type's name without the allocators and blanks that compilers add. */
-export function plainTypeName(name: string): string {
-  return name
-    .replace(/\s+/g, " ")
-    .replace(/_<std::allocator<void> ?>/g, "")
-    .replace(/, ?std::allocator<.{1,500}> ?>$/, ">")
-    .trim();
-}
 
 /** The type of an array's items, if `name` is a vector. */
 export function itemTypeName(name: string): string | undefined {

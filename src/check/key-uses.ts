@@ -63,6 +63,7 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   const direction = (port ?? modelled)?.direction ?? "inout";
   const key = referencedKey(text === "=" && direction !== "input" ? "{=}" : text, name);
   if (key !== undefined) mention(key, ACCESS[direction]);
+  else if (direction === "output" && node.description.format === 3) mention(text, "write");
   else if (port?.type === t.script || port?.type === t.test) inScript(node, text, mention);
   else if (port?.type === t.entry) mention(text.trim(), "read");
   else if (port?.type === t.namedEntry && node.definition !== UnsetBlackboard) {

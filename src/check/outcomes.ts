@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../compile/expand.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import type { ModelKind, NodeModel } from "../model/description.ts";
 
 // The ways in which a node may end, as a set of bits. A late result comes after the node has been RUNNING.
 const PROMPT_SUCCESS = 1;
@@ -66,6 +67,14 @@ function ofAction(node: NodeRecord, { behavior }: Definition): number {
   return LATE | RUNS | (behavior.canStart ? PROMPT_FAILURE : 0);
 }
 
+/** A service's reply may be there within the first tick. */
+const OF_KINDS: Partial<Record<ModelKind, number>> = {
+  stateful: LATE | RUNS | PROMPT_FAILURE,
+  threaded: LATE | RUNS,
+  "ros-action": LATE | RUNS | PROMPT_FAILURE,
+  "ros-service": LATE | RUNS | PROMPT,
+};
+
 function ofNode(node: NodeRecord, definition: Definition, children: readonly number[]): number {
   if (definition.kind === "action") return ofAction(node, definition);
   if (node.id === "AlwaysSuccess" || node.id === "AlwaysFailure")
@@ -98,21 +107,24 @@ function ofNode(node: NodeRecord, definition: Definition, children: readonly num
 
 /**
  * The ways in which each node may end, by its index. Where that cannot be known, it may end in any way. An unknown leaf
- * counts as the `likely` one of its ID.
+ * goes by the kind of its model, or else counts as the `likely` one of its ID.
  */
-export function outcomesOf(records: readonly NodeRecord[], likely: ReadonlyMap<string, Definition>): Uint8Array {
+export function outcomesOf(
+  records: readonly NodeRecord[],
+  likely: ReadonlyMap<string, Definition>,
+  models: ReadonlyMap<string, NodeModel>,
+): Uint8Array {
   const outcomes = new Uint8Array(records.length);
   for (const node of records.toReversed()) {
     const { _skipIf, _while, _successIf, _failureIf } = node.guards ?? {};
     const guarded =
       (_skipIf || _while ? SKIP : 0) | (_successIf ? PROMPT_SUCCESS : 0) | (_failureIf ? PROMPT_FAILURE : 0);
+    const isUnknown = node.definition === UNKNOWN;
+    const kind = isUnknown ? models.get(node.id)?.kind : undefined;
+    const children = node.children.map(({ index }) => outcomes[index]);
     outcomes[node.index] =
       guarded |
-      ofNode(
-        node,
-        (node.definition === UNKNOWN && likely.get(node.id)) || node.definition,
-        node.children.map(({ index }) => outcomes[index]),
-      );
+      ((kind && OF_KINDS[kind]) ?? ofNode(node, (isUnknown && likely.get(node.id)) || node.definition, children));
   }
   return outcomes;
 }

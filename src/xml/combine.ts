@@ -12,6 +12,12 @@ export type Tier = readonly TreeFile[];
 /** What one file, or a whole library, has to offer. */
 export type Stock = Pick<TreeFile, "trees" | "models"> & Partial<Pick<TreeFile, "source">>;
 
+/** The description of a file. */
+export interface FileDescription extends Description {
+  /** The models that the file itself holds, be they outranked or not. */
+  readonly ownModels?: readonly NodeModel[];
+}
+
 /** A library may have hundreds of trees of one ID that nobody uses, so the error is only worded when it is asked for. */
 function tie(first: TreeDescription, second: TreeDescription): TreeDescription {
   const place = ({ file, offset = 0 }: TreeDescription) => formatPosition((file as SourceFile).position(offset));
@@ -97,7 +103,7 @@ export function combine(
   library: Stock,
   problems: readonly Diagnostic[],
   fromCode: readonly NodeModel[] = [],
-): Description {
+): FileDescription {
   const tiers = [[entry], ...included, [library]];
   const trees = chooseTrees(tiers);
   refuseBareWords(trees);
@@ -108,6 +114,7 @@ export function combine(
     // A project has no trees of its own.
     main: entry.main ?? mainOf(entry.trees.length > 0 ? [entry] : included.flat()),
     models: chooseModels([{ trees: [], models: fromCode }, ...tiers.flat()], trees),
+    ownModels: entry.models,
     diagnostics: [...[entry, ...included.flat()].flatMap(({ diagnostics }) => diagnostics), ...problems],
   };
 }

@@ -16,6 +16,10 @@ export function rankOf({ kind, rank = EMBEDDED }: RankedModel): number {
   return kind === undefined ? rank : FROM_CODE;
 }
 
+export function isFromCode(model: NodeModel | undefined): boolean {
+  return model !== undefined && rankOf(model) === FROM_CODE;
+}
+
 export function withRank(models: readonly NodeModel[], rank: number): RankedModel[] {
   return models.map((model) => ({ ...model, rank }));
 }

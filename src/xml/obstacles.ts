@@ -1,7 +1,9 @@
-import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
+import { parseBoolean } from "../blackboard/literals.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { isMarkedAsFormat3 } from "../model/description.ts";
-import { builtinNodes, extraNodes } from "../nodes/index.ts";
+import { isTypeName, readsAsPort, releaseOf } from "../model/release.ts";
+import { builtinModels } from "../model/release-nodes.ts";
+import { literalType } from "../model/release-types.ts";
 import { isOwnInFormat3 } from "./builtins.ts";
 import { isPort, typeOf } from "./elements.ts";
 import { checkKindOf } from "./format3/counterparts.ts";
@@ -14,9 +16,7 @@ export interface Obstacle {
   readonly message: string;
 }
 
-export const FORBIDDEN_IN_NAMES = /[\s<>&"'/\\:*?|.]|^[Rr]oot$/;
 const CPP = "BehaviorTree.CPP 4";
-const TAKEN = new Set(builtinNodes.filter((node) => !extraNodes.includes(node)).map(({ id }) => id));
 
 /** The first literal of a SubTree that stands after its `_autoremap`. In format 3, that sets the parent's entry. */
 export function passesThrough(subtree: XmlElement): XmlAttribute | undefined {
@@ -29,16 +29,15 @@ export function passesThrough(subtree: XmlElement): XmlAttribute | undefined {
 function* ofNames(element: XmlElement): Generator<string> {
   const id = attributeOf(element, "ID") ?? "";
   if (element.tag === "BehaviorTree") {
-    if (FORBIDDEN_IN_NAMES.test(id) || TAKEN.has(id))
+    if (!isTypeName(id) || builtinModels("btcpp-4.10").has(id))
       yield `${CPP} refuses a tree called "${id}". Give it an ID of letters, digits and _ that is not Root or a node's.`;
     return;
   }
-  const dotted =
-    typeOf(element) === "ReactiveSequence" && element.children.find((child) => FORBIDDEN_IN_NAMES.test(typeOf(child)));
+  const dotted = typeOf(element) === "ReactiveSequence" && element.children.find((child) => !isTypeName(typeOf(child)));
   if (dotted)
     yield `${CPP}.10 refuses a node called "${typeOf(dotted)}" directly under a ReactiveSequence. Put it in a Sequence.`;
   for (const { name, value, key } of element.attributes.filter(isPort)) {
-    if (!/^[a-z]/i.test(name) || (name !== "root" && name !== "Root" && FORBIDDEN_IN_NAMES.test(name)))
+    if (!readsAsPort(releaseOf("btcpp-4.10"), name))
       yield `${CPP} ignores the port "${name}". Give it a name of letters, digits and _ that starts with a letter.`;
     if (key !== undefined && value !== `{${key}}`)
       yield `In format 4, ${name} passes the entry ${value}, and no longer one that is called "${key}". See that this is meant.`;
@@ -52,9 +51,9 @@ export function obstaclesAt(element: XmlElement): Obstacle[] {
 
 function* ofSubtree(element: XmlElement, usesPrivateKeys: boolean): Generator<string> {
   for (const { name, value } of element.format === 3 ? element.attributes.filter(isPort) : []) {
-    const type = /^-?\d+$/.test(value) ? "an int" : parseNumber(value) === undefined ? undefined : "a double";
+    const type = literalType(value);
     if (type)
-      yield `${CPP}.10 holds ${name}="${value}" as ${type}, and refuses the file if a port of another type reads it. In that case, write it with a SetBlackboard and pass the entry.`;
+      yield `${CPP}.10 holds ${name}="${value}" as ${type === "double" ? "a" : "an"} ${type}, and refuses the file if a port of another type reads it. In that case, write it with a SetBlackboard and pass the entry.`;
   }
   if (!isMarkedAsFormat3(element)) return;
   const literal = passesThrough(element);

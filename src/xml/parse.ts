@@ -75,13 +75,13 @@ class ElementBuilder implements TokenizerCallbacks {
     this.names = new Names(file.text);
   }
 
-  finish(): XmlElement {
+  finish(ignoresRest: boolean): XmlElement {
     const { tag, offset } = this.current;
     const children = this.elements.slice(0, this.elementCount);
     if (this.inTag) this.fail(offset, `The file ends inside the tag <${tag}>. Is a quote or a ">" missing?`);
     if (this.open.length > 0) this.fail(offset, `<${tag}> is never closed. Add </${tag}>.`);
     if (children.length === 0) this.fail(0, "This is not a tree file: it has no <root> element.");
-    if (children.length > 1) {
+    if (children.length > 1 && !ignoresRest) {
       this.fail(
         children[1].offset,
         `<${children[1].tag}> stands after the end of <${children[0].tag}>. Move it inside.`,
@@ -221,8 +221,11 @@ class ElementBuilder implements TokenizerCallbacks {
   }
 }
 
-/** The top element of a file. Like BehaviorTree.CPP, this accepts a raw `&` or `<` in an attribute's value. */
-export function parseXml(file: SourceFile): XmlElement {
+/**
+ * The top element of a file. Like BehaviorTree.CPP, this accepts a raw `&` or `<` in an attribute's value and, with
+ * `ignoresRest`, further elements after that one.
+ */
+export function parseXml(file: SourceFile, ignoresRest = false): XmlElement {
   const nul = file.text.indexOf("\0");
   if (nul >= 0) {
     refuse("bad-encoding", { file, offset: nul }, "This text has NUL bytes, as UTF-16 does. Save it as UTF-8.");
@@ -231,7 +234,7 @@ export function parseXml(file: SourceFile): XmlElement {
   const tokenizer = new Tokenizer({ xmlMode: true, decodeEntities: false }, builder);
   tokenizer.write(file.text);
   tokenizer.end();
-  return builder.finish();
+  return builder.finish(ignoresRest);
 }
 
 export function findAttribute(element: XmlElement, name: string): XmlAttribute | undefined {

@@ -1,9 +1,8 @@
-import type { Definition } from "../define/definition.ts";
 import type { Description } from "../model/description.ts";
 import { diagnostic } from "../model/diagnostic.ts";
 import { SourceFile } from "../model/source.ts";
 import { combine } from "./combine.ts";
-import { readTreeFile } from "./tree-file.ts";
+import { type ReadOptions, readTreeFile } from "./tree-file.ts";
 
 /** What goes with the text of a tree file. */
 export interface TextOptions {
@@ -22,11 +21,14 @@ function furtherSources(texts: TextOptions["with"] = []): SourceFile[] {
 }
 
 /** The trees in an XML text of format 3 or 4, as plain data. Throws a `LoadError` if nothing can be made of it. */
-export function readXml(text: string, options: TextOptions & { nodes?: readonly Definition[] } = {}): Description {
-  const { nodes } = options;
-  const entry = readTreeFile(new SourceFile(options.file ?? "<xml>", text), { nodes });
+export function readXml(
+  text: string,
+  options: TextOptions & Pick<ReadOptions, "nodes" | "engineFormat"> = {},
+): Description {
+  const { nodes, engineFormat } = options;
+  const entry = readTreeFile(new SourceFile(options.file ?? "<xml>", text), { nodes, engineFormat });
   const presumed = entry.includes.length > 0 ? entry.format : undefined;
-  const further = furtherSources(options.with).map((source) => readTreeFile(source, { nodes, presumed }));
+  const further = furtherSources(options.with).map((source) => readTreeFile(source, { nodes, engineFormat, presumed }));
   // Further texts stand for the includes. If one is left out, the subtrees that it would bring are missing.
   const unfollowed = (further.length > 0 ? [] : entry.includes).map((include) => {
     const fix = 'Give its text in the option `with`, or use loadFile of "tickwood/node".';

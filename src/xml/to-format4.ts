@@ -5,13 +5,14 @@ import type { Definition } from "../define/definition.ts";
 import type { NodeModel, PortModel } from "../model/description.ts";
 import { refuse } from "../model/diagnostic.ts";
 import { MAX_NODES } from "../model/limits.ts";
+import { isTypeName } from "../model/release.ts";
 import { builtinOf } from "./builtins.ts";
 import { CATEGORIES, isPort, nodesBelow, removeAttributes, setAttribute, setType, typeOf } from "./elements.ts";
 import { checkKindOf } from "./format3/counterparts.ts";
 import { markAsFormat3 } from "./format3/old-names.ts";
 import { isRemapping } from "./format3/subtrees.ts";
 import { isXmlName } from "./markup.ts";
-import { FORBIDDEN_IN_NAMES, lostInCpp, lostLiterals, type Obstacle, obstaclesAt, passesThrough } from "./obstacles.ts";
+import { lostInCpp, lostLiterals, type Obstacle, obstaclesAt, passesThrough } from "./obstacles.ts";
 import { attributeOf, type XmlElement } from "./parse.ts";
 
 /** What is known of the nodes in the trees. */
@@ -21,7 +22,7 @@ export interface Surroundings {
 }
 
 /** Whether a type can be a tag, for strict readers and for BehaviorTree.CPP. */
-export const fitsTag = (id: string) => isXmlName(id) && !CATEGORIES.has(id) && !FORBIDDEN_IN_NAMES.test(id);
+export const fitsTag = (id: string) => isXmlName(id) && !CATEGORIES.has(id) && isTypeName(id);
 
 const isSharing = (subtree: XmlElement) => parseBoolean(attributeOf(subtree, "_autoremap") ?? "") === true;
 
@@ -164,7 +165,7 @@ export function toFormat4(trees: readonly XmlElement[], surroundings: Surroundin
         const passesNumeral = element.attributes.some((port) => isPort(port) && spelledValue(port.value) !== undefined);
         if (use || passesPrivateKey || passesNumeral || passesThrough(element)) markAsFormat3(element);
       }
-      if (FORBIDDEN_IN_NAMES.test(element.tag)) lengthen(element, categories);
+      if (!isTypeName(element.tag)) lengthen(element, categories);
       if (type === "ReactiveSequence") shortenChildren(element);
       obstacles.push(...obstaclesAt(element), ...lostInCpp(element, type, use === "surely"));
     }

@@ -5,7 +5,7 @@ import { type Diagnostic, diagnostic, refuse } from "../model/diagnostic.ts";
 import { MAX_BYTES } from "../model/limits.ts";
 import type { SourceFile } from "../model/source.ts";
 import { didYouMean } from "../model/suggest.ts";
-import { detectFormat, type Format } from "./detect-format.ts";
+import { type Detection, detectFormat, type Format } from "./detect-format.ts";
 import { CATEGORIES } from "./elements.ts";
 import type { UnsureTree } from "./format3/bare-words.ts";
 import { rename } from "./format3/old-names.ts";
@@ -38,7 +38,11 @@ export interface TreeFile {
 export interface ReadOptions {
   /** The format of a file that neither declares nor shows one. */
   readonly presumed?: Format;
+  /** Read it as the BehaviorTree.CPP of this format does, whatever it declares. */
+  readonly engineFormat?: Format;
   readonly nodes?: readonly Definition[];
+  /** Those from code, which outrank the file's own. */
+  readonly models?: readonly NodeModel[];
 }
 
 const SECTIONS = ["BehaviorTree", "TreeNodesModel", "include"];
@@ -90,19 +94,22 @@ function readTree(element: XmlElement, id: string, diagnostics: Diagnostic[] = [
 }
 
 /** The `<root>` of a tree file. */
-export function parseRoot(source: SourceFile): XmlElement {
+export function parseRoot(source: SourceFile, ignoresRest = false): XmlElement {
   if (source.text.length > MAX_BYTES) refuse("too-large", {}, `${source.name} is larger than the limit of 32 MB.`);
-  const root = parseXml(source);
+  const root = parseXml(source, ignoresRest);
   if (root.tag === "root") return root;
   refuse("bad-root", root, `A tree file starts with <root BTCPP_format="4">, but this one starts with <${root.tag}>.`);
 }
 
 /** Reads one file of either format. Throws a `LoadError` if nothing can be made of it. */
 export function readTreeFile(source: SourceFile, options: ReadOptions = {}): TreeFile {
-  const root = parseRoot(source);
-  const { format, isUnsure } = detectFormat(root, options.presumed);
+  const { engineFormat } = options;
+  const root = parseRoot(source, engineFormat !== undefined);
+  const { format, isUnsure }: Detection = engineFormat
+    ? { format: engineFormat }
+    : detectFormat(root, options.presumed);
   const diagnostics: Diagnostic[] = [];
-  const problems = format === 3 ? upgradeFormat3(root, options.nodes) : undefined;
+  const problems = format === 3 ? upgradeFormat3(root, options.nodes, options.models) : undefined;
   const trees: UnsureTree[] = [];
   const includes: Include[] = [];
   let unnamed = 0;

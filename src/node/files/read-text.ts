@@ -30,12 +30,16 @@ function refuseEncoding(path: string, text: string): never {
   refuse("bad-encoding", at, `This file is in ${name}, not in UTF-8. Save it as UTF-8.`);
 }
 
-/** The text of a UTF-8 file, with its byte-order mark if it has one. `at` is the place that asked for it. */
-export function readText(path: string, at: Located = {}): string {
+/**
+ * The text of a UTF-8 file, with its byte-order mark if it has one. `at` is the place that asked for it. With
+ * `takesAnyBytes`, each byte of another file is one character.
+ */
+export function readText(path: string, at: Located = {}, takesAnyBytes = false): string {
   const stats = onDisk(path, at, () => statSync(path));
   // A device or a pipe has no size to check, and may never end.
   if (!stats.isFile()) refuse("unreadable-file", at, `Cannot read ${path}: it is not a regular file.`);
   if (stats.size > MAX_BYTES) refuse("too-large", at, `${path} is larger than the limit of 32 MB.`);
   const bytes = onDisk(path, at, () => readFileSync(path));
-  return isUtf8(bytes) ? bytes.toString() : refuseEncoding(path, bytes.toString());
+  if (isUtf8(bytes)) return bytes.toString();
+  return takesAnyBytes && !bytes.includes(0) ? bytes.toString("latin1") : refuseEncoding(path, bytes.toString());
 }

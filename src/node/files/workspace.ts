@@ -4,7 +4,9 @@ import type { Definition } from "../../define/definition.ts";
 import type { Description, Located, NodeModel } from "../../model/description.ts";
 import { attempt, type Diagnostic, demote } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
+import { releaseFor } from "../../model/release.ts";
 import { SourceFile } from "../../model/source.ts";
+import type { Target } from "../../model/target.ts";
 import { combine, type Stock, stockOf } from "../../xml/combine.ts";
 import type { Format } from "../../xml/detect-format.ts";
 import { FROM_CODE, withRank } from "../../xml/model-rank.ts";
@@ -26,6 +28,8 @@ export interface SearchOptions {
 export interface WorkspaceOptions extends SearchOptions {
   /** Format 3 names an output's entry without braces, and definitions tell which ports are outputs. */
   readonly nodes?: readonly Definition[];
+  /** A release of BehaviorTree.CPP reads every file in its own format, and in any encoding that keeps ASCII. */
+  readonly target?: Target;
 }
 
 interface Library {
@@ -56,6 +60,7 @@ export class Workspace implements IncludeReader {
   private readonly libraryPaths: readonly string[];
   private readonly nodes: WorkspaceOptions["nodes"];
   private readonly models: readonly NodeModel[];
+  private readonly engineFormat: Format | undefined;
   private readonly cache = new Map<string, TreeFile>();
   /** The library as it looks from each folder. */
   private readonly stocks = new Map<string, Stock>();
@@ -66,6 +71,7 @@ export class Workspace implements IncludeReader {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
     this.nodes = options.nodes;
+    this.engineFormat = releaseFor(options.target)?.format;
     this.models = withRank(options.models ?? [], FROM_CODE);
   }
 
@@ -79,9 +85,7 @@ export class Workspace implements IncludeReader {
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
   describe(path: string, text?: string, presumed?: Format): Description {
     this.library ??= this.readLibrary();
-    // Only what may be needed again is kept, so that checking many files takes the memory of one.
-    const known = text === undefined ? this.cache.get(cacheKey(path)) : undefined;
-    const entry = known ?? this.parse(path, text ?? readText(path), presumed);
+    const entry = text === undefined ? this.glance(path, presumed) : this.parse(path, text, presumed);
     const problems = [...this.library.problems];
     const included = followIncludes(entry, this, problems);
     const home = dirname(path);
@@ -95,7 +99,7 @@ export class Workspace implements IncludeReader {
     // To presume the format that a file turned out to have changes nothing.
     const alone = this.cache.get(cacheKey(path));
     if (alone !== undefined && alone.format === includer?.format) return alone;
-    const file = this.cache.get(key) ?? this.parse(path, readText(path, at), includer?.format);
+    const file = this.cache.get(key) ?? this.parse(path, this.textOf(path, at), includer?.format);
     this.cache.set(key, file);
     return file;
   }
@@ -106,7 +110,17 @@ export class Workspace implements IncludeReader {
   }
 
   parse(path: string, text: string, presumed?: Format): TreeFile {
-    return readTreeFile(new SourceFile(path, text), { presumed, nodes: this.nodes });
+    const { nodes, models, engineFormat } = this;
+    return readTreeFile(new SourceFile(path, text), { presumed, nodes, models, engineFormat });
+  }
+
+  /** A file by itself. It is not kept, so that checking many files takes the memory of one. */
+  glance(path: string, presumed?: Format): TreeFile {
+    return this.cache.get(cacheKey(path)) ?? this.parse(path, this.textOf(path), presumed);
+  }
+
+  private textOf(path: string, at?: Located): string {
+    return readText(path, at, this.engineFormat !== undefined);
   }
 
   private readLibrary(): Library {

@@ -3,13 +3,13 @@ import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { placeOf, setAttribute, setType, typeOf } from "../elements.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../parse.ts";
 
-const NEW_TYPES = new Map([
+export const NEW_TYPES = new Map([
   ["SequenceStar", "SequenceWithMemory"],
   ["FallbackStar", "Fallback"],
   ["RetryUntilSuccesful", "RetryUntilSuccessful"],
   ["SubTreePlus", "SubTree"],
 ]);
-const NEW_ATTRIBUTES = new Map([
+export const NEW_ATTRIBUTES = new Map([
   ["Parallel success_threshold", "success_count"],
   ["Parallel failure_threshold", "failure_count"],
   ["SubTree __autoremap", "_autoremap"],

@@ -1,6 +1,7 @@
 import { parseBoolean } from "../../blackboard/literals.ts";
 import { referencedKey } from "../../blackboard/scope.ts";
 import type { Definition } from "../../define/definition.ts";
+import type { NodeModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { parseMismatch, READERS } from "../../nodes/format3/readers.ts";
 import { isOwnInFormat3 } from "../builtins.ts";
@@ -15,9 +16,13 @@ import { inBraces, isRemapping, upgradeSubtree, upgradeSubtreeModel, withoutDoll
 const mayHavePrivateKeys = (text: string) => /\{_|output_key\s*=\s*["']_/.test(text);
 
 /** The output ports of each type of node that has a definition or a model. */
-function knownOutputs(root: XmlElement, definitions: readonly Definition[]): Map<string, Set<string>> {
+function knownOutputs(
+  root: XmlElement,
+  definitions: readonly Definition[],
+  models: readonly NodeModel[],
+): Map<string, Set<string>> {
   const outputs = new Map<string, Set<string>>();
-  for (const { id, category, ports } of readModels(root)) {
+  for (const { id, category, ports } of [...readModels(root), ...models]) {
     if (category !== "SubTree")
       outputs.set(id, new Set(ports.flatMap((port) => (port.direction === "output" ? port.name : []))));
   }
@@ -63,11 +68,12 @@ function checkLiterals(element: XmlElement, type: string, problems: Diagnostic[]
 export function upgradeFormat3(
   root: XmlElement,
   definitions: readonly Definition[] = [],
+  models: readonly NodeModel[] = [],
 ): Map<XmlElement, Diagnostic[]> {
   for (const section of childrenNamed(root, "TreeNodesModel")) {
     for (const model of section.children) if (model.tag.startsWith("SubTree")) upgradeSubtreeModel(model);
   }
-  const outputsById = knownOutputs(root, definitions);
+  const outputsById = knownOutputs(root, definitions, models);
   const trees = childrenNamed(root, "BehaviorTree");
   // A tree's ID also served as a type of node, unless a node had that name, as it must if the tree itself places it.
   const callable = new Set(

@@ -1,0 +1,48 @@
+import type { Description, NodeDescription } from "../../model/description.ts";
+import type { CppTarget } from "../../model/release.ts";
+import { builtinModels } from "../../model/release-nodes.ts";
+import { didYouMean } from "../../model/suggest.ts";
+import { targets } from "../../model/target.ts";
+import { builtinOf, isNamesake } from "../../xml/builtins.ts";
+import { NEW_TYPES } from "../../xml/format3/old-names.ts";
+import type { Refusals, WrittenNode } from "./refusals.ts";
+
+const RELEASES = targets.filter((target): target is CppTarget => target !== "tickwood");
+
+/** Where a built-in node of another engine comes from, and what to write in its place. */
+function adviceOnForeign(node: NodeDescription, { release, registry }: Refusals): string | undefined {
+  const { id } = node;
+  const renamed = release.format === 4 ? NEW_TYPES.get(id) : id === "SequenceWithMemory" && "SequenceStar";
+  if (renamed || id === "FallbackStar") return `Write <${renamed || "Fallback"}>.`;
+  const first = RELEASES.find((target) => builtinModels(target).has(id));
+  const builtin = builtinOf(id, { ...node, format: first === "btcpp-3.8" ? 3 : undefined });
+  // A node with other ports is the team's own, under a name that their engine left free.
+  if (builtin === undefined || isNamesake(node, builtin, undefined)) return undefined;
+  const own = registry.isComplete ? "" : " If your program registers one, give its model.";
+  if (first === "btcpp-3.8") return 'That is a node of format 3: write <Precondition if="…">.';
+  return `${first ? `It is built in from ${first.slice("btcpp-".length)} on` : "Only Tickwood has it built in"}, so write this with other nodes.${own}`;
+}
+
+function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { registry }: Refusals): string | undefined {
+  if (!registry.isComplete) return undefined;
+  if (trees.has(id)) return `There is a tree of that ID: write <SubTree ID="${id}"/>.`;
+  const others = registry.ids.filter((other) => registry.mayHave(other));
+  return (
+    didYouMean(id, others.concat("SubTree")).trim() ||
+    "If a library registers it, give that one's C++ or its models too."
+  );
+}
+
+/** Makes a function that reports a node which the program surely lacks, once for each type. */
+export function absenceReporter(description: Description, refusals: Refusals): (node: WrittenNode) => void {
+  const reported = new Set<string>();
+  return (node) => {
+    const { id } = node;
+    if (node.isSubtree || reported.has(id) || refusals.registry.mayHave(id) || refusals.problems.isFull("unknown-node"))
+      return;
+    const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
+    if (fix === undefined) return;
+    reported.add(id);
+    refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);
+  };
+}

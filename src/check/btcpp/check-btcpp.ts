@@ -1,0 +1,106 @@
+import { Layout } from "../../blackboard/scope.ts";
+import { UNKNOWN } from "../../compile/expand.ts";
+import { Measurer } from "../../compile/measure.ts";
+import { Problems } from "../../compile/problems.ts";
+import { topsOf } from "../../compile/tops.ts";
+import { NodeRecord } from "../../engine/node-record.ts";
+import type { Description, NodeDescription, TreeDescription } from "../../model/description.ts";
+import { type Diagnostic, demote } from "../../model/diagnostic.ts";
+import type { Release } from "../../model/release.ts";
+import { treesRunBy } from "../../model/walk.ts";
+import { CATEGORIES } from "../../xml/elements.ts";
+import { absenceReporter } from "./absent-nodes.ts";
+import { Creation } from "./creation.ts";
+import { checkFile } from "./file-rules.ts";
+import { checkNode } from "./node-rules.ts";
+import { checkAttributes } from "./port-rules.ts";
+import { Refusals, type WrittenNode } from "./refusals.ts";
+import { type Knowledge, Registry } from "./registry.ts";
+import { type Loaded, loadedBy } from "./written-files.ts";
+
+/** What a program does with a file. */
+export interface Usage extends Knowledge {
+  /** The trees that it may create. */
+  readonly offered: readonly TreeDescription[];
+  readonly main: TreeDescription | undefined;
+  /** Those trees, and all that they run. */
+  readonly used: readonly TreeDescription[];
+  /** The entries that it sets. */
+  readonly given: readonly string[];
+}
+
+/** The nodes from `root` down, for their paths. `enter` gives what stands below a SubTree. */
+function recordsOf(
+  root: NodeDescription,
+  treeId: string,
+  enter?: (subtree: NodeDescription) => NodeDescription | undefined,
+): WrittenNode[] {
+  const records: NodeRecord[] = [];
+  const scope = new Layout().root;
+  function add(node: NodeDescription, parent?: NodeRecord): void {
+    const record = new NodeRecord(records.length, UNKNOWN, node, parent, scope, treeId);
+    records.push(record);
+    for (const child of enter && record.isSubtree ? [enter(node)] : node.children) if (child) add(child, record);
+  }
+  add(root);
+  return records as WrittenNode[];
+}
+
+/** A release looks at the form of every tree in a file, and at the rest only in those that it creates. */
+function checkWritten(loaded: Loaded, description: Description, created: readonly string[], refusals: Refusals): void {
+  const used = new Set<TreeDescription>(treesRunBy(loaded, created));
+  const reportAbsent = absenceReporter(description, refusals);
+  for (const file of loaded.files) {
+    checkFile(file, refusals);
+    for (const tree of file.trees) {
+      const isCreated = used.has(tree);
+      for (const node of tree.element.children.flatMap((top) => recordsOf(top, tree.id))) {
+        checkNode(node, isCreated, refusals);
+        const isLookedUp = isCreated || !node.description.category || refusals.release.countsChildrenBy === "type";
+        if (isLookedUp && !CATEGORIES.has(node.id)) reportAbsent(node);
+        if (isCreated) checkAttributes(node, refusals);
+      }
+    }
+  }
+}
+
+/** What a release of BehaviorTree.CPP refuses in a file, or always throws on. */
+function refusalsOf(release: Release, description: Description, usage: Usage): Problems {
+  const problems = new Problems();
+  const registry = new Registry(release, usage);
+  const refusals = new Refusals(release, registry, problems);
+  const loaded = loadedBy(release, description, usage.used, (id) => registry.mayHave(id));
+  const created = [...usage.offered, ...(usage.main ? [usage.main] : [])].map(({ id }) => id);
+  checkWritten(loaded, description, created, refusals);
+  const measurer = new Measurer(loaded, problems);
+  const creation = new Creation(loaded, usage.given, refusals);
+  const enter = (node: NodeDescription) => (measurer.recursive.has(node) ? undefined : loaded.trees.get(node.id)?.root);
+  const trees = created.flatMap((id) => loaded.trees.get(id) ?? []);
+  const { tops } = topsOf(trees, usage.main && loaded.trees.get(usage.main.id), measurer, problems);
+  for (const tree of tops) creation.check(recordsOf(tree.root, tree.id, enter)[0]);
+  return problems;
+}
+
+/** Faults that stop any engine before it comes to the nodes. */
+const OF_FILES = /^(unreadable-file|bad-(xml|root|encoding)|(missing|recursive)-include|no-main-tree)$/;
+/** Tickwood's verdict on these says nothing of another engine. */
+const OF_ENGINE = /^((missing|recursive)-subtree|type-conflict|not-checked)$/;
+
+/** What a release refuses, with what was `found` for Tickwood. Its errors become warnings, unless they are said already. */
+export function checkForRelease(
+  release: Release,
+  description: Description,
+  usage: Usage,
+  found: readonly Diagnostic[],
+): Diagnostic[] {
+  const problems = refusalsOf(release, description, usage);
+  const placeOf = ({ file, line, column }: Diagnostic) => `${file}:${line}:${column}`;
+  const refused = new Set(problems.diagnostics.filter(({ severity }) => severity === "error").map(placeOf));
+  problems.adopt(
+    found.flatMap((each) => {
+      if (OF_FILES.test(each.code)) return each;
+      return OF_ENGINE.test(each.code) || refused.has(placeOf(each)) ? [] : demote(each);
+    }),
+  );
+  return problems.sorted();
+}

@@ -1,0 +1,38 @@
+import type { Problems } from "../../compile/problems.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { Attribute, Located } from "../../model/description.ts";
+import type { Release } from "../../model/release.ts";
+import type { XmlElement } from "../../xml/parse.ts";
+import type { Registry } from "./registry.ts";
+
+/** A node of a `WrittenTree`. */
+export type WrittenNode = { readonly description: XmlElement } & NodeRecord;
+
+/** Collects what a release refuses, or always throws on. Each message names the release between problem and fix. */
+export class Refusals {
+  readonly release: Release;
+  readonly registry: Registry;
+  readonly problems: Problems;
+
+  constructor(release: Release, registry: Registry, problems: Problems) {
+    this.release = release;
+    this.registry = registry;
+    this.problems = problems;
+  }
+
+  inFile(code: string, at: Located, problem: string, fix: string): void {
+    this.problems.add("error", code, at, () => `${problem}, which ${this.release.name} refuses. ${fix}`);
+  }
+
+  /** `explain` gives the problem, which goes on from "<Type> at path", and the fix. */
+  atLoad(code: string, node: NodeRecord, attribute: Attribute | undefined, explain: () => [string, string]): void {
+    const verdict = `, which ${this.release.name} refuses. `;
+    this.problems.atNode("error", code, node, attribute, () => explain().join(verdict));
+  }
+
+  /** The tree loads, but each tick of this node throws. */
+  atTick(node: NodeRecord, attribute: Attribute | undefined, explain: () => [string, string]): void {
+    const verdict = `, so ${this.release.name} throws when it ticks this node. `;
+    this.problems.atNode("error", "always-throws", node, attribute, () => explain().join(verdict));
+  }
+}

@@ -1,0 +1,45 @@
+import type { Problems } from "../compile/problems.ts";
+import type { Description, TreeDescription } from "../model/description.ts";
+import { ownTrees, subtreesOf } from "../model/walk.ts";
+
+/** The IDs of the trees that a file runs, or names as its main one, but does not hold. */
+export function treesNeededBy(trees: readonly TreeDescription[], main: string | undefined): string[] {
+  const own = new Set(trees.map(({ id }) => id));
+  return [...trees.flatMap(subtreesOf), ...(main === undefined ? [] : [main])].filter((id) => !own.has(id));
+}
+
+/** How other files, and the program, use trees. */
+export interface Callers {
+  /** The trees that the program is known to run. */
+  readonly mains: readonly string[];
+  /** All that `treesNeededBy` gives for the other files. It is asked only if a tree seems unused. */
+  needed(): ReadonlySet<string>;
+}
+
+const NAMED_AS_MAIN = /^main|[_ -]main|Main/;
+
+/**
+ * Warns of a tree that nothing runs, where the file shows that its trees are not the program's to choose from: it has a
+ * main tree, or other files run its other trees.
+ */
+export function checkUnusedTrees(description: Description, { mains, needed }: Callers, problems: Problems): void {
+  const trees = ownTrees(description);
+  if (trees.length < 2) return;
+  const included = new Set(description.included);
+  const near = [...trees, ...[...description.trees.values()].filter(({ file }) => file && included.has(file))];
+  const called = new Set(near.flatMap(subtreesOf));
+  const isMain = ({ id }: TreeDescription) => id === description.main || mains.includes(id) || NAMED_AS_MAIN.test(id);
+  const mainIds = new Set(trees.filter(isMain).map(({ id }) => id));
+  // A tree around a main one is another way to start it.
+  const idle = trees.filter(
+    (tree) => !called.has(tree.id) && !isMain(tree) && !subtreesOf(tree).some((id) => mainIds.has(id)),
+  );
+  if (idle.length === 0) return;
+  const elsewhere = needed();
+  if (mainIds.size === 0 && !trees.some(({ id }) => elsewhere.has(id))) return;
+  for (const tree of idle.filter(({ id }) => !elsewhere.has(id))) {
+    problems.add("warning", "unused-tree", tree, () => {
+      return `No tree runs "${tree.id}". Unless your program creates it by that ID, add <SubTree ID="${tree.id}"/> where it belongs, or remove it.`;
+    });
+  }
+}
