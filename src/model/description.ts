@@ -79,6 +79,8 @@ export interface NodeModel extends Located {
   readonly category: NodeCategory;
   /** Known only of a model that was read from code. */
   readonly kind?: ModelKind;
+  /** The node may have more ports than are listed, since its code could not be read in full. */
+  readonly hasUnknownPorts?: boolean;
   readonly ports: readonly PortModel[];
 }
 

@@ -1,6 +1,5 @@
 import {
   MODEL_KINDS,
-  type ModelKind,
   type NodeCategory,
   type NodeModel,
   type PortDirection,
@@ -29,9 +28,13 @@ function readPort(element: XmlElement): PortModel[] {
   ];
 }
 
-function readKind(model: XmlElement): ModelKind | undefined {
+function readMetadata(model: XmlElement): Pick<NodeModel, "kind" | "hasUnknownPorts"> {
   const fields = childrenNamed(model, "MetadataFields").flatMap(({ children }) => children);
-  return MODEL_KINDS.find((kind) => fields.some((field) => attributeOf(field, "kind") === kind));
+  const says = (name: string, value: string) => fields.some((field) => attributeOf(field, name) === value);
+  return {
+    kind: MODEL_KINDS.find((kind) => says("kind", kind)),
+    hasUnknownPorts: says("unknown_ports", "true") || undefined,
+  };
 }
 
 /** The entries of a file's `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
@@ -42,6 +45,6 @@ export function readModels(root: XmlElement): NodeModel[] {
     const id = attributeOf(element, "ID");
     if (id === undefined || !CATEGORIES.has(tag)) return [];
     const ports = element.children.flatMap(readPort);
-    return { id: interned(id), category: tag as NodeCategory, kind: readKind(element), ports, file, offset };
+    return { id: interned(id), category: tag as NodeCategory, ...readMetadata(element), ports, file, offset };
   });
 }

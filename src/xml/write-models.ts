@@ -23,20 +23,33 @@ export function modelOf({ id, kind, ports }: Definition): NodeModel {
   };
 }
 
+function metadataMarkup({ kind, hasUnknownPorts }: NodeModel): Markup[] {
+  const fields = [
+    ...(kind === undefined ? [] : [markup("Metadata", { kind })]),
+    ...(hasUnknownPorts ? [markup("Metadata", { unknown_ports: "true" })] : []),
+  ];
+  return fields.length === 0 ? [] : [markup("MetadataFields", {}, fields)];
+}
+
 export function modelsMarkup(models: readonly NodeModel[]): Markup {
-  const entries = models.map(({ id, category, kind, ports }) =>
-    markup(category, { ID: id }, [
-      ...ports.map(({ direction, name, type, default: value, description }) =>
+  const entries = models.map((model) =>
+    markup(model.category, { ID: model.id }, [
+      ...model.ports.map(({ direction, name, type, default: value, description }) =>
         markup(`${direction}_port`, { name, type, default: value }, description),
       ),
-      ...(kind === undefined ? [] : [markup("MetadataFields", {}, [markup("Metadata", { kind })])]),
+      ...metadataMarkup(model),
     ]),
   );
   return markup("TreeNodesModel", {}, entries);
 }
 
+/** A file that holds these models and no tree. */
+export function writeModels(models: readonly NodeModel[]): string {
+  return writeDocument(markup("root", { BTCPP_format: "4" }, [modelsMarkup(models)]));
+}
+
 /** A file with the `TreeNodesModel` of these definitions, which Groot2 imports as its palette. */
 export function toModelXml(definitions: readonly Definition[]): string {
   const byId = new Map(definitions.map((definition) => [definition.id, definition]));
-  return writeDocument(markup("root", { BTCPP_format: "4" }, [modelsMarkup([...byId.values()].map(modelOf))]));
+  return writeModels([...byId.values()].map(modelOf));
 }
