@@ -7,7 +7,7 @@ export interface BuiltinPort extends PortModel {
   /** When the node throws if the port is left out. */
   readonly neededAt?: "load" | "tick";
   /** What its text must be, where the type does not say. A `count` is one of the node's children. */
-  readonly holds?: "script" | "count" | "key";
+  readonly holds?: "script" | "count" | "key" | "status";
   /** The type of the list that the node makes of a literal. */
   readonly list?: string;
 }
@@ -63,7 +63,6 @@ function ofFormat3(): BuiltinModel[] {
     model("Control", "SequenceStar"),
     model("Control", "Parallel", successes, count("failure_threshold", "1")),
     model("Control", "ManualSelector", input("repeat_last_selection", "bool", { default: "false" })),
-    model("Decorator", "RetryUntilSuccesful", needed("num_attempts", "int")),
     ...each("Decorator", checks, input("value_A"), input("value_B"), input("return_on_mismatch", STATUS)),
   ];
 }
@@ -92,7 +91,12 @@ function ofFormat4(target: CppTarget): BuiltinModel[] {
     model("Control", "Parallel", count("success_count", "-1"), count("failure_count", "1")),
     model("Control", "ParallelAll", count("max_failures", "1")),
     model("Decorator", "RunOnce", input("then_skip", "bool", { default: "true" })),
-    model("Decorator", "Precondition", script("if", TEXT), input("else", STATUS, { default: "FAILURE" })),
+    model(
+      "Decorator",
+      "Precondition",
+      script("if", TEXT),
+      input("else", STATUS, { default: "FAILURE", holds: "status" }),
+    ),
     ...Object.entries(items).map(([id, item]) => loopOf(target, id, item)),
     model("Action", "Script", script("code", TEXT)),
     model("Condition", "ScriptCondition", script("code")),

@@ -18,7 +18,7 @@ const OPERATOR = /[-+*/:=!<>]=|&&|\|\||\.\.|[-+*/&|^<>=]/y;
 const MODERN: Grammar = {
   blanks: /[ \t\n\r]*/y,
   value:
-    /'[^']*'|0[xX][\da-fA-F]+(?![\w.])|\d+(?:\.\d+(?![\d])|(?!\d|\.(?!\.)))(?:[eE][+-]?\d+)?(?![\w@])|[A-Za-z_@]\w*/y,
+    /'[^']*'|0[xX][\da-fA-F]+(?![\w.])|\d+(?:\.\d+(?!\d)|(?!\d|\.(?!\.)))(?:[eE][+-]?\d+)?(?![\w@])|[A-Za-z_@]\w*/y,
   operator: OPERATOR,
 };
 
@@ -143,6 +143,7 @@ class Reader {
     }
     if (/^[-+*/:]?=$/.test(operator)) {
       if (groups && level.hasAssignment) return 'It has two assignments in one statement. Put a ";" between them.';
+      if (!groups && level.hasChoice) return 'It has an assignment after the ":" of a choice. Put that in brackets.';
       level.hasAssignment = true;
       level.hasChoice = false;
     }

@@ -22,6 +22,7 @@ const SPELLINGS: readonly [RegExp, string][] = [
   [/\b(unsigned( int)?|uint)\b/g, "uint32_t"],
   [/\blong( int)?\b(?! double)/g, "int64_t"],
   [/\bshort( int)?\b/g, "int16_t"],
+  [/\bu?int\d+\b/g, "$&_t"],
   [/\bint32_t\b/g, "int"],
   [/ /g, ""],
   [/^SharedQueue<(.+)>$/, "shared_ptr<deque<$1>>"],

@@ -10,10 +10,11 @@ import type { Refusals, WrittenNode } from "./refusals.ts";
 const RELEASES = targets.filter((target): target is CppTarget => target !== "tickwood");
 
 /** Where a built-in node of another engine comes from, and what to write in its place. */
-function adviceOnForeign(node: NodeDescription, { release, registry }: Refusals): string | undefined {
+function adviceOnForeign(node: NodeDescription, { registry }: Refusals): string | undefined {
   const { id } = node;
-  const renamed = release.format === 4 ? NEW_TYPES.get(id) : id === "SequenceWithMemory" && "SequenceStar";
-  if (renamed || id === "FallbackStar") return `Write <${renamed || "Fallback"}>.`;
+  const spellings = [NEW_TYPES.get(id), ...[...NEW_TYPES].flatMap(([old, modern]) => (modern === id ? old : []))];
+  const renamed = spellings.find((other) => other === "SubTree" || (other && registry.builtins.has(other)));
+  if (renamed) return `Write <${renamed}>.`;
   const first = RELEASES.find((target) => builtinModels(target).has(id));
   const builtin = builtinOf(id, { ...node, format: first === "btcpp-3.8" ? 3 : undefined });
   // A node with other ports is the team's own, under a name that their engine left free.

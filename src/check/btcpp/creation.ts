@@ -108,7 +108,15 @@ export class Creation {
     if (passesOnlyKeys && isSharing) return outer;
     const inner = new Blackboard(release, outer);
     const ports = attributes.filter((port) => port === sharing || readsAsPort(release, port.name));
-    for (const port of [...ports, ...(isSharing ? [] : this.omitted(node, ports))]) {
+    for (const port of [
+      ...ports,
+      ...(isSharing
+        ? []
+        : this.omitted(
+            node,
+            ports.filter((port) => port !== sharing),
+          )),
+    ]) {
       const { name, value } = port;
       const key =
         value === "{=}" && release.seesOuterEntries ? name : passesOnlyKeys ? value : bracedKey(release, value);

@@ -1,11 +1,15 @@
-import type { Located } from "../../model/description.ts";
 import { isPortName, isTypeName } from "../../model/release.ts";
 import { placeOf } from "../../xml/elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { Refusals } from "./refusals.ts";
 import type { WrittenFile, WrittenTree } from "./written-files.ts";
 
-const XML_NAME = /^[A-Za-z_:\x80-\uffff][\w:.\x80-\uffff-]*$/;
+const NAME = String.raw`[A-Za-z_:\x80-\uffff][\w:.\x80-\uffff-]*`;
+/** What its XML parser takes, piece by piece. That is stricter than ours in a few points. */
+const MARKUP = new RegExp(
+  String.raw`[^<]*<(?:${NAME}(?:\s*${NAME}\s*=\s*(?:"[^"]*"|'[^']*'))*\s*/?|/${NAME}\s*|!--.*?--|!\[CDATA\[.*?\]\]|![^>]*)>`,
+  "sy",
+);
 const PORT_TAGS = ["input_port", "output_port", "inout_port"];
 export const NAME_RULE = "Use only letters, digits, _ and -, and not the word Root.";
 
@@ -19,41 +23,28 @@ export function modelPortsOf({ children }: XmlElement): XmlElement[] {
   return children.filter(({ tag }) => PORT_TAGS.includes(tag));
 }
 
-/** Its XML parser is stricter than ours in a few points. */
-function checkMarkup(element: XmlElement, level: number, refusals: Refusals): void {
-  const checkName = (name: string, at: Located) => {
-    if (!XML_NAME.test(name))
-      refusals.inFile(
-        "bad-xml",
-        at,
-        `"${name}" is no name in XML`,
-        "Use letters, digits and _, and start with a letter.",
-      );
-  };
-  checkName(element.tag, element);
-  for (const attribute of element.attributes) checkName(attribute.name, placeOf(element, attribute));
+function checkNesting(element: XmlElement, level: number, refusals: Refusals): void {
   const { maxNesting } = refusals.release;
-  if (level <= maxNesting) for (const child of element.children) checkMarkup(child, level + 1, refusals);
+  if (level <= maxNesting) for (const child of element.children) checkNesting(child, level + 1, refusals);
   else
     refusals.inFile("too-deep", element, `This is nested more than ${maxNesting} deep`, "Move a part into a subtree.");
 }
 
-function checkDocument({ file }: XmlElement, refusals: Refusals): void {
+function checkMarkup({ file }: XmlElement, refusals: Refusals): void {
   const { text } = file;
-  const start = /^(\s*<\?.*?\?>)*/s.exec(text)?.[0].length ?? 0;
-  const marks = text.includes("<?", start) ? text.matchAll(/<!--.*?-->|<!\[CDATA\[.*?\]\]>|="[^"]*"|<\?/gs) : [];
-  for (const { 0: mark, index: offset } of marks) {
-    if (mark === "<?" && offset >= start)
-      refusals.inFile(
-        "bad-xml",
-        { file, offset },
-        "This <?…?> is not the first thing in the file",
-        "Move it to the top.",
-      );
-  }
-  const end = text.lastIndexOf(">") + 1;
+  let end = /^(\s*<\?.*?\?>)*/s.exec(text)?.[0].length ?? 0;
+  for (MARKUP.lastIndex = end; MARKUP.test(text); ) end = MARKUP.lastIndex;
+  const tag = text.indexOf("<", end);
   const stray = text.slice(end).search(/[^ \t\r\n]/);
-  if (stray >= 0) refusals.inFile("bad-xml", { file, offset: end + stray }, "The file ends with text", "Remove it.");
+  if (stray < 0) return;
+  const at = { file, offset: tag < 0 ? end + stray : tag };
+  if (tag < 0) refusals.inFile("bad-xml", at, "The file ends with text", "Remove it.");
+  else if (text[tag + 1] === "?")
+    refusals.inFile("bad-xml", at, "This <?…?> is not the first thing in the file", "Move it to the top.");
+  else {
+    const fix = 'Remove a stray "<" or "/", and start each name with a letter.';
+    refusals.inFile("bad-xml", at, "This tag is not well-formed XML", fix);
+  }
 }
 
 function checkFormat(root: XmlElement, { release, problems }: Refusals): void {
@@ -108,8 +99,8 @@ function checkTree({ id, element }: WrittenTree, root: XmlElement, refusals: Ref
 
 /** What a release asks of a file, apart from its nodes. */
 export function checkFile({ root, trees }: WrittenFile, refusals: Refusals): void {
-  checkDocument(root, refusals);
-  checkMarkup(root, 1, refusals);
+  checkMarkup(root, refusals);
+  checkNesting(root, 1, refusals);
   if (trees.length > 0) checkFormat(root, refusals);
   checkModels(root, refusals);
   for (const tree of trees) checkTree(tree, root, refusals);

@@ -49,9 +49,11 @@ function checkValue(node: WrittenNode, attribute: XmlAttribute, type: Registered
   const { release } = refusals;
   const { name, value } = attribute;
   const port = type.ports.get(name) as RegisteredPort;
+  // A status is only converted when it is read.
+  const convertsAtLoad = release.convertsAtLoad && port.cppType !== "NodeStatus";
   // The conversion at load comes before a lone = or blanks around the braces are understood.
-  const isConverted = release.convertsAtLoad && port.cppType !== undefined && !/^\{.+\}$/s.test(value);
-  if (!isConverted && keyOfPort(release, name, value) !== undefined && !(port.list && value === "=")) return;
+  const isConverted = convertsAtLoad && (port.cppType !== undefined ? !/^\{.+\}$/s.test(value) : value === "=");
+  if (!isConverted && keyOfPort(release, name, value) !== undefined) return;
   const wanted = port.list
     ? wantedOfList(release.target, cppType(port.list) as string, value)
     : port.cppType && wantedOf(release.target, port.cppType, value);
@@ -61,7 +63,7 @@ function checkValue(node: WrittenNode, attribute: XmlAttribute, type: Registered
       `gives "${name}", of the type ${port.type ?? port.list}, ${value === "" ? "an empty value" : `the value "${value.slice(0, 60)}"`}`,
       `${remove} a {key} or ${wanted}.${doubtOf(type)}`,
     ];
-    if (release.convertsAtLoad) refusals.atLoad("bad-literal", node, attribute, explain);
+    if (convertsAtLoad) refusals.atLoad("bad-literal", node, attribute, explain);
     else if (port.neededAt || port.holds) refusals.atTick(node, attribute, explain);
   } else if (port.holds === "count") checkCount(node, attribute, refusals);
   else if (port.holds === "key" && value === "")
@@ -98,7 +100,8 @@ export function sharingOf({ description }: WrittenNode, { release }: Refusals): 
 /** What a release asks of a node's attributes when it creates the node. */
 export function checkAttributes(node: WrittenNode, refusals: Refusals): void {
   const { release, registry } = refusals;
-  const type = node.isSubtree ? undefined : registry.find(node.id);
+  // 4.5 lets a tree have the ID of a node, and then holds its SubTrees to the ports of that node.
+  const type = node.isSubtree && release.target !== "btcpp-4.5" ? undefined : registry.find(node.id);
   const sharing = node.isSubtree && sharingOf(node, refusals);
   if (sharing && wantedOf(release.target, "bool", sharing.value))
     refusals.atLoad("bad-literal", node, sharing, () => [
@@ -121,5 +124,5 @@ export function checkAttributes(node: WrittenNode, refusals: Refusals): void {
   }
   if (node.id === "SetBlackboard" && release.format === 3) checkOutputKey(node, refusals);
   // A misspelt port is one fault, and not two.
-  if (type?.isBuiltin && !lacksPort) checkNeeded(node, type, refusals);
+  if (type?.isBuiltin && !lacksPort && !node.isSubtree) checkNeeded(node, type, refusals);
 }
