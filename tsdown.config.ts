@@ -45,13 +45,17 @@ export default defineConfig({
   },
   platform: "neutral",
   target: "node20.19",
-  deps: { neverBundle: [/^node:/] },
+  deps: { neverBundle: [/^node:/, "fs/promises", "module"] },
   plugins: [replaceImports, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
     { from: "node_modules/yaml/LICENSE", rename: "LICENSE.yaml" },
     { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
+    { from: "node_modules/web-tree-sitter/LICENSE", rename: "LICENSE.web-tree-sitter" },
+    { from: "node_modules/tree-sitter-cpp/LICENSE", rename: "LICENSE.tree-sitter-cpp" },
+    { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },
+    { from: "node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm" },
   ],
   dts: { entry: ["src/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.

@@ -77,6 +77,11 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./types.ts"),
   },
+  models: {
+    summary: "Read the nodes that C++ code registers, and print their TreeNodesModel",
+    examples: ["models src/ > models.xml", "models src/ ../shared_nodes/ --strict", "models src/ --json"],
+    load: () => import("./models.ts"),
+  },
 };
 
 function exampleText(examples: readonly string[]): string {

@@ -1,3 +1,4 @@
+export { type CppModels, readCppModels } from "./cpp/read-cpp.ts";
 export { checkFiles, type FileCheck } from "./files/check-files.ts";
 export { describeFile, type LoadFileOptions, loadFile } from "./files/load-file.ts";
 export { type MigrateFileOptions, migrateFile } from "./files/migrate-file.ts";

@@ -1,0 +1,70 @@
+import { field } from "../symbols/declarators.ts";
+import { lastSegment } from "../symbols/names.ts";
+import { classOf, type Meaning, NO_BINDINGS } from "../symbols/symbols.ts";
+import type { Node } from "../text/units.ts";
+import { callOnList } from "./containers.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Frame } from "./frame.ts";
+import { callStandard, constructStandard } from "./standard-library.ts";
+import { type Place, unknown, type Value } from "./values.ts";
+
+/** A call, with its arguments worked out. */
+export interface Call {
+  /** The last part of the function's name. */
+  readonly name: string;
+  readonly types: readonly Meaning[];
+  readonly args: Value[];
+  /** What stands before the dot or the arrow. */
+  readonly receiver?: Value;
+  readonly at: Place;
+  readonly frame: Frame;
+}
+
+function callMethod(call: Call, receiver: Value, evaluator: Evaluator): Value | undefined {
+  const { name, types, args, at, frame } = call;
+  if (receiver.is === "list") return callOnList(receiver, name, args, at, frame.doubt === 0);
+  if (receiver.is === "text") return /^(c_str|data)$/.test(name) ? receiver : undefined;
+  const known = receiver.is === "object" ? evaluator.symbols.member(receiver.type, name, at.unit, types) : undefined;
+  if (known) return evaluator.call(known, args, at);
+  // The types of variables are not tracked, so a method that matters is found by its name.
+  const namesakes = evaluator.symbols.declared.byName.get(name)?.filter(({ parent }) => parent?.is === "class") ?? [];
+  const declarations = evaluator.symbols.likeliest(namesakes, at.unit).filter((it) => evaluator.host.hasEffect(it));
+  return evaluator.call({ name, declarations, bindings: NO_BINDINGS, args: types }, args, at);
+}
+
+function callNamed(call: Call, text: string, evaluator: Evaluator): Value | undefined {
+  const { name, types, args, at, frame } = call;
+  const variable = frame.variables.get(text);
+  if (variable) return evaluator.invoke(variable.value, args, at);
+  const meaning = evaluator.symbols.resolve(text, frame.scope);
+  const [first] = meaning.declarations;
+  if (first === undefined) return constructStandard(meaning, args, at) ?? callStandard(name, types, args, at);
+  if (first.is === "variable") return evaluator.invoke(evaluator.valueOfName(text, at.node, frame), args, at);
+  if (first.is === "enum") return args[0];
+  return classOf(meaning) ? evaluator.construct(meaning, args, at) : evaluator.call(meaning, args, at);
+}
+
+export function evaluateCall(node: Node, frame: Frame, evaluator: Evaluator): Value {
+  const at = frame.at(node);
+  const callee = field(node, "function") as Node;
+  const method = callee.type === "field_expression" ? field(callee, "field") : undefined;
+  const owner = method && field(callee, "argument");
+  const receiver = owner && owner.type !== "this" ? evaluator.evaluate(owner, frame) : undefined;
+  const args = evaluator.evaluateAll(field(node, "arguments"), frame);
+  if (method === undefined && !/identifier|template_function|_type$/.test(callee.type)) {
+    return evaluator.invoke(evaluator.evaluate(callee, frame), args, at) ?? unknown(at);
+  }
+  const { text } = method ?? callee;
+  const { name, args: written = [] } = lastSegment(text);
+  const call = { name, types: evaluator.symbols.resolveAll(written, frame.scope), args, receiver, at, frame };
+  const result =
+    evaluator.host.intercept(call) ??
+    (receiver ? callMethod(call, receiver, evaluator) : callNamed(call, text, evaluator)) ??
+    evaluator.host.callForeign(call);
+  if (result) return result;
+  // A function that was not followed may add to a list that it is given.
+  if (node.parent?.type === "expression_statement" && receiver === undefined) {
+    for (const argument of args) if (argument.is === "list") argument.items.push(unknown(at));
+  }
+  return receiver?.is === "unknown" ? receiver : unknown(at);
+}

@@ -1,0 +1,83 @@
+import type { Located, PortDirection } from "../../model/description.ts";
+import type { Meaning } from "../symbols/symbols.ts";
+import { locate, type Node, type Unit } from "../text/units.ts";
+import type { Frame } from "./frame.ts";
+
+/** A piece of code. */
+export interface Place {
+  readonly unit: Unit;
+  readonly node: Node;
+}
+
+export interface Port {
+  readonly is: "port";
+  readonly name: string;
+  readonly direction: PortDirection;
+  readonly type?: Meaning;
+  readonly at: Place;
+  fallback?: Value;
+  description?: string;
+}
+
+/** Any container, pair or list in braces. */
+export interface List {
+  readonly is: "list";
+  items: Value[];
+}
+
+/** What only a compiler or a run could tell. `at` is the code that made it so. */
+export interface Unknown {
+  readonly is: "unknown";
+  readonly at: Place;
+}
+
+export type Value =
+  | { readonly is: "text"; readonly text: string }
+  /** Also a boolean, and the item of an enum, which has a `label`. */
+  | { readonly is: "number"; readonly number: number; readonly form: NumberForm; readonly label?: string }
+  | { readonly is: "object"; readonly type: Meaning; readonly fields: Map<string, Value>; readonly at: Place }
+  | { readonly is: "lambda"; readonly node: Node; readonly frame: Frame }
+  /** A function or a type. */
+  | { readonly is: "name"; readonly meaning: Meaning; readonly at: Place }
+  | List
+  | Port
+  | Unknown;
+
+export type NumberForm = "bool" | "integer" | "real";
+
+export const text = (value: string): Value => ({ is: "text", text: value });
+export const number = (value: number, form: NumberForm = "integer"): Value => ({ is: "number", number: value, form });
+export const bool = (value: boolean): Value => number(Number(value), "bool");
+export const list = (items: Value[] = []): List => ({ is: "list", items });
+export const unknown = (at: Place): Unknown => ({ is: "unknown", at });
+
+export function textOf(value: Value | undefined): string | undefined {
+  return value?.is === "text" ? value.text : undefined;
+}
+
+export function truthOf(value: Value): boolean | undefined {
+  return value.is === "number" ? value.number !== 0 : undefined;
+}
+
+/** C++ copies a value where JavaScript would share it. */
+export function copy(value: Value): Value {
+  if (value.is === "list") return list(value.items.map((item) => (item.is === "port" ? { ...item } : item)));
+  return value.is === "object" ? { ...value, fields: new Map(value.fields) } : value;
+}
+
+/** A value that is one of several. Lists are joined, since a port of any of them may be used. */
+export function oneOf(values: readonly Value[], at: Place): Value {
+  const [first = unknown(at)] = values;
+  if (values.some(({ is }) => is === "list") && values.length > 1) {
+    return list(values.flatMap((value) => (value.is === "list" ? value.items : value)));
+  }
+  const isSame = (other: Value) =>
+    other === first ||
+    (other.is === "text" && other.text === textOf(first)) ||
+    (other.is === "number" && first.is === "number" && other.number === first.number);
+  return values.every(isSame) ? first : unknown(at);
+}
+
+export function located({ unit, node }: Place): Located {
+  return locate(unit, node);
+}

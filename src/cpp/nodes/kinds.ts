@@ -1,0 +1,71 @@
+import type { ModelKind, NodeCategory } from "../../model/description.ts";
+import { classOf, fullName, type Meaning, type Symbols } from "../symbols/symbols.ts";
+import { type Running, StatusTracer } from "./running.ts";
+
+/** What a node is. */
+export interface Nature {
+  readonly category: NodeCategory;
+  readonly kind?: ModelKind;
+  /** Why it has no kind, and how to mend that. */
+  readonly doubt?: string;
+}
+
+const BASES = new Map<string, ModelKind>([
+  ["BT::ConditionNode", "condition"],
+  ["BT::SyncActionNode", "sync"],
+  ["BT::ThreadedAction", "threaded"],
+  ["BT::AsyncActionNode", "threaded"],
+  ["BT::ActionNodeBase", "stateful"],
+  ["BT::ControlNode", "control"],
+  ["BT::DecoratorNode", "decorator"],
+]);
+
+/** The base classes of Nav2 and BehaviorTree.ROS2, which teams also copy into namespaces of their own. */
+const ROS_BASES = new Map<string, ModelKind>([
+  ["BtActionNode", "ros-action"],
+  ["RosActionNode", "ros-action"],
+  ["BtServiceNode", "ros-service"],
+  ["RosServiceNode", "ros-service"],
+]);
+
+export function conditionNature(running: Running): Nature {
+  if (running !== "unknown") return { category: "Condition", kind: running === "never" ? "condition" : "stateful" };
+  const doubt =
+    "it is a condition, but what it returns cannot be traced, so it may be RUNNING. Add the folder with its code, or return SUCCESS and FAILURE by name.";
+  return { category: "Condition", doubt };
+}
+
+export function isNodeClass(type: Meaning, symbols: Symbols): boolean {
+  return symbols.lineage(type).some((it) => it.name === "BT::TreeNode" || classOf(it)?.members.has("providedPorts"));
+}
+
+/** A model must have a category, so that of a class from outside is read from its name. Its kind never is. */
+function foreignNature(lineage: readonly Meaning[]): Nature {
+  const missing = lineage.filter((type) => !classOf(type)).map(({ name }) => name);
+  const names = lineage.map(({ name }) => name.replace(/<.*/, "").replace(/.*::/, "")).join(" ");
+  const hint = /(Condition|Decorator|Control)(Node|Base)*\b/.exec(names)?.[1] as NodeCategory | undefined;
+  const doubt =
+    missing.length > 0
+      ? `the class ${missing[0]} is not in the files that were read. Add the folder with its header.`
+      : "its class derives from no action, condition, control or decorator of BehaviorTree.CPP.";
+  return { category: hint ?? "Action", doubt };
+}
+
+export function natureOf(type: Meaning, symbols: Symbols): Nature {
+  const lineage = symbols.lineage(type);
+  const classes = lineage.flatMap((it) => classOf(it) ?? []);
+  const index = classes.findIndex((it) => BASES.has(fullName(it)));
+  if (index < 0) return foreignNature(lineage);
+  const kind = BASES.get(fullName(classes[index])) as ModelKind;
+  if (kind === "control") return { category: "Control", kind };
+  if (kind === "decorator") return { category: "Decorator", kind };
+  const own = classes.slice(0, index);
+  // `executeTick` is where a base class keeps the promise of its kind.
+  const breaksPromise = own.some(({ members }) => members.has("executeTick"));
+  if (kind === "condition") {
+    const tick = symbols.member(type, "tick", classes[0].unit);
+    return conditionNature(breaksPromise ? "sometimes" : new StatusTracer(symbols, type).ofFunction(tick));
+  }
+  const ros = kind === "stateful" ? own.map(({ name }) => ROS_BASES.get(name)).find(Boolean) : undefined;
+  return { category: "Action", kind: ros ?? (breaksPromise ? "stateful" : kind) };
+}
