@@ -89,12 +89,13 @@ export class LooseProbe {
   }
 
   /** Lets a parent with a `tick` of its own look at its timer and reset its children, outside that tick. */
-  actAs(node: NodeRecord, act: (context: ParentContext) => void): void {
+  actAs<T>(node: NodeRecord, act: (context: ParentContext) => T): T {
     const frame = frameOf(this.engine, node) as PolicyFrame;
     this.engine.current = node.index;
     frame.children.isOpen = true;
-    act(frame);
+    const answer = act(frame);
     frame.children.isOpen = false;
+    return answer;
   }
 
   /** Halts the nodes that were left running, which a halt of the tree does not reach. */

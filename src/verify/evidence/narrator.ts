@@ -44,6 +44,7 @@ export const SUFFIXES = {
   halt: " is halted",
   reset: " is reset",
   restart: " starts again",
+  race: " waits",
 };
 
 /** Follows a script, and puts what happens into words. */
@@ -110,6 +111,8 @@ export class Narrator implements Chooser {
         return answer ? undefined : `${subject} is not reset`;
       case "restart":
         return answer ? undefined : `${subject} repeats its result`;
+      case "race":
+        return answer ? undefined : `${subject} does not wait`;
       case "instant":
       case "lapse":
       case "order":

@@ -11,9 +11,13 @@ export function listTargetAssumptions(rules: Rules): string[] {
   if (parents.some((node) => rules.isFree(node)))
     lines.push("An unknown parent may leave a child running, or not reset it, also when it ends or is halted.");
   if (parents.some((node) => !rules.isFree(node) && rules.builtinId(node) === ""))
-    lines.push("The C++ of a control that runs for real does what its definition does, and a halt reaches its children.");
+    lines.push(
+      "The C++ of a control that runs for real does what its definition does, and a halt reaches its children.",
+    );
   if (records.some((node) => rules.isFree(node) && node.guards !== undefined))
     lines.push("No free node with scripts is a ThreadedAction or a CoroActionNode, which pass over some of them.");
+  if (records.some((node) => rules.isFree(node) && node.bindings.some(({ slot }) => slot >= 0)))
+    lines.push("A port whose type is not known has one that fits what the tree writes to its entry.");
   if (records.some((node) => rules.builtinId(node) === "Timeout"))
     lines.push("A Timeout's thread halts its child between two ticks, or just before the Timeout's own tick.");
   return lines;

@@ -1,21 +1,23 @@
-import { spelledValue } from "../../blackboard/literals.ts";
+import { showValue, spelledValue } from "../../blackboard/literals.ts";
 import { type Layout, referencedKey } from "../../blackboard/scope.ts";
 import type { Definition } from "../../define/definition.ts";
 import type { Entry } from "../../define/t.ts";
 import type { Binding, NodeRecord } from "../../engine/node-record.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { cppType, literalType, wantedOf } from "../../model/release-types.ts";
+import { isNumeric } from "../../script/values.ts";
 import { withoutRequired } from "../../stand-ins/rebuild.ts";
 import { slotsOf } from "../free-nodes.ts";
-import { type EntryFacts, UNKNOWN } from "./entry-facts.ts";
+import { type EntryFacts, NUMERIC, UNKNOWN } from "./entry-facts.ts";
 import type { Rules } from "./rules.ts";
 import { altered } from "./variant.ts";
 
 // How the built-in nodes of BehaviorTree.CPP read and write entries.
 
-const NUMERIC = /^(bool|u?int(\d+_t)?|float|double)$/;
+const NAMED_BY_ENTRY = "takes the name of its entry from another entry";
 /** Without a value for these, a node goes on as Tickwood's does. */
-const LENIENT = /^(variable|case_\d|value_[AB]|return_on_mismatch|then_skip|catch_on_halt|queue|value|number_of_retries)$/;
+const LENIENT =
+  /^(variable|case_\d|value_[AB]|return_on_mismatch|then_skip|catch_on_halt|queue|value|number_of_retries)$/;
 
 /** A SubTree's literal is text, unless the release gives it the type of a number. */
 export function presetLiterals(layout: Layout, { release }: Rules): void {
@@ -23,15 +25,6 @@ export function presetLiterals(layout: Layout, { release }: Rules): void {
     if (!release.typesSubtreeLiterals || literalType(text) === undefined) layout.preset(slot, text);
     else layout.preset(slot, Number(text));
   }
-}
-
-/** What a port of this type makes of a text, if Tickwood is known to make the same of it. */
-function converted(text: string, type: string, { release }: Rules): unknown {
-  if (wantedOf(release.target, type, text) !== undefined) return undefined;
-  if (type === "bool") return Boolean(spelledValue(text));
-  if (!NUMERIC.test(type)) return text;
-  const spelled = literalType(text);
-  return spelled === undefined || (spelled === "double" && type.includes("int")) ? undefined : Number(text);
 }
 
 /** Reads and writes entries as the target does. */
@@ -59,18 +52,29 @@ export class Entries {
 
   /** Whether a text in an entry may have become a number there, for a port whose type is not known. */
   mayBeNumber(slot: number, text: string): boolean {
-    const isLiteral = this.rules.simulation.blueprint.layout.initial[slot] !== undefined;
-    return this.facts.of(slot).type === UNKNOWN && !isLiteral && spelledValue(text) !== undefined;
+    const { type, setters, scripters } = this.facts.of(slot);
+    const writesText = scripters.length > 0 || setters.some((node) => !this.rules.isFree(node));
+    return type === UNKNOWN && writesText && spelledValue(text) !== undefined;
   }
 
-  /** What an entry holds once `node` has written a text to it. A port of another type converts it. */
+  /** What an entry holds once `node` has written a text to it. An entry of another type converts it. */
   fromText(node: NodeRecord, slot: number, text: string): unknown {
     const { type = "" } = this.facts.of(slot);
-    const isLiteral = this.rules.simulation.blueprint.layout.initial[slot] !== undefined;
-    if (!NUMERIC.test(type) || isLiteral) return text;
-    const value = this.mayBeGone(slot) ? undefined : converted(text, type, this.rules);
-    if (value === undefined) this.rules.part(node, `writes text to ${this.labelOf(slot)}, which a port takes as ${type}`);
-    return value;
+    if (!NUMERIC.test(type)) return text;
+    if (this.mayBeGone(slot))
+      this.rules.part(node, `writes text to ${this.labelOf(slot)}, which may have lost its type`);
+    return this.converted(node, slot, text, type);
+  }
+
+  private converted(node: NodeRecord, slot: number, text: string, type: string): unknown {
+    const { rules } = this;
+    const wanted = node.scope.enums.has(text) ? undefined : wantedOf(rules.release.target, type, text);
+    if (wanted !== undefined) throw new Error(`${this.labelOf(slot)} must be ${wanted}, not ${showValue(text)}.`);
+    if (type === "bool") return Boolean(spelledValue(text));
+    const spelled = literalType(text);
+    if (NUMERIC.test(type) && (spelled === undefined || (spelled === "double" && type.includes("int"))))
+      rules.part(node, `takes the text ${showValue(text)} for a number of the type ${type}`);
+    return Number(text);
   }
 
   /** The inputs of a node that runs for real, which the target cannot do without. */
@@ -97,11 +101,7 @@ export class Entries {
     if (rules.builtinId(node) === "") {
       if (value === undefined && port.need === "default") rules.part(node, `reads {${key}}, which is not set`);
     } else if (value === undefined) throw new Error(`Its input "${name}" is missing: the entry {${key}} is not set.`);
-    else if (typeof value === "string" && converted(value, cppType(type.name) ?? "", rules) === undefined) {
-      if (wantedOf(rules.release.target, cppType(type.name) ?? "", value) !== undefined)
-        throw new Error(`Its input "${name}" cannot be read from the text in {${key}}.`);
-      rules.part(node, `reads the text in {${key}} as far as it is a number`);
-    }
+    else if (typeof value === "string") this.converted(node, slot, value, cppType(type.name) ?? "");
   }
 
   /** The entry that a SubTree is given as `{@key}`, if a node in it writes there: that write is lost. */
@@ -117,27 +117,52 @@ export class Entries {
     return undefined;
   }
 
+  /** Why the target may refuse or lose what SetBlackboard writes, if it may. `source` is -1 for a literal. */
+  private hazard({ scope }: NodeRecord, slot: number, source: number, value: unknown): string | undefined {
+    const { rules, facts } = this;
+    const { type, hasPort, isLiteral, scripters } = facts.of(slot);
+    const { use } = this.planOf(slot);
+    const label = this.labelOf(slot);
+    const held = rules.simulation.blackboard.peek(slot);
+    const isText = typeof value === "string";
+    if (value === undefined) return this.mayBeGone(source) ? "copies an entry that was unset" : undefined;
+    const otherType = `copies to ${label}, which may have another type`;
+    if (source >= 0 && !rules.since("btcpp-4.7")) {
+      if (isText && NUMERIC.test(type ?? "") && rules.release.format === 4) return otherType;
+      return use.watched ? `copies to ${label}, which does not count as an update` : undefined;
+    }
+    if (isText && isNumeric(held) && !NUMERIC.test(type ?? "")) return `writes text over the number in ${label}`;
+    if (!rules.since("btcpp-4.7")) {
+      const isPassed = rules.release.format === 4 && scope.layout.addresses[slot].scope !== scope;
+      return isPassed && NUMERIC.test(type ?? "")
+        ? `writes text to ${label} from a subtree, so it may stay text`
+        : undefined;
+    }
+    if (!isText) {
+      const from = facts.of(source);
+      const isAlike = type === UNKNOWN || (type === from.type && from.scripters.length === 0);
+      return (type === undefined ? typeof held !== "string" : isAlike) ? undefined : otherType;
+    }
+    // Only an entry that has a type can take text. One that SetBlackboard makes has that of its value.
+    const isUntyped = (other: number): boolean => facts.of(other).type === undefined || this.mayBeGone(other);
+    const isMadeElsewhere = hasPort || isLiteral || (held !== undefined && (scripters.length > 0 || use.copied));
+    const isLost = isUntyped(slot) && (isMadeElsewhere || (source >= 0 && isUntyped(source)));
+    return isLost ? `writes text to ${label}, which has no type, so that it may be refused or lost` : undefined;
+  }
+
   /** SetBlackboard, whose literal is text to scripts too. */
   setBlackboard(node: NodeRecord): Definition {
-    const { rules, facts } = this;
+    const { rules } = this;
     const { definition, bindings } = node;
     const source = bindings[0].slot;
-    const [slot = -1] = bindings[1].link === undefined ? [] : slotsOf(node, bindings[1]);
-    const label = this.labelOf(slot);
+    const [slot] = bindings[1].link === undefined ? [] : slotsOf(node, bindings[1]);
+    const converts = source < 0 || rules.since("btcpp-4.7");
     const tick = ({ inputs }: { inputs: { value: unknown; output_key: Entry } }): boolean => {
-      const { value, output_key: entry } = inputs;
-      const { scripters, hasPort, type } = facts.of(slot);
-      const held = rules.simulation.blackboard.peek(slot);
-      const isTyped = type !== undefined && !this.mayBeGone(slot);
-      const isLiteral = rules.simulation.blueprint.layout.initial[slot] !== undefined;
-      if (slot < 0) rules.part(node, "takes the name of its entry from another entry");
-      else if (value === undefined && this.mayBeGone(source)) rules.part(node, "copies an entry that was unset");
-      else if (value === undefined && rules.since("btcpp-4.7")) return false;
-      else if (source >= 0 && !rules.since("btcpp-4.7")) {
-        if (this.planOf(slot).use.watched) rules.part(node, `copies to ${label}, which does not count as an update`);
-        entry.value = value;
-      } else if (typeof value !== "string") entry.value = value;
-      else entry.value = this.fromText(node, slot, value);
+      const { value } = inputs;
+      const hazard = slot === undefined ? NAMED_BY_ENTRY : this.hazard(node, slot, source, value);
+      if (hazard !== undefined) rules.part(node, hazard, rules.release.format === 4 ? "Use a Script." : "");
+      if (hazard !== undefined || (value === undefined && converts)) return false;
+      inputs.output_key.value = typeof value === "string" && converts ? this.fromText(node, slot, value) : value;
       return true;
     };
     return altered(definition, { assigns: undefined, ports: withoutRequired(definition.ports), tick });
@@ -148,11 +173,14 @@ export class Entries {
     const { rules } = this;
     const { definition, bindings, scope, description } = node;
     const [slot = -1] = bindings[0].link === undefined ? [] : slotsOf(node, bindings[0]);
-    const isOwn = scope.layout.addresses[slot]?.scope === scope && !description.attributes.some(({ value }) => /^@/.test(String(value)));
+    const isOwn =
+      scope.layout.addresses[slot]?.scope === scope &&
+      !description.attributes.some(({ value }) => /^@/.test(String(value)));
     function tick({ inputs }: { inputs: { key: Entry } }): void {
-      if (slot < 0) rules.part(node, "takes the name of its entry from another entry");
+      if (slot < 0) rules.part(node, NAMED_BY_ENTRY);
       else if (!isOwn) return;
-      else if (rules.simulation.entries[slot].use.watched) rules.part(node, "unsets an entry whose updates are counted");
+      else if (rules.simulation.entries[slot].use.watched)
+        rules.part(node, "unsets an entry whose updates are counted");
       inputs.key.value = undefined;
     }
     return altered(definition, { tick });

@@ -12,6 +12,8 @@ import type { Rules } from "./rules.ts";
 /** The type of a port that has no model. */
 export const UNKNOWN = "?";
 
+export const NUMERIC = /^(bool|u?int(\d+_t)?|float|double)$/;
+
 /** The type of a number: an integer, a double, or whatever a node or the program puts into the entry of this slot. */
 export type NumberType = "whole" | "real" | number;
 
@@ -19,7 +21,9 @@ export type NumberType = "whole" | "real" | number;
 export class EntryFact {
   /** A port names it, so it is there from the load on, with no value. */
   hasPort = false;
-  /** The C++ type that its ports give it. */
+  /** A SubTree gives it a literal. */
+  isLiteral = false;
+  /** The C++ type that it has from that literal, or else from its first port. */
   type: string | undefined = undefined;
   /** The types that its first number may have. It keeps that type. */
   readonly numberTypes = new Set<NumberType>();
@@ -44,6 +48,13 @@ function mayBeFirst({ operator, key, value }: Assignment, { hasPort }: EntryFact
 /** A script's text without its texts. */
 export const bareScript = (text: string): string => text.replace(/'[^']*'|"[^"]*"/g, "''");
 
+/** The statements of a script that may assign to a key. */
+const statementsOf = (key: string, text: string): string =>
+  bareScript(text)
+    .split(";")
+    .filter((statement) => statement.replace(/\s|:/g, "").includes(`${key}=`))
+    .join(";");
+
 function scriptsOf(node: NodeRecord, rules: Rules): string[] {
   const { description, bindings, guards } = node;
   const names: readonly string[] = guards === undefined ? [] : SCRIPT_ATTRIBUTES;
@@ -64,15 +75,18 @@ export class EntryFacts {
     const { records, layout } = blueprint;
     this.rules = rules;
     this.facts = entries.map(() => new EntryFact());
+    this.facts.forEach((fact, slot) => {
+      fact.isLiteral = layout.initial[slot] !== undefined;
+      if (rules.release.typesSubtreeLiterals) fact.type = cppType(literalType(layout.spellings.get(slot) ?? ""));
+    });
     for (const node of records) if (!node.isSubtree) this.notePorts(node);
     for (const { node, writes } of free.filter((each) => each !== undefined)) {
       for (const slot of writes) this.of(slot).setters.push(node);
     }
     for (const { slot, startsOpen } of entries) {
-      const { numberTypes, setters } = this.of(slot);
-      const literal = literalType(layout.spellings.get(slot) ?? "");
-      if (literal !== undefined) numberTypes.add(literal === "double" ? "real" : "whole");
-      if (startsOpen || setters.length > 0) numberTypes.add(slot);
+      const { numberTypes, setters, isLiteral, type = "" } = this.of(slot);
+      const declared = /^(float|double)$/.test(type) ? "real" : NUMERIC.test(type) ? "whole" : slot;
+      if (startsOpen || setters.length > 0 || isLiteral) numberTypes.add(declared);
     }
     this.noteScripts(records);
   }
@@ -99,9 +113,8 @@ export class EntryFacts {
       const key = binding.key ?? referencedKey(textOf(node.description, binding), name);
       if (key === undefined) continue;
       const fact = this.of(node.scope.slot(key));
-      const type = this.typeOfPort(node, name);
+      if (!fact.hasPort && !fact.isLiteral) fact.type = this.typeOfPort(node, name);
       fact.hasPort = true;
-      if (type !== undefined && (fact.type ?? UNKNOWN) === UNKNOWN) fact.type = type;
       if (port.direction !== "input" && !this.rules.isFree(node)) fact.setters.push(node);
     }
   }
@@ -109,7 +122,9 @@ export class EntryFacts {
   private noteScripts(records: readonly NodeRecord[]): void {
     const assignments = records.flatMap((node) =>
       scriptsOf(node, this.rules).flatMap((text) =>
-        partsOf(parseScript(text)).flatMap((part) => (part.kind === "assignment" ? { node, text, assignment: part } : [])),
+        partsOf(parseScript(text)).flatMap((part) =>
+          part.kind === "assignment" ? { node, text: statementsOf(part.key, text), assignment: part } : [],
+        ),
       ),
     );
     for (const { node, assignment } of assignments) this.of(node.scope.slot(assignment.key)).scripters.push(node);

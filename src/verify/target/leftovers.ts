@@ -10,6 +10,8 @@ const RESETTING = /^((Async|Reactive)?(Sequence|Fallback)|SequenceWithMemory|Try
 /** They stay RUNNING with their child, so a reset of theirs reaches it. */
 const PASSING = /^(Inverter|Force\w+|SubTree|Delay|Timeout|RunOnce)$/;
 
+const LONG_RUNNING = ["action", "stateful", "async", "unknown"];
+
 const hasPreconditions = ({ preconditions }: NodeRecord): boolean => preconditions !== 0;
 
 /** Whether a node's start depends on its status, if only through code that is not known. */
@@ -21,8 +23,7 @@ function startsByStatus(node: NodeRecord, rules: Rules): boolean {
 }
 
 function isLongRunning(node: NodeRecord, { simulation }: Rules): boolean {
-  const kind = simulation.free[node.index]?.kind;
-  return node.children.length === 0 && (kind === undefined ? node.kind === "action" : !/condition|sync$/.test(kind) || kind === "async");
+  return LONG_RUNNING.includes(simulation.free[node.index]?.kind ?? node.kind);
 }
 
 /** Whether a node that still has its result acts otherwise than one that was reset. */
@@ -64,18 +65,21 @@ export class Leftovers {
     this.isAtWork[node.index] = simulation.probe.statusOf(rules.running(node)) === RUNNING;
     const result = this.resultOf(node);
     if (result === undefined || !isLongRunning(node, rules)) return undefined;
-    return this.surelyRepeats(node) || !simulation.choose({ about: "restart", node }, [true, false]) ? result : undefined;
+    return this.surelyRepeats(node) || !simulation.choose({ about: "restart", node }, [true, false])
+      ? result
+      : undefined;
   }
 
   /** StatefulActionNode and ThreadedAction do. Any other class may. */
   private surelyRepeats(node: NodeRecord): boolean {
     const { simulation, models } = this.rules;
     const free = simulation.free[node.index];
-    return free === undefined || free.kind === "stateful" || models.get(node.id)?.kind === "threaded";
+    const kind = models.get(node.id)?.kind ?? free?.kind;
+    return free === undefined || kind === "stateful" || kind === "threaded";
   }
 
   after(node: NodeRecord, status: TickResult): void {
-    const { isAtWork, rules } = this;
+    const { isAtWork } = this;
     const { index, parent } = node;
     if (status === "SKIPPED" && isAtWork[index]) this.leaveRunning(node);
     isAtWork[index] = false;
@@ -92,7 +96,8 @@ export class Leftovers {
       rules.part(node, "is SKIPPED but stays RUNNING inside, so that a later reset halts it", mend);
       return;
     }
-    const hasCounted = node.form === LOOP && (rules.simulation.probe.stateOf(rules.running(node)) as { rounds: number }).rounds > 0;
+    const hasCounted =
+      node.form === LOOP && (rules.simulation.probe.stateOf(rules.running(node)) as { rounds: number }).rounds > 0;
     const remembers = hasCounted || id === "Delay" || id === "Timeout" || startsByStatus(node, rules);
     if (remembers && !isResetAfterSkip(node, rules))
       rules.part(node, "is SKIPPED but stays RUNNING inside, and its parent does not reset it", mend);

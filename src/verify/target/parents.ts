@@ -4,6 +4,7 @@ import type { Spare } from "../../engine/probe.ts";
 import { RUNNING, type TickResult } from "../../model/status.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { mindsResult } from "./leftovers.ts";
+import { loop, repeat } from "./loops.ts";
 import type { Rules } from "./rules.ts";
 import { seriesOf } from "./series.ts";
 import { switchOf } from "./switch.ts";
@@ -74,12 +75,16 @@ const precondition: Vary = (node, rules, definition) => {
   function tickAlways(context: Parent): unknown {
     const { children, inputs } = context;
     if (passes(context)) return children.tick();
-    if (inputs.else === "SKIPPED" && children.status() === "RUNNING") rules.part(node, "is SKIPPED while its child runs");
+    if (inputs.else === "SKIPPED" && children.status() === "RUNNING")
+      rules.part(node, "is SKIPPED while its child runs");
     return inputs.else;
   }
   return rules.since("btcpp-4.7")
     ? { definition: withPolicy(definition, { memory: () => ({ hasPassed: false }), tick: tickOnce }) }
-    : { definition: withPolicy(definition, { tick: tickAlways }), spare: (_, occasion) => occasion !== "halt" };
+    : {
+        definition: withPolicy(definition, { tick: tickAlways }),
+        spare: (child, occasion) => occasion !== "halt" && runs(child, rules),
+      };
 };
 
 /** Before 4.9 a halt does not reach its child, which stands still until the next update. */
@@ -103,23 +108,13 @@ const onUpdate: Vary = (node, rules, definition) => {
   return { definition: altered(watching, { state: () => ({ isAtWork: false }) }), spare };
 };
 
-/** Before 4.7 it uses its list up for good. */
-const loop: Vary = (node, rules, definition) => {
-  const isUsedUp = !rules.since("btcpp-4.7");
-  const looping = seeing(definition, ({ state, memory, repeated }) => {
-    if (node.bindings[0].constant === undefined) rules.part(node, "has no list of its own, and may use up a shared one");
-    else if (repeated && !isUsedUp) rules.part(node, "is ticked again without a reset");
-    return { state: isUsedUp ? memory : state };
-  });
-  return { definition: isUsedUp ? altered(looping, { state: undefined, memory: definition.behavior.state }) : looping };
-};
-
 const BUILT_IN: readonly (readonly [RegExp, Vary])[] = [
   [/^IfThenElse$/, ifThenElse],
   [/^WhileDoElse$/, whileDoElse],
   [/^Precondition$/, precondition],
   [/^(SkipUnlessUpdated|WaitValueUpdate)$/, onUpdate],
   [/^Loop/, loop],
+  [/^(Repeat|Retry)/, repeat],
   [/^Timeout$/, timeout],
   [/^Delay$/, delay],
   [/^Switch/, (node, rules) => ({ definition: switchOf(node, rules) })],

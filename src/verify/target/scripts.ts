@@ -76,7 +76,7 @@ export class TargetScript {
   }
 
   test(store: Store): boolean {
-    return this.truth(this.run(store));
+    return this.truth(this.run(store), this.statements.at(-1));
   }
 
   private part(what: string, mend?: string): never {
@@ -94,13 +94,18 @@ export class TargetScript {
     return this.part(what, "Give the models of the nodes that use it.");
   }
 
-  private truth(given: unknown): boolean {
+  /** `source` is the expression that gave the value. A double above 0 is true, but an integer must be 0 or 1. */
+  private truth(given: unknown, source?: Expression): boolean {
     const value = this.firm(given);
     if (!isNumeric(value)) this.refuse(`take ${showValue(value)} for a condition`);
     const number = Number(value);
-    if (number < 0 || (number !== 0 && number !== 1 && !this.world.rules.since("btcpp-4.7")))
-      this.part(`takes ${number} for a condition`, "Compare it with 0.");
-    return number !== 0;
+    if (number === 0 || number === 1) return number === 1;
+    const types =
+      source && Number.isInteger(number) ? this.world.facts.numberTypesOf(source, this.node, this.text) : [];
+    if (!(number < 0) && types.every((type) => type === "real")) return true;
+    if (number < 0 || types.every((type) => type === "whole"))
+      this.refuse(`take ${number} for a condition. Compare it with 0`);
+    return this.part(`takes ${number} for a condition, which only a double can be`, "Compare it with 0.");
   }
 
   private value(expression: Expression): unknown {
@@ -144,7 +149,7 @@ export class TargetScript {
     return operators.reduce((left, operator, index) => {
       const right = this.value(operands[index + 1]);
       if (kind !== "logic") return this.calculate(operator, left, right);
-      const truths = [this.truth(left), this.truth(right)];
+      const truths = [this.truth(left, operands[index]), this.truth(right, operands[index + 1])];
       return operator === "&&" ? !truths.includes(false) : truths.includes(true);
     }, this.value(operands[0]));
   }
@@ -192,7 +197,8 @@ export class TargetScript {
     else if (isNumeric(held) && isNumeric(value)) this.keepWhole(slot, assignment, Number(held), Number(value));
     else if (isNumeric(held)) this.part(`writes ${showValue(value)} over the number in ${entries.labelOf(slot)}`);
     else if (isNumeric(value)) this.firm(this.read(key));
-    const kept = toKindOf(held, value, node.scope.enums) ?? this.refuse(`put ${showValue(value)} over ${showValue(held)}`);
+    const kept =
+      toKindOf(held, value, node.scope.enums) ?? this.refuse(`put ${showValue(value)} over ${showValue(held)}`);
     store.write(slot, kept);
     return kept;
   }

@@ -16,6 +16,7 @@ import { parentVariant } from "./parents.ts";
 import { misreading } from "./reading.ts";
 import { Rules } from "./rules.ts";
 import { type ScriptWorld, scriptType, TargetScript } from "./scripts.ts";
+import { Threads } from "./timers.ts";
 import { altered, type Variant } from "./variant.ts";
 
 export { readAs } from "./reading.ts";
@@ -29,8 +30,7 @@ export class TargetModel {
   private readonly scripts: ScriptWorld;
   private readonly leftovers: Leftovers;
   private readonly variants = new Map<NodeRecord, Variant>();
-  /** The nodes that have a thread. */
-  private readonly timers: [NodeRecord, NonNullable<Variant["betweenTicks"]>][] = [];
+  private readonly threads: Threads;
   private loose!: LooseProbe;
 
   /** The simulation knows its free nodes and its entries by now. */
@@ -41,6 +41,7 @@ export class TargetModel {
     this.entries = new Entries(rules, facts);
     this.scripts = { rules, facts, entries: this.entries };
     this.leftovers = new Leftovers(rules);
+    this.threads = new Threads(rules);
   }
 
   /** The parents whose children may outlast them. */
@@ -54,8 +55,9 @@ export class TargetModel {
     const id = rules.builtinId(node);
     if (id === "SetBlackboard") return entries.setBlackboard(node);
     if (id === "UnsetBlackboard") return entries.unsetBlackboard(node);
-    // A condition has to answer, with or without data.
-    if (usual.behavior.waitsFor !== undefined) return altered(usual, { waitsFor: undefined });
+    // A condition has to answer, with or without data, and a halt loses the result of work that has ended.
+    const { waitsFor, settledAt } = usual.behavior;
+    if (waitsFor ?? settledAt) return altered(usual, { waitsFor: undefined, settledAt: undefined });
     const definition = rules.isFree(node) ? usual : this.withScripts(node, usual);
     if (node.children.length === 0) return definition;
     const variant = parentVariant(node, rules, definition);
@@ -94,22 +96,28 @@ export class TargetModel {
 
   /** To be called once the simulation follows its tree. */
   attach(): void {
-    const { rules, leftovers } = this;
+    const { rules, leftovers, variants } = this;
     const { tree, blueprint } = rules.simulation;
     this.loose = new LooseProbe(tree);
-    for (const [node, { spare, betweenTicks }] of this.variants) {
+    for (const [node, { spare, thread }] of variants) {
       if (spare !== undefined) this.loose.loosen(rules.running(node), spare);
-      if (betweenTicks !== undefined) this.timers.push([rules.running(node), betweenTicks]);
+      if (thread !== undefined) this.threads.add(node, thread);
     }
     const checks = blueprint.records.map((node) => this.checkOf(node));
     tree.intercept(() => true, {
       before: ({ uid }): Result | undefined => {
         if (!rules.simulation.isLive) return undefined;
-        const repeated = leftovers.before(blueprint.records[uid - 1]);
-        if (repeated === undefined) checks[uid - 1]?.();
-        return repeated;
+        const node = blueprint.records[uid - 1];
+        const repeated = leftovers.before(node);
+        if (repeated !== undefined) return repeated;
+        checks[node.index]?.();
+        return void variants.get(node)?.before?.();
       },
-      after: ({ uid }, status) => leftovers.after(blueprint.records[uid - 1], status),
+      after({ uid }, status) {
+        const node = blueprint.records[uid - 1];
+        leftovers.after(node, status);
+        if (node.parent !== undefined) variants.get(node.parent)?.afterChild?.(status);
+      },
     });
   }
 
@@ -131,11 +139,8 @@ export class TargetModel {
   }
 
   tick(): Status {
-    const { loose } = this;
     this.leftovers.beginTick();
-    return loose.tick(() => {
-      for (const [node, act] of this.timers) loose.actAs(node, act);
-    });
+    return this.loose.tick(() => this.threads.fire(this.loose));
   }
 
   haltLeft(): void {

@@ -2,14 +2,23 @@ import type { Ports } from "../../blackboard/ports.ts";
 import type { Children, ParentContext } from "../../define/context.ts";
 import { type Behavior, type Callback, type Definition, define } from "../../define/definition.ts";
 import type { Spare } from "../../engine/probe.ts";
+import type { TickResult } from "../../model/status.ts";
+
+/** A timer that acts between two ticks. */
+export interface Thread {
+  readonly isDue: (context: ParentContext) => boolean;
+  readonly fire: (context: ParentContext) => void;
+}
 
 /** How the target runs a node, where Tickwood does otherwise. */
 export interface Variant {
   readonly definition?: Definition;
   /** Which children it leaves as they are, where the laws would reset them. */
   readonly spare?: Spare;
-  /** What its timer's thread may do before a tick. */
-  readonly betweenTicks?: (context: ParentContext) => void;
+  readonly thread?: Thread;
+  /** Called before each of its ticks, and after each of its children's. */
+  readonly before?: () => void;
+  readonly afterChild?: (status: TickResult) => void;
 }
 
 /** The context of a parent with this state and memory. */

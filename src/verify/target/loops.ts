@@ -1,0 +1,63 @@
+import type { Definition } from "../../define/definition.ts";
+import { literalsOf, type NodeRecord } from "../../engine/node-record.ts";
+import { RUNNING, type TickResult } from "../../model/status.ts";
+import type { Rules } from "./rules.ts";
+import { altered, type Parent, seeing, type Variant, withPolicy } from "./variant.ts";
+
+const ENDLESS = -1;
+
+/** In 3.8 no round ends the tick. The search meets a state again within it, or else finds that it may never end. */
+function spinning(definition: Definition): Definition {
+  const { repeatOn } = definition.behavior;
+  function tick({ children }: Parent): TickResult {
+    for (;;) {
+      const status = children.tick();
+      if (status !== repeatOn) return status;
+      children.reset();
+    }
+  }
+  return withPolicy(definition, { tick, sweeps: true });
+}
+
+/** Repeat and RetryUntilSuccessful. */
+export function repeat(node: NodeRecord, rules: Rules): Variant {
+  const { definition, behavior, bindings } = node;
+  const [{ slot }] = bindings;
+  const isOld = rules.release.format === 3;
+  const literal = behavior.rounds?.(literalsOf(node) as never) as number;
+  if (isOld && literal === ENDLESS) return { definition: spinning(definition) };
+  if (literal > 0 || literal === ENDLESS) return {};
+  const { simulation } = rules;
+  const limit = (): number => (slot < 0 ? literal : Number(simulation.probe.store.read(slot)));
+  function before(): void {
+    const { probe } = simulation;
+    const running = rules.running(node);
+    const isRunning = probe.statusOf(running) === RUNNING;
+    const rounds = isRunning ? (probe.stateOf(running) as { rounds: number }).rounds : 0;
+    if (limit() === ENDLESS) {
+      if (isOld) rules.part(node, "has no end, so that its tick may have none", "Write -1 in its port.");
+    } else if (rounds >= limit() && probe.statusOf(running.children[0]) === RUNNING) {
+      rules.part(node, "ends as its limit was lowered, and leaves its child running");
+    } else if (rounds >= limit() && !isRunning && !isOld && !rules.since("btcpp-4.7")) {
+      rules.part(node, "has no round to play, and so is SKIPPED");
+    }
+  }
+  function afterChild(status: TickResult): void {
+    if (status !== "FAILURE" || behavior.repeatOn !== status || !rules.since("btcpp-4.7")) return;
+    const [known] = simulation.probe.localsOf(rules.running(node)) as [number];
+    if (limit() !== known) rules.part(node, "reads its limit again after an attempt that has changed it");
+  }
+  return { before, afterChild };
+}
+
+/** LoopInt and its kin. Before 4.7 one uses its list up for good. */
+export function loop(node: NodeRecord, rules: Rules, definition: Definition): Variant {
+  const isUsedUp = !rules.since("btcpp-4.7");
+  const looping = seeing(definition, ({ state, memory, repeated }) => {
+    if (node.bindings[0].constant === undefined)
+      rules.part(node, "has no list of its own, and may use up a shared one");
+    else if (repeated && !isUsedUp) rules.part(node, "is ticked again without a reset");
+    return { state: isUsedUp ? memory : state };
+  });
+  return { definition: isUsedUp ? altered(looping, { state: undefined, memory: definition.behavior.state }) : looping };
+}
