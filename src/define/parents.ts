@@ -13,6 +13,11 @@ export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends Node
    * `wakeAt` or `reached`. Ticks then pass it by. It is called when the child has a result, which `children.tick` gives.
    */
   readonly waits?: boolean;
+  /**
+   * It ticks each RUNNING child that it passes, and its local variables follow from its inputs, state and memory, its
+   * children's statuses and how many were SKIPPED. That lets `verify` merge more states; the engine ignores it.
+   */
+  readonly sweeps?: boolean;
   readonly timer?: Timer<ParentContext<P, State, Memory>>;
   /** Runs after the children were halted. */
   readonly onHalted?: (context: ParentContext<P, State, Memory>, env: Env) => unknown;
@@ -31,11 +36,6 @@ export interface ControlSpec<P extends Ports, Env, State, Memory> extends Decora
   readonly children?: { readonly min?: number; readonly max?: number };
   /** Its branches are independent, so none waits for the wind-down of another. */
   readonly concurrent?: boolean;
-  /**
-   * It goes through its children in order, ticks each RUNNING one that it passes, and its local variables follow from
-   * its inputs, their statuses and how many were SKIPPED. That lets `verify` merge more states; the engine ignores it.
-   */
-  readonly sweeps?: boolean;
   /** Asked in a halt: the children that must still run to their results, in order. Tick them with `cleanup: true`. */
   readonly cleanupChild?: (
     context: ParentContext<P, State, Memory>,

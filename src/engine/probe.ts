@@ -94,9 +94,19 @@ export class Probe {
     }
   }
 
-  /** From now on the time is `time`, and `isDue` answers for `context.reached`. */
-  stopTime(time: number, isDue: NonNullable<Services["isDue"]>): void {
-    Object.assign(this.engine.services, { frozenAt: time, isDue });
+  /** From now on the time is `time`, `isDue` answers for `context.reached`, and `onRead` hears of `context.now`. */
+  stopTime(
+    time: number,
+    isDue: NonNullable<Services["isDue"]>,
+    onRead?: (node: NodeRecord, context: never) => void,
+  ): void {
+    const { engine } = this;
+    Object.assign(engine.services, { frozenAt: time, isDue });
+    engine.readTime = (fresh) => {
+      const node = engine.records[engine.current];
+      if (fresh) onRead?.(node, engine.frames[node.form === ACTION ? node.activationSlot : node.frameSlot] as never);
+      return time;
+    };
   }
 
   /** Whether a node has drawn a random number since the last call. */

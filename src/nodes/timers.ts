@@ -10,7 +10,8 @@ export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
   ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
   state: () => ({ ...noDeadline(), msec: 0 }),
-  timer: { ms: ({ state }) => state.msec },
+  timer: { ms: ({ inputs }) => inputs.msec },
+  sweeps: true,
   waits: true,
   tick(context) {
     const { children, state } = context;

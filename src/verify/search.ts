@@ -2,6 +2,7 @@ import type { Blueprint } from "../compile/blueprint.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Budget } from "./budget.ts";
 import type { Chooser, Question } from "./choices.ts";
+import type { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
 import { Loops } from "./loops.ts";
 import type { Claims, VerifyOptions } from "./options.ts";
@@ -15,8 +16,11 @@ const MOST_STEPS_A_CHECK = 64;
 /** Once all that was asked for is violated, the search goes on for the other findings only for so long. */
 const LAST_SECONDS = 5;
 export const CERTAIN = "The search stopped, since the verdict was certain.";
+/** Each fork plays its tick again, so the rest of a tick with more states than this waits: a shorter way may lead there. */
+const LONGEST_WAY = 12;
 const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;
+const BYTES_A_FORK = 70;
 
 /** The choices of each tick of a run, by the indexes of their options. */
 export type Run = readonly (readonly number[])[];
@@ -26,8 +30,6 @@ interface Stop {
   readonly state: number;
   readonly previous: Stop | undefined;
   readonly choices: readonly number[];
-  /** Dropped once the ticks from here are explored. */
-  saved: SavedState | undefined;
 }
 
 /** A question in the tick that is being explored, with the option that is being tried. */
@@ -37,6 +39,15 @@ interface Fork {
   /** The last state before it, and how many forks came before that. */
   readonly state: number;
   readonly since: number;
+  /** How many states this job had passed by then. */
+  readonly way: number;
+}
+
+/** The rest of a tick, after these forks. */
+interface Job {
+  readonly stop: Stop;
+  readonly saved: SavedState;
+  readonly forks: readonly Fork[];
 }
 
 /** A violation, with a shortest run that shows it. */
@@ -77,13 +88,18 @@ export class Search implements Chooser {
   private readonly loops: Loops | undefined;
   private readonly stepsACheck: number;
   private readonly stops: Stop[] = [];
-  private from!: Stop;
-  private readonly forks: Fork[] = [];
+  private job!: Job;
+  private forks: Fork[] = [];
+  /** The jobs of this round, last first; the new states between ticks; and the ticks that were put off. */
+  private jobs: Job[] = [];
+  private readonly waiting: Job[] = [];
+  private readonly postponed: Job[] = [];
   /** How many forks this try has passed, and how many it had at its last state. */
   private passed = 0;
   private passedAtState = 0;
   private state = 0;
   private since = 0;
+  private way = 0;
   private bytes = 0;
   private steps = 0;
   /** When the verdict was first seen to be certain. */
@@ -100,7 +116,7 @@ export class Search implements Chooser {
       // Errors differ by the node that threw.
       const key = property === NO_ERRORS ? property + node?.path : property;
       if (this.found.has(key)) return;
-      this.found.set(key, { property, message: message(), node, run: [...runTo(this.from), this.choices()] });
+      this.found.set(key, { property, message: message(), node, run: [...runTo(this.job.stop), this.choices()] });
     });
     this.loops = this.properties.obligation && new Loops();
   }
@@ -111,16 +127,16 @@ export class Search implements Chooser {
 
   choose(_: Question, options: readonly unknown[]): number {
     if (options.length < 2) return 0;
-    const { forks, state, since } = this;
-    if (this.passed === forks.length) forks.push({ choice: 0, count: options.length, state, since });
+    const { forks, state, since, way } = this;
+    if (this.passed === forks.length) forks.push({ choice: 0, count: options.length, state, since, way });
     return forks[this.passed++].choice;
   }
 
   /** Goes on to the present state, and says whether that is new. */
-  private step(position?: NodeRecord): boolean {
+  private step(key: Key): boolean {
     const { graph, state: from } = this;
     const known = graph.size;
-    this.state = graph.reach(this.simulation.key(position), from || undefined);
+    this.state = graph.reach(key, from || undefined);
     this.loops?.addStep(from, this.state, this.choices(this.since));
     this.since = this.passed;
     return graph.size > known;
@@ -129,44 +145,58 @@ export class Search implements Chooser {
   meet(position: NodeRecord): boolean {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
-    return !this.step(position) || this.mustStop();
+    const key = this.simulation.key(position);
+    if (++this.way <= LONGEST_WAY || this.graph.knows(key)) return !this.step(key) || this.mustStop();
+    this.postponed.push({ ...this.job, forks: this.forks.map((fork) => ({ ...fork, count: 0, way: 0 })) });
+    this.bytes += this.forks.length * BYTES_A_FORK;
+    return true;
   }
 
   /** Returns false if it has learnt a lesson, and has to be made again. */
   explore(): boolean {
     const known = this.lessons.count;
     this.arrive(undefined);
-    // An array's iterator also visits what is added on the way.
-    for (const stop of this.stops) {
-      const saved = stop.saved as SavedState;
-      this.from = stop;
+    while (this.cutShort === undefined && this.nextJob()) {
+      const { saved, forks } = this.job;
+      this.forks = [...forks];
       do {
         this.tryTick(saved);
         if (this.lessons.count > known) return false;
       } while (!this.mustStop() && this.takeNextFork());
-      if (this.cutShort !== undefined) break;
-      stop.saved = undefined;
-      this.bytes -= bytesOf(saved);
+      this.bytes -= forks.length === 0 ? bytesOf(saved) : forks.length * BYTES_A_FORK;
     }
     this.findLoop();
     return true;
   }
 
+  private nextJob(): boolean {
+    if (this.jobs.length === 0) {
+      const queue = this.waiting.length > 0 ? this.waiting : this.postponed;
+      this.jobs = queue.splice(0).reverse();
+    }
+    const job = this.jobs.pop();
+    this.job = job ?? this.job;
+    return job !== undefined;
+  }
+
   private tryTick(saved: SavedState): void {
     this.passed = this.passedAtState = 0;
-    this.state = (this.forks.at(-1) ?? this.from).state;
+    this.state = (this.forks.at(-1) ?? this.job.stop).state;
+    this.way = this.forks.at(-1)?.way ?? 0;
     this.since = this.forks.at(-1)?.since ?? 0;
     this.simulation.restore(saved);
     const end = this.simulation.tick();
     if (end === undefined) return;
     if (end.status !== "RUNNING") this.graph.markEnd(this.state);
-    if (end.status === "RUNNING" || (end.error === undefined && !this.options.once)) this.arrive(this.from);
+    if (end.status === "RUNNING" || (end.error === undefined && !this.options.once)) this.arrive(this.job.stop);
   }
 
   private arrive(previous: Stop | undefined): void {
-    if (!this.step()) return;
+    if (!this.step(this.simulation.key())) return;
     const saved = this.simulation.save();
-    this.stops.push({ state: this.state, previous, choices: this.choices(), saved });
+    const stop = { state: this.state, previous, choices: this.choices() };
+    this.stops.push(stop);
+    this.waiting.push({ stop, saved, forks: [] });
     this.loops?.addStop(this.state, this.properties.obligation?.debt() ?? "none");
     this.bytes += BYTES_A_STOP + this.passed * 8 + bytesOf(saved);
   }
@@ -195,7 +225,7 @@ export class Search implements Chooser {
     const { room } = this.simulation.stateKey;
     // One step can double a text.
     if (this.steps++ % this.stepsACheck !== 0 && room.bytes <= room.most) return this.cutShort !== undefined;
-    const progress = () => ({ states: graph.size, ticks: runTo(this.from).length + 1 });
+    const progress = () => ({ states: graph.size, ticks: runTo(this.job.stop).length + 1 });
     this.cutShort ??= budget.check(graph.bytes + this.bytes + room.bytes + (loops?.bytes ?? 0), progress);
     const { subjects } = this.properties;
     if (found.size > 0 && subjects.size > 0 && [...subjects.keys()].every((name) => found.has(name))) {

@@ -26,7 +26,7 @@ import { modelOf, preemptionOf, readAs, type TargetModel } from "./target/target
 import type { SavedClocks } from "./time/clocks.ts";
 import { Timers } from "./time/timers.ts";
 import { defineWatched } from "./watched-behavior.ts";
-import { FAILED, HALTED, RAN, STARTED, SUCCEEDED, WAITED, Watches } from "./watches.ts";
+import { BEGAN_WAIT, FAILED, HALTED, RAN, STARTED, SUCCEEDED, WAITED, Watches } from "./watches.ts";
 
 /** No time passes, so no timer fires. */
 const STILL_CLOCK: Clock = { now: () => 0, schedule: () => () => {} };
@@ -60,7 +60,6 @@ export class Simulation implements World {
   readonly calls: Calls;
   readonly timers: Timers;
   readonly terms: Terms;
-  readonly lessons: Lessons;
   /** Unless the target is Tickwood. */
   readonly model: TargetModel | undefined;
   readonly watches = new Watches();
@@ -87,7 +86,6 @@ export class Simulation implements World {
     const { records } = blueprint;
     this.blueprint = blueprint;
     this.chooser = chooser;
-    this.lessons = lessons;
     this.terms = new Terms(blueprint, options);
     this.free = findFreeNodes(blueprint, options, this.terms.conditions);
     const { entries, inputs } = planEntries(
@@ -145,10 +143,14 @@ export class Simulation implements World {
         ({ slot }) => slot < 0 || entries[slot].constant || (entries[slot].isExact && !behavior.timer?.lasts),
       );
     this.timers = new Timers(probe, this, nodes, hasKnownLength, options.periodMs);
-    probe.stopTime(now as number, (time, node) => {
-      const isDue = time === now || time <= 0 || (this.live && this.timers.isDue(node));
-      if (!isDue) this.note(node, WAITED);
-      return isDue;
+    const isDue = (time: number, node: NodeRecord): boolean => {
+      if (time === now || time <= 0 || (this.live && this.timers.isDue(node))) return true;
+      this.note(node, WAITED);
+      return false;
+    };
+    probe.stopTime(now as number, isDue, (node, context) => {
+      if (this.live) this.timers.start(node, context);
+      this.note(node, BEGAN_WAIT);
     });
     this.tree.intercept(() => true, {
       before: (node) => this.before(node as NodeRecord),

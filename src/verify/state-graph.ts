@@ -39,11 +39,20 @@ export class StateGraph {
     return this.keys.length + this.table.byteLength + this.keyEnds.length * 9 + this.sources.length * 8;
   }
 
-  /** Notes that `from`, if given, leads to the state with this key. Returns its number. */
-  reach(key: Key, from?: number): number {
+  private placeOf(key: Key): number {
     const mask = this.table.length - 1;
     let place = hashOf(key.bytes, 0, key.length) & mask;
     while (this.table[place] !== 0 && !this.has(this.table[place], key)) place = (place + 1) & mask;
+    return place;
+  }
+
+  knows(key: Key): boolean {
+    return this.table[this.placeOf(key)] !== 0;
+  }
+
+  /** Notes that `from`, if given, leads to the state with this key. Returns its number. */
+  reach(key: Key, from?: number): number {
+    const place = this.placeOf(key);
     const known = this.table[place];
     const state = known === 0 ? this.add(key, place) : known;
     if (from !== undefined && from !== state && this.sources[this.lastEdges[state]] !== from) this.link(from, state);

@@ -8,6 +8,7 @@ export const GoalUpdatedController = decorator("GoalUpdatedController", {
   ports: goalPorts,
   state: notBegun,
   memory: (): GoalWatch => ({}),
+  sweeps: true,
   tick(context) {
     const { children } = context;
     const isFirst = isFirstTick(context);

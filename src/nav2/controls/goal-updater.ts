@@ -30,6 +30,7 @@ export const GoalUpdater = byRelease((release) => {
       output_goal: output(poseType),
       ...portsIf(hasLists, { input_goals: input(goalsType, { optional: true }), output_goals: output(goalsType) }),
     },
+    sweeps: true,
     tick(context, env: Nav2Env) {
       const {
         inputs: { input_goal, input_goals },

@@ -12,6 +12,7 @@ export const RateController = decorator("RateController", {
   memory: () => ({ since: 0 }),
   timer: { ms: ({ inputs }) => 1000 / inputs.hz, lasts: "until-reset" },
   waits: true,
+  sweeps: true,
   tick(context) {
     const { children, memory } = context;
     const periodMs = 1000 / context.inputs.hz;

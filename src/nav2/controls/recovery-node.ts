@@ -11,6 +11,7 @@ export const RecoveryNode = control("RecoveryNode", {
   state: () => ({ retries: 0 }),
   counts: ({ number_of_retries: limit = 0 }) => ({ field: "retries", limit: limit >>> 0 }),
   waits: true,
+  sweeps: true,
   tick({ children, inputs, state }) {
     // Nav2 reads the port as unsigned, so a negative count is as good as endless.
     const limit = inputs.number_of_retries >>> 0;

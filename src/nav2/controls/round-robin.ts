@@ -19,6 +19,7 @@ export const RoundRobin = byRelease((release) =>
     memory: () => ({ next: 0 }),
     forgetsOnHalt: true,
     waits: true,
+    sweeps: true,
     tick({ children, inputs, state, memory }) {
       let skipped = 0;
       while (state.failures + skipped < children.length) {

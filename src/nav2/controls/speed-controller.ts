@@ -28,6 +28,7 @@ export const SpeedController = withNeed(
       min_rate > 0 && max_rate > 0 ? undefined : "needs a min_rate and a max_rate above 0.",
     state: notBegun,
     memory: (): GoalWatch & { dueAt: number } => ({ dueAt: 0 }),
+    sweeps: true,
     tick(context, env: Nav2Env) {
       const { children, inputs, memory } = context;
       rosOf(context, env);

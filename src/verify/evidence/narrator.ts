@@ -44,6 +44,7 @@ export const SUFFIXES = {
   halt: " is halted",
   reset: " is reset",
   restart: " starts again",
+  race: " waits a tick",
 };
 
 /** Follows a script, and puts what happens into words. */
