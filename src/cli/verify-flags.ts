@@ -2,15 +2,16 @@ import type { Command } from "commander";
 import { leavesInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
-import { matches } from "../define/tree-node.ts";
+import { matches, type TreeNode } from "../define/tree-node.ts";
+import { isStandIn } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { hasKey, slotOfKey } from "../verify/entries/entry-plan.ts";
-import { isGuessed } from "../verify/free-nodes.ts";
 import type { Response, VerifyOptions } from "../verify/options.ts";
 import { UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { collect, type LoadingOptions } from "./loading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
+import { noteNav2 } from "./nav2-note.ts";
 import { positive } from "./number-options.ts";
 
 type Texts = readonly string[];
@@ -103,8 +104,17 @@ function valuesOf(blueprint: Blueprint<never>, texts: Texts = []): Record<string
 function nav2Kinds({ records, description }: Blueprint<never>, options: VerifyFlags, declared: Texts) {
   const known = leavesInUse(description.trees.values(), nav2Of(options).others);
   const models = nodeModelsOf(description);
-  const guessed = records.filter((node) => known.has(node.id) && node.children.length === 0 && isGuessed(node, models));
+  /** Nav2's own model file gives no kinds. One with other ports is of the team's own node. */
+  function isNav2s({ id, children, definition }: TreeNode): boolean {
+    const [nav2, model] = [known.get(id), models.get(id)];
+    if (nav2 === undefined || children.length > 0 || !isStandIn(definition)) return false;
+    if (model === undefined) return true;
+    const strange = model.ports.filter(({ name }) => !Object.hasOwn(nav2.ports, name));
+    return model.kind === undefined && strange.length * 2 <= model.ports.length;
+  }
+  const guessed = records.filter(isNav2s);
   const open = guessed.filter((node) => !declared.some((selector) => matches(selector, node)));
+  noteNav2([...new Set(open.map(({ id }) => id))], "declare its kind, as with --stateful");
   const paths = (isOfKind: (definition: Definition) => unknown): string[] =>
     open.filter(({ id }) => isOfKind(known.get(id) as Definition)).map(({ path }) => path);
   // In C++, Nav2's actions may have an answer from their server within their first tick.

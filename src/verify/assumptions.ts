@@ -66,7 +66,9 @@ export function listAssumptions(
   if (timers.loose.size > 0)
     lines.push(`These wait for a time of unknown length, which may be due in any tick: ${listIds([...timers.loose])}.`);
 
-  const ranged = entries.filter(({ range = [], use }) => use.read && range.length > 0);
+  const ranged = entries.filter(
+    ({ range = [], use, unbounded }) => use.read && range.length > 0 && unbounded === undefined,
+  );
   const written = new Set(frees.flatMap(({ writes }) => writes));
   for (const { slot, label, range = [], external, startsOpen, keep } of ranged) {
     if (keep !== "value") continue;

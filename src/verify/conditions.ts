@@ -2,7 +2,7 @@ import type { Store } from "../blackboard/store.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { World } from "./choices.ts";
 import type { EntryPlan } from "./entries/entry-plan.ts";
-import { type FreeNode, textOf } from "./free-nodes.ts";
+import { type FreeNode, isInCleanup, textOf } from "./free-nodes.ts";
 import { Key } from "./key.ts";
 
 const ANSWERS = ["SUCCESS", "FAILURE"] as const;
@@ -16,10 +16,6 @@ export interface Agreement {
   answer: (typeof ANSWERS)[number] | undefined;
   /** How often its inputs had been written when it answered. Once one is written again, it is asked again. */
   writes: number;
-}
-
-function isInCleanup({ parent }: NodeRecord): boolean {
-  return parent !== undefined && (parent.behavior.lastTickChild !== undefined || isInCleanup(parent));
 }
 
 /** The values of the free conditions in the tick that is under way. */

@@ -71,6 +71,12 @@ export function isGuessed(
   return isStandIn(definition) && description.category === undefined && !models.has(id);
 }
 
+/** Whether a halt may tick a node, at any point of a tick. */
+export function isInCleanup({ parent }: NodeRecord): boolean {
+  if (parent === undefined) return false;
+  return (parent.behavior.lastTickChild ?? parent.behavior.cleanupChild) !== undefined || isInCleanup(parent);
+}
+
 /** The slots that a port names: its entry, or those in its text, as a script has. */
 export function slotsOf({ scope, description }: NodeRecord, binding: Binding): number[] {
   if (binding.link === undefined) return binding.slot < 0 ? [] : [binding.slot];

@@ -12,6 +12,8 @@ const BYTES_A_VALUE = 60;
 export class Key {
   bytes = new Uint8Array(32);
   length = 0;
+  /** What the clocks may read, if any run. A state with higher bounds can do all that one with lower bounds can. */
+  bounds: readonly number[] | undefined;
   /** A number for each value that has been met. What is not plain data equals only itself. */
   private readonly numbers: Map<unknown, number>;
   /** The memory that those values take, and the most that it may be. */
@@ -25,6 +27,7 @@ export class Key {
 
   clear(): this {
     this.length = 0;
+    this.bounds = undefined;
     return this;
   }
 
@@ -67,6 +70,13 @@ export class Key {
   append({ bytes, length }: Key): void {
     this.count(length);
     for (let index = 0; index < length; index++) this.count(bytes[index]);
+  }
+
+  /** Makes the bounds part of the bytes, so that only equal ones merge. */
+  sealBounds(): this {
+    for (const bound of this.bounds ?? []) this.value(bound);
+    this.bounds = undefined;
+    return this;
   }
 
   get text(): string {

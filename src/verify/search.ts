@@ -86,6 +86,8 @@ export class Search implements Chooser {
   private readonly budget: Budget;
   /** Kept only where a loop could violate the property. */
   private readonly loops: Loops | undefined;
+  /** It matters which state leads to which, so one cannot stand for another that can do less. */
+  private readonly isAboutWays: boolean;
   private readonly stepsACheck: number;
   private readonly stops: Stop[] = [];
   private job!: Job;
@@ -119,6 +121,7 @@ export class Search implements Chooser {
       this.found.set(key, { property, message: message(), node, run: [...runTo(this.job.stop), this.choices()] });
     });
     this.loops = this.properties.obligation && new Loops();
+    this.isAboutWays = this.loops !== undefined || claims.finishes === true;
   }
 
   private choices(from = 0): number[] {
@@ -130,6 +133,11 @@ export class Search implements Chooser {
     const { forks, state, since, way } = this;
     if (this.passed === forks.length) forks.push({ choice: 0, count: options.length, state, since, way });
     return forks[this.passed++].choice;
+  }
+
+  private key(position?: NodeRecord): Key {
+    const key = this.simulation.key(position);
+    return this.isAboutWays ? key.sealBounds() : key;
   }
 
   /** Goes on to the present state, and says whether that is new. */
@@ -145,7 +153,7 @@ export class Search implements Chooser {
   meet(position: NodeRecord): boolean {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
-    const key = this.simulation.key(position);
+    const key = this.key(position);
     if (++this.way <= LONGEST_WAY || this.graph.knows(key)) return !this.step(key) || this.mustStop();
     this.postponed.push({ ...this.job, forks: this.forks.map((fork) => ({ ...fork, count: 0, way: 0 })) });
     this.bytes += this.forks.length * BYTES_A_FORK;
@@ -192,7 +200,7 @@ export class Search implements Chooser {
   }
 
   private arrive(previous: Stop | undefined): void {
-    if (!this.step(this.simulation.key())) return;
+    if (!this.step(this.key())) return;
     const saved = this.simulation.save();
     const stop = { state: this.state, previous, choices: this.choices() };
     this.stops.push(stop);

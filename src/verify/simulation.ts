@@ -308,11 +308,12 @@ export class Simulation implements World {
   key(position?: NodeRecord): Key {
     const key = this.stateKey.clear();
     key.count(position?.uid ?? 0);
-    if (position !== undefined) this.conditions.write(key, this.calls.horizon(position));
+    const horizon = position === undefined ? -1 : this.calls.horizon(position);
+    if (position !== undefined) this.conditions.write(key, horizon);
     this.watches.write(key);
     this.nodeKeys.write(key, position !== undefined);
     for (const node of this.model?.looseParents ?? []) this.nodeKeys.writeLeft(key, node);
-    this.blackboard.write(key);
+    this.blackboard.write(key, horizon);
     this.timers.write(key);
     return key;
   }

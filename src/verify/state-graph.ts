@@ -1,5 +1,7 @@
 import type { Key } from "./key.ts";
 
+const BYTES_A_LIST = 80;
+
 /** An array of at least this length, with what the old one held. */
 function withRoom<List extends Uint8Array | Int32Array>(list: List, length: number): List {
   if (length <= list.length) return list;
@@ -24,6 +26,9 @@ export class StateGraph {
   /** All keys, one after the other, and by state where its key ends. */
   private keys = new Uint8Array(1024);
   private keyEnds = new Int32Array(64);
+  /** By state, where clocks run. */
+  private readonly bounds: (readonly number[])[] = [];
+  private boundBytes = 0;
   /** States by hash, with linear probing. */
   private table = new Int32Array(64);
   /** Edges as linked lists: by state the last edge into it, and by edge where it comes from and the edge before. */
@@ -36,7 +41,9 @@ export class StateGraph {
 
   /** The memory that it takes. */
   get bytes(): number {
-    return this.keys.length + this.table.byteLength + this.keyEnds.length * 9 + this.sources.length * 8;
+    return (
+      this.keys.length + this.table.byteLength + this.keyEnds.length * 9 + this.sources.length * 8 + this.boundBytes
+    );
   }
 
   private placeOf(key: Key): number {
@@ -59,14 +66,14 @@ export class StateGraph {
     return state;
   }
 
-  private has(state: number, { bytes, length }: Key): boolean {
+  private has(state: number, { bytes, length, bounds }: Key): boolean {
     const start = this.keyEnds[state - 1];
     if (this.keyEnds[state] - start !== length) return false;
     for (let index = 0; index < length; index++) if (this.keys[start + index] !== bytes[index]) return false;
-    return true;
+    return bounds === undefined || bounds.every((bound, index) => bound <= this.bounds[state][index]);
   }
 
-  private add({ bytes, length }: Key, place: number): number {
+  private add({ bytes, length, bounds }: Key, place: number): number {
     const start = this.keyEnds[this.size];
     const state = ++this.size;
     this.keys = withRoom(this.keys, start + length);
@@ -75,6 +82,8 @@ export class StateGraph {
     this.ends = withRoom(this.ends, state + 1);
     for (let index = 0; index < length; index++) this.keys[start + index] = bytes[index];
     this.keyEnds[state] = start + length;
+    if (bounds !== undefined) this.bounds[state] = bounds;
+    this.boundBytes += bounds === undefined ? 0 : BYTES_A_LIST + bounds.length * 8;
     this.table[place] = state;
     if (state * 2 > this.table.length) this.growTable();
     return state;

@@ -166,7 +166,8 @@ export function planEntries(
   const listed = listedValues(blueprint, setting.set);
   const fixed = new Set(setting.fixed?.map((key) => findSlot(blueprint, key)));
   const given = new Set([...listed.keys(), ...fixed, ...(setting.given ?? []).map((key) => findSlot(blueprint, key))]);
-  for (const slot of asked) Object.assign(uses[slot], { read: true, opaque: "a predicate reads it" });
+  for (const slot of asked)
+    Object.assign(uses[slot], { read: true, lastUse: Infinity, opaque: "a predicate reads it" });
   const frees = findFreeUses(uses, free);
   const families = findFamilies(found);
 

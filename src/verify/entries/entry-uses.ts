@@ -12,7 +12,7 @@ import { SetBlackboard, UnsetBlackboard } from "../../nodes/set-blackboard.ts";
 import type { Expression } from "../../script/ast.ts";
 import { parseScript } from "../../script/parser.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
-import { type FreeNode, slotsOf, textOf } from "../free-nodes.ts";
+import { type FreeNode, isInCleanup, slotsOf, textOf } from "../free-nodes.ts";
 import type { Formula } from "../properties/formula.ts";
 
 /** What the nodes that run for real do with one entry. */
@@ -21,6 +21,8 @@ export class EntryUse {
   read = false;
   /** A free node may be unable to read what it holds. */
   checked = false;
+  /** The index of the last node before whose tick it may still be looked at. */
+  lastUse = -1;
   written = false;
   /** It is written in a way that does not need it to be set already, as `=` and `+=` do. */
   created = false;
@@ -63,6 +65,15 @@ export function watchesUpdates({ definition }: NodeRecord): boolean {
   return definition === SkipUnlessUpdated || definition === WaitValueUpdate || definition === WasEntryUpdated;
 }
 
+/** The index of the last node before whose tick a node's own code may still run. A halt may come at any point. */
+function reachOf(node: NodeRecord): number {
+  if (node.guards?._onHalted !== undefined || node.behavior.onHalted !== undefined || isInCleanup(node))
+    return Infinity;
+  let last = node;
+  while (last.children.length > 0) last = last.children[last.children.length - 1];
+  return last.index;
+}
+
 function sourcesOf(origins: readonly Origin[]): number[] {
   return origins.flatMap((origin) => ("slot" in origin ? origin.slot : "from" in origin ? origin.from : []));
 }
@@ -85,6 +96,7 @@ export class EntryUses {
   readonly inputs: readonly number[][];
   private node!: Site;
   private text = "";
+  private reach = 0;
   private reads: number[] = [];
 
   constructor(
@@ -95,6 +107,8 @@ export class EntryUses {
     this.uses = layout.addresses.map(() => new EntryUse());
     this.inputs = records.map((node) => {
       this.node = node;
+      this.reach = reachOf(node);
+      for (const slot of free[node.index]?.reads ?? []) this.use(slot);
       for (const { name, value } of node.guards === undefined ? [] : node.description.attributes) {
         if (!(SCRIPT_ATTRIBUTES as readonly string[]).includes(name)) continue;
         const last = this.script(String(value)).at(-1) ?? [];
@@ -106,6 +120,7 @@ export class EntryUses {
       this.reads = [];
       return inputs;
     });
+    this.reach = Infinity;
     for (const formula of formulas) {
       this.node = { scope: formula, path: `"${formula.text}"` };
       this.test(this.value(formula.expression));
@@ -162,8 +177,14 @@ export class EntryUses {
     return slot >= 0 ? [this.entry(slot)] : constant === undefined ? [] : [{ constant }];
   }
 
+  private use(slot: number): EntryUse {
+    const use = this.uses[slot];
+    use.lastUse = Math.max(use.lastUse, this.reach);
+    return use;
+  }
+
   private entry(slot: number): Origin {
-    this.uses[slot].read = true;
+    this.use(slot).read = true;
     this.reads.push(slot);
     return { slot };
   }
@@ -248,7 +269,7 @@ export class EntryUses {
 
   private assign(slot: number, origins: readonly Origin[], creates = true): void {
     // A write looks at what the entry holds, to keep its kind.
-    const use = Object.assign(this.uses[slot], { read: true, written: true });
+    const use = Object.assign(this.use(slot), { read: true, written: true });
     use.created ||= creates;
     for (const origin of origins) {
       if ("constant" in origin) use.assigned.push(origin.constant);

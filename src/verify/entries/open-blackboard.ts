@@ -112,8 +112,13 @@ export class OpenBlackboard {
     else if (layout.spellings.has(slot)) key.count(Number(versions[slot] === 1));
   }
 
-  write(key: Key): void {
-    for (const slot of this.slots()) this.writeEntry(key, slot);
+  /** Leaves out the program's entries that a tick has done with, once it can only reach the nodes from `horizon` on. */
+  write(key: Key, horizon: number): void {
+    for (const slot of this.slots()) {
+      const plan = slot < this.plans.length ? this.plans[slot] : undefined;
+      if (plan?.external && plan.use.lastUse < horizon && this.isCovered(plan)) key.value(UNDECIDED);
+      else this.writeEntry(key, slot);
+    }
   }
 
   /** Entries whose names only came up while the tree ran belong to a state too. */

@@ -56,11 +56,11 @@ export function representatives(distinctions: Distinctions): unknown[] {
 
 /** Numbers that `==` takes for a constant although they are not, where they act unlike all of `plain`. */
 function nearMisses(points: readonly number[], plain: readonly number[], distinctions: Distinctions): number[] {
-  const { constants, tested, ordered, equated, spare } = distinctions;
+  const { constants, tested, ordered, equated, spare, admits } = distinctions;
   if (!equated) return [];
-  // Between entries `==` is not transitive, so each may be one step further out.
+  // Between entries that hold fractions `==` is not transitive, so each may be one step further out.
   if (spare > 1) {
-    const hasThird = points.length > 0 || spare > 2;
+    const hasThird = admits?.(0.5) === true && (points.length > 0 || spare > 2);
     const steps = Array.from({ length: hasThird ? spare : 0 }, (_, index) => (index + 1) * 0.75 * TOLERANCE);
     return (points.length > 0 ? points : plain.slice(0, 1)).flatMap((point) => steps.map((step) => point + step));
   }

@@ -36,7 +36,7 @@ function watchForLoop(simulation: Simulation, obligation: Obligation): () => boo
   return () => {
     const debt = obligation.debt();
     if (debt === "none") overdue.clear();
-    return debt === "overdue" && overdue.size === overdue.add(simulation.key().text).size;
+    return debt === "overdue" && overdue.size === overdue.add(simulation.key().sealBounds().text).size;
   };
 }
 

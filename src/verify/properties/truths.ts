@@ -4,7 +4,7 @@ import { compileTest } from "../../script/compile.ts";
 import { parseScript } from "../../script/parser.ts";
 import { select } from "../../stand-ins/select.ts";
 import type { Agreement } from "../conditions.ts";
-import { textOf } from "../free-nodes.ts";
+import { slotsOf, textOf } from "../free-nodes.ts";
 import type { Simulation } from "../simulation.ts";
 import { FAILED, FALSE, SUCCEEDED, TRUE } from "../watches.ts";
 import { assigns } from "./formula.ts";
@@ -32,10 +32,11 @@ function ofAgreement(agreement: Agreement, { conditions }: Simulation): Value {
   return () => conditions.ask(agreement) === "SUCCESS";
 }
 
-function ofScript(node: NodeRecord, { probe }: Simulation): Value | undefined {
+function ofScript(node: NodeRecord, { probe, entries }: Simulation): Value | undefined {
   const [code] = node.bindings;
   const script = code.link === undefined ? undefined : parseScript(textOf(node.description, code));
   if (script === undefined || assigns(script)) return undefined;
+  for (const slot of slotsOf(node, code)) entries[slot].use.lastUse = Infinity;
   const test = compileTest(script, node.scope);
   return () => {
     try {

@@ -26,7 +26,7 @@ export function switchOf(node: NodeRecord, rules: Rules): Definition | undefined
   const type = labelType(rules);
   const definition = switchOver(type, ...bindings.slice(1).map((_, index) => index + 1));
   // The values of an open entry were chosen to meet each case as Tickwood reads it.
-  const isOpen = bindings.some(({ slot }) => rules.simulation.entries[slot]?.given === false && rules.simulation.entries[slot].range);
+  const isOpen = bindings.some(({ slot }) => rules.simulation.entries[slot]?.isListed === false && rules.simulation.entries[slot].range);
   const unmet = bindings.find(
     (binding) =>
       typeof binding.constant === "number" &&

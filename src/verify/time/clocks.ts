@@ -90,7 +90,7 @@ export class Clocks {
       key.value(length);
       key.value(least);
     }
-    this.zone.write(key, places);
+    key.bounds = places.length === 0 ? undefined : this.zone.boundsOf(places);
   }
 
   private static copy({ list, zone }: SavedClocks): { list: Clock[]; zone: Zone } {

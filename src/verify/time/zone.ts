@@ -1,5 +1,3 @@
-import type { Key } from "../key.ts";
-
 /** The clock that always reads 0, against which the others' own bounds are kept. */
 export const ZERO = 0;
 
@@ -56,12 +54,14 @@ export class Zone {
     }
   }
 
-  /** Writes the bounds among some clocks. */
-  write(key: Key, clocks: readonly number[]): void {
+  /** The bounds among some clocks, as a list. A zone holds another if none of its bounds is lower. */
+  boundsOf(clocks: readonly number[]): number[] {
+    const { bounds } = this;
+    const list: number[] = [];
     for (const a of clocks) {
-      key.value(this.bounds[a][ZERO]);
-      key.value(0 - this.bounds[ZERO][a]);
-      for (const b of clocks) if (a !== b) key.value(this.bounds[a][b]);
+      list.push(bounds[ZERO][a]);
+      for (const b of clocks) list.push(bounds[a][a === b ? ZERO : b]);
     }
+    return list;
   }
 }
