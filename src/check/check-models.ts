@@ -50,7 +50,7 @@ export class ModelChecker {
   private readonly knowsAllNodes: boolean;
   private readonly isForCpp: boolean;
   private readonly checked = new Set<NodeDescription>();
-  private readonly unknownIds = new Set<string>();
+  private readonly unknownIds: Set<string>;
   private knownIds: string[] | undefined;
   private readonly types = new Map<string | undefined, PortType | undefined>();
   /** By type of node and port. */
@@ -61,11 +61,13 @@ export class ModelChecker {
     models: ReadonlyMap<string, NodeModel>,
     expander: Expander,
     { knowsAllNodes, target }: { knowsAllNodes?: boolean; target?: Target },
+    reportedIds?: Iterable<string>,
   ) {
     this.knowsAllNodes = knowsAllNodes === true;
     this.isForCpp = releaseFor(target) !== undefined;
     this.description = description;
     this.models = models;
+    this.unknownIds = new Set(reportedIds);
     this.expander = expander;
   }
 

@@ -12,7 +12,7 @@ import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { isFromCode } from "../xml/model-rank.ts";
 import { readXml, type TextOptions } from "../xml/read.ts";
-import { checkForRelease } from "./btcpp/check-btcpp.ts";
+import { refusalsOf, withRefusals } from "./btcpp/check-btcpp.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
@@ -120,7 +120,20 @@ export function checkDescription(
   const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
   const { tops, sizes } = topsOf(offered, main, expander.measurer, problems);
 
-  const modelChecker = new ModelChecker(description, models, expander, options);
+  const refusals =
+    release &&
+    refusalsOf(release, description, {
+      models: stated,
+      definitions: options.nodes ?? [],
+      assumed: new Set([...assumed, ...likely.keys()]),
+      isComplete: options.knowsAllNodes === true,
+      offered,
+      main,
+      used,
+      given: options.given ?? [],
+    });
+
+  const modelChecker = new ModelChecker(description, models, expander, options, refusals?.absent);
   for (const tree of tops) {
     const records = expander.expand(tree);
     modelChecker.check(records);
@@ -136,17 +149,7 @@ export function checkDescription(
   checkStaleModels(description, stated, problems);
   if (options.tree === undefined) checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed }, problems);
 
-  let diagnostics = problems.sorted();
-  if (release) {
-    const knowledge = {
-      models: stated,
-      definitions: options.nodes ?? [],
-      assumed: new Set([...assumed, ...likely.keys()]),
-      isComplete: options.knowsAllNodes === true,
-    };
-    const usage = { offered, main, used, given: options.given ?? [] };
-    diagnostics = checkForRelease(release, description, { ...knowledge, ...usage }, diagnostics);
-  }
+  const diagnostics = refusals ? withRefusals(problems.sorted(), refusals) : problems.sorted();
   let nodes = 0;
   for (const [{ file }, size] of sizes) if (file === description.origin?.file) nodes += size;
   return { nodes, diagnostics, ...(assumed.length > 0 && { assumed }) };

@@ -104,6 +104,8 @@ class Reader {
       const problem = prefix === "(" ? void this.levels.push({ closer: ")" }) : this.note(prefix);
       if (problem !== undefined) return problem;
     }
+    const huge = this.grammar.groups && this.take(/[1-9]\d{19,}(?![\d.eE])/y);
+    if (huge) return "It has a whole number of more than 64 bits. Write that with an exponent, as in 1e20.";
     const name = this.grammar.groups && this.take(/(true|false)\w+/y);
     if (name) return `It reads no name that starts with true or false. Rename ${name}.`;
     return this.take(this.grammar.value)

@@ -179,6 +179,7 @@ test("errors and warnings come at once, also from trees that the main one does n
     "error unknown-port",
     "error child-count",
     "warning unknown-node",
+    "warning unused-tree",
     "error missing-subtree",
   ]);
 });

@@ -7,7 +7,7 @@ const INNER = '<BehaviorTree ID="Inner"><Read from="{pause}"/></BehaviorTree>';
 const old = (main) =>
   `<root BTCPP_format="3" main_tree_to_execute="Main"><BehaviorTree ID="Main">${main}</BehaviorTree>${INNER}</root>`;
 const messagesOf = (main) =>
-  checkXml(old(main), { nodes, given: ["pause", "n"] }).diagnostics.map(({ message }) => message);
+  checkXml(old(main), { nodes, given: ["pause", "n"], mainTrees: ["Inner"] }).diagnostics.map(({ message }) => message);
 const OK = "<AlwaysSuccess/>";
 
 test.each([

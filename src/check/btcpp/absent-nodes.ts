@@ -34,16 +34,12 @@ function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { regi
   );
 }
 
-/** Makes a function that reports a node which the program surely lacks, once for each type. */
-export function absenceReporter(description: Description, refusals: Refusals): (node: WrittenNode) => void {
-  const reported = new Set<string>();
-  return (node) => {
-    const { id } = node;
-    if (node.isSubtree || reported.has(id) || refusals.registry.mayHave(id) || refusals.problems.isFull("unknown-node"))
-      return;
-    const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
-    if (fix === undefined) return;
-    reported.add(id);
-    refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);
-  };
+/** Reports a node which the program surely lacks, once for each type. */
+export function checkPresence(node: WrittenNode, description: Description, refusals: Refusals): void {
+  const { registry, problems, absent } = refusals;
+  if (node.isSubtree || absent.has(node.id) || registry.mayHave(node.id) || problems.isFull("unknown-node")) return;
+  const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
+  if (fix === undefined) return;
+  absent.add(node.id);
+  refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);
 }

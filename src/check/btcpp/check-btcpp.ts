@@ -1,7 +1,6 @@
 import { Layout } from "../../blackboard/scope.ts";
 import { UNKNOWN } from "../../compile/expand.ts";
 import { Measurer } from "../../compile/measure.ts";
-import { Problems } from "../../compile/problems.ts";
 import { topsOf } from "../../compile/tops.ts";
 import { NodeRecord } from "../../engine/node-record.ts";
 import type { Description, NodeDescription, TreeDescription } from "../../model/description.ts";
@@ -9,7 +8,7 @@ import { type Diagnostic, demote } from "../../model/diagnostic.ts";
 import type { Release } from "../../model/release.ts";
 import { treesRunBy } from "../../model/walk.ts";
 import { CATEGORIES } from "../../xml/elements.ts";
-import { absenceReporter } from "./absent-nodes.ts";
+import { checkPresence } from "./absent-nodes.ts";
 import { Creation } from "./creation.ts";
 import { checkFile } from "./file-rules.ts";
 import { checkNode } from "./node-rules.ts";
@@ -49,7 +48,6 @@ function recordsOf(
 /** A release looks at the form of every tree in a file, and at the rest only in those that it creates. */
 function checkWritten(loaded: Loaded, description: Description, created: readonly string[], refusals: Refusals): void {
   const used = new Set<TreeDescription>(treesRunBy(loaded, created));
-  const reportAbsent = absenceReporter(description, refusals);
   for (const file of loaded.files) {
     checkFile(file, refusals);
     for (const tree of file.trees) {
@@ -57,7 +55,7 @@ function checkWritten(loaded: Loaded, description: Description, created: readonl
       for (const node of tree.element.children.flatMap((top) => recordsOf(top, tree.id))) {
         checkNode(node, isCreated, refusals);
         const isLookedUp = isCreated || !node.description.category || refusals.release.countsChildrenBy === "type";
-        if (isLookedUp && !CATEGORIES.has(node.id)) reportAbsent(node);
+        if (isLookedUp && !CATEGORIES.has(node.id)) checkPresence(node, description, refusals);
         if (isCreated) checkAttributes(node, refusals);
       }
     }
@@ -65,10 +63,10 @@ function checkWritten(loaded: Loaded, description: Description, created: readonl
 }
 
 /** What a release of BehaviorTree.CPP refuses in a file, or always throws on. */
-function refusalsOf(release: Release, description: Description, usage: Usage): Problems {
-  const problems = new Problems();
+export function refusalsOf(release: Release, description: Description, usage: Usage): Refusals {
   const registry = new Registry(release, usage);
-  const refusals = new Refusals(release, registry, problems);
+  const refusals = new Refusals(release, registry);
+  const { problems } = refusals;
   const loaded = loadedBy(release, description, usage.used, (id) => registry.mayHave(id));
   const created = [...usage.offered, ...(usage.main ? [usage.main] : [])].map(({ id }) => id);
   checkWritten(loaded, description, created, refusals);
@@ -78,7 +76,7 @@ function refusalsOf(release: Release, description: Description, usage: Usage): P
   const trees = created.flatMap((id) => loaded.trees.get(id) ?? []);
   const { tops } = topsOf(trees, usage.main && loaded.trees.get(usage.main.id), measurer, problems);
   for (const tree of tops) creation.check(recordsOf(tree.root, tree.id, enter)[0]);
-  return problems;
+  return refusals;
 }
 
 /** Faults that stop any engine before it comes to the nodes. */
@@ -87,13 +85,7 @@ const OF_FILES = /^(unreadable-file|bad-(xml|root|encoding)|(missing|recursive)-
 const OF_ENGINE = /^((missing|recursive)-subtree|type-conflict|not-checked)$/;
 
 /** What a release refuses, with what was `found` for Tickwood. Its errors become warnings, unless they are said already. */
-export function checkForRelease(
-  release: Release,
-  description: Description,
-  usage: Usage,
-  found: readonly Diagnostic[],
-): Diagnostic[] {
-  const problems = refusalsOf(release, description, usage);
+export function withRefusals(found: readonly Diagnostic[], { problems }: Refusals): Diagnostic[] {
   const placeOf = ({ file, line, column }: Diagnostic) => `${file}:${line}:${column}`;
   const refused = new Set(problems.diagnostics.filter(({ severity }) => severity === "error").map(placeOf));
   problems.adopt(

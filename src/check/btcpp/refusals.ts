@@ -1,4 +1,4 @@
-import type { Problems } from "../../compile/problems.ts";
+import { Problems } from "../../compile/problems.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { Attribute, Located } from "../../model/description.ts";
 import type { Release } from "../../model/release.ts";
@@ -12,12 +12,13 @@ export type WrittenNode = { readonly description: XmlElement } & NodeRecord;
 export class Refusals {
   readonly release: Release;
   readonly registry: Registry;
-  readonly problems: Problems;
+  readonly problems = new Problems();
+  /** The types of node that were reported as not registered. */
+  readonly absent = new Set<string>();
 
-  constructor(release: Release, registry: Registry, problems: Problems) {
+  constructor(release: Release, registry: Registry) {
     this.release = release;
     this.registry = registry;
-    this.problems = problems;
   }
 
   inFile(code: string, at: Located, problem: string, fix: string): void {
