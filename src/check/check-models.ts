@@ -151,7 +151,7 @@ export class ModelChecker {
         disagree(
           "model-value",
           () =>
-            `has a bad value for "${name}", a ${port.type} by ${its} model: ${messageOf(error)}. Mend the value, or ${mendModel}.`,
+            `has a bad value for "${name}", of the type ${port.type} by ${its} model: ${messageOf(error)}. Mend the value, or ${mendModel}.`,
         );
       }
     }

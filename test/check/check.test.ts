@@ -133,6 +133,28 @@ rule(
 );
 
 rule(
+  "always-times-out",
+  [
+    ['<Timeout msec="100"><Sleep msec="5000"/></Timeout><Drive/>', "allows 100 ms, but <Sleep> takes at least 5000 ms"],
+    ['<Timeout msec="100"><Delay delay_msec="101"><Drive/></Delay></Timeout>', "101 ms"],
+    ['<Timeout msec="100"><Sequence><Sleep msec="60"/><Drive/><Sleep msec="60"/></Sequence></Timeout>', "120 ms"],
+    [
+      '<Timeout msec="100"><Repeat num_cycles="3"><SubTree ID="Inner"/></Repeat></Timeout>',
+      "150 ms",
+      inner('<Sleep msec="50"/>'),
+    ],
+    ['<Timeout msec="200"><Timeout msec="100"><Sleep msec="5000"/></Timeout></Timeout>', "allows 100 ms"],
+  ],
+  [
+    '<Timeout msec="100"><Sleep msec="100"/></Timeout>',
+    '<Timeout msec="0"><Sleep msec="100"/></Timeout>',
+    '<Timeout msec="100"><Sleep msec="5000" _skipIf="true"/></Timeout>',
+    '<Timeout msec="100"><Fallback><Ready/><Sleep msec="5000"/></Fallback></Timeout>',
+    '<Timeout msec="100"><KeepRunningUntilFailure><Sleep msec="5000"/></KeepRunningUntilFailure></Timeout>',
+  ],
+);
+
+rule(
   "slow-cleanup",
   [
     ['<TryCatch catch_on_halt="true"><Ready/><Sequence><Ready/><Drive/></Sequence></TryCatch>', "<Drive>"],

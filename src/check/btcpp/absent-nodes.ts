@@ -21,7 +21,13 @@ function adviceOnForeign(node: NodeDescription, { registry }: Refusals): string 
   if (builtin === undefined || isNamesake(node, builtin, undefined)) return undefined;
   const own = registry.isComplete ? "" : " If your program registers one, give its model.";
   if (first === "btcpp-3.8") return 'That is a node of format 3: write <Precondition if="…">.';
-  return `${first ? `It is built in from ${first.slice("btcpp-".length)} on` : "Only Tickwood has it built in"}, so write this with other nodes.${own}`;
+  const home =
+    first === undefined
+      ? "Tickwood"
+      : first === "btcpp-4.5"
+        ? "format 4"
+        : `a release from ${first.slice("btcpp-".length)} on`;
+  return `Only ${home} has it built in, so write this with other nodes.${own}`;
 }
 
 function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { registry }: Refusals): string | undefined {

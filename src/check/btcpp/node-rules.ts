@@ -77,7 +77,8 @@ function checkNames(node: WrittenNode, isCreated: boolean, refusals: Refusals): 
   }
   if (node.isSubtree && release.checksTreeIds && registry.find(id))
     refusals.atLoad("bad-name", node, undefined, () => ["has the ID of a node", `To place that node, write <${id}>.`]);
-  const needless = isCreated && category === undefined && release.format === 4 && findAttribute(description, "ID");
+  const needless =
+    isCreated && !category && release.format === 4 && !id.startsWith("SubTree") && findAttribute(description, "ID");
   if (needless)
     refusals.atLoad("unknown-port", node, needless, () => [`has an ID beside its tag <${tag}>`, "Remove it."]);
 }

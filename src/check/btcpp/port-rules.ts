@@ -42,7 +42,7 @@ function checkCount(node: WrittenNode, attribute: XmlAttribute, refusals: Refusa
   // Format 3 lets a count that is too far below 0 wrap around.
   if (!(count > length || (refusals.release.format === 3 && count < -length - 1))) return;
   const problem = `has ${attribute.name}="${attribute.value}" but ${length} ${length === 1 ? "child" : "children"}`;
-  refusals.atTick(node, attribute, () => [problem, `Write ${length} or less, or -1 for all.`]);
+  refusals.atTick(node, undefined, () => [problem, `Write ${length} or less, or -1 for all.`]);
 }
 
 function checkValue(node: WrittenNode, attribute: XmlAttribute, type: Registered, refusals: Refusals): void {
@@ -60,8 +60,8 @@ function checkValue(node: WrittenNode, attribute: XmlAttribute, type: Registered
   if (wanted) {
     const remove = value === "" && port.neededAt === undefined ? "Remove it, or write" : "Write";
     const explain = (): [string, string] => [
-      `gives "${name}", of the type ${port.type ?? port.list}, ${value === "" ? "an empty value" : `the value "${value.slice(0, 60)}"`}`,
-      `${remove} a {key} or ${wanted}.${doubtOf(type)}`,
+      `gives "${name}", ${port.list ? "a list" : `of the type ${port.type}`}, ${value === "" ? "an empty value" : `the value "${value.slice(0, 60)}"`}`,
+      `${remove} ${port.direction === "output" ? "a {key} for this output" : `${wanted}, or a {key}`}.${doubtOf(type)}`,
     ];
     if (convertsAtLoad) refusals.atLoad("bad-literal", node, attribute, explain);
     else if (port.neededAt || port.holds) refusals.atTick(node, attribute, explain);

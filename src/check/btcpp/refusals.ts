@@ -22,12 +22,12 @@ export class Refusals {
   }
 
   inFile(code: string, at: Located, problem: string, fix: string): void {
-    this.problems.add("error", code, at, () => `${problem}, which ${this.release.name} refuses. ${fix}`);
+    this.problems.add("error", code, at, () => `${problem}. ${this.release.name} refuses that. ${fix}`);
   }
 
   /** `explain` gives the problem, which goes on from "<Type> at path", and the fix. */
   atLoad(code: string, node: NodeRecord, attribute: Attribute | undefined, explain: () => [string, string]): void {
-    const verdict = `, which ${this.release.name} refuses. `;
+    const verdict = `. ${this.release.name} refuses that. `;
     this.problems.atNode("error", code, node, attribute, () => explain().join(verdict));
   }
 

@@ -1,0 +1,178 @@
+import { join, relative } from "node:path";
+import { checkFiles, describeFile } from "tickwood/node";
+import { describe, expect, test } from "vitest";
+import { folderWith } from "../support/cli.ts";
+
+const file = (body, attributes = "") => `<root BTCPP_format="4" ${attributes}>${body}</root>`;
+const tree = (id, body = "<AlwaysSuccess/>") => `<BehaviorTree ID="${id}">${body}</BehaviorTree>`;
+const calls = (id) => `<SubTree ID="${id}"/>`;
+const drive = (port) => `<TreeNodesModel><Action ID="Drive"><input_port name="${port}"/></Action></TreeNodesModel>`;
+const action = (id, more = {}) => ({ id, category: "Action", ports: [], ...more });
+const input = (name, type?) => ({ name, direction: "input", type });
+
+/** Checks a new folder, which is its own library. */
+function check(files, options = {}) {
+  const folder = folderWith(files);
+  return [...checkFiles([folder], { with: [folder], ...options })].flatMap(({ diagnostics }) =>
+    diagnostics.map((found) => ({ ...found, file: relative(folder, found.file) })),
+  );
+}
+const summary = (files, options = {}) => check(files, options).map(({ severity, code }) => `${severity} ${code}`);
+const ofTree = (body, options, rest = "") => summary({ "main.xml": file(tree("Main", body) + rest) }, options);
+
+describe("the rank of models", () => {
+  const files = { "main.xml": file(tree("Main") + drive("embedded")), "far/away/models.xml": file(drive("exported")) };
+  function winner(others, models = []) {
+    const folder = folderWith({ ...files, ...others });
+    return describeFile(join(folder, "main.xml"), { with: [folder], models }).models.map(({ ports }) => ports[0].name);
+  }
+
+  test("is code, then a file of models alone, then a tree file or a project", () => {
+    expect(winner({}, [action("Drive", { ports: [input("code")] })])).toEqual(["code"]);
+    expect(winner({ "near.btproj": file(drive("project")) })).toEqual(["exported"]);
+  });
+
+  test("takes a model with a kind for one from code", () => {
+    const printed = drive("printed").replace("</Action>", '<MetadataFields><Metadata kind="sync"/></MetadataFields>$&');
+    expect(winner({ "far/away/further/models.xml": file(printed) })).toEqual(["printed"]);
+  });
+});
+
+describe("a stale model", () => {
+  const models = [action("Drive", { ports: [input("goal")] }), action("Dock")];
+  const stale = drive("target").replace("</TreeNodesModel>", '<Decorator ID="Dock"/>$&');
+
+  test("gives one warning for its file, and the code's model counts", () => {
+    const body = `<Sequence>${'<Drive goal="a"/>'.repeat(3)}<Drive target="a"/></Sequence>`;
+    expect(check({ "main.xml": file(tree("Main", body) + stale) }, { models, target: "btcpp-4.10" })).toMatchObject([
+      { severity: "error", code: "unknown-port", message: expect.stringContaining('"target"') },
+      { severity: "warning", code: "stale-model", message: expect.stringMatching(/Drive has no port "target".*Dock/) },
+    ]);
+  });
+
+  test("is none if it agrees, or if the code's ports are not all known", () => {
+    expect(ofTree('<Drive goal="a"/>', { models }, drive("goal"))).toEqual([]);
+    const partial = [action("Drive", { hasUnknownPorts: true })];
+    expect(ofTree('<Drive goal="a"/>', { models: partial, target: "btcpp-4.10" }, drive("goal"))).toEqual([]);
+  });
+});
+
+describe("for BehaviorTree.CPP", () => {
+  const target = "btcpp-4.10";
+  const models = [action("Dock")];
+
+  test("a node with no model is an error only if all nodes are known, and is said once", () => {
+    const body = "<Sequence><Drive/><Drive/></Sequence>";
+    expect(ofTree(body, { target, models })).toEqual(["warning unknown-node"]);
+    expect(ofTree(body, { target, models, knowsAllNodes: true })).toEqual(["error unknown-node"]);
+    expect(ofTree(body, { target, models, knowsAllNodes: true }, drive("goal"))).toEqual(["error unknown-node"]);
+  });
+
+  test("an embedded model is ground for an error only where no code was read", () => {
+    expect(ofTree('<Drive gaol="a"/>', { target }, drive("goal"))).toEqual(["error unknown-port"]);
+    expect(ofTree('<Drive gaol="a"/>', { target, models }, drive("goal"))).toEqual(["warning model-port"]);
+  });
+
+  test("a node of Tickwood's is an error, unless the team has one of that ID", () => {
+    const body = "<Finally><Dock/><Dock/></Finally>";
+    expect(ofTree(body, { models })).toEqual([]);
+    expect(ofTree(body, { target, models })).toEqual(["error unknown-node"]);
+    expect(ofTree(body, { target, models: [...models, { id: "Finally", category: "Control", ports: [] }] })).toEqual(
+      [],
+    );
+    expect(ofTree('<ForEach rows="1"><Dock/></ForEach>', { target, models })).toEqual(["warning unknown-node"]);
+  });
+
+  test("what only Tickwood refuses is a warning", () => {
+    expect(ofTree('<Sleep msec="5s"/>', {})).toEqual(["error bad-literal"]);
+    expect(ofTree('<Sleep msec="5s"/>', { target })).toEqual(["warning bad-literal"]);
+  });
+
+  test("a file is read in the target's format, whatever it declares", () => {
+    const trees = tree("Main", '<SubTree ID="Inner" text="hello"/>') + tree("Inner", '<Drive goal="{text}"/>');
+    const files = { "main.xml": `<root>${trees}${drive("goal")}</root>` };
+    expect(summary(files)).toContain("error ambiguous-format");
+    expect(summary(files, { target })).toEqual(["warning other-format"]);
+    expect(summary(files, { target: "btcpp-3.8" })).toEqual(["warning unwritten-key"]);
+  });
+
+  test("a file may be in Latin-1", () => {
+    const files = { "main.xml": Buffer.from(file(`<!-- é -->${tree("Main")}`), "latin1") };
+    expect(summary(files, { target })).toEqual([]);
+  });
+
+  test("the form of an included file counts, also in a tree that is not run", () => {
+    const files = {
+      "main.xml": file(`<include path="lib.inc"/>${tree("Main")}`),
+      "lib.inc": file(tree("Lib", "<Sequence/>")),
+    };
+    expect(check(files, { target })).toMatchObject([{ severity: "error", code: "child-count", file: "lib.inc" }]);
+  });
+
+  test.each([
+    ["geometry_msgs::msg::Pose_<std::allocator<void> >", "geometry_msgs::msg::Pose", []],
+    ["unsigned short", "uint16_t", []],
+    ["Result::_error_code_type", "uint16_t", []],
+    ["std::shared_ptr<Cat>", "std::shared_ptr<Animal>", []],
+    ["std::vector<Pose>", "Pose", ["error type-conflict"]],
+    ["float", "double", ["error type-conflict"]],
+  ])("a key that is %s and then %s gives %j", (first, second, found) => {
+    const typed = [action("A", { ports: [input("in", first)] }), action("B", { ports: [input("in", second)] })];
+    expect(ofTree('<Sequence><A in="{k}"/><B in="{k}"/></Sequence>', { target, models: typed, given: ["k"] })).toEqual(
+      found,
+    );
+  });
+});
+
+test.each([
+  ["stateful", "stateful", ["warning reactive-restart"]],
+  ["threaded", "ros-action", ["warning reactive-restart"]],
+  ["sync", "stateful", []],
+  ["stateful", "sync", []],
+  [undefined, undefined, []],
+])("a ReactiveSequence over a %s and a %s action gives %j", (first, second, found) => {
+  const models = [action("Dock", { kind: first }), action("Drive", { kind: second })];
+  expect(ofTree("<ReactiveSequence><Dock/><Drive/></ReactiveSequence>", { models, target: "btcpp-4.6" })).toEqual(
+    found,
+  );
+});
+
+describe("a tree that no tree runs", () => {
+  const unused = (files, options = {}) =>
+    check(files, options).map(({ code, message }) => `${code} ${message.split('"')[1]}`);
+  const main = 'main_tree_to_execute="Patrol"';
+
+  test("is reported beside a main tree", () => {
+    expect(unused({ "a.xml": file(tree("Patrol") + tree("Safety"), main) })).toEqual(["unused-tree Safety"]);
+    expect(unused({ "a.xml": file(tree("MainTree") + tree("Safety")) })).toEqual(["unused-tree Safety"]);
+  });
+
+  test("is reported in a library whose other trees are run", () => {
+    const files = { "a.xml": file(tree("Patrol", calls("Dock"))), "lib.xml": file(tree("Dock") + tree("Safety")) };
+    expect(unused(files)).toEqual(["unused-tree Safety"]);
+  });
+
+  test("is reported even if another file runs its own copy", () => {
+    const files = {
+      "a.xml": file(tree("Patrol") + tree("Safety"), main),
+      "b.xml": file(tree("Patrol", calls("Safety")) + tree("Safety"), main),
+    };
+    expect(check(files)).toMatchObject([{ code: "unused-tree", file: "a.xml" }]);
+  });
+
+  test.each([
+    [
+      "another file runs it",
+      { "a.xml": file(tree("Patrol") + tree("Safety"), main), "b.xml": file(tree("B", calls("Safety"))) },
+    ],
+    ["it is alone in its file", { "a.xml": file(tree("Patrol"), main), "b.xml": file(tree("Survey")) }],
+    ["the program is to choose", { "a.xml": file(tree("Patrol", calls("Dock")) + tree("Survey") + tree("Dock")) }],
+    ["it runs the main tree", { "a.xml": file(tree("Patrol") + tree("Twice", calls("Patrol")), main) }],
+  ])("is not reported if %s", (_, files) => {
+    expect(unused(files)).toEqual([]);
+  });
+
+  test("is not reported if the caller names it as a main tree", () => {
+    expect(unused({ "a.xml": file(tree("Patrol") + tree("Survey"), main) }, { mainTrees: ["Survey"] })).toEqual([]);
+  });
+});
