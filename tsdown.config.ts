@@ -62,7 +62,11 @@ export default defineConfig({
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",
   // Statuses and flags become literals, so the tick does not load them from a scope.
-  inputOptions: { optimization: { inlineConst: { mode: "all" } } },
+  inputOptions: {
+    optimization: { inlineConst: { mode: "all" } },
+    // The loader in web-tree-sitter has an `eval` for JavaScript within a grammar, and ours has none.
+    checks: { eval: false },
+  },
   // Each module costs Node.js about a millisecond, so what `import "tickwood"` and `tickwood run` need is in few files.
   outputOptions: {
     comments: { jsdoc: false },

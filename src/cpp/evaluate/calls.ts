@@ -57,10 +57,8 @@ export function evaluateCall(node: Node, frame: Frame, evaluator: Evaluator): Va
   const { text } = method ?? callee;
   const { name, args: written = [] } = lastSegment(text);
   const call = { name, types: evaluator.symbols.resolveAll(written, frame.scope), args, receiver, at, frame };
-  const result =
-    evaluator.host.intercept(call) ??
-    (receiver ? callMethod(call, receiver, evaluator) : callNamed(call, text, evaluator)) ??
-    evaluator.host.callForeign(call);
+  const follow = () => (receiver ? callMethod(call, receiver, evaluator) : callNamed(call, text, evaluator));
+  const result = evaluator.host.answer(call, follow);
   if (result) return result;
   // A function that was not followed may add to a list that it is given.
   if (node.parent?.type === "expression_statement" && receiver === undefined) {

@@ -36,13 +36,15 @@ export function callOnList(target: List, method: string, args: Value[], at: Plac
   switch (method) {
     case "begin":
     case "cbegin":
-      return target;
+      return { ...target, isRange: true };
     case "end":
     case "cend":
       return list();
     case "insert":
     case "merge":
-      add(args.flatMap((item) => (item.is === "list" && keyOf(item) === undefined ? item.items : item)));
+      add(
+        args.flatMap((item) => (item.is === "list" && (item.isRange || keyOf(item) === undefined) ? item.items : item)),
+      );
       break;
     case "push_back":
     case "emplace_back":

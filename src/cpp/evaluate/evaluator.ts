@@ -9,15 +9,13 @@ import { expressionValue } from "./expressions.ts";
 import { Frame } from "./frame.ts";
 import { literal } from "./literals.ts";
 import { constructStandard, MATH_CONSTANTS } from "./standard-library.ts";
-import { run } from "./statements.ts";
+import { runStatement } from "./statements.ts";
 import { copy, list, number, oneOf, type Place, unknown, type Value } from "./values.ts";
 
 /** What gives meaning to the calls of a library. */
 export interface Host {
-  /** The result of a call that the host answers itself. */
-  intercept(call: Call): Value | undefined;
-  /** Likewise, for a call whose function is not in the files. */
-  callForeign(call: Call): Value | undefined;
+  /** The result of a call. `follow` runs its code, and gives nothing if there is none to run. */
+  answer(call: Call, follow: () => Value | undefined): Value | undefined;
   /** Whether a function must be followed for what it does, whatever it returns. */
   hasEffect(declaration: Declaration): boolean;
   /** Whether a function may return something that the host needs. */
@@ -37,9 +35,12 @@ export class Evaluator {
   readonly stack: Place[] = [];
   /** The functions that some code has called. */
   readonly called = new Set<Declaration>();
+  private readonly running = new Set<Declaration>();
   private readonly uncalled = new Map<number, Value>();
   private steps = 0;
   private depth = 0;
+  /** How often a limit kept something from running. */
+  private skipped = 0;
 
   constructor(symbols: Symbols, host: Host) {
     this.symbols = symbols;
@@ -48,7 +49,7 @@ export class Evaluator {
 
   /** Runs a piece of code with unknown arguments, and says whether it got to the end. */
   start({ unit, node, within }: Code): boolean {
-    this.steps = this.depth = this.stack.length = 0;
+    this.steps = this.skipped = 0;
     this.uncalled.clear();
     const frame = new Frame({ unit, within, bindings: NO_BINDINGS });
     if (within.is === "function") {
@@ -57,15 +58,24 @@ export class Evaluator {
     } else this.run(node, frame);
     // Whoever was handed a lambda may call it.
     for (const lambda of this.uncalled.values()) this.invoke(lambda, undefined, frame.at(node));
-    return this.steps <= MOST_STEPS;
+    return this.skipped === 0;
   }
 
   run(statement: Node | undefined, frame: Frame): void {
-    run(statement, frame, this);
+    if (statement === undefined || !this.takeStep()) return;
+    this.depth++;
+    runStatement(statement, frame, this);
+    this.depth--;
+  }
+
+  private takeStep(): boolean {
+    const mayGoOn = ++this.steps <= MOST_STEPS && this.depth <= MOST_NESTED;
+    if (!mayGoOn) this.skipped++;
+    return mayGoOn;
   }
 
   evaluate(node: Node, frame: Frame): Value {
-    if (++this.steps > MOST_STEPS || this.depth > MOST_NESTED) return unknown(frame.at(node));
+    if (!this.takeStep()) return unknown(frame.at(node));
     this.depth++;
     const value = expressionValue(node, frame, this);
     this.depth--;
@@ -127,10 +137,7 @@ export class Evaluator {
       return this.itemsOf(declaration.parent as Declaration).get(declaration.name) ?? unknown(at);
     if (declaration.is !== "variable") return { is: "name", meaning, at };
     const { types, body, node: definition } = declaration;
-    // A member that is not constant may have changed since it got its first value.
-    const mayChange =
-      declaration.parent?.is === "class" && !/^[^=({]*\b(const|constexpr|static)\b/.test(definition.text);
-    if (body === undefined || (mayChange && !declaration.qualifier?.length)) return unknown(at);
+    if (body === undefined || this.symbols.mayChange(declaration)) return unknown(at);
     const home = new Frame(scopeOf(declaration, meaning.bindings));
     return this.nested(at, () => this.initialize(types[0], body, definition, home)) ?? unknown(at);
   }
@@ -215,6 +222,8 @@ export class Evaluator {
     const defined = declarations.filter(({ is, body }) => is === "function" && body);
     const [chosen] = cheapest(defined, (candidate) => misfit(candidate, types, args));
     if (chosen === undefined || !(this.host.hasEffect(chosen) || this.host.isWorthFollowing(chosen))) return undefined;
+    // Recursion on unknown values has no end. A template's ends with its arguments.
+    if (this.running.has(chosen) && chosen.template.length === 0) return undefined;
     this.called.add(chosen);
     // Default arguments stand in the declaration, not in the definition.
     const count = chosen.parameters?.namedChildCount;
@@ -222,7 +231,12 @@ export class Evaluator {
     const frame = new Frame(scopeOf(chosen, this.symbols.bind(chosen, bindings, types)));
     return this.nested(at, () => {
       this.pass(chosen.parameters, args, frame, announced?.parameters);
+      const { skipped } = this;
+      this.running.add(chosen);
       this.run(chosen.body, frame);
+      this.running.delete(chosen);
+      // What was not parsed or not run may have added to the result.
+      if (chosen.node.hasError || this.skipped > skipped) frame.results.push(unknown(chosen));
       const type = this.symbols.resolve(chosen.types[0], frame.scope);
       const results = frame.results.map((result) => this.convert(result, type, at));
       return oneOf(results, at);

@@ -30,13 +30,13 @@ function runDeclaration(node: Node, frame: Frame, evaluator: Evaluator): void {
 function runIf(node: Node, frame: Frame, evaluator: Evaluator): void {
   const truth = truthOf(evaluator.evaluate(field(node, "condition") ?? node.children[0], frame));
   const branches = [field(node, "consequence"), field(node, "alternative")];
-  if (truth !== undefined) run(branches[truth ? 0 : 1], frame, evaluator);
-  else for (const branch of branches) frame.perhaps(() => run(branch, frame, evaluator));
+  if (truth !== undefined) evaluator.run(branches[truth ? 0 : 1], frame);
+  else for (const branch of branches) frame.perhaps(() => evaluator.run(branch, frame));
 }
 
 /** Runs a loop's body once, and says whether the loop goes on. */
 function turn(loop: Node, frame: Frame, evaluator: Evaluator): boolean {
-  run(field(loop, "body"), frame, evaluator);
+  evaluator.run(field(loop, "body"), frame);
   const { leaving } = frame;
   if (leaving !== "return") frame.leaving = undefined;
   return leaving === undefined || leaving === "continue";
@@ -55,41 +55,32 @@ function runRangeLoop(node: Node, frame: Frame, evaluator: Evaluator): void {
 
 function runLoop(node: Node, frame: Frame, evaluator: Evaluator): void {
   const [condition, update] = [field(node, "condition"), field(node, "update")];
-  run(field(node, "initializer"), frame, evaluator);
+  evaluator.run(field(node, "initializer"), frame);
   for (let turns = 0; turns < MOST_TURNS; turns++) {
     // The `do { … } while (0)` of a macro runs once.
     const isFirstOfDo = turns === 0 && node.type === "do_statement";
     const truth = isFirstOfDo || (condition && truthOf(evaluator.evaluate(condition, frame)));
     if (truth === undefined || (turns > 0 && update === undefined && truth)) break;
     if (!truth || !turn(node, frame, evaluator)) return;
-    run(update, frame, evaluator);
+    evaluator.run(update, frame);
   }
   // The first turn makes unknown whatever the loop changes, and the second shows what follows from that.
   for (let turns = 0; turns < 2; turns++) {
     frame.perhaps(() => {
-      run(update, frame, evaluator);
+      evaluator.run(update, frame);
       turn(node, frame, evaluator);
     });
   }
 }
 
 /** Runs a statement. Where the way is not known, it takes every way. */
-export function run(node: Node | undefined, frame: Frame, evaluator: Evaluator): void {
-  if (node === undefined) return;
+export function runStatement(node: Node, frame: Frame, evaluator: Evaluator): void {
   const runChildren = (parent: Node) => {
-    for (const child of parent.namedChildren) if (frame.leaving === undefined) run(child, frame, evaluator);
+    for (const child of parent.namedChildren) if (frame.leaving === undefined) evaluator.run(child, frame);
   };
   switch (node.type) {
     case "compound_statement":
-      frame.inBlock(() => {
-        for (const child of node.namedChildren) {
-          // One `return` after another comes from the branches of an `#if`.
-          if (frame.leaving === undefined || child.previousNamedSibling?.type === "return_statement") {
-            frame.leaving = undefined;
-            run(child, frame, evaluator);
-          }
-        }
-      });
+      frame.inBlock(() => runChildren(node));
       break;
     case "declaration":
       runDeclaration(node, frame, evaluator);
@@ -133,7 +124,7 @@ export function run(node: Node | undefined, frame: Frame, evaluator: Evaluator):
       frame.perhaps(() => runChildren(node));
       break;
     case "switch_statement":
-      run(childOfType(node, "compound_statement"), frame, evaluator);
+      evaluator.run(childOfType(node, "compound_statement"), frame);
       break;
     default:
       if (/_statement$|^else_clause$|^ERROR$/.test(node.type)) runChildren(node);

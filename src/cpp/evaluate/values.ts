@@ -23,6 +23,8 @@ export interface Port {
 export interface List {
   readonly is: "list";
   items: Value[];
+  /** It stands for its items, as the result of `begin()` does. */
+  readonly isRange?: boolean;
 }
 
 /** What only a compiler or a run could tell. `at` is the code that made it so. */

@@ -1,11 +1,9 @@
 import type { NodeCategory } from "../../model/description.ts";
 import type { Call } from "../evaluate/calls.ts";
-import { Evaluator, type Host } from "../evaluate/evaluator.ts";
+import type { Evaluator } from "../evaluate/evaluator.ts";
 import { list, type Place, text, textOf, unknown, type Value } from "../evaluate/values.ts";
-import type { Code, Declaration } from "../symbols/declarations.ts";
 import { field } from "../symbols/declarators.ts";
-import { classOf, type Meaning, outside, type Symbols } from "../symbols/symbols.ts";
-import { codeWithEffects } from "./effects.ts";
+import { classOf, type Meaning, type Symbols } from "../symbols/symbols.ts";
 import { conditionNature, isNodeClass, type Nature, natureOf } from "./kinds.ts";
 import { EXPORT_CLASS } from "./library.ts";
 import { portCall } from "./ports.ts";
@@ -20,80 +18,43 @@ export interface Registration {
   readonly at: Place;
 }
 
-/** A registration that could not be worked out. */
-export interface Miss {
-  readonly what: "node" | "enum";
-  readonly at: Place;
-  /** The function that was being run with unknown arguments. */
-  readonly within: Declaration;
-}
-
-const EFFECTS = new RegExp(
-  String.raw`\b\w*([rR]egister|REGISTER)\w*\s*[<(]|\b${EXPORT_CLASS}\b|(\.|->)\s*(template\s+)?set\s*[<(]`,
+/** What one call did. One that could not be worked out has no result. */
+export type Effect = {
+  /** The calls that led to it, outermost first, and then itself. */
+  readonly calls: readonly Place[];
+} & (
+  | { readonly is: "node" | "export"; readonly result?: Registration }
+  | { readonly is: "enum"; readonly result?: readonly [name: string, value: number] }
+  | { readonly is: "key"; readonly result?: string }
 );
-/** A function this short may be a getter of a name or a default. */
-const SHORT_BODY = 400;
+
+/** By the numbers of `BT::NodeType`. */
 const CATEGORIES: readonly NodeCategory[] = ["Action", "Action", "Condition", "Control", "Decorator"];
 
 /** Plays BehaviorTree.CPP's factory and blackboard to the code, and notes what they are given. */
-export class Factory implements Host {
-  readonly registrations: Registration[] = [];
-  /** The classes that are exported as plugins, whose IDs are not in the code. */
-  readonly exported: (Omit<Registration, "id"> & { readonly className: string })[] = [];
-  readonly enums: { readonly name: string; readonly value: number; readonly at: Place }[] = [];
-  readonly writtenKeys = new Set<string>();
-  readonly code: readonly Code[];
-  private readonly misses: Miss[] = [];
+export class Factory {
+  readonly effects: Effect[] = [];
   private readonly symbols: Symbols;
   private readonly evaluator: Evaluator;
-  private readonly functions: ReadonlySet<Declaration>;
-  private within: Declaration;
 
-  constructor(symbols: Symbols) {
-    this.symbols = symbols;
-    this.evaluator = new Evaluator(symbols, this);
-    this.within = symbols.declared.global;
-    ({ code: this.code, functions: this.functions } = codeWithEffects(symbols.declared.code, EFFECTS));
+  constructor(evaluator: Evaluator) {
+    this.symbols = evaluator.symbols;
+    this.evaluator = evaluator;
   }
 
-  /** Runs a piece of code, and says whether it got to the end. */
-  run(code: Code): boolean {
-    this.within = code.within;
-    return this.evaluator.start(code);
-  }
-
-  /** Leaves out those of wrappers, which mean something only with the arguments of their callers. */
-  unresolved(): Miss[] {
-    const isTemplate = (it?: Declaration): boolean =>
-      it !== undefined && (it.template.length > 0 || isTemplate(it.parent));
-    return this.misses.filter(({ within }) => !this.evaluator.called.has(within) && !isTemplate(within));
-  }
-
-  hasEffect(declaration: Declaration): boolean {
-    return this.functions.has(declaration);
-  }
-
-  isWorthFollowing({ node }: Declaration): boolean {
-    return node.endIndex - node.startIndex < SHORT_BODY || /Port|Manifest|NodeBuilder/.test(node.text);
-  }
-
-  intercept(call: Call): Value | undefined {
-    const { name, types, args, at } = call;
+  answer(call: Call, follow: () => Value | undefined): Value | undefined {
+    const { name, types, args, receiver, at } = call;
     const [type] = types;
     const [id] = args;
-    switch (name) {
+    // A team may give its own function the name of the factory's, and pass the factory first.
+    const isWrapper = id?.is !== "text" && args[1]?.is === "text";
+    switch (isWrapper && receiver === undefined && name.startsWith("register") ? "" : name) {
       case "registerNodeType":
-        if (type === undefined || this.isWrapper(call)) return undefined;
-        this.register(
-          id,
-          at,
-          natureOf(type, this.symbols),
-          this.givenPorts(call) ?? this.providedPorts(type, at),
-          type,
-        );
+        if (type === undefined) return follow();
+        this.registerClass(id, type, at, this.givenPorts(call));
         break;
       case "registerBuilder":
-        if (args.length !== 2 || this.isWrapper(call)) return undefined;
+        if (args.length !== 2) return this.followWrapper(call, follow);
         this.registerBuilder(call);
         break;
       case "registerSimpleAction":
@@ -110,114 +71,121 @@ export class Factory implements Host {
         break;
       case "registerScriptingEnums": {
         const [owner] = type?.declarations ?? [];
-        if (owner?.is !== "enum") this.miss("enum", at);
+        if (owner?.is !== "enum") this.registerEnum(undefined, undefined, at);
         else for (const [item, value] of this.evaluator.itemsOf(owner)) this.registerEnum(text(item), value, at);
         break;
       }
       case EXPORT_CLASS:
-        this.exported.push({
-          className: type.name,
-          nature: natureOf(type, this.symbols),
-          ports: this.providedPorts(type, at),
-          at,
-        });
+        this.register(id, at, natureOf(type, this.symbols), this.providedPorts(type, at), "export");
         break;
       case "getProvidedPorts":
-        return type && this.providedPorts(type, at);
+        return type ? this.providedPorts(type, at) : follow();
       case "getType":
-        return type && { is: "name", meaning: type, at };
+        return type ? { is: "name", meaning: type, at } : follow();
       case "set":
-        if (id?.is !== "text" || args.length !== 2 || !isOnBlackboard(call)) return undefined;
-        this.writtenKeys.add(id.text);
+        if (args.length !== 2 || !this.isOnBlackboard(call)) return follow();
+        this.effects.push({ is: "key", result: textOf(id), calls: this.callsTo(at) });
         break;
       default:
-        return portCall(call);
+        return /(?<!un|de)register/i.test(name) ? this.followWrapper(call, follow) : (portCall(call) ?? follow());
     }
     return unknown(at);
   }
 
-  /** Libraries wrap the factory in functions and macros such as `registerBehavior<Class>(factory, "ID")`. */
-  callForeign({ name, types, args, at }: Call): Value | undefined {
-    if (!/(?<!un|de)register/i.test(name)) return undefined;
+  /**
+   * A call such as `registerBehavior<Class>(factory, "ID")` says enough by itself. That counts where its code is in a
+   * library, or only stores its arguments for later.
+   */
+  private followWrapper({ types, args, at }: Call, follow: () => Value | undefined): Value | undefined {
+    const before = this.effects.length;
+    const result = follow();
+    if (this.effects.slice(before).some(({ is }) => is === "node")) return result;
     const named = args.flatMap((argument) => (argument.is === "name" ? argument.meaning : []));
-    const type = [...types, ...named].find((it) => isNodeClass(it, this.symbols));
-    if (type === undefined) return undefined;
     const id = args.find(({ is }) => is === "text");
-    this.register(id, at, natureOf(type, this.symbols), this.providedPorts(type, at));
-    return unknown(at);
-  }
-
-  /** A team may give its own function the name of the factory's. */
-  private isWrapper({ receiver, args }: Call): boolean {
-    return receiver === undefined && args[0]?.is !== "text" && args[1]?.is === "text";
+    const isGivenFactory = /^\(\s*\*?\w*factory_?\s*,/i.test(field(at.node, "arguments")?.text ?? "");
+    const type =
+      [...types, ...named].find((it) => isNodeClass(it, this.symbols)) ??
+      (isGivenFactory && result === undefined && args.length > 1 ? types.find((it) => !classOf(it)) : undefined);
+    if (type) this.registerClass(id, type, at);
+    return result;
   }
 
   /** The ports of `registerNodeType<T>(ID, ports)`. Any other second argument is for the constructor. */
   private givenPorts({ args: [, second], at }: Call): Value | undefined {
-    if (second?.is === "list") return second.items.some(({ is }) => is === "port") ? second : undefined;
+    if (second?.is === "list" && second.items.some(({ is }) => is === "port")) return second;
     const written = field(at.node, "arguments")?.namedChildren[1]?.text ?? "";
-    return second?.is === "unknown" && /(?<![a-z])ports|Ports/.test(written) ? second : undefined;
+    return /(?<![a-z])ports(?![a-z])|Ports/.test(written) ? second : undefined;
   }
 
   private providedPorts(type: Meaning, at: Place): Value {
     const method = this.symbols.member(type, "providedPorts", at.unit);
+    if (this.symbols.mayHide(type, "providedPorts")) return unknown(at);
     if (method) return this.evaluator.call(method, [], at) ?? unknown(method.declarations[0] ?? at);
-    const lineage = this.symbols.lineage(type);
-    const isWhole = lineage.every((it) => classOf(it) || /^(std|rclcpp)::/.test(it.name));
+    const isWhole = this.symbols.lineage(type).every((it) => classOf(it) || /^(std|rclcpp)::/.test(it.name));
     return isWhole ? list() : unknown(at);
   }
 
-  private registerBuilder({ types: [type], args: [first, builder], at }: Call): void {
-    const manifest =
-      first.is === "object"
-        ? [...["type", "registration_ID", "ports"].map((it) => first.fields.get(it))]
-        : first.is === "list"
-          ? first.items
-          : [];
-    const [category, id, ports] = type ? [undefined, first, this.providedPorts(type, at)] : manifest;
-    // The manifest gives the category and the ports, but the builder decides which class runs.
-    const built = this.evaluator.invoke(builder, undefined, at);
-    const declared = type ?? (category?.is === "name" ? category.meaning : undefined);
-    const running = built?.is === "object" && isNodeClass(built.type, this.symbols) ? built.type : declared;
-    const nature = running
-      ? natureOf(running, this.symbols)
-      : {
-          category: "Action" as const,
-          doubt: "the class that its builder makes is not known. Use registerBuilder<Class>.",
-        };
-    const stated =
-      category?.is === "number" ? CATEGORIES[category.number] : declared && natureOf(declared, this.symbols).category;
-    this.register(id, at, { ...nature, category: stated ?? nature.category }, ports, declared ?? outside(""));
+  private registerClass(id: Value | undefined, type: Meaning, at: Place, ports = this.providedPorts(type, at)): void {
+    const isParameter = type.isVague && !classOf(type);
+    this.register(isParameter ? undefined : id, at, natureOf(type, this.symbols), ports);
   }
 
-  private register(id: Value | undefined, at: Place, nature: Nature, ports: Value = list(), type?: Meaning): void {
-    const name = textOf(id);
-    if (name === undefined || (type?.isVague && !classOf(type))) this.miss("node", at);
-    else this.registrations.push({ id: name, nature, ports, at: this.placeOf(name, at) });
+  /** The manifest gives the category and the ports, but the builder decides which class runs. */
+  private registerBuilder({ types: [type], args: [first, builder], at }: Call): void {
+    const [stated, id, ports = list()] = type
+      ? [{ is: "name", meaning: type, at } as const, first, this.providedPorts(type, at)]
+      : manifestParts(first);
+    const built = this.evaluator.invoke(builder, undefined, at);
+    const declared = stated?.is === "name" ? natureOf(stated.meaning, this.symbols) : undefined;
+    const doubt = "cannot tell which class its builder makes. Use registerBuilder<Class>.";
+    const isNode = built?.is === "object" && isNodeClass(built.type, this.symbols);
+    const nature = isNode ? natureOf(built.type, this.symbols) : (declared ?? { category: "Action", doubt });
+    const category = stated?.is === "number" ? CATEGORIES[stated.number] : declared?.category;
+    const isParameter = type?.isVague && !classOf(type);
+    this.register(isParameter ? undefined : id, at, { ...nature, category: category ?? nature.category }, ports);
+  }
+
+  private register(
+    name: Value | undefined,
+    site: Place,
+    nature: Nature,
+    ports: Value = list(),
+    is: "node" | "export" = "node",
+  ): void {
+    const calls = this.callsTo(site);
+    const id = textOf(name);
+    if (id === undefined) this.effects.push({ is, calls });
+    else
+      this.effects.push({
+        is,
+        calls,
+        result: { id, nature, ports, at: calls.findLast(({ node }) => node.text.includes(id)) ?? site },
+      });
   }
 
   private registerEnum(name: Value | undefined, value: Value | undefined, at: Place): void {
-    if (name?.is === "text" && value?.is === "number") this.enums.push({ name: name.text, value: value.number, at });
-    else this.miss("enum", at);
+    const result = name?.is === "text" && value?.is === "number" ? ([name.text, value.number] as const) : undefined;
+    this.effects.push({ is: "enum", result, calls: this.callsTo(at) });
   }
 
-  /** Of the calls that led to a registration, the innermost that spells its ID. */
-  private placeOf(id: string, at: Place): Place {
-    const calls = [...this.evaluator.stack, at];
-    return calls.findLast(({ node }) => node.type === "call_expression" && node.text.includes(id)) ?? at;
+  private callsTo(site: Place): Place[] {
+    return [...this.evaluator.stack.filter(({ node }) => node.type !== "function_definition"), site];
   }
 
-  private miss(what: Miss["what"], at: Place): void {
-    this.misses.push({ what, at, within: this.within });
+  /** Other classes have a `set` too, so the object must be named or declared like a blackboard. */
+  private isOnBlackboard({ at: { node }, frame: { scope } }: Call): boolean {
+    const owner = field(field(node, "function"), "argument")?.text ?? "";
+    if (/blackboard|(?<![a-z])bb(?![a-z])/i.test(owner)) return true;
+    const name = /(\w+)(\(\))?$/.exec(owner)?.[1];
+    if (name === undefined) return false;
+    const local = new RegExp(String.raw`Blackboard(::Ptr|>)?[\s&*]+${name}\b|\b${name}\s*=[^;]*[bB]lackboard`);
+    const namesakes = this.symbols.declared.byName.get(name) ?? [];
+    return local.test(scope.within.node.text) || namesakes.some(({ types }) => /Blackboard/.test(types[0]));
   }
 }
 
-/** Other classes have a `set` too, so the object must be named or declared like a blackboard. */
-function isOnBlackboard({ at: { node, unit } }: Call): boolean {
-  const owner = field(field(node, "function"), "argument")?.text ?? "";
-  if (/board|(?<![a-z])bb(?![a-z])/i.test(owner)) return true;
-  return (
-    /^\w+$/.test(owner) &&
-    new RegExp(String.raw`Blackboard(::Ptr|>)?[\s&*]+${owner}\b|\b${owner}\s*=[^;]*[bB]lackboard`).test(unit.code)
-  );
+/** The type, the ID and the ports of a `TreeNodeManifest`. */
+function manifestParts(manifest: Value): (Value | undefined)[] {
+  if (manifest.is === "object") return ["type", "registration_ID", "ports"].map((name) => manifest.fields.get(name));
+  return manifest.is === "list" ? manifest.items : [];
 }

@@ -63,8 +63,7 @@ export function natureOf(type: Meaning, symbols: Symbols): Nature {
   // `executeTick` is where a base class keeps the promise of its kind.
   const breaksPromise = own.some(({ members }) => members.has("executeTick"));
   if (kind === "condition") {
-    const tick = symbols.member(type, "tick", classes[0].unit);
-    return conditionNature(breaksPromise ? "sometimes" : new StatusTracer(symbols, type).ofFunction(tick));
+    return conditionNature(breaksPromise ? "sometimes" : new StatusTracer(symbols, type).ofTick());
   }
   const ros = kind === "stateful" ? own.map(({ name }) => ROS_BASES.get(name)).find(Boolean) : undefined;
   return { category: "Action", kind: ros ?? (breaksPromise ? "stateful" : kind) };

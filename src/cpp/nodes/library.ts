@@ -1,6 +1,7 @@
 import { SourceFile } from "../../model/source.ts";
 import type { Source } from "../text/sources.ts";
 
+export const LIBRARY_RANK = 1000;
 /** What stands in for the function that AutoAPMS's macro calls. */
 export const EXPORT_CLASS = "exportNodeClass";
 
@@ -10,18 +11,20 @@ const classes = (names: string, base: string, head = "") =>
     .map((name) => `${head} class ${name} : ${base} {};`)
     .join("\n");
 
-/** A base class with ports of its own, to which a node adds its ports with `providedBasicPorts`. */
-const withBasicPorts = (name: string, base: string, ports: string, more = "") => `
+/** A base class with ports of its own, to which a node adds `more` with `providedBasicPorts`. */
+const withBasicPorts = (name: string, base: string, ports: string, members = "") => `
   template <class T> class ${name} : ${base} {
-    static BT::PortsList providedBasicPorts(BT::PortsList more) { return {${ports}, more}; }
+    static BT::PortsList providedBasicPorts(BT::PortsList more) { return {${ports}}; }
     static BT::PortsList providedPorts() { return providedBasicPorts({}); }
-    ${more}
+    ${members}
   };`;
 
-const named = (port: string, description: string) => `BT::InputPort<std::string>("${port}", "", "${description}")`;
-const TIMEOUT = 'BT::InputPort<std::chrono::milliseconds>("server_timeout")';
+const named = (port: string, description: string) =>
+  `BT::InputPort<std::string>("${port}", "", "${description}"), more`;
+const TIMEOUT = 'BT::InputPort<std::chrono::milliseconds>("server_timeout"), more';
 const NAV2_ACTION = `BT::InputPort<std::string>("server_name", "Action server name"), ${TIMEOUT}`;
 const NAV2_SERVICE = `BT::InputPort<std::string>("service_name", "please_set_service_name_in_BT_Node"), ${TIMEOUT}`;
+/** Only the newest releases have these for every action. In older ones a node declares them, so its own come first. */
 const NAV2_ERRORS = `BT::OutputPort<uint16_t>("error_code_id", "The action error code"),
   BT::OutputPort<std::string>("error_msg", "The action error message")`;
 /** These classes throw if the code of a node answers RUNNING. */
@@ -82,15 +85,24 @@ namespace ${namespace}::behaviors {
   ${classes("ActionClientBehaviorBase ServiceClientBehaviorBase GetMessageFromTopicBehaviorBase", "AsyncBehaviorBase", "template <class T>")}
 }`;
 
+const APMS_TOPIC = 'BT::InputPort<std::string>("topic", "Name of the ROS 2 action, service or topic."), more';
 const AUTO_APMS = `
-#define AUTO_APMS_BEHAVIOR_TREE_REGISTER_NODE(Type) void exportNode() { ${EXPORT_CLASS}<Type>(); }
-#define AUTO_APMS_BEHAVIOR_TREE_DECLARE_NODE(Type) AUTO_APMS_BEHAVIOR_TREE_REGISTER_NODE(Type)`;
+#define AUTO_APMS_BEHAVIOR_TREE_REGISTER_NODE(Type) void exportNode() { ${EXPORT_CLASS}<Type>(#Type); }
+#define AUTO_APMS_BEHAVIOR_TREE_DECLARE_NODE(Type) AUTO_APMS_BEHAVIOR_TREE_REGISTER_NODE(Type)
+namespace auto_apms_behavior_tree::core {
+  ${withBasicPorts("RosActionNode", "BT::ActionNodeBase", APMS_TOPIC)}
+  ${withBasicPorts("RosServiceNode", "BT::ActionNodeBase", APMS_TOPIC)}
+  ${withBasicPorts("RosPublisherNode", "BT::ConditionNode", APMS_TOPIC, INSTANT)}
+  ${withBasicPorts("RosSubscriberNode", "BT::ConditionNode", APMS_TOPIC, INSTANT)}
+}`;
 
 /**
  * An outline of the libraries that nodes build on, whose headers are seldom among a team's files.
  * Where they are, their classes count and not these.
  */
-export function librarySource(isFormat3: boolean): Source {
+export function librarySource(users: readonly Source[]): Source {
+  const includes = (folder: string) => users.some(({ file }) => file.text.includes(folder));
+  const isFormat3 = includes("behaviortree_cpp_v3/") && !includes("behaviortree_cpp/");
   const parts = [
     BEHAVIORTREE_CPP,
     BEHAVIORTREE_ROS2,
@@ -100,5 +112,3 @@ export function librarySource(isFormat3: boolean): Source {
   ];
   return { file: new SourceFile("library", parts.join("\n")), path: "library.h", rank: LIBRARY_RANK };
 }
-
-export const LIBRARY_RANK = 1000;

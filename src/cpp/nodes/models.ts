@@ -1,71 +1,83 @@
-import type { NodeModel } from "../../model/description.ts";
+import type { NodeModel, PortModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition } from "../../model/source.ts";
-import { located, type Place } from "../evaluate/values.ts";
+import { located } from "../evaluate/values.ts";
 import { addTo, cheapest } from "../text/sources.ts";
 import type { Registration } from "./factory.ts";
-import { portsIn } from "./ports.ts";
+import { flatten, portModel } from "./ports.ts";
+import { quote, warning } from "./warnings.ts";
 
-const LONGEST_QUOTE = 60;
-
-function quote({ node }: Place): string {
-  const code = node.text.replace(/\s+/g, " ");
-  return code.length > LONGEST_QUOTE ? `${code.slice(0, LONGEST_QUOTE)}…` : code;
-}
-
-function modelOf(
-  { id, nature: { category, kind, doubt }, ports: given, at }: Registration,
-  warnings: Diagnostic[],
-): NodeModel {
-  const { ports, gaps } = portsIn(given, at);
-  if (doubt)
-    warnings.push(diagnostic("warning", "cpp-unknown-kind", located(at), `The kind of ${id} is not known: ${doubt}`));
-  else if (gaps.length > 0) {
-    const message = `${id} may have more ports: cannot work out "${quote(gaps[0])}". Add the folder that defines it, or name the ports with constants.`;
-    warnings.push(diagnostic("warning", "cpp-unknown-ports", located(gaps[0]), message));
+function modelOf({ id, nature, ports: given, at }: Registration, warnings: Diagnostic[]): NodeModel {
+  const { category, kind, doubt } = nature;
+  const { ports, gaps } = flatten(given, at);
+  if (doubt) {
+    const what = gaps.length > 0 ? `The kind and some ports of ${id} are` : `The kind of ${id} is`;
+    warnings.push(warning("cpp-unknown-kind", at, `${what} not known: ${doubt}`));
+  } else if (gaps.length > 0) {
+    const advice = "Add the folder that defines it, or name the ports with constants.";
+    const message = `${id} may have more ports: cannot work out ${quote(gaps[0])}. ${advice}`;
+    warnings.push(warning("cpp-unknown-ports", gaps[0], message));
   }
-  return { id, category, kind, hasUnknownPorts: gaps.length > 0 || undefined, ports, ...located(at) };
+  return {
+    id,
+    category,
+    kind,
+    hasUnknownPorts: gaps.length > 0 || undefined,
+    ports: ports.map(portModel),
+    ...located(at),
+  };
 }
 
 /** Descriptions and the order of ports make no difference to a tree. */
 function signature({ category, kind, ports }: NodeModel): string {
-  return [
-    category,
-    kind,
-    ...ports.map((port) => [port.name, port.direction, port.type, port.default].join()).sort(),
-  ].join("\n");
+  const lines = ports.map((port) => [port.name, port.direction, port.type, port.default].join());
+  return [category, kind, ...lines.sort()].join("\n");
+}
+
+function agreed<Item, Key extends keyof Item>(items: readonly Item[], key: Key): Item[Key] | undefined {
+  return items.every((item) => item[key] === items[0][key]) ? items[0][key] : undefined;
 }
 
 /** A model that allows what any of these allows, and promises only what they all do. */
 function merge(models: readonly NodeModel[]): NodeModel {
-  const [first] = models;
-  const byName = new Map<string, NodeModel["ports"][number][]>();
+  const byName = new Map<string, PortModel[]>();
   for (const { ports } of models) for (const port of ports) addTo(byName, port.name, port);
   const ports = [...byName.values()].map((all) => ({
     ...all[0],
-    direction: all.every(({ direction }) => direction === all[0].direction) ? all[0].direction : ("inout" as const),
-    type: all.every(({ type }) => type === all[0].type) ? all[0].type : undefined,
-    // A port that one of them lacks cannot be required.
-    default: all.find((port) => port.default !== undefined)?.default,
+    direction: agreed(all, "direction") ?? "inout",
+    type: agreed(all, "type"),
+    default: agreed(all, "default") ?? (all.some((port) => port.default !== undefined) ? "" : undefined),
   }));
-  const kind = models.every((model) => model.kind === first.kind) ? first.kind : undefined;
-  return { ...first, kind, ports, hasUnknownPorts: models.some((model) => model.hasUnknownPorts) || undefined };
+  const hasUnknownPorts = models.some((model) => model.hasUnknownPorts) || undefined;
+  return { ...models[0], kind: agreed(models, "kind"), ports, hasUnknownPorts };
 }
 
-/** One model for each ID, in the order of the IDs. */
-export function modelsOf(registrations: readonly Registration[], warnings: Diagnostic[]): NodeModel[] {
-  const byId = new Map<string, Registration[]>();
-  for (const registration of registrations) addTo(byId, registration.id, registration);
+function clashWarning([first, ...others]: readonly NodeModel[]): Diagnostic[] {
+  const other = others.find((model) => signature(model) !== signature(first));
+  if (other === undefined || first.file === undefined) return [];
+  const where = formatPosition(first.file.position(first.offset ?? 0));
+  const message =
+    `${first.id} is also registered at ${where}, with other ports or as another kind. ` +
+    "The model allows both. To get only one, name only the folders of its program.";
+  return [diagnostic("warning", "cpp-registered-twice", other, message)];
+}
+
+/** One model for each ID, in the order of the IDs. `builds` has the registrations of each way through the `#if`s. */
+export function modelsOf(builds: readonly (readonly Registration[])[], warnings: Diagnostic[]): NodeModel[] {
+  const byId = new Map<string, { registration: Registration; way: number }[]>();
+  for (const [way, all] of builds.entries()) for (const it of all) addTo(byId, it.id, { registration: it, way });
   return [...byId.keys()].sort().map((id) => {
-    const counted = cheapest(byId.get(id) as Registration[], ({ at }) => at.unit.source.rank);
-    const models = counted.map((registration) => modelOf(registration, warnings));
-    const [first] = models;
-    const other = models.find((model) => signature(model) !== signature(first));
-    if (other && first.file) {
-      const where = formatPosition(first.file.position(first.offset ?? 0));
-      const message = `${id} is also registered at ${where}, with other ports or as another kind. The model allows both. To get one of them, name only the folders of its program.`;
-      warnings.push(diagnostic("warning", "cpp-registered-twice", other, message));
+    const byWay = new Map<number, NodeModel[]>();
+    for (const { registration, way } of cheapest(byId.get(id) ?? [], (it) => it.registration.at.unit.source.rank)) {
+      addTo(byWay, way, modelOf(registration, warnings));
     }
-    return merge(models);
+    for (const models of byWay.values()) warnings.push(...clashWarning(models));
+    const merged = [...byWay.values()].map(merge);
+    const model = merge(merged);
+    if (model.kind === undefined && merged.every(({ kind }) => kind)) {
+      const message = `The kind of ${id} is not known: it depends on an #if. Give each kind an ID of its own.`;
+      warnings.push(diagnostic("warning", "cpp-unknown-kind", model, message));
+    }
+    return model;
   });
 }

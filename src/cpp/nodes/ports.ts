@@ -45,12 +45,12 @@ function defaultText({ fallback, type, at }: Port): string | undefined {
 
 function typeName({ type }: Port): string | undefined {
   if (type === undefined) return "BT::AnyTypeAllowed";
-  return type.isVague || type.name === "void" ? undefined : type.name;
+  return type.isVague || type.name === "void" ? undefined : type.name.replace(/ const$/, "");
 }
 
 /** The ports in a `PortsList`, and the code that may add others. `home` stands for places in the library. */
-export function portsIn(ports: Value, home: Place): { ports: PortModel[]; gaps: Place[] } {
-  const byName = new Map<string, PortModel>();
+export function flatten(all: Value, home: Place): { ports: Port[]; gaps: Place[] } {
+  const byName = new Map<string, Port>();
   const gaps: Place[] = [];
   const shown = (at: Place) => (at.unit.source.rank === LIBRARY_RANK ? home : at);
   const seen = new Set<Value>();
@@ -62,12 +62,21 @@ export function portsIn(ports: Value, home: Place): { ports: PortModel[]; gaps: 
       if (value.items.length === 2 && key.is === "text" && info.is === "port") visit({ ...info, name: key.text });
       else value.items.forEach(visit);
     } else if (value.is !== "port" || value.name === "") gaps.push("at" in value ? shown(value.at) : home);
-    else if (!byName.has(value.name)) {
-      const { name, direction, description, at } = value;
-      const details = { type: typeName(value), default: defaultText(value), description: description || undefined };
-      byName.set(name, { name, direction, ...details, ...located(shown(at)) });
-    }
+    // A map keeps the first of two entries with one key.
+    else if (!byName.has(value.name)) byName.set(value.name, { ...value, at: shown(value.at) });
   };
-  visit(ports);
+  visit(all);
   return { ports: [...byName.values()], gaps };
+}
+
+export function portModel(port: Port): PortModel {
+  const { name, direction, description, at } = port;
+  return {
+    name,
+    direction,
+    type: typeName(port),
+    default: defaultText(port),
+    description: description || undefined,
+    ...located(at),
+  };
 }

@@ -1,6 +1,6 @@
 import type { Value } from "../evaluate/values.ts";
 import type { Declaration } from "../symbols/declarations.ts";
-import { field, readDeclarator } from "../symbols/declarators.ts";
+import { childOfType, type Declarator, field, readDeclarator } from "../symbols/declarators.ts";
 import { lastSegment } from "../symbols/names.ts";
 import { type Meaning, type Scope, type Symbols, scopeOf } from "../symbols/symbols.ts";
 import type { Node } from "../text/units.ts";
@@ -11,6 +11,27 @@ export type Running = "never" | "unknown" | "sometimes";
 function worst(answers: readonly Running[]): Running {
   if (answers.includes("sometimes")) return "sometimes";
   return answers.length === 0 || answers.includes("unknown") ? "unknown" : "never";
+}
+
+function localNamed(name: string, body: Node): Declarator | undefined {
+  const declarators = body.descendantsOfType("declaration").flatMap((it) => it.childrenForFieldName("declarator"));
+  return declarators.map(readDeclarator).find((it) => it.name === name);
+}
+
+/** Whether a variable is returned right after `if (!isStatusCompleted(variable)) throw …`. */
+function isChecked({ text, parent }: Node): boolean {
+  const guard = parent?.type === "return_statement" ? parent.previousNamedSibling : undefined;
+  const start = guard?.text.replace(/\s|BT::/g, "") ?? "";
+  return ["{throw", "throw"].some((end) => start.startsWith(`if(!isStatusCompleted(${text}))${end}`));
+}
+
+/** Whether code outside a class may write to a variable. */
+function isOpenToAll({ node, parent }: Declaration): boolean {
+  if (/^[^=({]*\b(const|constexpr)\b/.test(node.text)) return false;
+  const access = node.parent?.namedChildren.findLast(
+    (it) => it.type === "access_specifier" && it.startIndex < node.startIndex,
+  );
+  return access ? access.text === "public" : parent?.node.type !== "class_specifier";
 }
 
 /** Traces the statuses that the code of a condition returns. */
@@ -30,7 +51,36 @@ export class StatusTracer {
     return callback?.is === "name" ? this.ofFunction(callback.meaning) : "unknown";
   }
 
-  ofFunction(meaning: Meaning | undefined): Running {
+  /** What the `tick` of the node's class returns. */
+  ofTick(): Running {
+    const type = this.type as Meaning;
+    if (this.symbols.mayHide(type, "tick")) return "unknown";
+    const tick = this.symbols.member(type, "tick", type.declarations[0].unit);
+    if (tick) return this.ofFunction(tick);
+    // A SimpleConditionNode calls what the constructor of its subclass gave it.
+    const callbacks = this.methods().flatMap((scope) => {
+      const initializers = childOfType(scope.within.node, "field_initializer_list")?.namedChildren ?? [];
+      const base = initializers.find(({ firstNamedChild }) => firstNamedChild?.text.endsWith("SimpleConditionNode"));
+      return base ? this.ofWrittenCallback(base.lastNamedChild?.namedChildren[1], scope) : [];
+    });
+    return worst(callbacks);
+  }
+
+  private ofWrittenCallback(node: Node | undefined, scope: Scope): Running {
+    if (node?.type === "lambda_expression") return this.ofBody(field(node, "body"), scope);
+    const name = /^(?:std::bind\s*\()?\s*&?\s*([\w:]+)\s*(?:[,)]|$)/.exec(node?.text ?? "")?.[1];
+    return name ? this.ofFunction(this.symbols.resolve(name, scope)) : "unknown";
+  }
+
+  /** The scope of each method of the node's class and its bases. */
+  private methods(): Scope[] {
+    return (this.type ? this.symbols.lineage(this.type) : []).flatMap(({ declarations: [owner], bindings }) => {
+      const members = [...(owner?.members.values() ?? [])].flat();
+      return members.filter(({ is, body }) => is === "function" && body).map((it) => scopeOf(it, bindings));
+    });
+  }
+
+  private ofFunction(meaning: Meaning | undefined): Running {
     const defined = meaning?.declarations.filter(({ is, body }) => is === "function" && body) ?? [];
     return worst(defined.map((it) => this.ofBody(it.body, scopeOf(it, (meaning as Meaning).bindings))));
   }
@@ -60,19 +110,24 @@ export class StatusTracer {
       case "conditional_expression":
         return worst(["consequence", "alternative"].map((name) => this.of(field(node, name), body, scope)));
       case "call_expression":
-        return this.ofCall(field(node, "function") as Node, scope);
+        return this.ofCall(field(node, "function") as Node, body, scope);
       case "identifier":
       case "qualified_identifier": {
         const { name } = lastSegment(node.text);
         if (name === "RUNNING") return "sometimes";
-        return /^(SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) ? "never" : this.ofVariable(name, body, scope);
+        return /^(SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) || isChecked(node)
+          ? "never"
+          : this.ofVariable(name, body, scope);
       }
       default:
         return "unknown";
     }
   }
 
-  private ofCall(callee: Node, scope: Scope): Running {
+  private ofCall(callee: Node, body: Node, scope: Scope): Running {
+    const local = localNamed(callee.text, body);
+    if (local)
+      return local.value?.type === "lambda_expression" ? this.ofWrittenCallback(local.value, scope) : "unknown";
     const isMethod = callee.type === "field_expression";
     const name = (isMethod ? field(callee, "field") : callee)?.text ?? "";
     if (isMethod && field(callee, "argument")?.type !== "this") {
@@ -82,22 +137,20 @@ export class StatusTracer {
       const defined = namesakes.filter(({ body }) => body).map((it) => this.ofFunction(this.symbols.meaningOf(it)));
       return name !== "tick" && worst(defined) === "never" ? "never" : "unknown";
     }
+    const written = this.symbols.resolve(name, scope);
     const override = this.type && this.symbols.member(this.type, name, scope.unit);
-    return this.ofFunction(override ?? this.symbols.resolve(name, scope));
+    // The method may or may not be virtual, so both count if both have code.
+    const targets = [written, override].filter((it) => it?.declarations.some((declaration) => declaration.body));
+    return worst(targets.map((it) => this.ofFunction(it)));
   }
 
   /** All that is ever put into a local variable, or into a member by the methods of the node's class. */
   private ofVariable(name: string, body: Node, scope: Scope): Running {
-    const isLocal = body
-      .descendantsOfType("declaration")
-      .some((it) => it.childrenForFieldName("declarator").some((part) => readDeclarator(part).name === name));
-    if (isLocal) return this.ofUses(name, body, scope);
+    if (localNamed(name, body)) return this.ofUses(name, body, scope);
     const [member] = this.symbols.resolve(name, scope).declarations;
-    if (member?.is !== "variable" || member.parent?.is !== "class" || this.type === undefined) return "unknown";
-    const users = this.symbols.lineage(this.type).flatMap(({ declarations: [owner], bindings }) => {
-      const members: Declaration[] = [...(owner?.members.values() ?? [])].flat();
-      return members.filter((it) => it.is === "function" && it.body).map((it) => scopeOf(it, bindings));
-    });
+    const isParameter = new RegExp(`\\b${name}\\b`).test(field(body.parent ?? undefined, "declarator")?.text ?? "");
+    if (isParameter || member?.is !== "variable" || this.type === undefined || isOpenToAll(member)) return "unknown";
+    const users = this.methods();
     const first = member.body ? [this.of(member.body, member.node, scope)] : [];
     return worst([...first, ...users.map((user) => this.ofUses(name, user.within.node, user))]);
   }
@@ -115,7 +168,8 @@ export class StatusTracer {
         // A function that is handed the variable may write to it.
         const callee =
           user.type === "argument_list" ? (field(user.parent ?? undefined, "function")?.text ?? "") : undefined;
-        return user.type === "pointer_expression" || (callee !== undefined && !/toStr|setStatus|^[A-Z_]+$/.test(callee))
+        return user.type === "pointer_expression" ||
+          (callee !== undefined && !/toStr|setStatus|isStatus|^[A-Z_]+$/.test(callee))
           ? "unknown"
           : "never";
       }),

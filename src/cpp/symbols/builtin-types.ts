@@ -22,11 +22,12 @@ const IN_STD =
 /** The one spelling of a name that the files do not declare, so that equal types have equal names. */
 export function outsideName(name: string): string {
   if (IN_STD.test(name)) return `std::${name}`;
+  if (/^(milli|micro|nano)?seconds$/.test(name)) return `std::chrono::${name}`;
   return (
     FUNDAMENTAL.get(name.replace(/^std::/, "")) ??
     name
       .replace(/^(\w+::(?:action|srv)::\w+)::(Goal|Result|Feedback|Request|Response)$/, "$1_$2")
-      .replace(/^(\w+::(?:msg|action|srv)::\w+)::(?:Shared)?Ptr$/, "std::shared_ptr<$1>")
-      .replace(/^(\w+::(?:msg|action|srv)::\w+)::Const(?:Shared)?Ptr$/, "std::shared_ptr<$1 const>")
+      .replace(/^(.+)::SharedPtr$/, "std::shared_ptr<$1>")
+      .replace(/^(.+)::ConstSharedPtr$/, "std::shared_ptr<$1 const>")
   );
 }

@@ -36,6 +36,8 @@ export interface Code {
   readonly within: Declaration;
 }
 
+const MOST_NESTED = 100;
+
 function templateParameters(list: Node | undefined): TemplateParameter[] {
   return (list?.namedChildren ?? []).map(({ text }) => {
     const [, head, fallback] = /^([^=]*)(?:=([\s\S]*))?/.exec(text) as string[];
@@ -53,16 +55,13 @@ export class Declarations {
   /** What follows each `using namespace` of a file. */
   readonly usings = new Map<Unit, { name: string; within: Declaration }[]>();
   private unit: Unit;
+  private depth = 0;
 
   constructor(units: readonly Unit[]) {
     this.unit = units[0];
     const node = units.find(({ root }) => root)?.root as Node;
     this.global = { is: "namespace", name: "", unit: this.unit, node, members: new Map(), template: [], types: [] };
-  }
-
-  addUnit(unit: Unit): void {
-    this.unit = unit;
-    this.readAll(unit.root, this.global);
+    for (this.unit of units) this.readAll(this.unit.root, this.global);
   }
 
   private add(is: Declaration["is"], text: string, node: Node, parent: Declaration, more: Partial<Declaration> = {}) {
@@ -77,7 +76,8 @@ export class Declarations {
   }
 
   private readAll(list: Node | undefined, parent: Declaration): void {
-    for (const child of list?.namedChildren ?? []) this.read(child, parent, []);
+    if (++this.depth < MOST_NESTED) for (const child of list?.namedChildren ?? []) this.read(child, parent, []);
+    this.depth--;
   }
 
   private read(node: Node, parent: Declaration, template: TemplateParameter[]): void {
@@ -182,7 +182,13 @@ export class Declarations {
         body,
         parameters,
       });
-      if (body && (isFunction || parent.is === "namespace")) this.code.push({ unit: this.unit, node, within: added });
+      if (body && (isFunction || parent.is === "namespace" || /^[^=({]*\b(static|inline)\b/.test(node.text)))
+        this.code.push({ unit: this.unit, node, within: added });
+      if (body && isFunction && /\b(enum|class|struct)\b/.test(body.text)) {
+        for (const local of body.descendantsOfType(["enum_specifier", "class_specifier", "struct_specifier"])) {
+          if (local.parent?.type === "compound_statement") this.read(local, added, []);
+        }
+      }
     }
   }
 }

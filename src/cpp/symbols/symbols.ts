@@ -1,5 +1,5 @@
 import { addTo, cheapest, isHeader, type Source, type Sources } from "../text/sources.ts";
-import type { Unit } from "../text/units.ts";
+import { codeOf, type Unit } from "../text/units.ts";
 import { outsideName } from "./builtin-types.ts";
 import type { Declaration, Declarations } from "./declarations.ts";
 import { type Segment, segmentsOf } from "./names.ts";
@@ -60,6 +60,8 @@ export class Symbols {
   readonly declared: Declarations;
   private readonly sources: Sources;
   private readonly usings = new Map<Source, Declaration[]>();
+  /** The namespaces of ROS messages that a file uses. Their headers are generated, so we never see them. */
+  private readonly messageUsings = new Map<Source, string[]>();
   private readonly busy = new Set<Declaration>();
   private depth = 0;
 
@@ -97,12 +99,15 @@ export class Symbols {
   resolveAll(texts: readonly string[], scope: Scope): Meaning[] {
     return texts.flatMap((text) => {
       const argument = this.resolve(text.replace(/\s*\.\.\.$/, ""), scope);
-      return text.endsWith("...") ? argument.args : argument;
+      if (text.endsWith("...")) return argument.args;
+      return /^const\b[^*&]*$|\bconst$/.test(text) ? { ...argument, name: `${argument.name} const` } : argument;
     });
   }
 
   /** Notes a `using namespace`. It is taken to hold in the whole file, and in those that include it. */
-  use({ declarations: [namespace] }: Meaning, { source }: Unit): void {
+  use({ name, declarations: [namespace] }: Meaning, { source }: Unit): void {
+    if (/::(msg|srv|action)$/.test(name) && !this.messageUsings.get(source)?.includes(name))
+      addTo(this.messageUsings, source, name);
     if (namespace && !this.usings.get(source)?.includes(namespace)) addTo(this.usings, source, namespace);
   }
 
@@ -141,6 +146,25 @@ export class Symbols {
       if (found.length > 0) return this.instantiate(found, holder.bindings, args);
     }
     return undefined;
+  }
+
+  /** Whether a class or a base has this member in a part that could not be parsed. */
+  mayHide(type: Meaning, name: string): boolean {
+    const definition = new RegExp(`(PortsList|NodeStatus|auto)\\s+${name}\\b`);
+    return this.lineage(type)
+      .flatMap((it) => classOf(it) ?? [])
+      .some(({ node, members }) => node.hasError && !members.has(name) && definition.test(node.text));
+  }
+
+  /** Whether a variable may hold something else than its first value. */
+  mayChange({ name, node, parent, qualifier }: Declaration): boolean {
+    const head = /^[^=({]*/.exec(node.text)?.[0] ?? "";
+    if (/\b(const|constexpr)\b/.test(head)) return false;
+    if (parent?.is === "class" && !qualifier?.length && !/\bstatic\b/.test(head)) return true;
+    const change = new RegExp(
+      String.raw`\b${name.replace(/\W/g, "")}\s*(\+?=(?!=)|\[[^\]]+\]\s*=(?!=)|\.(push|insert|emplace|merge))`,
+    );
+    return this.declared.code.some((it) => it.within.is === "function" && change.test(codeOf(it)));
   }
 
   /** A declaration, as seen from the code within it. */
@@ -238,6 +262,12 @@ export class Symbols {
         const found = this.member(this.meaningOf(namespace), name, scope.unit, args);
         if (found) return found;
       }
+    }
+    if (/^[A-Z][a-z]/.test(name) && this.messageUsings.size > 0) {
+      const used = new Set(
+        [...this.sources.seenFrom(scope.unit.source)].flatMap((it) => this.messageUsings.get(it) ?? []),
+      );
+      if (used.size > 0) return withArguments(outside(`${[...used][0]}::${name}`, used.size > 1), args);
     }
     return withArguments(outside(outsideName(name)), args);
   }

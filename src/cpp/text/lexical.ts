@@ -4,13 +4,13 @@ export const LITERAL = String.raw`R"(?<fence>[^\s()\\]{0,16})\([\s\S]*?\)\k<fenc
 const COMMENTS = new RegExp(String.raw`${LITERAL}|//(?:.*\\\r?\n)*.*|/\*[\s\S]*?(?:\*/|$)`, "g");
 const PUNCTUATION = new RegExp(`${LITERAL}|[(){},]`, "g");
 
-export function blank(text: string): string {
-  return " ".repeat(text.length);
+export function blank(length: number): string {
+  return " ".repeat(length);
 }
 
 /** The text with blanks for its comments, so that offsets stay. */
 export function withoutComments(text: string): string {
-  return text.replace(COMMENTS, (match) => (match[0] === "/" ? blank(match) : match));
+  return text.replace(COMMENTS, (match) => (match[0] === "/" ? blank(match.length) : match));
 }
 
 /** How many more brackets the text opens than it closes. */

@@ -59,14 +59,18 @@ function mendForeignMacro(text: string, name: string, start: number): Replacemen
   const end = call?.end ?? start + name.length;
   let last = start - 1;
   while (last >= 0 && text[last] <= " ") last--;
-  const before = text.slice(Math.max(0, last - 9), last + 1);
-  const next = /\s*(\w+|[\s\S]|$)/y;
+  const before = text.slice(Math.max(0, last - 30), last + 1);
+  const next = /(\s*)(\w+|.|$)/sy;
   next.lastIndex = end;
-  const after = next.exec(text)?.[1] ?? "";
-  const startsStatement = /(^|[;{})]|public:|private:|protected:)$/.test(before) && /^([A-Za-z_~}]|$)/.test(after);
+  const [, gap, after] = next.exec(text) as string[];
   if (/\b(class|struct)$/.test(before)) return /^(?!final$)\w/.test(after) ? { start, end, text: "" } : undefined;
-  if (!startsStatement || (!call && after === "}")) return undefined;
-  return { start, end, text: call && /REGISTER|NODE/.test(name) ? `${text.slice(start, end)};` : "" };
+  const isInList = /(return|[=(,]|List)\s*\{$/.test(before) || /PORT(?<!EXPORT|IMPORT)/.test(name);
+  const startsStatement = !isInList && /(^|[;{})]|public:|private:|protected:)$/.test(before);
+  if (!startsStatement || !/^([A-Za-z_~}]|$)/.test(after)) return undefined;
+  if (call) return { start, end, text: /REGISTER|NODE/.test(name) ? `${text.slice(start, end)};` : "" };
+  // Before another word on its line, it may as well be the name of a type.
+  const standsAlone = (gap.includes("\n") && after !== "}") || /^Q_|EXPORT|PUBLIC|LOCAL|API|INLINE/.test(name);
+  return standsAlone ? { start, end, text: "" } : undefined;
 }
 
 export function expandMacros(code: string, find: FindMacro): Expanded {

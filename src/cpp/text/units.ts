@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import type { Located } from "../../model/description.ts";
 import { type Macro, stripDirectives } from "./directives.ts";
+import { blank } from "./lexical.ts";
 import { type Expanded, expandMacros } from "./macros.ts";
-import { addTo, cheapest, type Source, type Sources } from "./sources.ts";
+import { addTo, cheapest, isHeader, type Source, type Sources } from "./sources.ts";
 
 export type { Node };
 
@@ -13,36 +14,51 @@ export type Parse = (code: string) => Node | undefined;
 export interface Unit extends Expanded {
   readonly source: Source;
   readonly root?: Node;
+  /** How many ways there are through its `#if`s. */
+  readonly ways: number;
 }
 
 export function locate({ source, originOf }: Unit, node: Node): Located {
   return { file: source.file, offset: originOf(node.startIndex) };
 }
 
-/** Words of Qt and of compilers that the grammar does not know. */
-const DIALECT = /\b(?:(?:Q_SIGNALS|signals)\s*:(?!:)|(?:Q_SLOTS|slots)(?=\s*:(?!:))|Q_EMIT\b|emit(?= +\w))/g;
+/** The same as `node.text`, which is slow for a large node. */
+export function codeOf({ unit, node }: { readonly unit: Unit; readonly node: Node }): string {
+  return unit.code.slice(node.startIndex, node.endIndex);
+}
+
+/** Words of Qt that the grammar does not know. */
+const QT = /\b(?:(?:Q_SIGNALS|signals)\s*:(?!:)|(?:Q_SLOTS|slots)(?=\s*:(?!:))|Q_EMIT\b|emit(?= +\w))/g;
 
 /** Preprocesses and parses each file by itself. The macros of `library` outrank all others. */
-export function parseUnits(files: readonly Source[], library: Source, sources: Sources, parse: Parse): Unit[] {
-  const stripped = [...files, library].map((source) => ({ source, ...stripDirectives(source.file.text) }));
-  const byName = new Map<string, { source: Source; macro: Macro }[]>();
-  for (const { source, macros } of stripped) for (const macro of macros) addTo(byName, macro.name, { source, macro });
+export function parseUnits(
+  files: readonly Source[],
+  library: Source,
+  sources: Sources,
+  way: number,
+  parse: Parse,
+): Unit[] {
+  const stripped = [...files, library].map((source) => ({ source, ...stripDirectives(source.file.text, way) }));
+  const byName = new Map<string, { home: Source; macro: Macro }[]>();
+  for (const { source, macros } of stripped)
+    for (const macro of macros) addTo(byName, macro.name, { home: source, macro });
 
-  return stripped.map(({ source, code }) => {
-    const find = (name: string, offset: number) => {
-      const usable = byName.get(name)?.filter(({ source: home, macro }) => {
-        if (home === source) return macro.from <= offset && offset < macro.until;
-        return macro.until === Infinity && (home === library || sources.seenFrom(source).has(home));
-      });
-      return (
-        usable &&
-        cheapest(usable, (it) => (it.source === library ? -1 : sources.remoteness(source, it.source)))[0]?.macro
-      );
-    };
-    const expanded = expandMacros(
-      code.replace(DIALECT, (word) => " ".repeat(word.length)),
-      find,
-    );
-    return { ...expanded, source, root: parse(expanded.code) };
+  function findMacro(user: Source, name: string, offset: number): Macro | undefined {
+    const usable = byName.get(name)?.filter(({ home, macro }) => {
+      if (home === user) return macro.from <= offset && offset < macro.until;
+      // A header may come in by a way that we cannot see. Only a plain word would be too risky to expand then.
+      const isSeen =
+        home === library || sources.seenFrom(user).has(home) || (isHeader(home) && /^[A-Z\d]+_/.test(name));
+      return isSeen && macro.until === Infinity;
+    });
+    // Within one file, a macro that is defined again replaces the old one.
+    const cost = ({ home }: { home: Source }) => (home === library ? -1 : sources.remoteness(user, home));
+    return usable && cheapest(usable, cost).at(-1)?.macro;
+  }
+
+  return stripped.map(({ source, code, ways }) => {
+    const plain = code.replace(QT, ({ length }) => blank(length));
+    const expanded = expandMacros(plain, (name, offset) => findMacro(source, name, offset));
+    return { ...expanded, source, ways, root: parse(expanded.code) };
   });
 }
