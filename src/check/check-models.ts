@@ -1,17 +1,16 @@
 import type { PortType } from "../blackboard/port-type.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { reportOutputLiteral } from "../compile/bind-port.ts";
-import { suggestNode } from "../compile/compile.ts";
 import { type Expander, UNKNOWN } from "../compile/expand.ts";
 import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { Attribute, Description, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
-import { releaseFor } from "../model/release.ts";
+import type { Attribute, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
+import type { Release } from "../model/release.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
-import type { Target } from "../model/target.ts";
 import { messageOf } from "../model/text.ts";
 import { isPort } from "../xml/elements.ts";
+import { keyTest } from "../xml/format3/bare-words.ts";
 import { isFromCode } from "../xml/model-rank.ts";
 import { knownType } from "./cpp-types.ts";
 import type { LikelyPort } from "./likely-models.ts";
@@ -44,30 +43,18 @@ const FEW_PLACES = 2;
 
 /** Checks subtrees, and the nodes that have no definition, against what the `TreeNodesModel` says of them. */
 export class ModelChecker {
-  private readonly description: Description;
   private readonly models: ReadonlyMap<string, NodeModel>;
   private readonly expander: Expander;
-  private readonly knowsAllNodes: boolean;
-  private readonly isForCpp: boolean;
+  private readonly release: Release | undefined;
   private readonly checked = new Set<NodeDescription>();
-  private readonly unknownIds: Set<string>;
-  private knownIds: string[] | undefined;
+  private readonly keyTests = new Map<string, (key: string) => boolean>();
   private readonly types = new Map<string | undefined, PortType | undefined>();
   /** By type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
 
-  constructor(
-    description: Description,
-    models: ReadonlyMap<string, NodeModel>,
-    expander: Expander,
-    { knowsAllNodes, target }: { knowsAllNodes?: boolean; target?: Target },
-    reportedIds?: Iterable<string>,
-  ) {
-    this.knowsAllNodes = knowsAllNodes === true;
-    this.isForCpp = releaseFor(target) !== undefined;
-    this.description = description;
+  constructor(models: ReadonlyMap<string, NodeModel>, expander: Expander, release: Release | undefined) {
+    this.release = release;
     this.models = models;
-    this.unknownIds = new Set(reportedIds);
     this.expander = expander;
   }
 
@@ -104,18 +91,19 @@ export class ModelChecker {
   private checkType(node: NodeRecord, model: NodeModel | undefined): void {
     const category = model?.category ?? node.description.category;
     if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
-    if (model === undefined) this.reportUnknown(node);
   }
 
-  /** Once for each type. */
-  private reportUnknown(node: NodeRecord): void {
-    if (this.unknownIds.has(node.id)) return;
-    this.unknownIds.add(node.id);
-    this.expander.problems.atNode(this.knowsAllNodes ? "error" : "warning", "unknown-node", node, undefined, () => {
-      this.knownIds ??= this.expander.knownIds.concat([...this.models.keys()]);
-      const fix = suggestNode(node.id, this.knownIds, this.description);
-      return `has no definition or model, so its ports are not checked.${fix || ` Give one with ${this.isForCpp ? "--cpp" : "--nodes"} or --with.`}`;
-    });
+  /** A subtree works with any port that its tree uses, whatever its model says. */
+  private isUsedInside({ id, isSubtree, children: [top] }: NodeRecord, port: string): boolean {
+    if (!isSubtree || top === undefined) return false;
+    const mayUse = this.keyTests.get(id) ?? keyTest(top.description);
+    this.keyTests.set(id, mayUse);
+    return mayUse(port);
+  }
+
+  /** Without a conversion at load, a node reads a literal as any type that it likes, and words tell that it wants text. */
+  private isReadAsText(text: string, { type }: PortModel): boolean {
+    return this.release?.convertsAtLoad === false && type !== "bool" && /^[a-z]/i.test(text);
   }
 
   private checkPort(node: NodeRecord, attribute: Attribute, model: NodeModel): void {
@@ -132,7 +120,7 @@ export class ModelChecker {
       if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
     };
     if (port === undefined) {
-      if (model.hasUnknownPorts) return;
+      if (model.hasUnknownPorts || this.isUsedInside(node, name)) return;
       disagree("model-port", () => {
         const names = model.ports.map((each) => each.name);
         const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || ` Remove it, or ${mendModel}.`;
@@ -144,7 +132,7 @@ export class ModelChecker {
     if (port.direction === "output") {
       // Format 3 takes a bare word for the key.
       if (node.description.format !== 3) reportOutputLiteral(node, attribute, this.expander.problems);
-    } else if (!ENUM_LIKE.test(text)) {
+    } else if (!ENUM_LIKE.test(text) && !this.isReadAsText(text, port)) {
       try {
         ((port as LikelyPort).reader ?? this.typeNamed(port.type))?.parse(text, node.scope.enums);
       } catch (error) {

@@ -34,7 +34,8 @@ export function checkTimeouts(records: readonly NodeRecord[], problems: Problems
     const isTooLong = limit > 0 && ofChildren[0] > limit;
     // One cause gets one warning, at the innermost Timeout.
     waits[node.index] = isTooLong ? 0 : wait;
-    if (!isTooLong) continue;
+    // Where its failure is turned into success, it is meant to end its child.
+    if (!isTooLong || node.parent?.id === "ForceSuccess" || node.parent?.id === "Inverter") continue;
     problems.atNode("warning", "always-times-out", node, undefined, () => {
       return `never succeeds: it allows ${limit} ms, but <${node.children[0].id}> takes at least ${ofChildren[0]} ms to succeed. Allow more, or wait less.`;
     });

@@ -20,6 +20,7 @@ import { checkTimeouts } from "./check-timeouts.ts";
 import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { checkStaleModels } from "./stale-models.ts";
+import { UnknownNodes } from "./unknown-nodes.ts";
 import { type Callers, checkUnusedTrees } from "./unused-trees.ts";
 
 /** What a check may be told of the program that will run the trees. */
@@ -104,11 +105,15 @@ function builtinsOf(description: Description, release: Release | undefined): Bui
   return { ids: [...models.keys()], find: (node) => (models.has(node.id) ? all.find(node) : undefined) };
 }
 
-/** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
+/**
+ * Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. The checks of several
+ * files share `needed` and `said`, which collects the warnings on types of node that are worth giving only once.
+ */
 export function checkDescription(
   description: Description,
   options: CheckOptions = {},
   needed: Callers["needed"] = () => new Set(),
+  said = new Set<string>(),
 ): CheckResult {
   const release = releaseFor(options.target);
   const mainId = options.tree ?? description.main;
@@ -131,12 +136,15 @@ export function checkDescription(
       main,
       used,
       given: options.given ?? [],
+      enums: Object.keys(options.enums ?? {}),
     });
 
-  const modelChecker = new ModelChecker(description, models, expander, options, refusals?.absent);
+  const modelChecker = new ModelChecker(models, expander, release);
+  const unknownNodes = new UnknownNodes(description, models, expander);
   for (const tree of tops) {
     const records = expander.expand(tree);
     modelChecker.check(records);
+    unknownNodes.collect(records);
     const surroundings =
       tree === main
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
@@ -146,7 +154,9 @@ export function checkDescription(
     checkTimeouts(records, problems);
   }
   modelChecker.finish();
-  checkStaleModels(description, stated, problems);
+  if (refusals) unknownNodes.reportUnsure((id) => refusals.isUnsure(id), said);
+  else unknownNodes.reportEach(options.knowsAllNodes ? "error" : "warning");
+  checkStaleModels(description, stated, said, problems);
   if (options.tree === undefined) checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed }, problems);
 
   const diagnostics = refusals ? withRefusals(problems.sorted(), refusals) : problems.sorted();
@@ -156,10 +166,15 @@ export function checkDescription(
 }
 
 /** Checks what `describe` reads. A file that cannot be read at all is a result too. */
-export function checkRead(describe: () => Description, options: CheckOptions, needed?: Callers["needed"]): CheckResult {
+export function checkRead(
+  describe: () => Description,
+  options: CheckOptions,
+  needed?: Callers["needed"],
+  said?: Set<string>,
+): CheckResult {
   const diagnostics: Diagnostic[] = [];
   const description = attempt(diagnostics, describe);
-  return description ? checkDescription(description, options, needed) : { nodes: 0, diagnostics };
+  return description ? checkDescription(description, options, needed, said) : { nodes: 0, diagnostics };
 }
 
 /** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */

@@ -75,12 +75,16 @@ const OF_KINDS: Partial<Record<ModelKind, number>> = {
   "ros-service": LATE | RUNS | PROMPT,
 };
 
+/** A tree of one constant leaf, be that in a Sequence or not, is there for projects to replace. */
+function isPlaceholder({ id, children }: NodeRecord): boolean {
+  return id.startsWith("Always") || (id.startsWith("Sequence") && children.length === 1 && isPlaceholder(children[0]));
+}
+
 function ofNode(node: NodeRecord, definition: Definition, children: readonly number[]): number {
   if (definition.kind === "action") return ofAction(node, definition);
   if (node.id === "AlwaysSuccess" || node.id === "AlwaysFailure")
     return node.id === "AlwaysSuccess" ? PROMPT_SUCCESS : PROMPT_FAILURE;
-  // A subtree of one built-in leaf is a placeholder, which projects replace.
-  if (children.length === 0 || (node.isSubtree && node.children[0].id.startsWith("Always"))) return PROMPT;
+  if (children.length === 0 || (node.isSubtree && isPlaceholder(node.children[0]))) return PROMPT;
   const proceed = proceedsOn(node);
   if (proceed !== undefined) return mapped(ofSeries(children, proceed), node.behavior.results ?? {});
   const [child] = children;

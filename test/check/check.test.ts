@@ -44,7 +44,13 @@ rule(
       `${inner("<Ready/>")}<TreeNodesModel><SubTree ID="Inner"><input_port name="speed" default="2"/></SubTree></TreeNodesModel>`,
     ],
   ],
-  ['<Say name="a" _note="b"/>'],
+  [
+    '<Say name="a" _note="b"/>',
+    [
+      '<SubTree ID="Inner" place="x"/>',
+      `${inner('<Drive goal="{place}"/>')}<TreeNodesModel><SubTree ID="Inner"><input_port name="speed" default="2"/></SubTree></TreeNodesModel>`,
+    ],
+  ],
 );
 
 rule(
@@ -115,6 +121,7 @@ rule(
   [
     '<AlwaysFailure _skipIf="true"/><Drive/>',
     "<Drive/><AlwaysFailure/>",
+    ['<Fallback><SubTree ID="Inner"/><Drive/></Fallback>', inner("<Sequence><AlwaysSuccess/></Sequence>")],
     '<Repeat num_cycles="2"><Drive/></Repeat><Drive/>',
   ],
 );
@@ -147,6 +154,7 @@ rule(
   ],
   [
     '<Timeout msec="100"><Sleep msec="100"/></Timeout>',
+    '<ForceSuccess><Timeout msec="100"><Sleep msec="5000"/></Timeout></ForceSuccess>',
     '<Timeout msec="0"><Sleep msec="100"/></Timeout>',
     '<Timeout msec="100"><Sleep msec="5000" _skipIf="true"/></Timeout>',
     '<Timeout msec="100"><Fallback><Ready/><Sleep msec="5000"/></Fallback></Timeout>',

@@ -50,6 +50,17 @@ describe("a stale model", () => {
     ]);
   });
 
+  test("is pointed out once, however many files have a copy", () => {
+    const copy = file(tree("Main") + drive("target"));
+    expect(summary({ "a.xml": copy, "b.xml": copy }, { models })).toEqual(["warning stale-model"]);
+  });
+
+  test("may leave out a port that its file does not set", () => {
+    const bare = '<TreeNodesModel><Action ID="Drive"/></TreeNodesModel>';
+    expect(ofTree("<Drive/>", { models }, bare)).toEqual([]);
+    expect(ofTree('<Drive goal="a"/>', { models }, bare)).toEqual(["warning stale-model"]);
+  });
+
   test("is none if it agrees, or if the code's ports are not all known", () => {
     expect(ofTree('<Drive goal="a"/>', { models }, drive("goal"))).toEqual([]);
     const partial = [action("Drive", { hasUnknownPorts: true })];
@@ -68,9 +79,39 @@ describe("for BehaviorTree.CPP", () => {
     expect(ofTree(body, { target, models, knowsAllNodes: true }, drive("goal"))).toEqual(["error unknown-node"]);
   });
 
+  test("the nodes of a library that was not given make one warning in all, and a slip has its own", () => {
+    const copy = file(tree("Main", "<Sequence><Grip/><Lift/><Pour/><Wipe/><Dokc/></Sequence>"));
+    expect(check({ "a.xml": copy, "b.xml": copy }, { target, models })).toMatchObject([
+      { file: "a.xml", message: expect.stringMatching(/^<Grip>.*Lift, Pour and Wipe/) },
+      { file: "a.xml", message: expect.stringContaining('Did you mean "Dock"?') },
+      { file: "b.xml", message: expect.stringContaining('Did you mean "Dock"?') },
+    ]);
+  });
+
+  test("True is an entry, unless the program has it", () => {
+    const body = `<Script code="a := True; b := 'False'"/>`;
+    expect(ofTree(body, { target })).toEqual(["warning unwritten-key"]);
+    expect(ofTree(body, { target, enums: { True: 1 } })).toEqual([]);
+  });
+
+  test("3.8 lets a node read a word from a port of any type, and write to a bare key", () => {
+    const ports = [input("in", "float"), { name: "out", direction: "output" }];
+    const old = (body) =>
+      summary(
+        { "main.xml": `<root>${tree("Main", body)}</root>` },
+        { target: "btcpp-3.8", models: [action("A", { ports })] },
+      );
+    expect(old('<Sequence><A in="left" out="k"/><A in="{k}"/></Sequence>')).toEqual([]);
+    expect(old('<A in="1,5"/>')).toEqual(["warning model-value"]);
+    expect(old('<SetBlackboard output_key="{k}" value="1"/>')).toEqual(["warning format3-value"]);
+  });
+
   test("an embedded model is ground for an error only where no code was read", () => {
     expect(ofTree('<Drive gaol="a"/>', { target }, drive("goal"))).toEqual(["error unknown-port"]);
-    expect(ofTree('<Drive gaol="a"/>', { target, models }, drive("goal"))).toEqual(["warning model-port"]);
+    expect(ofTree('<Drive gaol="a"/>', { target, models }, drive("goal"))).toEqual([
+      "warning unknown-node",
+      "warning model-port",
+    ]);
   });
 
   test("a node of Tickwood's is an error, unless the team has one of that ID", () => {

@@ -40,11 +40,13 @@ function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { regi
   );
 }
 
-/** Reports a node which the program surely lacks, once for each type. */
+/** Reports a node that the program surely lacks. A type that only needs registering is reported once. */
 export function checkPresence(node: WrittenNode, description: Description, refusals: Refusals): void {
   const { registry, problems, absent } = refusals;
-  if (node.isSubtree || absent.has(node.id) || registry.mayHave(node.id) || problems.isFull("unknown-node")) return;
-  const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
+  if (node.isSubtree || registry.mayHave(node.id) || problems.isFull("unknown-node")) return;
+  const fix =
+    adviceOnForeign(node.description, refusals) ??
+    (absent.has(node.id) ? undefined : adviceOnUnknown(node.description, description, refusals));
   if (fix === undefined) return;
   absent.add(node.id);
   refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);

@@ -26,6 +26,8 @@ export interface Usage extends Knowledge {
   readonly used: readonly TreeDescription[];
   /** The entries that it sets. */
   readonly given: readonly string[];
+  /** The names that it gives to scripts. */
+  readonly enums: readonly string[];
 }
 
 /** The nodes from `root` down, for their paths. `enter` gives what stands below a SubTree. */
@@ -65,13 +67,13 @@ function checkWritten(loaded: Loaded, description: Description, created: readonl
 /** What a release of BehaviorTree.CPP refuses in a file, or always throws on. */
 export function refusalsOf(release: Release, description: Description, usage: Usage): Refusals {
   const registry = new Registry(release, usage);
-  const refusals = new Refusals(release, registry);
+  const refusals = new Refusals(release, registry, new Set([...usage.given, ...usage.enums]));
   const { problems } = refusals;
   const loaded = loadedBy(release, description, usage.used, (id) => registry.mayHave(id));
   const created = [...usage.offered, ...(usage.main ? [usage.main] : [])].map(({ id }) => id);
   checkWritten(loaded, description, created, refusals);
   const measurer = new Measurer(loaded, problems);
-  const creation = new Creation(loaded, usage.given, refusals);
+  const creation = new Creation(loaded, refusals);
   const enter = (node: NodeDescription) => (measurer.recursive.has(node) ? undefined : loaded.trees.get(node.id)?.root);
   const trees = created.flatMap((id) => loaded.trees.get(id) ?? []);
   const { tops } = topsOf(trees, usage.main && loaded.trees.get(usage.main.id), measurer, problems);

@@ -34,13 +34,11 @@ function explainClash(key: string, use: Origin, first: Origin): [string, string]
 /** Follows a release as it creates a tree with all its subtrees, for the faults that depend on where a node stands. */
 export class Creation {
   private readonly refusals: Refusals;
-  private readonly given: ReadonlySet<string>;
   /** By tree and port. An empty default is none. */
   private readonly defaults = new Map<string, Map<string, string>>();
 
-  constructor({ files }: Loaded, given: readonly string[], refusals: Refusals) {
+  constructor({ files }: Loaded, refusals: Refusals) {
     this.refusals = refusals;
-    this.given = new Set(given);
     const roots = refusals.release.readsSubtreeModels ? files.map(({ root }) => root) : [];
     for (const model of roots.toReversed().flatMap(subtreeModelsIn)) {
       const id = attributeOf(model, "ID") ?? "";
@@ -89,7 +87,7 @@ export class Creation {
     if (
       port?.holds === "script" &&
       blackboard.find(key)?.literal === undefined &&
-      !this.given.has(blackboard.locate(key)[1])
+      !this.refusals.given.has(blackboard.locate(key)[1])
     ) {
       const fix = "Write the script here, without braces. If the program sets that entry first, say so with --given.";
       this.refusals.atLoad("bad-script", node, attribute, () => [

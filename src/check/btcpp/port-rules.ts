@@ -34,6 +34,11 @@ function adviceOnPort(name: string, type: Registered, { release }: Refusals): st
 function checkScript(node: WrittenNode, attribute: XmlAttribute, refusals: Refusals): void {
   const problem = scriptProblem(refusals.release.target, attribute.value);
   if (problem) refusals.atLoad("bad-script", node, attribute, () => [`has a bad script in ${attribute.name}`, problem]);
+  const capital = /\b(True|False)\b(?!\s*:=)/.exec(attribute.value.replace(/'[^']*'|"[^"]*"/g, ""))?.[0];
+  if (problem || capital === undefined || refusals.given.has(capital)) return;
+  refusals.problems.atNode("warning", "unwritten-key", node, attribute, () => {
+    return `reads ${capital}, which ${refusals.release.name} takes for an entry, and throws if that is unset. Write ${capital.toLowerCase()}.`;
+  });
 }
 
 function checkCount(node: WrittenNode, attribute: XmlAttribute, refusals: Refusals): void {

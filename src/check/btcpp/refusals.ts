@@ -12,13 +12,21 @@ export type WrittenNode = { readonly description: XmlElement } & NodeRecord;
 export class Refusals {
   readonly release: Release;
   readonly registry: Registry;
+  /** The entries and enums that the program provides. */
+  readonly given: ReadonlySet<string>;
   readonly problems = new Problems();
   /** The types of node that were reported as not registered. */
   readonly absent = new Set<string>();
 
-  constructor(release: Release, registry: Registry) {
+  constructor(release: Release, registry: Registry, given: ReadonlySet<string>) {
+    this.given = given;
     this.release = release;
     this.registry = registry;
+  }
+
+  /** Whether the program may or may not have a type of node. */
+  isUnsure(id: string): boolean {
+    return !this.absent.has(id) && !this.registry.has(id);
   }
 
   inFile(code: string, at: Located, problem: string, fix: string): void {

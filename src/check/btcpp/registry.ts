@@ -71,10 +71,13 @@ export class Registry {
     return model && (indexed.get(model) ?? index(model, model === builtin));
   }
 
+  has(id: string): boolean {
+    return this.find(id) !== undefined || this.knowledge.assumed.has(id);
+  }
+
   /** Whether anything says that the program has a node of this ID. An editor's model does not outweigh all the code. */
   mayHave(id: string): boolean {
-    const { assumed, models, isComplete } = this.knowledge;
-    return this.find(id) !== undefined || assumed.has(id) || (!isComplete && models.has(id));
+    return this.has(id) || (!this.isComplete && this.knowledge.models.has(id));
   }
 
   /** An embedded model counts as long as no code was read. */

@@ -37,9 +37,10 @@ export function* checkFiles(
   const workspace = new Workspace(options);
   let survey: Set<string> | undefined;
   const needed = () => (survey ??= treesNeededIn([...paths, ...(options.with ?? [])], workspace));
+  const said = new Set<string>();
   for (const path of paths) {
     const { files, diagnostics } = listFiles(path, workspace);
     if (diagnostics.length > 0) yield { file: path, nodes: 0, diagnostics };
-    for (const file of files) yield { file, ...checkRead(() => workspace.describe(file), options, needed) };
+    for (const file of files) yield { file, ...checkRead(() => workspace.describe(file), options, needed, said) };
   }
 }

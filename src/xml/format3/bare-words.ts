@@ -10,7 +10,7 @@ export interface UnsureTree extends TreeDescription {
 }
 
 /** Tells whether a tree may use a key. Any word in any value may be one. */
-function keyTest(root: NodeDescription): (key: string) => boolean {
+export function keyTest(root: NodeDescription): (key: string) => boolean {
   const words = new Set<string>();
   for (const { name, value } of descend(root).flatMap(({ attributes }) => attributes)) {
     if (name === "_autoremap") return () => true;
