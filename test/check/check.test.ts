@@ -44,7 +44,13 @@ rule(
       `${inner("<Ready/>")}<TreeNodesModel><SubTree ID="Inner"><input_port name="speed" default="2"/></SubTree></TreeNodesModel>`,
     ],
   ],
-  ['<Say name="a" _note="b"/>'],
+  [
+    '<Say name="a" _note="b"/>',
+    [
+      '<SubTree ID="Inner" place="x"/>',
+      `${inner('<Drive goal="{place}"/>')}<TreeNodesModel><SubTree ID="Inner"><input_port name="speed" default="2"/></SubTree></TreeNodesModel>`,
+    ],
+  ],
 );
 
 rule(
@@ -115,6 +121,7 @@ rule(
   [
     '<AlwaysFailure _skipIf="true"/><Drive/>',
     "<Drive/><AlwaysFailure/>",
+    ['<Fallback><SubTree ID="Inner"/><Drive/></Fallback>', inner("<Sequence><AlwaysSuccess/></Sequence>")],
     '<Repeat num_cycles="2"><Drive/></Repeat><Drive/>',
   ],
 );
@@ -129,6 +136,29 @@ rule(
     "<ReactiveSequence><Ready/><Say/><Drive/></ReactiveSequence>",
     "<ReactiveSequence><Fallback><Ready/><Drive/></Fallback><Drive/></ReactiveSequence>",
     "<ReactiveFallback><Sequence><Ready/><Drive/></Sequence><Drive/></ReactiveFallback>",
+  ],
+);
+
+rule(
+  "always-times-out",
+  [
+    ['<Timeout msec="100"><Sleep msec="5000"/></Timeout><Drive/>', "allows 100 ms, but <Sleep> takes at least 5000 ms"],
+    ['<Timeout msec="100"><Delay delay_msec="101"><Drive/></Delay></Timeout>', "101 ms"],
+    ['<Timeout msec="100"><Sequence><Sleep msec="60"/><Drive/><Sleep msec="60"/></Sequence></Timeout>', "120 ms"],
+    [
+      '<Timeout msec="100"><Repeat num_cycles="3"><SubTree ID="Inner"/></Repeat></Timeout>',
+      "150 ms",
+      inner('<Sleep msec="50"/>'),
+    ],
+    ['<Timeout msec="200"><Timeout msec="100"><Sleep msec="5000"/></Timeout></Timeout>', "allows 100 ms"],
+  ],
+  [
+    '<Timeout msec="100"><Sleep msec="100"/></Timeout>',
+    '<ForceSuccess><Timeout msec="100"><Sleep msec="5000"/></Timeout></ForceSuccess>',
+    '<Timeout msec="0"><Sleep msec="100"/></Timeout>',
+    '<Timeout msec="100"><Sleep msec="5000" _skipIf="true"/></Timeout>',
+    '<Timeout msec="100"><Fallback><Ready/><Sleep msec="5000"/></Fallback></Timeout>',
+    '<Timeout msec="100"><KeepRunningUntilFailure><Sleep msec="5000"/></KeepRunningUntilFailure></Timeout>',
   ],
 );
 
@@ -179,6 +209,7 @@ test("errors and warnings come at once, also from trees that the main one does n
     "error unknown-port",
     "error child-count",
     "warning unknown-node",
+    "warning unused-tree",
     "error missing-subtree",
   ]);
 });

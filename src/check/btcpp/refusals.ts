@@ -1,4 +1,4 @@
-import type { Problems } from "../../compile/problems.ts";
+import { Problems } from "../../compile/problems.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { Attribute, Located } from "../../model/description.ts";
 import type { Release } from "../../model/release.ts";
@@ -12,21 +12,30 @@ export type WrittenNode = { readonly description: XmlElement } & NodeRecord;
 export class Refusals {
   readonly release: Release;
   readonly registry: Registry;
-  readonly problems: Problems;
+  /** The entries and enums that the program provides. */
+  readonly given: ReadonlySet<string>;
+  readonly problems = new Problems();
+  /** The types of node that were reported as not registered. */
+  readonly absent = new Set<string>();
 
-  constructor(release: Release, registry: Registry, problems: Problems) {
+  constructor(release: Release, registry: Registry, given: ReadonlySet<string>) {
+    this.given = given;
     this.release = release;
     this.registry = registry;
-    this.problems = problems;
+  }
+
+  /** Whether the program may or may not have a type of node. */
+  isUnsure(id: string): boolean {
+    return !this.absent.has(id) && !this.registry.has(id);
   }
 
   inFile(code: string, at: Located, problem: string, fix: string): void {
-    this.problems.add("error", code, at, () => `${problem}, which ${this.release.name} refuses. ${fix}`);
+    this.problems.add("error", code, at, () => `${problem}. ${this.release.name} refuses that. ${fix}`);
   }
 
   /** `explain` gives the problem, which goes on from "<Type> at path", and the fix. */
   atLoad(code: string, node: NodeRecord, attribute: Attribute | undefined, explain: () => [string, string]): void {
-    const verdict = `, which ${this.release.name} refuses. `;
+    const verdict = `. ${this.release.name} refuses that. `;
     this.problems.atNode("error", code, node, attribute, () => explain().join(verdict));
   }
 
