@@ -42,6 +42,11 @@ export class Probe {
     );
   }
 
+  /** Whether the present node is ticked only to hand on work that had ended before a halt. */
+  get isFinishing(): boolean {
+    return (this.engine.mode & FROZEN) !== 0;
+  }
+
   /** The cleanups whose parents were halted, in their order. */
   get cleanups(): NodeRecord[] {
     return this.engine.lazyServices?.windDowns?.cleanups.map(({ node }) => node) ?? [];

@@ -24,6 +24,8 @@ export interface Chooser {
   choose(question: Question, options: readonly unknown[]): number;
   /** Called where a tick could meet another. Returns whether to give it up, since all that follows is known. */
   meet?(position: NodeRecord): boolean;
+  /** Called now and then while a simulation is made. It may throw. */
+  prepare?(): void;
 }
 
 /** What the parts of a simulation need of the whole. */

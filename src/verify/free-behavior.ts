@@ -5,6 +5,7 @@ import type { NodeRecord } from "../engine/node-record.ts";
 import type { Probe } from "../engine/probe.ts";
 import { type Result, RUNNING, type TickResult } from "../model/status.ts";
 import { withoutRequired } from "../stand-ins/rebuild.ts";
+import { isStandIn } from "../stand-ins/stand-ins.ts";
 import type { Agreement } from "./conditions.ts";
 import { inputCheckOf } from "./entries/input-checks.ts";
 import type { FreeNode } from "./free-nodes.ts";
@@ -93,6 +94,11 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
     };
     return [node.kind, freeParent(node, simulation, write, end)];
   }
+  // Work that goes on by itself may end between ticks. A halt then takes its result, in Tickwood.
+  const { settles, settledAt } = node.behavior;
+  const maySettle =
+    simulation.model === undefined &&
+    (isStandIn(node.definition) ? kind !== "stateful" : (settles ?? settledAt !== undefined));
   // The program may or may not have set an input that the tree has not.
   const mayLackInput = (): boolean =>
     node.required.some(({ slot }) => slot < 0 || (simulation.blackboard.readIfMayBeUnset(slot) ?? "") === "");
@@ -106,11 +112,14 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
       canStart: () => (!mayDecline && !mayLackInput()) || simulation.choose({ about: "start", node }, YES_OR_NO),
       onStart: () => start(kind === "async" ? ANSWERS.running : ANSWERS.any),
       tick() {
-        const status = answer(ANSWERS.any);
+        const status = answer(simulation.probe.isFinishing ? ANSWERS.result : ANSWERS.any);
         if (status === "RUNNING") simulation.note(node, WAITED);
         return status;
       },
       onHalted: () => write(false),
+      settledAt: maySettle
+        ? () => (simulation.choose({ about: "settled", node }, NO_OR_YES) ? -1 : undefined)
+        : undefined,
     },
   ];
 }

@@ -6,7 +6,8 @@ import type { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
 import { Loops } from "./loops.ts";
 import type { Claims, VerifyOptions } from "./options.ts";
-import { NO_ERRORS, Properties } from "./properties/properties.ts";
+import { NO_ERRORS } from "./properties/names.ts";
+import { Properties } from "./properties/properties.ts";
 import { type SavedState, Simulation } from "./simulation.ts";
 import { StateGraph } from "./state-graph.ts";
 
@@ -81,6 +82,7 @@ export class Search implements Chooser {
   readonly found = new Map<string, Found>();
   /** Why the search ended early, if it did. */
   cutShort: string | undefined;
+  readonly prepare: () => void;
   private readonly options: VerifyOptions;
   private readonly lessons: Lessons;
   private readonly budget: Budget;
@@ -111,6 +113,7 @@ export class Search implements Chooser {
     this.options = options;
     this.lessons = lessons;
     this.budget = budget;
+    this.prepare = () => budget.require(blueprint.records.length);
     this.stepsACheck = Math.min(Math.ceil(NODES_A_CHECK / blueprint.records.length), MOST_STEPS_A_CHECK);
     this.simulation = new Simulation(blueprint, options, lessons, this);
     this.simulation.stateKey.room.most = budget.bytes;

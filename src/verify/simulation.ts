@@ -82,12 +82,17 @@ export class Simulation implements World {
   private live = false;
 
   constructor(given: Blueprint<never>, options: Claims & Setting, lessons: Lessons, chooser: Chooser) {
-    const blueprint = readAs(given, options);
+    /** Passes a value through, and lets the chooser give up on a tree that takes too long to prepare. */
+    const paced = <T>(value: T): T => {
+      chooser.prepare?.();
+      return value;
+    };
+    const blueprint = readAs(paced(given), options);
     const { records } = blueprint;
     this.blueprint = blueprint;
     this.chooser = chooser;
     this.terms = new Terms(blueprint, options);
-    this.free = findFreeNodes(blueprint, options, this.terms.conditions);
+    this.free = paced(findFreeNodes(blueprint, options, this.terms.conditions));
     const { entries, inputs } = planEntries(
       blueprint,
       this.free,
@@ -95,7 +100,7 @@ export class Simulation implements World {
       [...this.terms.formulas.values()],
       lessons.slots,
     );
-    this.entries = entries;
+    this.entries = paced(entries);
     this.reached = records.map(() => false);
     this.writers = this.free.filter(
       (free): free is FreeNode => free?.writes.some((slot) => entries[slot].keep !== "nothing") === true,
@@ -103,15 +108,17 @@ export class Simulation implements World {
 
     this.model = modelOf(this, options);
     const definitions = records.map((node) => {
-      const free = this.free[node.index];
+      const free = paced(this.free[node.index]);
       const definition = free === undefined ? node.definition : defineFree(free, this);
       return this.model?.define(node, definition) ?? definition;
     });
-    const explored = rebuild(blueprint, (node) => defineWatched(node, definitions[node.index], this)) as Blueprint;
+    const explored = rebuild(blueprint, (node) =>
+      paced(defineWatched(node, definitions[node.index], this)),
+    ) as Blueprint;
     this.model?.prepare(explored);
     const preemption = preemptionOf(options);
     this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: STILL_CLOCK, onReport() {} });
-    const probe = new Probe(this.tree);
+    const probe = new Probe(paced(this.tree));
     this.probe = probe;
     this.longCounts = explored.records.map(longCountOf);
     this.blackboard = new OpenBlackboard(probe.store, entries, this);
@@ -156,7 +163,7 @@ export class Simulation implements World {
       before: (node) => this.before(node as NodeRecord),
       after: (node, status) => this.after(node as NodeRecord, status),
     });
-    this.model?.attach();
+    paced(this.model)?.attach();
     // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
     probe.restoreNodes(
       0,

@@ -3,12 +3,13 @@ import type { TreeNode } from "../define/tree-node.ts";
 import type { Target } from "../model/target.ts";
 import { select } from "../stand-ins/select.ts";
 import { listAssumptions } from "./assumptions.ts";
-import { Budget } from "./budget.ts";
+import { Budget, OverBudget } from "./budget.ts";
 import { type Counterexample, tellRun } from "./evidence/counterexample.ts";
 import { writeTest } from "./evidence/test-source.ts";
 import { Lessons } from "./lessons.ts";
 import { type Claims, checkOptions, searchesOf, type VerifyOptions } from "./options.ts";
-import { NO_ERRORS, type Subject } from "./properties/properties.ts";
+import { FINISHES, NO_ERRORS, nameOf, namesOf } from "./properties/names.ts";
+import type { Subject } from "./properties/properties.ts";
 import { CERTAIN, Search } from "./search.ts";
 
 /** `holds` is only said after an exhaustive search, in which the nodes that the property names did run. */
@@ -87,15 +88,24 @@ function explore(
   const wanted = (claims.reachable ?? []).map((selector) => ({ selector, nodes: select(blueprint, selector) }));
   const lessons = new Lessons();
   let search: Search;
-  do search = new Search(blueprint, options, claims, lessons, budget);
-  while (!search.explore());
+  try {
+    do search = new Search(blueprint, options, claims, lessons, budget);
+    while (!search.explore());
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+    const reasons = [error.message];
+    return { states: 0, reasons, properties: namesOf(claims).map((name) => judge(name, [], reasons)), violations: [] };
+  }
 
   const { simulation, cutShort } = search;
   const { reached } = simulation;
   const gaps = [...(cutShort === undefined ? [] : [cutShort]), ...simulation.doubts];
   const isExhaustive = gaps.length === 0;
-  const violations = [...search.found.values()].map((found): Violation => {
+  const told = new Set<string>();
+  const violations = [...search.found.values()].flatMap((found): Violation | [] => {
     const { property, message, node } = found;
+    // Each counterexample takes time to tell, so past the cap one error stands for all.
+    if (told.size === told.add(property).size && budget.isOverrun) return [];
     const counterexample = tellRun(blueprint, options, claims, lessons, found);
     const test = writeTest(property, options, counterexample.ticks);
     return {
@@ -119,7 +129,7 @@ function explore(
   if (first !== undefined) return { states, reasons: gaps.filter((gap) => gap !== CERTAIN), properties, violations };
 
   for (const { selector, nodes } of wanted) {
-    const property = `reachable ${selector}`;
+    const property = nameOf.reachable(selector);
     if (isExhaustive && !nodes.some(({ index }) => reached[index]))
       violations.push({ property, message: `${selector} can never run`, node: nodes[0], advice: [] });
     properties.push(judge(property, violations, gaps));
@@ -132,9 +142,9 @@ function explore(
   if (claims.finishes && neverFinishes !== undefined) {
     const { counterexample } = neverFinishes;
     const message = `${counterexample.ticks.length === 0 ? "" : "after this run, "}the tree can never finish`;
-    violations.push({ property: "finishes", message, advice: counterexample.advice, counterexample });
+    violations.push({ property: FINISHES, message, advice: counterexample.advice, counterexample });
   }
-  if (claims.finishes) properties.push(judge("finishes", violations, gaps));
+  if (claims.finishes) properties.push(judge(FINISHES, violations, gaps));
   const neverRun = blueprint.records.filter(
     ({ index, parent }) => isExhaustive && !reached[index] && (!parent || reached[parent.index]),
   );
@@ -167,6 +177,8 @@ export function verify(blueprint: Blueprint<never>, options: VerifyOptions = {})
     reasons,
     properties,
     violations,
-    ...(outcomes[0].findings as NonNullable<Outcome["findings"]>),
+    neverRun: [],
+    assumptions: [],
+    ...outcomes[0].findings,
   };
 }

@@ -34,11 +34,6 @@ export function obligeToEnd(simulation: Simulation, lessons: Lessons): Obligatio
   };
 }
 
-export function nameOfResponse([trigger, response, within]: Response): string {
-  const limit = within === undefined ? "" : "ms" in within ? `:${within.ms}ms` : `:${within.ticks}`;
-  return `responds ${trigger}:${response}${limit}`;
-}
-
 /** An expression or a condition is so in a tick. Of several conditions, `quantifier` says how many must be. */
 function stateOf(term: Term, quantifier: "some" | "every", simulation: Simulation): (() => boolean) | undefined {
   if (term instanceof Formula) return testOf(term, simulation);

@@ -7,12 +7,10 @@ import type { Simulation, TickEnd } from "../simulation.ts";
 import { RAN, STARTED, SUCCEEDED } from "../watches.ts";
 import { actionsOf, factOf, isRunning, testOf } from "./facts.ts";
 import { Formula, VERBS, type Verb } from "./formula.ts";
-import { nameOfResponse, type Obligation, obligeToEnd, obligeToRespond } from "./obligations.ts";
+import { ALWAYS_ENDS, NO_ERRORS, nameOf } from "./names.ts";
+import { type Obligation, obligeToEnd, obligeToRespond } from "./obligations.ts";
 import type { Term } from "./terms.ts";
 import { type Truth, truthsOf } from "./truths.ts";
-
-export const NO_ERRORS = "no errors";
-const ALWAYS_ENDS = "always ends";
 
 /** Hears that a property is violated, at a node if there is one to blame. */
 export type OnViolation = (property: string, message: () => string, node?: NodeRecord) => void;
@@ -92,7 +90,10 @@ export class Properties {
     const { watches } = simulation;
     const term = simulation.terms.term(condition);
     const actions = actionsOf(action, simulation);
-    const violate = this.add(`guard ${condition}:${action}`, [...this.subjectsOf(term), this.subject(action, actions)]);
+    const violate = this.add(nameOf.guard([condition, action]), [
+      ...this.subjectsOf(term),
+      this.subject(action, actions),
+    ]);
     const isFormula = term instanceof Formula;
     const wanted = isFormula || !term.isNegated;
     const guarded = new Set(actions);
@@ -123,7 +124,7 @@ export class Properties {
     if (selectors.length < 2) throw new RangeError(`exclusive needs two nodes or more, not only "${selectors}".`);
     const { simulation } = this;
     const groups = selectors.map((selector) => this.subject(selector, actionsOf(selector, simulation)));
-    const violate = this.add(`exclusive ${selectors.join(",")}`, groups);
+    const violate = this.add(nameOf.exclusive(selectors), groups);
     for (const group of groups) {
       const others = groups.filter((other) => other !== group).flatMap(({ nodes }) => nodes);
       const onEvent = (node: NodeRecord): void => {
@@ -136,7 +137,7 @@ export class Properties {
 
   private before(first: string, second: string): void {
     const subjects = [this.subject(first), this.subject(second)];
-    const violate = this.add(`before ${first}:${second}`, subjects);
+    const violate = this.add(nameOf.before([first, second]), subjects);
     const { watches } = this.simulation;
     const succeeded = watches.add(subjects[0].nodes, { events: SUCCEEDED, lasting: true });
     const onEvent = (node: NodeRecord): void => {
@@ -146,14 +147,14 @@ export class Properties {
   }
 
   private never(formula: Formula): void {
-    const violate = this.add(`never ${formula.text}`, this.subjectsOf(formula));
+    const violate = this.add(nameOf.never(formula.text), this.subjectsOf(formula));
     const test = testOf(formula, this.simulation);
     this.checks.push(() => test() && violate(() => "it is true at the end of this run"));
   }
 
   private responds(response: Response, lessons: Lessons): void {
     const { simulation } = this;
-    const property = nameOfResponse(response);
+    const property = nameOf.responds(response);
     const [trigger, answer] = [response[0], response[1]].map((text) => this.subjectsOf(simulation.terms.term(text)));
     // A trigger that never comes would make any response right.
     const violate = this.add(property, [...trigger.map(({ selector, nodes }) => ({ selector, nodes })), ...answer]);
