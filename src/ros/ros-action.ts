@@ -39,6 +39,8 @@ export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Mes
    * it has `onResult`; `fail`; or `resend` a goal that is harmless to repeat.
    */
   readonly onResultLost?: "succeed" | "fail" | "resend";
+  /** The server gives feedback all the while that it works. A cancelled goal that has given none was then never begun. */
+  readonly givesFeedback?: boolean;
   /** How long the server may take to accept a goal, where that is longer than the connection's `answerMs`. */
   readonly acceptMs?: FromInputs<P, number>;
 }
@@ -110,7 +112,11 @@ export function rosAction<P extends Ports = NoPorts, Feedback = Message, Result 
       if (onFeedback !== undefined) tickAgain();
     }
     state.sent = printsOf(context);
-    const terms = { acceptMs: resolve(spec.acceptMs ?? 0, inputs), isRepeatable: onResultLost === "resend" };
+    const terms = {
+      acceptMs: resolve(spec.acceptMs ?? 0, inputs),
+      isRepeatable: onResultLost === "resend",
+      givesFeedback: spec.givesFeedback === true,
+    };
     const goal = server.send(spec.goal?.(context) ?? {}, { changed, feedback, report }, terms);
     state.goals = [...state.goals.filter(({ isOver }) => !isOver), goal];
     return goal;

@@ -130,3 +130,21 @@ test.each([
   await wait(200);
   expect([tree.tick(), tree.lastFailure.reason]).toEqual(["FAILURE", expect.stringMatching(reason)]);
 });
+
+test.each([
+  ["has never given feedback is taken for stopped", true, false, true],
+  ["has given feedback is still awaited", true, true, false],
+  ["may be working in silence is still awaited", false, false, false],
+])("a goal that stays listed as stopping and %s", async (_, givesFeedback, hasBegun, isSettled) => {
+  const { prepared, wait } = robotWith({ execute: (goal) => hasBegun && goal.feedback({ sequence: [] }) }, () => 0);
+  const tree = await prepared(rosAction("Drive", { ...fibonacciSpec, givesFeedback })({ order: 4 }));
+  tree.tick();
+  await wait(300);
+  tree.halt();
+  let hasSettled = false;
+  tree.settled().then(() => {
+    hasSettled = true;
+  });
+  await wait(2000);
+  expect(hasSettled).toBe(isSettled);
+});

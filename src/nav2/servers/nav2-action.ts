@@ -40,6 +40,7 @@ function define(id: string, release: Release, spec: Nav2ActionSpec<Common>): Lea
   }
   return rosAction<Common>(id, {
     onResultLost: spec.onResult === undefined ? "succeed" : "fail",
+    givesFeedback: true,
     ...spec,
     type: `nav2_msgs/action/${id}`,
     ports: { ...spec.ports, ...commonPorts(hasCode, hasMessage) },

@@ -9,6 +9,8 @@ const LISTING_LAG_MS = 1000;
 const USUAL_LAG_MS = 100;
 /** A result that has not come so long after its goal has ended is lost, if the connection is sound. */
 const RESULT_LAG_MS = 500;
+/** A goal that is listed as stopping for so long, and has never given feedback that was due, was never begun. */
+const UNBEGUN_MS = 1000;
 
 /** What the sender of a goal knows of it. */
 export interface GoalTerms {
@@ -16,6 +18,8 @@ export interface GoalTerms {
   readonly acceptMs: number;
   /** It does no harm if it runs twice, so a likely end is as good as a sure one. */
   readonly isRepeatable: boolean;
+  /** Its server gives feedback all the while that it works on it. */
+  readonly givesFeedback: boolean;
 }
 
 /** Why a goal that has no result is over. */
@@ -39,6 +43,8 @@ export class Evidence {
   private readonly server: ActionServer;
   private readonly acceptMs: number;
   private readonly isRepeatable: boolean;
+  private readonly givesFeedback: boolean;
+  private stoppingAt: number | undefined;
   /** All the goals that it can be, however late it was accepted. To cancel one, a likelihood is not enough. */
   private readonly possible: Range;
   private listedBy: number;
@@ -54,6 +60,7 @@ export class Evidence {
     this.server = server;
     this.acceptMs = acceptMs;
     this.isRepeatable = terms.isRepeatable;
+    this.givesFeedback = terms.givesFeedback;
     this.sentAt = this.heardAt = server.session.now();
     this.listedBy = this.sentAt + acceptMs;
     this.candidates = { from: server.list.count, to: server.list.count };
@@ -139,7 +146,12 @@ export class Evidence {
   verdict(isStopping: boolean): Verdict | undefined {
     const now = this.server.session.now();
     if (this.isLeft) return this.verdictOnLeft(now);
-    return this.verdictOfList(now, isStopping) ?? this.verdictOfNode(now) ?? this.verdictOnConnected(now);
+    return (
+      this.verdictOfList(now, isStopping) ??
+      this.verdictOnUnbegun(now, isStopping) ??
+      this.verdictOfNode(now) ??
+      this.verdictOnConnected(now)
+    );
   }
 
   /** A race in rclpy can leave a bridge with no handle for a goal. It then drops its cancels, and brings no result. */
@@ -152,6 +164,14 @@ export class Evidence {
     const reason = `the goal on ${this.server.action.name} has ended, but its result was lost on the way`;
     const isSuccess = entries.every(({ status }) => status === SUCCEEDED);
     return { kind: "lost", reason, listedAs: isSuccess ? (isSure ? "succeeded" : "maybe succeeded") : "ended" };
+  }
+
+  /** Nav2's servers can shelve a goal that comes just as the last one ends. It does nothing, and only a further goal ends it. */
+  private verdictOnUnbegun(now: number, isStopping: boolean): Verdict | undefined {
+    const isIdle = isStopping && this.givesFeedback && !this.hasHadFeedback && this.isAccepted && this.isSeenStopping;
+    this.stoppingAt = isIdle ? (this.stoppingAt ?? now) : undefined;
+    if (now - (this.stoppingAt ?? now) < UNBEGUN_MS) return undefined;
+    return { kind: "canceled", reason: `${this.server.action.name} took the cancel, and had never begun the goal` };
   }
 
   /** A node that is busy with a goal may be slow to answer, so its silence counts sooner once its feedback has ceased. */
