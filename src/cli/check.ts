@@ -3,7 +3,7 @@ import { checkFiles, type FileCheck } from "../node/files/check-files.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { EXIT_FAULT } from "./exit.ts";
 import { readingOptions } from "./loading.ts";
-import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { HOW_TO_CHOOSE, isAlikeInAllReleases, nav2Of } from "./nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
 
@@ -19,8 +19,9 @@ export function define(command: Command): void {
     "with",
     "packagePath",
     "nav2",
+    "target",
+    "given",
   ])
-    .option("--given <keys>", "entries that the program sets, with commas between (repeatable)", collect)
     .option("--strict", "fail on warnings too")
     .option("--json", "print one JSON line a file")
     .action(check);
@@ -35,7 +36,7 @@ function jsonLine({ file, nodes, diagnostics, assumed }: FileCheck, ok: boolean)
 }
 
 async function check(paths: readonly string[], options: CheckCommandOptions): Promise<void> {
-  const given = options.given?.flatMap((keys) => keys.split(",").map((key) => key.trim()));
+  const { given, target } = options;
   const total = { files: 0, nodes: 0, error: 0, warning: 0 };
   /** Files that share an include share its problems, which are printed once. */
   const printed = new Set<string>();
@@ -43,7 +44,7 @@ async function check(paths: readonly string[], options: CheckCommandOptions): Pr
   const { ownNodes, ...reading } = await readingOptions(options);
   const nav2 = nav2Of(options);
   for (const result of checkFiles(paths, {
-    ...reading,
+    ...{ ...reading, target },
     nodes: ownNodes,
     likelyNodes: nav2.controls,
     tree: options.tree,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Target } from "../model/target.ts";
+import { type Target, targets } from "../model/target.ts";
 import { nav2Releases } from "../nav2/releases.ts";
 import type { TreeOptions } from "../run/tree.ts";
 
@@ -18,7 +18,7 @@ export interface LoadingOptions {
   /** The name of a ROS 2 distribution. The robot may give one that is no known release. */
   readonly nav2?: string;
   readonly target?: Target;
-  /** The keys that the program writes, maybe with commas between. */
+  /** The keys that the program writes. */
   readonly given?: readonly string[];
   readonly preemption?: TreeOptions["preemption"];
 }
@@ -59,6 +59,12 @@ const OPTIONS = {
     ),
   nav2: () =>
     new Option("--nav2 <release>", "the release of Nav2, if not the robot's or ROS_DISTRO").choices(nav2Releases),
+  target: () =>
+    new Option("--target <engine>", "the engine that will run the trees (default: tickwood)").choices(targets),
+  given: () =>
+    new Option("--given <keys>", "entries that the program sets, with commas between (repeatable)").argParser(
+      (keys, earlier: readonly string[] = []) => [...earlier, ...keys.split(",").map((key) => key.trim())],
+    ),
   preemption: () =>
     new Option("--preemption <order>", "start-first keeps the order of BehaviorTree.CPP").choices([
       "halt-first",
@@ -73,8 +79,21 @@ function closeBareMock(word: string, index: number, words: readonly string[]): s
   return word === "--mock" && !hasPlan ? "--mock=" : word;
 }
 
-/** Adds the shared options to a command: those named, or all. */
-export function addLoadingOptions(command: Command, names = Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]): Command {
+type OptionName = keyof typeof OPTIONS;
+
+const FOR_RUNNING: readonly OptionName[] = [
+  "nodes",
+  "tree",
+  "with",
+  "packagePath",
+  "set",
+  "mock",
+  "nav2",
+  "preemption",
+];
+
+/** Adds the shared options to a command: those named, or those of a command that runs a tree. */
+export function addLoadingOptions(command: Command, names: readonly OptionName[] = FOR_RUNNING): Command {
   for (const name of names) command.addOption(OPTIONS[name]());
   if (names.includes("mock")) {
     const parseOptions = command.parseOptions.bind(command);

@@ -19,7 +19,7 @@ interface CommandOptions extends EvidenceOptions, VerifyFlags {
 
 export function define(command: Command): void {
   addVerifyFlags(command.argument("<file>", "a tree file of format 4 or 3, or a Groot2 project"));
-  addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "nav2", "preemption"])
+  addLoadingOptions(command, ["nodes", "tree", "with", "packagePath", "nav2", "target", "given", "preemption"])
     .optionsGroup("The search and its output:")
     .option("--max-seconds <n>", "the cap on time", positive, 30)
     .option("--max-megabytes <n>", "the cap on the memory that states take", positive, 512)
