@@ -1,82 +1,77 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
-import { checkFiles, type FileCheck } from "../node/files/check-files.ts";
-import { printDiagnostics } from "./diagnostics.ts";
-import { EXIT_FAULT } from "./exit.ts";
-import { readingOptions } from "./loading.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { printable } from "../model/text.ts";
+import type { FileCheck } from "../node/files/check-files.ts";
+import { checkPaths, distinctFindings, spotOf } from "../node/project/check-paths.ts";
+import { placeOf } from "../node/project/finding.ts";
+import { treePathsOf } from "../node/project/settings.ts";
+import { prepareCheck } from "./check-options.ts";
+import { UsageError } from "./exit.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { HOW_TO_CHOOSE, isAlikeInAllReleases, nav2Of } from "./nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
+import { inProject } from "./project.ts";
+import { addReportOptions, counted, Report, type ReportOptions } from "./reports/report.ts";
 
-interface CheckCommandOptions extends LoadingOptions {
-  readonly strict?: boolean;
-  readonly json?: boolean;
-}
+type CheckCommandOptions = LoadingOptions & ReportOptions;
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("<files...>", "tree files, projects, or folders of them"), [
+  command.argument("[files...]", "tree files, Groot2 projects, or folders of them (default: those of tickwood.json)");
+  addLoadingOptions(command, [
+    "project",
+    "target",
+    "cpp",
+    "knowsAllNodes",
     "nodes",
     "tree",
     "with",
     "packagePath",
     "nav2",
-    "target",
     "given",
-  ])
-    .option("--strict", "fail on warnings too")
-    .option("--json", "print one JSON line a file")
-    .action(check);
+  ]);
+  addReportOptions(command, "print one JSON line a file").action(check);
 }
 
-const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
-function jsonLine({ file, nodes, diagnostics, assumed }: FileCheck, ok: boolean): string {
-  // A problem with a whole file stands at its start.
-  const placed = diagnostics.map((found) => ({ file, line: 1, column: 1, ...found }));
-  return `${JSON.stringify({ file, ok, nodes, diagnostics: placed, assumed })}\n`;
+function noteAssumed(results: readonly FileCheck[], options: LoadingOptions): void {
+  const assumed = [...new Set(results.flatMap((result) => result.assumed ?? []))];
+  noteNav2(assumed, "give its model with --with or --cpp, or define it with --nodes");
+  if (assumed.every(isAlikeInAllReleases)) return;
+  const { release } = nav2Of(options);
+  const ports =
+    release === undefined
+      ? "Their release is not known, so the ports of any are allowed"
+      : `They are those of ${release}`;
+  process.stderr.write(`${ports}. Choose with ${HOW_TO_CHOOSE}.\n`);
 }
 
-async function check(paths: readonly string[], options: CheckCommandOptions): Promise<void> {
-  const { given, target } = options;
-  const total = { files: 0, nodes: 0, error: 0, warning: 0 };
-  /** Files that share an include share its problems, which are printed once. */
-  const printed = new Set<string>();
-  const assumed = new Set<string>();
-  const { ownNodes, ...reading } = await readingOptions(options);
-  const nav2 = nav2Of(options);
-  for (const result of checkFiles(paths, {
-    ...{ ...reading, target },
-    nodes: ownNodes,
-    likelyNodes: nav2.controls,
-    tree: options.tree,
-    given,
-    likelyLeaves: nav2.others,
-  })) {
-    const ok = !result.diagnostics.some(({ severity }) => options.strict || severity === "error");
-    if (!ok) process.exitCode = EXIT_FAULT;
-    if (options.json) {
-      process.stdout.write(jsonLine(result, ok));
-      continue;
+async function check(named: readonly string[], flags: CheckCommandOptions): Promise<void> {
+  const { options, project } = await inProject(flags);
+  const paths = named.length > 0 ? named : project && treePathsOf(project);
+  if (paths === undefined) throw new UsageError("Name the tree files or their folders, or run tickwood init first.");
+  const report = await Report.open("check", options, project);
+  const { workspace, checking } = await prepareCheck(options);
+  const results = checkPaths(paths, workspace, checking, project);
+  const files = new Set(results.map(({ file }) => resolve(file)));
+  const findings = distinctFindings(results);
+  const covers = (file: string) => options.tree === undefined && (named.length === 0 || files.has(resolve(file)));
+  const fresh = report.sift(findings, covers);
+  const { target = "tickwood" } = options;
+
+  if (report.format === "json") {
+    const spots = new Set(fresh.map(({ diagnostic, owner }) => spotOf(diagnostic, owner)));
+    for (const { file, nodes, diagnostics: all, assumed } of results) {
+      const isFresh = (found: Diagnostic) => spots.has(spotOf(found, file));
+      const diagnostics = all.filter(isFresh).map((found) => ({ ...placeOf(found, file), ...found }));
+      const ok = !diagnostics.some((found) => report.fails(found));
+      const known = all.length - diagnostics.length || undefined;
+      process.stdout.write(`${printable(JSON.stringify({ file, ok, nodes, diagnostics, assumed, known, target }))}\n`);
     }
-    const places = result.diagnostics.map(
-      ({ file = result.file, line, column, code }) => `${file}:${line}:${column}:${code}`,
-    );
-    const fresh = result.diagnostics.filter((_, index) => !printed.has(places[index]));
-    for (const place of places) printed.add(place);
-    for (const { severity } of fresh) total[severity]++;
-    for (const id of result.assumed ?? []) assumed.add(id);
-    total.files++;
-    total.nodes += result.nodes;
-    printDiagnostics(fresh, process.stdout);
+    return;
   }
-  if (options.json) return;
-  noteNav2([...assumed], "give its model with --with, or define it with --nodes");
-  if (![...assumed].every(isAlikeInAllReleases)) {
-    const ports =
-      nav2.release === undefined
-        ? "Their release is not known, so the ports of any are allowed"
-        : `They are those of ${nav2.release}`;
-    process.stderr.write(`${ports}. Choose with ${HOW_TO_CHOOSE}.\n`);
-  }
-  const found = `${counted(total.error, "error")}, ${counted(total.warning, "warning")}`;
-  process.stdout.write(`Checked ${counted(total.files, "file")} with ${counted(total.nodes, "node")}: ${found}.\n`);
+  noteAssumed(results, options);
+  const nodes = results.reduce((sum, result) => sum + result.nodes, 0);
+  const errors = fresh.filter(({ diagnostic }) => diagnostic.severity === "error").length;
+  const found = `${counted(errors, "error")}, ${counted(fresh.length - errors, "warning")}`;
+  report.print(fresh, `Checked ${counted(results.length, "file")} with ${counted(nodes, "node")}: ${found}.`);
 }

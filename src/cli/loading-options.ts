@@ -1,26 +1,24 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Target, targets } from "../model/target.ts";
+import { targets } from "../model/target.ts";
 import { nav2Releases } from "../nav2/releases.ts";
+import type { CppModels } from "../node/cpp/read-cpp.ts";
+import type { Settings } from "../node/project/settings.ts";
 import type { TreeOptions } from "../run/tree.ts";
 
 export type Pairs = Readonly<Record<string, string>>;
 
-/** The options that commands share, as commander gives them. */
-export interface LoadingOptions {
-  readonly nodes?: readonly string[];
+/** The options that commands share, as commander gives them. `nav2` may also come from a robot, and be no known release. */
+export interface LoadingOptions extends Settings {
+  /** `false` for none. */
+  readonly project?: string | false;
   readonly tree?: string;
-  readonly with?: readonly string[];
-  readonly packagePath?: readonly string[];
   readonly set?: Pairs;
   /** The plans, if there are to be mocks. */
   readonly mock?: Pairs;
-  /** The name of a ROS 2 distribution. The robot may give one that is no known release. */
-  readonly nav2?: string;
-  readonly target?: Target;
-  /** The keys that the program writes. */
-  readonly given?: readonly string[];
   readonly preemption?: TreeOptions["preemption"];
+  /** What was read from `cpp`. */
+  readonly code?: CppModels;
 }
 
 /** For an option that may be given several times. */
@@ -34,6 +32,11 @@ function addPair(text: string, split: number, earlier: Pairs | undefined, exampl
 }
 
 const OPTIONS = {
+  project: () => new Option("--project <path>", "the project file, if not the nearest tickwood.json from here upward"),
+  cpp: () =>
+    new Option("--cpp <path>", "a folder or file of C++ to read node models from (repeatable)").argParser(collect),
+  knowsAllNodes: () =>
+    new Option("--knows-all-nodes", "the C++ registers all of the program's nodes, so any other is an error"),
   nodes: () =>
     new Option(
       "--nodes <module>",
@@ -82,6 +85,7 @@ function closeBareMock(word: string, index: number, words: readonly string[]): s
 type OptionName = keyof typeof OPTIONS;
 
 const FOR_RUNNING: readonly OptionName[] = [
+  "project",
   "nodes",
   "tree",
   "with",
@@ -94,7 +98,10 @@ const FOR_RUNNING: readonly OptionName[] = [
 
 /** Adds the shared options to a command: those named, or those of a command that runs a tree. */
 export function addLoadingOptions(command: Command, names: readonly OptionName[] = FOR_RUNNING): Command {
-  for (const name of names) command.addOption(OPTIONS[name]());
+  for (const name of names) {
+    command.addOption(OPTIONS[name]());
+    if (name === "project") command.option("--no-project", "ignore tickwood.json");
+  }
   if (names.includes("mock")) {
     const parseOptions = command.parseOptions.bind(command);
     command.parseOptions = (words) => parseOptions(words.map(closeBareMock));

@@ -1,16 +1,19 @@
-import { delimiter } from "node:path";
+import { delimiter, resolve, sep } from "node:path";
 import { definitionsInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
+import type { NodeModel } from "../model/description.ts";
 import { printable } from "../model/text.ts";
 import { treesRunBy } from "../model/walk.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
-import { describeFile } from "../node/files/load-file.ts";
+import type { Workspace } from "../node/files/workspace.ts";
+import { ProjectWorkspace } from "../node/project/project-workspace.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { loadDescription } from "../xml/load.ts";
+import { isFromCode } from "../xml/model-rank.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
@@ -26,6 +29,8 @@ export interface Extras {
   readonly env?: object;
   /** No plan changes while the tree runs. */
   readonly fixedPlans?: boolean;
+  /** For one of many trees: they share what has been read, and nothing is said of Nav2 for each. */
+  readonly shared?: Workspace;
 }
 
 /** A tree file, ready for `createTree(blueprint, treeOptions)`. */
@@ -77,11 +82,24 @@ export async function readingOptions(options: LoadingOptions) {
   return {
     nodes: [...nav2Controls, ...nodes],
     ownNodes: nodes,
-    enums,
+    enums: { ...options.code?.enums, ...enums },
     env,
     with: options.with,
     packagePaths,
+    models: options.code?.models,
+    target: options.target,
+    isExcluded: options.isExcluded,
   };
+}
+
+/** Whether C++ other than Nav2's own registers the node. It may then do anything, whatever its name. */
+function isTeamsOwn(model: NodeModel | undefined): boolean {
+  return (
+    isFromCode(model) &&
+    !resolve(model?.file?.name ?? "")
+      .split(sep)
+      .includes("nav2_behavior_tree")
+  );
 }
 
 /** A file's blueprint and the `env` of the user's modules. Says on stderr which of Nav2's nodes it goes by. */
@@ -92,11 +110,16 @@ export async function loadBlueprint(
   extras: Extras = {},
 ): Promise<{ blueprint: Blueprint; env: unknown }> {
   const { env, ownNodes, ...reading } = await readingOptions(options);
-  const description = describeFile(file, reading);
+  const description = (extras.shared ?? new ProjectWorkspace(reading)).describe(file);
   const tree = options.tree ?? description.main;
   const trees = treesRunBy(description, tree === undefined ? [] : [tree]);
   const models = nodeModelsOf(description);
-  const controls = definitionsInUse(trees, models, controlsOf(chosenRelease(options)), ownNodes);
+  const controls = definitionsInUse(
+    trees,
+    models,
+    controlsOf(chosenRelease(options)).filter(({ id }) => !isTeamsOwn(models.get(id))),
+    ownNodes,
+  );
   // Most runs need none of Nav2's other nodes, and start sooner without them.
   const needsAll = extras.nav2 !== undefined || controls.some(({ id }) => id === "RoundRobin");
   const all = needsAll ? await import("./nav2-nodes.ts") : undefined;
@@ -104,9 +127,11 @@ export async function loadBlueprint(
   const [extra, known] = [extras.nav2 === "run" ? others : [], extras.nav2 === "known" ? others : []];
   const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
   const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);
-  noteNav2([...controls, ...conditions].map(({ id }) => id));
-  const isOwn = (id: string) => ownNodes.some((node) => node.id === id);
-  all?.noteRelease(options, trees, isOwn, [...controls, ...extra]);
+  if (extras.shared === undefined) {
+    noteNav2([...controls, ...conditions].map(({ id }) => id));
+    const isOwn = (id: string) => ownNodes.some((node) => node.id === id);
+    all?.noteRelease(options, trees, isOwn, [...controls, ...extra]);
+  }
   const nodes = [...controls, ...extra, ...ownNodes];
   const standIn = standIns && standInFor(standIns, conditions);
   return { blueprint: loadDescription(description, { ...reading, nodes, tree, standIn }) as Blueprint, env };

@@ -34,9 +34,19 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./navigator.ts"),
   },
+  init: {
+    summary: "Write a tickwood.json from the trees and the C++ that are here",
+    examples: ["init", "init src/my_robot --target btcpp-4.6"],
+    load: () => import("./init.ts"),
+  },
   check: {
     summary: "Find the mistakes in tree files without running them",
-    examples: ["check patrol.xml", "check trees/ --with trees/ --nodes ./nodes.js --strict"],
+    examples: [
+      "check patrol.xml",
+      "check trees/ --with trees/ --nodes ./nodes.js --strict",
+      "check trees/ --cpp src/ --target btcpp-4.6",
+      "check --format github",
+    ],
     load: () => import("./check.ts"),
   },
   verify: {
@@ -45,6 +55,7 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
       "verify patrol.xml --guard BatteryOk:Drive",
       "verify patrol.xml --exclusive Dock,Patrol --condition BatteryLow --stateful Dock",
       "verify patrol.xml --before Grasp:Lift --set mode=auto,manual --record fault.twlog --test fault.test.js",
+      "verify --format github",
     ],
     load: () => import("./verify.ts"),
   },

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Description } from "../model/description.ts";
-import { describeFile } from "../node/files/load-file.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { ProjectWorkspace } from "../node/project/project-workspace.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -12,6 +12,7 @@ import { printDiagnostics } from "./diagnostics.ts";
 import { packagePathsOf } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
+import { inProject } from "./project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
 /** Mermaid's defaults, which a diagram cannot change for itself. */
@@ -25,6 +26,7 @@ interface RenderOptions extends LoadingOptions {
 
 export function define(command: Command): void {
   addLoadingOptions(command.argument("<file>", "a tree file of format 4 or 3, a Groot2 project, or a recording"), [
+    "project",
     "tree",
     "with",
     "packagePath",
@@ -33,7 +35,8 @@ export function define(command: Command): void {
     .addOption(new Option("--format <format>", "what to write").choices(Object.keys(FORMATS)).default("svg"))
     .addOption(new Option("--direction <direction>", "where children go").choices(["right", "down"]).default("right"))
     .option("--no-ports", "do not list each node's ports")
-    .action((file: string, options: RenderOptions) => {
+    .action(async (file: string, flags: RenderOptions) => {
+      const { options } = await inProject(flags, { needsCode: false });
       const { outline, warnings } = isRecording(file)
         ? { outline: openRecording(file).outline, warnings: [] }
         : sketchOf(describe(file, options), options.tree, options);
@@ -53,7 +56,13 @@ export function define(command: Command): void {
 
 /** The trees in a file as they are written. It needs none of the user's code. */
 export function describe(file: string, options: LoadingOptions): Description {
-  return describeFile(file, { with: options.with, packagePaths: packagePathsOf(options) });
+  return new ProjectWorkspace({
+    with: options.with,
+    packagePaths: packagePathsOf(options),
+    models: options.code?.models,
+    target: options.target,
+    isExcluded: options.isExcluded,
+  }).describe(file);
 }
 
 export function sketchOf(description: Description, tree: string | undefined, options: LoadingOptions): Sketch {

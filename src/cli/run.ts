@@ -10,6 +10,7 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { load } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { count, milliseconds } from "./number-options.ts";
+import { inProject } from "./project.ts";
 import type { RosCommandOptions } from "./ros.ts";
 
 interface RunOptions extends LoadingOptions, RosCommandOptions {
@@ -92,7 +93,9 @@ async function runToEnd(tree: Tree, options: RunOptions): Promise<Ending> {
   }
 }
 
-async function run(file: string, options: RunOptions): Promise<void> {
+async function run(file: string, flags: RunOptions): Promise<void> {
+  // Models only tell stand-ins what they are, and reading C++ takes time.
+  const { options } = await inProject(flags, { needsCode: flags.mock !== undefined });
   // What the user's nodes log must not come between the JSON lines.
   if (options.json) globalThis.console = new Console(process.stderr);
   const extras = { fixedPlans: true };

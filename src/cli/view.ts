@@ -15,6 +15,7 @@ import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
+import { inProject } from "./project.ts";
 import { prepareRehearsal } from "./view-file.ts";
 
 interface Address {
@@ -73,7 +74,7 @@ function recordingSource(path: string, { session }: ViewOptions): Source {
 }
 
 async function fileSource(file: string, options: ViewOptions): Promise<Source> {
-  const rehearsal = await prepareRehearsal(file, options);
+  const rehearsal = await prepareRehearsal(file, (await inProject(options)).options);
   return {
     name: basename(file),
     state: { kind: "file", allowed: [] },

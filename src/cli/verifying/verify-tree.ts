@@ -1,0 +1,97 @@
+import { type CheckOptions, checkDescription } from "../../check/check.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import { formatPosition, type SourcePosition } from "../../model/source.ts";
+import { messageOf } from "../../model/text.ts";
+import type { Project } from "../../node/project/project.ts";
+import type { ProjectWorkspace } from "../../node/project/project-workspace.ts";
+import { isProperty, type Statement, saidBy } from "../../node/project/statements.ts";
+import type { SearchProgress } from "../../verify/options.ts";
+import { type Verification, verify } from "../../verify/verify.ts";
+import type { LoadingOptions } from "../loading-options.ts";
+import type { Report, ReportOptions } from "../reports/report.ts";
+import type { EvidenceOptions } from "../verify-evidence.ts";
+import { type VerifyFlags, verifyOptionsOf } from "../verify-flags.ts";
+
+export interface VerifyCommandOptions extends EvidenceOptions, VerifyFlags, ReportOptions {
+  readonly maxSeconds?: number;
+  readonly maxMegabytes?: number;
+}
+
+/** What all the trees of a run are verified with. */
+export interface Context {
+  readonly project: Project | undefined;
+  readonly options: VerifyCommandOptions;
+  readonly loading: LoadingOptions;
+  readonly workspace: ProjectWorkspace;
+  readonly checking: CheckOptions;
+  readonly report: Report;
+}
+
+/** A search, and the project's statements that it had to leave out. */
+export interface Verified {
+  readonly result: Verification;
+  readonly problems: readonly Diagnostic[];
+}
+
+/** A search with this cap only finds out whether it can start. */
+const NO_TIME = Number.MIN_VALUE;
+
+function showProgress({ states, ticks, seconds }: SearchProgress): void {
+  process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
+}
+
+function search(blueprint: Blueprint, statements: readonly Statement[], options: VerifyCommandOptions): Verification {
+  const { maxSeconds, maxMegabytes, ...said } = saidBy(statements);
+  const flags = { ...said, nav2: options.nav2, target: options.target };
+  const onProgress = process.stderr.isTTY ? showProgress : undefined;
+  try {
+    return verify(blueprint, { ...verifyOptionsOf(blueprint, flags), maxSeconds, maxMegabytes, onProgress });
+  } finally {
+    if (onProgress) process.stderr.write("\r\u001b[K");
+  }
+}
+
+/** Tries the statements one by one, so that one of the project that names no node does not hide the others. */
+function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { project, options }: Context): Verified {
+  const usable: Statement[] = [];
+  const problems: Diagnostic[] = [];
+  for (const statement of all.toSorted((a, b) => Number(isProperty(a)) - Number(isProperty(b)))) {
+    try {
+      search(blueprint, [...usable, statement, { field: "maxSeconds", value: NO_TIME }], options);
+      usable.push(statement);
+    } catch (error) {
+      if (project === undefined || statement.at === undefined) throw error;
+      problems.push(project.problem(statement.at, `For the tree "${blueprint.id}": ${messageOf(error)}`));
+    }
+  }
+  return { result: search(blueprint, usable, options), problems };
+}
+
+/** Nothing holds of a tree that its engine refuses. The search has shown that Tickwood's own takes it. */
+function heedRefusal(result: Verification, { description, id }: Blueprint, checking: CheckOptions): Verification {
+  const { target = "tickwood" } = checking;
+  if (target === "tickwood") return result;
+  const { diagnostics } = checkDescription(description, { ...checking, tree: id });
+  const refusal = diagnostics.find(({ severity }) => severity === "error");
+  if (refusal === undefined) return result;
+  const place = refusal.file === undefined ? "" : `${formatPosition(refusal as SourcePosition)}: `;
+  const reason = `${target} would not run this tree, as tickwood check shows: ${place}${refusal.message}`;
+  const doubt = <Judged extends Pick<Verification, "verdict" | "reasons">>(judged: Judged): Judged => ({
+    ...judged,
+    verdict: judged.verdict === "holds" ? "incomplete" : judged.verdict,
+    reasons: [reason, ...judged.reasons],
+  });
+  return { ...doubt(result), properties: result.properties.map(doubt) };
+}
+
+export function verifyTree(blueprint: Blueprint, statements: readonly Statement[], context: Context): Verified {
+  let verified: Verified;
+  try {
+    verified = { result: search(blueprint, statements, context.options), problems: [] };
+  } catch (error) {
+    if (context.project === undefined) throw error;
+    verified = searchWithoutFaults(blueprint, statements, context);
+  }
+  return { ...verified, result: heedRefusal(verified.result, blueprint, context.checking) };
+}
