@@ -6,7 +6,7 @@ import { type Finding, placeOf } from "../../node/project/finding.ts";
 import { treePathsOf } from "../../node/project/settings.ts";
 import { byName, concerns, isProperty, layered, type Statement, statementsOf } from "../../node/project/statements.ts";
 import { type Subject, Subjects } from "../../node/project/subjects.ts";
-import { coverageOf, type Searched, verdictFindings } from "../../node/project/verdicts.ts";
+import { coverageOf, errorFindings, isCertain, type Searched, verdictFindings } from "../../node/project/verdicts.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { printDiagnostics } from "../diagnostics.ts";
 import { UsageError } from "../exit.ts";
@@ -24,7 +24,11 @@ interface Outcome extends Subject {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const verdictOf = ({ searched }: Outcome): string => searched?.result.verdict ?? "not loaded";
+function verdictOf({ searched, entry }: Outcome): string {
+  if (searched === undefined) return "not loaded";
+  const { verdict, violations } = searched.result;
+  return verdict === "violated" && !entry && !violations.some(isCertain) ? "may throw" : verdict;
+}
 
 /** Declarations for all trees. Each counts for those that have its node or key. */
 class Declarations {
@@ -87,7 +91,7 @@ function jsonOf({ file, tree, searched, diagnostics }: Outcome): string {
 
 function summaryOf(outcomes: readonly Outcome[]): string {
   const count = (verdict: string) => outcomes.filter((outcome) => verdictOf(outcome) === verdict).length;
-  const others = ["violated", "incomplete", "not loaded"]
+  const others = ["violated", "may throw", "incomplete", "not loaded"]
     .filter(count)
     .map((verdict) => `${count(verdict)} ${verdict}`);
   const verdicts = [counted(count("holds"), "holds", "hold"), ...others].join(", ");
@@ -96,10 +100,8 @@ function summaryOf(outcomes: readonly Outcome[]): string {
   return [`Verified ${counted(outcomes.length, "tree")}: ${verdicts}.`, ...(bare > 0 ? [only] : [])].join(" ");
 }
 
-/** Nobody has asked for a proof of a tree that has no entry, so the lack of one is no finding. */
 function findingsOf({ entry, searched }: Outcome): Finding[] {
-  const findings = searched ? verdictFindings(searched) : [];
-  return entry ? findings : findings.filter(({ diagnostic }) => diagnostic.code === "violated");
+  return searched === undefined ? [] : (entry ? verdictFindings : errorFindings)(searched);
 }
 
 /** Verifies the trees of a folder, or else of the project, with a line for each. */

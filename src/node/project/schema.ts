@@ -15,7 +15,7 @@ export const PROPERTIES = {
   exclusive: texts("A,B. These are never running together.", "Dock,Drive"),
   before: texts("A:B. B never starts unless A has succeeded.", "Grasp:Lift"),
   never: texts("Expressions that are never true.", "running(Drive) && holds(EStop)"),
-  responds: texts("A:B, A:B:TICKS or A:B:500ms. B follows A.", "BatteryLow:Dock:5"),
+  responds: texts("A:B, A:B:TICKS or A:B:500ms. B runs whenever A is true or succeeds.", "BatteryLow:Dock:5"),
   reachable: texts("Nodes that can run.", "Dock"),
   finishes: flag("The tree can finish from every state."),
   alwaysEnds: flag("If every action ends, the tree does."),
@@ -27,16 +27,15 @@ export const KINDS = {
   sync: texts("Actions that answer within their call.", "Say"),
   async: texts("Actions that never finish in their starting tick.", "Drive"),
   stateful: texts("Actions that may run on, or finish in their starting tick.", "Dock"),
-  declining: texts("Actions that may also fail without starting.", "Grasp"),
   sequence: texts("Unknown parents that act as a Sequence of their children.", "Logged"),
   free: texts("Nodes to treat as unknown, although they have a definition.", "Planner"),
 } as const;
 
 const DECLARATIONS = {
   ...KINDS,
-  set: texts("KEY=A,B,C. The values that a key can have.", "mode=auto,manual"),
+  set: texts("KEY=A,B,C. The values that the program or a node may give to a key.", "mode=auto,manual"),
   fixed: texts("The keys that the program sets before the first tick only.", "robot_name"),
-  periodMs: amount("The most time from one tick to the next."),
+  period: amount("The most milliseconds from one tick to the next."),
   once: flag("The tree is not ticked again after its result."),
   preemption: {
     description: "Whether the old action is halted before the new one starts.",

@@ -37,7 +37,8 @@ const hasNode = ({ nodes }: Blueprint<never>, name: string): boolean => nodes.so
 export function byName(statements: readonly Statement[], blueprint: Blueprint<never>): Statement[] {
   return statements.flatMap((statement) => {
     const text = String(statement.value);
-    if (!(statement.field in KINDS) || hasNode(blueprint, text)) return statement;
+    const isList = statement.field === "fixed" || (statement.field in KINDS && !hasNode(blueprint, text));
+    if (!isList) return statement;
     return text.split(",").map((name) => ({ ...statement, value: name.trim() }));
   });
 }
@@ -45,7 +46,7 @@ export function byName(statements: readonly Statement[], blueprint: Blueprint<ne
 /** Whether the tree has the node or the key that a declaration is about. */
 export function concerns(statement: Statement, blueprint: Blueprint<never>): boolean {
   if (statement.field in KINDS) return hasNode(blueprint, String(statement.value));
-  if (statement.field !== "set") return true;
+  if (statement.field !== "set" && statement.field !== "fixed") return true;
   try {
     return slotOfKey(blueprint, keyOf(statement)) >= 0;
   } catch {

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Located } from "../../model/description.ts";
-import { diagnostic } from "../../model/diagnostic.ts";
+import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { formatPosition } from "../../model/source.ts";
 import { NO_ERRORS } from "../../verify/properties/properties.ts";
-import type { Verification } from "../../verify/verify.ts";
+import type { Verification, Violation } from "../../verify/verify.ts";
 import type { Coverage } from "./baseline.ts";
 import { type Finding, placeOf } from "./finding.ts";
 
@@ -14,27 +15,58 @@ export interface Searched {
   readonly result: Verification;
 }
 
-const keyOf = (verdict: string, tree: string, property: string): string => `${verdict} | ${tree} | ${property}`;
+const MOST_GUESSES = 6;
 
-/** A search's violations, and its properties that are incomplete. */
-export function verdictFindings({ file, blueprint, result }: Searched): Finding[] {
-  const { id, description } = blueprint;
-  const tree: Located = description.trees.get(id) ?? {};
-  function finding(code: string, at: Located, message: string, key: string, details: readonly string[]): Finding {
-    const found = diagnostic("error", code, at, message);
-    return { diagnostic: found, place: placeOf(found, file), owner: file, key, details };
-  }
-  const violations = result.violations.map(({ property, message, counterexample, node, advice }) => {
-    const key = [keyOf("violated", id, property), ...(property === NO_ERRORS && node ? [node.id] : [])].join(" | ");
-    const table = counterexample?.ticks.length ? counterexample.table.split("\n") : [];
-    return finding("violated", node?.description ?? tree, `${id}: ${property}: ${message}`, key, [...table, ...advice]);
+const keyOf = (...parts: readonly string[]): string => parts.join(" | ");
+
+const treeOf = ({ blueprint }: Searched): Located => blueprint.description.trees.get(blueprint.id) ?? {};
+
+function finding({ file }: Searched, found: Diagnostic, about: readonly string[], details: readonly string[]): Finding {
+  return { diagnostic: found, place: placeOf(found, file), owner: file, key: keyOf(found.code, ...about), details };
+}
+
+/** The run is shown for the first violation of each property. */
+function violationFindings(searched: Searched, violations: readonly Violation[]): Finding[] {
+  const { id } = searched.blueprint;
+  return violations.map((violation) => {
+    const { property, message, counterexample, node, advice } = violation;
+    const isShown = counterexample?.ticks.length && violations.find((each) => each.property === property) === violation;
+    const details = [...(isShown ? counterexample.table.split("\n") : []), ...advice];
+    const isError = property === NO_ERRORS;
+    // An error's message starts with its place, which the diagnostic has too.
+    const place = node?.position && `${formatPosition(node.position)}: `;
+    const said = isError ? message.replace(place ?? "", "") : `${property}, in ${id}: ${message}`;
+    const found = diagnostic("error", "violated", node?.description ?? treeOf(searched), said);
+    return finding(searched, found, [id, property, ...(isError && node ? [node.id] : [])], details);
   });
+}
+
+/** For a tree of which a proof is asked: its violations, and its properties that are incomplete. */
+export function verdictFindings(searched: Searched): Finding[] {
+  const { blueprint, result } = searched;
   const doubts = result.properties
     .filter(({ verdict }) => verdict === "incomplete")
-    .map(({ name, reasons }) =>
-      finding("incomplete", tree, `${id}: ${name} is not proved.`, keyOf("incomplete", id, name), reasons),
-    );
-  return [...violations, ...doubts];
+    .map(({ name, reasons }) => {
+      const found = diagnostic("error", "incomplete", treeOf(searched), `${name}, in ${blueprint.id}: not proved.`);
+      return finding(searched, found, [blueprint.id, name], reasons);
+    });
+  return [...violationFindings(searched, result.violations), ...doubts];
+}
+
+/** Whether a violation is there whatever is declared. */
+export const isCertain = ({ advice }: Violation): boolean => advice.length === 0;
+
+/** For a tree of which nobody has asked a proof: the errors that are certain, and one warning for all that rest on guesses. */
+export function errorFindings(searched: Searched): Finding[] {
+  const { blueprint, result } = searched;
+  const certain = violationFindings(searched, result.violations.filter(isCertain));
+  const guessed = result.violations.filter((violation) => !isCertain(violation));
+  if (guessed.length === 0) return certain;
+  const guesses = [...new Set(guessed.flatMap(({ advice }) => advice))];
+  const more = guesses.length > MOST_GUESSES ? [`There are ${guesses.length - MOST_GUESSES} more such guesses.`] : [];
+  const message = `The tree "${blueprint.id}" may throw an error, but that rests on guesses. Declare what you know.`;
+  const found = diagnostic("warning", "may-throw", guessed[0].node?.description ?? treeOf(searched), message);
+  return [...certain, finding(searched, found, [blueprint.id], [...guesses.slice(0, MOST_GUESSES), ...more])];
 }
 
 /**
@@ -44,13 +76,15 @@ export function verdictFindings({ file, blueprint, result }: Searched): Finding[
 export function coverageOf(searches: readonly Searched[], isWhole: boolean): Coverage {
   const settled = new Map<string, boolean>();
   for (const { file, blueprint, result } of searches) {
-    for (const { name, reasons } of result.properties) {
-      settled.set(`${resolve(file)} | ${keyOf("incomplete", blueprint.id, name)}`, true);
-      settled.set(`${resolve(file)} | ${keyOf("violated", blueprint.id, name)}`, reasons.length === 0);
+    const path = resolve(file);
+    for (const { name, verdict } of result.properties) {
+      settled.set(keyOf(path, "incomplete", blueprint.id, name), true);
+      settled.set(keyOf(path, "violated", blueprint.id, name), verdict === "holds" || result.reasons.length === 0);
     }
+    if (result.reasons.length > 0) settled.set(keyOf(path, "may-throw", blueprint.id), false);
   }
   return (file, key) => {
-    const id = `${resolve(file)} | ${key}`;
+    const id = keyOf(resolve(file), key);
     // The key of an error goes on with the node that threw.
     return settled.get(id) ?? settled.get(id.slice(0, id.lastIndexOf(" | "))) ?? isWhole;
   };

@@ -49,7 +49,8 @@ function pinnedTarget(root: string, { setup, libraries }: Survey): Guess<Target>
 export function guessTarget(root: string, found: Survey): Guess<Target> {
   const pinned = pinnedTarget(root, found);
   if (pinned !== undefined) return pinned;
-  const naming = (pattern: RegExp) => [...found.setup, ...found.cpp].find(({ text }) => pattern.test(text));
+  const builds = found.setup.filter(({ path }) => !path.startsWith(".github/"));
+  const naming = (pattern: RegExp) => [...builds, ...found.cpp].find(({ text }) => pattern.test(text));
   const [old, current] = [naming(/behaviortree_cpp_v3/), naming(/behaviortree_(cpp|ros2)\b/)];
   const ofFormat4 = found.trees.filter(({ text }) => /BTCPP_format\s*=\s*["']4/.test(text)).length;
   const isMostly4 = ofFormat4 * 2 >= found.trees.length;
@@ -57,9 +58,12 @@ export function guessTarget(root: string, found: Survey): Guess<Target> {
   if (!current && found.cpp.length === 0 && found.setup.some(({ path }) => path === "package.json")) {
     return { value: "tickwood", why: "there is a package.json, and no C++ that uses BehaviorTree.CPP" };
   }
-  // Early releases of 3 had the name that 4 has now, but no scripts and no `NodeConfig`.
-  const isFour = ofFormat4 > 0 || found.cpp.some(({ text }) => /\bNodeConfig\b|behaviortree_ros2/.test(text));
-  if (!isFour) return { value: "btcpp-3.8", why: 'no tree has BTCPP_format="4"' };
+  // Early releases of 3 had the name that 4 has now.
+  const looksOld = found.trees.some(({ text }) => /SequenceStar|BlackboardCheck|SubTreePlus|\$\{/.test(text));
+  const looksNew = found.cpp.some(({ text }) => /\bNodeConfig\b|behaviortree_ros2|groot2/.test(text));
+  if (ofFormat4 === 0 && !looksNew && (looksOld || !current)) {
+    return { value: "btcpp-3.8", why: 'no tree has BTCPP_format="4"' };
+  }
   const sign = current ? `${current.path} uses BehaviorTree.CPP 4` : 'the trees have BTCPP_format="4"';
   return {
     value: NEWEST,

@@ -39,7 +39,7 @@ export async function withCode(root: string, draft: Draft): Promise<Draft> {
       ...reasons,
       cpp: `${reasons.cpp}. Nodes that they register: ${models.length}`,
       given:
-        writtenKeys.length > 0 ? `the keys that the C++ sets count by themselves: ${listOf(writtenKeys)}` : undefined,
+        writtenKeys.length > 0 ? `it is not needed for the keys that the C++ sets: ${listOf(writtenKeys)}` : undefined,
       knowsAllNodes: doubt ?? "the C++ registers every node that the trees use, so from now on any other is an error",
     },
   };
