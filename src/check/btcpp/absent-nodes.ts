@@ -21,7 +21,13 @@ function adviceOnForeign(node: NodeDescription, { registry }: Refusals): string 
   if (builtin === undefined || isNamesake(node, builtin, undefined)) return undefined;
   const own = registry.isComplete ? "" : " If your program registers one, give its model.";
   if (first === "btcpp-3.8") return 'That is a node of format 3: write <Precondition if="…">.';
-  return `${first ? `It is built in from ${first.slice("btcpp-".length)} on` : "Only Tickwood has it built in"}, so write this with other nodes.${own}`;
+  const home =
+    first === undefined
+      ? "Tickwood"
+      : first === "btcpp-4.5"
+        ? "format 4"
+        : `a release from ${first.slice("btcpp-".length)} on`;
+  return `Only ${home} has it built in, so write this with other nodes.${own}`;
 }
 
 function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { registry }: Refusals): string | undefined {
@@ -34,16 +40,12 @@ function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { regi
   );
 }
 
-/** Makes a function that reports a node which the program surely lacks, once for each type. */
-export function absenceReporter(description: Description, refusals: Refusals): (node: WrittenNode) => void {
-  const reported = new Set<string>();
-  return (node) => {
-    const { id } = node;
-    if (node.isSubtree || reported.has(id) || refusals.registry.mayHave(id) || refusals.problems.isFull("unknown-node"))
-      return;
-    const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
-    if (fix === undefined) return;
-    reported.add(id);
-    refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);
-  };
+/** Reports a node which the program surely lacks, once for each type. */
+export function checkPresence(node: WrittenNode, description: Description, refusals: Refusals): void {
+  const { registry, problems, absent } = refusals;
+  if (node.isSubtree || absent.has(node.id) || registry.mayHave(node.id) || problems.isFull("unknown-node")) return;
+  const fix = adviceOnForeign(node.description, refusals) ?? adviceOnUnknown(node.description, description, refusals);
+  if (fix === undefined) return;
+  absent.add(node.id);
+  refusals.atLoad("unknown-node", node, undefined, () => ["is not a registered node", fix]);
 }
