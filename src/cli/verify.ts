@@ -18,6 +18,7 @@ export function define(command: Command): void {
     "project",
     "target",
     "cpp",
+    "knowsAllNodes",
     "nodes",
     "tree",
     "with",

@@ -18,7 +18,7 @@ describe("check", () => {
       'bad.xml:2:9: error unknown-port: <Sleep> at Main/Sleep has no port "msce". Did you mean "msec"? Its ports are msec.',
       '  2 |   <Sleep msce="5" msec="1"/>',
       "    |          ^^^^",
-      "Checked 1 file with 1 node: 1 error, 0 warnings.",
+      "Checked 1 file with 1 node: 1 error, 0 warnings. Target: tickwood.",
     ]);
   });
 
