@@ -62,8 +62,7 @@ const OPTIONS = {
     ),
   nav2: () =>
     new Option("--nav2 <release>", "the release of Nav2, if not the robot's or ROS_DISTRO").choices(nav2Releases),
-  target: () =>
-    new Option("--target <engine>", "the engine that will run the trees (default: tickwood)").choices(targets),
+  target: () => new Option("--target <engine>", "the engine that will run the trees").choices(targets),
   given: () =>
     new Option("--given <keys>", "entries that the program sets, with commas between (repeatable)").argParser(
       (keys, earlier: readonly string[] = []) => [...earlier, ...keys.split(",").map((key) => key.trim())],

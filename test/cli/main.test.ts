@@ -12,7 +12,7 @@ test("every command has help with its options and an example", async () => {
   expect(names).toContain("run");
   for (const name of names) {
     const help = await tickwood([name, "--help"]);
-    expect(help.stdout).toMatch(new RegExp(`\n  --(?!help).*Examples:\n  tickwood ${name} `, "s"));
+    expect(help.stdout).toMatch(new RegExp(`\n  --(?!help).*Examples:\n  tickwood ${name}\\s`, "s"));
     expect(help.code).toBe(0);
   }
 });

@@ -74,13 +74,14 @@ async function verifySubject(subject: Subject, layers: readonly Declarations[], 
 }
 
 function rowOf(outcome: Outcome): string {
-  const { file, tree, entry, searched } = outcome;
+  const { file, tree, entry, searched, diagnostics } = outcome;
   const row = `${verdictOf(outcome).padEnd(10)}  ${file}${tree === undefined ? "" : ` ${tree}`}`;
   if (searched === undefined) return row;
   const { verdict, properties, reasons } = searched.result;
   if (entry === undefined) return verdict === "incomplete" ? `${row}: ${reasons[0]}` : row;
   const held = properties.filter((property) => property.verdict === "holds").length;
-  return `${row}: ${held} of ${counted(properties.length, "property", "properties")} proved`;
+  const leftOut = diagnostics.length > 0 ? `, and ${counted(diagnostics.length, "mistake")} left out` : "";
+  return `${row}: ${held} of ${counted(properties.length, "property", "properties")} proved${leftOut}`;
 }
 
 function jsonOf({ file, tree, searched, diagnostics }: Outcome): string {
@@ -95,7 +96,7 @@ function summaryOf(outcomes: readonly Outcome[]): string {
     .filter(count)
     .map((verdict) => `${count(verdict)} ${verdict}`);
   const verdicts = [counted(count("holds"), "holds", "hold"), ...others].join(", ");
-  const bare = outcomes.filter(({ entry }) => !entry?.some(isProperty)).length;
+  const bare = outcomes.filter(({ entry, searched }) => searched && !entry?.some(isProperty)).length;
   const only = `${counted(bare, "has no properties, and was", "have no properties, and were")} only searched for errors.`;
   return [`Verified ${counted(outcomes.length, "tree")}: ${verdicts}.`, ...(bare > 0 ? [only] : [])].join(" ");
 }

@@ -23,13 +23,16 @@ export async function verifyOne(file: string, context: Context): Promise<void> {
   printDiagnostics(blueprint.warnings);
 
   const flags = statementsOf(options);
-  const { entry = [] } = new Subjects(project, workspace).of(file, blueprint.id);
+  const subjects = new Subjects(project, workspace);
+  const { entry = [] } = subjects.of(file, blueprint.id);
   const statements = layered(
     byName(statementsOf(project?.fields.declare, ["declare"]), blueprint).filter((each) => concerns(each, blueprint)),
     byName(flags.some(isProperty) ? entry.filter((each) => !isProperty(each)) : entry, blueprint),
     byName(flags, blueprint),
   );
-  const { result, problems } = verifyTree(blueprint, statements, context);
+  const { result, problems: leftOut } = verifyTree(blueprint, statements, context);
+  // A faulty entry may have been meant for this tree.
+  const problems = [...subjects.problems, ...leftOut];
   const searched = { file, blueprint, result };
   const findings = [...problems.map((found) => findingOf(found, file)), ...verdictFindings(searched)];
   const fresh = report.sift(findings, coverageOf([searched], false));

@@ -52,6 +52,11 @@ function search(blueprint: Blueprint, statements: readonly Statement[], options:
   }
 }
 
+function doubted<Judged extends Pick<Verification, "verdict" | "reasons">>(judged: Judged, reason: string): Judged {
+  const verdict = judged.verdict === "holds" ? "incomplete" : judged.verdict;
+  return { ...judged, verdict, reasons: [reason, ...judged.reasons] };
+}
+
 /** Tries the statements one by one, so that one of the project that names no node does not hide the others. */
 function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { project, options }: Context): Verified {
   const usable: Statement[] = [];
@@ -65,7 +70,8 @@ function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { 
       problems.push(project.problem(statement.at, `For the tree "${blueprint.id}": ${messageOf(error)}`));
     }
   }
-  return { result: search(blueprint, usable, options), problems };
+  const reason = `${project?.path} has a mistake in a property or a declaration, which was left out.`;
+  return { result: doubted(search(blueprint, usable, options), reason), problems };
 }
 
 /** Nothing holds of a tree that its engine refuses. The search has shown that Tickwood's own takes it. */
@@ -77,12 +83,7 @@ function heedRefusal(result: Verification, { description, id }: Blueprint, check
   if (refusal === undefined) return result;
   const place = refusal.file === undefined ? "" : `${formatPosition(refusal as SourcePosition)}: `;
   const reason = `${target} would not run this tree, as tickwood check shows: ${place}${refusal.message}`;
-  const doubt = <Judged extends Pick<Verification, "verdict" | "reasons">>(judged: Judged): Judged => ({
-    ...judged,
-    verdict: judged.verdict === "holds" ? "incomplete" : judged.verdict,
-    reasons: [reason, ...judged.reasons],
-  });
-  return { ...doubt(result), properties: result.properties.map(doubt) };
+  return { ...doubted(result, reason), properties: result.properties.map((property) => doubted(property, reason)) };
 }
 
 export function verifyTree(blueprint: Blueprint, statements: readonly Statement[], context: Context): Verified {

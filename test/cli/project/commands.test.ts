@@ -63,6 +63,11 @@ test("run takes its subtrees, and the kinds of its stand-ins, from the project",
   expect([code, stderr]).toEqual([0, expect.stringMatching("Stand-in conditions: BatteryOk")]);
 });
 
+test("render finds subtrees through the project too", async () => {
+  const { stdout } = await tickwood(["render", "trees/main.xml", "--format", "text"], projectWith(fields, robot));
+  expect(stdout).toMatch("Sleep");
+});
+
 test("a control that the team's C++ registers is not taken for Nav2's", async () => {
   const cpp = `class Rate : public BT::DecoratorNode {
     static BT::PortsList providedPorts() { return {BT::InputPort<double>("hz")}; } };

@@ -18,6 +18,7 @@ export const ROBOT_CPP = `
 class BatteryOk : public BT::ConditionNode {
  public:
   static BT::PortsList providedPorts() { return {}; }
+  BT::NodeStatus tick() override { return BT::NodeStatus::SUCCESS; }
 };
 class Drive : public BT::StatefulActionNode {
  public:

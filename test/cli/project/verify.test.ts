@@ -112,6 +112,16 @@ describe("verify FILE", () => {
     expect((await verdicts(["--stateful", "Drive"], folder))[0]).toMatch(/violated$/);
   });
 
+  test("does not hold if a property of its entry had to be left out", async () => {
+    const folder = projectWith({ verify: [{ file: "a.xml", reachable: ["Driev"] }] }, { "a.xml": plain });
+    const { code, lines, stderr } = await tickwood(["verify", "a.xml"], folder);
+    expect([code, lines.at(-1), stderr]).toEqual([
+      1,
+      expect.stringMatching(/^incomplete/),
+      expect.stringMatching("Driev"),
+    ]);
+  });
+
   test("counts the keys of --given as set", async () => {
     const folder = folderWith({ "a.xml": treeOf('<ScriptCondition code="armed == true"/>') });
     expect(await verdicts([], folder)).toEqual(["no errors: violated"]);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { exclusionOf } from "../../../src/node/project/exclusion.ts";
+import { misfitsOf } from "../../../src/node/project/json-schema.ts";
 import { findProject } from "../../../src/node/project/paths.ts";
 import { readProject } from "../../../src/node/project/project.ts";
 import { PROJECT_SCHEMA } from "../../../src/node/project/schema.ts";
@@ -92,4 +93,12 @@ test.each([
 
 test("the schema that ships is what `tickwood init --schema` prints", () => {
   expect(JSON.parse(readFileSync(inProject("docs/tickwood.schema.json"), "utf8"))).toEqual(PROJECT_SCHEMA);
+});
+
+test("the manual names every field, and its example fits the schema", () => {
+  const page = readFileSync(inProject("docs/cpp-teams.md"), "utf8");
+  const { properties } = PROJECT_SCHEMA;
+  const fields = Object.keys({ ...properties, ...properties.verify.items.properties });
+  expect(fields.filter((field) => !page.includes(`\`${field}\``))).toEqual([]);
+  expect([...misfitsOf(JSON.parse(/```json\n(.*?)```/s.exec(page)[1]), PROJECT_SCHEMA)]).toEqual([]);
 });
