@@ -5,7 +5,7 @@ import type { Effect, Registration } from "./nodes/factory.ts";
 import { librarySource } from "./nodes/library.ts";
 import { applyEntry, type ManifestEntry } from "./nodes/manifests.ts";
 import { modelsOf } from "./nodes/models.ts";
-import { syntaxWarning, warning } from "./nodes/warnings.ts";
+import { syntaxWarning, unregisteredWarning, warning } from "./nodes/warnings.ts";
 import { Declarations } from "./symbols/declarations.ts";
 import { Symbols } from "./symbols/symbols.ts";
 import { type Source, Sources } from "./text/sources.ts";
@@ -92,7 +92,9 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
       warnings.push(...syntaxWarning(unit));
       if (unit.ways > ways && ABOUT_TREES.test(unit.source.file.text)) ways = unit.ways;
     }
-    const { effects, unfinished } = effectsOf(new Symbols(new Declarations(units), sources));
+    const symbols = new Symbols(new Declarations(units), sources);
+    const { effects, unfinished } = effectsOf(symbols);
+    if (way === 0) warnings.push(...unregisteredWarning(effects, symbols));
     for (const code of unfinished) warnings.push(warning("cpp-unknown-node", code, UNFINISHED));
     builds.push(effects);
   }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { launch } from "../support/cli.ts";
@@ -37,6 +37,22 @@ describe.each([
     record("run.jsonl");
     expect(readFileSync(user.path("run.jsonl"), "utf8")).toContain("SUCCESS");
     expect(() => record("run.db3")).toThrow(/npm install better-sqlite3/);
+  });
+
+  test("it takes less than 15 MB with its dependencies", () => {
+    const files = readdirSync(user.path("node_modules"), { recursive: true }).map((name) =>
+      lstatSync(user.path(`node_modules/${name}`)),
+    );
+    expect(files.reduce((sum, { size }) => sum + size, 0)).toBeLessThan(15_000_000);
+  });
+
+  test("it reads C++ with the parser that it brings", () => {
+    user.write(
+      "drive.cpp",
+      `struct Drive : BT::SyncActionNode {}; BT_REGISTER_NODES(f) { f.registerNodeType<Drive>("Drive"); }`,
+    );
+    expect(user.run("npx", "--no", "tickwood", "models", "drive.cpp")).toContain('<Action ID="Drive">');
+    expect(existsSync(user.path("node_modules/web-tree-sitter"))).toBe(false);
   });
 
   test("the viewer shows a tree in the browser", async () => {

@@ -5,8 +5,8 @@ import type { Node } from "../text/units.ts";
 import { callOnList } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Frame } from "./frame.ts";
-import { callStandard, constructStandard } from "./standard-library.ts";
-import { type Place, unknown, type Value } from "./values.ts";
+import { callStandard, constructStandard, standardConstant } from "./standard-library.ts";
+import { joined, type Place, unknown, unknownFrom, type Value } from "./values.ts";
 
 /** A call, with its arguments worked out. */
 export interface Call {
@@ -38,7 +38,10 @@ function callNamed(call: Call, text: string, evaluator: Evaluator): Value | unde
   if (variable) return evaluator.invoke(variable.value, args, at);
   const meaning = evaluator.symbols.resolve(text, frame.scope);
   const [first] = meaning.declarations;
-  if (first === undefined) return constructStandard(meaning, args, at) ?? callStandard(name, types, args, at);
+  if (first === undefined)
+    return (
+      constructStandard(meaning, args, at) ?? callStandard(name, types, args, at) ?? standardConstant(meaning.name)
+    );
   if (first.is === "variable") return evaluator.invoke(evaluator.valueOfName(text, at.node, frame), args, at);
   if (first.is === "enum") return args[0];
   return classOf(meaning) ? evaluator.construct(meaning, args, at) : evaluator.call(meaning, args, at);
@@ -60,9 +63,11 @@ export function evaluateCall(node: Node, frame: Frame, evaluator: Evaluator): Va
   const follow = () => (receiver ? callMethod(call, receiver, evaluator) : callNamed(call, text, evaluator));
   const result = evaluator.host.answer(call, follow);
   if (result) return result;
-  // A function that was not followed may add to a list that it is given.
-  if (node.parent?.type === "expression_statement" && receiver === undefined) {
-    for (const argument of args) if (argument.is === "list") argument.items.push(unknown(at));
-  }
-  return receiver?.is === "unknown" ? receiver : unknown(at);
+  if (receiver) return unknownFrom([receiver], at);
+  // A function that was not followed may add to a list that it is given, or return it with more in it.
+  const lists = args.filter((argument) => argument.is === "list");
+  if (node.parent?.type === "expression_statement") for (const { items } of lists) items.push(unknown(at));
+  return lists.some(({ items }) => items.some(({ is }) => is === "port"))
+    ? joined([...lists, unknown(at)], at)
+    : unknown(at);
 }

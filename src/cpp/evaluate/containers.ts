@@ -1,4 +1,4 @@
-import { bool, type List, list, number, type Place, text, textOf, unknown, type Value } from "./values.ts";
+import { bool, joined, type List, list, number, type Place, text, textOf, unknown, type Value } from "./values.ts";
 
 /** The key of an entry in a map. */
 function keyOf(entry: Value): string | undefined {
@@ -25,13 +25,10 @@ export function setItem(map: List, key: Value, value: Value): void {
   map.items.splice(index < 0 ? map.items.length : index, 0, list([key, value]));
 }
 
-/** A loop could double a list at each turn. */
-const MOST_ITEMS = 10_000;
-
 /** Calls a method of a standard container. `begin()` stands for all the items, and `end()` for none. */
 export function callOnList(target: List, method: string, args: Value[], at: Place, isSure: boolean): Value {
   const add = (items: readonly Value[]) => {
-    target.items = target.items.length + items.length > MOST_ITEMS ? [unknown(at)] : [...target.items, ...items];
+    target.items = joined([target, list([...items])], at).items;
   };
   switch (method) {
     case "begin":

@@ -8,7 +8,7 @@ import type { Call } from "./calls.ts";
 import { expressionValue } from "./expressions.ts";
 import { Frame } from "./frame.ts";
 import { literal } from "./literals.ts";
-import { constructStandard, MATH_CONSTANTS } from "./standard-library.ts";
+import { constructStandard, standardConstant } from "./standard-library.ts";
 import { runStatement } from "./statements.ts";
 import { copy, list, number, oneOf, type Place, unknown, type Value } from "./values.ts";
 
@@ -129,10 +129,7 @@ export class Evaluator {
     const meaning = this.symbols.resolve(name, frame.scope);
     const at = frame.at(node);
     const declaration = meaning.declarations.find(({ body }) => body) ?? meaning.declarations[0];
-    if (declaration === undefined) {
-      const constant = MATH_CONSTANTS.get(name);
-      return constant ? number(constant, "real") : (literal(meaning.name) ?? unknown(at));
-    }
+    if (declaration === undefined) return standardConstant(name) ?? literal(meaning.name) ?? unknown(at);
     if (declaration.is === "enumerator")
       return this.itemsOf(declaration.parent as Declaration).get(declaration.name) ?? unknown(at);
     if (declaration.is !== "variable") return { is: "name", meaning, at };
@@ -236,7 +233,7 @@ export class Evaluator {
       this.run(chosen.body, frame);
       this.running.delete(chosen);
       // What was not parsed or not run may have added to the result.
-      if (chosen.node.hasError || this.skipped > skipped) frame.results.push(unknown(chosen));
+      if (chosen.body?.hasError || this.skipped > skipped) frame.results.push(unknown(chosen));
       const type = this.symbols.resolve(chosen.types[0], frame.scope);
       const results = frame.results.map((result) => this.convert(result, type, at));
       return oneOf(results, at);

@@ -30,5 +30,5 @@ export function literal(source: string): Value | undefined {
 
 /** A number as `std::to_string` writes it. */
 export function numeral(value: number, isReal: boolean): string {
-  return isReal ? value.toFixed(6) : String(value);
+  return (isReal ? value.toFixed(6) : String(value)).replace("Infinity", "inf");
 }

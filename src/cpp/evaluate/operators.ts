@@ -1,4 +1,4 @@
-import { bool, number, type Place, text, truthOf, unknown, type Value } from "./values.ts";
+import { bool, joined, number, type Place, text, truthOf, unknown, unknownFrom, type Value } from "./values.ts";
 
 const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "+": (a, b) => a + b,
@@ -28,7 +28,9 @@ export function binary(operator: string, a: Value, b: Value, at: Place): Value {
     if (operator === "+" && a.text.length + b.text.length < LONGEST_TEXT) return text(a.text + b.text);
     if (operator === "==" || operator === "!=") return bool((a.text === b.text) === (operator === "=="));
   }
-  if (a.is !== "number" || b.is !== "number") return unknown(at);
+  // Lists have no `+` of their own. Teams that define one join them with it.
+  if (operator === "+" && (a.is === "list" || b.is === "list")) return joined([a, b], at);
+  if (a.is !== "number" || b.is !== "number") return unknownFrom([a, b], at);
   const result = ARITHMETIC[operator]?.(a.number, b.number);
   if (typeof result === "boolean") return bool(result);
   if (!Number.isFinite(result)) return unknown(at);

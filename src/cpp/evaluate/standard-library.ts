@@ -52,9 +52,17 @@ export function callStandard(name: string, types: readonly Meaning[], args: Valu
   }
 }
 
-/** The constants of `<cmath>` that turn up in defaults. */
-export const MATH_CONSTANTS: ReadonlyMap<string, number> = new Map([
-  ["M_PI", Math.PI],
-  ["M_PI_2", Math.PI / 2],
-  ["M_PI_4", Math.PI / 4],
+const CONSTANTS: ReadonlyMap<string, Value> = new Map([
+  ["M_PI", number(Math.PI, "real")],
+  ["M_PI_2", number(Math.PI / 2, "real")],
+  ["M_PI_4", number(Math.PI / 4, "real")],
+  ["std::numeric_limits<double>::infinity", number(Infinity, "real")],
+  ["std::numeric_limits<float>::infinity", number(Infinity, "real")],
+  ["std::numeric_limits<int>::max", number(2 ** 31 - 1)],
+  ["std::numeric_limits<unsigned int>::max", number(2 ** 32 - 1)],
 ]);
+
+/** Those that turn up in defaults. */
+export function standardConstant(name: string): Value | undefined {
+  return CONSTANTS.get(name);
+}

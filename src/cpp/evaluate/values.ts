@@ -67,12 +67,24 @@ export function copy(value: Value): Value {
   return value.is === "object" ? { ...value, fields: new Map(value.fields) } : value;
 }
 
+/** A loop could double a list at each turn. */
+const MOST_ITEMS = 10_000;
+
+/** The items of those values that are lists, and the others themselves. */
+export function joined(values: readonly Value[], at: Place): List {
+  const items = values.flatMap((value) => (value.is === "list" ? value.items : value));
+  return list(items.length > MOST_ITEMS ? [unknown(at)] : items);
+}
+
+/** An unknown result, which keeps the cause if that is one of its inputs. */
+export function unknownFrom(inputs: readonly Value[], at: Place): Value {
+  return inputs.find(({ is }) => is === "unknown") ?? unknown(at);
+}
+
 /** A value that is one of several. Lists are joined, since a port of any of them may be used. */
 export function oneOf(values: readonly Value[], at: Place): Value {
   const [first = unknown(at)] = values;
-  if (values.some(({ is }) => is === "list") && values.length > 1) {
-    return list(values.flatMap((value) => (value.is === "list" ? value.items : value)));
-  }
+  if (values.some(({ is }) => is === "list") && values.length > 1) return joined(values, at);
   const isSame = (other: Value) =>
     other === first ||
     (other.is === "text" && other.text === textOf(first)) ||

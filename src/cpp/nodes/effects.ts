@@ -22,12 +22,17 @@ const MOST_WRAPPERS = 6;
 
 const siteOf = ({ calls }: Effect) => (calls.at(-1) as Place).node.id;
 
-function isGivenSomething({ is, template, parent, parameters }: Declaration): boolean {
-  return is === "function" && template.length + (parent?.template.length ?? 0) + (parameters?.namedChildCount ?? 0) > 0;
-}
-
 function isPartlyUnknown({ is, result }: Effect): boolean {
   return result === undefined || (is === "node" && flatten(result.ports, result.at).gaps.length > 0);
+}
+
+/** Whether a function's callers may supply what one of its effects lacks. */
+function waitsForArguments({ is, template, parent, parameters }: Declaration, effect: Effect): boolean {
+  if (is !== "function" || !isPartlyUnknown(effect)) return false;
+  if (template.length + (parent?.template.length ?? 0) > 0) return true;
+  const { given, result } = effect;
+  if (result) return Boolean(parameters?.namedChildCount);
+  return given?.is === "unknown" && given.at.node.parent?.id === parameters?.id;
 }
 
 /**
@@ -56,7 +61,7 @@ export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Co
       if (!evaluator.start(it) && REGISTERS.test(codeOf(it))) unfinished.add(it);
       const effects = factory.effects.splice(0);
       runs.set(it, effects);
-      if (wrappers.has(it.within) || !isGivenSomething(it.within) || !effects.some(isPartlyUnknown)) continue;
+      if (wrappers.has(it.within) || !effects.some((effect) => waitsForArguments(it.within, effect))) continue;
       wrappers.add(it.within);
       for (const user of users.get(it.within.name) ?? []) if (user !== it) callers.add(user);
     }

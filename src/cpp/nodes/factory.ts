@@ -22,6 +22,8 @@ export interface Registration {
 export type Effect = {
   /** The calls that led to it, outermost first, and then itself. */
   readonly calls: readonly Place[];
+  /** The ID, the name or the key that it was given. */
+  readonly given?: Value;
 } & (
   | { readonly is: "node" | "export"; readonly result?: Registration }
   | { readonly is: "enum"; readonly result?: readonly [name: string, value: number] }
@@ -84,7 +86,7 @@ export class Factory {
         return type ? { is: "name", meaning: type, at } : follow();
       case "set":
         if (args.length !== 2 || !this.isOnBlackboard(call)) return follow();
-        this.effects.push({ is: "key", result: textOf(id), calls: this.callsTo(at) });
+        this.effects.push({ is: "key", given: id, result: textOf(id), calls: this.callsTo(at) });
         break;
       default:
         return /(?<!un|de)register/i.test(name) ? this.followWrapper(call, follow) : (portCall(call) ?? follow());
@@ -154,7 +156,7 @@ export class Factory {
   ): void {
     const calls = this.callsTo(site);
     const id = textOf(name);
-    if (id === undefined) this.effects.push({ is, calls });
+    if (id === undefined) this.effects.push({ is, calls, given: name });
     else
       this.effects.push({
         is,
@@ -165,7 +167,7 @@ export class Factory {
 
   private registerEnum(name: Value | undefined, value: Value | undefined, at: Place): void {
     const result = name?.is === "text" && value?.is === "number" ? ([name.text, value.number] as const) : undefined;
-    this.effects.push({ is: "enum", result, calls: this.callsTo(at) });
+    this.effects.push({ is: "enum", result, given: name, calls: this.callsTo(at) });
   }
 
   private callsTo(site: Place): Place[] {

@@ -1,4 +1,5 @@
 import type { ModelKind, NodeCategory } from "../../model/description.ts";
+import type { Declaration } from "../symbols/declarations.ts";
 import { classOf, fullName, type Meaning, type Symbols } from "../symbols/symbols.ts";
 import { type Running, StatusTracer } from "./running.ts";
 
@@ -8,6 +9,8 @@ export interface Nature {
   readonly kind?: ModelKind;
   /** Why it has no kind, and how to mend that. */
   readonly doubt?: string;
+  /** Its class and the bases of that. */
+  readonly classes?: readonly Declaration[];
 }
 
 const BASES = new Map<string, ModelKind>([
@@ -52,10 +55,13 @@ function foreignNature(lineage: readonly Meaning[]): Nature {
 }
 
 export function natureOf(type: Meaning, symbols: Symbols): Nature {
-  const lineage = symbols.lineage(type);
-  const classes = lineage.flatMap((it) => classOf(it) ?? []);
+  const classes = symbols.lineage(type).flatMap((it) => classOf(it) ?? []);
+  return { ...natureByBases(type, classes, symbols), classes };
+}
+
+function natureByBases(type: Meaning, classes: readonly Declaration[], symbols: Symbols): Nature {
   const index = classes.findIndex((it) => BASES.has(fullName(it)));
-  if (index < 0) return foreignNature(lineage);
+  if (index < 0) return foreignNature(symbols.lineage(type));
   const kind = BASES.get(fullName(classes[index])) as ModelKind;
   if (kind === "control") return { category: "Control", kind };
   if (kind === "decorator") return { category: "Decorator", kind };

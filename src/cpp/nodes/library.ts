@@ -11,6 +11,9 @@ const classes = (names: string, base: string, head = "") =>
     .map((name) => `${head} class ${name} : ${base} {};`)
     .join("\n");
 
+const withPorts = (name: string, base: string, ports: string) =>
+  `class ${name} : ${base} { static PortsList providedPorts() { return {${ports}}; } };`;
+
 /** A base class with ports of its own, to which a node adds `more` with `providedBasicPorts`. */
 const withBasicPorts = (name: string, base: string, ports: string, members = "") => `
   template <class T> class ${name} : ${base} {
@@ -50,6 +53,17 @@ namespace BT {
   ${classes("SequenceNode SequenceStarNode SequenceWithMemory FallbackNode", "ControlNode")}
   ${classes("ReactiveSequence ReactiveFallback IfThenElseNode WhileDoElseNode", "ControlNode")}
   ${classes("SimpleDecoratorNode InverterNode ForceSuccessNode ForceFailureNode KeepRunningUntilFailureNode", "DecoratorNode")}
+  ${withPorts("RetryNode", "DecoratorNode", 'InputPort<int>("num_attempts")')}
+  ${withPorts("RepeatNode", "DecoratorNode", 'InputPort<int>("num_cycles")')}
+  ${withPorts("TimeoutNode", "DecoratorNode", 'InputPort<unsigned>("msec")')}
+  ${withPorts("DelayNode", "DecoratorNode", 'InputPort<unsigned>("delay_msec")')}
+  template <size_t N> class SwitchNode : ControlNode {
+    static PortsList providedPorts() {
+      PortsList ports = {InputPort<std::string>("variable")};
+      for (int i = 1; i <= N; i++) ports.insert(InputPort<std::string>("case_" + std::to_string(i)));
+      return ports;
+    }
+  };
   template <class T> class LoopNode : DecoratorNode {
     static PortsList providedPorts() {
       return {BidirectionalPort<SharedQueue<T>>("queue"), OutputPort<T>("value"),

@@ -37,7 +37,7 @@ function defaultText({ fallback, type, at }: Port): string | undefined {
   const value = (type && constructStandard(type, [fallback], at)) ?? fallback;
   if (value.is !== "number") return textOf(value) ?? "";
   if (value.form === "bool") return String(value.number !== 0);
-  if (value.label !== undefined) return type?.name === "BT::NodeStatus" ? value.label : String(value.number);
+  if (value.label !== undefined) return type?.name === "BT::NodeStatus" ? value.label : `json:${value.number}`;
   const written = numeral(value.number, value.form === "real");
   // Six decimals would make a tolerance of 1e-9 zero.
   return Number(written) === 0 && value.number !== 0 ? String(value.number) : written;

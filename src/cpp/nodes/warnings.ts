@@ -1,7 +1,10 @@
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { located, type Place } from "../evaluate/values.ts";
+import type { Symbols } from "../symbols/symbols.ts";
 import { openBrackets } from "../text/lexical.ts";
 import { locate, type Node, type Unit } from "../text/units.ts";
+import type { Effect } from "./factory.ts";
+import { isNodeClass } from "./kinds.ts";
 
 const ABOUT_NODES =
   /register(NodeType|Builder|Simple|Scripting)|(put|ional)Port\b|PortsList|providedPorts|\bBT::\w+Node/;
@@ -42,4 +45,22 @@ export function syntaxWarning(unit: Unit): Diagnostic[] {
     ? "Cannot parse this C++, so nodes or ports may be missing. If it compiles, add the folder that defines its macros."
     : "This file is too large or too tangled to parse, so its nodes are left out. Move them to a file of their own.";
   return [diagnostic("warning", "cpp-syntax", shown ? locate(unit, shown) : { file: source.file }, message)];
+}
+
+/** A few node classes that nothing registers are dead code. If most are, the code that registers them was not read. */
+export function unregisteredWarning(effects: readonly Effect[], symbols: Symbols): Diagnostic[] {
+  const registered = effects.flatMap(({ is, result }) => ((is === "node" || is === "export") && result) || []);
+  const used = new Set(registered.flatMap(({ nature }) => nature.classes ?? []));
+  const own = [...symbols.declared.byName.values()]
+    .flat()
+    .filter(
+      ({ is, template, types, unit }) =>
+        is === "class" && template.length === 0 && types.length > 0 && unit.source.rank === 0,
+    )
+    .filter((it) => isNodeClass(symbols.meaningOf(it), symbols));
+  const unused = own.filter((it) => !used.has(it));
+  if (unused.length * 2 <= own.length) return [];
+  const others = unused.length > 1 ? ` or ${unused.length - 1} more of the ${own.length} node classes` : "";
+  const advice = "Add the folder or the generated file with the code that does.";
+  return [warning("cpp-unregistered", unused[0], `Nothing registers ${unused[0].name}${others}. ${advice}`)];
 }

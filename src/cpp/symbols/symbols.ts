@@ -273,8 +273,18 @@ export class Symbols {
   }
 }
 
+/** The traits that choose a port's type in a template. */
+function applyTrait(name: string, [first, second, third]: readonly Meaning[]): Meaning {
+  if (name === "std::is_same_v" && second && !first.isVague && !second.isVague)
+    return outside(String(first.name === second.name));
+  if (name === "std::conditional_t" && third && /^(true|false)$/.test(first.name))
+    return first.name === "true" ? second : third;
+  return /^std::(decay|remove_(cv|const|reference|cvref))_t$/.test(name) ? first : outside(name, true);
+}
+
 function withArguments(meaning: Meaning, args: readonly Meaning[] = []): Meaning {
   if (args.length === 0) return meaning;
+  if (/^std::\w+_[tv]$/.test(meaning.name)) return applyTrait(meaning.name, args);
   const name = `${meaning.name}<${args.map((argument) => argument.name).join(", ")}>`;
   const isVague = meaning.isVague || name.length > LONGEST_NAME || args.some((argument) => argument.isVague);
   return { ...meaning, name: name.slice(0, LONGEST_NAME), args, isVague };
