@@ -58,6 +58,8 @@ describe("a ConditionNode", () => {
       tick(`auto result = ${OK}; other::fill(result); return result;`),
     ],
     [undefined, "returns a public member", `public: ${tick("return last;")} BT::NodeStatus last = ${OK};`],
+    [undefined, "reads its result from a stream", tick(`auto result = ${OK}; in >> result; return result;`)],
+    [undefined, "has a macro from outside that returns", tick(`RETURN_UNLESS_READY(data); return ${OK};`)],
     [undefined, "casts a number", tick("return static_cast<BT::NodeStatus>(code);")],
     [undefined, "has its tick in a file that is missing", "BT::NodeStatus tick() override;"],
   ])("is of the kind %s if it %s", async (kind, _, members) => {

@@ -59,6 +59,20 @@ describe("a list of ports is read in full", () => {
         "inline std::pair<std::string, BT::PortInfo> in(BT::StringView name, BT::StringView text = {}) { return BT::InputPort<int>(name, text); }",
       ),
     ],
+    [
+      "from an array",
+      node(
+        "BT::PortsList all; for (size_t i = 0; i < k.size(); ++i) all.insert(BT::InputPort<int>(k[i])); return all;",
+        'constexpr std::array<const char*, 2> k{{"a", "b"}};',
+      ),
+    ],
+    [
+      "from the method for one instance of a template",
+      `template <class T> struct One : BT::SyncActionNode { static BT::PortsList providedPorts(); };
+       template <> BT::PortsList One<int>::providedPorts() { return {}; }
+       template <> BT::PortsList One<bool>::providedPorts() { return {${A}, ${B}}; }
+       using N = One<bool>; ${registering("N")}`,
+    ],
     ["by macros", node("return {IN(a), IN(b)};", "#define IN(name) BT::InputPort<int>(#name)")],
     ["from both arms of a branch", node(`if (isSimulated()) return {${A}}; return {${B}};`)],
     [
@@ -90,6 +104,19 @@ describe("a list that cannot be read in full keeps what is known, and says so", 
     ["a macro from outside", node(`return {${A}, COMMON_PORTS};`)],
     ["a function from outside that returns", node(`return other::withCommon({${A}});`)],
     ["a function from outside that adds", node(`BT::PortsList all{${A}}; other::addCommon(all); return all;`)],
+    ["a method from outside", node(`BT::PortsList all{${A}}; bool isOk = helper.addTo(all); return all;`)],
+    [
+      "an inserter",
+      node(`BT::PortsList all{${A}}; std::copy(x.begin(), x.end(), std::inserter(all, all.end())); return all;`),
+    ],
+    [
+      "a callback",
+      node(`BT::PortsList all{${A}}; forEachJoint([&](auto n) { all.insert(BT::InputPort<int>(n)); }); return all;`),
+    ],
+    [
+      "a name that a method changes",
+      node(`std::string n = "b"; n.append(suffix()); return {${A}, BT::InputPort<int>(n)};`),
+    ],
     [
       "a loop of unknown length",
       node(

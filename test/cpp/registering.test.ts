@@ -61,6 +61,13 @@ describe("a node is found with its ports and its kind", () => {
        ${inMain("addAll<Named>(factory);")}`,
     ],
     [
+      "under the name of its class",
+      `namespace farm { struct Go : Drive {}; }
+       template <class T> void add(Factory& f) { const auto full = BT::demangle(typeid(T).name()); const auto at = full.rfind("::");
+         f.registerNodeType<T>(at == std::string::npos ? full : full.substr(at + 2)); }
+       ${inMain("add<farm::Go>(factory);")}`,
+    ],
+    [
       "by a static object",
       `template <class T> struct Adder { Adder(const char* id) { all().push_back([=](auto& f) { f.template registerNodeType<T>(id); }); } };
        static Adder<Drive> adder("Go");`,
@@ -98,6 +105,16 @@ test("a loop registers a class under each of its IDs", async () => {
       for (auto& id : ids) factory.registerNodeType<Drive>(id);`),
   );
   expect(ids).toEqual(["A", "B", "C"]);
+});
+
+test("a node that is unregistered gives way to the next of its ID", async () => {
+  const { ports, warnings } = await read(
+    DRIVE +
+      inMain(
+        'factory.registerSimpleAction("Go", go); factory.unregisterBuilder("Go"); factory.registerNodeType<Drive>("Go");',
+      ),
+  );
+  expect({ ports, warnings }).toEqual({ ports: { Go: ["speed: int"] }, warnings: [] });
 });
 
 test("what is not code registers nothing", async () => {

@@ -6,6 +6,7 @@ import { callOnList } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Frame } from "./frame.ts";
 import { callStandard, constructStandard, standardConstant } from "./standard-library.ts";
+import { callOnText } from "./strings.ts";
 import { joined, type Place, unknown, unknownFrom, type Value } from "./values.ts";
 
 /** A call, with its arguments worked out. */
@@ -23,7 +24,9 @@ export interface Call {
 function callMethod(call: Call, receiver: Value, evaluator: Evaluator): Value | undefined {
   const { name, types, args, at, frame } = call;
   if (receiver.is === "list") return callOnList(receiver, name, args, at, frame.doubt === 0);
-  if (receiver.is === "text") return /^(c_str|data)$/.test(name) ? receiver : undefined;
+  if (receiver.is === "text") return callOnText(receiver.text, name, args);
+  // `typeid(T).name()` is mangled, so it becomes a text only in `demangle`.
+  if (receiver.is === "name" && name === "name") return receiver;
   const known = receiver.is === "object" ? evaluator.symbols.member(receiver.type, name, at.unit, types) : undefined;
   if (known) return evaluator.call(known, args, at);
   // The types of variables are not tracked, so a method that matters is found by its name.
@@ -47,6 +50,20 @@ function callNamed(call: Call, text: string, evaluator: Evaluator): Value | unde
   return classOf(meaning) ? evaluator.construct(meaning, args, at) : evaluator.call(meaning, args, at);
 }
 
+/** A function that was not followed may call a lambda that it is given, add to a list, or return that with more in it. */
+function afterUnfollowed({ args, receiver, at, frame }: Call, evaluator: Evaluator): Value {
+  for (const argument of args) if (argument.is === "lambda") evaluator.invoke(argument, undefined, at);
+  const lists = args.filter((argument) => argument.is === "list");
+  const portLists = lists.filter(({ items }) => items.some(({ is }) => is === "port"));
+  const result =
+    portLists.length > 0 ? joined([...portLists, unknown(at)], at) : unknownFrom(receiver ? [receiver] : [], at);
+  for (const { items } of lists)
+    if (items.length === 0 || items.some(({ is }) => is !== "text")) items.push(unknown(at));
+  const changed = frame.variables.get(field(field(at.node, "function"), "argument")?.text ?? "");
+  if (changed?.value.is === "text" && at.node.parent?.type === "expression_statement") changed.value = unknown(at);
+  return result;
+}
+
 export function evaluateCall(node: Node, frame: Frame, evaluator: Evaluator): Value {
   const at = frame.at(node);
   const callee = field(node, "function") as Node;
@@ -62,12 +79,5 @@ export function evaluateCall(node: Node, frame: Frame, evaluator: Evaluator): Va
   const call = { name, types: evaluator.symbols.resolveAll(written, frame.scope), args, receiver, at, frame };
   const follow = () => (receiver ? callMethod(call, receiver, evaluator) : callNamed(call, text, evaluator));
   const result = evaluator.host.answer(call, follow);
-  if (result) return result;
-  if (receiver) return unknownFrom([receiver], at);
-  // A function that was not followed may add to a list that it is given, or return it with more in it.
-  const lists = args.filter((argument) => argument.is === "list");
-  if (node.parent?.type === "expression_statement") for (const { items } of lists) items.push(unknown(at));
-  return lists.some(({ items }) => items.some(({ is }) => is === "port"))
-    ? joined([...lists, unknown(at)], at)
-    : unknown(at);
+  return result ?? afterUnfollowed(call, evaluator);
 }

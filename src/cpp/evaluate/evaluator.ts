@@ -134,7 +134,7 @@ export class Evaluator {
       return this.itemsOf(declaration.parent as Declaration).get(declaration.name) ?? unknown(at);
     if (declaration.is !== "variable") return { is: "name", meaning, at };
     const { types, body, node: definition } = declaration;
-    if (body === undefined || this.symbols.mayChange(declaration)) return unknown(at);
+    if (body === undefined || this.symbols.declared.mayChange(declaration)) return unknown(at);
     const home = new Frame(scopeOf(declaration, meaning.bindings));
     return this.nested(at, () => this.initialize(types[0], body, definition, home)) ?? unknown(at);
   }
@@ -174,7 +174,11 @@ export class Evaluator {
       return value.is === "number" ? (constructStandard(type, [value], at) ?? value) : copy(value);
     if (classOf(type)) return this.construct(type, value.items, at);
     const item = /^std::(vector|array|list)</.test(type.name) ? type.args[0] : undefined;
-    if (item) return list(value.items.map((it) => this.convert(it, item, at)));
+    // The items of a `std::array` may stand in a second pair of braces.
+    const [inner] = value.items;
+    const isDoubled =
+      inner?.is === "list" && value.items.length === 1 && type.args[1]?.name === `${inner.items.length}`;
+    if (item) return list((isDoubled ? inner : value).items.map((it) => this.convert(it, item, at)));
     return constructStandard(type, [value], at) ?? copy(value);
   }
 
@@ -216,7 +220,7 @@ export class Evaluator {
 
   /** Calls the overload that fits best. Nothing if there is none to follow. */
   call({ declarations, bindings, args: types }: Meaning, args: Value[], at: Place): Value | undefined {
-    const defined = declarations.filter(({ is, body }) => is === "function" && body);
+    const defined = this.symbols.definitions({ declarations, bindings });
     const [chosen] = cheapest(defined, (candidate) => misfit(candidate, types, args));
     if (chosen === undefined || !(this.host.hasEffect(chosen) || this.host.isWorthFollowing(chosen))) return undefined;
     // Recursion on unknown values has no end. A template's ends with its arguments.

@@ -27,6 +27,7 @@ export function callStandard(name: string, types: readonly Meaning[], args: Valu
   switch (name) {
     case "static_cast":
       return (types[0] && constructStandard(types[0], args, at)) ?? first;
+    case "typeid":
     case "move":
     case "forward":
     case "ref":
@@ -45,6 +46,8 @@ export function callStandard(name: string, types: readonly Meaning[], args: Valu
       return types[0] && { is: "object", type: types[0], fields: new Map(), at };
     case "to_string":
       return first?.is === "number" ? text(numeral(first.number, first.form === "real")) : undefined;
+    case "demangle":
+      return first?.is === "name" && !first.meaning.isVague ? text(first.meaning.name) : undefined;
     case "StrCat":
       return args.every(({ is }) => is === "text") ? text(args.map(textOf).join("")) : undefined;
     default:
@@ -53,6 +56,7 @@ export function callStandard(name: string, types: readonly Meaning[], args: Valu
 }
 
 const CONSTANTS: ReadonlyMap<string, Value> = new Map([
+  ["std::string::npos", number(-1)],
   ["M_PI", number(Math.PI, "real")],
   ["M_PI_2", number(Math.PI / 2, "real")],
   ["M_PI_4", number(Math.PI / 4, "real")],
@@ -62,7 +66,7 @@ const CONSTANTS: ReadonlyMap<string, Value> = new Map([
   ["std::numeric_limits<unsigned int>::max", number(2 ** 32 - 1)],
 ]);
 
-/** Those that turn up in defaults. */
+/** Those that turn up in names and defaults. */
 export function standardConstant(name: string): Value | undefined {
   return CONSTANTS.get(name);
 }

@@ -35,7 +35,7 @@ const CATEGORIES: readonly NodeCategory[] = ["Action", "Action", "Condition", "C
 
 /** Plays BehaviorTree.CPP's factory and blackboard to the code, and notes what they are given. */
 export class Factory {
-  readonly effects: Effect[] = [];
+  effects: Effect[] = [];
   private readonly symbols: Symbols;
   private readonly evaluator: Evaluator;
 
@@ -58,6 +58,11 @@ export class Factory {
       case "registerBuilder":
         if (args.length !== 2) return this.followWrapper(call, follow);
         this.registerBuilder(call);
+        break;
+      case "unregisterBuilder":
+        this.effects = this.effects.filter(
+          ({ is, result }) => is !== "node" || result === undefined || result.id !== textOf(id),
+        );
         break;
       case "registerSimpleAction":
         this.register(id, at, { category: "Action", kind: "sync" }, args[2]);
@@ -156,7 +161,7 @@ export class Factory {
   ): void {
     const calls = this.callsTo(site);
     const id = textOf(name);
-    if (id === undefined) this.effects.push({ is, calls, given: name });
+    if (!id) this.effects.push({ is, calls, given: name });
     else
       this.effects.push({
         is,

@@ -25,6 +25,16 @@ function isChecked({ text, parent }: Node): boolean {
   return ["{throw", "throw"].some((end) => start.startsWith(`if(!isStatusCompleted(${text}))${end}`));
 }
 
+/** Whether code that has a variable as a direct part leaves it as it is. A function that is handed it may not. */
+function onlyReads(user: Node): boolean {
+  if (user.type === "argument_list")
+    return /toStr|setStatus|isStatus|_cast<|^[A-Z_]+$/.test(field(user.parent ?? undefined, "function")?.text ?? "");
+  if (user.type === "binary_expression") return field(user, "operator")?.text !== ">>";
+  return /^(return_statement|condition_clause|(conditional|parenthesized|cast)_expression|(parameter_)?declaration)$/.test(
+    user.type,
+  );
+}
+
 /** Whether code outside a class may write to a variable. */
 function isOpenToAll({ node, parent }: Declaration): boolean {
   if (/^[^=({]*\b(const|constexpr)\b/.test(node.text)) return false;
@@ -81,7 +91,7 @@ export class StatusTracer {
   }
 
   private ofFunction(meaning: Meaning | undefined): Running {
-    const defined = meaning?.declarations.filter(({ is, body }) => is === "function" && body) ?? [];
+    const defined = meaning ? this.symbols.definitions(meaning) : [];
     return worst(defined.map((it) => this.ofBody(it.body, scopeOf(it, (meaning as Meaning).bindings))));
   }
 
@@ -93,7 +103,9 @@ export class StatusTracer {
   }
 
   private ofBody(body: Node | undefined, scope: Scope): Running {
-    if (body === undefined || body.hasError) return /\bRUNNING\b/.test(body?.text ?? "") ? "sometimes" : "unknown";
+    // The macro of a library may hide a `return`.
+    if (body === undefined || body.hasError || /RETURN|WAIT/.test(body.text.match(/\b[A-Z_]+(?=\s*\()/g)?.join() ?? ""))
+      return /\bRUNNING\b/.test(body?.text ?? "") ? "sometimes" : "unknown";
     const lambdas = body.descendantsOfType("lambda_expression");
     const results = body
       .descendantsOfType("return_statement")
@@ -114,10 +126,10 @@ export class StatusTracer {
       case "identifier":
       case "qualified_identifier": {
         const { name } = lastSegment(node.text);
+        if (isChecked(node)) return "never";
+        if (localNamed(node.text, body)) return this.ofUses(name, body, scope);
         if (name === "RUNNING") return "sometimes";
-        return /^(SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) || isChecked(node)
-          ? "never"
-          : this.ofVariable(name, body, scope);
+        return /^(SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) ? "never" : this.ofMember(name, body, scope);
       }
       default:
         return "unknown";
@@ -144,9 +156,8 @@ export class StatusTracer {
     return worst(targets.map((it) => this.ofFunction(it)));
   }
 
-  /** All that is ever put into a local variable, or into a member by the methods of the node's class. */
-  private ofVariable(name: string, body: Node, scope: Scope): Running {
-    if (localNamed(name, body)) return this.ofUses(name, body, scope);
+  /** All that the methods of the node's class ever put into a member. */
+  private ofMember(name: string, body: Node, scope: Scope): Running {
     const [member] = this.symbols.resolve(name, scope).declarations;
     const isParameter = new RegExp(`\\b${name}\\b`).test(field(body.parent ?? undefined, "declarator")?.text ?? "");
     if (isParameter || member?.is !== "variable" || this.type === undefined || isOpenToAll(member)) return "unknown";
@@ -165,13 +176,7 @@ export class StatusTracer {
           if (isWritten) return this.of(user.lastNamedChild ?? undefined, code, scope);
           return readDeclarator(user).isReference ? "unknown" : "never";
         }
-        // A function that is handed the variable may write to it.
-        const callee =
-          user.type === "argument_list" ? (field(user.parent ?? undefined, "function")?.text ?? "") : undefined;
-        return user.type === "pointer_expression" ||
-          (callee !== undefined && !/toStr|setStatus|isStatus|^[A-Z_]+$/.test(callee))
-          ? "unknown"
-          : "never";
+        return onlyReads(user) ? "never" : "unknown";
       }),
     );
     return worst(["never", ...answers]);

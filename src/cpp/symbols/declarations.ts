@@ -1,5 +1,5 @@
 import { addTo } from "../text/sources.ts";
-import type { Node, Unit } from "../text/units.ts";
+import { codeOf, type Node, type Unit } from "../text/units.ts";
 import { childOfType, field, readDeclarator } from "./declarators.ts";
 import { type Segment, segmentsOf } from "./names.ts";
 
@@ -37,6 +37,8 @@ export interface Code {
 }
 
 const MOST_NESTED = 100;
+const CHANGE =
+  /\b\w+(?=\s*(\[[^\]]+\]\s*)?([-+*]?=(?!=)|\+\+|--|\.(push|insert|emplace|merge|append)))|(?<=\+\+|--)\w+/g;
 
 function templateParameters(list: Node | undefined): TemplateParameter[] {
   return (list?.namedChildren ?? []).map(({ text }) => {
@@ -56,12 +58,27 @@ export class Declarations {
   readonly usings = new Map<Unit, { name: string; within: Declaration }[]>();
   private unit: Unit;
   private depth = 0;
+  /** The names that some function writes to. */
+  private changed: Set<string> | undefined;
 
   constructor(units: readonly Unit[]) {
     this.unit = units[0];
     const node = units.find(({ root }) => root)?.root as Node;
     this.global = { is: "namespace", name: "", unit: this.unit, node, members: new Map(), template: [], types: [] };
     for (this.unit of units) this.readAll(this.unit.root, this.global);
+  }
+
+  /** Whether a variable may hold something else than its first value. */
+  mayChange({ name, node, parent, qualifier }: Declaration): boolean {
+    const head = /^[^=({]*/.exec(node.text)?.[0] ?? "";
+    if (/\b(const|constexpr)\b/.test(head)) return false;
+    if (parent?.is === "class" && !qualifier?.length && !/\bstatic\b/.test(head)) return true;
+    this.changed ??= new Set(
+      this.code.flatMap((it) =>
+        it.within.is === "function" ? Array.from(codeOf(it).matchAll(CHANGE), ([word]) => word) : [],
+      ),
+    );
+    return this.changed.has(name);
   }
 
   private add(is: Declaration["is"], text: string, node: Node, parent: Declaration, more: Partial<Declaration> = {}) {

@@ -1,5 +1,5 @@
 import { addTo, cheapest, isHeader, type Source, type Sources } from "../text/sources.ts";
-import { codeOf, type Unit } from "../text/units.ts";
+import type { Unit } from "../text/units.ts";
 import { outsideName } from "./builtin-types.ts";
 import type { Declaration, Declarations } from "./declarations.ts";
 import { type Segment, segmentsOf } from "./names.ts";
@@ -148,23 +148,29 @@ export class Symbols {
     return undefined;
   }
 
+  /** The functions of a name that have code. One that is written for a single instance of a template outranks the others. */
+  definitions({ declarations, bindings }: Pick<Meaning, "declarations" | "bindings">): Declaration[] {
+    const misfit = (it: Declaration) => {
+      const args = it.template.length === 0 ? it.qualifier?.at(-1)?.args : undefined;
+      const given = it.parent?.template.map(({ name }) => bindings.get(name) ?? outside(name, true));
+      return this.misfit(args, given ?? [], { unit: it.unit, within: it, bindings: NO_BINDINGS });
+    };
+    const defined = declarations.filter((it) => it.is === "function" && it.body && misfit(it) !== Infinity);
+    return cheapest(defined, misfit);
+  }
+
+  /** 0 for a specialization that fits some arguments, and 1 for the template itself. */
+  private misfit(specializes: readonly string[] | undefined, args: readonly Meaning[], scope: Scope): number {
+    if (specializes === undefined) return 1;
+    return specializes.every((text, index) => this.resolve(text, scope).name === args[index]?.name) ? 0 : Infinity;
+  }
+
   /** Whether a class or a base has this member in a part that could not be parsed. */
   mayHide(type: Meaning, name: string): boolean {
     const definition = new RegExp(`(PortsList|NodeStatus|auto)\\s+${name}\\b`);
     return this.lineage(type)
       .flatMap((it) => classOf(it) ?? [])
       .some(({ node, members }) => node.hasError && !members.has(name) && definition.test(node.text));
-  }
-
-  /** Whether a variable may hold something else than its first value. */
-  mayChange({ name, node, parent, qualifier }: Declaration): boolean {
-    const head = /^[^=({]*/.exec(node.text)?.[0] ?? "";
-    if (/\b(const|constexpr)\b/.test(head)) return false;
-    if (parent?.is === "class" && !qualifier?.length && !/\bstatic\b/.test(head)) return true;
-    const change = new RegExp(
-      String.raw`\b${name.replace(/\W/g, "")}\s*(\+?=(?!=)|\[[^\]]+\]\s*=(?!=)|\.(push|insert|emplace|merge))`,
-    );
-    return this.declared.code.some((it) => it.within.is === "function" && change.test(codeOf(it)));
   }
 
   /** A declaration, as seen from the code within it. */
@@ -207,10 +213,10 @@ export class Symbols {
   }
 
   private instantiate(found: readonly Declaration[], outer: Bindings, args: readonly Meaning[] = []): Meaning {
-    const fits = (it: Declaration) =>
-      it.specializes?.every((text, index) => this.resolve(text, scopeOf(it, outer)).name === args[index]?.name);
-    const declarations = cheapest(found, (it) => (it.specializes === undefined ? 1 : fits(it) ? 0 : 2));
+    const misfit = (it: Declaration) => this.misfit(it.specializes, args, scopeOf(it, outer));
+    const declarations = cheapest(found, misfit);
     const [first] = declarations;
+    if (misfit(first) === Infinity) return outside(fullName(first), true);
     if (first.is === "function") return { name: fullName(first), declarations, bindings: outer, args };
     const bindings = this.bind(first, outer, args);
     if (first.is !== "alias") return withArguments({ ...this.meaningOf(first, bindings), declarations }, args);
