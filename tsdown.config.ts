@@ -28,7 +28,8 @@ const CHUNKS = {
   engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/.*",
   "load-file": "node/files/load-file",
   "nav2-controls": "nav2/controls/list",
-  "stand-ins": "stand-ins/stand-ins",
+  // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.
+  "stand-ins": "(stand-ins/stand-ins|check/likely-models)",
   "text-loggers": "observe/text-loggers",
   "cli-shared": "cli/(loading|loading-options|number-options|interruption)",
 };
