@@ -111,6 +111,8 @@ export class Narrator implements Chooser {
         return answer ? undefined : `${subject} is not reset`;
       case "restart":
         return answer ? undefined : `${subject} repeats its result`;
+      case "race":
+        return answer ? undefined : `${subject} does not wait`;
       case "instant":
       case "lapse":
       case "order":
