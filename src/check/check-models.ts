@@ -124,7 +124,8 @@ export class ModelChecker {
       disagree("model-port", () => {
         const names = model.ports.map((each) => each.name);
         const fix = didYouMean(name, [...names, "name", ...SCRIPT_ATTRIBUTES]) || ` Remove it, or ${mendModel}.`;
-        return `sets "${name}", a port that ${its} model lacks.${fix} The model has ${listOf(names) || "no ports"}.`;
+        const unused = node.isSubtree && node.children.length > 0 ? " and its tree does not use" : "";
+        return `sets "${name}", a port that ${its} model lacks${unused}.${fix} The model has ${listOf(names) || "no ports"}.`;
       });
       return;
     }
