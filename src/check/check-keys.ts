@@ -113,6 +113,8 @@ function isProgramsOwn({ key, uses }: Entry): boolean {
 /** What a tree gets from outside. */
 export interface Surroundings {
   readonly given: readonly string[];
+  /** Unlike those that are `given`, these are never offered as what a slip was meant to be. */
+  readonly likelyGiven?: readonly string[];
   /** Whether the tree may be another's subtree, and so be given any key. */
   mayBeSubtree(): boolean;
 }
@@ -134,6 +136,7 @@ export function checkKeys(
     const subtree = openers.get(scope);
     const given = subtree ? [] : surroundings.given;
     for (const key of given) entries.delete(key);
+    for (const key of (!subtree && surroundings.likelyGiven) || []) if (!entries.get(key)?.isSet) entries.delete(key);
     const twinsOf = twinFinder([...entries.keys(), ...given]);
     const unset: Entry[] = [];
     for (const entry of entries.values()) {

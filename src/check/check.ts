@@ -35,6 +35,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly mainTrees?: readonly string[];
   /** The entries that the program sets. */
   readonly given?: readonly string[];
+  /** Entries that it may well set, such as the words in code that sets entries by a variable. They draw no warning. */
+  readonly likelyGiven?: readonly string[];
   /** Nodes that a file may well mean, such as those of Nav2 that need a robot. Each counts as a model, where the file has none of its own. */
   readonly likelyLeaves?: CheckOptions["nodes"];
   /** The same for nodes that count as definitions, unless the file's ports or models show that it means others. */
@@ -67,6 +69,7 @@ function surroundingsOf(
 ): Surroundings {
   return {
     given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
+    likelyGiven: options.likelyGiven,
     mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => runs(tree, id)),
   };
 }

@@ -200,6 +200,8 @@ test("of two models for one ID, the first counts", () => {
 
 test("the keys that the program gives count as written", () => {
   expect(check('<Drive goal="{place}"/>', "", { given: ["place"] })).toEqual([]);
+  expect(check('<Drive goal="{place}"/>', "", { likelyGiven: ["place"] })).toEqual([]);
+  expect(check('<Drive goal="{palce}"/>', "", { likelyGiven: ["place"] })).toMatchObject([{ code: "unwritten-key" }]);
 });
 
 test("errors and warnings come at once, also from trees that the main one does not run", () => {
