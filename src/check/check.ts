@@ -17,7 +17,7 @@ import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
 import { checkTimeouts } from "./check-timeouts.ts";
-import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
+import { definitionsInUse, leavesInUse, leavesOverModels, likelyModel } from "./likely-models.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { checkStaleModels } from "./stale-models.ts";
 import { UnknownNodes } from "./unknown-nodes.ts";
@@ -90,6 +90,10 @@ function nodeTypesOf(used: readonly TreeDescription[], description: Description,
   const notInCode = (nodes: CheckOptions["nodes"]) => nodes?.filter(({ id }) => !isFromCode(stated.get(id)));
   const assumed = definitionsInUse(used, stated, notInCode(options.likelyNodes), options.nodes);
   const definitions = assumed.length > 0 ? [...assumed, ...(options.nodes ?? [])] : options.nodes;
+  // A tree with Nav2's controls is run by Nav2, whatever another program of the team calls its own nodes.
+  if (assumed.length > 0 && releaseFor(options.target)) {
+    for (const id of leavesOverModels(used, stated, options.likelyLeaves)) stated.delete(id);
+  }
   const likely = leavesInUse(used, notInCode(options.likelyLeaves));
   const models = new Map(stated);
   for (const [id, leaf] of likely) {
@@ -142,7 +146,11 @@ export function checkDescription(
       enums: Object.keys(options.enums ?? {}),
     });
 
-  const modelChecker = new ModelChecker(models, expander, release);
+  // Beside the code, an editor's model is too weak a ground even for a warning.
+  const sound = refusals
+    ? new Map([...models].filter(([id]) => !stated.has(id) || refusals.registry.find(id)))
+    : models;
+  const modelChecker = new ModelChecker(sound, expander, release);
   const unknownNodes = new UnknownNodes(description, models, expander);
   for (const tree of tops) {
     const records = expander.expand(tree);

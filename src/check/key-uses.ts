@@ -68,7 +68,10 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   else if (port?.type === t.entry) mention(text.trim(), "read");
   else if (port?.type === t.namedEntry && node.definition !== UnsetBlackboard) {
     mention(text.trim(), node.definition === SetBlackboard ? "write" : "either");
-  } else if (port === undefined && direction !== "input" && /^\w*(key|out\w*)$/.test(name)) {
+  } else if (
+    port === undefined &&
+    (name === "output_key" || (direction !== "input" && /^\w*(key|out\w*)$/.test(name)))
+  ) {
     // Users' nodes follow SetBlackboard, and take the name of the entry to write.
     mention(text.trim(), "either");
   }

@@ -56,6 +56,23 @@ export function definitionsInUse(
   return inUse(trees, candidates, (node, candidate) => !isNamesake(node, candidate, models.get(node.id)));
 }
 
+/** The IDs of the `leaves` whose ports the trees set, where a model of that ID lacks them. */
+export function leavesOverModels(
+  trees: Iterable<TreeDescription>,
+  models: ReadonlyMap<string, NodeModel>,
+  leaves: readonly Definition[] = [],
+): string[] {
+  const rivals = leaves.filter(({ id }) => models.has(id));
+  return inUse(trees, rivals, ({ id, attributes }, { ports }) => {
+    const given = attributes.filter(isPort).map(({ name }) => name);
+    const model = models.get(id) as NodeModel;
+    return (
+      given.every((name) => Object.hasOwn(ports, name)) &&
+      given.some((name) => !model.ports.some((port) => port.name === name))
+    );
+  }).map(({ id }) => id);
+}
+
 export function likelyModel(leaf: Definition): NodeModel {
   const model = modelOf(leaf);
   const ports: LikelyPort[] = model.ports.map((port) => ({ ...port, reader: leaf.ports[port.name].type }));

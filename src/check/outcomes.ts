@@ -11,6 +11,8 @@ const LATE_FAILURE = 8;
 export const SKIP = 16;
 /** It is known to be RUNNING at times, whether or not it ends. */
 export const RUNS = 32;
+/** Its class lets it end in its first tick too, and only its code knows whether it does. */
+export const UNSURE = 64;
 
 export const SUCCESS = PROMPT_SUCCESS | LATE_SUCCESS;
 export const FAILURE = PROMPT_FAILURE | LATE_FAILURE;
@@ -69,7 +71,7 @@ function ofAction(node: NodeRecord, { behavior }: Definition): number {
 
 /** A service's reply may be there within the first tick. */
 const OF_KINDS: Partial<Record<ModelKind, number>> = {
-  stateful: LATE | RUNS | PROMPT_FAILURE,
+  stateful: LATE | RUNS | PROMPT_FAILURE | UNSURE,
   threaded: LATE | RUNS,
   "ros-action": LATE | RUNS | PROMPT_FAILURE,
   "ros-service": LATE | RUNS | PROMPT,

@@ -1,5 +1,6 @@
 import type { Problems } from "../compile/problems.ts";
 import type { Description, TreeDescription } from "../model/description.ts";
+import { listOf } from "../model/suggest.ts";
 import { ownTrees, subtreesOf } from "../model/walk.ts";
 
 /** The IDs of the trees that a file runs, or names as its main one, but does not hold. */
@@ -16,6 +17,8 @@ export interface Callers {
   needed(): ReadonlySet<string>;
 }
 
+/** A file with more unused trees than this carries a stock of them, and one warning says so. */
+const FEW_TREES = 3;
 const NAMED_AS_MAIN = /^main|[_ -]main|Main/;
 
 /**
@@ -37,9 +40,12 @@ export function checkUnusedTrees(description: Description, { mains, needed }: Ca
   if (idle.length === 0) return;
   const elsewhere = needed();
   if (mainIds.size === 0 && !trees.some(({ id }) => elsewhere.has(id))) return;
-  for (const tree of idle.filter(({ id }) => !elsewhere.has(id))) {
+  const unused = idle.filter(({ id }) => !elsewhere.has(id));
+  const others = unused.length > FEW_TREES ? unused.splice(1).map(({ id }) => id) : [];
+  const more = others.length > 0 ? ` The same goes for ${listOf(others)}.` : "";
+  for (const tree of unused) {
     problems.add("warning", "unused-tree", tree, () => {
-      return `No tree runs "${tree.id}". Unless your program creates it by that ID, add <SubTree ID="${tree.id}"/> where it belongs, or remove it.`;
+      return `No tree runs "${tree.id}". Unless your program creates it by that ID, add <SubTree ID="${tree.id}"/> where it belongs, or remove it.${more}`;
     });
   }
 }

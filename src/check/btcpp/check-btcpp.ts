@@ -86,12 +86,23 @@ const OF_FILES = /^(unreadable-file|bad-(xml|root|encoding)|(missing|recursive)-
 /** Tickwood's verdict on these says nothing of another engine. */
 const OF_ENGINE = /^((missing|recursive)-subtree|type-conflict|not-checked)$/;
 
+/** A file with more values than this that format 3 misreads has a habit, or is meant for a fork. */
+const FEW_VALUES = 10;
+
+function foldHabits(found: readonly Diagnostic[]): readonly Diagnostic[] {
+  const odd = found.filter(({ code }) => code === "format3-value");
+  if (odd.length <= FEW_VALUES) return found;
+  const [first] = odd;
+  const message = `${first.message} Another ${odd.length - 1} values are misread too.`;
+  return [...found.filter(({ code }) => code !== first.code), Object.assign(demote(first), { message })];
+}
+
 /** What a release refuses, with what was `found` for Tickwood. Its errors become warnings, unless they are said already. */
 export function withRefusals(found: readonly Diagnostic[], { problems }: Refusals): Diagnostic[] {
   const placeOf = ({ file, line, column }: Diagnostic) => `${file}:${line}:${column}`;
   const refused = new Set(problems.diagnostics.filter(({ severity }) => severity === "error").map(placeOf));
   problems.adopt(
-    found.flatMap((each) => {
+    foldHabits(found).flatMap((each) => {
       if (OF_FILES.test(each.code)) return each;
       return OF_ENGINE.test(each.code) || refused.has(placeOf(each)) ? [] : demote(each);
     }),
