@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { PipelineSequence, Wait } from "tickwood/nav2";
 import { checkFiles, describeFile } from "tickwood/node";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
@@ -88,6 +89,19 @@ describe("for BehaviorTree.CPP", () => {
     ]);
   });
 
+  test("a tree with Nav2's controls has Nav2's leaves, where another program's namesakes do not fit", () => {
+    const own = [action("Wait", { ports: [input("duration")] })];
+    const options = { target, models: own, likelyNodes: [PipelineSequence], likelyLeaves: [Wait] };
+    expect(ofTree('<PipelineSequence><Wait wait_duration="1"/></PipelineSequence>', options)).toEqual([]);
+    expect(ofTree('<Sequence><Wait wait_duration="1"/></Sequence>', options)).toEqual(["error unknown-port"]);
+  });
+
+  test("a habit of giving values to the SubTrees of 3.8 makes one warning", () => {
+    const body = `<Sequence>${'<SubTree ID="Inner" n="1"/>'.repeat(12)}</Sequence>`;
+    const found = check({ "main.xml": `<root>${tree("Main", body)}${tree("Inner")}</root>` }, { target: "btcpp-3.8" });
+    expect(found).toMatchObject([{ code: "format3-value", message: expect.stringContaining("Another 11") }]);
+  });
+
   test("True is an entry, unless the program has it", () => {
     const body = `<Script code="a := True; b := 'False'"/>`;
     expect(ofTree(body, { target })).toEqual(["warning unwritten-key"]);
@@ -108,10 +122,7 @@ describe("for BehaviorTree.CPP", () => {
 
   test("an embedded model is ground for an error only where no code was read", () => {
     expect(ofTree('<Drive gaol="a"/>', { target }, drive("goal"))).toEqual(["error unknown-port"]);
-    expect(ofTree('<Drive gaol="a"/>', { target, models }, drive("goal"))).toEqual([
-      "warning unknown-node",
-      "warning model-port",
-    ]);
+    expect(ofTree('<Drive gaol="a"/>', { target, models }, drive("goal"))).toEqual(["warning unknown-node"]);
   });
 
   test("a node of Tickwood's is an error, unless the team has one of that ID", () => {
@@ -186,6 +197,11 @@ describe("a tree that no tree runs", () => {
   test("is reported beside a main tree", () => {
     expect(unused({ "a.xml": file(tree("Patrol") + tree("Safety"), main) })).toEqual(["unused-tree Safety"]);
     expect(unused({ "a.xml": file(tree("MainTree") + tree("Safety")) })).toEqual(["unused-tree Safety"]);
+  });
+
+  test("makes one warning with many others", () => {
+    const found = check({ "a.xml": file(["Patrol", "A", "B", "C", "D"].map((id) => tree(id)).join(""), main) });
+    expect(found).toMatchObject([{ message: expect.stringContaining("B, C and D") }]);
   });
 
   test("is reported in a library whose other trees are run", () => {
