@@ -160,7 +160,7 @@ export function checkDescription(
       tree === main
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
         : { given: [], mayBeSubtree: () => true };
-    checkKeys(records, models, surroundings, problems);
+    checkKeys(records, sound, surroundings, problems);
     checkFlow(records, outcomesOf(records, likely, models), release, problems);
     checkTimeouts(records, problems);
   }

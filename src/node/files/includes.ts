@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { attempt, type Diagnostic, refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES, MAX_DEPTH } from "../../model/limits.ts";
@@ -25,12 +25,31 @@ export function packageFolders(name: string, packagePaths: readonly string[]): s
   ];
 }
 
+/** A path into `install/…/share/PACKAGE/` exists only after a build. Its source lies in the includer's own package. */
+function sourceOfInstalled(path: string, home: string): string | undefined {
+  const [, name, rest] = /(?:^|\/)install\/(?:[^/]+\/)?share\/([^/]+)\/(.+)$/.exec(path) ?? [];
+  for (
+    let folder = home;
+    rest !== undefined && resolve(folder) !== resolve(folder, "..");
+    folder = join(folder, "..")
+  ) {
+    const manifest = join(folder, "package.xml");
+    if (!existsSync(manifest)) continue;
+    const isOwn = onDisk(manifest, {}, () => readFileSync(manifest, "utf8")).includes(`<name>${name}</name>`);
+    return isOwn ? join(folder, rest) : undefined;
+  }
+  return undefined;
+}
+
 function locate(include: Include, includer: TreeFile, packagePaths: readonly string[]): string {
   const { rosPackage } = include;
   // Groot2 on Windows writes backslashes.
   const path = include.path.replaceAll("\\", "/");
-  if (isAbsolute(path)) return path;
-  if (!rosPackage) return join(dirname(includer.source.name), path);
+  if (isAbsolute(path) || !rosPackage) {
+    const home = dirname(includer.source.name);
+    const written = isAbsolute(path) ? path : join(home, path);
+    return existsSync(written) ? written : (sourceOfInstalled(path, home) ?? written);
+  }
   const candidates = packageFolders(rosPackage, packagePaths)
     .filter(existsSync)
     .map((folder) => join(folder, path));

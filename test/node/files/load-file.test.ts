@@ -23,6 +23,16 @@ const lastName = ({ nodes }) => nodes.at(-1).name;
 afterEach(() => vi.unstubAllEnvs());
 
 describe("an include", () => {
+  test("into its own package's install folder is found in the sources before a build", () => {
+    const files = (name) => ({
+      "package.xml": `<package><name>${name}</name></package>`,
+      "a/main.xml": file(include("install/bot/share/bot/trees/sub.xml"), MAIN),
+      "trees/sub.xml": file(sub("source")),
+    });
+    expect(lastName(load(files("bot")))).toBe("source");
+    expect(() => load(files("other"))).toThrow("Cannot read");
+  });
+
   test("is relative to its own file, and may be reached twice", () => {
     const files = {
       "a/main.xml": file(include("lib\\one.xml"), include("./lib/two.xml"), MAIN),
