@@ -70,7 +70,8 @@ function surroundingsOf(
   return {
     given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
     likelyGiven: options.likelyGiven,
-    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => runs(tree, id)),
+    mayBeSubtree: () =>
+      options.tree === undefined && (/sub_?tree/i.test(id) || [...trees.values()].some((tree) => runs(tree, id))),
   };
 }
 

@@ -198,6 +198,14 @@ test("of two models for one ID, the first counts", () => {
   expect(check('<Say volume="1"/>', first)).toMatchObject([{ code: "model-port" }]);
 });
 
+test("a tree that calls itself a subtree may be given any key", () => {
+  const codes = (id) =>
+    checkXml(`<root BTCPP_format="4"><BehaviorTree ID="${id}"><Drive goal="{place}"/></BehaviorTree></root>`, {
+      nodes,
+    }).diagnostics.map(({ code }) => code);
+  expect([codes("DockSubtree"), codes("Dock")]).toEqual([[], ["unwritten-key"]]);
+});
+
 test("the keys that the program gives count as written", () => {
   expect(check('<Drive goal="{place}"/>', "", { given: ["place"] })).toEqual([]);
   expect(check('<Drive goal="{place}"/>', "", { likelyGiven: ["place"] })).toEqual([]);
