@@ -17,7 +17,7 @@ import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
 import { checkTimeouts } from "./check-timeouts.ts";
-import { definitionsInUse, leavesInUse, likelyModel } from "./likely-models.ts";
+import { definitionsInUse, leavesInUse, leavesOverModels, likelyModel } from "./likely-models.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { checkStaleModels } from "./stale-models.ts";
 import { UnknownNodes } from "./unknown-nodes.ts";
@@ -35,6 +35,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly mainTrees?: readonly string[];
   /** The entries that the program sets. */
   readonly given?: readonly string[];
+  /** Entries that it may well set, such as the words in code that sets entries by a variable. They draw no warning. */
+  readonly likelyGiven?: readonly string[];
   /** Nodes that a file may well mean, such as those of Nav2 that need a robot. Each counts as a model, where the file has none of its own. */
   readonly likelyLeaves?: CheckOptions["nodes"];
   /** The same for nodes that count as definitions, unless the file's ports or models show that it means others. */
@@ -67,7 +69,9 @@ function surroundingsOf(
 ): Surroundings {
   return {
     given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
-    mayBeSubtree: () => options.tree === undefined && [...trees.values()].some((tree) => runs(tree, id)),
+    likelyGiven: options.likelyGiven,
+    mayBeSubtree: () =>
+      options.tree === undefined && (/sub_?tree/i.test(id) || [...trees.values()].some((tree) => runs(tree, id))),
   };
 }
 
@@ -87,6 +91,10 @@ function nodeTypesOf(used: readonly TreeDescription[], description: Description,
   const notInCode = (nodes: CheckOptions["nodes"]) => nodes?.filter(({ id }) => !isFromCode(stated.get(id)));
   const assumed = definitionsInUse(used, stated, notInCode(options.likelyNodes), options.nodes);
   const definitions = assumed.length > 0 ? [...assumed, ...(options.nodes ?? [])] : options.nodes;
+  // A tree with Nav2's controls is run by Nav2, whatever another program of the team calls its own nodes.
+  if (assumed.length > 0 && releaseFor(options.target)) {
+    for (const id of leavesOverModels(used, stated, options.likelyLeaves)) stated.delete(id);
+  }
   const likely = leavesInUse(used, notInCode(options.likelyLeaves));
   const models = new Map(stated);
   for (const [id, leaf] of likely) {
@@ -139,7 +147,11 @@ export function checkDescription(
       enums: Object.keys(options.enums ?? {}),
     });
 
-  const modelChecker = new ModelChecker(models, expander, release);
+  // Beside the code, an editor's model is too weak a ground even for a warning.
+  const sound = refusals
+    ? new Map([...models].filter(([id]) => !stated.has(id) || refusals.registry.find(id)))
+    : models;
+  const modelChecker = new ModelChecker(sound, expander, release);
   const unknownNodes = new UnknownNodes(description, models, expander);
   for (const tree of tops) {
     const records = expander.expand(tree);
@@ -149,7 +161,7 @@ export function checkDescription(
       tree === main
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
         : { given: [], mayBeSubtree: () => true };
-    checkKeys(records, models, surroundings, problems);
+    checkKeys(records, sound, surroundings, problems);
     checkFlow(records, outcomesOf(records, likely, models), release, problems);
     checkTimeouts(records, problems);
   }
