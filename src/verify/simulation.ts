@@ -104,10 +104,12 @@ export class Simulation implements World {
     this.model = modelOf(this, options);
     const definitions = records.map((node) => {
       const free = this.free[node.index];
-      const definition = free === undefined ? node.definition : defineFree(free, this);
-      return this.model?.define(node, definition) ?? definition;
+      return free === undefined ? node.definition : defineFree(free, this);
     });
-    const explored = rebuild(blueprint, (node) => defineWatched(node, definitions[node.index], this)) as Blueprint;
+    const explored = rebuild(blueprint, (node) => {
+      const usual = definitions[node.index];
+      return defineWatched(node, this.model?.define(node, usual) ?? usual, this);
+    }) as Blueprint;
     this.model?.prepare(explored);
     const preemption = preemptionOf(options);
     this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: STILL_CLOCK, onReport() {} });

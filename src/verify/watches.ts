@@ -44,6 +44,11 @@ export class Watches {
     return this.add([], { events: 0, lasting });
   }
 
+  /** Whether a property waits for any of these events of a node. */
+  wants({ index }: NodeRecord, events: number): boolean {
+    return this.byNode.get(index)?.some((watch) => (watch.events & events) !== 0) === true;
+  }
+
   note(node: NodeRecord, events: number): void {
     if ((events & this.wanted) === 0) return;
     for (const watch of this.byNode.get(node.index) ?? []) {

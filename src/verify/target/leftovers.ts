@@ -1,5 +1,6 @@
 import { LOOP, type NodeRecord } from "../../engine/node-record.ts";
 import { FAILURE, type Result, RUNNING, SUCCESS, type TickResult } from "../../model/status.ts";
+import { RAN, STARTED } from "../watches.ts";
 import type { Rules } from "./rules.ts";
 
 // In BehaviorTree.CPP a node keeps its status until its parent resets it: a result, and after a skip even RUNNING.
@@ -26,10 +27,17 @@ function isLongRunning(node: NodeRecord, { simulation }: Rules): boolean {
   return LONG_RUNNING.includes(simulation.free[node.index]?.kind ?? node.kind);
 }
 
+/** An unknown leaf may give any result at once. To repeat one is no different, unless a property sees the start. */
+function hidesRepeat({ index }: NodeRecord, { simulation: { free, watches, entries } }: Rules): boolean {
+  const leaf = free[index];
+  if (leaf?.kind !== "unknown" || watches.wants(leaf.node, STARTED | RAN)) return false;
+  return !leaf.writes.some((slot) => entries[slot].use.unset);
+}
+
 /** Whether a node that still has its result acts otherwise than one that was reset. */
 export function mindsResult(node: NodeRecord, rules: Rules): boolean {
   const countsSkips = !rules.since("btcpp-4.7") && rules.release.format === 4 && /Sequence|Fallback/.test(node.id);
-  return countsSkips || startsByStatus(node, rules) || isLongRunning(node, rules);
+  return countsSkips || startsByStatus(node, rules) || (isLongRunning(node, rules) && !hidesRepeat(node, rules));
 }
 
 function isResetAfterSkip({ parent }: NodeRecord, rules: Rules): boolean {
@@ -64,7 +72,7 @@ export class Leftovers {
     const { simulation } = rules;
     this.isAtWork[node.index] = simulation.probe.statusOf(rules.running(node)) === RUNNING;
     const result = this.resultOf(node);
-    if (result === undefined || !isLongRunning(node, rules)) return undefined;
+    if (result === undefined || !isLongRunning(node, rules) || hidesRepeat(node, rules)) return undefined;
     return this.surelyRepeats(node) || !simulation.choose({ about: "restart", node }, [true, false])
       ? result
       : undefined;

@@ -16,7 +16,7 @@ function spinning(definition: Definition): Definition {
       children.reset();
     }
   }
-  return withPolicy(definition, { tick, sweeps: true });
+  return withPolicy(definition, { tick });
 }
 
 /** Repeat and RetryUntilSuccessful. */

@@ -40,10 +40,10 @@ const ifThenElse: Vary = (node, rules, definition) => {
     hasRefused = false;
     return status;
   }
-  const keepsResult = node.children.length === 2 && mindsResult(node.children[0], rules);
+  const spare: Spare = (child, occasion) => occasion === "result" && hasRefused && mindsResult(child, rules);
   return {
     definition: withPolicy(definition, { state: () => ({ branch: 0 }), tick }),
-    spare: keepsResult ? (_, occasion) => occasion === "result" && hasRefused : undefined,
+    spare: node.children.length === 2 ? spare : undefined,
   };
 };
 
@@ -164,16 +164,15 @@ const ownParent: Vary = (node, rules) => ({
 /** It need not halt a child, nor reset one. The engine resets a decorator's finished child for it. */
 const freeParent: Vary = (node, rules, definition) => {
   const { simulation } = rules;
-  const mayKeep = node.children.map((child) => node.kind === "control" && mindsResult(child, rules));
   const resetting = withChildren(definition, ({ children }) => ({
     reset(index = 0) {
-      const question = { about: "reset", node: node.children[index] } as const;
-      if (!mayKeep[index] || children.status(index) === "IDLE" || simulation.choose(question, YES_OR_NO))
-        children.reset(index);
+      const child = node.children[index];
+      const mayKeep = children.status(index) !== "IDLE" && mindsResult(child, rules);
+      if (!mayKeep || simulation.choose({ about: "reset", node: child }, YES_OR_NO)) children.reset(index);
     },
   }));
   return {
-    definition: mayKeep.includes(true) ? resetting : definition,
+    definition: node.kind === "control" ? resetting : definition,
     spare: (child) => !runs(child, rules) || !simulation.choose({ about: "halt", node: child }, YES_OR_NO),
   };
 };

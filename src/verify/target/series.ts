@@ -21,7 +21,6 @@ function strictReactive(node: NodeRecord, rules: Rules): Definition {
   const proceedOn = proceedOnOf(node);
   return withPolicy(node.definition, {
     state: () => ({ first: -1 }),
-    sweeps: true,
     tick({ children, state, repeated }: Parent<{ first: number }>): TickResult {
       const place = firstPlace();
       const status = stepThrough(children, place, { proceedOn });
@@ -44,6 +43,7 @@ function oldSeries(node: NodeRecord, rules: Rules): Definition {
   const yields = keepsPlace || id.startsWith("Async");
   return withPolicy(node.definition, {
     state: firstPlace,
+    sweeps: !yields,
     memory: keepsPlace ? () => ({ index: 0 }) : undefined,
     tick({ children, state, memory, repeated, wake }: Parent<Place, { index: number }>): TickResult {
       if (keepsPlace) state.index = memory.index;

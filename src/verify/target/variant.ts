@@ -29,9 +29,9 @@ export function altered({ id, kind, behavior }: Definition, changes: Behavior): 
   return define(id, kind, { ...behavior, ...changes });
 }
 
-/** A parent with the same ports and a policy of its own. */
+/** A parent with the same ports and a policy of its own, which `sweeps` unless it says otherwise. */
 export function withPolicy({ id, kind, behavior: { ports, children } }: Definition, policy: Behavior): Definition {
-  return define(id, kind, { ports, children, ...policy });
+  return define(id, kind, { ports, children, sweeps: true, ...policy });
 }
 
 /** A parent whose `tick` sees some fields of its context replaced. */
