@@ -164,5 +164,7 @@ export class Probe {
     const { words, program } = this.engine;
     for (let slot = 0; slot < words.length; slot++) words[slot] = program.blankWords[slot];
     restoreNodes(this.engine, ticks, nodes);
+    // Or the halt of a node that runs again would reach no reader.
+    this.engine.journal?.shown.set(program.records.map((node) => statusOf(this.engine, node)));
   }
 }
