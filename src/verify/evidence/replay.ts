@@ -26,6 +26,8 @@ export interface Replay {
   readonly violations: readonly string[];
   /** What the run takes for possible only since nothing is declared, and which declaration would rule that out. */
   readonly advice: readonly string[];
+  /** Why the run was given up, or may not be one that the target makes. */
+  readonly reasons: readonly string[];
   /** For the viewer: `formatRecording` from `tickwood/observe` makes a file of it. */
   readonly recording: Recording;
 }
@@ -72,6 +74,8 @@ export function play(
     const status = simulation.tick()?.status ?? "IDLE";
     narrator.endTick(status);
     if (hasLooped?.()) violations.add(`${obligation?.property}: ${obligation?.neverMet}`);
+    // What BehaviorTree.CPP does after an error is not modelled.
+    if (status === "IDLE" && simulation.model !== undefined) break;
     if (options.once && status !== "RUNNING") break;
   }
 
@@ -83,6 +87,7 @@ export function play(
   return {
     ticks: narrator.ticks.map((tick, index) => (isTimed ? { ...tick, time: times.ticks[index] } : tick)),
     violations: [...violations],
+    reasons: [...simulation.doubts],
     advice: guesses.advice(options.periodMs === undefined ? times.delay : 0),
     recording,
   };

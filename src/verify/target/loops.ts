@@ -1,31 +1,40 @@
 import type { Definition } from "../../define/definition.ts";
 import { literalsOf, type NodeRecord } from "../../engine/node-record.ts";
 import { RUNNING, type TickResult } from "../../model/status.ts";
+import { WAITED } from "../watches.ts";
 import type { Rules } from "./rules.ts";
 import { altered, type Parent, seeing, type Variant, withPolicy } from "./variant.ts";
 
 const ENDLESS = -1;
 
 /** In 3.8 no round ends the tick. The search meets a state again within it, or else finds that it may never end. */
-function spinning(definition: Definition): Definition {
-  const { repeatOn } = definition.behavior;
-  function tick({ children }: Parent): TickResult {
+function spinning(node: NodeRecord, rules: Rules): Definition {
+  const { definition, behavior } = node;
+  // A tick that goes round for ever starts nothing new, but a property that waits for something would not see it.
+  function isAwaited(): boolean {
+    const { watches, timers } = rules.simulation;
+    return watches.wants(node, WAITED) || timers.clocks.all.some(({ id }) => id < 0);
+  }
+  function tick({ children, state }: Parent<{ mayBeEndless: boolean }>): TickResult {
     for (;;) {
+      state.mayBeEndless = children.status() !== "RUNNING" && isAwaited();
       const status = children.tick();
-      if (status !== repeatOn) return status;
+      if (status === behavior.repeatOn && state.mayBeEndless) rules.part(node, "may go round for ever within one tick");
+      state.mayBeEndless = false;
+      if (status !== behavior.repeatOn) return status;
       children.reset();
     }
   }
-  return withPolicy(definition, { tick });
+  return withPolicy(definition, { state: () => ({ mayBeEndless: false }), tick });
 }
 
 /** Repeat and RetryUntilSuccessful. */
 export function repeat(node: NodeRecord, rules: Rules): Variant {
-  const { definition, behavior, bindings } = node;
+  const { behavior, bindings } = node;
   const [{ slot }] = bindings;
   const isOld = rules.release.format === 3;
   const literal = behavior.rounds?.(literalsOf(node) as never) as number;
-  if (isOld && literal === ENDLESS) return { definition: spinning(definition) };
+  if (isOld && literal === ENDLESS) return { definition: spinning(node, rules) };
   if (literal > 0 || literal === ENDLESS) return {};
   const { simulation } = rules;
   const limit = (): number => (slot < 0 ? literal : Number(simulation.probe.store.read(slot)));
