@@ -77,25 +77,27 @@ export class Entries {
     return Number(text);
   }
 
-  /** The inputs of a node that runs for real, which the target cannot do without. */
-  neededInputs(node: NodeRecord): Binding[] {
-    if (this.rules.isFree(node)) return [];
-    return node.bindings.filter(
-      ({ name, port, type, slot }) => slot >= 0 && port.direction !== "output" && !type.link && !LENIENT.test(name),
-    );
-  }
-
-  /** Throws for a port of a built-in node that is left out, though the target's node needs it. */
-  requirePorts(node: NodeRecord): void {
+  /** What throws as the target's node does where it lacks an input, if a node that runs for real may lack one. */
+  inputCheckOf(node: NodeRecord): (() => void) | undefined {
     const { rules } = this;
+    if (rules.isFree(node)) return undefined;
     const ports = builtinModels(rules.release.target).get(rules.builtinId(node))?.ports ?? [];
     const isGiven = (port: string): boolean => node.description.attributes.some(({ name }) => name === port);
     const missing = ports.find(({ name, neededAt }) => neededAt !== undefined && !isGiven(name));
-    if (missing !== undefined) throw new Error(`It is not given the port "${missing.name}".`);
+    const inputs = node.bindings.filter(
+      ({ name, port, type, slot }) => slot >= 0 && port.direction !== "output" && !type.link && !LENIENT.test(name),
+    );
+    if (missing === undefined && inputs.length === 0) return undefined;
+    return () => {
+      if (missing !== undefined) throw new Error(`It is not given the port "${missing.name}".`);
+      // An action reads its inputs only when it starts.
+      if (node.kind === "action" && rules.isRunning(node)) return;
+      for (const input of inputs) this.requireInput(node, input);
+    };
   }
 
   /** An entry that is unset does not give way to the port's default. */
-  requireInput(node: NodeRecord, { name, key, slot, type, port }: Binding): void {
+  private requireInput(node: NodeRecord, { name, key, slot, type, port }: Binding): void {
     const { rules } = this;
     const value = rules.simulation.probe.store.read(slot);
     if (rules.builtinId(node) === "") {

@@ -1,6 +1,7 @@
 import { LOOP, type NodeRecord } from "../../engine/node-record.ts";
-import { FAILURE, type Result, RUNNING, SUCCESS, type TickResult } from "../../model/status.ts";
+import { FAILURE, type Result, SUCCESS, type TickResult } from "../../model/status.ts";
 import { RAN, STARTED } from "../watches.ts";
+import { roundsOf } from "./loops.ts";
 import type { Rules } from "./rules.ts";
 
 // In BehaviorTree.CPP a node keeps its status until its parent resets it: a result, and after a skip even RUNNING.
@@ -70,7 +71,7 @@ export class Leftovers {
   before(node: NodeRecord): Result | undefined {
     const { rules } = this;
     const { simulation } = rules;
-    this.isAtWork[node.index] = simulation.probe.statusOf(rules.running(node)) === RUNNING;
+    this.isAtWork[node.index] = rules.isRunning(node);
     const result = this.resultOf(node);
     if (result === undefined || !isLongRunning(node, rules) || hidesRepeat(node, rules)) return undefined;
     return this.surelyRepeats(node) || !simulation.choose({ about: "restart", node }, [true, false])
@@ -104,8 +105,7 @@ export class Leftovers {
       rules.part(node, "is SKIPPED but stays RUNNING inside, so that a later reset halts it", mend);
       return;
     }
-    const hasCounted =
-      node.form === LOOP && (rules.simulation.probe.stateOf(rules.running(node)) as { rounds: number }).rounds > 0;
+    const hasCounted = node.form === LOOP && roundsOf(node, rules) > 0;
     const remembers = hasCounted || id === "Delay" || id === "Timeout" || startsByStatus(node, rules);
     if (remembers && !isResetAfterSkip(node, rules))
       rules.part(node, "is SKIPPED but stays RUNNING inside, and its parent does not reset it", mend);

@@ -1,11 +1,16 @@
 import type { Definition } from "../../define/definition.ts";
 import { literalsOf, type NodeRecord } from "../../engine/node-record.ts";
-import { RUNNING, type TickResult } from "../../model/status.ts";
+import type { TickResult } from "../../model/status.ts";
 import { WAITED } from "../watches.ts";
 import type { Rules } from "./rules.ts";
 import { altered, type Parent, seeing, type Variant, withPolicy } from "./variant.ts";
 
 const ENDLESS = -1;
+
+/** How many rounds a Repeat or its kin has played. */
+export function roundsOf(node: NodeRecord, rules: Rules): number {
+  return (rules.simulation.probe.stateOf(rules.running(node)) as { rounds: number }).rounds;
+}
 
 /** In 3.8 no round ends the tick. The search meets a state again within it, or else finds that it may never end. */
 function spinning(node: NodeRecord, rules: Rules): Definition {
@@ -39,13 +44,11 @@ export function repeat(node: NodeRecord, rules: Rules): Variant {
   const { simulation } = rules;
   const limit = (): number => (slot < 0 ? literal : Number(simulation.probe.store.read(slot)));
   function before(): void {
-    const { probe } = simulation;
-    const running = rules.running(node);
-    const isRunning = probe.statusOf(running) === RUNNING;
-    const rounds = isRunning ? (probe.stateOf(running) as { rounds: number }).rounds : 0;
+    const isRunning = rules.isRunning(node);
+    const rounds = isRunning ? roundsOf(node, rules) : 0;
     if (limit() === ENDLESS) {
       if (isOld) rules.part(node, "has no end, so that its tick may have none", "Write -1 in its port.");
-    } else if (rounds >= limit() && probe.statusOf(running.children[0]) === RUNNING) {
+    } else if (rounds >= limit() && rules.isRunning(node.children[0])) {
       rules.part(node, "ends as its limit was lowered, and leaves its child running");
     } else if (rounds >= limit() && !isRunning && !isOld && !rules.since("btcpp-4.7")) {
       rules.part(node, "has no round to play, and so is SKIPPED");

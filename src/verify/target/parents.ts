@@ -1,7 +1,7 @@
 import type { Definition } from "../../define/definition.ts";
 import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import type { Spare } from "../../engine/probe.ts";
-import { RUNNING, type TickResult } from "../../model/status.ts";
+import type { TickResult } from "../../model/status.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { mindsResult } from "./leftovers.ts";
 import { loop, repeat } from "./loops.ts";
@@ -16,10 +16,6 @@ import { altered, type Parent, seeing, type Variant, withChildren, withPolicy } 
 type Vary = (node: NodeRecord, rules: Rules, definition: Definition) => Variant;
 
 const YES_OR_NO = [true, false];
-
-function runs(child: NodeRecord, { simulation }: Rules): boolean {
-  return simulation.probe.statusOf(child) === RUNNING;
-}
 
 function refuseSkip(status: TickResult, { release }: Rules): TickResult {
   if (status === "SKIPPED") throw new Error(`${release.name} does not let this child be SKIPPED.`);
@@ -83,7 +79,7 @@ const precondition: Vary = (node, rules, definition) => {
     ? { definition: withPolicy(definition, { memory: () => ({ hasPassed: false }), tick: tickOnce }) }
     : {
         definition: withPolicy(definition, { tick: tickAlways }),
-        spare: (child, occasion) => occasion !== "halt" && runs(child, rules),
+        spare: (child, occasion) => occasion !== "halt" && rules.isRunning(child),
       };
 };
 
@@ -103,7 +99,7 @@ const onUpdate: Vary = (node, rules, definition) => {
   });
   const spare: Spare = (child, occasion) => {
     if (occasion === "halt" && node.guards?._while) rules.part(node, "has a _while, and is halted");
-    return runs(child, rules);
+    return rules.isRunning(child);
   };
   return { definition: altered(watching, { state: () => ({ isAtWork: false }) }), spare };
 };
@@ -155,7 +151,7 @@ const NAV2: Readonly<Record<string, Vary>> = {
 /** Nothing says whether its C++ does what the laws do for its definition. */
 const ownParent: Vary = (node, rules) => ({
   spare(child, occasion) {
-    if (occasion !== "halt" && runs(child, rules))
+    if (occasion !== "halt" && rules.isRunning(child))
       rules.part(node, `leaves the halt of ${child.name} to the engine`, "Make it free (--free).");
     return false;
   },
@@ -173,7 +169,7 @@ const freeParent: Vary = (node, rules, definition) => {
   }));
   return {
     definition: node.kind === "control" ? resetting : definition,
-    spare: (child) => !runs(child, rules) || !simulation.choose({ about: "halt", node: child }, YES_OR_NO),
+    spare: (child) => !rules.isRunning(child) || !simulation.choose({ about: "halt", node: child }, YES_OR_NO),
   };
 };
 

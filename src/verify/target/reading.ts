@@ -11,7 +11,7 @@ import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { givenPorts, nodeModelsOf } from "../../stand-ins/undefined-nodes.ts";
 import { builtinOf } from "../../xml/builtins.ts";
 import type { Setting } from "../options.ts";
-import { isBuiltIn, type Rules } from "./rules.ts";
+import { type Gap, isBuiltIn, type Rules } from "./rules.ts";
 
 // A release reads every file in its own format, and has only its own nodes.
 
@@ -61,7 +61,7 @@ function isOtherIn3(node: NodeRecord, { name, value }: Attribute): boolean {
 }
 
 /** What keeps the target from reading a node as the blueprint has it, and how to mend that. */
-export function misreading(node: NodeRecord, rules: Rules): [what: string, mend: string] | undefined {
+export function misreading(node: NodeRecord, rules: Rules): Gap | undefined {
   const { release } = rules;
   const { id, description } = node;
   const { attributes, format = 4, writtenTag = "SubTree" } = description;

@@ -1,6 +1,7 @@
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { NodeModel } from "../../model/description.ts";
 import type { CppTarget, Release } from "../../model/release.ts";
+import { RUNNING } from "../../model/status.ts";
 import { isAtLeast } from "../../model/target.ts";
 import { format3Nodes, markedNodes } from "../../nodes/format3/list.ts";
 import { builtinNodes } from "../../nodes/index.ts";
@@ -13,6 +14,9 @@ const BUILT_IN = new Set<unknown>([...builtinNodes, ...format3Nodes, ...markedNo
 export function isBuiltIn({ definition }: NodeRecord): boolean {
   return BUILT_IN.has(definition);
 }
+
+/** What a node does that the model cannot follow, and how to mend that. */
+export type Gap = readonly [what: string, mend: string];
 
 /** What the parts of a target's model share. Their nodes are those of the simulation's blueprint. */
 export class Rules {
@@ -42,6 +46,10 @@ export class Rules {
   /** The node of the tree that runs, which has the model's definition. */
   running({ index }: NodeRecord): NodeRecord {
     return this.simulation.tree.blueprint.records[index];
+  }
+
+  isRunning(node: NodeRecord): boolean {
+    return this.simulation.probe.statusOf(this.running(node)) === RUNNING;
   }
 
   /** The run has come to something that is not modelled. It ends here, since the rest of it would not be the target's. */

@@ -9,8 +9,8 @@ import { ARITHMETIC, arithmetic, COMPARISONS, compare, MULTIPLY, negate, XOR } f
 import { parseScript } from "../../script/parser.ts";
 import { isNumeric, toKindOf } from "../../script/values.ts";
 import type { Entries } from "./entries.ts";
-import { bareScript, type EntryFacts } from "./entry-facts.ts";
-import type { Rules } from "./rules.ts";
+import { bareScript, type EntryFacts, NUMERIC } from "./entry-facts.ts";
+import type { Gap, Rules } from "./rules.ts";
 
 /** Text that a port of an unknown type may have turned into a number. */
 class Vague {
@@ -46,18 +46,19 @@ export class TargetScript {
   private readonly node: NodeRecord;
   private readonly text: string;
   private readonly statements: ScriptAst;
-  private readonly misreading: [what: string, mend: string] | undefined;
+  private readonly misreading: Gap | undefined;
   private store!: Store;
 
-  constructor(world: ScriptWorld, node: NodeRecord, text: string) {
+  /** With a `gap` of its node, it cannot run. */
+  constructor(world: ScriptWorld, node: NodeRecord, text: string, gap?: Gap) {
     this.world = world;
     this.node = node;
     this.text = text;
     this.statements = parseScript(text);
-    this.misreading = this.findMisreading();
+    this.misreading = gap ?? this.findMisreading();
   }
 
-  private findMisreading(): [what: string, mend: string] | undefined {
+  private findMisreading(): Gap | undefined {
     const { rules } = this.world;
     const bare = bareScript(this.text);
     const problem = scriptProblem(rules.release.target, this.text);
@@ -99,6 +100,7 @@ export class TargetScript {
     const value = this.firm(given);
     if (!isNumeric(value)) this.refuse(`take ${showValue(value)} for a condition`);
     const number = Number(value);
+    if (number === 1 && source?.kind === "name") this.doubtSample(source.name);
     if (number === 0 || number === 1) return number === 1;
     const types =
       source && Number.isInteger(number) ? this.world.facts.numberTypesOf(source, this.node, this.text) : [];
@@ -106,6 +108,15 @@ export class TargetScript {
     if (number < 0 || types.every((type) => type === "whole"))
       this.refuse(`take ${number} for a condition. Compare it with 0`);
     return this.part(`takes ${number} for a condition, which only a double can be`, "Compare it with 0.");
+  }
+
+  /** The 1 in an open entry stands for all the numbers that Tickwood takes for true. */
+  private doubtSample(key: string): void {
+    const { facts, entries, rules } = this.world;
+    const slot = this.store.find(this.node.scope, key) ?? -1;
+    const { type = "bool" } = facts.of(slot);
+    if (type !== "bool" && NUMERIC.test(type) && rules.simulation.entries[slot]?.isExact === false)
+      this.part(`takes ${entries.labelOf(slot)} for a condition, which throws for some numbers`, "Compare it with 0.");
   }
 
   private value(expression: Expression): unknown {

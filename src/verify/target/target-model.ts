@@ -2,7 +2,7 @@ import type { Port } from "../../blackboard/ports.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { type Definition, SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
-import type { Binding, Guards, NodeRecord } from "../../engine/node-record.ts";
+import type { Guards, NodeRecord } from "../../engine/node-record.ts";
 import { LooseProbe } from "../../engine/probe.ts";
 import { type Release, releaseFor } from "../../model/release.ts";
 import type { Result, Status } from "../../model/status.ts";
@@ -84,9 +84,10 @@ export class TargetModel {
   }
 
   private replaceGuards(node: NodeRecord, guards: Guards): void {
+    const misread = misreading(node, this.rules);
     for (const name of SCRIPT_ATTRIBUTES.filter((each) => guards[each] !== undefined)) {
       const text = node.description.attributes.findLast((attribute) => attribute.name === name)?.value;
-      const script = new TargetScript(this.scripts, node, String(text));
+      const script = new TargetScript(this.scripts, node, String(text), misread);
       const isTested = (): boolean => this.leftovers.resultOf(node) === undefined;
       guards[name] = PRECONDITIONS.includes(name)
         ? (store) => (isTested() ? script.test(store) : name === "_while")
@@ -129,13 +130,7 @@ export class TargetModel {
     const lost = node.isSubtree ? entries.lostEntry(node) : undefined;
     if (lost !== undefined)
       return () => rules.part(node, `is given {${lost}}, so writes to it are lost`, `Write {${lost}} in the subtree.`);
-    const inputs: readonly Binding[] = entries.neededInputs(node);
-    if (node.bindings.length === 0 || rules.isFree(node)) return undefined;
-    return () => {
-      if (node.kind === "action" && rules.simulation.tree.status(rules.running(node)) === "RUNNING") return;
-      entries.requirePorts(node);
-      for (const input of inputs) entries.requireInput(node, input);
-    };
+    return entries.inputCheckOf(node);
   }
 
   tick(): Status {

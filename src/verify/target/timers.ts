@@ -1,6 +1,6 @@
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { LooseProbe } from "../../engine/probe.ts";
-import { RUNNING, type TickResult } from "../../model/status.ts";
+import type { TickResult } from "../../model/status.ts";
 import type { Rules } from "./rules.ts";
 import { altered, type Parent, type Thread, type Variant, withPolicy } from "./variant.ts";
 
@@ -84,8 +84,7 @@ export class Threads {
   /** Fires those that have become due since the last tick. */
   fire(probe: LooseProbe): void {
     const { simulation } = this.rules;
-    const mayBeSet = (node: NodeRecord): boolean =>
-      simulation.probe.statusOf(node) === RUNNING || node.behavior.memory !== undefined;
+    const mayBeSet = (node: NodeRecord): boolean => this.rules.isRunning(node) || node.behavior.memory !== undefined;
     let due = this.all.filter(([node, { isDue }]) => mayBeSet(node) && probe.actAs(node, isDue));
     while (due.length > 0) {
       const uids = (this.haveOrder ? due : due.slice(0, 1)).map(([{ uid }]) => uid);
