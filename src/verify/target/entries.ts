@@ -143,7 +143,10 @@ export class Entries {
     if (!isText) {
       const from = facts.of(source);
       const isAlike = type === UNKNOWN || (type === from.type && from.scripters.length === 0);
-      return (type === undefined ? typeof held !== "string" : isAlike) ? undefined : otherType;
+      // An entry that is new gets the type of its source, which a script may not have kept to.
+      const mayTake =
+        typeof held !== "string" && (hasPort || (from.type ?? UNKNOWN) === UNKNOWN || from.scripters.length === 0);
+      return (type === undefined ? mayTake : isAlike) ? undefined : otherType;
     }
     // Only an entry that has a type can take text. One that SetBlackboard makes has that of its value.
     const isUntyped = (other: number): boolean => facts.of(other).type === undefined || this.mayBeGone(other);
