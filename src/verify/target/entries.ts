@@ -9,7 +9,7 @@ import { isNumeric } from "../../script/values.ts";
 import { withoutRequired } from "../../stand-ins/rebuild.ts";
 import { slotsOf } from "../free-nodes.ts";
 import { type EntryFacts, NUMERIC, UNKNOWN } from "./entry-facts.ts";
-import type { Rules } from "./rules.ts";
+import type { Gap, Rules } from "./rules.ts";
 import { altered } from "./variant.ts";
 
 // How the built-in nodes of BehaviorTree.CPP read and write entries.
@@ -106,8 +106,20 @@ export class Entries {
     else if (typeof value === "string") this.converted(node, slot, value, cppType(type.name) ?? "");
   }
 
-  /** The entry that a SubTree is given as `{@key}`, if a node in it writes there: that write is lost. */
-  lostEntry(subtree: NodeRecord): string | undefined {
+  /** Why the target may lose or refuse what a node writes through its ports, if it may. */
+  gapOf(node: NodeRecord): Gap | undefined {
+    const lost = node.isSubtree ? this.lostEntry(node) : undefined;
+    if (lost !== undefined) return [`is given {${lost}}, so writes to it are lost`, `Write {${lost}} in the subtree.`];
+    const isUnfit = ({ name, port, slot }: Binding): boolean => {
+      const { type = UNKNOWN } = this.facts.of(slot);
+      return port.direction === "output" && type !== UNKNOWN && type !== this.facts.typeOfPort(node, name);
+    };
+    const unfit = this.rules.builtinId(node) === "" ? undefined : node.bindings.find(isUnfit);
+    return unfit && [`writes to {${unfit.key}}, which has another type`, "Use another entry."];
+  }
+
+  /** The entry that a SubTree is given as `{@key}`, if a node in it writes there. */
+  private lostEntry(subtree: NodeRecord): string | undefined {
     const isInside = ({ parent }: NodeRecord): boolean => parent === subtree || (!!parent && isInside(parent));
     for (const { name, value } of subtree.description.attributes) {
       const key = referencedKey(String(value), name);

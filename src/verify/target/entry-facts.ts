@@ -96,7 +96,7 @@ export class EntryFacts {
     return this.facts[slot] ?? new EntryFact();
   }
 
-  private typeOfPort(node: NodeRecord, name: string): string | undefined {
+  typeOfPort(node: NodeRecord, name: string): string | undefined {
     const { rules } = this;
     const isBuiltIn = rules.builtinId(node) !== "";
     if (!isBuiltIn && !isStandIn(node.definition)) return cppType(node.definition.ports[name]?.type.name);

@@ -68,7 +68,7 @@ export function loop(node: NodeRecord, rules: Rules, definition: Definition): Va
   const looping = seeing(definition, ({ state, memory, repeated }) => {
     if (node.bindings[0].constant === undefined)
       rules.part(node, "has no list of its own, and may use up a shared one");
-    else if (repeated && !isUsedUp) rules.part(node, "is ticked again without a reset");
+    else if (repeated) rules.part(node, "is ticked again without a reset");
     return { state: isUsedUp ? memory : state };
   });
   return { definition: isUsedUp ? altered(looping, { state: undefined, memory: definition.behavior.state }) : looping };

@@ -1,3 +1,4 @@
+import type { Children } from "../../define/context.ts";
 import type { Definition } from "../../define/definition.ts";
 import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import type { Spare } from "../../engine/probe.ts";
@@ -16,6 +17,10 @@ import { altered, type Parent, seeing, type Variant, withChildren, withPolicy } 
 type Vary = (node: NodeRecord, rules: Rules, definition: Definition) => Variant;
 
 const YES_OR_NO = [true, false];
+
+function resetAll(children: Children): void {
+  for (let index = 0; index < children.length; index++) children.reset(index);
+}
 
 function refuseSkip(status: TickResult, { release }: Rules): TickResult {
   if (status === "SKIPPED") throw new Error(`${release.name} does not let this child be SKIPPED.`);
@@ -50,7 +55,7 @@ const whileDoElse: Vary = (_, rules, definition) => ({
       if (children.length < 3 && !rules.since("btcpp-4.5")) throw new Error(`${rules.release.name} needs 3 children.`);
       const status = children.tick(index);
       if (index !== 0 || status !== "SKIPPED") return status;
-      for (let other = 0; other < children.length; other++) children.reset(other);
+      resetAll(children);
       return refuseSkip(status, rules);
     },
   })),
@@ -117,6 +122,22 @@ const BUILT_IN: readonly (readonly [RegExp, Vary])[] = [
   [/Sequence|Fallback/, (node, rules) => ({ definition: seriesOf(node, rules) })],
 ];
 
+/** When its place is moved, the old child runs on. That is halted at the end, before the place goes back to 0. */
+const persistentSequence: Vary = (_, __, definition) => ({
+  definition: seeing(
+    withChildren(definition, () => ({ reset() {} })),
+    ({ children, outputs }) => ({
+      outputs: {
+        set current_child_idx(place: number) {
+          if (place === 0) resetAll(children);
+          Object.assign(outputs, { current_child_idx: place });
+        },
+      },
+    }),
+  ),
+  spare: (_, occasion) => occasion === "orphan",
+});
+
 /** Nav2's controls, which halt their children when they end. */
 const NAV2: Readonly<Record<string, Vary>> = {
   PipelineSequence: () => ({}),
@@ -131,11 +152,7 @@ const NAV2: Readonly<Record<string, Vary>> = {
       tick: (index) => refuseSkip(children.tick(index), rules),
     })),
   }),
-  // When its place is moved, the old child runs on.
-  PersistentSequence: (_, __, definition) => ({
-    definition: withChildren(definition, () => ({ reset() {} })),
-    spare: (_, occasion) => occasion === "orphan",
-  }),
+  PersistentSequence: persistentSequence,
   RecoveryNode: (node, rules, definition) => ({
     definition: withChildren(definition, ({ children, state }) => ({
       tick(index) {

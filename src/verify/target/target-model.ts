@@ -125,12 +125,8 @@ export class TargetModel {
   /** What has to be looked at before each tick of a node, if anything. */
   private checkOf(node: NodeRecord): (() => void) | undefined {
     const { rules, entries } = this;
-    const misread = misreading(node, rules);
-    if (misread !== undefined) return () => rules.part(node, ...misread);
-    const lost = node.isSubtree ? entries.lostEntry(node) : undefined;
-    if (lost !== undefined)
-      return () => rules.part(node, `is given {${lost}}, so writes to it are lost`, `Write {${lost}} in the subtree.`);
-    return entries.inputCheckOf(node);
+    const gap = misreading(node, rules) ?? entries.gapOf(node);
+    return gap === undefined ? entries.inputCheckOf(node) : () => rules.part(node, ...gap);
   }
 
   tick(): Status {

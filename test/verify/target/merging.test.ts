@@ -16,8 +16,9 @@ function chooseBackward(question, options) {
   return options.length - 1 - Search.prototype.choose.call(this, question, options);
 }
 
-// States with clocks merge when one covers another, so their number depends on the order.
-const untimed = recordedRuns.filter(({ xml }) => !/msec=|hz=/.test(xml));
+// States with clocks merge when one covers another, so their number depends on the order. Without merging, a tree
+// beside a changing world is too slow.
+const untimed = recordedRuns.filter(({ xml }) => !/msec=|hz=|World/.test(xml));
 
 test.each(untimed)("the states of line $line do not depend on how they are merged", ({ blueprint, target }) => {
   const options = { target, ...kindsIn(blueprint), maxSeconds: Infinity };
