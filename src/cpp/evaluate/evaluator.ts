@@ -8,7 +8,7 @@ import type { Call } from "./calls.ts";
 import { expressionValue } from "./expressions.ts";
 import { Frame } from "./frame.ts";
 import { literal } from "./literals.ts";
-import { constructStandard, MATH_CONSTANTS } from "./standard-library.ts";
+import { constructStandard, standardConstant } from "./standard-library.ts";
 import { runStatement } from "./statements.ts";
 import { copy, list, number, oneOf, type Place, unknown, type Value } from "./values.ts";
 
@@ -129,15 +129,12 @@ export class Evaluator {
     const meaning = this.symbols.resolve(name, frame.scope);
     const at = frame.at(node);
     const declaration = meaning.declarations.find(({ body }) => body) ?? meaning.declarations[0];
-    if (declaration === undefined) {
-      const constant = MATH_CONSTANTS.get(name);
-      return constant ? number(constant, "real") : (literal(meaning.name) ?? unknown(at));
-    }
+    if (declaration === undefined) return standardConstant(name) ?? literal(meaning.name) ?? unknown(at);
     if (declaration.is === "enumerator")
       return this.itemsOf(declaration.parent as Declaration).get(declaration.name) ?? unknown(at);
     if (declaration.is !== "variable") return { is: "name", meaning, at };
     const { types, body, node: definition } = declaration;
-    if (body === undefined || this.symbols.mayChange(declaration)) return unknown(at);
+    if (body === undefined || this.symbols.declared.mayChange(declaration)) return unknown(at);
     const home = new Frame(scopeOf(declaration, meaning.bindings));
     return this.nested(at, () => this.initialize(types[0], body, definition, home)) ?? unknown(at);
   }
@@ -177,7 +174,11 @@ export class Evaluator {
       return value.is === "number" ? (constructStandard(type, [value], at) ?? value) : copy(value);
     if (classOf(type)) return this.construct(type, value.items, at);
     const item = /^std::(vector|array|list)</.test(type.name) ? type.args[0] : undefined;
-    if (item) return list(value.items.map((it) => this.convert(it, item, at)));
+    // The items of a `std::array` may stand in a second pair of braces.
+    const [inner] = value.items;
+    const isDoubled =
+      inner?.is === "list" && value.items.length === 1 && type.args[1]?.name === `${inner.items.length}`;
+    if (item) return list((isDoubled ? inner : value).items.map((it) => this.convert(it, item, at)));
     return constructStandard(type, [value], at) ?? copy(value);
   }
 
@@ -219,7 +220,7 @@ export class Evaluator {
 
   /** Calls the overload that fits best. Nothing if there is none to follow. */
   call({ declarations, bindings, args: types }: Meaning, args: Value[], at: Place): Value | undefined {
-    const defined = declarations.filter(({ is, body }) => is === "function" && body);
+    const defined = this.symbols.definitions({ declarations, bindings });
     const [chosen] = cheapest(defined, (candidate) => misfit(candidate, types, args));
     if (chosen === undefined || !(this.host.hasEffect(chosen) || this.host.isWorthFollowing(chosen))) return undefined;
     // Recursion on unknown values has no end. A template's ends with its arguments.
@@ -236,7 +237,7 @@ export class Evaluator {
       this.run(chosen.body, frame);
       this.running.delete(chosen);
       // What was not parsed or not run may have added to the result.
-      if (chosen.node.hasError || this.skipped > skipped) frame.results.push(unknown(chosen));
+      if (chosen.body?.hasError || this.skipped > skipped) frame.results.push(unknown(chosen));
       const type = this.symbols.resolve(chosen.types[0], frame.scope);
       const results = frame.results.map((result) => this.convert(result, type, at));
       return oneOf(results, at);
