@@ -69,9 +69,9 @@ test("names may hold colons, and kinds come from models and flags", async () => 
   const folder = folderWith({ "a.xml": fileOf(body, model) });
   const codeOf = async (...words) => (await tickwood(["verify", "a.xml", ...words], folder)).code;
   const exclusive = ["--exclusive", "nav::Dock,Patrol"];
-  expect(await codeOf(...exclusive, "--before", "Low:nav::Dock", "--reachable", "Patrol", "--finishes")).toBe(0);
+  expect(await codeOf(...exclusive, "--async", "nav::Dock", "--before", "Low:nav::Dock", "--reachable", "Patrol", "--finishes")).toBe(0);
   expect(await codeOf(...exclusive, "--stateful", "nav::Dock")).toBe(1);
-  expect(await codeOf(...exclusive, "--preemption", "start-first")).toBe(1);
+  expect(await codeOf(...exclusive, "--async", "nav::Dock", "--preemption", "start-first")).toBe(1);
 });
 
 test("Nav2's conditions need no model, though a flag may give them another kind", async () => {
@@ -85,6 +85,8 @@ test("Nav2's conditions need no model, though a flag may give them another kind"
 test.each([
   [["--guard", "BatteryOk"], "takes two nodes"],
   [["--reachable", "Drve"], 'Did you mean "Drive"?'],
+  [["--responds", "BatteryOk:Drive:5min"], "as in A:B:500ms"],
+  [["--never", "runing(Drive)"], 'Did you mean "running"?'],
   [["--set", "mode"], "as in mode=a,b"],
   [["--max-seconds", "0"], "above 0"],
   [["--record", "a.btlog"], "ends in .twlog"],
@@ -117,6 +119,44 @@ test("a counterexample's test loads the nodes and packages that the command did"
   symlinkSync(inProject(""), join(folder, "node_modules/tickwood"));
   const loading = ["--nodes", "nodes.mjs", "--package-path", `one${delimiter}two`];
   expect((await tickwood(["verify", "a.xml", ...GUARD, ...loading, "--test", "a.test.mjs"], folder)).code).toBe(1);
+  const { stdout } = await launch(process.execPath, [join(folder, "a.test.mjs")]);
+  expect(stdout).toMatch("Drive runs in a tick in which BatteryOk is false");
+});
+
+test("properties are written as expressions, negations and limits, and the verdict names its target", async () => {
+  const folder = folderWith({
+    "a.xml": fileOf('<ReactiveFallback><Sequence><EStop/><Action ID="arm::Brake"/></Sequence><Drive _while="ready"/></ReactiveFallback>'),
+  });
+  const properties = [
+    ["--guard", "{ready}:Drive"],
+    ["--guard", "!EStop:Drive"],
+    ["--never", "started(Drive) && holds(EStop) && !failed(arm::Brake)"],
+    ["--responds", "EStop:arm::Brake:0"],
+    ["--responds", "holds(EStop):ran(arm::Brake):0.5s"],
+    ["--always-ends"],
+  ];
+  const { lines } = await tickwood(["verify", "a.xml", "--given", "ready,unused", "--json", ...properties.flat()], folder);
+  const result = JSON.parse(lines[0]);
+  expect(result.target).toBe("tickwood");
+  expect(result.properties.map(({ verdict, name }) => `${verdict} ${name}`)).toEqual([
+    "holds guard {ready}:Drive",
+    "violated guard !EStop:Drive",
+    "holds never started(Drive) && holds(EStop) && !failed(arm::Brake)",
+    "holds responds EStop:arm::Brake:0",
+    "holds responds holds(EStop):ran(arm::Brake):500ms",
+    "violated always ends",
+    "holds no errors",
+  ]);
+});
+
+test("a counterexample's test has the kinds that were read from C++", async () => {
+  const code = `class Say : public BT::SyncActionNode {};
+    void add(BT::BehaviorTreeFactory& factory) { factory.registerNodeType<Say>("Say"); factory.registerScriptingEnum("FAST", 2); }`;
+  const body = '<Sequence><ScriptCondition code="FAST == 2"/><Say/><BatteryOk/><Drive/></Sequence>';
+  const folder = folderWith({ "a.xml": fileOf(body), "src/say.cpp": code });
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(inProject(""), join(folder, "node_modules/tickwood"));
+  await tickwood(["verify", "a.xml", ...GUARD, "--cpp", "src", "--target", "btcpp-4.6", "--test", "a.test.mjs"], folder);
   const { stdout } = await launch(process.execPath, [join(folder, "a.test.mjs")]);
   expect(stdout).toMatch("Drive runs in a tick in which BatteryOk is false");
 });

@@ -13,9 +13,9 @@ const RESULTS = ["SUCCESS", "FAILURE"];
 const ANY = ["RUNNING", ...RESULTS];
 
 const asker = (id) => condition(id, { tick: (_, world) => world.ask(id) });
-const action = (id, first, preempts) =>
+const action = (id, first, outlastsStart) =>
   statefulAction(id, {
-    preempts,
+    outlastsStart,
     onStart: ({ name }, world) => world.act(name, first, true),
     onRunning: ({ name }, world) => world.act(name, ANY, false),
   });
@@ -34,8 +34,6 @@ const leaves = [
     },
   }),
 ];
-// For verify, Async has no definition.
-const known = leaves.filter(({ id }) => id !== "Async");
 
 const LEAVES = ["P", "P", "Q", "Stateful", "Stateful", "Async", "Async", "Sync", 'Write to="{g}"', 'Sleep msec="5"'];
 const SCRIPTS = ['Script code="g := !g"', 'ScriptCondition code="g"', 'WasEntryUpdated entry="g"'];
@@ -70,6 +68,9 @@ function level(depth) {
     { weight: 4, arbitrary: element(CONTROLS, fc.array(child, { minLength: 2, maxLength: 3 })) },
   );
 }
+
+/** Each node gets a name of its own, but for conditions, which would then not agree. */
+const named = (xml) => xml.replace(/<([PQ]) name="#"/g, "<$1").replaceAll('"#"', (_, offset) => `"n${offset}"`);
 
 /** Plays one run, and gives what happened in each tick. `choose` decides all that is open. */
 function playRun(blueprint, preemption, length, choose) {
@@ -149,18 +150,19 @@ test("on small random trees, verdicts are those of a plain enumeration, and coun
     level(3),
     fc.constantFrom("halt-first", "halt-first", "start-first"),
     (xml, preemption) => {
-      const body = `<Sequence name="all"><RunOnce name="once"><Script name="set" code="g := false"/></RunOnce>${xml.replaceAll('"#"', (_, offset) => `"n${offset}"`)}</Sequence>`;
-      const plain = treeOf(body, leaves);
-      const runs = everyRun(plain, preemption);
+      const body = `<Sequence name="all"><RunOnce name="once"><Script name="set" code="g := false"/></RunOnce>${named(xml)}</Sequence>`;
+      // Several timers are compared, which the reference does not do.
+      fc.pre((body.match(/<(Sleep|Timeout|Delay|Cooldown|RateController) /g) ?? []).length < 2);
+      const blueprint = treeOf(body, leaves);
+      const runs = everyRun(blueprint, preemption);
       fc.pre(runs !== undefined);
-      const blueprint = treeOf(body, known);
-      for (const [claim, isViolatedIn] of claimsAbout(plain, runs)) {
+      for (const [claim, isViolatedIn] of claimsAbout(blueprint, runs)) {
         const options = { ...claim, preemption };
         const firsts = runs.map((run) => run.findIndex(isViolatedIn) + 1).filter((tick) => tick > 0);
         const shortest = Math.min(...firsts, DEPTH + 1);
         const { verdict, violations } = verify(blueprint, options);
         const ticks = violations[0]?.counterexample.ticks;
-        seen[verdict]++;
+        if (verdict !== "incomplete") seen[verdict]++;
         expect(Math.min(ticks?.length ?? Infinity, DEPTH + 1), JSON.stringify(claim)).toBe(shortest);
         if (ticks === undefined) continue;
 
@@ -170,7 +172,7 @@ test("on small random trees, verdicts are those of a plain enumeration, and coun
         if (body.includes("<Write")) continue;
         const left = structuredClone(script);
         const run = playRun(
-          plain,
+          blueprint,
           preemption,
           ticks.length,
           (tick, label, all) => left[tick][label]?.shift() ?? all[0],

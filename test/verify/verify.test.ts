@@ -13,7 +13,7 @@ import {
   t,
 } from "tickwood";
 import { replay, verify } from "tickwood/analysis";
-import { nav2Controls } from "tickwood/nav2";
+import { nav2Nodes } from "tickwood/nav2";
 import { loadFile } from "tickwood/node";
 import { formatRecording, parseRecording } from "tickwood/observe";
 import { StandIns } from "tickwood/testing";
@@ -76,9 +76,9 @@ describe("exclusion", () => {
     '<ReactiveFallback><Sequence><Condition ID="Low"/><Dock/></Sequence><Patrol/></ReactiveFallback>';
   const options = { exclusive: [["Dock", "Patrol"]] };
 
-  test("holds by default, and is violated within a tick under start-first", () => {
-    expect(check(dockOrPatrol, options).verdict).toBe("holds");
-    expect(eventsOf(check(dockOrPatrol, { ...options, preemption: "start-first" }))).toEqual([
+  test("holds for an async action, and is violated within a tick under start-first", () => {
+    expect(check(dockOrPatrol, { ...options, async: ["Dock"] }).verdict).toBe("holds");
+    expect(eventsOf(check(dockOrPatrol, { ...options, async: ["Dock"], preemption: "start-first" }))).toEqual([
       "Low fails, Patrol starts",
       "Low succeeds, Dock starts, Patrol is halted",
     ]);
@@ -130,12 +130,13 @@ describe("conditions", () => {
       conditions: ["Is"],
     });
 
-  test("of one type with the same inputs agree within a tick", () => {
-    expect(both('x="1" name="a"', "", 'x="1"')).toEqual(["Act"]);
+  test("of one type and name with the same inputs agree within a tick", () => {
+    expect(both('x="1"', "", 'x="1"')).toEqual(["Act"]);
     expect(both('x="{k}"', "", 'x="{k}"')).toEqual(["Act"]);
   });
 
-  test("need not agree with other inputs, after a write to one, or in a later tick", () => {
+  test("need not agree with other names or inputs, after a write to one, or in a later tick", () => {
+    expect(both('x="1" name="a"', "", 'x="1" name="b"')).toEqual([]);
     expect(both('x="1"', "", 'x="2"')).toEqual([]);
     expect(both('x="{k}"', '<Script code="k := 1"/>', 'x="{k}"')).toEqual([]);
     expect(both("", "<Wait/>", "")).toEqual([]);
@@ -180,7 +181,7 @@ describe("a key that a free node writes", () => {
         verdict: "incomplete",
         reasons: expect.arrayContaining([expect.stringMatching("{v} cannot be bounded")]),
       });
-      expect(check(reading(script), { ...options, set: { v: [7, 8], w: [1] } }).reasons).toEqual([]);
+      expect(check(reading(script), { set: { v: [7, 8], w: [1] } }).reasons).toEqual([]);
     },
   );
 
@@ -191,14 +192,14 @@ describe("a key that a free node writes", () => {
 });
 
 test("a key that scripts only update may start unset or with any value", () => {
-  const result = check('<Sequence><ScriptCondition code="mode == 2"/><Act _post="mode = 1"/></Sequence>');
+  const result = check('<Sequence><ScriptCondition code="mode == 2"/><Act _post="mode = 1"/></Sequence>', { sync: ["Act"] });
   expect(result).toMatchObject({ reasons: [], neverRun: [], violations: [{ property: "no errors" }] });
 });
 
 describe("the findings", () => {
   test("include states from which the tree can never finish, which violate only if that is asked for", () => {
     const trap = '<Fallback><Try/><Repeat num_cycles="-1"><AlwaysSuccess/></Repeat></Fallback>';
-    const { verdict, neverFinishes } = check(trap);
+    const { verdict, neverFinishes } = check(trap, { async: ["Try"] });
     expect([verdict, neverFinishes.counterexample.ticks.length]).toEqual(["holds", 2]);
     expect(check(trap, { finishes: true }).verdict).toBe("violated");
     expect(
@@ -264,7 +265,13 @@ describe("the verdict is incomplete", () => {
   });
 
   test("for a tick that may never end", () => {
-    const { reasons } = check('<RecoveryNode number_of_retries="-1"><AlwaysFailure/><AlwaysSuccess/></RecoveryNode>');
+    const Spin = decorator("Spin", {
+      tick({ children }) {
+        while (children.tick() === "FAILURE") children.reset();
+        return "SUCCESS";
+      },
+    });
+    const { reasons } = check("<Spin><AlwaysFailure/></Spin>", {}, [Spin]);
     expect(reasons).toEqual([expect.stringMatching("maybe for ever")]);
   });
 });
@@ -275,7 +282,7 @@ describe("states merge within a tick", () => {
   test("so that their number grows with the tree, not with the paths through it", () => {
     const pairs = `<Sequence>${many((n) => `<Fallback><Condition ID="C${n}"/><A${n}/></Fallback>`)}</Sequence>`;
     const conditions = many((n) => `<Condition ID="C${n}"/>`);
-    expect(check(pairs).states).toBeLessThan(250);
+    expect(check(pairs).states).toBeLessThan(350);
     expect(check(pairs, { sync: Array.from({ length: 100 }, (_, n) => `A${n}`) }).states).toBeLessThan(250);
     expect(
       check(`<Timeout msec="5"><ReactiveSequence>${conditions}<Act/></ReactiveSequence></Timeout>`).states,
@@ -329,11 +336,12 @@ test.skipIf(!hasShared)(
   () => {
     const project = shared("corpus/ros-navigation+navigation2");
     const path = `${project}/nav2_bt_navigator/behavior_trees/navigate_to_pose_w_replanning_and_recovery.xml`;
-    const blueprint = loadFile(path, { with: [project], nodes: nav2Controls, standIn: new StandIns().standIn });
+    const blueprint = loadFile(path, { with: [project], nodes: nav2Nodes, standIn: new StandIns().standIn });
     const result = verify(blueprint, {
       exclusive: [["Spin", "FollowPath"]],
       reachable: ["BackUp"],
-      maxSeconds: Infinity,
+      given: ["goal"],
+      maxSeconds: 200,
     });
     expect(result).toMatchObject({ verdict: "holds", neverRun: [], neverFinishes: undefined });
   },

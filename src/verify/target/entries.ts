@@ -9,7 +9,7 @@ import { isNumeric } from "../../script/values.ts";
 import { withoutRequired } from "../../stand-ins/rebuild.ts";
 import { slotsOf } from "../free-nodes.ts";
 import { type EntryFacts, NUMERIC, UNKNOWN } from "./entry-facts.ts";
-import type { Rules } from "./rules.ts";
+import type { Gap, Rules } from "./rules.ts";
 import { altered } from "./variant.ts";
 
 // How the built-in nodes of BehaviorTree.CPP read and write entries.
@@ -77,25 +77,27 @@ export class Entries {
     return Number(text);
   }
 
-  /** The inputs of a node that runs for real, which the target cannot do without. */
-  neededInputs(node: NodeRecord): Binding[] {
-    if (this.rules.isFree(node)) return [];
-    return node.bindings.filter(
-      ({ name, port, type, slot }) => slot >= 0 && port.direction !== "output" && !type.link && !LENIENT.test(name),
-    );
-  }
-
-  /** Throws for a port of a built-in node that is left out, though the target's node needs it. */
-  requirePorts(node: NodeRecord): void {
+  /** What throws as the target's node does where it lacks an input, if a node that runs for real may lack one. */
+  inputCheckOf(node: NodeRecord): (() => void) | undefined {
     const { rules } = this;
+    if (rules.isFree(node)) return undefined;
     const ports = builtinModels(rules.release.target).get(rules.builtinId(node))?.ports ?? [];
     const isGiven = (port: string): boolean => node.description.attributes.some(({ name }) => name === port);
     const missing = ports.find(({ name, neededAt }) => neededAt !== undefined && !isGiven(name));
-    if (missing !== undefined) throw new Error(`It is not given the port "${missing.name}".`);
+    const inputs = node.bindings.filter(
+      ({ name, port, type, slot }) => slot >= 0 && port.direction !== "output" && !type.link && !LENIENT.test(name),
+    );
+    if (missing === undefined && inputs.length === 0) return undefined;
+    return () => {
+      if (missing !== undefined) throw new Error(`It is not given the port "${missing.name}".`);
+      // An action reads its inputs only when it starts.
+      if (node.kind === "action" && rules.isRunning(node)) return;
+      for (const input of inputs) this.requireInput(node, input);
+    };
   }
 
   /** An entry that is unset does not give way to the port's default. */
-  requireInput(node: NodeRecord, { name, key, slot, type, port }: Binding): void {
+  private requireInput(node: NodeRecord, { name, key, slot, type, port }: Binding): void {
     const { rules } = this;
     const value = rules.simulation.probe.store.read(slot);
     if (rules.builtinId(node) === "") {
@@ -104,8 +106,20 @@ export class Entries {
     else if (typeof value === "string") this.converted(node, slot, value, cppType(type.name) ?? "");
   }
 
-  /** The entry that a SubTree is given as `{@key}`, if a node in it writes there: that write is lost. */
-  lostEntry(subtree: NodeRecord): string | undefined {
+  /** Why the target may lose or refuse what a node writes through its ports, if it may. */
+  gapOf(node: NodeRecord): Gap | undefined {
+    const lost = node.isSubtree ? this.lostEntry(node) : undefined;
+    if (lost !== undefined) return [`is given {${lost}}, so writes to it are lost`, `Write {${lost}} in the subtree.`];
+    const isUnfit = ({ name, port, slot }: Binding): boolean => {
+      const { type = UNKNOWN } = this.facts.of(slot);
+      return port.direction === "output" && type !== UNKNOWN && type !== this.facts.typeOfPort(node, name);
+    };
+    const unfit = this.rules.builtinId(node) === "" ? undefined : node.bindings.find(isUnfit);
+    return unfit && [`writes to {${unfit.key}}, which has another type`, "Use another entry."];
+  }
+
+  /** The entry that a SubTree is given as `{@key}`, if a node in it writes there. */
+  private lostEntry(subtree: NodeRecord): string | undefined {
     const isInside = ({ parent }: NodeRecord): boolean => parent === subtree || (!!parent && isInside(parent));
     for (const { name, value } of subtree.description.attributes) {
       const key = referencedKey(String(value), name);
@@ -141,7 +155,10 @@ export class Entries {
     if (!isText) {
       const from = facts.of(source);
       const isAlike = type === UNKNOWN || (type === from.type && from.scripters.length === 0);
-      return (type === undefined ? typeof held !== "string" : isAlike) ? undefined : otherType;
+      // An entry that is new gets the type of its source, which a script may not have kept to.
+      const mayTake =
+        typeof held !== "string" && (hasPort || (from.type ?? UNKNOWN) === UNKNOWN || from.scripters.length === 0);
+      return (type === undefined ? mayTake : isAlike) ? undefined : otherType;
     }
     // Only an entry that has a type can take text. One that SetBlackboard makes has that of its value.
     const isUntyped = (other: number): boolean => facts.of(other).type === undefined || this.mayBeGone(other);

@@ -1,7 +1,8 @@
+import type { Children } from "../../define/context.ts";
 import type { Definition } from "../../define/definition.ts";
 import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import type { Spare } from "../../engine/probe.ts";
-import { RUNNING, type TickResult } from "../../model/status.ts";
+import type { TickResult } from "../../model/status.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { mindsResult } from "./leftovers.ts";
 import { loop, repeat } from "./loops.ts";
@@ -17,8 +18,8 @@ type Vary = (node: NodeRecord, rules: Rules, definition: Definition) => Variant;
 
 const YES_OR_NO = [true, false];
 
-function runs(child: NodeRecord, { simulation }: Rules): boolean {
-  return simulation.probe.statusOf(child) === RUNNING;
+function resetAll(children: Children): void {
+  for (let index = 0; index < children.length; index++) children.reset(index);
 }
 
 function refuseSkip(status: TickResult, { release }: Rules): TickResult {
@@ -40,10 +41,10 @@ const ifThenElse: Vary = (node, rules, definition) => {
     hasRefused = false;
     return status;
   }
-  const keepsResult = node.children.length === 2 && mindsResult(node.children[0], rules);
+  const spare: Spare = (child, occasion) => occasion === "result" && hasRefused && mindsResult(child, rules);
   return {
     definition: withPolicy(definition, { state: () => ({ branch: 0 }), tick }),
-    spare: keepsResult ? (_, occasion) => occasion === "result" && hasRefused : undefined,
+    spare: node.children.length === 2 ? spare : undefined,
   };
 };
 
@@ -54,7 +55,7 @@ const whileDoElse: Vary = (_, rules, definition) => ({
       if (children.length < 3 && !rules.since("btcpp-4.5")) throw new Error(`${rules.release.name} needs 3 children.`);
       const status = children.tick(index);
       if (index !== 0 || status !== "SKIPPED") return status;
-      for (let other = 0; other < children.length; other++) children.reset(other);
+      resetAll(children);
       return refuseSkip(status, rules);
     },
   })),
@@ -83,7 +84,7 @@ const precondition: Vary = (node, rules, definition) => {
     ? { definition: withPolicy(definition, { memory: () => ({ hasPassed: false }), tick: tickOnce }) }
     : {
         definition: withPolicy(definition, { tick: tickAlways }),
-        spare: (child, occasion) => occasion !== "halt" && runs(child, rules),
+        spare: (child, occasion) => occasion !== "halt" && rules.isRunning(child),
       };
 };
 
@@ -103,7 +104,7 @@ const onUpdate: Vary = (node, rules, definition) => {
   });
   const spare: Spare = (child, occasion) => {
     if (occasion === "halt" && node.guards?._while) rules.part(node, "has a _while, and is halted");
-    return runs(child, rules);
+    return rules.isRunning(child);
   };
   return { definition: altered(watching, { state: () => ({ isAtWork: false }) }), spare };
 };
@@ -121,6 +122,22 @@ const BUILT_IN: readonly (readonly [RegExp, Vary])[] = [
   [/Sequence|Fallback/, (node, rules) => ({ definition: seriesOf(node, rules) })],
 ];
 
+/** When its place is moved, the old child runs on. That is halted at the end, before the place goes back to 0. */
+const persistentSequence: Vary = (_, __, definition) => ({
+  definition: seeing(
+    withChildren(definition, () => ({ reset() {} })),
+    ({ children, outputs }) => ({
+      outputs: {
+        set current_child_idx(place: number) {
+          if (place === 0) resetAll(children);
+          Object.assign(outputs, { current_child_idx: place });
+        },
+      },
+    }),
+  ),
+  spare: (_, occasion) => occasion === "orphan",
+});
+
 /** Nav2's controls, which halt their children when they end. */
 const NAV2: Readonly<Record<string, Vary>> = {
   PipelineSequence: () => ({}),
@@ -135,11 +152,7 @@ const NAV2: Readonly<Record<string, Vary>> = {
       tick: (index) => refuseSkip(children.tick(index), rules),
     })),
   }),
-  // When its place is moved, the old child runs on.
-  PersistentSequence: (_, __, definition) => ({
-    definition: withChildren(definition, () => ({ reset() {} })),
-    spare: (_, occasion) => occasion === "orphan",
-  }),
+  PersistentSequence: persistentSequence,
   RecoveryNode: (node, rules, definition) => ({
     definition: withChildren(definition, ({ children, state }) => ({
       tick(index) {
@@ -155,7 +168,7 @@ const NAV2: Readonly<Record<string, Vary>> = {
 /** Nothing says whether its C++ does what the laws do for its definition. */
 const ownParent: Vary = (node, rules) => ({
   spare(child, occasion) {
-    if (occasion !== "halt" && runs(child, rules))
+    if (occasion !== "halt" && rules.isRunning(child))
       rules.part(node, `leaves the halt of ${child.name} to the engine`, "Make it free (--free).");
     return false;
   },
@@ -164,17 +177,16 @@ const ownParent: Vary = (node, rules) => ({
 /** It need not halt a child, nor reset one. The engine resets a decorator's finished child for it. */
 const freeParent: Vary = (node, rules, definition) => {
   const { simulation } = rules;
-  const mayKeep = node.children.map((child) => node.kind === "control" && mindsResult(child, rules));
   const resetting = withChildren(definition, ({ children }) => ({
     reset(index = 0) {
-      const question = { about: "reset", node: node.children[index] } as const;
-      if (!mayKeep[index] || children.status(index) === "IDLE" || simulation.choose(question, YES_OR_NO))
-        children.reset(index);
+      const child = node.children[index];
+      const mayKeep = children.status(index) !== "IDLE" && mindsResult(child, rules);
+      if (!mayKeep || simulation.choose({ about: "reset", node: child }, YES_OR_NO)) children.reset(index);
     },
   }));
   return {
-    definition: mayKeep.includes(true) ? resetting : definition,
-    spare: (child) => !runs(child, rules) || !simulation.choose({ about: "halt", node: child }, YES_OR_NO),
+    definition: node.kind === "control" ? resetting : definition,
+    spare: (child) => !rules.isRunning(child) || !simulation.choose({ about: "halt", node: child }, YES_OR_NO),
   };
 };
 
