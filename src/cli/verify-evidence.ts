@@ -39,6 +39,11 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
   const release = chosenRelease(options);
   const ofRelease = `nav2NodesFor("${release}").filter(({ id }) => nav2Controls.some((control) => control.id === id))`;
   const lists = ["nav2Controls", ...(release ? [ofRelease] : []), ...(modules.length > 0 ? ["own"] : [])];
+  const { cpp, target } = options;
+  const enums = [
+    ...(cpp ? ["code.enums"] : []),
+    ...(modules.length > 0 ? ["...modules.map(({ enums }) => enums)"] : []),
+  ];
   const imports = modules.map((path) => `await import(${near(path)})`).join(", ");
   return [
     'import assert from "node:assert/strict";',
@@ -46,7 +51,7 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
     'import { fileURLToPath } from "node:url";',
     'import { replay } from "tickwood/analysis";',
     `import { nav2Controls${release ? ", nav2NodesFor" : ""} } from "tickwood/nav2";`,
-    'import { loadFile } from "tickwood/node";',
+    `import { loadFile${cpp ? ", readCppModels" : ""} } from "tickwood/node";`,
     'import { StandIns } from "tickwood/testing";',
     "",
     ...(modules.length === 0
@@ -55,9 +60,12 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
           `const modules = [${imports}].map((each) => ({ ...each.default, ...each }));`,
           "const own = modules.flatMap(Object.values).flat(2).filter((each) => each?.behavior && !each.subtree);",
         ]),
+    ...(cpp ? [`const code = await readCppModels([${cpp.map(beside).join(", ")}]);`] : []),
     `const blueprint = loadFile(${beside(file)}, {`,
     lists.length === 1 ? "  nodes: nav2Controls," : `  nodes: [...${lists.join(", ...")}],`,
-    ...(modules.length === 0 ? [] : ["  enums: Object.assign({}, ...modules.map(({ enums }) => enums)),"]),
+    ...(enums.length === 0 ? [] : [`  enums: Object.assign({}, ${enums.join(", ")}),`]),
+    ...(cpp ? ["  models: code.models,"] : []),
+    ...(target === undefined ? [] : [`  target: ${toSource(target)},`]),
     "  standIn: new StandIns().standIn,",
     ...(options.tree === undefined ? [] : [`  tree: ${toSource(options.tree)},`]),
     ...list("with", options.with),

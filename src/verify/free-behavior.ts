@@ -19,6 +19,7 @@ const ANSWERS = {
   any: ["RUNNING", "SUCCESS", "FAILURE"],
   result: ["SUCCESS", "FAILURE"],
   running: ["RUNNING"],
+  onOrOver: ["RUNNING", "SUCCESS"],
 } as const;
 const YES_OR_NO = [true, false];
 const NO_OR_YES = [false, true];
@@ -32,6 +33,11 @@ function freeParent(
 ): Behavior {
   const state = () => ({ next: 0, orphans: [] as number[] });
   function tick({ children, state: place }: ParentContext<Ports, ReturnType<typeof state>>): TickResult {
+    // It is about to be halted, so it only takes the results that its children already have.
+    if (simulation.probe.isFinishing) {
+      for (const { branch } of node.children) if (children.status(branch) !== "IDLE") children.tick(branch);
+      return answer();
+    }
     for (; place.next < children.length; place.next++) {
       const { next } = place;
       simulation.meetAt(node);
@@ -90,7 +96,10 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
   if (kind === "parent") {
     const end = (): TickResult => {
       checkInputs?.();
-      return answer(ANSWERS.any);
+      // States cannot merge within a halt, so there a result that nobody tells from the other is not tried.
+      const isHeard =
+        node.guards !== undefined || simulation.watches.wantsResult(node) || !simulation.free[node.parent?.index ?? -1];
+      return answer(simulation.probe.isFinishing && !isHeard ? ANSWERS.onOrOver : ANSWERS.any);
     };
     return [node.kind, freeParent(node, simulation, write, end)];
   }

@@ -69,7 +69,18 @@ test("names may hold colons, and kinds come from models and flags", async () => 
   const folder = folderWith({ "a.xml": fileOf(body, model) });
   const codeOf = async (...words) => (await tickwood(["verify", "a.xml", ...words], folder)).code;
   const exclusive = ["--exclusive", "nav::Dock,Patrol"];
-  expect(await codeOf(...exclusive, "--async", "nav::Dock", "--before", "Low:nav::Dock", "--reachable", "Patrol", "--finishes")).toBe(0);
+  expect(
+    await codeOf(
+      ...exclusive,
+      "--async",
+      "nav::Dock",
+      "--before",
+      "Low:nav::Dock",
+      "--reachable",
+      "Patrol",
+      "--finishes",
+    ),
+  ).toBe(0);
   expect(await codeOf(...exclusive, "--stateful", "nav::Dock")).toBe(1);
   expect(await codeOf(...exclusive, "--async", "nav::Dock", "--preemption", "start-first")).toBe(1);
 });
@@ -125,7 +136,9 @@ test("a counterexample's test loads the nodes and packages that the command did"
 
 test("properties are written as expressions, negations and limits, and the verdict names its target", async () => {
   const folder = folderWith({
-    "a.xml": fileOf('<ReactiveFallback><Sequence><EStop/><Action ID="arm::Brake"/></Sequence><Drive _while="ready"/></ReactiveFallback>'),
+    "a.xml": fileOf(
+      '<ReactiveFallback><Sequence><EStop/><Action ID="arm::Brake"/></Sequence><Drive _while="ready"/></ReactiveFallback>',
+    ),
   });
   const properties = [
     ["--guard", "{ready}:Drive"],
@@ -135,7 +148,10 @@ test("properties are written as expressions, negations and limits, and the verdi
     ["--responds", "holds(EStop):ran(arm::Brake):0.5s"],
     ["--always-ends"],
   ];
-  const { lines } = await tickwood(["verify", "a.xml", "--given", "ready,unused", "--json", ...properties.flat()], folder);
+  const { lines } = await tickwood(
+    ["verify", "a.xml", "--given", "ready,unused", "--json", ...properties.flat()],
+    folder,
+  );
   const result = JSON.parse(lines[0]);
   expect(result.target).toBe("tickwood");
   expect(result.properties.map(({ verdict, name }) => `${verdict} ${name}`)).toEqual([
@@ -156,7 +172,10 @@ test("a counterexample's test has the kinds that were read from C++", async () =
   const folder = folderWith({ "a.xml": fileOf(body), "src/say.cpp": code });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(inProject(""), join(folder, "node_modules/tickwood"));
-  await tickwood(["verify", "a.xml", ...GUARD, "--cpp", "src", "--target", "btcpp-4.6", "--test", "a.test.mjs"], folder);
+  await tickwood(
+    ["verify", "a.xml", ...GUARD, "--cpp", "src", "--target", "btcpp-4.6", "--test", "a.test.mjs"],
+    folder,
+  );
   const { stdout } = await launch(process.execPath, [join(folder, "a.test.mjs")]);
   expect(stdout).toMatch("Drive runs in a tick in which BatteryOk is false");
 });

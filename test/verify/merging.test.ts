@@ -64,7 +64,13 @@ test("the states between ticks are the same in any order of search, and without 
     const all = '<Sequence><RunOnce><Script code="g := false; n := 1"/></RunOnce>';
     const body = `${all}${xml}<P/><Q/><R/><Sync/><Stateful/><Async/></Sequence>`;
     const blueprint = treeOf(body);
-    const options = { conditions: ["P", "Q", "R"], sync: ["Sync"], stateful: ["Stateful"], async: ["Async"], maxMegabytes: 0.3 };
+    const options = {
+      conditions: ["P", "Q", "R"],
+      sync: ["Sync"],
+      stateful: ["Stateful"],
+      async: ["Async"],
+      maxMegabytes: 0.3,
+    };
     const lessons = new Lessons();
     const merged = summarise(explore(Search, blueprint, options, lessons));
     fc.pre(typeof merged === "object");

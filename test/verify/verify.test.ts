@@ -192,7 +192,9 @@ describe("a key that a free node writes", () => {
 });
 
 test("a key that scripts only update may start unset or with any value", () => {
-  const result = check('<Sequence><ScriptCondition code="mode == 2"/><Act _post="mode = 1"/></Sequence>', { sync: ["Act"] });
+  const result = check('<Sequence><ScriptCondition code="mode == 2"/><Act _post="mode = 1"/></Sequence>', {
+    sync: ["Act"],
+  });
   expect(result).toMatchObject({ reasons: [], neverRun: [], violations: [{ property: "no errors" }] });
 });
 

@@ -3,7 +3,7 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Located } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition } from "../../model/source.ts";
-import { NO_ERRORS } from "../../verify/properties/properties.ts";
+import { NO_ERRORS } from "../../verify/properties/names.ts";
 import type { Verification, Violation } from "../../verify/verify.ts";
 import type { Coverage } from "./baseline.ts";
 import { type Finding, placeOf } from "./finding.ts";

@@ -31,7 +31,7 @@ export class Guesses {
 
   private hearValue(entry: EntryPlan, value: unknown, tick: number, simulation: Simulation): void {
     const { slot, name, external, use } = entry;
-    const isNew = this.values.has(slot) ? this.values.get(slot) !== value : use.written && tick > 0;
+    const isNew = (use.written && tick > 0) || (this.values.has(slot) && this.values.get(slot) !== value);
     if (value === undefined) this.unset.add(name);
     else if (external && isNew) this.changing.add(name);
     this.values.set(slot, value);
