@@ -1,11 +1,10 @@
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
 import type { Description, NodeModel, PortModel } from "../model/description.ts";
-import { plainTypeName } from "../model/release-types.ts";
 import { descend } from "../model/walk.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { isPort } from "../xml/elements.ts";
-import { itemTypeName, knownType } from "./cpp-types.ts";
+import { itemTypeName, knownType, plainTypeName } from "./cpp-types.ts";
 
 /** For each category: the function that defines it, and the callbacks to fill in. */
 const SHAPES = {
