@@ -13,6 +13,16 @@ export async function prepareCheck(
   const { tree, given, target, knowsAllNodes } = options;
   return {
     workspace: new ProjectWorkspace(reading),
-    checking: { nodes, enums: reading.enums, likelyNodes, likelyLeaves, tree, given, target, knowsAllNodes },
+    checking: {
+      nodes,
+      enums: reading.enums,
+      likelyNodes,
+      likelyLeaves,
+      tree,
+      given,
+      likelyGiven: options.code?.likelyKeys,
+      target,
+      knowsAllNodes,
+    },
   };
 }

@@ -17,6 +17,7 @@ export interface Findings {
   readonly diagnostics: Diagnostic[];
   readonly enums: Record<string, number>;
   readonly writtenKeys: string[];
+  readonly likelyKeys: string[];
 }
 
 /** A file that has none of these, and no `#include` that links it to one that has, is not parsed. */
@@ -79,6 +80,13 @@ function tidy(warnings: readonly Diagnostic[]): Diagnostic[] {
   );
 }
 
+/** A file that sets entries mostly spells out those that it sets by a variable too, in a table or as a parameter's default. */
+function likelyKeysIn(effects: readonly Effect[]): string[] {
+  const setters = effects.filter(({ is }) => is === "key");
+  const files = new Set(setters.flatMap(({ calls }) => calls.map(({ unit }) => unit.source.file)));
+  return [...new Set([...files].flatMap(({ text }) => text.match(/(?<=")\w+(?=")/g) ?? []))].sort();
+}
+
 /** Finds the nodes that the files register. */
 export function readSources(files: readonly Source[], manifest: readonly ManifestEntry[], parse: Parse): Findings {
   const sources = new Sources(files);
@@ -105,5 +113,5 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
   );
   const enums = enumsIn(effects, warnings);
   const writtenKeys = [...new Set(effects.flatMap(({ is, result }) => (is === "key" ? (result ?? []) : [])))].sort();
-  return { models, diagnostics: tidy(warnings), enums, writtenKeys };
+  return { models, diagnostics: tidy(warnings), enums, writtenKeys, likelyKeys: likelyKeysIn(effects) };
 }

@@ -72,5 +72,8 @@ function natureByBases(type: Meaning, classes: readonly Declaration[], symbols: 
     return conditionNature(breaksPromise ? "sometimes" : new StatusTracer(symbols, type).ofTick());
   }
   const ros = kind === "stateful" ? own.map(({ name }) => ROS_BASES.get(name)).find(Boolean) : undefined;
-  return { category: "Action", kind: ros ?? (breaksPromise ? "stateful" : kind) };
+  if (ros || breaksPromise) return { category: "Action", kind: ros ?? "stateful" };
+  // Many instant actions, Nav2's among them, derive straight from ActionNodeBase.
+  const isDirect = kind === "stateful" && !own.some((it) => fullName(it).startsWith("BT::"));
+  return { category: "Action", kind: isDirect && new StatusTracer(symbols, type).ofTick() === "never" ? "sync" : kind };
 }

@@ -11,6 +11,8 @@ export interface CppModels {
   readonly enums: Record<string, number>;
   /** The keys that the code sets on a blackboard directly, by a constant name. */
   readonly writtenKeys: string[];
+  /** The quoted words of each file that sets entries. It may set those too, by a variable. */
+  readonly likelyKeys: string[];
   /** How many files of C++ were read. */
   readonly files: number;
 }

@@ -31,6 +31,7 @@ export function checkPaths(
   project?: Project,
 ): FileCheck[] {
   const results = new Map<string, FileCheck>();
+  const said = new Set<string>();
   let survey: Set<string> | undefined;
   const needed = () => (survey ??= treesNeededIn([...paths, ...workspace.further], workspace));
   for (const path of paths) {
@@ -44,7 +45,7 @@ export function checkPaths(
       if (results.has(resolve(file))) continue;
       results.set(resolve(file), {
         file,
-        ...checkRead(() => workspace.describe(file), optionsFor(file, options, project), needed),
+        ...checkRead(() => workspace.describe(file), optionsFor(file, options, project), needed, said),
       });
     }
   }
