@@ -1,7 +1,7 @@
 import type { Problems } from "../compile/problems.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Release } from "../model/release.ts";
-import { constantOf, FAILURE, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS, UNSURE } from "./outcomes.ts";
+import { constantOf, FAILURE, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS } from "./outcomes.ts";
 
 function reportUnreachable(node: NodeRecord, problems: Problems, reason: () => string): void {
   problems.atNode("warning", "unreachable", node, undefined, () => `is never ticked: ${reason()}`);
@@ -38,8 +38,7 @@ function checkSeries(
     const effect = release?.throwsOnSecondRunning
       ? `${release.name} throws when <${second.id}> runs after <${first?.id}> did`
       : `once <${second.id}> runs, the next tick starts <${first?.id}> again, which halts it`;
-    const doubt = outcomes[(first as NodeRecord).index] & UNSURE ? `, unless <${first?.id}> then ends at once` : "";
-    return `has two long-running children: ${effect}${release?.throwsOnSecondRunning ? "" : doubt}. Use a ${plain}, or guard the first with a condition.`;
+    return `has two long-running children: ${effect}. Use a ${plain}, or guard the first with a condition.`;
   });
 }
 

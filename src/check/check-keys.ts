@@ -115,8 +115,8 @@ export interface Surroundings {
   readonly given: readonly string[];
   /** Unlike those that are `given`, these are never offered as what a slip was meant to be. */
   readonly likelyGiven?: readonly string[];
-  /** Whether the tree may be another's subtree, and so be given any key. */
-  mayBeSubtree(): boolean;
+  /** As a tree may that is another's subtree. */
+  mayGetAnyKey(): boolean;
 }
 
 /** Follows each key through the subtrees, and warns of those that have no source. */
@@ -147,6 +147,6 @@ export function checkKeys(
       else if (subtree) reportUnpassed(entry, subtree, problems);
       else if (!isProgramsOwn(entry)) unset.push(entry);
     }
-    if (unset.length > 0 && !surroundings.mayBeSubtree()) reportUnwritten(unset, scope, problems);
+    if (unset.length > 0 && !surroundings.mayGetAnyKey()) reportUnwritten(unset, scope, problems);
   }
 }

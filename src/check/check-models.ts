@@ -5,7 +5,7 @@ import { type Expander, UNKNOWN } from "../compile/expand.ts";
 import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { Attribute, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
+import type { Attribute, NodeCategory, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
 import type { Release } from "../model/release.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
 import { messageOf } from "../model/text.ts";
@@ -29,6 +29,11 @@ export function portOf(model: NodeModel, name: string): PortModel | undefined {
   const index = portIndexes.get(model) ?? new Map(model.ports.map((port) => [port.name, port]));
   portIndexes.set(model, index);
   return index.get(name);
+}
+
+/** Nothing for a class whose bases were not read, since the category of its model is only a guess from its name. */
+export function categoryOf(model: NodeModel): NodeCategory | undefined {
+  return model.kind === undefined && isFromCode(model) ? undefined : model.category;
 }
 
 interface Disagreement {
@@ -89,7 +94,7 @@ export class ModelChecker {
   }
 
   private checkType(node: NodeRecord, model: NodeModel | undefined): void {
-    const category = model?.category ?? node.description.category;
+    const category = (model && categoryOf(model)) ?? node.description.category;
     if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
   }
 

@@ -6,8 +6,9 @@ import type { Description, NodeDescription, NodeModel, TreeDescription } from ".
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { type Release, releaseFor } from "../model/release.ts";
 import { builtinModels } from "../model/release-nodes.ts";
+import { nearest } from "../model/suggest.ts";
 import type { Target } from "../model/target.ts";
-import { offeredTrees, subtreesOf, treesRunBy } from "../model/walk.ts";
+import { descend, offeredTrees, subtreesOf, treesRunBy } from "../model/walk.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { isFromCode } from "../xml/model-rank.ts";
@@ -16,12 +17,14 @@ import { refusalsOf, withRefusals } from "./btcpp/check-btcpp.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
+import { CheckRun } from "./check-run.ts";
 import { checkTimeouts } from "./check-timeouts.ts";
 import { definitionsInUse, leavesInUse, leavesOverModels, likelyModel } from "./likely-models.ts";
+import { withoutMeantKeys } from "./odd-keys.ts";
 import { outcomesOf } from "./outcomes.ts";
 import { checkStaleModels } from "./stale-models.ts";
 import { UnknownNodes } from "./unknown-nodes.ts";
-import { type Callers, checkUnusedTrees } from "./unused-trees.ts";
+import { checkUnusedTrees } from "./unused-trees.ts";
 
 /** What a check may be told of the program that will run the trees. */
 export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
@@ -37,6 +40,8 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly given?: readonly string[];
   /** Entries that it may well set, such as the words in code that sets entries by a variable. They draw no warning. */
   readonly likelyGiven?: readonly string[];
+  /** It sets entries whose names come from data, such as a request or a file. So a main tree may get any key. */
+  readonly givesAnyKey?: boolean;
   /** Nodes that a file may well mean, such as those of Nav2 that need a robot. Each counts as a model, where the file has none of its own. */
   readonly likelyLeaves?: CheckOptions["nodes"];
   /** The same for nodes that count as definitions, unless the file's ports or models show that it means others. */
@@ -70,8 +75,9 @@ function surroundingsOf(
   return {
     given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
     likelyGiven: options.likelyGiven,
-    mayBeSubtree: () =>
-      options.tree === undefined && (/sub_?tree/i.test(id) || [...trees.values()].some((tree) => runs(tree, id))),
+    mayGetAnyKey: () =>
+      options.givesAnyKey === true ||
+      (options.tree === undefined && (/sub_?tree/i.test(id) || [...trees.values()].some((tree) => runs(tree, id)))),
   };
 }
 
@@ -113,16 +119,14 @@ function builtinsOf(description: Description, release: Release | undefined): Bui
   return { ids: [...models.keys()], find: (node) => (models.has(node.id) ? all.find(node) : undefined) };
 }
 
-/**
- * Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. The checks of several
- * files share `needed` and `said`, which collects the warnings on types of node that are worth giving only once.
- */
-export function checkDescription(
-  description: Description,
-  options: CheckOptions = {},
-  needed: Callers["needed"] = () => new Set(),
-  said = new Set<string>(),
-): CheckResult {
+function noteMissingTrees(used: readonly TreeDescription[], { trees }: Description, { absences }: CheckRun): void {
+  for (const node of used.flatMap(({ root }) => descend(root))) {
+    if (node.category === "SubTree" && !trees.has(node.id))
+      absences.note(node, () => nearest(node.id, [...trees.keys()]) !== undefined);
+  }
+}
+
+function checkInRun(description: Description, options: CheckOptions, run: CheckRun): CheckResult {
   const release = releaseFor(options.target);
   const mainId = options.tree ?? description.main;
   const offered = options.tree === undefined ? offeredTrees(description) : [];
@@ -160,33 +164,37 @@ export function checkDescription(
     const surroundings =
       tree === main
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
-        : { given: [], mayBeSubtree: () => true };
+        : { given: [], mayGetAnyKey: () => true };
     checkKeys(records, sound, surroundings, problems);
     checkFlow(records, outcomesOf(records, likely, models), release, problems);
     checkTimeouts(records, problems);
   }
   modelChecker.finish();
-  if (refusals) unknownNodes.reportUnsure((id) => refusals.isUnsure(id), said);
+  if (refusals) unknownNodes.reportUnsure((id) => refusals.isUnsure(id), run);
   else unknownNodes.reportEach(options.knowsAllNodes ? "error" : "warning");
-  checkStaleModels(description, stated, said, problems);
-  if (options.tree === undefined) checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed }, problems);
+  if (refusals) noteMissingTrees(used, description, run);
+  checkStaleModels(description, stated, run, problems);
+  if (options.tree === undefined)
+    checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed: () => run.needed() }, problems);
 
-  const diagnostics = refusals ? withRefusals(problems.sorted(), refusals) : problems.sorted();
+  const diagnostics = refusals ? withRefusals(withoutMeantKeys(problems.sorted(), used), refusals) : problems.sorted();
   let nodes = 0;
   for (const [{ file }, size] of sizes) if (file === description.origin?.file) nodes += size;
   return { nodes, diagnostics, ...(assumed.length > 0 && { assumed }) };
 }
 
-/** Checks what `describe` reads. A file that cannot be read at all is a result too. */
-export function checkRead(
-  describe: () => Description,
-  options: CheckOptions,
-  needed?: Callers["needed"],
-  said?: Set<string>,
-): CheckResult {
+/** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
+export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
+  const run = new CheckRun();
+  return run.absences.fold([checkInRun(description, options, run)])[0];
+}
+
+/** Checks what `describe` reads, alone or in a `run` of many files. A file that cannot be read at all is a result too. */
+export function checkRead(describe: () => Description, options: CheckOptions, run?: CheckRun): CheckResult {
   const diagnostics: Diagnostic[] = [];
   const description = attempt(diagnostics, describe);
-  return description ? checkDescription(description, options, needed, said) : { nodes: 0, diagnostics };
+  if (description === undefined) return { nodes: 0, diagnostics };
+  return run ? checkInRun(description, options, run) : checkDescription(description, options);
 }
 
 /** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */

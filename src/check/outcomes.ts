@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../compile/expand.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import type { CodeModel } from "../model/code-model.ts";
 import type { ModelKind, NodeModel } from "../model/description.ts";
 
 // The ways in which a node may end, as a set of bits. A late result comes after the node has been RUNNING.
@@ -11,8 +12,6 @@ const LATE_FAILURE = 8;
 export const SKIP = 16;
 /** It is known to be RUNNING at times, whether or not it ends. */
 export const RUNS = 32;
-/** Its class lets it end in its first tick too, and only its code knows whether it does. */
-export const UNSURE = 64;
 
 export const SUCCESS = PROMPT_SUCCESS | LATE_SUCCESS;
 export const FAILURE = PROMPT_FAILURE | LATE_FAILURE;
@@ -69,13 +68,18 @@ function ofAction(node: NodeRecord, { behavior }: Definition): number {
   return LATE | RUNS | (behavior.canStart ? PROMPT_FAILURE : 0);
 }
 
-/** A service's reply may be there within the first tick. */
+/** A stateful node may end in its first tick, and a service's reply may be there by then. */
 const OF_KINDS: Partial<Record<ModelKind, number>> = {
-  stateful: LATE | RUNS | PROMPT_FAILURE | UNSURE,
+  stateful: LATE | RUNS | PROMPT,
   threaded: LATE | RUNS,
   "ros-action": LATE | RUNS | PROMPT_FAILURE,
   "ros-service": LATE | RUNS | PROMPT,
 };
+
+function ofModel({ kind, firstTick }: CodeModel): number | undefined {
+  if (firstTick === "always-ends") return PROMPT;
+  return firstTick === "never-succeeds" ? LATE | RUNS | PROMPT_FAILURE : kind && OF_KINDS[kind];
+}
 
 /** A tree of one constant leaf, be that in a Sequence or not, is there for projects to replace. */
 function isPlaceholder({ id, children }: NodeRecord): boolean {
@@ -126,11 +130,11 @@ export function outcomesOf(
     const guarded =
       (_skipIf || _while ? SKIP : 0) | (_successIf ? PROMPT_SUCCESS : 0) | (_failureIf ? PROMPT_FAILURE : 0);
     const isUnknown = node.definition === UNKNOWN;
-    const kind = isUnknown ? models.get(node.id)?.kind : undefined;
+    const model = isUnknown ? models.get(node.id) : undefined;
     const children = node.children.map(({ index }) => outcomes[index]);
     outcomes[node.index] =
       guarded |
-      ((kind && OF_KINDS[kind]) ?? ofNode(node, (isUnknown && likely.get(node.id)) || node.definition, children));
+      ((model && ofModel(model)) ?? ofNode(node, (isUnknown && likely.get(node.id)) || node.definition, children));
   }
   return outcomes;
 }

@@ -4,13 +4,15 @@ import { listOf } from "../model/suggest.ts";
 import { descend, ownTrees } from "../model/walk.ts";
 import type { FileDescription } from "../xml/combine.ts";
 import { FROM_CODE, rankOf } from "../xml/model-rank.ts";
-import { portOf } from "./check-models.ts";
+import { categoryOf, portOf } from "./check-models.ts";
+import type { CheckRun } from "./check-run.ts";
 
 const isLeaf = ({ category }: NodeModel) => category === "Action" || category === "Condition";
 
 /** The first way in which a model is unlike the `real` one. Types are left aside, since one has many spellings. */
 function difference(model: NodeModel, real: NodeModel, matters: (port: string) => boolean): string | undefined {
-  if (model.category !== real.category && !(isLeaf(model) && isLeaf(real))) return `is no ${model.category}`;
+  if (model.category !== (categoryOf(real) ?? model.category) && !(isLeaf(model) && isLeaf(real)))
+    return `is no ${model.category}`;
   const gone = real.hasUnknownPorts ? undefined : model.ports.find(({ name }) => !portOf(real, name));
   if (gone) return `has no port "${gone.name}"`;
   const added = real.ports.find(({ name }) => !portOf(model, name) && matters(name));
@@ -33,11 +35,11 @@ function portTest(description: FileDescription): (id: string, port: string) => b
   };
 }
 
-/** Gives one warning for the models of a file that disagree with those that outrank them, unless that was `said`. */
+/** Gives one warning for the models of a file that disagree with those that outrank them, unless the run has said that. */
 export function checkStaleModels(
   description: FileDescription,
   models: ReadonlyMap<string, NodeModel>,
-  said: Set<string>,
+  run: CheckRun,
   problems: Problems,
 ): void {
   const isGiven = portTest(description);
@@ -45,7 +47,7 @@ export function checkStaleModels(
     const real = model.category === "SubTree" ? undefined : models.get(model.id);
     const how = real && rankOf(real) < rankOf(model) && difference(model, real, (port) => isGiven(model.id, port));
     // Editors copy one model into every file that uses it.
-    return how && said.size < said.add(`stale-model ${model.id} ${how}`).size ? { model, real, how } : [];
+    return how && run.isNew(`stale-model ${model.id} ${how}`) ? { model, real, how } : [];
   });
   if (stale.length === 0) return;
   const [{ model, real, how }, ...others] = stale;

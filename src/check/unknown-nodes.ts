@@ -2,10 +2,8 @@ import { suggestNode } from "../compile/compile.ts";
 import { type Expander, UNKNOWN } from "../compile/expand.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Description, NodeModel } from "../model/description.ts";
-import { listOf } from "../model/suggest.ts";
+import type { CheckRun } from "./check-run.ts";
 
-/** A file with more unknown types than this uses a library of which nothing was given. */
-const FEW_TYPES = 3;
 /** Looking for a slip costs a pass over all known IDs. */
 const MOST_SUGGESTIONS = 1000;
 
@@ -39,24 +37,21 @@ export class UnknownNodes {
     }
   }
 
-  /** For a C++ program, which may get the types that are `unsure` from a library. Those that were `said` are left out. */
-  reportUnsure(isUnsure: (id: string) => boolean, said: Set<string>): void {
+  /** For a C++ program, which may get the types that are `unsure` from a library. Only a slip is said twice in a run. */
+  reportUnsure(isUnsure: (id: string) => boolean, run: CheckRun): void {
     const { problems } = this.expander;
     const unsure = [...this.firsts.values()].filter(({ id }) => isUnsure(id));
     const problemOf = (id: string) =>
       this.models.has(id)
         ? "has only an editor's model: the C++ that was read does not register it."
         : "has no model, so its ports are not checked.";
-    const fresh = unsure.filter((node, index) => {
+    const fix = " If a library registers it, give its C++ with --cpp, or a file of its models with --with.";
+    unsure.forEach((node, index) => {
       const slip = index < MOST_SUGGESTIONS && !this.models.has(node.id) && this.suggest(node.id);
-      if (slip) problems.atNode("warning", "unknown-node", node, undefined, () => problemOf(node.id) + slip);
-      return !slip && said.size < said.add(`unknown-node ${node.id}`).size;
+      run.absences.note(node.description, () => Boolean(slip));
+      if (slip || run.isNew(`unknown-node ${node.id}`))
+        problems.atNode("warning", "unknown-node", node, undefined, () => problemOf(node.id) + (slip || fix));
     });
-    const others = fresh.length > FEW_TYPES ? fresh.splice(1).map(({ id }) => id) : [];
-    const more = others.length > 0 ? ` Nor are these known: ${listOf(others)}.` : "";
-    const fix = "If a library registers it, give its C++ with --cpp, or a file of its models with --with.";
-    for (const node of fresh)
-      problems.atNode("warning", "unknown-node", node, undefined, () => `${problemOf(node.id)}${more} ${fix}`);
   }
 
   private suggest(id: string): string {

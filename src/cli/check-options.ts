@@ -1,18 +1,16 @@
 import type { CheckOptions } from "../check/check.ts";
-import { ProjectWorkspace } from "../node/project/project-workspace.ts";
+import { Workspace } from "../node/files/workspace.ts";
 import { readingOptions } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
 
 /** How a command's files are read, and what they are checked against. */
-export async function prepareCheck(
-  options: LoadingOptions,
-): Promise<{ workspace: ProjectWorkspace; checking: CheckOptions }> {
+export async function prepareCheck(options: LoadingOptions): Promise<{ workspace: Workspace; checking: CheckOptions }> {
   const { ownNodes: nodes, ...reading } = await readingOptions(options);
   const { controls: likelyNodes, others: likelyLeaves } = nav2Of(options);
   const { tree, given, target, knowsAllNodes } = options;
   return {
-    workspace: new ProjectWorkspace(reading),
+    workspace: new Workspace(reading),
     checking: {
       nodes,
       enums: reading.enums,
@@ -21,6 +19,7 @@ export async function prepareCheck(
       tree,
       given,
       likelyGiven: options.code?.likelyKeys,
+      givesAnyKey: options.code?.setsAnyKey,
       target,
       knowsAllNodes,
     },

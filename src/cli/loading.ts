@@ -7,8 +7,7 @@ import type { NodeModel } from "../model/description.ts";
 import { printable } from "../model/text.ts";
 import { treesRunBy } from "../model/walk.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
-import type { Workspace } from "../node/files/workspace.ts";
-import { ProjectWorkspace } from "../node/project/project-workspace.ts";
+import { Workspace } from "../node/files/workspace.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
@@ -110,7 +109,7 @@ export async function loadBlueprint(
   extras: Extras = {},
 ): Promise<{ blueprint: Blueprint; env: unknown }> {
   const { env, ownNodes, ...reading } = await readingOptions(options);
-  const description = (extras.shared ?? new ProjectWorkspace(reading)).describe(file);
+  const description = (extras.shared ?? new Workspace(reading)).describe(file);
   const tree = options.tree ?? description.main;
   const trees = treesRunBy(description, tree === undefined ? [] : [tree]);
   const models = nodeModelsOf(description);

@@ -18,6 +18,7 @@ export interface Findings {
   readonly enums: Record<string, number>;
   readonly writtenKeys: string[];
   readonly likelyKeys: string[];
+  readonly setsAnyKey: boolean;
 }
 
 /** A file that has none of these, and no `#include` that links it to one that has, is not parsed. */
@@ -93,6 +94,7 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
   const needed = sources.around(ABOUT_TREES);
   const library = librarySource(needed);
   const warnings: Diagnostic[] = [];
+  let setsAnyKey = false;
   const builds: Effect[][] = [];
   for (let way = 0, ways = 1; way < Math.min(ways, MOST_WAYS); way++) {
     const units = parseUnits(needed, library, sources, way, parse);
@@ -101,7 +103,8 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
       if (unit.ways > ways && ABOUT_TREES.test(unit.source.file.text)) ways = unit.ways;
     }
     const symbols = new Symbols(new Declarations(units), sources);
-    const { effects, unfinished } = effectsOf(symbols);
+    const { effects, unfinished, setsKeysFromData } = effectsOf(symbols);
+    setsAnyKey ||= setsKeysFromData;
     if (way === 0) warnings.push(...unregisteredWarning(effects, symbols));
     for (const code of unfinished) warnings.push(warning("cpp-unknown-node", code, UNFINISHED));
     builds.push(effects);
@@ -112,6 +115,6 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
     warnings,
   );
   const enums = enumsIn(effects, warnings);
-  const writtenKeys = [...new Set(effects.flatMap(({ is, result }) => (is === "key" ? (result ?? []) : [])))].sort();
-  return { models, diagnostics: tidy(warnings), enums, writtenKeys, likelyKeys: likelyKeysIn(effects) };
+  const writtenKeys = [...new Set(effects.flatMap(({ is, result }) => (is === "key" && result) || []))].sort();
+  return { models, diagnostics: tidy(warnings), enums, writtenKeys, likelyKeys: likelyKeysIn(effects), setsAnyKey };
 }

@@ -2,6 +2,7 @@ import type { NodeCategory } from "../../model/description.ts";
 import { isTypeName } from "../../model/release.ts";
 import { CATEGORIES } from "../../xml/elements.ts";
 import { findAttribute } from "../../xml/parse.ts";
+import { categoryOf } from "../check-models.ts";
 import { NAME_RULE } from "./file-rules.ts";
 import type { Refusals, WrittenNode } from "./refusals.ts";
 
@@ -20,7 +21,7 @@ const CHILDREN: Readonly<Record<NodeCategory, Range>> = {
 function childrenToLoad({ description: { tag, id, category } }: WrittenNode, refusals: Refusals): Range | undefined {
   const { release, registry } = refusals;
   const registered = registry.find(id);
-  const type = registered?.model.category;
+  const type = registered && categoryOf(registered.model);
   if (tag === "SubTree") return NONE;
   if (registered?.isBuiltin && id === "TryCatch") return [2, Infinity];
   if (release.countsChildrenBy === "type") return type && CHILDREN[type];

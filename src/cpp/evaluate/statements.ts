@@ -18,7 +18,7 @@ function runDeclaration(node: Node, frame: Frame, evaluator: Evaluator): void {
   const type = field(node, "type")?.text ?? "";
   for (const child of node.childrenForFieldName("declarator")) {
     const declarator = readDeclarator(child);
-    const first = declarator.value ?? declarator.parameters ?? field(node, "value");
+    const first = declarator.value ?? declarator.parameters ?? field(node, "value") ?? field(node, "default_value");
     const value =
       declarator.isReference && first
         ? evaluator.evaluate(first, frame)
@@ -83,6 +83,7 @@ export function runStatement(node: Node, frame: Frame, evaluator: Evaluator): vo
       frame.inBlock(() => runChildren(node));
       break;
     case "declaration":
+    case "field_declaration":
       runDeclaration(node, frame, evaluator);
       break;
     case "alias_declaration":

@@ -6,6 +6,7 @@ import { wordsOf } from "../text/lexical.ts";
 import { addTo } from "../text/sources.ts";
 import { codeOf } from "../text/units.ts";
 import { type Effect, Factory } from "./factory.ts";
+import { isNodeClass } from "./kinds.ts";
 import { EXPORT_CLASS } from "./library.ts";
 import { flatten } from "./ports.ts";
 
@@ -35,12 +36,18 @@ function waitsForArguments({ is, template, parent, parameters }: Declaration, ef
   return given?.is === "unknown" && given.at.node.parent?.id === parameters?.id;
 }
 
+/** A member holds one key, whose name is mostly in the file. And a node sets the keys that its tree names. */
+function takesKeyFromData({ is, given }: Effect, { parent }: Declaration, symbols: Symbols): boolean {
+  if (is !== "key" || given?.is !== "unknown" || given.at.node.type === "identifier") return false;
+  return parent?.is !== "class" || !isNodeClass(symbols.meaningOf(parent), symbols);
+}
+
 /**
  * Runs each piece of code that has an effect, since nothing says which of them a program calls. A function whose effect
  * is not known without its arguments is a wrapper, and then its callers are run too.
  * `unfinished` is the code that was too long to run to its end.
  */
-export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Code[] } {
+export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Code[]; setsKeysFromData: boolean } {
   const { code } = symbols.declared;
   const users = new Map<string, Code[]>();
   for (const it of code) for (const word of wordsOf(codeOf(it))) addTo(users, word, it);
@@ -71,6 +78,7 @@ export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Co
   const all = code.flatMap((it) => (runs.get(it) ?? []).map((effect) => ({ effect, within: it.within })));
   const resolved = new Set(all.filter(({ effect }) => effect.result).map(({ effect }) => siteOf(effect)));
   const reached = new Set(all.filter(({ effect }) => effect.calls.length > 1).map(({ effect }) => siteOf(effect)));
+  let setsKeysFromData = false;
   const effects = all.flatMap(({ effect, within }) => {
     const site = siteOf(effect);
     // What a wrapper does with unknown arguments says nothing, where its callers gave it real ones.
@@ -82,8 +90,9 @@ export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Co
       resolved.has(site)
     )
       return [];
+    setsKeysFromData ||= takesKeyFromData(effect, within, symbols);
     // The fault is the caller's if the call works for others.
     return effect.result ? effect : { ...effect, calls: resolved.has(site) ? effect.calls : effect.calls.slice(-1) };
   });
-  return { effects, unfinished: [...unfinished] };
+  return { effects, unfinished: [...unfinished], setsKeysFromData };
 }

@@ -129,7 +129,9 @@ export class Factory {
     if (this.symbols.mayHide(type, "providedPorts")) return unknown(at);
     if (method) return this.evaluator.call(method, [], at) ?? unknown(method.declarations[0] ?? at);
     const isWhole = this.symbols.lineage(type).every((it) => classOf(it) || /^(std|rclcpp)::/.test(it.name));
-    return isWhole ? list() : unknown(at);
+    // BehaviorTree.CPP 2 had no ports, and gave a node any attribute as a parameter.
+    const takesAny = this.symbols.lineage(type).some((it) => /\bNodeParameters\b/.test(classOf(it)?.node.text ?? ""));
+    return isWhole && !takesAny ? list() : unknown(at);
   }
 
   private registerClass(id: Value | undefined, type: Meaning, at: Place, ports = this.providedPorts(type, at)): void {

@@ -1,3 +1,4 @@
+import type { FirstTick } from "../../model/code-model.ts";
 import type { ModelKind, NodeCategory } from "../../model/description.ts";
 import type { Declaration } from "../symbols/declarations.ts";
 import { classOf, fullName, type Meaning, type Symbols } from "../symbols/symbols.ts";
@@ -7,6 +8,7 @@ import { type Running, StatusTracer } from "./running.ts";
 export interface Nature {
   readonly category: NodeCategory;
   readonly kind?: ModelKind;
+  readonly firstTick?: FirstTick;
   /** Why it has no kind, and how to mend that. */
   readonly doubt?: string;
   /** Its class and the bases of that. */
@@ -59,6 +61,12 @@ export function natureOf(type: Meaning, symbols: Symbols): Nature {
   return { ...natureByBases(type, classes, symbols), classes };
 }
 
+function firstTickOf(type: Meaning, symbols: Symbols): FirstTick | undefined {
+  const never = (status: "RUNNING" | "SUCCESS") => new StatusTracer(symbols, type, status).ofStart() === "never";
+  if (never("RUNNING")) return "always-ends";
+  return never("SUCCESS") ? "never-succeeds" : undefined;
+}
+
 function natureByBases(type: Meaning, classes: readonly Declaration[], symbols: Symbols): Nature {
   const index = classes.findIndex((it) => BASES.has(fullName(it)));
   if (index < 0) return foreignNature(symbols.lineage(type));
@@ -73,6 +81,8 @@ function natureByBases(type: Meaning, classes: readonly Declaration[], symbols: 
   }
   const ros = kind === "stateful" ? own.map(({ name }) => ROS_BASES.get(name)).find(Boolean) : undefined;
   if (ros || breaksPromise) return { category: "Action", kind: ros ?? "stateful" };
+  if (own.some((it) => fullName(it).startsWith("BT::Stateful")))
+    return { category: "Action", kind, firstTick: firstTickOf(type, symbols) };
   // Many instant actions, Nav2's among them, derive straight from ActionNodeBase.
   const isDirect = kind === "stateful" && !own.some((it) => fullName(it).startsWith("BT::"));
   return { category: "Action", kind: isDirect && new StatusTracer(symbols, type).ofTick() === "never" ? "sync" : kind };

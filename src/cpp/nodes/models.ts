@@ -1,3 +1,4 @@
+import type { CodeModel } from "../../model/code-model.ts";
 import type { NodeModel, PortModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition } from "../../model/source.ts";
@@ -7,8 +8,8 @@ import type { Registration } from "./factory.ts";
 import { flatten, portModel } from "./ports.ts";
 import { quote, warning } from "./warnings.ts";
 
-function modelOf({ id, nature, ports: given, at }: Registration, warnings: Diagnostic[]): NodeModel {
-  const { category, kind, doubt } = nature;
+function modelOf({ id, nature, ports: given, at }: Registration, warnings: Diagnostic[]): CodeModel {
+  const { category, kind, firstTick, doubt } = nature;
   const { ports, gaps } = flatten(given, at);
   if (doubt) {
     const what = gaps.length > 0 ? `The kind and some ports of ${id} are` : `The kind of ${id} is`;
@@ -22,6 +23,7 @@ function modelOf({ id, nature, ports: given, at }: Registration, warnings: Diagn
     id,
     category,
     kind,
+    firstTick,
     hasUnknownPorts: gaps.length > 0 || undefined,
     ports: ports.map(portModel),
     ...located(at),
@@ -39,7 +41,7 @@ function agreed<Item, Key extends keyof Item>(items: readonly Item[], key: Key):
 }
 
 /** A model that allows what any of these allows, and promises only what they all do. */
-function merge(models: readonly NodeModel[]): NodeModel {
+function merge(models: readonly CodeModel[]): CodeModel {
   const byName = new Map<string, PortModel[]>();
   for (const { ports } of models) for (const port of ports) addTo(byName, port.name, port);
   const ports = [...byName.values()].map((all) => ({
@@ -49,7 +51,7 @@ function merge(models: readonly NodeModel[]): NodeModel {
     default: agreed(all, "default") ?? (all.some((port) => port.default !== undefined) ? "" : undefined),
   }));
   const hasUnknownPorts = models.some((model) => model.hasUnknownPorts) || undefined;
-  return { ...models[0], kind: agreed(models, "kind"), ports, hasUnknownPorts };
+  return { ...models[0], kind: agreed(models, "kind"), firstTick: agreed(models, "firstTick"), ports, hasUnknownPorts };
 }
 
 function clashWarning([first, ...others]: readonly NodeModel[]): Diagnostic[] {

@@ -5,7 +5,7 @@ import { lastSegment } from "../symbols/names.ts";
 import { type Meaning, type Scope, type Symbols, scopeOf } from "../symbols/symbols.ts";
 import type { Node } from "../text/units.ts";
 
-/** Whether some code returns RUNNING. It is "never" only if every value that it returns was traced. */
+/** Whether some code returns RUNNING, or another status that is sought. It is "never" only if every value that it returns was traced. */
 export type Running = "never" | "unknown" | "sometimes";
 
 function worst(answers: readonly Running[]): Running {
@@ -44,14 +44,16 @@ function isOpenToAll({ node, parent }: Declaration): boolean {
   return access ? access.text === "public" : parent?.node.type !== "class_specifier";
 }
 
-/** Traces the statuses that the code of a condition returns. */
+/** Traces the statuses that the code of a node returns. */
 export class StatusTracer {
   private readonly symbols: Symbols;
   /** The node's class, whose overrides count wherever a method is called. */
   private readonly type: Meaning | undefined;
+  private readonly sought: string;
   private readonly seen = new Set<number>();
 
-  constructor(symbols: Symbols, type?: Meaning) {
+  constructor(symbols: Symbols, type?: Meaning, sought: "RUNNING" | "SUCCESS" = "RUNNING") {
+    this.sought = sought;
     this.symbols = symbols;
     this.type = type;
   }
@@ -74,6 +76,13 @@ export class StatusTracer {
       return base ? this.ofWrittenCallback(base.lastNamedChild?.namedChildren[1], scope) : [];
     });
     return worst(callbacks);
+  }
+
+  /** What the `onStart` of the node's class returns. */
+  ofStart(): Running {
+    const type = this.type as Meaning;
+    if (this.symbols.mayHide(type, "onStart")) return "unknown";
+    return this.ofFunction(this.symbols.member(type, "onStart", type.declarations[0].unit));
   }
 
   private ofWrittenCallback(node: Node | undefined, scope: Scope): Running {
@@ -105,7 +114,7 @@ export class StatusTracer {
   private ofBody(body: Node | undefined, scope: Scope): Running {
     // The macro of a library may hide a `return`.
     if (body === undefined || body.hasError || /RETURN|WAIT/.test(body.text.match(/\b[A-Z_]+(?=\s*\()/g)?.join() ?? ""))
-      return /\bRUNNING\b/.test(body?.text ?? "") ? "sometimes" : "unknown";
+      return RegExp(`\\b${this.sought}\\b`).test(body?.text ?? "") ? "sometimes" : "unknown";
     const lambdas = body.descendantsOfType("lambda_expression");
     const results = body
       .descendantsOfType("return_statement")
@@ -126,10 +135,10 @@ export class StatusTracer {
       case "identifier":
       case "qualified_identifier": {
         const { name } = lastSegment(node.text);
-        if (isChecked(node)) return "never";
+        if (this.sought === "RUNNING" && isChecked(node)) return "never";
         if (localNamed(node.text, body)) return this.ofUses(name, body, scope);
-        if (name === "RUNNING") return "sometimes";
-        return /^(SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) ? "never" : this.ofMember(name, body, scope);
+        if (name === this.sought) return "sometimes";
+        return /^(RUNNING|SUCCESS|FAILURE|SKIPPED|IDLE)$/.test(name) ? "never" : this.ofMember(name, body, scope);
       }
       default:
         return "unknown";

@@ -13,6 +13,8 @@ export interface CppModels {
   readonly writtenKeys: string[];
   /** The quoted words of each file that sets entries. It may set those too, by a variable. */
   readonly likelyKeys: string[];
+  /** Outside its nodes, it sets entries whose names come from data, such as a request or a file. */
+  readonly setsAnyKey: boolean;
   /** How many files of C++ were read. */
   readonly files: number;
 }

@@ -1,7 +1,8 @@
+import { resolve } from "node:path";
 import { type CheckOptions, type CheckResult, checkRead } from "../../check/check.ts";
+import { CheckRun } from "../../check/check-run.ts";
 import { treesNeededBy } from "../../check/unused-trees.ts";
 import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
-import { isFolder } from "./folders.ts";
 import { type SearchOptions, Workspace } from "./workspace.ts";
 
 /** What a check found in the file at `file`. */
@@ -12,7 +13,7 @@ export interface FileCheck extends CheckResult {
 /** The tree files of a path, or why there are none. */
 function listFiles(path: string, workspace: Workspace): { files: string[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
-  const files = isFolder(path) ? attempt(diagnostics, () => workspace.treeFilesIn(path)) : [path];
+  const files = attempt(diagnostics, () => workspace.treeFilesAt(path));
   if (files?.length === 0)
     diagnostics.push(diagnostic("error", "unreadable-file", {}, `There is no tree file in ${path}.`));
   return { files: files ?? [], diagnostics };
@@ -29,18 +30,29 @@ function treesNeededIn(paths: readonly string[], workspace: Workspace): Set<stri
   );
 }
 
-/** Checks tree files, and those in and below folders, one at a time. It throws no `LoadError`. */
+/** Checks the tree files at some paths, each once and with options of its own. */
+export function checkIn(
+  workspace: Workspace,
+  paths: readonly string[],
+  optionsFor: (file: string) => CheckOptions,
+): FileCheck[] {
+  const results = new Map<string, FileCheck>();
+  const run = new CheckRun(() => treesNeededIn([...paths, ...workspace.libraryPaths], workspace));
+  for (const path of paths) {
+    const { files, diagnostics } = listFiles(path, workspace);
+    if (diagnostics.length > 0) results.set(resolve(path), { file: path, nodes: 0, diagnostics });
+    for (const file of files) {
+      if (results.has(resolve(file))) continue;
+      results.set(resolve(file), { file, ...checkRead(() => workspace.describe(file), optionsFor(file), run) });
+    }
+  }
+  return run.absences.fold([...results.values()]);
+}
+
+/** Checks tree files, and those in and below folders. It throws no `LoadError`. */
 export function* checkFiles(
   paths: readonly string[],
   options: CheckOptions & SearchOptions = {},
 ): Generator<FileCheck> {
-  const workspace = new Workspace(options);
-  let survey: Set<string> | undefined;
-  const needed = () => (survey ??= treesNeededIn([...paths, ...(options.with ?? [])], workspace));
-  const said = new Set<string>();
-  for (const path of paths) {
-    const { files, diagnostics } = listFiles(path, workspace);
-    if (diagnostics.length > 0) yield { file: path, nodes: 0, diagnostics };
-    for (const file of files) yield { file, ...checkRead(() => workspace.describe(file), options, needed, said) };
-  }
+  yield* checkIn(new Workspace(options), paths, () => options);
 }

@@ -23,6 +23,8 @@ export interface SearchOptions {
   readonly packagePaths?: readonly string[];
   /** The models that were read from a program's C++. They outrank those of any file. */
   readonly models?: readonly NodeModel[];
+  /** Whether a file in a folder is to be passed over. One that is named or included never is. */
+  readonly isExcluded?: (path: string) => boolean;
 }
 
 export interface WorkspaceOptions extends SearchOptions {
@@ -57,7 +59,9 @@ function mayHoldTrees(path: string): boolean {
 /** Reads tree files along with what they draw in. The library is read once, however many files are described. */
 export class Workspace implements IncludeReader {
   readonly packagePaths: readonly string[];
-  private readonly libraryPaths: readonly string[];
+  /** The paths of `with`. */
+  readonly libraryPaths: readonly string[];
+  private readonly isExcluded: SearchOptions["isExcluded"];
   private readonly nodes: WorkspaceOptions["nodes"];
   private readonly models: readonly NodeModel[];
   private readonly engineFormat: Format | undefined;
@@ -70,6 +74,7 @@ export class Workspace implements IncludeReader {
   constructor(options: WorkspaceOptions) {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
+    this.isExcluded = options.isExcluded;
     this.nodes = options.nodes;
     this.engineFormat = releaseFor(options.target)?.format;
     this.models = withRank(options.models ?? [], FROM_CODE);
@@ -77,9 +82,15 @@ export class Workspace implements IncludeReader {
 
   /** The tree files and projects in and below a folder. */
   treeFilesIn(folder: string): string[] {
-    const files = this.listings.get(folder) ?? xmlFilesIn(folder).filter(mayHoldTrees);
+    const files =
+      this.listings.get(folder) ?? xmlFilesIn(folder).filter((file) => !this.isExcluded?.(file) && mayHoldTrees(file));
     this.listings.set(folder, files);
     return files;
+  }
+
+  /** The file at a path, or the tree files of the folder there. */
+  treeFilesAt(path: string): string[] {
+    return isFolder(path) ? this.treeFilesIn(path) : [path];
   }
 
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */

@@ -3,8 +3,8 @@ import { isAbsolute, relative } from "node:path";
 import type { Description, TreeDescription } from "../../model/description.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { ownTrees, subtreesOf } from "../../model/walk.ts";
+import type { Workspace } from "../files/workspace.ts";
 import type { Project } from "./project.ts";
-import type { ProjectWorkspace } from "./project-workspace.ts";
 import { type Statement, statementsOf } from "./statements.ts";
 
 /** A tree that is to be verified. */
@@ -27,10 +27,10 @@ function isWithin(path: string, folder: string): boolean {
 export class Subjects {
   /** What is wrong with the project's entries. */
   readonly problems: Diagnostic[] = [];
-  private readonly workspace: ProjectWorkspace;
+  private readonly workspace: Workspace;
   private readonly listed = new Map<string, Subject>();
 
-  constructor(project: Project | undefined, workspace: ProjectWorkspace) {
+  constructor(project: Project | undefined, workspace: Workspace) {
     this.workspace = workspace;
     if (project === undefined) return;
     for (const [index, entry] of (project.fields.verify ?? []).entries()) {

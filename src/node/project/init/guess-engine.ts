@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { type Target, targets } from "../../../model/target.ts";
 import { type Nav2Release, nav2Releases } from "../../../nav2/releases.ts";
 import { type Clue, type Survey, textOf } from "./survey.ts";
@@ -7,6 +7,8 @@ import { type Clue, type Survey, textOf } from "./survey.ts";
 export interface Guess<Value> {
   readonly value: Value;
   readonly why: string;
+  /** What else it may be, with the likeliest first. */
+  readonly rivals?: readonly Value[];
 }
 
 const NEWEST = targets[targets.length - 1];
@@ -46,13 +48,15 @@ function pinnedTarget(root: string, { setup, libraries }: Survey): Guess<Target>
   return undefined;
 }
 
+const isOfFormat4 = ({ text }: Clue) => /BTCPP_format\s*=\s*["']4/.test(text);
+
 export function guessTarget(root: string, found: Survey): Guess<Target> {
   const pinned = pinnedTarget(root, found);
   if (pinned !== undefined) return pinned;
   const builds = found.setup.filter(({ path }) => !path.startsWith(".github/"));
   const naming = (pattern: RegExp) => [...builds, ...found.cpp].find(({ text }) => pattern.test(text));
   const [old, current] = [naming(/behaviortree_cpp_v3/), naming(/behaviortree_(cpp|ros2)\b/)];
-  const ofFormat4 = found.trees.filter(({ text }) => /BTCPP_format\s*=\s*["']4/.test(text)).length;
+  const ofFormat4 = found.trees.filter(isOfFormat4).length;
   const isMostly4 = ofFormat4 * 2 >= found.trees.length;
   if (old && !(current && isMostly4)) return { value: "btcpp-3.8", why: `${old.path} uses behaviortree_cpp_v3` };
   if (!current && found.cpp.length === 0 && found.setup.some(({ path }) => path === "package.json")) {
@@ -65,10 +69,28 @@ export function guessTarget(root: string, found: Survey): Guess<Target> {
     return { value: "btcpp-3.8", why: 'no tree has BTCPP_format="4"' };
   }
   const sign = current ? `${current.path} uses BehaviorTree.CPP 4` : 'the trees have BTCPP_format="4"';
-  return {
-    value: NEWEST,
-    why: `${sign}. Nothing names the release, so this is the newest: correct it if yours is older`,
-  };
+  const rivals = targets.filter((name) => name.startsWith("btcpp-4") && name !== NEWEST).reverse();
+  return { value: NEWEST, why: sign, rivals };
+}
+
+const USES_NAV2 = /[<"](ComputePath(ToPose|ThroughPoses)|PipelineSequence|RecoveryNode)\b/;
+
+/**
+ * The folders whose trees are all for the other format's engine, in a repository that has both. Nav2 brings its own
+ * BehaviorTree.CPP 3 up to Humble.
+ */
+export function foldersOfOtherEngine({ trees, setup, cpp }: Survey, target: Target): string[] {
+  const isOld = target === "btcpp-3.8";
+  const otherLibrary = isOld ? /behaviortree_(cpp|ros2)\b/ : /behaviortree_cpp_v3/;
+  const hasOther = cpp.some(({ text }) => otherLibrary.test(text));
+  const hasOldNav2 = !isOld && setup.flatMap(releasesIn).every((name) => name === "humble");
+  const isOthers = (tree: Clue) =>
+    isOfFormat4(tree) === isOld && (hasOther || (hasOldNav2 && USES_NAV2.test(tree.text)));
+  if (target === "tickwood" || trees.every((tree) => isOfFormat4(tree) === isOld)) return [];
+  const folders = new Set(trees.filter(isOthers).map(({ path }) => posix.dirname(path)));
+  return [...folders].filter(
+    (folder) => folder !== "." && trees.every((tree) => !tree.path.startsWith(`${folder}/`) || isOthers(tree)),
+  );
 }
 
 const releasesIn = ({ text }: Clue): Nav2Release[] => nav2Releases.filter((name) => RegExp(`\\b${name}\\b`).test(text));
@@ -78,7 +100,7 @@ export function guessNav2({ setup, trees }: Survey, target: Target): Guess<Nav2R
   const manifests = setup.filter(({ path }) => basename(path) === "package.xml");
   const isUsed =
     manifests.some(({ text }) => />\s*nav2_(behavior_tree|bt_navigator)\s*</.test(text)) ||
-    trees.some(({ text }) => /[<"](ComputePathToPose|PipelineSequence|RecoveryNode)\b/.test(text));
+    trees.some(({ text }) => USES_NAV2.test(text));
   if (!isUsed) return undefined;
   const own = manifests.find(({ text }) => text.includes("<name>nav2_behavior_tree</name>"));
   const version = /<version>(\d+\.\d+)/.exec(own?.text ?? "")?.[1] ?? "";

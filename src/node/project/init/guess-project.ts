@@ -1,15 +1,18 @@
 import { join, posix } from "node:path";
 import { refuse } from "../../../model/diagnostic.ts";
+import { listOf } from "../../../model/suggest.ts";
 import type { Target } from "../../../model/target.ts";
 import { folderHolding, portablePath } from "../paths.ts";
 import type { ProjectFile } from "../schema.ts";
-import { guessNav2, guessTarget } from "./guess-engine.ts";
+import { foldersOfOtherEngine, type Guess, guessNav2, guessTarget } from "./guess-engine.ts";
 import { type Clue, type Survey, survey } from "./survey.ts";
 
 /** The fields of a new project, with what each was guessed from. */
 export interface Draft {
   readonly fields: ProjectFile;
   readonly reasons: Partial<Record<keyof ProjectFile, string>>;
+  /** The older releases that the target may be too, with the newest first. */
+  readonly olderTargets?: readonly Target[];
 }
 
 const INSTALLED_SCHEMA = "node_modules/tickwood/docs/tickwood.schema.json";
@@ -52,14 +55,14 @@ export function guessProject(root: string, told: Pick<ProjectFile, "target" | "n
   if (found.trees.length === 0) {
     refuse("unreadable-file", {}, `There is no tree file in ${root} or below it. Go to the folder of your repository.`);
   }
-  const trees = outermost(found.trees.map(({ path }) => posix.dirname(path)));
+  const target: Guess<Target> = told.target ? { value: told.target, why: "as given" } : guessTarget(root, found);
+  const foreign = foldersOfOtherEngine(found, target.value);
+  const own = found.trees.filter(({ path }) => !foreign.some((folder) => isBelow(path, folder)));
+  const trees = outermost(own.map(({ path }) => posix.dirname(path)));
   const models = found.models.map(({ path }) => path).filter((path) => !trees.some((folder) => isBelow(path, folder)));
   const cpp = cppFolders(found);
-  const target: { value: Target; why: string } = told.target
-    ? { value: told.target, why: "as given" }
-    : guessTarget(root, found);
   const nav2 = told.nav2 ? { value: told.nav2, why: "as given" } : guessNav2(found, target.value);
-  const passedOver = found.passedOver.filter((path) => trees.some((folder) => isBelow(path, folder)));
+  const passedOver = [...found.passedOver, ...foreign].filter((path) => trees.some((folder) => isBelow(path, folder)));
   const exclude = [...new Set(passedOver.map((path) => path.replace(/^(.*\/)?(?=tests?$)/, "**/")))];
   const installed = folderHolding(INSTALLED_SCHEMA, root);
   return {
@@ -74,11 +77,13 @@ export function guessProject(root: string, told: Pick<ProjectFile, "target" | "n
       models: unlessEmpty(models),
       packagePaths: unlessEmpty(packagePathsOf(found)),
     },
+    olderTargets: target.rivals,
     reasons: {
       target: target.why,
       nav2: nav2?.why,
-      trees: `${files(found.trees)} with trees`,
-      exclude: exclude.length > 0 ? "tests, builds and copies of BehaviorTree.CPP" : undefined,
+      trees: `${files(own)} with trees${foreign.length > 0 ? `. Left out, since another release of BehaviorTree.CPP seems to run them: ${listOf(foreign)}` : ""}`,
+      exclude:
+        exclude.length > 0 ? "tests, builds, copies of BehaviorTree.CPP, and trees for another release" : undefined,
       cpp:
         cpp.length > 0 ? `${files(found.cpp)} of C++ that use BehaviorTree.CPP` : "no C++ here uses BehaviorTree.CPP",
       models: models.length > 0 ? "files with models and no trees" : undefined,
