@@ -27,7 +27,7 @@ export function inWords(result: Verification, testPreamble: string | undefined):
   const test = violations.find((violation) => violation.test !== undefined)?.test;
   const isShort = test !== undefined && test.length <= LONGEST_TEST;
   const trapTitle = traps?.counterexample.ticks.length
-    ? `The tree can never finish from ${traps.states} of its states. This is a shortest way into one:`
+    ? `The tree can never finish from ${traps.states} of its states. This is a short way into one:`
     : "The tree can never finish.";
   const unreached = neverRun.map(({ position, path }) => (position ? `${formatPosition(position)}: ${path}` : path));
   const isTrapShown = violations.some(({ property }) => property === "finishes");

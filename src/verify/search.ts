@@ -26,7 +26,7 @@ const BYTES_A_FORK = 70;
 /** The choices of each tick of a run, by the indexes of their options. */
 export type Run = readonly (readonly number[])[];
 
-/** A state between ticks, with the shortest way to it. */
+/** A state between ticks, with a short way to it. */
 interface Stop {
   readonly state: number;
   readonly previous: Stop | undefined;
@@ -51,7 +51,7 @@ interface Job {
   readonly forks: readonly Fork[];
 }
 
-/** A violation, with a shortest run that shows it. */
+/** A violation, with a short run that shows it. */
 export interface Found {
   readonly property: string;
   readonly message: string;

@@ -53,7 +53,7 @@ export interface Verification {
   readonly violations: readonly Violation[];
   /** After an exhaustive search: the nodes that can never run, without those below them. */
   readonly neverRun: readonly TreeNode[];
-  /** After an exhaustive search: how many states the tree can never finish from, and a shortest run into one. */
+  /** After an exhaustive search: how many states the tree can never finish from, and a short run into one. */
   readonly neverFinishes?: { readonly states: number; readonly counterexample: Counterexample };
   readonly assumptions: readonly string[];
 }

@@ -7,7 +7,7 @@ import type { Found } from "../search.ts";
 import type { ReplayedTick } from "./narrator.ts";
 import { play } from "./replay.ts";
 
-/** A shortest run that shows a finding. */
+/** A short run that shows a finding. */
 export interface Counterexample {
   readonly ticks: readonly ReplayedTick[];
   /** The number of the tick from which the rest repeats for ever, if it does. */
