@@ -10,7 +10,7 @@ export function listTargetAssumptions(rules: Rules): string[] {
   ];
   if (parents.some((node) => rules.isFree(node)))
     lines.push("An unknown parent may leave a child running, or not reset it, also when it ends or is halted.");
-  if (parents.some((node) => !rules.isFree(node) && rules.builtinId(node) === ""))
+  if (parents.some((node) => rules.isOwnParent(node)))
     lines.push(
       "The C++ of a control that runs for real does what its definition does, and a halt reaches its children.",
     );

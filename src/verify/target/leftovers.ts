@@ -12,6 +12,7 @@ const RESETTING = /^((Async|Reactive)?(Sequence|Fallback)|SequenceWithMemory|Try
 /** They stay RUNNING with their child, so a reset of theirs reaches it. */
 const PASSING = /^(Inverter|Force\w+|SubTree|Delay|Timeout|RunOnce)$/;
 
+const SKIPPING = /^(RunOnce|Precondition|SkipUnlessUpdated|Loop\w+)$/;
 const LONG_RUNNING = ["action", "stateful", "async", "unknown"];
 
 const hasPreconditions = ({ preconditions }: NodeRecord): boolean => preconditions !== 0;
@@ -21,7 +22,7 @@ function startsByStatus(node: NodeRecord, rules: Rules): boolean {
   const id = rules.builtinId(node);
   if (hasPreconditions(node) || id.startsWith("Loop")) return true;
   if (id.startsWith("Reactive")) return rules.release.throwsOnSecondRunning;
-  return id === "" && node.children.length > 0 && !rules.isFree(node);
+  return rules.isOwnParent(node);
 }
 
 function isLongRunning(node: NodeRecord, { simulation }: Rules): boolean {
@@ -39,6 +40,15 @@ function hidesRepeat({ index }: NodeRecord, { simulation: { free, watches, entri
 export function mindsResult(node: NodeRecord, rules: Rules): boolean {
   const countsSkips = !rules.since("btcpp-4.7") && rules.release.format === 4 && /Sequence|Fallback/.test(node.id);
   return countsSkips || startsByStatus(node, rules) || (isLongRunning(node, rules) && !hidesRepeat(node, rules));
+}
+
+/** Whether a node, or one in it, may be SKIPPED. */
+export function maySkip(node: NodeRecord, rules: Rules): boolean {
+  const { guards, children } = node;
+  if ((guards?._skipIf ?? guards?._while) !== undefined) return true;
+  return (
+    SKIPPING.test(rules.builtinId(node)) || rules.isOwnParent(node) || children.some((child) => maySkip(child, rules))
+  );
 }
 
 function isResetAfterSkip({ parent }: NodeRecord, rules: Rules): boolean {

@@ -43,6 +43,11 @@ export class Rules {
     return this.isFree(node) ? "" : node.isSubtree ? "SubTree" : isBuiltIn(node) ? node.id : "";
   }
 
+  /** Whether a control or a decorator runs for real, but is not built in. */
+  isOwnParent(node: NodeRecord): boolean {
+    return node.children.length > 0 && !this.isFree(node) && this.builtinId(node) === "";
+  }
+
   /** The node of the tree that runs, which has the model's definition. */
   running({ index }: NodeRecord): NodeRecord {
     return this.simulation.tree.blueprint.records[index];

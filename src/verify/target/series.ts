@@ -2,17 +2,13 @@ import type { Definition } from "../../define/definition.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { TickResult } from "../../model/status.ts";
 import { firstPlace, type Place, stepThrough } from "../../nodes/controls/step-through.ts";
+import { maySkip } from "./leftovers.ts";
 import type { Rules } from "./rules.ts";
 import { type Parent, withPolicy } from "./variant.ts";
 
 // The series of the releases before 4.7. Those of the others are Tickwood's, once the new action starts first.
 
-const SKIPPERS = /^(RunOnce|Precondition|SkipUnlessUpdated|Loop\w+)$/;
 const NOT_RESET = "is ticked again without a reset, and remembers its last run";
-
-function maySkip({ guards, id, children }: NodeRecord): boolean {
-  return (guards?._skipIf ?? guards?._while) !== undefined || SKIPPERS.test(id) || children.some(maySkip);
-}
 
 const proceedOnOf = ({ id }: NodeRecord) => (id.includes("Fallback") ? "FAILURE" : "SUCCESS");
 
@@ -65,5 +61,5 @@ export function seriesOf(node: NodeRecord, rules: Rules): Definition | undefined
   if (rules.since("btcpp-4.7") || !/^((Async)?(Sequence|Fallback)|SequenceWithMemory)$/.test(id)) return undefined;
   // One that keeps its place may start at its last child.
   const asked = id === "SequenceWithMemory" ? node.children.slice(-1) : node.children;
-  return asked.every(maySkip) ? oldSeries(node, rules) : undefined;
+  return asked.every((child) => maySkip(child, rules)) ? oldSeries(node, rules) : undefined;
 }

@@ -2,16 +2,17 @@ import type { Port } from "../../blackboard/ports.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { type Definition, SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
-import type { Guards, NodeRecord } from "../../engine/node-record.ts";
+import { type Guards, type NodeRecord, SERIES } from "../../engine/node-record.ts";
 import { LooseProbe } from "../../engine/probe.ts";
 import { type Release, releaseFor } from "../../model/release.ts";
 import type { Result, Status } from "../../model/status.ts";
+import { isSeries } from "../node-keys.ts";
 import type { Setting } from "../options.ts";
 import type { Simulation } from "../simulation.ts";
 import { listTargetAssumptions } from "./assumptions.ts";
 import { Entries, presetLiterals } from "./entries.ts";
 import { EntryFacts } from "./entry-facts.ts";
-import { Leftovers } from "./leftovers.ts";
+import { Leftovers, maySkip } from "./leftovers.ts";
 import { parentVariant } from "./parents.ts";
 import { misreading } from "./reading.ts";
 import { Rules } from "./rules.ts";
@@ -105,7 +106,11 @@ export class TargetModel {
       if (thread !== undefined) this.threads.add(node, thread);
     }
     const checks = blueprint.records.map((node) => this.checkOf(node));
-    tree.intercept(() => true, {
+    // Where nothing is skipped, a series leaves nothing of its children.
+    const hasSkips = maySkip(blueprint.records[0], rules);
+    const isFollowed = (node: NodeRecord): boolean =>
+      hasSkips || checks[node.index] !== undefined || node.form > SERIES || !isSeries(node.parent);
+    tree.intercept((node) => isFollowed(node as NodeRecord), {
       before: ({ uid }): Result | undefined => {
         if (!rules.simulation.isLive) return undefined;
         const node = blueprint.records[uid - 1];
