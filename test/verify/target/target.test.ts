@@ -92,6 +92,11 @@ describe("halts that do not come", () => {
     expect(reasons).toEqual([expect.stringContaining("Main/First leaves the halt of A to the engine")]);
   });
 
+  test("a predicate sees the halt of an action that an earlier tick started", () => {
+    const tree = treeOf(`<ReactiveSequence><Cond/>${A}</ReactiveSequence>`);
+    expectVerdicts(tree, { always: { kept: (tick) => !tick.halted("A") } }, { violated: "tickwood 4.10" });
+  });
+
   test("an error halts nothing", () => {
     const tree = treeOf(`<Parallel>${A}<Script code="n := 'a' * 2"/></Parallel>`);
     const eventsOf = (target) => replay(tree, { target, stateful: ["Act"] }, [{}]).ticks[0].events;
