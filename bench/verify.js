@@ -1,22 +1,24 @@
 // How long verify takes on two wide trees and, given a folder, on how many of its tree files it ends within a cap.
-// Usage: npm run bench:verify -- [FOLDER] [SECONDS A FILE]
+// Usage: npm run bench:verify -- [FOLDER] [SECONDS A FILE] [TARGET]
 
+import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { LoadError, loadXml } from "tickwood";
 import { verify } from "tickwood/analysis";
-import { nav2Controls } from "tickwood/nav2";
-import { describeFile, loadFile } from "tickwood/node";
+import { describeFile } from "tickwood/node";
 import { StandIns } from "tickwood/testing";
 import { figure, printTable } from "./support/timing.js";
 
-const [folder, cap = "10"] = process.argv.slice(2);
+const [folder, cap = "10", target = "tickwood"] = process.argv.slice(2);
+const cli = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const many = (text) => Array.from({ length: 1000 }, (_, index) => text(index)).join("");
 
 function timeWide(title, body, options) {
   const text = `<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`;
   const blueprint = loadXml(text, { standIn: new StandIns().standIn });
-  const { verdict, states, seconds } = verify(blueprint, options);
+  const { verdict, states, seconds } = verify(blueprint, { ...options, target });
   return {
     Tree: title,
     Nodes: figure(blueprint.nodes.length),
@@ -37,27 +39,28 @@ printTable([
 function treesOf(file, project) {
   const { main, trees, origin } = describeFile(file, { with: [project], packagePaths: [project] });
   const own = [...trees.values()].filter((tree) => tree.file === origin.file).map(({ id }) => id);
-  const options = { with: [project], packagePaths: [project], nodes: nav2Controls, standIn: new StandIns().standIn };
-  return (main === undefined ? own : [main]).map((tree) => loadFile(file, { ...options, tree }));
+  return main === undefined ? own : [main];
 }
 
-/** Why the search of a file was not exhaustive, if it was not, and whether the file can throw. */
-function explore(blueprints) {
-  const deadline = performance.now() + cap * 1000;
-  let throws = false;
-  for (const blueprint of blueprints) {
-    const maxSeconds = Math.ceil(Math.max(deadline - performance.now(), 1)) / 1000;
-    const { reasons, states, violations } = verify(blueprint, { maxSeconds });
-    if (reasons.length > 0) return { reason: `${blueprint.nodes.length} nodes, ${states} states: ${reasons[0]}` };
-    throws ||= violations.length > 0;
+/** What the command makes of a file's trees, and why its search was not exhaustive if it was not. */
+function explore(file, project) {
+  const trees = treesOf(file, project);
+  let left = Number(cap);
+  for (const tree of trees) {
+    const flags = ["--tree", tree, "--with", project, "--package-path", project, "--target", target, "--no-project"];
+    const words = [cli, "verify", file, ...flags, "--json", "--max-seconds", `${Math.max(left, 0.001)}`];
+    const { stdout } = spawnSync(process.execPath, words, { encoding: "utf8", maxBuffer: Infinity });
+    if (stdout === "") return { outcome: "not loadable" };
+    const { reasons, states, seconds } = JSON.parse(stdout);
+    if (reasons.length > 0) return { outcome: "not exhaustive", reason: `${states} states: ${reasons[0]}` };
+    left -= seconds;
   }
-  return { throws };
+  return { outcome: trees.length === 0 ? "with no tree" : "exhaustive" };
 }
 
 if (folder !== undefined) {
   const counts = {
     exhaustive: 0,
-    "exhaustive, and can throw": 0,
     "not exhaustive": 0,
     "with no tree": 0,
     "not loadable": 0,
@@ -65,11 +68,9 @@ if (folder !== undefined) {
   const files = readdirSync(folder, { recursive: true }).filter((name) => /\.(xml|btproj)$/.test(name));
   for (const name of files.sort()) {
     try {
-      const blueprints = treesOf(join(folder, name), join(folder, name.split(/[\\/]/)[0]));
-      const { reason, throws } = explore(blueprints);
-      if (throws) counts["exhaustive, and can throw"]++;
+      const { outcome, reason } = explore(join(folder, name), join(folder, name.split(/[\\/]/)[0]));
       if (reason !== undefined) console.log(`  ${name}: ${reason}`);
-      counts[blueprints.length === 0 ? "with no tree" : reason === undefined ? "exhaustive" : "not exhaustive"]++;
+      counts[outcome]++;
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;
       counts["not loadable"]++;

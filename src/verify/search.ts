@@ -157,7 +157,9 @@ export class Search implements Chooser {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
     const key = this.key(position);
-    if (++this.way <= LONGEST_WAY || this.graph.knows(key)) return !this.step(key) || this.mustStop();
+    // An action may run on, and so open that shorter way.
+    if (++this.way <= LONGEST_WAY + Number(position.kind === "action") || this.graph.knows(key))
+      return !this.step(key) || this.mustStop();
     this.postponed.push({ ...this.job, forks: this.forks.map((fork) => ({ ...fork, count: 0, way: 0 })) });
     this.bytes += this.forks.length * BYTES_A_FORK;
     return true;

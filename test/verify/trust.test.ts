@@ -14,7 +14,8 @@ describe("a leaf of no known kind", () => {
 
   test("may be instant, and the counterexample says what rules that out", () => {
     const [{ advice }] = check(body, options).violations;
-    expect(advice[0]).toMatch("--async SetSpeed,Say rules that out");
+    // Whether Drive runs on makes no difference.
+    expect(advice).toEqual([expect.stringMatching("--async SetSpeed,Say rules that out")]);
   });
 
   test("may answer with nothing halted, as a sync action does", () => {

@@ -5,7 +5,7 @@ import type { Lessons } from "../lessons.ts";
 import type { Claims, Setting } from "../options.ts";
 import type { Found } from "../search.ts";
 import type { ReplayedTick } from "./narrator.ts";
-import { play } from "./replay.ts";
+import { play, playAnswers } from "./replay.ts";
 
 /** A short run that shows a finding. */
 export interface Counterexample {
@@ -22,6 +22,8 @@ export interface Counterexample {
 
 const MOST_EVENTS_A_ROW = 12;
 const MOST_ROWS = 40;
+/** Each guess is tested by a replay, until these have built so many nodes and played so many ticks. */
+const MOST_RETRY_WORK = 5000;
 
 /** The first and the last items, where there are too many to read. */
 function abridge(items: readonly string[], most: number): readonly string[] {
@@ -53,10 +55,10 @@ export function tellRun(
   options: Claims & Setting,
   claims: Claims,
   lessons: Lessons,
-  { run, loopsFrom }: Pick<Found, "run" | "loopsFrom">,
+  { run, loopsFrom, property }: Pick<Found, "run" | "loopsFrom"> & { readonly property?: string },
 ): Counterexample {
   const left = run.map((choices) => choices.toReversed());
-  const { ticks, advice, recording } = play(
+  const { ticks, guesses, recording } = play(
     blueprint,
     options,
     claims,
@@ -64,5 +66,13 @@ export function tellRun(
     run.length,
     (tick) => left[tick].pop() ?? 0,
   );
+  const answers = ticks.map((tick) => tick.answers);
+  let work = 0;
+  const advice = guesses.advice(options, (declared) => {
+    work += blueprint.records.length + ticks.length;
+    if (property === undefined || work > MOST_RETRY_WORK) return false;
+    const { violations } = playAnswers(blueprint, { ...options, ...declared }, claims, answers);
+    return violations.some((violation) => violation.startsWith(`${property}: `));
+  });
   return { ticks, loopsFrom, advice, table: tabulate(ticks, loopsFrom), recording };
 }

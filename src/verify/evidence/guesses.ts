@@ -1,64 +1,87 @@
+import type { NodeRecord } from "../../engine/node-record.ts";
 import { listOf } from "../../model/suggest.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import type { Question } from "../choices.ts";
 import type { EntryPlan } from "../entries/entry-plan.ts";
+import type { Setting } from "../options.ts";
 import type { Simulation } from "../simulation.ts";
 import { USUAL_PERIOD_MS } from "../time/timers.ts";
 
+/** What a run may rest on, by the option that declares otherwise. No option gives the way of a port. */
+const WORDS = {
+  async: ["finish in the first tick", "--async #"],
+  sync: ["run for more than a tick", "--sync # or --condition #"],
+  sequences: ["tick any child and give any result", "--sequence # or a definition (--nodes)"],
+  ports: ["write to any port", "A model of the ports (--cpp or --with)"],
+  given: ["be unset", "--given #"],
+  fixed: ["be changed by the program between ticks", "--fixed #"],
+} as const;
+
+type Kind = keyof typeof WORDS;
+
+/** Whether a run still shows its fault with a further declaration. */
+export type Retry = (declared: Setting) => boolean;
+
 /** Notes where one run does what only a guess allows, and says which declaration would rule that out. */
 export class Guesses {
-  private readonly instant = new Set<string>();
-  private readonly slow = new Set<string>();
-  private readonly parents = new Set<string>();
-  private readonly writers = new Set<string>();
-  private readonly unset = new Set<string>();
-  private readonly changing = new Set<string>();
+  /** How late the run needs a tick to be. */
+  delayMs = 0;
+  /** By kind and by type or key: the nodes' paths, or the key. */
+  private readonly found = new Map(Object.keys(WORDS).map((kind) => [kind as Kind, new Map<string, Set<string>>()]));
   /** By slot: the value that the program last gave. */
   private readonly values = new Map<number, unknown>();
+  private readonly simulation: Simulation;
 
-  hear(question: Question, answer: unknown, tick: number, simulation: Simulation): void {
+  constructor(simulation: Simulation) {
+    this.simulation = simulation;
+  }
+
+  private note(kind: Kind, { id, path }: Pick<NodeRecord, "id" | "path">): void {
+    const names = this.found.get(kind) as Map<string, Set<string>>;
+    names.set(id, (names.get(id) ?? new Set<string>()).add(path));
+  }
+
+  hear(question: Question, answer: unknown, tick: number): void {
     if ("entry" in question) {
-      if (question.about === "value") this.hearValue(question.entry, answer, tick, simulation);
+      if (question.about === "value") this.hearValue(question.entry, answer, tick);
       return;
     }
-    const { about, node } = question;
-    const free = simulation.free[node.index];
-    if (about === "change")
-      for (const slot of free?.reads ?? []) this.noteWriters(simulation.entries[slot], simulation);
-    if (free?.kind === "parent" && isStandIn(node.definition)) this.parents.add(node.id);
-    if (free?.kind === "unknown" && about === "first") (answer === "RUNNING" ? this.slow : this.instant).add(node.id);
+    const { about } = question;
+    const free = this.simulation.free[question.node.index];
+    if (free === undefined) return;
+    const { node, kind, reads } = free;
+    if (about === "change") for (const slot of reads) this.noteWriters(this.simulation.entries[slot]);
+    if (kind === "parent" && isStandIn(node.definition)) this.note("sequences", node);
+    if (kind === "unknown" && about === "first") this.note(answer === "RUNNING" ? "sync" : "async", node);
   }
 
-  private hearValue(entry: EntryPlan, value: unknown, tick: number, simulation: Simulation): void {
+  private hearValue(entry: EntryPlan, value: unknown, tick: number): void {
     const { slot, name, external, use } = entry;
     const isNew = (use.written && tick > 0) || (this.values.has(slot) && this.values.get(slot) !== value);
-    if (value === undefined) this.unset.add(name);
-    else if (external && isNew) this.changing.add(name);
+    if (value === undefined) this.note("given", { id: name, path: name });
+    else if (external && isNew) this.note("fixed", { id: name, path: name });
     this.values.set(slot, value);
-    this.noteWriters(entry, simulation);
+    this.noteWriters(entry);
   }
 
-  private noteWriters({ guessedWriters }: EntryPlan, { reached }: Simulation): void {
-    for (const { id, index } of guessedWriters) if (reached[index]) this.writers.add(id);
+  private noteWriters({ guessedWriters }: EntryPlan): void {
+    for (const node of guessedWriters) if (this.simulation.reached[node.index]) this.note("ports", node);
   }
 
-  /** `delayMs` is how late the run needs a tick to be. */
-  advice(delayMs: number): string[] {
-    const line = (names: Set<string>, does: string, mend: (list: string) => string): string[] =>
-      names.size === 0 ? [] : [`${listOf([...names])} may ${does}. ${mend([...names].join())} rules that out.`];
-    const late = `A tick may come or end ${Math.round(delayMs)} ms late. --period ${USUAL_PERIOD_MS} rules that out.`;
-    return [
-      ...line(this.instant, "finish in the first tick", (list) => `--async ${list}`),
-      ...line(this.slow, "run for more than a tick", (list) => `--sync ${list} or --condition ${list}`),
-      ...line(
-        this.parents,
-        "tick any child and give any result",
-        (list) => `--sequence ${list} or a definition (--nodes)`,
-      ),
-      ...line(this.writers, "write to any port", () => "A model of the ports (--cpp or --with)"),
-      ...line(this.unset, "be unset", (list) => `--given ${list}`),
-      ...line(this.changing, "be changed by the program between ticks", (list) => `--fixed ${list}`),
-      ...(delayMs > USUAL_PERIOD_MS ? [late] : []),
-    ];
+  /** Leaves out the guesses without which the run would show its fault all the same. */
+  advice(setting: Setting, retry: Retry): string[] {
+    const lines = [...this.found].flatMap(([kind, names]) => {
+      const matters = (selectors: Set<string>): boolean =>
+        kind === "ports" || !retry({ [kind]: [...(setting[kind] ?? []), ...selectors] });
+      const needed = [...names].filter(([, selectors]) => matters(selectors)).map(([name]) => name);
+      const [deed, mend] = WORDS[kind];
+      return needed.length === 0
+        ? []
+        : `${listOf(needed)} may ${deed}. ${mend.split("#").join(needed.join())} rules that out.`;
+    });
+    const isLate =
+      setting.periodMs === undefined && this.delayMs > USUAL_PERIOD_MS && !retry({ periodMs: USUAL_PERIOD_MS });
+    const late = `A tick may come or end ${Math.round(this.delayMs)} ms late. --period ${USUAL_PERIOD_MS} rules that out.`;
+    return isLate ? [...lines, late] : lines;
   }
 }

@@ -24,8 +24,6 @@ export interface Replay {
   readonly ticks: readonly ReplayedTick[];
   /** Each property that the run violates, with how. */
   readonly violations: readonly string[];
-  /** What the run takes for possible only since nothing is declared, and which declaration would rule that out. */
-  readonly advice: readonly string[];
   /** Why the run was given up, or may not be one that the target makes. */
   readonly reasons: readonly string[];
   /** For the viewer: `formatRecording` from `tickwood/observe` makes a file of it. */
@@ -50,7 +48,7 @@ export function play(
   lessons: Lessons,
   length: number,
   script: Script,
-): Replay {
+): Replay & { readonly guesses: Guesses } {
   const narrator = new Narrator(blueprint, script);
   const simulation = new Simulation(blueprint, options, lessons, narrator);
   const violations = new Set<string>();
@@ -58,8 +56,8 @@ export function play(
     violations.add(`${property}: ${message()}`),
   );
   const hasLooped = obligation && watchForLoop(simulation, obligation);
-  const guesses = new Guesses();
-  narrator.onChoice = (question, answer) => guesses.hear(question, answer, narrator.ticks.length, simulation);
+  const guesses = new Guesses(simulation);
+  narrator.onChoice = (question, answer) => guesses.hear(question, answer, narrator.ticks.length);
   const schedule = new Schedule();
   const { tree, timers } = simulation;
   timers.clocks.schedule = schedule;
@@ -80,6 +78,7 @@ export function play(
   }
 
   const times = schedule.solve();
+  guesses.delayMs = times.delay;
   const isTimed = times.ticks.some((time) => time > 0);
   const recording = new Recording(outlineOf(tree.blueprint));
   for (const event of events)
@@ -88,7 +87,7 @@ export function play(
     ticks: narrator.ticks.map((tick, index) => (isTimed ? { ...tick, time: times.ticks[index] } : tick)),
     violations: [...violations],
     reasons: [...simulation.doubts],
-    advice: guesses.advice(options.periodMs === undefined ? times.delay : 0),
+    guesses,
     recording,
   };
 }
@@ -101,7 +100,7 @@ function checkLabels(blueprint: Blueprint<never>, ticks: readonly Answers[]): vo
   if (stray !== undefined) throw new RangeError(`The tree has no "${stray}" to answer for.${didYouMean(stray, known)}`);
 }
 
-function playAnswers(
+export function playAnswers(
   blueprint: Blueprint<never>,
   options: Claims & Setting,
   claims: Claims,
@@ -112,7 +111,7 @@ function playAnswers(
   for (;;) {
     const known = lessons.count;
     const left = ticks.map((answers) => new Map(Object.entries(answers).map(([label, list]) => [label, [...list]])));
-    const played = play(blueprint, options, claims, lessons, ticks.length, (tick, label, choices) => {
+    const { guesses, ...played } = play(blueprint, options, claims, lessons, ticks.length, (tick, label, choices) => {
       const answers = left[tick].get(label) ?? [];
       const wanted = answers.length === 0 ? undefined : keys.textOf(answers.shift());
       return Math.max(
