@@ -150,7 +150,8 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
           status === SUCCESS ? node.afterSuccess : status === FAILURE ? node.afterFailure : afterSkip(tree, node);
         if (resultBits >= 0) words[node.slot] = status & resultBits;
         if ((mode & JOURNALED) !== 0) tree.journal?.result(node, status);
-        if (next !== undefined) {
+        // A halt may walk one child of a series alone.
+        if (next !== undefined && node !== root) {
           node = next;
           continue down;
         }

@@ -11,7 +11,7 @@ import { inputCheckOf } from "./entries/input-checks.ts";
 import type { FreeNode } from "./free-nodes.ts";
 import { isSeries } from "./node-keys.ts";
 import type { Simulation } from "./simulation.ts";
-import { BEGAN_WAIT, FALSE, RAN, STARTED, TRUE, WAITED } from "./watches.ts";
+import { BEGAN_WAIT, FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE, WAITED } from "./watches.ts";
 
 // The definitions of free nodes, which ask the simulation what to do.
 
@@ -72,6 +72,23 @@ function answersOf(free: FreeNode, simulation: Simulation) {
   return { checkInputs, write, answer, start };
 }
 
+/** Whether an action that is to be halted had ended already. That is only tried where something could tell it from a halt. */
+function hasEnded(action: NodeRecord, simulation: Simulation): boolean {
+  const { watches, timers } = simulation;
+  const canTell = (node: NodeRecord | undefined): boolean =>
+    node !== undefined &&
+    (isRememberingResults(node) || watches.wants(node, SUCCEEDED | FAILED | HALTED) || canTell(node.parent));
+  return (
+    (canTell(action) || timers.isLateForSeveral) && simulation.choose({ about: "settled", node: action }, NO_OR_YES)
+  );
+}
+
+function isRememberingResults({ guards, behavior, children }: NodeRecord): boolean {
+  const scripts = guards?._onSuccess ?? guards?._onFailure ?? guards?._post ?? guards?._onHalted;
+  const keeps = behavior.memory ?? behavior.cleanupChild ?? behavior.lastTickChild ?? behavior.onHalted;
+  return scripts !== undefined || (children.length > 0 && keeps !== undefined);
+}
+
 function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavior] {
   const { node, kind, mayDecline } = free;
   const { checkInputs, write, answer, start } = answersOf(free, simulation);
@@ -98,7 +115,9 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
       checkInputs?.();
       // States cannot merge within a halt, so there a result that nobody tells from the other is not tried.
       const isHeard =
-        node.guards !== undefined || simulation.watches.wantsResult(node) || !simulation.free[node.parent?.index ?? -1];
+        node.guards !== undefined ||
+        simulation.watches.wants(node, SUCCEEDED | FAILED) ||
+        !simulation.free[node.parent?.index ?? -1];
       return answer(simulation.probe.isFinishing && !isHeard ? ANSWERS.onOrOver : ANSWERS.any);
     };
     return [node.kind, freeParent(node, simulation, write, end)];
@@ -126,9 +145,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
         return status;
       },
       onHalted: () => write(false),
-      settledAt: maySettle
-        ? () => (simulation.choose({ about: "settled", node }, NO_OR_YES) ? -1 : undefined)
-        : undefined,
+      settledAt: maySettle ? () => (hasEnded(node, simulation) ? -1 : undefined) : undefined,
     },
   ];
 }

@@ -49,11 +49,6 @@ export class Watches {
     return this.byNode.get(index)?.some((watch) => (watch.events & events) !== 0) === true;
   }
 
-  /** Whether anyone waits for the result of a node. */
-  wantsResult({ index }: NodeRecord): boolean {
-    return this.byNode.get(index)?.some(({ events }) => (events & (SUCCEEDED | FAILED)) !== 0) === true;
-  }
-
   note(node: NodeRecord, events: number): void {
     if ((events & this.wanted) === 0) return;
     for (const watch of this.byNode.get(node.index) ?? []) {

@@ -174,6 +174,9 @@ async function perform({ tree, env, clock, calls }, [kind, number]) {
   expect(env.faults).toEqual([]);
   expect(env.runs.flatMap(({ node, overlaps }) => (overlaps ? [[node.path, overlaps.node.path]] : []))).toEqual([]);
   expect(tree.blackboard.get("out")?.isLate).not.toBe(true);
+  const isOrphan = (node) => tree.status(node) === "RUNNING" && node.parent && tree.status(node.parent) !== "RUNNING";
+  const orphans = tree.blueprint.nodes.filter((node) => isOrphan(node) && !/^(Finally|Saga)$/.test(node.parent.id));
+  expect(orphans.map(({ path }) => path)).toEqual([]);
   return [status, calls()];
 }
 

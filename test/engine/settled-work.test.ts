@@ -106,3 +106,10 @@ test("work that was rejected is halted, as any thrower is", async () => {
   tree.halt();
   expect([calls(), reports[0].message]).toEqual(["Job:abort", "Main/Job threw before it was halted: broke"]);
 });
+
+test("settled work that a reactive parent halts leaves the next child alone", async () => {
+  const { tree, tick, calls } = await paid('<ReactiveSequence><Cond plan="SF"/><Pay/><Sync plan="S"/></ReactiveSequence>');
+  tick();
+  expect(calls()).not.toMatch("Sync");
+  expect(tree.blueprint.nodes.filter((node) => tree.status(node) !== "IDLE")).toEqual([]);
+});

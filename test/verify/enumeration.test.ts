@@ -88,7 +88,7 @@ function playRun(blueprint, preemption, length, choose) {
       return world.choose(name, options);
     },
   };
-  const tree = createTree(blueprint, { env: world, preemption });
+  const tree = createTree(blueprint, { env: world, preemption, onReport() {} });
   const running = () => blueprint.nodes.filter((node) => tree.status(node) === "RUNNING").map(({ name }) => name);
   new Probe(tree).stopTime(0, (_, { name }) => world.choose(`${name} timer`, ["not due", "due"]) === "due");
   tree.intercept(() => true, { after: (node, status) => void (status === "SUCCESS" && succeeded.add(node.name)) });

@@ -49,7 +49,7 @@ const CONTROLS = ["Unknown", 'UtilityFallback scores="g ? 1 : 3; 2"'];
 
 function explore(Kind, blueprint, options, lessons) {
   for (;;) {
-    const search = new Kind(blueprint, options, {}, lessons, new Budget(options));
+    const search = new Kind(blueprint, options, { finishes: true }, lessons, new Budget(options));
     if (search.explore()) return search;
   }
 }

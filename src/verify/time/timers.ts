@@ -108,6 +108,11 @@ export class Timers {
     return hasEnded;
   }
 
+  /** Whether a timer has been found due in this tick while another clock runs, so that it matters what came first. */
+  get isLateForSeveral(): boolean {
+    return this.due.length > 0 && this.clocks.all.length > 1;
+  }
+
   /** The nodes whose timers have a clock, and have yet to be due. */
   get pending(): number[] {
     return this.clocks.all.filter((clock) => clock.id >= 0 && this.isLive(clock)).map(({ id }) => id);
