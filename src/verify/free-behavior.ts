@@ -61,6 +61,7 @@ function answersOf(free: FreeNode, simulation: Simulation) {
   function answer(options: readonly TickResult[], about: "answer" | "first" = "answer"): TickResult {
     const status = simulation.choose({ about, node }, options);
     write(status === "SUCCESS");
+    if (status === "RUNNING") simulation.ranOn.add(node.index);
     simulation.timers.elapse();
     return status;
   }
@@ -74,7 +75,8 @@ function answersOf(free: FreeNode, simulation: Simulation) {
 
 /** Whether an action that is to be halted had ended already. That is only tried where something could tell it from a halt. */
 function hasEnded(action: NodeRecord, simulation: Simulation): boolean {
-  const { watches, timers } = simulation;
+  const { watches, timers, ranOn } = simulation;
+  if (ranOn.has(action.index)) return false;
   const canTell = (node: NodeRecord | undefined): boolean =>
     node !== undefined &&
     (isRememberingResults(node) || watches.wants(node, SUCCEEDED | FAILED | HALTED) || canTell(node.parent));

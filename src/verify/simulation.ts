@@ -65,6 +65,8 @@ export class Simulation implements World {
   readonly watches = new Watches();
   /** Why what was explored may not be all. */
   readonly doubts = new Set<string>();
+  /** The free nodes that have answered RUNNING in this tick, by index. */
+  readonly ranOn = new Set<number>();
   /** By node: whether it has run. */
   readonly reached: boolean[];
   /** By node. */
@@ -283,6 +285,7 @@ export class Simulation implements World {
   tick(): TickEnd | undefined {
     const { tree, blackboard } = this;
     this.conditions.forget();
+    if (this.ranOn.size > 0) this.ranOn.clear();
     this.live = true;
     this.status = "RUNNING";
     this.timers.beginTick();

@@ -108,8 +108,23 @@ test("work that was rejected is halted, as any thrower is", async () => {
 });
 
 test("settled work that a reactive parent halts leaves the next child alone", async () => {
-  const { tree, tick, calls } = await paid('<ReactiveSequence><Cond plan="SF"/><Pay/><Sync plan="S"/></ReactiveSequence>');
+  const { tree, tick, calls } = await paid(
+    '<ReactiveSequence><Cond plan="SF"/><Pay/><Sync plan="S"/></ReactiveSequence>',
+  );
   tick();
   expect(calls()).not.toMatch("Sync");
   expect(tree.blueprint.nodes.filter((node) => tree.status(node) !== "IDLE")).toEqual([]);
+});
+
+test("a halt leaves the settled cleanup of a parent that waits to start again to the next tick", async () => {
+  const { tree, tick, clock } = await paid(
+    '<Sequence><Saga><Pay name="step"/><Pay name="undo"/><Sleep msec="9000"/></Saga></Sequence>',
+  );
+  tick();
+  tree.halt();
+  tick();
+  await clock.advance(100);
+  tree.halt();
+  const step = tree.blueprint.nodes.find(({ name }) => name === "step");
+  expect(tree.status(step)).toBe("IDLE");
 });

@@ -40,6 +40,11 @@ describe("a leaf of no known kind", () => {
   });
 });
 
+test("an async action that is halted in its starting tick has not ended", () => {
+  const body = '<Parallel success_count="1"><Pay/><AlwaysSuccess/></Parallel>';
+  expect(first(body, { never: ["succeeded(Pay)"], async: ["Pay"] })).toBe("holds");
+});
+
 describe("a property says nothing", () => {
   test("if a node that it names can never run", () => {
     const { verdict, reasons } = check("<Fallback><ForceSuccess><A/></ForceSuccess><B/></Fallback>", {

@@ -1,5 +1,6 @@
 import { type Code, RUNNING } from "../../model/status.ts";
 import { type Activation, landPendingOutputs } from "../activation.ts";
+import { isHeld } from "../hold.ts";
 import { ACTION, type NodeRecord, POLICY } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
 import { tickNode } from "../tick.ts";
@@ -33,7 +34,8 @@ export function settledAt(activation: Activation, deadline: number): number {
 export function settledIn(tree: TreeState, node: NodeRecord, deadline: number): [time: number, Activation][] {
   const found: [number, Activation][] = [];
   function visit(each: NodeRecord): void {
-    if (!each.maySettle || statusOf(tree, each) !== RUNNING) return;
+    // What runs under a held node is an earlier cleanup, which the halt does not reach.
+    if (!each.maySettle || statusOf(tree, each) !== RUNNING || isHeld(tree, each)) return;
     const activation = each.form === ACTION ? (tree.frames[each.activationSlot] as Activation | undefined) : undefined;
     const time = activation === undefined ? Infinity : settledAt(activation, deadline);
     if (time < deadline) found.push([time, activation as Activation]);
