@@ -26,7 +26,7 @@ const BYTES_A_FORK = 70;
 /** The choices of each tick of a run, by the indexes of their options. */
 export type Run = readonly (readonly number[])[];
 
-/** A state between ticks, with the shortest way to it. */
+/** A state between ticks, with a short way to it. */
 interface Stop {
   readonly state: number;
   readonly previous: Stop | undefined;
@@ -51,7 +51,7 @@ interface Job {
   readonly forks: readonly Fork[];
 }
 
-/** A violation, with a shortest run that shows it. */
+/** A violation, with a short run that shows it. */
 export interface Found {
   readonly property: string;
   readonly message: string;
@@ -157,7 +157,9 @@ export class Search implements Chooser {
     if (this.passed < this.forks.length || this.passed === this.passedAtState) return false;
     this.passedAtState = this.passed;
     const key = this.key(position);
-    if (++this.way <= LONGEST_WAY || this.graph.knows(key)) return !this.step(key) || this.mustStop();
+    // An action may run on, and so open that shorter way.
+    if (++this.way <= LONGEST_WAY + Number(position.kind === "action") || this.graph.knows(key))
+      return !this.step(key) || this.mustStop();
     this.postponed.push({ ...this.job, forks: this.forks.map((fork) => ({ ...fork, count: 0, way: 0 })) });
     this.bytes += this.forks.length * BYTES_A_FORK;
     return true;

@@ -14,7 +14,8 @@ describe("a leaf of no known kind", () => {
 
   test("may be instant, and the counterexample says what rules that out", () => {
     const [{ advice }] = check(body, options).violations;
-    expect(advice[0]).toMatch("--async SetSpeed,Say rules that out");
+    // Whether Drive runs on makes no difference.
+    expect(advice).toEqual([expect.stringMatching("--async SetSpeed,Say rules that out")]);
   });
 
   test("may answer with nothing halted, as a sync action does", () => {
@@ -37,6 +38,11 @@ describe("a leaf of no known kind", () => {
     const never = ["succeeded(Pay) && failed(Ok)"];
     expect([first(pay, { never }), first(pay, { never, stateful: ["Pay"] })]).toEqual(["violated", "holds"]);
   });
+});
+
+test("an async action that is halted in its starting tick has not ended", () => {
+  const body = '<Parallel success_count="1"><Pay/><AlwaysSuccess/></Parallel>';
+  expect(first(body, { never: ["succeeded(Pay)"], async: ["Pay"] })).toBe("holds");
 });
 
 describe("a property says nothing", () => {
