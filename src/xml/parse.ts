@@ -1,9 +1,11 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { NodeCategory } from "../model/description.ts";
-import { refuse } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, refuse } from "../model/diagnostic.ts";
 import { MAX_DEPTH, MAX_NODES } from "../model/limits.ts";
 import type { SourceFile } from "../model/source.ts";
 import { decodeText } from "./escape.ts";
+import { type ElementSink, nest } from "./loose/nesting.ts";
+import { scanTags, type Tag } from "./loose/tags.ts";
 import { Names, NOT_IN_NAME } from "./names.ts";
 
 export interface XmlAttribute {
@@ -11,7 +13,7 @@ export interface XmlAttribute {
   value: string;
   /** Where the name starts. */
   readonly offset: number;
-  /** Just past the closing quote. */
+  /** Just past the closing quote, or past what there is of a half-typed attribute. */
   readonly end: number;
   key?: string;
 }
@@ -24,7 +26,7 @@ export interface XmlElement {
   readonly file: SourceFile;
   /** Where the `<` stands. */
   readonly offset: number;
-  /** Where the name in the closing tag stands, or -1 for `<Tag/>`. */
+  /** Where the name in the closing tag stands, or -1 if there is none, as for `<Tag/>`. */
   closeOffset: number;
   /** Just past the element's last `>`. */
   end: number;
@@ -47,7 +49,7 @@ const FEW_ATTRIBUTES = 16;
 const NONE: never[] = [];
 
 /** Builds elements from the tokenizer's offsets, and refuses what the tokenizer would let pass. */
-class ElementBuilder implements TokenizerCallbacks {
+class ElementBuilder implements TokenizerCallbacks, ElementSink {
   private readonly file: SourceFile;
   private readonly source: string;
   /** The elements that are open, below one that stands for the document. */
@@ -97,10 +99,7 @@ class ElementBuilder implements TokenizerCallbacks {
     }
     if (++this.total > MAX_ELEMENTS)
       refuse("too-many-nodes", element, "The file has more than 1,000,000 nodes. Split it up.");
-    this.elements[this.elementCount++] = element;
-    this.firstChildren.push(this.elementCount);
-    this.open.push(this.current);
-    this.current = element;
+    this.enter(element);
     this.inTag = true;
   }
 
@@ -170,6 +169,34 @@ class ElementBuilder implements TokenizerCallbacks {
   ontextentity(): void {}
   onend(): void {}
 
+  openElement({ name, offset, attributes }: Tag): boolean {
+    this.enter(this.element(name, offset));
+    this.current.attributes = attributes.map(({ name, value, offset, end }) => ({ name, value, offset, end }));
+    return this.open.length < MAX_NESTING;
+  }
+
+  addText(text: string): void {
+    this.current.text += text;
+  }
+
+  closeElement(end: number, endTag?: Tag): void {
+    this.current.closeOffset = endTag?.nameOffset ?? -1;
+    this.close(end - 1);
+  }
+
+  /** The `<root>`, or else the first element, or else one with no tag and no length. */
+  top(): XmlElement {
+    const tops = this.elements.slice(0, this.elementCount);
+    return tops.find(({ tag }) => tag === "root") ?? tops[0] ?? { ...this.current, end: 0 };
+  }
+
+  private enter(element: XmlElement): void {
+    this.elements[this.elementCount++] = element;
+    this.firstChildren.push(this.elementCount);
+    this.open.push(this.current);
+    this.current = element;
+  }
+
   private element(tag: string, offset: number): XmlElement {
     return {
       tag,
@@ -235,6 +262,19 @@ export function parseXml(file: SourceFile, ignoresRest = false): XmlElement {
   tokenizer.write(file.text);
   tokenizer.end();
   return builder.finish(ignoresRest);
+}
+
+/**
+ * The top element of any text, with the `problem` for which `parseXml` refuses it, if it does. A half-typed tag or
+ * attribute is there as far as it goes, and what follows it keeps its place in the tree.
+ */
+export function parseLoosely(file: SourceFile): { root: XmlElement; problem?: Diagnostic } {
+  const problems: Diagnostic[] = [];
+  const root = attempt(problems, () => parseXml(file));
+  if (root !== undefined) return { root };
+  const builder = new ElementBuilder(file);
+  if (problems[0].code !== "too-many-nodes") nest(file.text, [...scanTags(file.text)], builder);
+  return { root: builder.top(), problem: problems[0] };
 }
 
 export function findAttribute(element: XmlElement, name: string): XmlAttribute | undefined {
