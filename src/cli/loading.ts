@@ -7,7 +7,7 @@ import type { NodeModel } from "../model/description.ts";
 import { printable } from "../model/text.ts";
 import { treesRunBy } from "../model/walk.ts";
 import { nav2Controls } from "../nav2/controls/list.ts";
-import { Workspace } from "../node/files/workspace.ts";
+import { Workspace, type WorkspaceOptions } from "../node/files/workspace.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
@@ -20,6 +20,11 @@ import { noteNav2 } from "./nav2-note.ts";
 import { chosenRelease, controlsOf } from "./nav2-release.ts";
 import { importNodes, joinEnvs } from "./node-modules.ts";
 
+/** Makes the workspace through which files are read, such as one that has an editor's unsaved texts. */
+export type OpenWorkspace = (options: WorkspaceOptions) => Workspace;
+
+export const openOnDisk: OpenWorkspace = (options) => new Workspace(options);
+
 /** What a command adds to the user's options. */
 export interface Extras {
   /** Nav2's nodes that need a robot: they `run`, or are only `known`, to tell which stand-ins are conditions. */
@@ -30,6 +35,7 @@ export interface Extras {
   readonly fixedPlans?: boolean;
   /** For one of many trees: they share what has been read, and nothing is said of Nav2 for each. */
   readonly shared?: Workspace;
+  readonly open?: OpenWorkspace;
 }
 
 /** A tree file, ready for `createTree(blueprint, treeOptions)`. */
@@ -109,7 +115,7 @@ export async function loadBlueprint(
   extras: Extras = {},
 ): Promise<{ blueprint: Blueprint; env: unknown }> {
   const { env, ownNodes, ...reading } = await readingOptions(options);
-  const description = (extras.shared ?? new Workspace(reading)).describe(file);
+  const description = (extras.shared ?? (extras.open ?? openOnDisk)(reading)).describe(file);
   const tree = options.tree ?? description.main;
   const trees = treesRunBy(description, tree === undefined ? [] : [tree]);
   const models = nodeModelsOf(description);

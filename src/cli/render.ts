@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Description } from "../model/description.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
-import { ProjectWorkspace } from "../node/project/project-workspace.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -9,7 +8,7 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { packagePathsOf } from "./loading.ts";
+import { openOnDisk, packagePathsOf } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
 import { inProject } from "./project.ts";
@@ -55,8 +54,8 @@ export function define(command: Command): void {
 }
 
 /** The trees in a file as they are written. It needs none of the user's code. */
-export function describe(file: string, options: LoadingOptions): Description {
-  return new ProjectWorkspace({
+export function describe(file: string, options: LoadingOptions, open = openOnDisk): Description {
+  return open({
     with: options.with,
     packagePaths: packagePathsOf(options),
     models: options.code?.models,

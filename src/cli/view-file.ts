@@ -2,7 +2,7 @@ import { type Description, nameOf } from "../model/description.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { descend, mainCandidates, treesRunBy } from "../model/walk.ts";
 import type { RehearsalOptions } from "../node/viewer/rehearsal.ts";
-import { load } from "./loading.ts";
+import { load, openOnDisk } from "./loading.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
 import { printError } from "./print-error.ts";
 import { describe, sketchOf } from "./render.ts";
@@ -22,17 +22,21 @@ function plansFor(tree: string, description: Description, plans: Pairs): Pairs {
   return Object.fromEntries(Object.entries(plans).filter(([selector]) => !isElsewhere(selector)));
 }
 
-/** How to show a tree file. One with mistakes is shown with them; wrong usage, or a file that cannot be drawn, throws. */
+/**
+ * How to show a tree file. One with mistakes is shown with them; wrong usage, or a file that cannot be drawn, throws.
+ * `open` is called anew for each reading.
+ */
 export async function prepareRehearsal(
   file: string,
   options: LoadingOptions,
+  open = openOnDisk,
 ): Promise<Omit<RehearsalOptions, "periodMs">> {
-  const choices = () => (options.tree === undefined ? mainCandidates(describe(file, options)) : []);
-  const sketch = (chosen?: string) => sketchOf(describe(file, options), chosen ?? options.tree, options);
+  const choices = () => (options.tree === undefined ? mainCandidates(describe(file, options, open)) : []);
+  const sketch = (chosen?: string) => sketchOf(describe(file, options, open), chosen ?? options.tree, options);
   async function loadTree(chosen: string | undefined) {
     const plans = options.mock ?? {};
-    const mock = chosen === undefined ? plans : plansFor(chosen, describe(file, options), plans);
-    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { nav2: "known" });
+    const mock = chosen === undefined ? plans : plansFor(chosen, describe(file, options, open), plans);
+    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { nav2: "known", open });
   }
 
   const isHarmless = options.nodes === undefined;

@@ -76,8 +76,13 @@ export class Rehearsal {
     }
   }
 
+  /** Halts the tree, reads it anew and runs that, as a change of its file does. */
+  reload(): void {
+    this.round.abort();
+  }
+
   private readonly poll = (): void => {
-    if (this.files.poll()) this.round.abort();
+    if (this.files.poll()) this.reload();
   };
 
   private async stage(): Promise<Staged | undefined> {
