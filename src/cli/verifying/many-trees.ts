@@ -1,7 +1,7 @@
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { type Diagnostic, diagnostic, LoadError } from "../../model/diagnostic.ts";
 import { printable } from "../../model/text.ts";
-import { distinctFindings } from "../../node/project/check-paths.ts";
+import { distinctFindings } from "../../node/project/distinct-findings.ts";
 import { type Finding, placeOf } from "../../node/project/finding.ts";
 import { treePathsOf } from "../../node/project/settings.ts";
 import { byName, concerns, isProperty, layered, type Statement, statementsOf } from "../../node/project/statements.ts";

@@ -3,8 +3,8 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
+import type { Workspace } from "../../node/files/workspace.ts";
 import type { Project } from "../../node/project/project.ts";
-import type { ProjectWorkspace } from "../../node/project/project-workspace.ts";
 import { isProperty, type Statement, saidBy } from "../../node/project/statements.ts";
 import type { SearchProgress } from "../../verify/options.ts";
 import { type Verification, verify } from "../../verify/verify.ts";
@@ -23,7 +23,7 @@ export interface Context {
   readonly project: Project | undefined;
   readonly options: VerifyCommandOptions;
   readonly loading: LoadingOptions;
-  readonly workspace: ProjectWorkspace;
+  readonly workspace: Workspace;
   readonly checking: CheckOptions;
   readonly report: Report;
 }

@@ -1,6 +1,6 @@
 import type { Target } from "../../../model/target.ts";
 import type { FileCheck } from "../../files/check-files.ts";
-import { distinctFindings } from "../check-paths.ts";
+import { distinctFindings } from "../distinct-findings.ts";
 import type { Guess } from "./guess-engine.ts";
 
 /**

@@ -1,1 +1,0 @@
-export { Workspace as ProjectWorkspace } from "../files/workspace.ts";
