@@ -16,6 +16,7 @@ const NAME = /^(@.|[_\p{L}])/u;
 const NOT_IN_NAME = /(?!^@)\P{XIDC}/u;
 const STARTS_STATEMENT = /^[@_\p{L}(!]/u;
 const ASSIGNMENT = /^[-+*/:]?=$/;
+const BOOLEAN = /^([Tt]rue|[Ff]alse)$/;
 
 /** Binary operators, loosest first. */
 const LEVELS = ["||", "&&", "== != < > <= >=", "| ^", "&", "+ - ..", "* /"];
@@ -32,6 +33,11 @@ const HINTS: readonly [RegExp, string][] = [
   [/^,$/, "Separate statements with ; and decimals with a dot."],
   [/=$/, "Compare with ==, !=, <= or >=, and assign to a name only."],
 ];
+
+/** Whether a script takes this for the name of an entry or an enum. */
+export function isName(token: string): boolean {
+  return NAME.test(token) && !NOT_IN_NAME.test(token) && !BOOLEAN.test(token);
+}
 
 function numberOf(token: string): number | bigint {
   const value = Number(token);
@@ -129,8 +135,8 @@ class Parser {
       return inner;
     }
     if (NUMBER.test(this.token)) return { kind: "literal", value: numberOf(this.take()) };
-    if (/^([Tt]rue|[Ff]alse)$/.test(this.token)) return { kind: "literal", value: this.take().length === 4 };
-    if (NAME.test(this.token) && !NOT_IN_NAME.test(this.token)) return { kind: "name", name: this.take() };
+    if (BOOLEAN.test(this.token)) return { kind: "literal", value: this.take().length === 4 };
+    if (isName(this.token)) return { kind: "name", name: this.take() };
     if (/^['"]./s.test(this.token)) return { kind: "literal", value: this.take().slice(1, -1) };
     this.fail("a value", "Put a number, a name or 'text' there.");
   }
@@ -180,4 +186,15 @@ class Parser {
 /** Reads a script, or throws a {@link ScriptError}. */
 export function parseScript(text: string): ScriptAst {
   return new Parser(text).statements();
+}
+
+/** The names in a script, which may be half typed, each with the operator that assigns to it, if one does. */
+export function namesIn(text: string): { name: string; offset: number; operator?: string }[] {
+  TOKEN.lastIndex = 0;
+  const tokens = [...text.matchAll(TOKEN)];
+  const openQuote = tokens.findIndex(([token]) => token === "'" || token === '"');
+  return tokens.slice(0, openQuote).flatMap(({ 0: name, index: offset }, index) => {
+    const [next] = tokens[index + 1];
+    return isName(name) ? { name, offset, operator: ASSIGNMENT.test(next) ? next : undefined } : [];
+  });
 }

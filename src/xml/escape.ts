@@ -12,6 +12,16 @@ export function decodeText(raw: string): string {
   });
 }
 
+/** Where the character at `index` of the decoded text stands in `raw`. */
+export function rawIndex(raw: string, index: number): number {
+  let shift = 0;
+  for (const { 0: encoded, index: at } of raw.matchAll(ENCODED)) {
+    if (at - shift >= index) break;
+    shift += encoded.length - decodeText(encoded).length;
+  }
+  return index + shift;
+}
+
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 
 /** Text for a place between two `quote`s. Line breaks and tabs are spelled out, or strict readers make them spaces. */

@@ -1,0 +1,192 @@
+import { attributeOf } from "../../xml/parse.ts";
+import type { NodeType, PortType } from "../language.ts";
+import type { Source, Sources } from "../sources.ts";
+import { Call } from "./calls.ts";
+import { contentsOf, type Model, type Node, type Tree, treeOf } from "./trees.ts";
+import { type Use, usesIn } from "./uses.ts";
+
+/** The uses of a tree's keys, which hold as long as the types of its nodes stay as they were. */
+interface TreeUses {
+  readonly types: ReadonlyMap<string, NodeType | undefined>;
+  readonly byKey: ReadonlyMap<string, readonly Use[]>;
+}
+
+const usesCache = new WeakMap<Tree, TreeUses>();
+const callCache = new WeakMap<Node, Call>();
+
+const isSame = (a: NodeType | undefined, b: NodeType | undefined) => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** Remembers the answers of `compute`. While one is being worked out, as for a tree that runs itself, it is `pending`. */
+function memo<Key, Value>(compute: (key: Key) => Value, pending?: Value): (key: Key) => Value {
+  const known = new Map<Key, Value | undefined>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, pending).set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** How the files of a project hang together. It serves one question, and so never sees them change. */
+export class Project {
+  readonly sources: Sources;
+
+  constructor(sources: Sources) {
+    this.sources = sources;
+  }
+
+  private readonly treesFrom = memo((from: Source) =>
+    memo((id: string) => {
+      const found = this.sources.findTree(id, from);
+      return found && treeOf(found.source, found.tree);
+    }),
+  );
+
+  findTree(id: string, from: Source): Tree | undefined {
+    return this.treesFrom(from)(id);
+  }
+
+  /** The tree that a SubTree runs. */
+  calleeOf({ id, tree }: Node): Tree | undefined {
+    return this.findTree(id, tree.source);
+  }
+
+  /** The nodes and the models of an ID, be it a type's or a tree's. */
+  readonly nodesCalled = memo((id: string) =>
+    this.sources.all().flatMap((each) => contentsOf(each).nodes.get(id) ?? []),
+  );
+  readonly modelsCalled = memo((id: string) =>
+    this.sources.all().flatMap((each) => contentsOf(each).models.get(id) ?? []),
+  );
+  readonly treesCalled = memo((id: string) =>
+    this.sources.all().flatMap((each) => contentsOf(each).trees.filter((tree) => tree.id === id)),
+  );
+
+  /** The tree that an ID stands for in a model or a file's head. A file of models alone may not reach it. */
+  treeMeant(id: string, from: Source): Tree | undefined {
+    return this.findTree(id, from) ?? (this.treesCalled(id).length === 1 ? this.treesCalled(id)[0] : undefined);
+  }
+
+  readonly modelsOf = memo((tree: Tree): Model[] =>
+    this.modelsCalled(tree.id).filter(({ isSubtree, source }) => isSubtree && this.treeMeant(tree.id, source) === tree),
+  );
+
+  readonly callOf = memo((node: Node): Call => {
+    const callee = this.calleeOf(node);
+    const models = callee ? this.modelsOf(callee) : [];
+    const from = (file: Source | undefined) => models.find(({ source }) => source === file);
+    const model = from(node.tree.source) ?? from(callee?.source) ?? models[0];
+    const known = callCache.get(node);
+    const call = known && known.model === model ? known : new Call(node, model);
+    callCache.set(node, call);
+    return call;
+  });
+
+  readonly callsIn = memo((tree: Tree): Call[] => tree.subtrees.map(this.callOf));
+
+  readonly callsTo = memo((tree: Tree): Call[] =>
+    this.nodesCalled(tree.id)
+      .filter((node) => node.isSubtree && this.calleeOf(node) === tree)
+      .map(this.callOf),
+  );
+
+  /** Whether a program may run the tree as its main one. */
+  isTop(tree: Tree): boolean {
+    return this.callsTo(tree).length === 0 || attributeOf(tree.source.root, "main_tree_to_execute") === tree.id;
+  }
+
+  typeOf({ id, tree, isSubtree }: Node): NodeType | undefined {
+    return isSubtree ? undefined : this.sources.findType(id, tree.source);
+  }
+
+  /** The port that holds a key's value, if something describes it. */
+  portOf({ node, port, form, takesEntry }: Use): PortType | undefined {
+    const isName = form === "script" || takesEntry;
+    return isName ? undefined : this.typeOf(node)?.ports.find(({ name }) => name === port);
+  }
+
+  private readonly writtenUses = memo((tree: Tree): TreeUses["byKey"] => {
+    const known = usesCache.get(tree);
+    if (known && [...known.types].every(([id, type]) => isSame(type, this.sources.findType(id, tree.source))))
+      return known.byKey;
+    const types = new Map<string, NodeType | undefined>();
+    const uses = tree.nodes.flatMap((node) => {
+      if (node.isSubtree) return usesIn(node, undefined);
+      if (!types.has(node.id)) types.set(node.id, this.typeOf(node));
+      return usesIn(node, types.get(node.id));
+    });
+    const byKey = Map.groupBy(uses, ({ key }) => key);
+    usesCache.set(tree, { types, byKey });
+    return byKey;
+  });
+
+  /** Whether a tree leaves no doubt that it has a key of this name. */
+  private surelyHas(tree: Tree, key: string): boolean {
+    const passes = (call: Call) => [...call.arguments.values()].some(({ use }) => use?.key === key);
+    return (
+      this.writtenUses(tree)
+        .get(key)
+        ?.some(({ isDoubtful }) => !isDoubtful) ||
+      this.callsIn(tree).some(passes) ||
+      this.callsTo(tree).some((call) => call.arguments.has(key))
+    );
+  }
+
+  /** Whether some tree surely has a key of this name. */
+  private readonly isKey = memo((key: string): boolean =>
+    this.sources
+      .all()
+      .filter(({ root }) => root.file.text.includes(key))
+      .some((source) => contentsOf(source).trees.some((tree) => this.surelyHas(tree, key))),
+  );
+
+  private readonly sureKeys = memo((tree: Tree) => memo((key: string) => this.surelyHas(tree, key)));
+
+  private counts({ key, form, isDoubtful, node }: Use): boolean {
+    if (form === "guess") return this.sureKeys(node.tree)(key);
+    if (form === "script" && this.sources.enums.includes(key)) return false;
+    return !isDoubtful || this.sources.given.includes(key) || this.isKey(key);
+  }
+
+  private passedBy(call: Call): Use[] {
+    return [...call.arguments.values()].flatMap(({ use }) => use ?? []);
+  }
+
+  /** The keys that one node names, or leaves to a default. */
+  usesAt(node: Node): Use[] {
+    const own = usesIn(node, this.typeOf(node)).filter((use) => this.counts(use));
+    return node.isSubtree ? [...own, ...this.passedBy(this.callOf(node))] : own;
+  }
+
+  /** The same for all the nodes of a tree, by key. */
+  readonly usesOf = memo((tree: Tree): ReadonlyMap<string, readonly Use[]> => {
+    const byKey = Map.groupBy(
+      this.callsIn(tree).flatMap((call) => this.passedBy(call)),
+      ({ key }) => key,
+    );
+    for (const [key, all] of this.writtenUses(tree)) {
+      const uses = all.filter((use) => this.counts(use));
+      if (uses.length > 0) byKey.set(key, uses.concat(byKey.get(key) ?? []));
+    }
+    return byKey;
+  });
+
+  /** The keys of its own tree that a SubTree reaches without naming them. */
+  readonly sharedBy = memo((call: Call): string[] => {
+    const callee = this.calleeOf(call.node);
+    const keys = new Set([...(callee ? this.keysIn(callee) : []), ...call.arguments.keys()]);
+    return [...keys].filter((key) => call.shares(key));
+  }, []);
+
+  /** The SubTrees that share each key of a tree. */
+  readonly sharersIn = memo((tree: Tree): ReadonlyMap<string, readonly Call[]> => {
+    const sharers = new Map<string, Call[]>();
+    for (const call of this.callsIn(tree))
+      for (const key of this.sharedBy(call)) if (!sharers.get(key)?.push(call)) sharers.set(key, [call]);
+    return sharers;
+  }, new Map());
+
+  /** The keys that a tree names, and those that its subtrees share with it. */
+  readonly keysIn = memo(
+    (tree: Tree): ReadonlySet<string> => new Set([...this.usesOf(tree).keys(), ...this.sharersIn(tree).keys()]),
+    new Set(),
+  );
+}

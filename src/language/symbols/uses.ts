@@ -1,0 +1,119 @@
+// The keys that one node names itself. What a SubTree passes is in calls.ts.
+
+import { referencedKey } from "../../blackboard/scope.ts";
+import { ENUM_LIKE } from "../../check/check-models.ts";
+import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { t } from "../../define/t.ts";
+import { namesIn } from "../../script/parser.ts";
+import { builtinOf } from "../../xml/builtins.ts";
+import { isBareWord } from "../../xml/detect-format.ts";
+import { isPort } from "../../xml/elements.ts";
+import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
+import type { NodeType, PortType, Reference, Span } from "../language.ts";
+import { partSpan, tagSpans, valueSpan } from "./spans.ts";
+import type { Node } from "./trees.ts";
+
+/** One place where a node has a key. The span is that of the name, with any `@`, or of what stands for it. */
+export interface Use extends Span {
+  readonly node: Node;
+  readonly key: string;
+  readonly role: Reference["role"];
+  readonly port: string;
+  /** Missing where a default names the key. */
+  readonly attribute?: XmlAttribute;
+  /** `same` is `{=}` or `=`. A `guess` is a bare word that a port which nothing describes may take for a key. */
+  readonly form: "braces" | "same" | "bare" | "guess" | "script" | "default";
+  /** It is a key only if the trees have one of that name: else it is a literal or an enum. */
+  readonly isDoubtful?: boolean;
+  /** The port takes the entry itself, not its value. */
+  readonly takesEntry?: boolean;
+  /** The entry holds a script or a name, so the node may reach any key. */
+  readonly isIndirect?: boolean;
+}
+
+export const SCRIPTS: ReadonlySet<string> = new Set(SCRIPT_ATTRIBUTES);
+const ROLES = { input: "reads", output: "writes", inout: "updates" } as const;
+const NAMES_KEY = /(^|_)key$/;
+
+/** Where `key` stands in an attribute that is known to mean it. */
+export function keyIn(element: XmlElement, attribute: XmlAttribute, key: string): Span & Pick<Use, "form"> {
+  const { value } = attribute;
+  const index = value.indexOf(key);
+  if (index < 0) return { ...partSpan(element, attribute, value.indexOf("="), 1), form: "same" };
+  return { ...partSpan(element, attribute, index, key.length), form: value.includes("{") ? "braces" : "bare" };
+}
+
+function inScript(node: Node, attribute: XmlAttribute): Use[] {
+  return namesIn(attribute.value).map(({ name: key, offset, operator }) => ({
+    ...partSpan(node.element, attribute, offset, key.length),
+    node,
+    key,
+    role: operator === undefined ? "reads" : operator === ":=" || operator === "=" ? "writes" : "updates",
+    port: attribute.name,
+    attribute,
+    form: "script",
+    isDoubtful: operator === undefined && ENUM_LIKE.test(key),
+  }));
+}
+
+/** What is known of a port. Only a definition tells that it takes the name of an entry. */
+function portOf({ id, meant }: Node, type: NodeType | undefined, name: string) {
+  const described: Partial<PortType> | undefined = type?.ports.find((port) => port.name === name);
+  const ports = type === undefined || type.origin === "built-in" ? builtinOf(id, meant)?.ports : undefined;
+  const port = ports && Object.hasOwn(ports, name) ? ports[name] : undefined;
+  return {
+    direction: port?.direction ?? (type?.origin === "used" ? undefined : described?.direction),
+    isScript: described?.isScript || port?.type === t.script || port?.type === t.test,
+    isEntry: port?.type === t.entry,
+    isName: port?.type === t.namedEntry,
+  };
+}
+
+function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | undefined): Use[] {
+  const { element } = node;
+  const attribute = findAttribute(element, name);
+  if (attribute === undefined || value.trim() === "") return [];
+  const { direction, isScript, isEntry, isName } = portOf(node, type, name);
+  const use = (key: string, role: Use["role"], more?: Partial<Use>): Use[] => [
+    { ...keyIn(element, attribute, key), node, key, role, port: name, attribute, takesEntry: isEntry, ...more },
+  ];
+  const key = referencedKey(value === "=" && direction !== "input" ? "{=}" : value, name);
+  if (key !== undefined) return use(key, direction ? ROLES[direction] : "uses", { isIndirect: isScript || isName });
+  const word = value.trim();
+  const isOld = node.tree.source.format === 3;
+  if (isScript) return inScript(node, attribute);
+  if (isEntry) return use(word, "reads");
+  if (isName || (isOld && direction === "output")) return use(word, "writes", { takesEntry: isName });
+  if (!isBareWord(word)) return [];
+  // Users' nodes follow SetBlackboard, and take the name of the entry to write.
+  if (name === "output_key") return use(word, "uses");
+  const mayBeKey = direction === undefined && (isOld || NAMES_KEY.test(name));
+  return mayBeKey ? use(word, "uses", { form: "guess", isDoubtful: true }) : [];
+}
+
+/** Empty text leaves a port out, unless the port reads text. */
+function isOmitted({ element }: Node, { name, direction, type = "" }: PortType): boolean {
+  const value = attributeOf(element, name);
+  return value === undefined || (value === "" && (direction === "output" || !/string$/i.test(type)));
+}
+
+/** Where a key that only a default names is shown: at the port if that is written empty, or else at the node's tag. */
+export function defaultSpan(element: XmlElement, port: string): Span {
+  const attribute = findAttribute(element, port);
+  return attribute ? valueSpan(element, attribute) : tagSpans(element)[0];
+}
+
+export function usesIn(node: Node, type: NodeType | undefined): Use[] {
+  const uses: Use[] = [];
+  for (const attribute of node.meant.attributes) {
+    if (SCRIPTS.has(attribute.name)) uses.push(...inScript(node, attribute));
+    else if (!node.isSubtree && isPort(attribute)) uses.push(...inPort(node, attribute, type));
+  }
+  for (const port of type?.ports ?? []) {
+    const key = port.default && referencedKey(port.default, port.name);
+    if (!key || !isOmitted(node, port)) continue;
+    const role = ROLES[port.direction];
+    uses.push({ ...defaultSpan(node.element, port.name), node, key, role, port: port.name, form: "default" });
+  }
+  return uses;
+}
