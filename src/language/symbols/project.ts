@@ -2,6 +2,7 @@ import { attributeOf } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { Call } from "./calls.ts";
+import { groupBy } from "./group-by.ts";
 import { contentsOf, type Model, type Node, type Tree, treeOf } from "./trees.ts";
 import { type Use, usesIn } from "./uses.ts";
 
@@ -113,7 +114,7 @@ export class Project {
       if (!types.has(node.id)) types.set(node.id, this.typeOf(node));
       return usesIn(node, types.get(node.id));
     });
-    const byKey = Map.groupBy(uses, ({ key }) => key);
+    const byKey = groupBy(uses, ({ key }) => key);
     usesCache.set(tree, { types, byKey });
     return byKey;
   });
@@ -158,7 +159,7 @@ export class Project {
 
   /** The same for all the nodes of a tree, by key. */
   readonly usesOf = memo((tree: Tree): ReadonlyMap<string, readonly Use[]> => {
-    const byKey = Map.groupBy(
+    const byKey = groupBy(
       this.callsIn(tree).flatMap((call) => this.passedBy(call)),
       ({ key }) => key,
     );

@@ -5,6 +5,7 @@ import { rename } from "../../xml/format3/old-names.ts";
 import { upgradeFormat3 } from "../../xml/format3/upgrade.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "../../xml/parse.ts";
 import type { Source } from "../sources.ts";
+import { groupBy } from "./group-by.ts";
 
 export interface Tree {
   readonly source: Source;
@@ -82,7 +83,7 @@ function read(source: Source): Contents {
     .filter(({ tag }) => CATEGORIES.has(tag) || tag === "SubTreePlus")
     .map((element) => ({ source, element, id: idOf(element), isSubtree: element.tag.startsWith("SubTree") }));
   const nodes = trees.flatMap((tree) => tree.nodes);
-  return { trees, nodes: Map.groupBy(nodes, ({ id }) => id), models: Map.groupBy(models, ({ id }) => id) };
+  return { trees, nodes: groupBy(nodes, ({ id }) => id), models: groupBy(models, ({ id }) => id) };
 }
 
 export function contentsOf(source: Source): Contents {
