@@ -3,12 +3,12 @@ import type { NodeModel } from "../model/description.ts";
 import { attempt, type Diagnostic, diagnostic, LoadError } from "../model/diagnostic.ts";
 import { SourceFile } from "../model/source.ts";
 import { detectFormat, type Format } from "./detect-format.ts";
+import { rewrite } from "./edits/rewrite.ts";
 import { nodesOf, setAttribute } from "./elements.ts";
 import { rename } from "./format3/old-names.ts";
 import { upgradeFormat3 } from "./format3/upgrade.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
 import { readModels } from "./read-models.ts";
-import { rewrite } from "./text-edits.ts";
 import { omittedPorts, toFormat4 } from "./to-format4.ts";
 import { parseRoot } from "./tree-file.ts";
 

@@ -16,7 +16,7 @@ const DIRECTIONS = new Map<string, PortDirection>([
   ["bidirectional_port", "inout"],
 ]);
 
-function readPort(element: XmlElement): PortModel[] {
+export function readPort(element: XmlElement): PortModel[] {
   const direction = DIRECTIONS.get(element.tag);
   const name = attributeOf(element, "name");
   if (direction === undefined || name === undefined) return [];
