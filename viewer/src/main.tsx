@@ -1,9 +1,10 @@
 import { render } from "preact";
+import { Button } from "./chrome/button.tsx";
 import { Header } from "./chrome/header.tsx";
 import { KeyList, onKey } from "./chrome/keys.tsx";
 import { Notices } from "./chrome/notices.tsx";
 import { restoreTheme } from "./chrome/theme.ts";
-import { Scene } from "./model/scene.ts";
+import { RunScene } from "./model/run-scene.ts";
 import { Session } from "./model/session.ts";
 import { useWatched } from "./model/watched.ts";
 import type { Page } from "./page.ts";
@@ -14,7 +15,7 @@ import { TreeView } from "./tree/tree-view.tsx";
 import { ViewTools } from "./tree/view-tools.tsx";
 
 function App(page: Page) {
-  const { session } = page;
+  const { session, scene } = page;
   useWatched(session);
   const title = session.name === "" ? "Tickwood" : `${session.name} · Tickwood`;
   if (document.title !== title) document.title = title;
@@ -23,7 +24,15 @@ function App(page: Page) {
       <Header {...page} />
       <main class={session.connection.state}>
         <TreeView {...page} />
-        <ViewTools {...page} />
+        <ViewTools scene={scene} hasLetters>
+          <Button
+            label="Follow"
+            sign="follow"
+            hint="f"
+            pressed={scene.follows}
+            onClick={() => scene.toggleFollowing()}
+          />
+        </ViewTools>
         <Notices {...page} />
       </main>
       <Timeline {...page} />
@@ -37,7 +46,7 @@ function App(page: Page) {
 }
 
 const session = new Session();
-const page = { session, scene: new Scene(session) };
+const page = { session, scene: new RunScene(session) };
 session.connection.open();
 restoreTheme();
 document.addEventListener("keydown", (event) => onKey(page, event));

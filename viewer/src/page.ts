@@ -1,8 +1,8 @@
-import type { Scene } from "./model/scene.ts";
+import type { RunScene } from "./model/run-scene.ts";
 import type { Session } from "./model/session.ts";
 
 /** The state of the whole page, and the props of most of its parts. */
 export interface Page {
   readonly session: Session;
-  readonly scene: Scene;
+  readonly scene: RunScene;
 }

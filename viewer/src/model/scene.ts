@@ -1,7 +1,7 @@
 import { type Direction, type Layout, layOut } from "../../../src/observe/render/layout.ts";
 import { Camera, COMFORTABLE_SCALE, LEGIBLE_SCALE } from "./camera.ts";
-import type { Session } from "./session.ts";
-import type { Shape } from "./shape.ts";
+import { Shape } from "./shape.ts";
+import type { Watched } from "./watched.ts";
 
 /** A tree with more nodes opens with its subtrees folded. */
 const MANY_NODES = 150;
@@ -9,28 +9,38 @@ const MANY_NODES = 150;
 const LEAST_OPENING_SCALE = 0.6;
 const OPENING_MARGIN = 28;
 
-/** How the tree is looked at: its layout, and what is folded, selected, searched for and followed. */
+/** How a tree is looked at: its layout, and what is folded, selected and searched for. */
 export class Scene {
   readonly camera = new Camera();
-  layout: Layout;
+  shape = new Shape({ id: "", nodes: [], models: [] });
+  layout: Layout = layOut(this.shape.outline);
   folded = new Set<number>();
   selected: number | undefined;
   direction: Direction = "right";
   showsPorts = false;
-  follows = true;
   query = "";
   matches: ReadonlySet<number> = new Set();
-  private readonly session: Session;
-  private shape: Shape;
-  /** The node that the camera last went to of its own accord. */
-  followed: number | undefined;
-  private isFramed = false;
+  protected isFramed = false;
+  private readonly owner: Pick<Watched, "changed">;
 
-  constructor(session: Session) {
-    this.session = session;
-    this.shape = session.shape;
-    this.layout = layOut(this.shape.outline);
-    session.onMoment = () => this.catchUp();
+  constructor(owner: Pick<Watched, "changed">) {
+    this.owner = owner;
+  }
+
+  /** Shows another tree. With `renumber` it is a new version, which keeps its folds, selection and place on the screen. */
+  show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
+    this.shape = shape;
+    if (renumber) {
+      this.folded = new Set([...this.folded].flatMap((uid) => renumber(uid) ?? []));
+      this.selected = this.selected && renumber(this.selected);
+    } else {
+      this.folded = new Set(shape.outline.nodes.length > MANY_NODES ? this.subtrees() : []);
+      this.selected = undefined;
+      this.isFramed = false;
+    }
+    this.matches = new Set(shape.search(this.query));
+    this.rearrange(1);
+    this.frameOnce();
   }
 
   resize(width: number, height: number): void {
@@ -38,19 +48,22 @@ export class Scene {
     camera.panBy((width - camera.width) / 2, (height - camera.height) / 2);
     camera.width = width;
     camera.height = height;
-    this.catchUp();
+    this.frameOnce();
   }
 
   select(uid: number | undefined): void {
     this.selected = uid;
-    this.session.changed();
+    this.owner.changed();
   }
 
   /** Selects a node, and unfolds and pans until it can be read. */
   goTo(uid: number): void {
     this.select(uid);
-    if (this.reveal(uid)) this.stopFollowing();
+    if (this.reveal(uid)) this.onLookElsewhere();
   }
+
+  /** The user has moved the camera. */
+  onLookElsewhere(): void {}
 
   toggleFold(uid: number): void {
     if (this.shape.childrenOf(uid).length === 0) return;
@@ -75,18 +88,6 @@ export class Scene {
     this.rearrange();
   }
 
-  toggleFollowing(): void {
-    this.follows = !this.follows;
-    this.followed = undefined;
-    this.catchUp();
-    this.session.changed();
-  }
-
-  stopFollowing(): void {
-    if (this.follows) this.session.changed();
-    this.follows = false;
-  }
-
   fit(): void {
     const { camera, layout } = this;
     camera.centerOn(layout.width / 2, layout.height / 2, camera.scaleToFit(layout));
@@ -97,7 +98,7 @@ export class Scene {
     this.matches = new Set(this.shape.search(query));
     const [first] = this.matches;
     if (first !== undefined) this.goTo(first);
-    this.session.changed();
+    this.owner.changed();
   }
 
   /** Goes to the match after the selected node, or before it, and round again at the end. */
@@ -115,38 +116,8 @@ export class Scene {
     );
   }
 
-  private catchUp(): void {
-    const { session } = this;
-    if (session.shape !== this.shape) this.adopt(session.shape);
-    if (this.camera.width === 0 || this.layout.boxes.size === 0) return;
-    const instantly = !this.isFramed;
-    if (!this.isFramed) this.frame();
-    const { held, trouble } = session.state;
-    const stop = session.isInPast ? undefined : (held?.uid ?? trouble?.uid);
-    const target = stop ?? (this.follows ? session.history.tipAt(session.cursor) : undefined);
-    if (target !== undefined && target !== this.followed && this.shape.node(target) !== undefined) {
-      if (stop !== undefined) this.selected = stop;
-      this.reveal(target, { instantly, zooms: stop !== undefined });
-    }
-    this.followed = target;
-  }
-
-  /** A new version of the same tree keeps its folds, its selection and its place on the screen. */
-  private adopt(shape: Shape): void {
-    const earlier = this.shape;
-    this.shape = shape;
-    if (earlier.outline.id === shape.outline.id && earlier.outline.nodes.length > 0) {
-      const renumber = shape.renumbering(earlier);
-      this.folded = new Set([...this.folded].flatMap((uid) => renumber(uid) ?? []));
-      this.selected = this.selected && renumber(this.selected);
-    } else {
-      this.folded = new Set(shape.outline.nodes.length > MANY_NODES ? this.subtrees() : []);
-      this.selected = undefined;
-      this.isFramed = false;
-    }
-    this.followed = undefined;
-    this.matches = new Set(shape.search(this.query));
-    this.rearrange(1);
+  private frameOnce(): void {
+    if (!this.isFramed && this.camera.width > 0 && this.layout.boxes.size > 0) this.frame();
   }
 
   /** Shows the whole tree if it can then be read, and else its beginning. */
@@ -164,7 +135,7 @@ export class Scene {
   }
 
   /** Returns whether the node was out of sight. */
-  private reveal(uid: number, { instantly = false, zooms = true } = {}): boolean {
+  reveal(uid: number, { instantly = false, zooms = true } = {}): boolean {
     const { camera } = this;
     const closed = this.shape.ancestorsOf(uid).filter((node) => this.folded.delete(node.uid));
     if (closed.length > 0) this.rearrange(closed[0].uid);
@@ -190,6 +161,6 @@ export class Scene {
     const after = before && layout.boxes.get(before.node.uid);
     this.layout = camera.extent = layout;
     if (before && after) camera.panBy((before.x - after.x) * camera.scale, (before.y - after.y) * camera.scale);
-    this.session.changed();
+    this.owner.changed();
   }
 }

@@ -20,7 +20,7 @@ export function addGestures(element: HTMLElement, scene: Scene): { readonly hasD
 
   element.addEventListener("pointerdown", (event) => {
     state.hasDragged = false;
-    if (event.button < 2) pointers.set(event.pointerId, event);
+    if (event.button < 2 && !event.defaultPrevented) pointers.set(event.pointerId, event);
   });
   for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) {
     element.addEventListener(type, (event) => pointers.delete(event.pointerId));
@@ -34,7 +34,7 @@ export function addGestures(element: HTMLElement, scene: Scene): { readonly hasD
     state.hasDragged = true;
     element.setPointerCapture(pointerId);
     pointers.set(pointerId, event);
-    scene.stopFollowing();
+    scene.onLookElsewhere();
     const other = [...pointers.values()].find((each) => each.pointerId !== pointerId);
     if (other === undefined) camera.panBy(event.x - last.x, event.y - last.y);
     else zoom(distance(other, event) / Math.max(distance(other, last), 1), other);
@@ -45,7 +45,7 @@ export function addGestures(element: HTMLElement, scene: Scene): { readonly hasD
       const { deltaX, deltaY, shiftKey, ctrlKey } = event;
       event.preventDefault();
       if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
-        scene.stopFollowing();
+        scene.onLookElsewhere();
         // With Shift, some systems report a wheel's turn as sideways.
         camera.panBy(shiftKey ? 0 : -deltaX, shiftKey ? -(deltaY || deltaX) : -deltaY);
       } else {

@@ -1,12 +1,11 @@
-import type { Page } from "../page.ts";
-import { Silhouette } from "./silhouette.tsx";
+import { type Drawn, Silhouette } from "./silhouette.tsx";
 
 const LONGEST_SIDE = 150;
 const SHORTEST_SIDE = 56;
 
 /** The whole tree in small, with a frame around what is on the screen. A press moves the frame. */
-export function Minimap(page: Page) {
-  const { layout, camera } = page.scene;
+export function Minimap(drawn: Drawn) {
+  const { layout, camera } = drawn.scene;
   const { x, y, width, height } = camera.area;
   if (x <= 0 && y <= 0 && x + width >= layout.width && y + height >= layout.height) return null;
   const scale = LONGEST_SIDE / Math.max(layout.width, layout.height);
@@ -21,7 +20,7 @@ export function Minimap(page: Page) {
     const map = event.currentTarget as HTMLElement;
     const { left, top } = map.getBoundingClientRect();
     map.setPointerCapture(event.pointerId);
-    page.scene.stopFollowing();
+    drawn.scene.onLookElsewhere();
     camera.centerOn((event.x - left) / scaleX, (event.y - top) / scaleY);
   }
   const frame = `translate(${x * scaleX}px, ${y * scaleY}px)`;
@@ -29,7 +28,7 @@ export function Minimap(page: Page) {
     <div class="minimap">
       <div onPointerDown={moveTo} onPointerMove={moveTo}>
         <svg {...size} aria-hidden="true" viewBox={`0 0 ${layout.width} ${layout.height}`} preserveAspectRatio="none">
-          <Silhouette {...page} least={1.5 / scale} />
+          <Silhouette {...drawn} least={1.5 / scale} />
         </svg>
         <span style={{ transform: frame, width: `${width * scaleX}px`, height: `${height * scaleY}px` }} />
       </div>

@@ -9,17 +9,21 @@ import { VERBS } from "../model/words.ts";
 
 interface NodeCardProps {
   readonly box: Box;
-  readonly mark: Mark | undefined;
-  readonly isFresh: boolean;
   readonly isSelected: boolean;
   readonly isMatch: boolean;
   /** How many nodes are folded away under it. */
   readonly hidden: number;
-  readonly breakpoint: Breakpoint | undefined;
-  readonly held: Position | undefined;
   readonly problem: "error" | "warning" | undefined;
+  readonly mark?: Mark;
+  readonly isFresh?: boolean;
+  readonly breakpoint?: Breakpoint;
+  readonly held?: Position;
   /** Why it failed or was halted. */
-  readonly why: string | undefined;
+  readonly why?: string;
+  /** A further class. */
+  readonly look?: string;
+  /** A word or two on the card's edge. */
+  readonly tag?: string;
 }
 
 function levelOf({ parent }: Box): number {
@@ -28,10 +32,18 @@ function levelOf({ parent }: Box): number {
 
 /** One node. Clicks are served by the tree, which has the focus. */
 export const NodeCard = memo((props: NodeCardProps) => {
-  const { box, mark, isFresh, isSelected, isMatch, hidden, breakpoint, held, problem, why } = props;
+  const { box, mark, isFresh, isSelected, isMatch, hidden, breakpoint, held, problem, why, look, tag } = props;
   const { node, x, y, width, height } = box;
-  const classes = ["node", node.category, isFresh && "fresh", isMatch && "match", hidden > 0 && "folded", problem];
-  const label = [titleOf(node), mark && VERBS[mark], why, breakpoint && "breakpoint", problem]
+  const classes = [
+    "node",
+    node.category,
+    isFresh && "fresh",
+    isMatch && "match",
+    hidden > 0 && "folded",
+    problem,
+    look,
+  ];
+  const label = [titleOf(node), mark && VERBS[mark], why, breakpoint && "breakpoint", tag, problem]
     .filter(Boolean)
     .join(", ");
   const isParent = hidden > 0 || box.children.length > 0;
@@ -64,6 +76,7 @@ export const NodeCard = memo((props: NodeCardProps) => {
         </span>
       )}
       {breakpoint && <span class={breakpoint.force ? "breakpoint forced" : "breakpoint"} />}
+      {tag && <span class="tag">{tag}</span>}
       {problem && <Icon sign="warning" />}
       {isParent && <span class="fold">{hidden > 0 ? `+${hidden}` : "−"}</span>}
     </div>

@@ -1,27 +1,37 @@
+import type { ComponentChildren } from "preact";
 import { Button } from "../chrome/button.tsx";
-import type { Page } from "../page.ts";
+import type { Scene } from "../model/scene.ts";
 
 const ZOOM_STEP = 1.4;
 
-export function ViewTools({ scene }: Page) {
+/** `children` come first. In an editor letters add nodes, so there they are no keys for these tools. */
+export function ViewTools({
+  scene,
+  hasLetters,
+  children,
+}: {
+  scene: Scene;
+  hasLetters?: boolean;
+  children?: ComponentChildren;
+}) {
   const { camera } = scene;
   return (
     <div class="view-tools group" role="toolbar" aria-label="View">
-      <Button label="Follow" sign="follow" hint="f" pressed={scene.follows} onClick={() => scene.toggleFollowing()} />
+      {children}
       <Button label="Zoom out" sign="minus" hint="-" bare onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
       <Button label="Zoom in" sign="plus" hint="+" bare onClick={() => camera.zoomBy(ZOOM_STEP)} />
       <Button label="Show the whole tree" sign="fit" hint="0" bare onClick={() => scene.fit()} />
       <Button
         label={scene.folded.size > 0 ? "Unfold all" : "Fold the subtrees"}
         sign="unfold"
-        hint="u"
+        hint={hasLetters ? "u" : undefined}
         bare
         onClick={() => scene.toggleAllFolds()}
       />
       <Button
         label="List every port"
         sign="ports"
-        hint="p"
+        hint={hasLetters ? "p" : undefined}
         bare
         pressed={scene.showsPorts}
         onClick={() => scene.togglePorts()}
