@@ -1,8 +1,6 @@
 import type { Page } from "../page.ts";
 import { toggleTheme } from "./theme.ts";
 
-const ZOOM_STEP = 1.25;
-
 interface Shortcut {
   readonly keys: readonly string[];
   readonly meaning: string;
@@ -15,7 +13,7 @@ const SHORTCUTS: readonly Shortcut[] = [
   {
     keys: ["+", "=", "-"],
     meaning: "Zoom",
-    act: ({ scene }, key) => scene.camera.zoomBy(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP),
+    act: ({ scene }, key) => scene.camera.zoomStep(key === "-" ? -1 : 1),
   },
   { keys: ["0"], meaning: "Show the whole tree", act: ({ scene }) => scene.fit() },
   { keys: ["u"], meaning: "Unfold all, or fold the subtrees", act: ({ scene }) => scene.toggleAllFolds() },

@@ -9,6 +9,7 @@ export interface Area {
 }
 
 const MOST_SCALE = 2.5;
+const ZOOM_STEP = 1.3;
 const MARGIN = 28;
 /** Tools and notices lie over the foot of the screen. */
 const FOOT = 100;
@@ -44,6 +45,10 @@ export class Camera extends Watched {
     const scale = Math.min(Math.max(this.scale * factor, least), MOST_SCALE);
     const growth = scale / this.scale;
     this.place(x - (x - this.x) * growth, y - (y - this.y) * growth, scale);
+  }
+
+  zoomStep(way: 1 | -1): void {
+    this.zoomBy(ZOOM_STEP ** way);
   }
 
   /** The scale at which `size` fills the screen, or 1 if it is smaller. */

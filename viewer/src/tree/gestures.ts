@@ -1,7 +1,7 @@
 import type { Scene } from "../model/scene.ts";
 
 /** A press that moves less than this is a click. */
-const DRAG_PIXELS = 4;
+export const DRAG_PIXELS = 4;
 const ZOOM_PER_PIXEL = 0.002;
 /** A pinch on a touchpad comes as a wheel with Ctrl, in small steps. */
 const PINCH_GAIN = 5;

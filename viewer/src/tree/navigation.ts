@@ -5,6 +5,11 @@ const MOVES = {
   down: { ArrowUp: "parent", ArrowDown: "child", ArrowLeft: "previous", ArrowRight: "next" },
 } as const;
 
+/** The way through the tree that an arrow key stands for. */
+export function moveOf({ direction }: Scene, key: string): "parent" | "child" | "previous" | "next" | undefined {
+  return MOVES[direction][key as keyof (typeof MOVES)["right"]];
+}
+
 /** The sibling on that side or, at the end of a row, that of the nearest ancestor that has one. */
 function beside(scene: Scene, uid: number, side: number): number | undefined {
   for (let box = scene.layout.boxes.get(uid); box?.parent !== undefined; box = box.parent) {
@@ -19,7 +24,7 @@ function beside(scene: Scene, uid: number, side: number): number | undefined {
 export function navigate(scene: Scene, event: KeyboardEvent): void {
   const { key } = event;
   const box = scene.layout.boxes.get(scene.selected ?? 0);
-  const move = (MOVES[scene.direction] as Record<string, string | undefined>)[key];
+  const move = moveOf(scene, key);
   if (event.altKey || event.metaKey || scene.layout.boxes.size === 0) return;
   if (key === "Escape") scene.select(undefined);
   else if (key === "Home" || (move !== undefined && box === undefined)) scene.goTo(1);

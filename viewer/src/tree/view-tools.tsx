@@ -2,8 +2,6 @@ import type { ComponentChildren } from "preact";
 import { Button } from "../chrome/button.tsx";
 import type { Scene } from "../model/scene.ts";
 
-const ZOOM_STEP = 1.4;
-
 /** `children` come first. In an editor letters add nodes, so there they are no keys for these tools. */
 export function ViewTools({
   scene,
@@ -18,8 +16,8 @@ export function ViewTools({
   return (
     <div class="view-tools group" role="toolbar" aria-label="View">
       {children}
-      <Button label="Zoom out" sign="minus" hint="-" bare onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-      <Button label="Zoom in" sign="plus" hint="+" bare onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <Button label="Zoom out" sign="minus" hint="-" bare onClick={() => camera.zoomStep(-1)} />
+      <Button label="Zoom in" sign="plus" hint="+" bare onClick={() => camera.zoomStep(1)} />
       <Button label="Show the whole tree" sign="fit" hint="0" bare onClick={() => scene.fit()} />
       <Button
         label={scene.folded.size > 0 ? "Unfold all" : "Fold the subtrees"}

@@ -1,0 +1,48 @@
+import type { Box } from "../../../../src/observe/render/layout.ts";
+import type { Area } from "../../model/camera.ts";
+import type { Relation } from "../actions/structure.ts";
+import type { Editor } from "../model/editor.ts";
+import { TOP } from "../model/picture.ts";
+
+/** A pointer that is further than this from every card means no place. */
+const REACH = 120;
+/** This much of a card, at each side, means beside it. */
+const EDGE = 0.28;
+const LINE = 3;
+const GAP = 4;
+
+export interface Drop {
+  readonly uid: number;
+  readonly relation: Exclude<Relation, "instead">;
+  /** What to light up. */
+  readonly area: Area;
+}
+
+function distance({ x, y, width, height }: Box, point: { x: number; y: number }): number {
+  // A card is long and low, so a row counts for more than a column.
+  return Math.hypot(Math.max(x - point.x, point.x - x - width, 0) / 2, Math.max(y - point.y, point.y - y - height, 0));
+}
+
+/** Where something lands that is let go at a point of the layout. Nodes that are `moving` cannot go into themselves. */
+export function dropAt({ scene, picture }: Editor, point: { x: number; y: number }, canWrap: boolean, moving: ReadonlySet<number>): Drop | undefined {
+  const { boxes, direction } = scene.layout;
+  let box = boxes.get(TOP);
+  if (box === undefined) return undefined;
+  for (const other of boxes.values()) if (distance(other, point) < distance(box, point)) box = other;
+  const { uid, parent } = box.node;
+  const { x, y, width, height } = box;
+  if (uid === TOP) return picture.hasRoom(uid) ? { uid, relation: "inside", area: box } : undefined;
+  if (moving.has(uid) || picture.shape.ancestorsOf(uid).some((node) => moving.has(node.uid))) return undefined;
+  const isDown = direction === "down";
+  const across = isDown ? (point.x - x) / width : (point.y - y) / height;
+  const isBeyond = isDown ? point.y > y + height : point.x > x + width;
+  const isOn = across > EDGE && across < 1 - EDGE;
+  const isAlone = !picture.hasRoom(parent);
+  if (distance(box, point) > REACH && boxes.size > 2) return undefined;
+  if (picture.hasRoom(uid) && (isOn || isBeyond || isAlone)) return { uid, relation: "inside", area: box };
+  if (canWrap && (isAlone || (isOn && distance(box, point) === 0))) return { uid, relation: "around", area: box };
+  const relation = across < 0.5 ? "before" : "after";
+  const beside = (start: number, length: number) => (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
+  const area = isDown ? { x: beside(x, width), y, width: LINE, height } : { x, y: beside(y, height), width, height: LINE };
+  return { uid, relation, area };
+}

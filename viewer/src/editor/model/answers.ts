@@ -1,0 +1,72 @@
+import type { Finding } from "../../../../src/language/language.ts";
+import type { ProjectLink } from "../../../../src/viewer-link/editing/project-link.ts";
+import { offsetAfter, type TextEdit } from "../../../../src/xml/edits/index.ts";
+import { Types } from "./picture.ts";
+
+/** The list of types is long, and few edits change it. */
+const TYPES_AFTER_MS = 250;
+
+/** A question fails when the text has moved on or the server is away. Either way it is asked again. */
+export const ignore = () => undefined;
+
+/** What the server has last said of the file that is shown. */
+export class Answers {
+  findings: readonly Finding[] = [];
+  types = new Types([]);
+  private path: string | undefined;
+  private round = 0;
+  private isDue = false;
+  private typesTimer: number | undefined;
+  private readonly link: ProjectLink;
+  private readonly onNews: () => void;
+
+  constructor(link: ProjectLink, onNews: () => void) {
+    this.link = link;
+    this.onNews = onNews;
+  }
+
+  turnTo(path: string | undefined): void {
+    if (path === this.path) return;
+    this.path = path;
+    this.findings = [];
+    this.refresh();
+    this.askForTypes();
+  }
+
+  /** Keeps findings on their words until fresh ones come. */
+  shift(edits: readonly TextEdit[]): void {
+    this.findings = this.findings.flatMap((finding) => {
+      const [start, last] = [offsetAfter(finding.start, edits), offsetAfter(finding.end - 1, edits)];
+      return start === undefined || last === undefined ? [] : { ...finding, start, end: last + 1 };
+    });
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.round++;
+    if (this.isDue) return;
+    this.isDue = true;
+    queueMicrotask(() => {
+      this.isDue = false;
+      this.askForFindings();
+      clearTimeout(this.typesTimer);
+      this.typesTimer = window.setTimeout(() => this.askForTypes(), TYPES_AFTER_MS);
+    });
+  }
+
+  private async askForFindings(): Promise<void> {
+    const { path, round } = this;
+    const findings = path && (await this.link.ask("findings", path).catch(ignore));
+    if (!findings || round !== this.round) return;
+    this.findings = findings;
+    this.onNews();
+  }
+
+  private async askForTypes(): Promise<void> {
+    const { path } = this;
+    const all = path && (await this.link.ask("nodeTypes", path).catch(ignore));
+    if (!all || path !== this.path || JSON.stringify(all) === JSON.stringify(this.types.all)) return;
+    this.types = new Types(all);
+    this.onNews();
+  }
+}

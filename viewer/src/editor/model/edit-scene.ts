@@ -1,0 +1,35 @@
+import { Scene } from "../../model/scene.ts";
+import type { Shape } from "../../model/shape.ts";
+
+/** A scene in which several nodes may be selected. `selected` is the one that the keys move from. */
+export class EditScene extends Scene {
+  chosen: ReadonlySet<number> = new Set();
+
+  override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
+    super.show(shape, renumber);
+    this.choose([...this.chosen].flatMap((uid) => renumber?.(uid) ?? []), this.selected);
+  }
+
+  override select(uid: number | undefined): void {
+    this.choose(uid === undefined ? [] : [uid]);
+  }
+
+  choose(uids: readonly number[], selected = uids.at(-1)): void {
+    this.chosen = new Set(uids);
+    super.select(selected);
+  }
+
+  toggle(uid: number): void {
+    this.choose(this.chosen.has(uid) ? [...this.chosen].filter((each) => each !== uid) : [...this.chosen, uid]);
+  }
+
+  /** Selects the siblings from the node that was selected first to this one. Of other parents' nodes, it adds this one. */
+  extendTo(uid: number): void {
+    const [first = uid] = this.chosen;
+    const siblings = this.shape.childrenOf(this.shape.node(uid).parent);
+    const [from, to] = [siblings.indexOf(first), siblings.indexOf(uid)];
+    if (from < 0) this.choose([...this.chosen, uid]);
+    else this.choose(from <= to ? siblings.slice(from, to + 1) : siblings.slice(to, from + 1).reverse());
+    this.reveal(uid);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Diagnostic } from "../../../../src/model/diagnostic.ts";
+import { SourceFile } from "../../../../src/model/source.ts";
+import type { EditedFile } from "../../../../src/viewer-link/editing/project-link.ts";
+import { attributeOf, childrenNamed, parseLoosely, type XmlElement } from "../../../../src/xml/parse.ts";
+
+export interface Parsed {
+  readonly path: string;
+  readonly root: XmlElement;
+  /** Why the text is not well formed. */
+  readonly problem?: Diagnostic;
+  readonly trees: readonly XmlElement[];
+  readonly main: XmlElement | undefined;
+}
+
+const byPath = new Map<string, Parsed>();
+
+export const idOf = (tree: XmlElement): string => attributeOf(tree, "ID") ?? "";
+
+/** The same object for as long as the file's text is the same. */
+export function parsed({ path, text }: EditedFile): Parsed {
+  const known = byPath.get(path);
+  if (known?.root.file.text === text) return known;
+  const { root, problem } = parseLoosely(new SourceFile(path, text));
+  const trees = childrenNamed(root, "BehaviorTree");
+  const main = trees.find((tree) => idOf(tree) === attributeOf(root, "main_tree_to_execute"));
+  const fresh = { path, root, problem, trees, main };
+  byPath.set(path, fresh);
+  return fresh;
+}
+
+/** Just past the last attribute of an element, or else past its name. */
+export function endOfStartTag({ attributes, offset, tag }: XmlElement): number {
+  return attributes.at(-1)?.end ?? offset + 1 + tag.length;
+}
+
+/** Where the value of an attribute begins. */
+export function valueOffset(element: XmlElement, name: string): number | undefined {
+  const attribute = element.attributes.find((each) => each.name === name);
+  return attribute && attribute.offset + element.file.text.slice(attribute.offset, attribute.end).search(/["']/) + 1;
+}
+
+/** Where a node's type, or a tree's ID, is named. */
+export function typeOffset(element: XmlElement): number {
+  return valueOffset(element, "ID") ?? element.offset + 1;
+}
