@@ -1,4 +1,5 @@
 import { referencedKey, type Scope } from "../blackboard/scope.ts";
+import { UNKNOWN } from "../compile/expand.ts";
 import type { Problems } from "../compile/problems.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Attribute, NodeDescription, NodeModel } from "../model/description.ts";
@@ -6,7 +7,7 @@ import { listOf, nearest } from "../model/suggest.ts";
 import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
 import { ENUM_LIKE } from "./check-models.ts";
-import { type KeyUse, keyUses } from "./key-uses.ts";
+import { type Access, type KeyUse, keyUses } from "./key-uses.ts";
 import { twinFinder } from "./spelling.ts";
 
 /** A blackboard entry, with every mention of it under any of its names. */
@@ -45,6 +46,16 @@ function placeOf({ key, uses: [use] }: Entry, scope: Scope): [NodeRecord, Attrib
   return node !== use.node && passing ? [node, passing] : [use.node, use.attribute];
 }
 
+/** A node that reads one key and writes a like one means them to be two, as in `in="{shift}" out="{SHIFT}"`. */
+function turnsInto(from: Entry, to: Entry): boolean {
+  const ports = ({ uses }: Entry, access: Access) =>
+    uses.filter(
+      (use) => use.access === access && use.node.definition === UNKNOWN && use.attribute && isPort(use.attribute),
+    );
+  const readers = new Set(ports(from, "read").map(({ node }) => node));
+  return ports(to, "write").some(({ node }) => readers.has(node));
+}
+
 /** The key that an entry's is likely a misspelling of. A slip is a key that nothing sets, or that stands only once. */
 function likelyMeant(
   entry: Entry,
@@ -55,6 +66,7 @@ function likelyMeant(
   if (entry.isSet && (second !== undefined || first.access === "write")) return undefined;
   return twinsOf(entry.key).find((key) => {
     const twin = entries.get(key);
+    if (twin && turnsInto(entry, twin)) return false;
     if (twin === undefined || !entry.isSet) return twin?.isSet !== false;
     // Of two keys that each stand once, the later is taken for the slip.
     return twin.isSet && (twin.uses.length > 1 || twin.uses[0].node.index < first.node.index);
@@ -103,11 +115,11 @@ function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problem
   }
 }
 
-/** By custom, a program keeps the `@keys` and the CONSTANTS, and Nav2's navigator sets the goal to plan for. */
+/** By custom, a program keeps the `@keys` and the CONSTANTS, Nav2 sets the goal to plan for, and PlanSys2 sets `arg0` and on. */
 function isProgramsOwn({ key, uses }: Entry): boolean {
   const isNav2Goal =
     /^goals?$/.test(key) && uses.some(({ node }) => /^(Compute(Path|Route)|GoalUpdater)/.test(node.id));
-  return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key);
+  return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key) || /^arg\d+$/.test(key);
 }
 
 /** What a tree gets from outside. */

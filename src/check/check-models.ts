@@ -7,7 +7,7 @@ import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Attribute, NodeCategory, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
 import type { Release } from "../model/release.ts";
-import { didYouMean, listOf } from "../model/suggest.ts";
+import { didYouMean, isWithin, listOf } from "../model/suggest.ts";
 import { messageOf } from "../model/text.ts";
 import { isPort } from "../xml/elements.ts";
 import { keyTest } from "../xml/format3/bare-words.ts";
@@ -35,6 +35,8 @@ export function portOf(model: NodeModel, name: string): PortModel | undefined {
 export function categoryOf(model: NodeModel): NodeCategory | undefined {
   return model.kind === undefined && isFromCode(model) ? undefined : model.category;
 }
+
+const BOOL_WORDS = ["true", "false", "yes", "no", "on", "off"];
 
 interface Disagreement {
   readonly code: string;
@@ -108,7 +110,8 @@ export class ModelChecker {
 
   /** Without a conversion at load, a node reads a literal as any type that it likes, and words tell that it wants text. */
   private isReadAsText(text: string, { type }: PortModel): boolean {
-    return this.release?.convertsAtLoad === false && type !== "bool" && /^[a-z]/i.test(text);
+    const isMeantAsBool = type === "bool" && BOOL_WORDS.some((word) => isWithin(text.toLowerCase(), word, 1));
+    return this.release?.convertsAtLoad === false && !isMeantAsBool && /^[a-z]/i.test(text);
   }
 
   private checkPort(node: NodeRecord, attribute: Attribute, model: NodeModel): void {

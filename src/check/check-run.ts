@@ -1,4 +1,26 @@
+import { type Diagnostic, demote } from "../model/diagnostic.ts";
 import { Absences } from "./absences.ts";
+
+interface Checked {
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** More files than this that declare another format show a habit, or a wrong target. */
+const FEW_FILES = 3;
+
+function foldFormats<Result extends Checked>(results: Result[]): Result[] {
+  const isOnFormat = ({ code }: Diagnostic) => code === "other-format";
+  const all = results.flatMap(({ diagnostics }) => diagnostics.filter(isOnFormat));
+  const files = new Set(all.map(({ file }) => file)).size;
+  if (files <= FEW_FILES) return results;
+  const [first] = all;
+  const message = `${first.message} Another ${files - 1} files do not declare that format either.`;
+  const replace = (found: Diagnostic) => (found === first ? Object.assign(demote(first), { message }) : []);
+  return results.map((result) => ({
+    ...result,
+    diagnostics: result.diagnostics.flatMap((found) => (isOnFormat(found) ? replace(found) : found)),
+  }));
+}
 
 /** What the checks of several files share. */
 export class CheckRun {
@@ -15,6 +37,11 @@ export class CheckRun {
   needed(): ReadonlySet<string> {
     this.surveyed ??= this.survey();
     return this.surveyed;
+  }
+
+  /** Makes one warning of the findings that have one cause, once all files are checked. */
+  fold<Result extends Checked>(results: Result[]): Result[] {
+    return foldFormats(this.absences.fold(results));
   }
 
   /** True the first time that it is asked of a topic. */

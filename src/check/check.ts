@@ -38,7 +38,7 @@ export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
   readonly mainTrees?: readonly string[];
   /** The entries that the program sets. */
   readonly given?: readonly string[];
-  /** Entries that it may well set, such as the words in code that sets entries by a variable. They draw no warning. */
+  /** Names that its code spells out, and so may well give to an entry or create a tree by. They draw no warning. */
   readonly likelyGiven?: readonly string[];
   /** It sets entries whose names come from data, such as a request or a file. So a main tree may get any key. */
   readonly givesAnyKey?: boolean;
@@ -175,9 +175,11 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
   if (refusals) noteMissingTrees(used, description, run);
   checkStaleModels(description, stated, run, problems);
   if (options.tree === undefined)
-    checkUnusedTrees(description, { mains: options.mainTrees ?? [], needed: () => run.needed() }, problems);
+    checkUnusedTrees(description, { mains: options.mainTrees ?? [], named: options.likelyGiven ?? [] }, run, problems);
 
-  const diagnostics = refusals ? withRefusals(withoutMeantKeys(problems.sorted(), used), refusals) : problems.sorted();
+  const diagnostics = refusals
+    ? withRefusals(withoutMeantKeys(problems.sorted(), used), description, refusals)
+    : problems.sorted();
   let nodes = 0;
   for (const [{ file }, size] of sizes) if (file === description.origin?.file) nodes += size;
   return { nodes, diagnostics, ...(assumed.length > 0 && { assumed }) };
@@ -186,7 +188,7 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
 /** Finds what would keep a file's trees from loading, and what is likely to go wrong once they run. */
 export function checkDescription(description: Description, options: CheckOptions = {}): CheckResult {
   const run = new CheckRun();
-  return run.absences.fold([checkInRun(description, options, run)])[0];
+  return run.fold([checkInRun(description, options, run)])[0];
 }
 
 /** Checks what `describe` reads, alone or in a `run` of many files. A file that cannot be read at all is a result too. */

@@ -11,7 +11,10 @@ const plain = (word: string) => word.toLowerCase().replace(/[_-]/g, "");
 /** What is left without the numbers, single letters and plurals that keep words apart on purpose: `goal2`, `pose_x`. */
 function stem(word: string): string {
   const parts = word.replace(/(?<=[a-z])[A-Z](?![a-z])/g, "").split(/[_\d-]+/);
-  return parts.map((part) => (part.length > 1 ? part.replace(/s$/, "") : "")).join("");
+  return parts
+    .map((part) => (part.length > 1 ? part.replace(/s$/, "") : ""))
+    .join("")
+    .toLowerCase();
 }
 
 /** Makes a function that finds those of `words` that are one slip away from one of them. */

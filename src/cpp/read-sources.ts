@@ -81,11 +81,12 @@ function tidy(warnings: readonly Diagnostic[]): Diagnostic[] {
   );
 }
 
-/** A file that sets entries mostly spells out those that it sets by a variable too, in a table or as a parameter's default. */
-function likelyKeysIn(effects: readonly Effect[]): string[] {
+/** A file that sets entries or creates trees by a variable mostly spells out their names, in a table or as a default. */
+function likelyKeysIn(effects: readonly Effect[], sources: readonly Source[]): string[] {
   const setters = effects.filter(({ is }) => is === "key");
   const files = new Set(setters.flatMap(({ calls }) => calls.map(({ unit }) => unit.source.file)));
-  return [...new Set([...files].flatMap(({ text }) => text.match(/(?<=")\w+(?=")/g) ?? []))].sort();
+  for (const { file } of sources) if (/(\.|->)\s*createTree\s*\(/.test(file.text)) files.add(file);
+  return [...new Set([...files].flatMap(({ text }) => text.match(/(?<=")[\w-]+(?=")/g) ?? []))].sort();
 }
 
 /** Finds the nodes that the files register. */
@@ -116,5 +117,12 @@ export function readSources(files: readonly Source[], manifest: readonly Manifes
   );
   const enums = enumsIn(effects, warnings);
   const writtenKeys = [...new Set(effects.flatMap(({ is, result }) => (is === "key" && result) || []))].sort();
-  return { models, diagnostics: tidy(warnings), enums, writtenKeys, likelyKeys: likelyKeysIn(effects), setsAnyKey };
+  return {
+    models,
+    diagnostics: tidy(warnings),
+    enums,
+    writtenKeys,
+    likelyKeys: likelyKeysIn(effects, needed),
+    setsAnyKey,
+  };
 }

@@ -40,7 +40,7 @@ describe("the rank of models", () => {
 });
 
 describe("a stale model", () => {
-  const models = [action("Drive", { ports: [input("goal")] }), action("Dock")];
+  const models = [action("Drive", { ports: [input("goal")] }), action("Dock", { kind: "sync" })];
   const stale = drive("target").replace("</TreeNodesModel>", '<Decorator ID="Dock"/>$&');
 
   test("gives one warning for its file, and the code's model counts", () => {
@@ -83,10 +83,62 @@ describe("for BehaviorTree.CPP", () => {
   test("the nodes of a library that was not given make one warning in all, and a slip has its own", () => {
     const copy = file(tree("Main", "<Sequence><Grip/><Lift/><Pour/><Wipe/><Dokc/></Sequence>"));
     expect(check({ "a.xml": copy, "b.xml": copy }, { target, models })).toMatchObject([
-      { file: "a.xml", message: expect.stringMatching(/^<Grip>.*Lift, Pour and Wipe/) },
+      { file: "a.xml", message: expect.stringMatching(/4 types of node.*Grip, Lift, Pour and Wipe/) },
       { file: "a.xml", message: expect.stringContaining('Did you mean "Dock"?') },
       { file: "b.xml", message: expect.stringContaining('Did you mean "Dock"?') },
     ]);
+  });
+
+  test("the trees of such a library make one warning too, but a tree that few files miss is an error", () => {
+    const copy = file(tree("Main", `<Sequence><Grip/><Lift/><Pour/><Wipe/>${calls("Stow")}</Sequence>`));
+    const copies = (...names) => Object.fromEntries(names.map((name) => [`${name}.xml`, copy]));
+    expect(summary(copies("a", "b", "c", "d"), { target, models })).toEqual([
+      "warning unknown-node",
+      "warning missing-subtree",
+    ]);
+    expect(summary(copies("a"), { target, models })).toEqual(["warning unknown-node", "error missing-subtree"]);
+  });
+
+  test("many files of another format make one warning", () => {
+    const copies = (...names) => Object.fromEntries(names.map((name) => [`${name}.xml`, `<root>${tree(name)}</root>`]));
+    expect(summary(copies("a", "b", "c"), { target })).toHaveLength(3);
+    expect(check(copies("a", "b", "c", "d"), { target })).toMatchObject([
+      { file: "a.xml", code: "other-format", message: expect.stringContaining("Another 3 files") },
+    ]);
+  });
+
+  test("two trees of one ID are a fault only in files that are loaded together", () => {
+    const both = { "b.xml": file(tree("Inner")), "c.xml": file(tree("Inner")) };
+    const includes = '<include path="b.xml"/><include path="c.xml"/>';
+    expect(summary({ ...both, "a.xml": file(tree("Main", calls("Inner"))) }, { target })).toEqual([]);
+    expect(summary({ ...both, "a.btproj": file(includes) }, { target })).toEqual([]);
+    expect(summary({ ...both, "a.xml": file(includes + tree("Main", calls("Inner"))) }, { target })).toEqual([
+      "warning duplicate-tree",
+    ]);
+  });
+
+  test("a class whose bases were not read may have children", () => {
+    expect(ofTree("<Dock><AlwaysSuccess/></Dock>", { target, models })).toEqual([]);
+    const known = [action("Dock", { kind: "sync" })];
+    expect(ofTree("<Dock><AlwaysSuccess/></Dock>", { target, models: known })).toEqual(["error child-count"]);
+  });
+
+  test("a SubTree of 3.8 may pass an entry with a number for its name, if the tree sets that", () => {
+    const old = (key) => {
+      const body = `<Sequence><SetBlackboard output_key="${key}" value="1"/><SubTree ID="Inner" n="1"/></Sequence>`;
+      return summary({ "main.xml": `<root>${tree("Main", body)}${tree("Inner")}</root>` }, { target: "btcpp-3.8" });
+    };
+    expect(old("1")).toEqual([]);
+    expect(old("one")).toEqual(["warning format3-value"]);
+  });
+
+  test.each([
+    ["left", []],
+    ["ture", ["warning model-value"]],
+    ["yes", ["warning model-value"]],
+  ])("in 3.8, %s for a bool gives %j", (word, found) => {
+    const options = { target: "btcpp-3.8", models: [action("A", { ports: [input("in", "bool")] })] };
+    expect(summary({ "main.xml": `<root>${tree("Main", `<A in="${word}"/>`)}</root>` }, options)).toEqual(found);
   });
 
   test("a tree with Nav2's controls has Nav2's leaves, where another program's namesakes do not fit", () => {
@@ -177,16 +229,37 @@ describe("for BehaviorTree.CPP", () => {
 });
 
 test.each([
-  ["stateful", "stateful", ["warning reactive-restart"]],
-  ["threaded", "ros-action", ["warning reactive-restart"]],
-  ["sync", "stateful", []],
-  ["stateful", "sync", []],
-  [undefined, undefined, []],
-])("a ReactiveSequence over a %s and a %s action gives %j", (first, second, found) => {
-  const models = [action("Dock", { kind: first }), action("Drive", { kind: second })];
+  [{ kind: "stateful", firstTick: "never-succeeds" }, { kind: "stateful" }, ["warning reactive-restart"]],
+  [{ kind: "threaded" }, { kind: "ros-action" }, ["warning reactive-restart"]],
+  [{ kind: "stateful" }, { kind: "stateful" }, []],
+  [{ kind: "threaded" }, { kind: "stateful", firstTick: "always-ends" }, []],
+  [{ kind: "sync" }, { kind: "stateful" }, []],
+  [{ kind: "threaded" }, { kind: "sync" }, []],
+  [{}, {}, []],
+])("a ReactiveSequence over %j and %j gives %j", (first, second, found) => {
+  const models = [action("Dock", first), action("Drive", second)];
   expect(ofTree("<ReactiveSequence><Dock/><Drive/></ReactiveSequence>", { models, target: "btcpp-4.6" })).toEqual(
     found,
   );
+});
+
+describe("a key that nothing writes", () => {
+  const models = [action("Plan", { ports: [input("in"), { name: "out", direction: "output" }] })];
+
+  test("draws no warning if the program may set it", () => {
+    expect(ofTree('<Plan in="{dock}"/>', { models })).toEqual(["warning unwritten-key"]);
+    expect(ofTree('<Plan in="{dock}"/>', { models, likelyGiven: ["dock"] })).toEqual([]);
+    expect(ofTree('<Plan in="{dock}"/>', { models, givesAnyKey: true })).toEqual([]);
+    expect(ofTree('<Plan in="{arg2}"/>', { models })).toEqual([]);
+  });
+
+  test("is no slip for a key that its node makes of it, or that has a further letter as a part", () => {
+    const apart = (written, read) => `<Sequence><Plan out="{${written}}"/><Plan in="{${read}}"/></Sequence>`;
+    const options = { models, givesAnyKey: true };
+    expect(ofTree(apart("SHIFT", "shift"), options)).toEqual(["warning similar-key"]);
+    expect(ofTree('<Plan in="{shift}" out="{SHIFT}"/>', options)).toEqual([]);
+    expect(ofTree(apart("BACK_L", "back"), options)).toEqual([]);
+  });
 });
 
 describe("a tree that no tree runs", () => {
@@ -217,7 +290,17 @@ describe("a tree that no tree runs", () => {
     expect(check(files)).toMatchObject([{ code: "unused-tree", file: "a.xml" }]);
   });
 
+  test("is reported once, however many files have a copy", () => {
+    const copy = file(tree("Patrol") + tree("Safety"), main);
+    expect(unused({ "a.xml": copy, "b.xml": copy })).toEqual(["unused-tree Safety"]);
+  });
+
   test.each([
+    ["it is for a trial", { "a.xml": file(tree("Patrol") + tree("ArmTest") + tree("demo_2"), main) }],
+    [
+      "a node is given its ID",
+      { "a.xml": file(tree("Patrol", '<SetBlackboard output_key="next" value="Survey"/>') + tree("Survey"), main) },
+    ],
     [
       "another file runs it",
       { "a.xml": file(tree("Patrol") + tree("Safety"), main), "b.xml": file(tree("B", calls("Safety"))) },
@@ -231,5 +314,6 @@ describe("a tree that no tree runs", () => {
 
   test("is not reported if the caller names it as a main tree", () => {
     expect(unused({ "a.xml": file(tree("Patrol") + tree("Survey"), main) }, { mainTrees: ["Survey"] })).toEqual([]);
+    expect(unused({ "a.xml": file(tree("Patrol") + tree("Survey"), main) }, { likelyGiven: ["Survey"] })).toEqual([]);
   });
 });

@@ -111,3 +111,15 @@ test.each([
   const code = `#ifdef V4\nclass N : public BT::${first} {\n#else\nclass N : public BT::${second} {\n#endif\n};\n${registering("N")}`;
   expect(await read(code)).toMatchObject({ kinds: { N: kind }, warnings });
 });
+
+test.each([
+  ["return BT::NodeStatus::RUNNING;", "never-succeeds"],
+  ["return ready ? BT::NodeStatus::SUCCESS : BT::NodeStatus::FAILURE;", "always-ends"],
+  ["return near ? BT::NodeStatus::SUCCESS : BT::NodeStatus::RUNNING;", undefined],
+  ["return library::start();", undefined],
+])("an onStart of %s is traced as %s", async (body, firstTick) => {
+  const { models } = await read(
+    `class Drive : public BT::StatefulActionNode { BT::NodeStatus onStart() override { ${body} } };${registering("Drive")}`,
+  );
+  expect(models.map((model) => [model.kind, model.firstTick])).toEqual([["stateful", firstTick]]);
+});

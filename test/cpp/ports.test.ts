@@ -242,3 +242,8 @@ test("a default keeps its value where six decimals would lose it, and is empty w
   );
   expect(ports.N).toEqual(["a: double = 1e-9", "b: int = "]);
 });
+
+test("a node of BehaviorTree.CPP 2 takes any attribute", async () => {
+  const old = "class Drive : public BT::ActionNodeBase { Drive(std::string name, const BT::NodeParameters& given); };";
+  expect((await read(old + registering("Drive"))).ports).toEqual({ Drive: ["…"] });
+});

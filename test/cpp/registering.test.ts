@@ -221,3 +221,37 @@ test("the keys that code sets on a blackboard are listed", async () => {
   expect(writtenKeys).toEqual(["goal", "mode", "stop", "tries"]);
   expect(warnings).toEqual([]);
 });
+
+test("an empty name is no key", async () => {
+  expect((await read('void start() { blackboard->set("", 1); blackboard->set("a", 1); }')).writtenKeys).toEqual(["a"]);
+});
+
+test("the quoted words of a file that sets entries or creates trees are likely names", async () => {
+  const { likelyKeys } = await read({
+    "keys.cpp": `${HEAD} void put(std::string key) { blackboard->set(key, 1); } auto table = {"dock", "two words"};`,
+    "trees.cpp": `${HEAD} void start() { factory.createTree(parameter("Night-Round")); }`,
+    "other.cpp": `${HEAD} auto topic = "odom";`,
+  });
+  expect(likelyKeys).toEqual(["Night-Round", "dock"]);
+});
+
+test.each([
+  ["a request", "void start(Request request) { blackboard->set(request.key, 1); }", true],
+  ["a constant", 'void start() { blackboard->set("goal", 1); }', false],
+  [
+    "a node's port",
+    "class Put : public BT::SyncActionNode { void tick() { blackboard->set(input.value(), 1); } };",
+    false,
+  ],
+])("code that takes a key from %s may set any key: %#", async (_, code, expected) => {
+  expect((await read(code)).setsAnyKey).toBe(expected);
+});
+
+test("a function of the team's may have the name registerNodeType, and take the ID last", async () => {
+  const { ids, warnings } = await read(`${action("Drive")}
+    template <class T> void registerNodeType(BT::BehaviorTreeFactory& factory, Params& params, std::string id) {
+      factory.registerNodeType<T>(id, params);
+    }
+    void load(BT::BehaviorTreeFactory& factory, Params& params) { registerNodeType<Drive>(factory, params, "Go"); }`);
+  expect({ ids, warnings }).toEqual({ ids: ["Go"], warnings: [] });
+});

@@ -6,7 +6,7 @@ import { NodeRecord } from "../../engine/node-record.ts";
 import type { Description, NodeDescription, TreeDescription } from "../../model/description.ts";
 import { type Diagnostic, demote } from "../../model/diagnostic.ts";
 import type { Release } from "../../model/release.ts";
-import { treesRunBy } from "../../model/walk.ts";
+import { ownTrees, treesRunBy } from "../../model/walk.ts";
 import { CATEGORIES } from "../../xml/elements.ts";
 import { checkPresence } from "./absent-nodes.ts";
 import { Creation } from "./creation.ts";
@@ -97,13 +97,24 @@ function foldHabits(found: readonly Diagnostic[]): readonly Diagnostic[] {
   return [...found.filter(({ code }) => code !== first.code), Object.assign(demote(first), { message })];
 }
 
+/** A program registers the files that it likes, so those of a library or of an editor's project may be alternatives. */
+function isLoadedWith(description: Description, { file }: Diagnostic): boolean {
+  const { origin, included = [] } = description;
+  return ownTrees(description).length > 0 && [origin?.file, ...included].some((source) => source?.name === file);
+}
+
 /** What a release refuses, with what was `found` for Tickwood. Its errors become warnings, unless they are said already. */
-export function withRefusals(found: readonly Diagnostic[], { problems }: Refusals): Diagnostic[] {
+export function withRefusals(
+  found: readonly Diagnostic[],
+  description: Description,
+  { problems }: Refusals,
+): Diagnostic[] {
   const placeOf = ({ file, line, column }: Diagnostic) => `${file}:${line}:${column}`;
   const refused = new Set(problems.diagnostics.filter(({ severity }) => severity === "error").map(placeOf));
   problems.adopt(
     foldHabits(found).flatMap((each) => {
       if (OF_FILES.test(each.code)) return each;
+      if (each.code === "duplicate-tree" && !isLoadedWith(description, each)) return [];
       return OF_ENGINE.test(each.code) || refused.has(placeOf(each)) ? [] : demote(each);
     }),
   );

@@ -33,6 +33,8 @@ export type Effect = {
 /** By the numbers of `BT::NodeType`. */
 const CATEGORIES: readonly NodeCategory[] = ["Action", "Action", "Condition", "Control", "Decorator"];
 
+const isGivenFactory = ({ at }: Call) => /^\(\s*\*?\w*factory_?\s*,/i.test(field(at.node, "arguments")?.text ?? "");
+
 /** Plays BehaviorTree.CPP's factory and blackboard to the code, and notes what they are given. */
 export class Factory {
   effects: Effect[] = [];
@@ -49,8 +51,8 @@ export class Factory {
     const [type] = types;
     const [id] = args;
     // A team may give its own function the name of the factory's, and pass the factory first.
-    const isWrapper = id?.is !== "text" && args[1]?.is === "text";
-    switch (isWrapper && receiver === undefined && name.startsWith("register") ? "" : name) {
+    const mayWrap = receiver === undefined && name.startsWith("register") && id?.is !== "text";
+    switch (mayWrap && (args[1]?.is === "text" || isGivenFactory(call)) ? "" : name) {
       case "registerNodeType":
         if (type === undefined) return follow();
         this.registerClass(id, type, at, this.givenPorts(call));
@@ -103,16 +105,16 @@ export class Factory {
    * A call such as `registerBehavior<Class>(factory, "ID")` says enough by itself. That counts where its code is in a
    * library, or only stores its arguments for later.
    */
-  private followWrapper({ types, args, at }: Call, follow: () => Value | undefined): Value | undefined {
+  private followWrapper(call: Call, follow: () => Value | undefined): Value | undefined {
+    const { types, args, at } = call;
     const before = this.effects.length;
     const result = follow();
     if (this.effects.slice(before).some(({ is }) => is === "node")) return result;
     const named = args.flatMap((argument) => (argument.is === "name" ? argument.meaning : []));
     const id = args.find(({ is }) => is === "text");
-    const isGivenFactory = /^\(\s*\*?\w*factory_?\s*,/i.test(field(at.node, "arguments")?.text ?? "");
     const type =
       [...types, ...named].find((it) => isNodeClass(it, this.symbols)) ??
-      (isGivenFactory && result === undefined && args.length > 1 ? types.find((it) => !classOf(it)) : undefined);
+      (isGivenFactory(call) && result === undefined && args.length > 1 ? types.find((it) => !classOf(it)) : undefined);
     if (type) this.registerClass(id, type, at);
     return result;
   }

@@ -11,7 +11,7 @@ export interface CppModels {
   readonly enums: Record<string, number>;
   /** The keys that the code sets on a blackboard directly, by a constant name. */
   readonly writtenKeys: string[];
-  /** The quoted words of each file that sets entries. It may set those too, by a variable. */
+  /** The quoted words of each file that sets entries or creates trees. It may use those as names, by a variable. */
   readonly likelyKeys: string[];
   /** Outside its nodes, it sets entries whose names come from data, such as a request or a file. */
   readonly setsAnyKey: boolean;

@@ -46,7 +46,7 @@ export function checkIn(
       results.set(resolve(file), { file, ...checkRead(() => workspace.describe(file), optionsFor(file), run) });
     }
   }
-  return run.absences.fold([...results.values()]);
+  return run.fold([...results.values()]);
 }
 
 /** Checks tree files, and those in and below folders. It throws no `LoadError`. */

@@ -16,6 +16,7 @@ const workspace = {
   "src/bot/trees/main.xml": tree,
   "src/bot/trees/test/broken.xml": "<root><BehaviorTree>",
   "src/bot/palette.xml": '<root BTCPP_format="4"><TreeNodesModel/></root>',
+  "src/BehaviorTree.ROS2/btcpp_ros2_samples/door.xml": treeOf("<OpenDoor/>"),
   "src/driver/package.xml": manifest("driver"),
   "src/driver/motor.cpp": "int main() {}",
   "install/COLCON_IGNORE": "",

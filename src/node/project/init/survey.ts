@@ -19,7 +19,7 @@ export interface Survey {
   readonly cpp: readonly Clue[];
   /** Manifests, build files, and what sets up CI and containers. */
   readonly setup: readonly Clue[];
-  /** The folders that are not the team's own source: builds, and tests. */
+  /** The folders that are not the team's own source: builds, tests, and the samples of BehaviorTree.ROS2. */
   readonly passedOver: readonly string[];
   /** The folders that hold a copy of BehaviorTree.CPP. They are passed over too. */
   readonly libraries: readonly string[];
@@ -64,7 +64,7 @@ export function survey(root: string, withTests = false): Survey {
     const entries =
       attempt([], () => onDisk(onMachine, {}, () => readdirSync(onMachine, { withFileTypes: true }))) ?? [];
     if (folder !== ".") {
-      const isTests = !withTests && /^tests?$/.test(basename(folder));
+      const isTests = !withTests && /^(tests?|btcpp_ros2_samples)$/.test(basename(folder));
       const isCopy = entries.some(({ name }) => name === "include") && isLibrary(onMachine);
       if (isCopy) libraries.push(folder);
       if (isCopy || isTests || entries.some(({ name }) => NOT_SOURCE.includes(name))) {
