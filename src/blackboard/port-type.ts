@@ -14,6 +14,8 @@ export interface PortType<T = unknown> {
   readonly family?: string;
   /** Whether empty text is a value. For other types it means that the port was left out. */
   readonly textual?: boolean;
+  /** All of its values, if they are a few words. */
+  readonly words?: readonly string[];
   /** Converts a literal, or text in an entry. Throws if it does not fit. */
   parse(text: string, enums: Enums): T;
   /** Checks a value that is not text. Throws if it does not fit. */

@@ -50,7 +50,7 @@ export const any: PortType<unknown> = {
 export function oneOf<const Word extends string>(words: readonly Word[], name = "std::string"): PortType<Word> {
   const accept = (value: unknown): Word =>
     words.includes(value as Word) ? (value as Word) : mismatch(`one of ${words.join(", ")}`, value);
-  return { name, family: "string", parse: (text) => accept(text.trim()), accept, format: String };
+  return { name, family: "string", words, parse: (text) => accept(text.trim()), accept, format: String };
 }
 
 export function array<T>(source: TypeSource<T>): PortType<readonly T[]> {

@@ -1,5 +1,7 @@
 import { constants } from "node:os";
 
+export { UsageError } from "../node/setup/usage-error.ts";
+
 /** The tree failed, or the command found a fault. */
 export const EXIT_FAULT = 1;
 /** Wrong usage, or a file that cannot be loaded or run. */
@@ -10,9 +12,4 @@ export const EXIT_NOT_STOPPED = 3;
 /** As a shell reports a process that a signal ended: 130 for Ctrl-C. */
 export function exitCodeOf(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
-}
-
-/** Bad input. It is printed as its message alone, and ends the command with `EXIT_USAGE`. */
-export class UsageError extends Error {
-  override readonly name = "UsageError";
 }

@@ -1,4 +1,4 @@
-import { delimiter, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import { definitionsInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
@@ -6,7 +6,6 @@ import { matches } from "../define/tree-node.ts";
 import type { NodeModel } from "../model/description.ts";
 import { printable } from "../model/text.ts";
 import { treesRunBy } from "../model/walk.ts";
-import { nav2Controls } from "../nav2/controls/list.ts";
 import { Workspace, type WorkspaceOptions } from "../node/files/workspace.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
@@ -16,9 +15,10 @@ import { isFromCode } from "../xml/model-rank.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import { noteNav2 } from "./nav2-note.ts";
-import { chosenRelease, controlsOf } from "./nav2-release.ts";
-import { importNodes, joinEnvs } from "./node-modules.ts";
+import { chosenRelease, controlsOf } from "../node/setup/nav2-release.ts";
+import { joinEnvs } from "../node/setup/node-modules.ts";
 
 /** Makes the workspace through which files are read, such as one that has an editor's unsaved texts. */
 export type OpenWorkspace = (options: WorkspaceOptions) => Workspace;
@@ -75,28 +75,6 @@ async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs
   return substitute(blueprint, Object.fromEntries(replacing));
 }
 
-/** Each `--package-path` may be a list, as AMENT_PREFIX_PATH is. */
-export function packagePathsOf({ packagePath }: Pick<LoadingOptions, "packagePath">): string[] | undefined {
-  return packagePath?.flatMap((paths) => paths.split(delimiter));
-}
-
-/** What the shared options say of how to read a file. The user's nodes come after Nav2's controls, and win. */
-export async function readingOptions(options: LoadingOptions) {
-  const { nodes, enums, env } = await importNodes(options.nodes);
-  const packagePaths = packagePathsOf(options);
-  return {
-    nodes: [...nav2Controls, ...nodes],
-    ownNodes: nodes,
-    enums: { ...options.code?.enums, ...enums },
-    env,
-    with: options.with,
-    packagePaths,
-    models: options.code?.models,
-    target: options.target,
-    isExcluded: options.isExcluded,
-  };
-}
-
 /** Whether C++ other than Nav2's own registers the node. It may then do anything, whatever its name. */
 function isTeamsOwn(model: NodeModel | undefined): boolean {
   return (
@@ -128,7 +106,7 @@ export async function loadBlueprint(
   // Most runs need none of Nav2's other nodes, and start sooner without them.
   const needsAll = extras.nav2 !== undefined || controls.some(({ id }) => id === "RoundRobin");
   const all = needsAll ? await import("./nav2-nodes.ts") : undefined;
-  const others = all?.nav2Of(options).others ?? [];
+  const others = needsAll ? (await import("../node/setup/nav2-nodes.ts")).nav2Of(options).others : [];
   const [extra, known] = [extras.nav2 === "run" ? others : [], extras.nav2 === "known" ? others : []];
   const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
   const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);

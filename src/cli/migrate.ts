@@ -4,7 +4,7 @@ import { printable } from "../model/text.ts";
 import { Migration } from "../node/files/migrate-file.ts";
 import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { readingOptions } from "./loading.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 
 export function define(command: Command): void {

@@ -6,24 +6,9 @@ import { nav2Nodes, nav2NodesFor } from "../nav2/list.ts";
 import { type Nav2Release, nav2Releases } from "../nav2/releases.ts";
 import { isPort } from "../xml/elements.ts";
 import type { LoadingOptions } from "./loading-options.ts";
-import { chosenRelease, controlsOf } from "./nav2-release.ts";
-
-/** Nav2's nodes, as a command is to take them. */
-export interface Nav2 {
-  readonly release: Nav2Release | undefined;
-  readonly controls: readonly Definition[];
-  /** Those that need a robot. */
-  readonly others: readonly Definition[];
-}
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
 
 export const HOW_TO_CHOOSE = `--nav2 ${nav2Releases.join("|")}`;
-
-export function nav2Of(options: Pick<LoadingOptions, "nav2">): Nav2 {
-  const release = chosenRelease(options);
-  const controls = controlsOf(release);
-  const nodes = release === undefined ? nav2Nodes : nav2NodesFor(release);
-  return { release, controls, others: nodes.filter(({ id }) => !controls.some((control) => control.id === id)) };
-}
 
 /** Whether each release has a node of this ID, with the same ports. */
 export function isAlikeInAllReleases(id: string): boolean {

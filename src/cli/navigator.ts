@@ -19,9 +19,9 @@ import { createTree, type Tree } from "../run/tree.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { packagePathsOf } from "./loading.ts";
+import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
-import { importNodes, type NodeModules } from "./node-modules.ts";
+import { importNodes, type NodeModules } from "../node/setup/node-modules.ts";
 import { wholeNumber } from "./number-options.ts";
 import { RCLNODEJS, type RosCommandOptions, releaseName, warn, withConnection } from "./ros.ts";
 

@@ -2,6 +2,7 @@ import { printable } from "../model/text.ts";
 import type { CppModels } from "../node/cpp/read-cpp.ts";
 import { findProject, PROJECT_FILE } from "../node/project/paths.ts";
 import type { Project } from "../node/project/project.ts";
+import { withCode } from "../node/setup/reading-options.ts";
 import type { LoadingOptions } from "./loading-options.ts";
 
 /** What the reader of C++ could not do is no fault of the trees, but it explains an unknown node. */
@@ -29,5 +30,5 @@ export async function inProject<Options extends Omit<LoadingOptions, "set">>(
   if (options.cpp === undefined || !needsCode) return { options, project };
   const code = await (await import("../node/cpp/read-cpp.ts")).readCppModels(options.cpp);
   noteGaps(code);
-  return { options: { ...options, code, given: [...(options.given ?? []), ...code.writtenKeys] }, project };
+  return { options: withCode(options, code), project };
 }

@@ -8,9 +8,10 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { openOnDisk, packagePathsOf } from "./loading.ts";
+import { openOnDisk } from "./loading.ts";
+import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
-import { nav2Of } from "./nav2-nodes.ts";
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { inProject } from "./project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };

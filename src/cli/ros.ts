@@ -8,7 +8,7 @@ import { createTree, type Tree } from "../run/tree.ts";
 import { EXIT_NOT_STOPPED, UsageError } from "./exit.ts";
 import { type Extras, load } from "./loading.ts";
 import type { LoadingOptions } from "./loading-options.ts";
-import { joinEnvs } from "./node-modules.ts";
+import { joinEnvs } from "../node/setup/node-modules.ts";
 import { distributionOf, simulatedClockOf } from "./robot-facts.ts";
 
 /** The value of `--ros` that joins ROS directly. */

@@ -6,9 +6,9 @@ import { describeFile } from "../node/files/load-file.ts";
 import { toModelXml } from "../xml/write-models.ts";
 import { printFile } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";
-import { readingOptions } from "./loading.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
-import { importNodes } from "./node-modules.ts";
+import { importNodes } from "../node/setup/node-modules.ts";
 
 interface TypesOptions extends LoadingOptions {
   readonly format?: "ts" | "model" | "xsd";

@@ -10,7 +10,7 @@ import type { Response, VerifyOptions } from "../verify/options.ts";
 import { UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { collect, type LoadingOptions } from "./loading-options.ts";
-import { nav2Of } from "./nav2-nodes.ts";
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
 import { positive } from "./number-options.ts";
 

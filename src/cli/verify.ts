@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { isFolder } from "../node/files/folders.ts";
-import { prepareCheck } from "./check-options.ts";
+import { prepareCheck } from "../node/setup/check-options.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 import { positive } from "./number-options.ts";
 import { inProject } from "./project.ts";

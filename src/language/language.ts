@@ -37,6 +37,8 @@ export interface PortType {
   readonly isRequired?: boolean;
   /** Its value is a script. */
   readonly isScript?: boolean;
+  /** Its value is the name of a key, without braces. */
+  readonly namesKey?: boolean;
   /** The literals that it takes, where they are few. */
   readonly choices?: readonly string[];
 }

@@ -29,6 +29,10 @@ export class SourceFile {
     return { file: this.name, line: low + 1, column: offset - starts[low] + 1 };
   }
 
+  offset(line: number, column: number): number {
+    return this.starts()[line - 1] + column - 1;
+  }
+
   /** The text of a line, without its ending. */
   line(line: number): string {
     const starts = this.starts();

@@ -33,6 +33,12 @@ export function builtinOf(id: string, node: NodeDescription): Definition | undef
   return older || BUILTINS.get(id);
 }
 
+/** The IDs of the built-in nodes that a format has. */
+export function builtinIdsOf(format: 3 | 4): string[] {
+  const inFormat3 = (id: string) => !NEW_IN_4.test(id) && id !== "SequenceWithMemory";
+  return format === 3 ? [...IN_FORMAT_3.keys(), ...BUILTINS.keys()].filter(inFormat3) : [...BUILTINS.keys()];
+}
+
 /** Whether a node is given a port that its model has and a definition lacks. */
 function followsModel(node: NodeDescription, { ports }: Definition, model: NodeModel | undefined): boolean {
   const isGiven = (port: string) => node.attributes.some(({ name }) => name === port);
@@ -56,10 +62,8 @@ export function builtinsFor({ models, trees }: Description, yieldNames: boolean)
     return followsModel(node, builtin, model) || (isMarkedAsFormat3(node) && isOwnInFormat3(node.id, node));
   }
   const [first] = trees.values();
-  const inFormat3 = (id: string) => !NEW_IN_4.test(id) && id !== "SequenceWithMemory";
   return {
-    ids:
-      first?.root.format === 3 ? [...IN_FORMAT_3.keys(), ...BUILTINS.keys()].filter(inFormat3) : [...BUILTINS.keys()],
+    ids: builtinIdsOf(first?.root.format ?? 4),
     find(node) {
       const builtin = builtinOf(node.id, node);
       return builtin && yieldNames && isOwn(node, builtin) ? undefined : builtin;

@@ -12,6 +12,8 @@ export function isFolder(path: string): boolean {
   }
 }
 
+export const isXmlFile = (path: string): boolean => /\.(xml|btproj)$/i.test(path);
+
 /** The `.xml` and `.btproj` files in and below a folder, in a fixed order. Links are followed, but never in circles. */
 export function xmlFilesIn(folder: string, seen = new Set<string>()): string[] {
   const real = onDisk(folder, {}, () => realpathSync.native(folder));
@@ -24,7 +26,7 @@ export function xmlFilesIn(folder: string, seen = new Set<string>()): string[] {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path))) return xmlFilesIn(path, seen);
-      return /\.(xml|btproj)$/i.test(entry.name) ? path : [];
+      return isXmlFile(entry.name) ? path : [];
     });
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { attempt, type Diagnostic, refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES, MAX_DEPTH } from "../../model/limits.ts";
@@ -10,6 +10,7 @@ import { onDisk } from "./read-text.ts";
 export interface IncludeReader {
   /** Folders that hold ROS packages. */
   readonly packagePaths: readonly string[];
+  realPath(path: string, at?: Include): string;
   read(path: string, at: Include, includer: TreeFile): TreeFile;
 }
 
@@ -66,7 +67,7 @@ function locate(include: Include, includer: TreeFile, packagePaths: readonly str
 export function followIncludes(entry: TreeFile, reader: IncludeReader, problems: Diagnostic[]): TreeFile[] {
   if (entry.includes.length === 0) return [];
   const found: TreeFile[] = [];
-  const entryPath = realpathSync.native(entry.source.name);
+  const entryPath = reader.realPath(entry.source.name);
   const seen = new Set([entryPath]);
   /** The files that are being followed, by their real paths. */
   const chain = new Map([[entryPath, entry.source.name]]);
@@ -74,7 +75,7 @@ export function followIncludes(entry: TreeFile, reader: IncludeReader, problems:
 
   function follow(include: Include, includer: TreeFile): void {
     const path = locate(include, includer, reader.packagePaths);
-    const real = onDisk(path, include, () => realpathSync.native(path));
+    const real = reader.realPath(path, include);
     if (chain.has(real)) {
       const cycle = [...chain.values(), path].slice([...chain.keys()].indexOf(real));
       refuse(
@@ -87,7 +88,7 @@ export function followIncludes(entry: TreeFile, reader: IncludeReader, problems:
     seen.add(real);
     if (chain.size > MAX_DEPTH)
       refuse("too-deep", include, `Includes are nested deeper than the limit of ${MAX_DEPTH}.`);
-    bytes += statSync(real).size;
+    bytes += statSync(real, { throwIfNoEntry: false })?.size ?? 0;
     if (bytes > MAX_BYTES) {
       refuse("too-large", include, `With ${path}, the file and its includes are larger than the limit of 32 MB.`);
     }

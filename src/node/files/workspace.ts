@@ -1,9 +1,7 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Definition } from "../../define/definition.ts";
 import type { Description, Located, NodeModel } from "../../model/description.ts";
 import { attempt, type Diagnostic, demote } from "../../model/diagnostic.ts";
-import { MAX_BYTES } from "../../model/limits.ts";
 import { releaseFor } from "../../model/release.ts";
 import { SourceFile } from "../../model/source.ts";
 import type { Target } from "../../model/target.ts";
@@ -11,9 +9,9 @@ import { combine, type Stock, stockOf } from "../../xml/combine.ts";
 import type { Format } from "../../xml/detect-format.ts";
 import { FROM_CODE, withRank } from "../../xml/model-rank.ts";
 import { readTreeFile, type TreeFile } from "../../xml/tree-file.ts";
-import { byNearness, isFolder, xmlFilesIn } from "./folders.ts";
+import { FileTexts } from "./file-texts.ts";
+import { byNearness, isFolder } from "./folders.ts";
 import { followIncludes, type IncludeReader } from "./includes.ts";
-import { readText } from "./read-text.ts";
 
 /** Where to look for what a file does not hold itself. */
 export interface SearchOptions {
@@ -40,52 +38,34 @@ interface Library {
   readonly problems: Diagnostic[];
 }
 
-const cacheKey = (path: string, presumed?: Format) => `${presumed} ${path}`;
-
-/** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
-function mayHoldTrees(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_BYTES) return false;
-    const bytes = readFileSync(path);
-    return ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"].some(
-      (sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"),
-    );
-  } catch {
-    return false;
-  }
-}
-
 /** Reads tree files along with what they draw in. The library is read once, however many files are described. */
 export class Workspace implements IncludeReader {
   readonly packagePaths: readonly string[];
   /** The paths of `with`. */
   readonly libraryPaths: readonly string[];
-  private readonly isExcluded: SearchOptions["isExcluded"];
+  /** Change them through `setText` and `forget`. */
+  readonly texts: FileTexts;
   private readonly nodes: WorkspaceOptions["nodes"];
   private readonly models: readonly NodeModel[];
   private readonly engineFormat: Format | undefined;
-  private readonly cache = new Map<string, TreeFile>();
+  /** By path, and then by the format that was presumed. */
+  private readonly cache = new Map<string, Map<Format | undefined, TreeFile>>();
   /** The library as it looks from each folder. */
   private readonly stocks = new Map<string, Stock>();
-  private readonly listings = new Map<string, string[]>();
   private library: Library | undefined;
 
   constructor(options: WorkspaceOptions) {
     this.libraryPaths = options.with ?? [];
     this.packagePaths = [...(options.packagePaths ?? []), ...this.libraryPaths.filter(isFolder)];
-    this.isExcluded = options.isExcluded;
     this.nodes = options.nodes;
     this.engineFormat = releaseFor(options.target)?.format;
+    this.texts = new FileTexts(options.isExcluded, this.engineFormat !== undefined);
     this.models = withRank(options.models ?? [], FROM_CODE);
   }
 
   /** The tree files and projects in and below a folder. */
   treeFilesIn(folder: string): string[] {
-    const files =
-      this.listings.get(folder) ?? xmlFilesIn(folder).filter((file) => !this.isExcluded?.(file) && mayHoldTrees(file));
-    this.listings.set(folder, files);
-    return files;
+    return this.texts.treeFilesIn(folder);
   }
 
   /** The file at a path, or the tree files of the folder there. */
@@ -96,23 +76,44 @@ export class Workspace implements IncludeReader {
   /** A file's trees and all that they may use. With `text`, that stands in for what the file holds. */
   describe(path: string, text?: string, presumed?: Format): Description {
     this.library ??= this.readLibrary();
-    const entry = text === undefined ? this.glance(path, presumed) : this.parse(path, text, presumed);
+    return this.surround(text === undefined ? this.glance(path, presumed) : this.parse(path, text, presumed));
+  }
+
+  /** The same for a file that has been read. */
+  surround(entry: TreeFile): Description {
+    this.library ??= this.readLibrary();
     const problems = [...this.library.problems];
     const included = followIncludes(entry, this, problems);
-    const home = dirname(path);
+    const home = dirname(entry.source.name);
     const stock = this.stocks.get(home) ?? stockOf(byNearness(home, [...this.library.files.values()]));
     this.stocks.set(home, stock);
     return combine(entry, byNearness(home, included), stock, problems, this.models);
   }
 
   read(path: string, at?: Located, includer?: TreeFile): TreeFile {
-    const key = cacheKey(path, includer?.format);
+    const readings = this.cache.get(path) ?? new Map<Format | undefined, TreeFile>();
     // To presume the format that a file turned out to have changes nothing.
-    const alone = this.cache.get(cacheKey(path));
+    const alone = readings.get(undefined);
     if (alone !== undefined && alone.format === includer?.format) return alone;
-    const file = this.cache.get(key) ?? this.parse(path, this.textOf(path, at), includer?.format);
-    this.cache.set(key, file);
+    const file = readings.get(includer?.format) ?? this.parse(path, this.texts.read(path, at), includer?.format);
+    this.cache.set(path, readings.set(includer?.format, file));
     return file;
+  }
+
+  realPath(path: string, at?: Located): string {
+    return this.texts.realPath(path, at);
+  }
+
+  /** Lets a text stand in for a file, which need not exist, wherever that is read. `undefined` ends this. */
+  setText(path: string, text: string | undefined): void {
+    this.texts.set(path, text);
+    this.dropReadings([path]);
+  }
+
+  /** Takes in that these files or folders changed on disk, came or went. */
+  forget(paths: readonly string[]): void {
+    this.dropReadings(paths);
+    this.texts.forget(paths);
   }
 
   /** Has included files read anew, since one may have been rewritten. */
@@ -127,18 +128,21 @@ export class Workspace implements IncludeReader {
 
   /** A file by itself. It is not kept, so that checking many files takes the memory of one. */
   glance(path: string, presumed?: Format): TreeFile {
-    return this.cache.get(cacheKey(path)) ?? this.parse(path, this.textOf(path), presumed);
+    return this.cache.get(path)?.get(undefined) ?? this.parse(path, this.texts.read(path), presumed);
   }
 
-  private textOf(path: string, at?: Located): string {
-    return readText(path, at, this.engineFormat !== undefined);
+  private dropReadings(paths: readonly string[]): void {
+    const isAffected = this.texts.within(paths);
+    for (const path of this.cache.keys()) if (isAffected(path)) this.cache.delete(path);
+    this.library = undefined;
+    this.stocks.clear();
   }
 
   private readLibrary(): Library {
     const files = new Map<string, TreeFile>();
     const problems: Diagnostic[] = [];
     const passedOver: Diagnostic[] = [];
-    const add = (file: TreeFile) => files.set(realpathSync.native(file.source.name), file);
+    const add = (file: TreeFile) => files.set(this.realPath(file.source.name), file);
     for (const path of this.libraryPaths) {
       attempt(problems, () => {
         if (isFolder(path)) {

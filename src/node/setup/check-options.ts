@@ -1,11 +1,10 @@
-import type { CheckOptions } from "../check/check.ts";
-import { Workspace } from "../node/files/workspace.ts";
-import { readingOptions } from "./loading.ts";
-import type { LoadingOptions } from "./loading-options.ts";
+import type { CheckOptions } from "../../check/check.ts";
+import { Workspace } from "../files/workspace.ts";
+import { readingOptions, type Setup } from "./reading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
 
 /** How a command's files are read, and what they are checked against. */
-export async function prepareCheck(options: LoadingOptions): Promise<{ workspace: Workspace; checking: CheckOptions }> {
+export async function prepareCheck(options: Setup): Promise<{ workspace: Workspace; checking: CheckOptions }> {
   const { ownNodes: nodes, ...reading } = await readingOptions(options);
   const { controls: likelyNodes, others: likelyLeaves } = nav2Of(options);
   const { tree, given, target, knowsAllNodes } = options;

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type Definition, isDefinition } from "../define/definition.ts";
-import { messageOf } from "../model/text.ts";
-import { UsageError } from "./exit.ts";
+import { type Definition, isDefinition } from "../../define/definition.ts";
+import { messageOf } from "../../model/text.ts";
+import { UsageError } from "./usage-error.ts";
 
 /** What the modules of `--nodes` export. */
 export interface NodeModules {

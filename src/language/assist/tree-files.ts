@@ -1,0 +1,16 @@
+import { SourceFile } from "../../model/source.ts";
+import { findAttribute, parseLoosely } from "../../xml/parse.ts";
+
+const SECTIONS = ["BehaviorTree", "TreeNodesModel"];
+
+/** Whether a text is a tree file, be it half-typed. It gives no answer while there is too little to tell. */
+export function isTreeText(text: string): boolean | undefined {
+  if (!/^\s*(<|$)/.test(text)) return false;
+  const { root, problem } = parseLoosely(new SourceFile("", text));
+  if (findAttribute(root, "BTCPP_format") || findAttribute(root, "main_tree_to_execute")) return true;
+  if ([root, ...root.children].some(({ tag }) => SECTIONS.includes(tag))) return true;
+  if (root.tag !== "root") return "root".startsWith(root.tag) && root.children.length === 0 ? undefined : false;
+  if (root.children.some((child) => child.tag === "include" && findAttribute(child, "path"))) return true;
+  if (!root.children.every(({ tag }) => SECTIONS.some((section) => section.startsWith(tag)))) return false;
+  return problem === undefined ? undefined : true;
+}

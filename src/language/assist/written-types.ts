@@ -1,0 +1,72 @@
+import { referencedKey } from "../../blackboard/scope.ts";
+import type { NodeCategory, NodeModel } from "../../model/description.ts";
+import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "../../xml/elements.ts";
+import type { XmlElement } from "../../xml/parse.ts";
+import type { NodeType, PortType } from "../language.ts";
+import type { Source, Sources } from "../sources.ts";
+import { portTypeOf } from "./node-types.ts";
+
+/** How trees write one type of node. */
+export interface Usage {
+  count: number;
+  mostChildren: number;
+  /** The one that a file names, as in `<Condition ID="…">`. */
+  category?: NodeCategory;
+  /** How many of the nodes set each port. */
+  readonly ports: Map<string, number>;
+}
+
+export const isSubtreeTag = (tag: string): boolean => tag === "SubTree" || tag === "SubTreePlus";
+
+const usages = new WeakMap<XmlElement, ReadonlyMap<string, Usage>>();
+
+function add(all: Map<string, Usage>, id: string, more: Usage): void {
+  const usage = all.get(id) ?? { count: 0, mostChildren: 0, ports: new Map<string, number>() };
+  usage.count += more.count;
+  usage.mostChildren = Math.max(usage.mostChildren, more.mostChildren);
+  usage.category ??= more.category;
+  for (const [name, count] of more.ports) usage.ports.set(name, (usage.ports.get(name) ?? 0) + count);
+  all.set(id, usage);
+}
+
+function usagesIn({ root }: Source): ReadonlyMap<string, Usage> {
+  if (usages.has(root)) return usages.get(root) as ReadonlyMap<string, Usage>;
+  const found = new Map<string, Usage>();
+  for (const node of nodesOf(root)) {
+    const { tag, children, attributes, file, end } = node;
+    const id = typeOf(node);
+    const isHalfTyped = children.length === 0 && file.text[end - 1] !== ">";
+    if (isHalfTyped || isSubtreeTag(tag) || CATEGORIES.has(id) || id === "" || tag === "remap") continue;
+    const category = CATEGORIES.has(tag) ? (tag as NodeCategory) : undefined;
+    const ports = new Map(attributes.filter(isPort).map(({ name }) => [name, 1]));
+    add(found, id, { count: 1, mostChildren: children.length, category, ports });
+  }
+  usages.set(root, found);
+  return found;
+}
+
+/** By ID, the types that the project's trees use. */
+export function usagesOf(sources: Sources): Map<string, Usage> {
+  const all = new Map<string, Usage>();
+  for (const source of sources.all()) for (const [id, usage] of usagesIn(source)) add(all, id, usage);
+  return all;
+}
+
+/** A type that nothing describes, as far as its uses show it. */
+export function usedType(id: string, { category, mostChildren, ports }: Usage): NodeType {
+  return {
+    id,
+    category: category ?? (mostChildren === 0 ? "Action" : mostChildren === 1 ? "Decorator" : "Control"),
+    origin: "used",
+    ports: [...ports.keys()].map((name) => ({ name, direction: "inout" })),
+  };
+}
+
+/** A tree as a type of node. */
+export function treeType(id: string, source: Source, tree: XmlElement, model: NodeModel | undefined): NodeType {
+  const keys = nodesBelow(tree).flatMap(({ attributes }) => attributes.flatMap(({ name, value }) => referencedKey(value, name) ?? []));
+  const ports: PortType[] = model?.ports.length
+    ? model.ports.map((port) => ({ ...portTypeOf(port), isRequired: port.default === undefined }))
+    : [...new Set(keys)].map((name) => ({ name, direction: "inout" }));
+  return { id, category: "SubTree", origin: "tree", ports, path: source.path };
+}

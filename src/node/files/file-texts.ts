@@ -1,0 +1,114 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { Located } from "../../model/description.ts";
+import { MAX_BYTES } from "../../model/limits.ts";
+import { isXmlFile, xmlFilesIn } from "./folders.ts";
+import { onDisk, readText } from "./read-text.ts";
+
+const SIGNS = ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"];
+
+/** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
+export function mayHoldTrees(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_BYTES) return false;
+    const bytes = readFileSync(path);
+    return SIGNS.some((sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"));
+  } catch {
+    return false;
+  }
+}
+
+/** A path with its links followed, as far as it exists. */
+function followLinks(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const whole = resolve(path);
+    return dirname(whole) === whole ? whole : join(followLinks(dirname(whole)), basename(whole));
+  }
+}
+
+/** The files on disk, with unsaved texts in the place of some. It remembers what it has looked up. */
+export class FileTexts {
+  private readonly isExcluded: ((path: string) => boolean) | undefined;
+  private readonly takesAnyBytes: boolean;
+  /** By identity. */
+  private readonly unsaved = new Map<string, string>();
+  private readonly identities = new Map<string, string>();
+  private readonly holdings = new Map<string, boolean>();
+  private readonly listings = new Map<string, string[]>();
+
+  constructor(isExcluded: ((path: string) => boolean) | undefined, takesAnyBytes: boolean) {
+    this.isExcluded = isExcluded;
+    this.takesAnyBytes = takesAnyBytes;
+  }
+
+  /** What is the same for every path to one file, even if that is not there. */
+  identityOf(path: string): string {
+    const identity = this.identities.get(path) ?? followLinks(path);
+    this.identities.set(path, identity);
+    return identity;
+  }
+
+  /** The same, but it throws a `LoadError` if a file that is asked for `at` some place is not there. */
+  realPath(path: string, at?: Located): string {
+    if (at !== undefined && this.unsavedAt(path) === undefined) onDisk(path, at, () => statSync(path));
+    return this.identityOf(path);
+  }
+
+  read(path: string, at?: Located): string {
+    return this.unsavedAt(path) ?? readText(path, at, this.takesAnyBytes);
+  }
+
+  treeFilesIn(folder: string): string[] {
+    const files =
+      this.listings.get(folder) ??
+      [...xmlFilesIn(folder), ...this.newFilesIn(folder)].filter(
+        (file) => !this.isExcluded?.(file) && this.holdsTrees(file),
+      );
+    this.listings.set(folder, files);
+    return files;
+  }
+
+  holdsTrees(path: string): boolean {
+    const text = this.unsavedAt(path);
+    if (text !== undefined) return SIGNS.some((sign) => text.includes(sign));
+    const holds = this.holdings.get(path) ?? mayHoldTrees(path);
+    this.holdings.set(path, holds);
+    return holds;
+  }
+
+  set(path: string, text: string | undefined): void {
+    const held = this.holdsTrees(path);
+    if (text === undefined) this.unsaved.delete(this.identityOf(path));
+    else this.unsaved.set(this.identityOf(path), text);
+    if (this.holdsTrees(path) !== held) this.listings.clear();
+  }
+
+  /** Makes a test for the paths that are one of these, or lie below one. */
+  within(paths: readonly string[]): (path: string) => boolean {
+    const tops = paths.flatMap((path) => [resolve(path), this.identityOf(path)]);
+    const isWithin = (path: string) => tops.some((top) => path === top || path.startsWith(top + sep));
+    return (path) => isWithin(path) || isWithin(this.identityOf(path));
+  }
+
+  forget(paths: readonly string[]): void {
+    const isAffected = this.within(paths);
+    for (const known of [this.holdings, this.identities]) {
+      for (const path of [...known.keys()].filter(isAffected)) known.delete(path);
+    }
+    this.listings.clear();
+  }
+
+  private unsavedAt(path: string): string | undefined {
+    return this.unsaved.size === 0 ? undefined : this.unsaved.get(this.identityOf(path));
+  }
+
+  /** The unsaved files below a folder that are not on disk. */
+  private newFilesIn(folder: string): string[] {
+    const top = this.identityOf(folder) + sep;
+    const files = [...this.unsaved.keys()].filter((path) => path.startsWith(top) && isXmlFile(path));
+    return files.filter((path) => !existsSync(path)).map((path) => join(folder, path.slice(top.length)));
+  }
+}

@@ -1,0 +1,152 @@
+import { Absences } from "../../check/absences.ts";
+import { checkRead } from "../../check/check.ts";
+import { CheckRun } from "../../check/check-run.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { FileCheck } from "../files/check-files.ts";
+import { distinctFindings, optionsFor } from "../project/check-paths.ts";
+import type { Configuration } from "./configuration.ts";
+import type { FileGraph } from "./file-graph.ts";
+import type { ProjectFiles } from "./project-files.ts";
+
+type Note = Parameters<Absences["note"]>;
+
+class NotedAbsences extends Absences {
+  readonly notes: Note[] = [];
+
+  override note(...note: Note): void {
+    this.notes.push(note);
+  }
+}
+
+/** Records what the check of one file has to do with the rest of its run, so that a later run can do without it. */
+class RecordedRun extends CheckRun {
+  override readonly absences = new NotedAbsences();
+  /** Each with whether no earlier file had said it. */
+  readonly topics = new Map<string, boolean>();
+  private readonly earlier: ReadonlySet<string>;
+
+  constructor(needed: ReadonlySet<string>, earlier: ReadonlySet<string>) {
+    super(() => needed);
+    this.earlier = earlier;
+  }
+
+  override isNew(topic: string): boolean {
+    if (this.topics.has(topic)) return false;
+    this.topics.set(topic, !this.earlier.has(topic));
+    return !this.earlier.has(topic);
+  }
+}
+
+interface KeptCheck {
+  readonly result: FileCheck;
+  /** It holds for as long as each of these is the same. */
+  readonly grounds: readonly unknown[];
+  readonly topics: ReadonlyMap<string, boolean>;
+  readonly notes: readonly Note[];
+}
+
+/** While one types, a file goes to and fro between broken and whole, and the others between two results. */
+const MOST_KEPT = 2;
+
+const dependsOnRun = ({ topics, notes }: KeptCheck) => topics.size + notes.length > 0;
+const areSame = (a: readonly unknown[], b: readonly unknown[]) =>
+  a.length === b.length && a.every((each, index) => each === b[index]);
+
+/** What `check` says of a project's files. It checks only the files that bear on a question, and have changed. */
+export class KeptChecks {
+  private readonly configuration: Configuration;
+  private readonly files: ProjectFiles;
+  /** By path, the latest first. */
+  private readonly kept = new Map<string, KeptCheck[]>();
+  /** By path, the files whose checks gave its last findings. */
+  private readonly bases = new Map<string, readonly string[]>();
+  private readonly wholeRuns = new WeakMap<FileGraph, Map<string, Diagnostic[]>>();
+
+  constructor(configuration: Configuration, files: ProjectFiles) {
+    this.configuration = configuration;
+    this.files = files;
+  }
+
+  /** The findings that stand in a file, from its own check and from those of the files that use it. */
+  diagnosticsIn(path: string): Diagnostic[] {
+    const { files } = this;
+    const identity = files.identityOf(path);
+    const isMember = files.checked().some((each) => files.identityOf(each) === identity);
+    const stranger = isMember ? [] : [path];
+    // Other files can only repeat why it cannot be read.
+    const basis = files.factsOf(path).file === undefined ? [path] : [...this.usersOf(path), ...stranger];
+    this.bases.set(path, basis);
+    const isAlone = () => !basis.some((each) => this.kept.get(each)?.slice(0, 1).some(dependsOnRun));
+    const own = isAlone() || files.factsOf(path).file === undefined ? this.run(basis) : undefined;
+    if (own !== undefined && isAlone()) return own.get(identity) ?? [];
+    if (!isMember) return this.run([...files.checked(), path]).get(identity) ?? [];
+    const whole = this.wholeRuns.get(files.graph) ?? this.run(files.checked());
+    this.wholeRuns.set(files.graph, whole);
+    return whole.get(identity) ?? [];
+  }
+
+  /** The files whose findings may have changed with a file, or may do so at its next change. */
+  dependentsOf(path: string): string[] {
+    const { files } = this;
+    const near = new Set([...this.usersOf(path), path].flatMap((user) => [...files.graph.reachOf(user)]));
+    const hasModels = files.factsOf(path).file?.models.some(({ category }) => category !== "SubTree");
+    const isStale = (each: string) => {
+      const [last] = this.kept.get(each) ?? [];
+      return last !== undefined && (dependsOnRun(last) || !areSame(last.grounds, this.groundsOf(each)));
+    };
+    const stale = new Set([...this.kept.keys()].filter(isStale)).add(path);
+    const others = files.all().filter((each) => hasModels || this.bases.get(each)?.some((user) => stale.has(user)));
+    return [...new Set([...near, ...others])].filter((each) => files.identityOf(each) !== files.identityOf(path));
+  }
+
+  /** The checked files that are this one, or draw on it. */
+  private usersOf(path: string): string[] {
+    const { files } = this;
+    const spellings = files.spellingsOf(path);
+    return files.checked().filter((each) => spellings.some((spelling) => files.graph.reachOf(each).has(spelling)));
+  }
+
+  private groundsOf(path: string): unknown[] {
+    const { graph } = this.files;
+    return [graph.outline, graph.callersOf(path), ...[...graph.reachOf(path)].map((each) => this.files.factsOf(each))];
+  }
+
+  /** The findings of a run over some files, by the identity of the file in which they stand. */
+  private run(paths: readonly string[]): Map<string, Diagnostic[]> {
+    const said = new Set<string>();
+    const absences = new Absences();
+    const results = paths.map((path) => {
+      const { result, topics, notes } = this.check(path, said);
+      for (const topic of topics.keys()) said.add(topic);
+      for (const note of notes) absences.note(...note);
+      return result;
+    });
+    const found = new Map<string, Diagnostic[]>();
+    for (const { owner, diagnostic } of distinctFindings(absences.fold(results))) {
+      const identity = this.files.identityOf(owner);
+      if (!found.get(identity)?.push(diagnostic)) found.set(identity, [diagnostic]);
+    }
+    return found;
+  }
+
+  private check(path: string, said: ReadonlySet<string>): KeptCheck {
+    const grounds = this.groundsOf(path);
+    const kept = this.kept.get(path) ?? [];
+    const holds = (old: KeptCheck) =>
+      areSame(old.grounds, grounds) && [...old.topics].every(([topic, isNew]) => said.has(topic) !== isNew);
+    const check = kept.find(holds) ?? this.checkAnew(path, grounds, said);
+    this.kept.set(path, [check, ...kept.filter((old) => old !== check)].slice(0, MOST_KEPT));
+    return check;
+  }
+
+  private checkAnew(path: string, grounds: readonly unknown[], said: ReadonlySet<string>): KeptCheck {
+    const { workspace, checking, project } = this.configuration;
+    const { graph } = this.files;
+    const run = new RecordedRun(graph.needed, said);
+    const { nodes, diagnostics: all } = checkRead(() => workspace.describe(path), optionsFor(path, checking, project), run);
+    // Every check repeats what is wrong in the library. That would outlive its cause here.
+    const reach = new Set([...graph.reachOf(path)].map((each) => this.files.identityOf(each)));
+    const diagnostics = all.filter(({ file = path }) => reach.has(this.files.identityOf(file)));
+    return { result: { file: path, nodes, diagnostics }, grounds, topics: run.topics, notes: run.absences.notes };
+  }
+}

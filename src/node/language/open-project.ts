@@ -1,0 +1,218 @@
+import { basename, dirname, resolve, sep } from "node:path";
+import { spanAt, wordAt } from "../../language/assist/spans.ts";
+import { isTreeText } from "../../language/assist/tree-files.ts";
+import type { Completions, Finding, Fix, Hover, Language, Mention, NodeType, OutlineEntry, Place, Reference, Span } from "../../language/language.ts";
+import type { Sources } from "../../language/sources.ts";
+import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
+import { formatPosition, type SourcePosition } from "../../model/source.ts";
+import type { Target } from "../../model/target.ts";
+import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
+import { isFolder, isXmlFile } from "../files/folders.ts";
+import { mayHoldTrees } from "../files/file-texts.ts";
+import type { Workspace } from "../files/workspace.ts";
+import { PROJECT_FILE } from "../project/paths.ts";
+import type { Project } from "../project/project.ts";
+import type { Setup } from "../setup/reading-options.ts";
+import { type Configuration, configure, type OpenOptions } from "./configuration.ts";
+import { KeptChecks } from "./kept-checks.ts";
+import { ProjectFiles } from "./project-files.ts";
+import { ProjectSources } from "./project-sources.ts";
+
+export type { OpenOptions };
+
+const CODE_FILE = /\.(c(pp|c|xx|\+\+)|h(h|pp|xx|\+\+)?|[it]pp|inl|tcc|ya?ml(\.in)?)$/i;
+
+/** A configuration, and all that is worked out under it. */
+interface State extends Configuration {
+  readonly files: ProjectFiles;
+  readonly sources: ProjectSources;
+  readonly checks: KeptChecks;
+}
+
+/** A project that is being edited: the one service behind `tickwood edit` and `tickwood lsp`. Its paths are absolute. */
+export class OpenProject implements Language {
+  private readonly opened: string;
+  private readonly options: OpenOptions;
+  private readonly unsaved = new Map<string, string>();
+  private state: State;
+  private refreshing: Promise<unknown> = Promise.resolve();
+
+  private constructor(opened: string, options: OpenOptions, configuration: Configuration) {
+    this.opened = opened;
+    this.options = options;
+    this.state = this.stateUnder(configuration);
+  }
+
+  /** Finds `tickwood.json` as `check` does. Without one, the folder's tree files are the project. */
+  static async open(folder: string, options: OpenOptions = {}): Promise<OpenProject> {
+    return new OpenProject(resolve(folder), options, await configure(resolve(folder), options));
+  }
+
+  get target(): Target {
+    return this.state.setup.target ?? "tickwood";
+  }
+
+  /** This and the three after it are other objects once `refresh` has read the settings or the code anew. */
+  get sources(): Sources {
+    return this.state.sources;
+  }
+
+  /** It reads the unsaved texts. */
+  get workspace(): Workspace {
+    return this.state.workspace;
+  }
+
+  /** The `tickwood.json`, if there is one. */
+  get project(): Project | undefined {
+    return this.state.project;
+  }
+
+  /** The project's settings under the options, as `check` and `verify` take them. */
+  get setup(): Setup {
+    return this.state.setup;
+  }
+
+  /** What is wrong with the settings, the C++ or the modules. The findings of each tree file start with these. */
+  get problems(): readonly Diagnostic[] {
+    return this.state.problems;
+  }
+
+  /** The files and folders in which a change is worth a `refresh`. */
+  watchedPaths(): string[] {
+    const { projectPath, workspace, codePaths, files } = this.state;
+    const tops = [projectPath, ...workspace.libraryPaths, ...codePaths.cpp, ...codePaths.nodes];
+    const isCovered = workspace.texts.within(tops);
+    return [...new Set([...tops, ...files.all().filter((path) => !isCovered(path))])];
+  }
+
+  treeFiles(): string[] {
+    return this.state.files.all();
+  }
+
+  isTreeFile(path: string, text = attempt([], () => this.workspace.texts.read(path))): boolean {
+    return (text === undefined ? undefined : isTreeText(text)) ?? (isXmlFile(path) && mayHoldTrees(path));
+  }
+
+  /** Lets unsaved text stand in for the disk's. `undefined` drops it. */
+  setText(path: string, text: string | undefined): void {
+    if (this.unsaved.get(path) === text) return;
+    if (text === undefined) this.unsaved.delete(path);
+    else this.unsaved.set(path, text);
+    this.workspace.setText(path, text);
+    this.forget([path]);
+  }
+
+  /** Takes in that these files or folders changed on disk, came or went. Tree files count at once. */
+  refresh(paths: readonly string[]): Promise<void> {
+    this.forgetOnDisk(paths);
+    const done = this.refreshing.then(() => this.reconfigure(paths));
+    this.refreshing = done.catch(() => {});
+    return done;
+  }
+
+  /** The files whose findings may change with this one. */
+  dependents(path: string): string[] {
+    return this.state.sources.at(path) && !this.isTreeFile(path) ? this.treeFiles() : this.state.checks.dependentsOf(path);
+  }
+
+  findings(path: string): Finding[] {
+    const { problems, setup, checks, sources } = this.state;
+    const standsHere = ({ file }: Diagnostic) => file !== undefined && resolve(file) === path;
+    if (basename(path) === PROJECT_FILE || CODE_FILE.test(path)) {
+      const here = [...problems, ...(setup.code?.diagnostics ?? [])].filter(standsHere);
+      return here.map((found) => this.findingOf(found, wordAt(found.source?.text ?? "", offsetOf(found))));
+    }
+    const spanOf = (offset?: number): Span => {
+      const root = sources.at(path)?.root;
+      return root ? spanAt(root, offset ?? root.offset) : { start: 0, end: 0 };
+    };
+    const placed = (found: Diagnostic) =>
+      found.file === undefined ? found : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
+    return [
+      ...problems.map((found) => this.findingOf(placed(found), spanOf())),
+      ...checks.diagnosticsIn(path).map((found) => this.findingOf(found, spanOf(found.source && offsetOf(found)))),
+    ];
+  }
+
+  nodeTypes(path: string): NodeType[] {
+    const { sources } = this.state;
+    const source = sources.at(path);
+    return source ? sources.typesIn(source) : [];
+  }
+
+  fixes(_path: string, _finding: Finding): Fix[] {
+    return [];
+  }
+  completions(_path: string, _offset: number): Completions | undefined {
+    return undefined;
+  }
+  hover(_path: string, _offset: number): Hover | undefined {
+    return undefined;
+  }
+  outline(_path: string): OutlineEntry[] {
+    return [];
+  }
+  mentionAt(_path: string, _offset: number): Mention | undefined {
+    return undefined;
+  }
+  mentionsIn(_path: string, _start: number, _end: number): Mention[] {
+    return [];
+  }
+  definitions(_path: string, _offset: number): Place[] {
+    return [];
+  }
+  references(_path: string, _offset: number): Reference[] {
+    return [];
+  }
+  rename(_path: string, _offset: number, _name: string): FileEdit[] {
+    throw new EditRefused("Not there yet.");
+  }
+  extract(_path: string, _offset: number, _id: string): FileEdit[] {
+    throw new EditRefused("Not there yet.");
+  }
+  inline(_path: string, _offset: number): FileEdit[] {
+    throw new EditRefused("Not there yet.");
+  }
+
+  /** Its message has the paths that `check` prints in the project's folder. */
+  private findingOf({ severity, code, message }: Diagnostic, span: Span): Finding {
+    const { folder } = this.state;
+    return { severity, code, message: dirname(folder) === folder ? message : message.replaceAll(folder + sep, ""), ...span };
+  }
+
+  private stateUnder(configuration: Configuration): State {
+    for (const [path, text] of this.unsaved) configuration.workspace.setText(path, text);
+    const files = new ProjectFiles(configuration);
+    const openPaths = () => [...this.unsaved.keys()].filter((path) => configuration.workspace.texts.holdsTrees(path));
+    const sources = new ProjectSources(configuration, files, openPaths);
+    return { ...configuration, files, sources, checks: new KeptChecks(configuration, files) };
+  }
+
+  private forget(paths: readonly string[]): void {
+    const isAffected = this.workspace.texts.within(paths);
+    this.state.files.forget(isAffected);
+    this.state.sources.forget(isAffected);
+  }
+
+  private forgetOnDisk(paths: readonly string[]): void {
+    this.forget(paths);
+    this.workspace.forget(paths);
+  }
+
+  private async reconfigure(paths: readonly string[]): Promise<void> {
+    // The settings may have been read anew since the call, from the disk as it was before.
+    this.forgetOnDisk(paths);
+    const { projectPath, codePaths, problems, workspace } = this.state;
+    const touches = (tops: readonly string[], isOfKind: (path: string) => boolean) =>
+      tops.some(workspace.texts.within(paths)) || paths.filter(workspace.texts.within(tops)).some(isOfKind);
+    const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path));
+    const hasSettings = paths.some((path) => path === projectPath || basename(path) === PROJECT_FILE);
+    const mayBeMended = problems.some(({ severity }) => severity === "error");
+    if (hasCpp || hasSettings || mayBeMended || touches(codePaths.nodes, () => true))
+      this.state = this.stateUnder(await configure(this.opened, this.options, this.state, !hasCpp));
+  }
+}
+
+function offsetOf({ source, line = 1, column = 1 }: Diagnostic): number {
+  return source?.offset(line, column) ?? 0;
+}

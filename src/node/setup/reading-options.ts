@@ -1,0 +1,40 @@
+import { delimiter } from "node:path";
+import { nav2Controls } from "../../nav2/controls/list.ts";
+import type { CppModels } from "../cpp/read-cpp.ts";
+import type { Settings } from "../project/settings.ts";
+import { importNodes } from "./node-modules.ts";
+
+/** Settings whose C++ has been read. */
+export interface Setup extends Settings {
+  readonly tree?: string;
+  /** What was read from `cpp`. */
+  readonly code?: CppModels;
+}
+
+/** The keys that the code sets are given too. */
+export function withCode<Options extends Setup>(options: Options, code: CppModels): Options {
+  return { ...options, code, given: [...(options.given ?? []), ...code.writtenKeys] };
+}
+
+/** Each `--package-path` may be a list, as AMENT_PREFIX_PATH is. */
+export function packagePathsOf({ packagePath }: Pick<Setup, "packagePath">): string[] | undefined {
+  return packagePath?.flatMap((paths) => paths.split(delimiter));
+}
+
+/** What the shared options say of how to read a file. The user's nodes come after Nav2's controls, and win. */
+export async function readingOptions(options: Setup) {
+  const { nodes, enums, env } = await importNodes(options.nodes);
+  const packagePaths = packagePathsOf(options);
+  return {
+    nodes: [...nav2Controls, ...nodes],
+    ownNodes: nodes,
+    enums: { ...options.code?.enums, ...enums },
+    env,
+    with: options.with,
+    packagePaths,
+    models: options.code?.models,
+    target: options.target,
+    isExcluded: options.isExcluded,
+  };
+}
+
