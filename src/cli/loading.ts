@@ -7,6 +7,9 @@ import type { NodeModel } from "../model/description.ts";
 import { printable } from "../model/text.ts";
 import { treesRunBy } from "../model/walk.ts";
 import { Workspace, type WorkspaceOptions } from "../node/files/workspace.ts";
+import { chosenRelease, controlsOf } from "../node/setup/nav2-release.ts";
+import { joinEnvs } from "../node/setup/node-modules.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import type { TreeOptions } from "../run/tree.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
@@ -15,10 +18,7 @@ import { isFromCode } from "../xml/model-rank.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
-import { readingOptions } from "../node/setup/reading-options.ts";
 import { noteNav2 } from "./nav2-note.ts";
-import { chosenRelease, controlsOf } from "../node/setup/nav2-release.ts";
-import { joinEnvs } from "../node/setup/node-modules.ts";
 
 /** Makes the workspace through which files are read, such as one that has an editor's unsaved texts. */
 export type OpenWorkspace = (options: WorkspaceOptions) => Workspace;

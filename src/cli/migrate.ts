@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { printable } from "../model/text.ts";
 import { Migration } from "../node/files/migrate-file.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { readingOptions } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
 
 export function define(command: Command): void {

@@ -11,6 +11,8 @@ import { type Goals, posesOf } from "../nav2/poses.ts";
 import { type Nav2Release, nav2Releases } from "../nav2/releases.ts";
 import { type RosArguments, readRosArguments, splitRosWords } from "../node/files/ros-arguments.ts";
 import { treeLoader } from "../node/files/tree-loader.ts";
+import { importNodes, type NodeModules } from "../node/setup/node-modules.ts";
+import { packagePathsOf } from "../node/setup/reading-options.ts";
 import type { ServerOptions } from "../node/viewer/server.ts";
 import { AlwaysSuccess } from "../nodes/always.ts";
 import type { Ros } from "../ros/ros.ts";
@@ -19,9 +21,7 @@ import { createTree, type Tree } from "../run/tree.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, collect, type LoadingOptions } from "./loading-options.ts";
-import { importNodes, type NodeModules } from "../node/setup/node-modules.ts";
 import { wholeNumber } from "./number-options.ts";
 import { RCLNODEJS, type RosCommandOptions, releaseName, warn, withConnection } from "./ros.ts";
 

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Description } from "../model/description.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
+import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -9,9 +11,7 @@ import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 import { openOnDisk } from "./loading.ts";
-import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
-import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { inProject } from "./project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };

@@ -3,12 +3,12 @@ import { toTypeScript } from "../check/typescript.ts";
 import { toXsd } from "../check/xsd.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { describeFile } from "../node/files/load-file.ts";
+import { importNodes } from "../node/setup/node-modules.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
 import { toModelXml } from "../xml/write-models.ts";
 import { printFile } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";
-import { readingOptions } from "../node/setup/reading-options.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
-import { importNodes } from "../node/setup/node-modules.ts";
 
 interface TypesOptions extends LoadingOptions {
   readonly format?: "ts" | "model" | "xsd";

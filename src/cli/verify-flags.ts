@@ -3,6 +3,7 @@ import { leavesInUse } from "../check/likely-models.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches, type TreeNode } from "../define/tree-node.ts";
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { isStandIn } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { hasKey, slotOfKey } from "../verify/entries/entry-plan.ts";
@@ -10,7 +11,6 @@ import type { Response, VerifyOptions } from "../verify/options.ts";
 import { UsageError } from "./exit.ts";
 import { firstValue } from "./first-entries.ts";
 import { collect, type LoadingOptions } from "./loading-options.ts";
-import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { noteNav2 } from "./nav2-note.ts";
 import { positive } from "./number-options.ts";
 

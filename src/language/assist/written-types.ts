@@ -64,7 +64,9 @@ export function usedType(id: string, { category, mostChildren, ports }: Usage): 
 
 /** A tree as a type of node. */
 export function treeType(id: string, source: Source, tree: XmlElement, model: NodeModel | undefined): NodeType {
-  const keys = nodesBelow(tree).flatMap(({ attributes }) => attributes.flatMap(({ name, value }) => referencedKey(value, name) ?? []));
+  const keys = nodesBelow(tree).flatMap(({ attributes }) =>
+    attributes.flatMap(({ name, value }) => referencedKey(value, name) ?? []),
+  );
   const ports: PortType[] = model?.ports.length
     ? model.ports.map((port) => ({ ...portTypeOf(port), isRequired: port.default === undefined }))
     : [...new Set(keys)].map((name) => ({ name, direction: "inout" }));

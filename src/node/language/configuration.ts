@@ -46,7 +46,9 @@ async function tolerate<T>(problems: Diagnostic[], code: string, step: () => Pro
   try {
     return await step();
   } catch (error) {
-    problems.push(...(error instanceof LoadError ? error.diagnostics : [diagnostic("error", code, {}, messageOf(error))]));
+    problems.push(
+      ...(error instanceof LoadError ? error.diagnostics : [diagnostic("error", code, {}, messageOf(error))]),
+    );
     return undefined;
   }
 }

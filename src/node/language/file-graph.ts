@@ -57,7 +57,12 @@ export class FileGraph {
   private readonly reaches = new Map<string, ReadonlySet<string>>();
   private readonly includes: Map<string, readonly string[]>;
 
-  constructor(library: readonly string[], workspace: Workspace, factsOf: (path: string) => FileFacts, before?: FileGraph) {
+  constructor(
+    library: readonly string[],
+    workspace: Workspace,
+    factsOf: (path: string) => FileFacts,
+    before?: FileGraph,
+  ) {
     this.factsOf = factsOf;
     this.workspace = workspace;
     const outline = library.map((path) => factsOf(path).outline).join();

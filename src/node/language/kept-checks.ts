@@ -143,7 +143,11 @@ export class KeptChecks {
     const { workspace, checking, project } = this.configuration;
     const { graph } = this.files;
     const run = new RecordedRun(graph.needed, said);
-    const { nodes, diagnostics: all } = checkRead(() => workspace.describe(path), optionsFor(path, checking, project), run);
+    const { nodes, diagnostics: all } = checkRead(
+      () => workspace.describe(path),
+      optionsFor(path, checking, project),
+      run,
+    );
     // Every check repeats what is wrong in the library. That would outlive its cause here.
     const reach = new Set([...graph.reachOf(path)].map((each) => this.files.identityOf(each)));
     const diagnostics = all.filter(({ file = path }) => reach.has(this.files.identityOf(file)));

@@ -1,14 +1,26 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { spanAt, wordAt } from "../../language/assist/spans.ts";
 import { isTreeText } from "../../language/assist/tree-files.ts";
-import type { Completions, Finding, Fix, Hover, Language, Mention, NodeType, OutlineEntry, Place, Reference, Span } from "../../language/language.ts";
+import type {
+  Completions,
+  Finding,
+  Fix,
+  Hover,
+  Language,
+  Mention,
+  NodeType,
+  OutlineEntry,
+  Place,
+  Reference,
+  Span,
+} from "../../language/language.ts";
 import type { Sources } from "../../language/sources.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import type { Target } from "../../model/target.ts";
 import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
-import { isFolder, isXmlFile } from "../files/folders.ts";
 import { mayHoldTrees } from "../files/file-texts.ts";
+import { isFolder, isXmlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
 import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
@@ -112,7 +124,9 @@ export class OpenProject implements Language {
 
   /** The files whose findings may change with this one. */
   dependents(path: string): string[] {
-    return this.state.sources.at(path) && !this.isTreeFile(path) ? this.treeFiles() : this.state.checks.dependentsOf(path);
+    return this.state.sources.at(path) && !this.isTreeFile(path)
+      ? this.treeFiles()
+      : this.state.checks.dependentsOf(path);
   }
 
   findings(path: string): Finding[] {
@@ -127,7 +141,9 @@ export class OpenProject implements Language {
       return root ? spanAt(root, offset ?? root.offset) : { start: 0, end: 0 };
     };
     const placed = (found: Diagnostic) =>
-      found.file === undefined ? found : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
+      found.file === undefined
+        ? found
+        : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
     return [
       ...problems.map((found) => this.findingOf(placed(found), spanOf())),
       ...checks.diagnosticsIn(path).map((found) => this.findingOf(found, spanOf(found.source && offsetOf(found)))),
@@ -177,7 +193,12 @@ export class OpenProject implements Language {
   /** Its message has the paths that `check` prints in the project's folder. */
   private findingOf({ severity, code, message }: Diagnostic, span: Span): Finding {
     const { folder } = this.state;
-    return { severity, code, message: dirname(folder) === folder ? message : message.replaceAll(folder + sep, ""), ...span };
+    return {
+      severity,
+      code,
+      message: dirname(folder) === folder ? message : message.replaceAll(folder + sep, ""),
+      ...span,
+    };
   }
 
   private stateUnder(configuration: Configuration): State {

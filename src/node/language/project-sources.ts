@@ -42,7 +42,16 @@ function salvage({ root, format }: Source): TreeFile {
     const path = attributeOf(element, "path");
     return path ? { path, rosPackage: attributeOf(element, "ros_pkg"), file, offset: element.offset } : [];
   });
-  return { source: file, root, format, main: undefined, trees: [], models: readModels(root), includes, diagnostics: [] };
+  return {
+    source: file,
+    root,
+    format,
+    main: undefined,
+    trees: [],
+    models: readModels(root),
+    includes,
+    diagnostics: [],
+  };
 }
 
 /** A project's files as they are written, and what the names in them mean. */
@@ -104,13 +113,17 @@ export class ProjectSources implements Sources {
   /** The model that a file sees of a type of node, or of a tree. */
   findModel(id: string, from: Source, isTree: boolean): NodeModel | undefined {
     const { description, models } = this.scopeOf(from);
-    return isTree ? description.models.find((model) => model.id === id && model.category === "SubTree") : models.get(id);
+    return isTree
+      ? description.models.find((model) => model.id === id && model.category === "SubTree")
+      : models.get(id);
   }
 
   typesIn(from: Source): NodeType[] {
     const { description, models } = this.scopeOf(from);
     const described = this.types.all(from.format, models);
-    const treeModels = new Map(description.models.flatMap((model) => (model.category === "SubTree" ? [[model.id, model]] : [])));
+    const treeModels = new Map(
+      description.models.flatMap((model) => (model.category === "SubTree" ? [[model.id, model]] : [])),
+    );
     const written = [from, ...this.broken()].flatMap((source) => [...treesIn(source).keys()].reverse());
     const treeIds = new Set([...written, ...description.trees.keys()]);
     const trees = [...treeIds].flatMap((id) => {

@@ -1,7 +1,7 @@
 import type { CheckOptions } from "../../check/check.ts";
 import { Workspace } from "../files/workspace.ts";
-import { readingOptions, type Setup } from "./reading-options.ts";
 import { nav2Of } from "./nav2-nodes.ts";
+import { readingOptions, type Setup } from "./reading-options.ts";
 
 /** How a command's files are read, and what they are checked against. */
 export async function prepareCheck(options: Setup): Promise<{ workspace: Workspace; checking: CheckOptions }> {

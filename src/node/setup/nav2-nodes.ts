@@ -18,4 +18,3 @@ export function nav2Of(options: Pick<Settings, "nav2">): Nav2 {
   const nodes = release === undefined ? nav2Nodes : nav2NodesFor(release);
   return { release, controls, others: nodes.filter(({ id }) => !controls.some((control) => control.id === id)) };
 }
-

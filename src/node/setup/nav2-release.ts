@@ -3,9 +3,7 @@ import { nav2Controls } from "../../nav2/controls/list.ts";
 import { type Nav2Release, nav2Releases, releaseOf, variantOf } from "../../nav2/releases.ts";
 import type { Settings } from "../project/settings.ts";
 
-export function chosenRelease({
-  nav2 = process.env.ROS_DISTRO,
-}: Pick<Settings, "nav2">): Nav2Release | undefined {
+export function chosenRelease({ nav2 = process.env.ROS_DISTRO }: Pick<Settings, "nav2">): Nav2Release | undefined {
   return nav2Releases.find((name) => name === nav2);
 }
 

@@ -37,4 +37,3 @@ export async function readingOptions(options: Setup) {
     isExcluded: options.isExcluded,
   };
 }
-
