@@ -4,10 +4,10 @@ import { file, models, opened, tree } from "./support.ts";
 
 const DRIVE = file(models('<Action ID="Drive"><input_port name="goal" type="int"/></Action>'));
 
-test("a finding spans the name of a tag, an attribute, or a word in a script", async () => {
+test("a finding spans the name of a tag, or an attribute", async () => {
   const body = '<Sequence><Drvie/><Drive gaol="1"/><Script code="a := 1 + * 2"/></Sequence>';
   const { marks } = await opened({ "main.xml": file(tree("Main", body)), "models.xml": DRIVE });
-  expect(marks("main.xml")).toEqual(["unknown-node Drvie", 'unknown-port gaol="1"', "bad-script *"]);
+  expect(marks("main.xml")).toEqual(["unknown-node Drvie", 'model-port gaol="1"', 'bad-script code="a := 1 + * 2"']);
 });
 
 test("unsaved text stands in for the disk's, also for the files that use it", async () => {
@@ -34,7 +34,7 @@ test("a file that was never saved can include and be included", async () => {
   expect(marks("main.xml")).toContain("missing-include include");
   project.setText(at("new/part.xml"), file('<include path="../models.xml"/>', tree("Part", '<Drive goal="x"/>')));
   expect(marks("main.xml")).toEqual([]);
-  expect(marks("new/part.xml")).toEqual(['bad-literal goal="x"']);
+  expect(marks("new/part.xml")).toEqual(['model-value goal="x"']);
   expect(project.treeFiles()).toContain(at("new/part.xml"));
 });
 
@@ -44,7 +44,7 @@ test("unsaved text counts by whichever link its file is reached", async () => {
   await project.refresh([at("link")]);
   project.setText(at("trees/main.xml"), file(tree("Main", "<Sleep/>")));
   expect(project.treeFiles()).toHaveLength(1);
-  expect([marks("trees/main.xml"), marks("link/main.xml")]).toEqual(Array(2).fill(["missing-port Sleep"]));
+  expect([marks("trees/main.xml"), marks("link/main.xml")]).toEqual(Array(2).fill(["missing-input Sleep"]));
 });
 
 test("files that come, change and go on disk are taken in", async () => {
@@ -53,7 +53,7 @@ test("files that come, change and go on disk are taken in", async () => {
   await project.refresh([write("lib/models.xml", DRIVE)]);
   expect(marks("main.xml")).toEqual([]);
   await project.refresh([write("lib/models.xml", DRIVE.replace("goal", "target"))]);
-  expect(marks("main.xml")).toEqual(['unknown-port goal="1"']);
+  expect(marks("main.xml")).toEqual(['model-port goal="1"']);
   rmSync(at("lib"), { recursive: true });
   await project.refresh([at("lib")]);
   expect(marks("main.xml")).toEqual(["unknown-node Drive"]);
