@@ -3,6 +3,7 @@ import { openScope } from "../../compile/open-scope.ts";
 import { Problems } from "../../compile/problems.ts";
 import { SUBTREE } from "../../define/subtree.ts";
 import { NodeRecord } from "../../engine/node-record.ts";
+import { isMarkedAsFormat3 } from "../../model/description.ts";
 import { isRemapping } from "../../xml/format3/subtrees.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { Span } from "../language.ts";
@@ -66,6 +67,15 @@ export class Call {
   /** Whether the keys that it does not name are those of its own tree. */
   get sharesKeys(): boolean {
     return this.wouldShare(ANY_KEY);
+  }
+
+  /** Whether it is format 3's own SubTree, whose values are keys without braces. */
+  get takesBareKeys(): boolean {
+    return this.node.tree.source.format === 3 && this.node.element.tag !== "SubTreePlus";
+  }
+
+  get followsFormat3(): boolean {
+    return this.node.tree.source.format === 3 || isMarkedAsFormat3(this.node.meant);
   }
 
   /** Whether it would share a key of this name, if it did not name it. */

@@ -131,18 +131,17 @@ export class Project {
     );
   }
 
-  /** Whether some tree surely has a key of this name. */
-  private readonly isKey = memo((key: string): boolean =>
-    this.sources
-      .all()
-      .filter(({ root }) => root.file.text.includes(key))
-      .some((source) => contentsOf(source).trees.some((tree) => this.surelyHas(tree, key))),
+  private readonly hasKey = memo((source: Source) =>
+    memo(
+      (key: string) =>
+        source.root.file.text.includes(key) && contentsOf(source).trees.some((tree) => this.surelyHas(tree, key)),
+    ),
   );
 
-  private readonly sureKeys = memo((tree: Tree) => memo((key: string) => this.surelyHas(tree, key)));
+  private readonly isKey = memo((key: string) => this.sources.all().some((source) => this.hasKey(source)(key)));
 
   private counts({ key, form, isDoubtful, node }: Use): boolean {
-    if (form === "guess") return this.sureKeys(node.tree)(key);
+    if (form === "guess") return this.hasKey(node.tree.source)(key);
     if (form === "script" && this.sources.enums.includes(key)) return false;
     return !isDoubtful || this.sources.given.includes(key) || this.isKey(key);
   }
@@ -190,4 +189,17 @@ export class Project {
     (tree: Tree): ReadonlySet<string> => new Set([...this.usesOf(tree).keys(), ...this.sharersIn(tree).keys()]),
     new Set(),
   );
+
+  /** The node, this one or one that shares its keys, that may reach keys which no file names. */
+  readonly blindSpotAt = memo((node: Node): Node | undefined => {
+    if (!node.isSubtree) return this.usesAt(node).some(({ isIndirect }) => isIndirect) ? node : undefined;
+    if (!this.callOf(node).sharesKeys) return undefined;
+    const callee = this.calleeOf(node);
+    return callee ? this.blindSpotIn(callee) : node;
+  });
+
+  readonly blindSpotIn = memo((tree: Tree): Node | undefined => {
+    const indirect = [...this.usesOf(tree).values()].flat().find(({ isIndirect }) => isIndirect);
+    return indirect?.node ?? tree.subtrees.map(this.blindSpotAt).find(Boolean);
+  });
 }

@@ -1,0 +1,112 @@
+import { isBareWord } from "../../xml/detect-format.ts";
+import { setAttributes } from "../../xml/edits/attributes.ts";
+import { addTree, type FileEdit, nodeXml, replaceNode, type TextEdit } from "../../xml/edits/index.ts";
+import { spanOf } from "../../xml/edits/tokens.ts";
+import { attributeOf } from "../../xml/parse.ts";
+import type { Sources } from "../sources.ts";
+import { mayWrite, stepsOut, usesBelow } from "../symbols/entries.ts";
+import { Project } from "../symbols/project.ts";
+import { contentsOf, isWithin, type Node, type Tree } from "../symbols/trees.ts";
+import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
+import { checkTreeId, chosenNode, isPassable } from "./refusals.ts";
+import { freshName, plainName, rekey, rekeyShared } from "./rekey.ts";
+
+/** The attributes of the new SubTree, and the edits that its branch needs. */
+interface Remapping {
+  readonly ports: readonly (readonly [string, string])[];
+  readonly edits: readonly TextEdit[];
+}
+
+/** The keys that some nodes need of their tree, in the order in which they come. `@` keys are the same everywhere. */
+function keysAt(project: Project, nodes: readonly Node[]): string[] {
+  const keys = nodes.flatMap((node) => [
+    ...project.usesAt(node).map(({ key }) => key),
+    ...(node.isSubtree ? project.sharedBy(project.callOf(node)) : []),
+  ]);
+  return [...new Set(keys)].filter((key) => key[0] !== "@");
+}
+
+function inFormat3(keys: readonly string[], isBlind: boolean): Remapping {
+  const canName = !isBlind && keys.every((key) => isPassable(key, true) && isBareWord(key));
+  return { ports: canName ? keys.map((key) => [key, key]) : [["__shared_blackboard", "true"]], edits: [] };
+}
+
+/** Whether a key that starts with `_` is the branch's alone. Any other may be one that the program sets or reads. */
+function staysPrivate(project: Project, branch: Node, name: string): boolean {
+  const { tree, element } = branch;
+  const holders = [...(project.usesOf(tree).get(name) ?? []), ...(project.sharersIn(tree).get(name) ?? [])].map(
+    ({ node }) => node,
+  );
+  return (
+    holders.every((node) => isWithin(node, element)) &&
+    usesBelow(project, { tree, name }).some(mayWrite) &&
+    stepsOut(project, { tree, name }).length === 0 &&
+    !project.callsTo(tree).some((call) => call.arguments.has(name)) &&
+    !project.keysIn(tree).has(`@${name}`) &&
+    !project.sources.given.includes(name)
+  );
+}
+
+function inFormat4(project: Project, branch: Node, keys: readonly string[], isBlind: boolean): Remapping {
+  const { tree, element } = branch;
+  const open = keys.filter((key) => key[0] !== "_");
+  const canName = !isBlind && open.every((key) => isPassable(key, false));
+  const ports = canName ? open.map((key): [string, string] => [key, `{${key}}`]) : [];
+  const taken = new Set(project.keysIn(tree));
+  const isInside = ({ node }: { node: Node }) => isWithin(node, element);
+  // No SubTree can pass a key that starts with `_` under that name.
+  const edits = keys
+    .filter((key) => key[0] === "_" && !staysPrivate(project, branch, key))
+    .flatMap((key) => {
+      const isFree = (name: string) =>
+        !taken.has(name) &&
+        isPassable(name, false) &&
+        !/^(true|false)$/i.test(name) &&
+        !project.sources.enums.includes(name);
+      const alias = freshName(plainName(key), isFree);
+      taken.add(alias);
+      ports.push([alias, `{${key}}`]);
+      return [
+        ...(project.usesOf(tree).get(key) ?? []).filter(isInside).flatMap((use) => rekey(project, use, alias)),
+        ...(project.sharersIn(tree).get(key) ?? []).filter(isInside).flatMap((call) => rekeyShared(call, key, alias)),
+      ];
+    });
+  return { ports: canName ? ports : [...ports, ["_autoremap", "true"]], edits };
+}
+
+/** The new tree. One that ran because it was alone is named as the main one, unless it only serves other files. */
+function newTree(project: Project, tree: Tree, id: string, body: string): TextEdit[] {
+  const { source, element } = tree;
+  const { root } = source;
+  const { edits } = addTree(root, id, verbatim(body), element);
+  if (!project.isTop(tree)) return edits.filter(({ start }) => start >= element.end);
+  if (attributeOf(element, "ID") || contentsOf(source).trees.length > 1) return edits;
+  const named = [
+    ...setAttributes(root, element, [["ID", tree.id]]),
+    ...setAttributes(root, root, [["main_tree_to_execute", attributeOf(root, "main_tree_to_execute") || tree.id]]),
+  ];
+  return [...edits, ...named];
+}
+
+/** Makes the branch whose `<` is at `offset` a tree of its own, which is passed every key that the branch uses. */
+export function extract(sources: Sources, path: string, offset: number, wanted: string): FileEdit[] {
+  const project = new Project(sources);
+  const branch = chosenNode(project, path, offset);
+  const { tree, element } = branch;
+  const { source } = tree;
+  const id = wanted.trim();
+  const reaching = project.callsTo(tree).map(({ node }) => node.tree.source);
+  checkTreeId(project, id, [...new Set([source, ...reaching])]);
+
+  const nodes = tree.nodes.filter((node) => isWithin(node, element));
+  const keys = keysAt(project, nodes);
+  const isBlind = nodes.some(project.blindSpotAt);
+  const remapping = source.format === 3 ? inFormat3(keys, isBlind) : inFormat4(project, branch, keys, isBlind);
+  const subtree = nodeXml(source.root, { id, category: "SubTree" }, remapping.ports);
+  const edits = [
+    ...replaceNode(source.root, element, verbatim(subtree)).edits,
+    ...newTree(project, tree, id, editedPart(source, spanOf(element), remapping.edits)),
+  ];
+  checkSubtreeCount(source, edits, 1);
+  return new FileEdits().add(source, edits).finish();
+}
