@@ -1,0 +1,39 @@
+/** How many of these rising numbers are below `limit`, each less `step` times its index. */
+function countBelow(numbers: readonly number[], limit: number, step: number): number {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] - middle * step < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** CodeMirror counts every line end as one `\n`. This translates between its text and the file's, whose ends stay as they are. */
+export class LineEnds {
+  readonly text: string;
+  readonly plain: string;
+  /** The offsets of each `\r\n`. */
+  private readonly pairs: number[];
+
+  constructor(text: string) {
+    this.text = text;
+    this.plain = text.replace(/\r\n?/g, "\n");
+    this.pairs = Array.from(text.matchAll(/\r\n/g), ({ index }) => index);
+  }
+
+  positionOf(offset: number): number {
+    return Math.min(offset - countBelow(this.pairs, offset, 0), this.plain.length);
+  }
+
+  offsetOf(position: number): number {
+    return position + countBelow(this.pairs, position, 1);
+  }
+
+  /** Typed text, with the ending of the line at `offset`. */
+  spell(typed: string, offset: number): string {
+    if (!typed.includes("\n")) return typed;
+    const [ending] = /\r\n?|\n/.exec(this.text.slice(offset)) ?? /\r\n?|\n/.exec(this.text) ?? ["\n"];
+    return typed.replaceAll("\n", ending);
+  }
+}
