@@ -6,7 +6,7 @@ import type { Attribute, NodeDescription, NodeModel } from "../model/description
 import { listOf, nearest } from "../model/suggest.ts";
 import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
-import { ENUM_LIKE } from "./check-models.ts";
+import { ENUM_LIKE, portOf } from "./check-models.ts";
 import { type Access, type KeyUse, keyUses } from "./key-uses.ts";
 import { twinFinder } from "./spelling.ts";
 
@@ -122,6 +122,16 @@ function isProgramsOwn({ key, uses }: Entry): boolean {
   return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key) || /^arg\d+$/.test(key);
 }
 
+/** A subtree that shares its caller's entries has optional parameters in this way: only ports with a default read them. */
+function isOptional(entry: Entry, root: Scope, models: ReadonlyMap<string, NodeModel>): boolean {
+  return (
+    entry.uses.every(({ node, attribute }) => {
+      const model = models.get(node.id);
+      return model && attribute && portOf(model, attribute.name)?.default !== undefined;
+    }) && placeOf(entry, root)[0].scope !== root
+  );
+}
+
 /** What a tree gets from outside. */
 export interface Surroundings {
   readonly given: readonly string[];
@@ -157,7 +167,7 @@ export function checkKeys(
       if (meant !== undefined) reportSlip(entry, meant, scope, problems);
       else if (entry.isSet) continue;
       else if (subtree) reportUnpassed(entry, subtree, problems);
-      else if (!isProgramsOwn(entry)) unset.push(entry);
+      else if (!isProgramsOwn(entry) && !isOptional(entry, scope, models)) unset.push(entry);
     }
     if (unset.length > 0 && !surroundings.mayGetAnyKey()) reportUnwritten(unset, scope, problems);
   }

@@ -134,7 +134,10 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
   const { stated, models, definitions, likely, assumed } = nodeTypesOf(used, description, options);
   const expander = new Expander(description, { ...options, nodes: definitions }, builtinsOf(description, release));
   const { problems } = expander;
-  const main = mainId === undefined ? undefined : findTree(description, mainId, problems);
+  // A program that takes a file's trees as subtrees never looks for its main one.
+  const isLibrary = () => release && options.tree === undefined && offered.some(({ id }) => run.needed().has(id));
+  const lacksMain = mainId === undefined || (!description.trees.has(mainId) && isLibrary());
+  const main = lacksMain ? undefined : findTree(description, mainId, problems);
   const { tops, sizes } = topsOf(offered, main, expander.measurer, problems);
 
   const refusals =

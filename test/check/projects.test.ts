@@ -117,6 +117,12 @@ describe("for BehaviorTree.CPP", () => {
     ]);
   });
 
+  test("a file need not have the main tree that it names, if other files run its trees", () => {
+    const library = { "lib.xml": file(tree("Inner"), 'main_tree_to_execute="Gone"') };
+    expect(summary(library, { target })).toEqual(["error no-main-tree"]);
+    expect(summary({ ...library, "a.xml": file(tree("Main", calls("Inner"))) }, { target })).toEqual([]);
+  });
+
   test("a class whose bases were not read may have children", () => {
     expect(ofTree("<Dock><AlwaysSuccess/></Dock>", { target, models })).toEqual([]);
     const known = [action("Dock", { kind: "sync" })];
@@ -251,6 +257,16 @@ describe("a key that nothing writes", () => {
     expect(ofTree('<Plan in="{dock}"/>', { models, likelyGiven: ["dock"] })).toEqual([]);
     expect(ofTree('<Plan in="{dock}"/>', { models, givesAnyKey: true })).toEqual([]);
     expect(ofTree('<Plan in="{arg2}"/>', { models })).toEqual([]);
+  });
+
+  test("is an optional parameter, if only a port with a default reads it in a subtree that shares all entries", () => {
+    const lenient = { models: [action("Plan", { ports: [{ ...input("in"), default: "0" }] })] };
+    const inner = tree("Inner", '<Plan in="{roll}"/>');
+    const sharing = '<SubTree ID="Inner" _autoremap="true"/>';
+    expect(ofTree(sharing, lenient, inner)).toEqual([]);
+    expect(ofTree(sharing, { models }, inner)).toEqual(["warning unwritten-key"]);
+    expect(ofTree('<SubTree ID="Inner" roll="{lean}"/>', lenient, inner)).toEqual(["warning unwritten-key"]);
+    expect(ofTree('<Plan in="{roll}"/>', lenient)).toEqual(["warning unwritten-key"]);
   });
 
   test("is no slip for a key that its node makes of it, or that has a further letter as a part", () => {
