@@ -1,9 +1,9 @@
-import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeCategory, NodeModel } from "../../model/description.ts";
-import { CATEGORIES, isPort, nodesBelow, nodesOf, typeOf } from "../../xml/elements.ts";
-import type { XmlElement } from "../../xml/parse.ts";
+import { CATEGORIES, isPort, nodesOf, typeOf } from "../../xml/elements.ts";
+import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
+import { keysOf } from "../symbols/index.ts";
 import { portTypeOf } from "./node-types.ts";
 
 /** How trees write one type of node. */
@@ -52,23 +52,41 @@ export function usagesOf(sources: Sources): Map<string, Usage> {
   return all;
 }
 
+export const categoryByChildren = (count: number): NodeCategory =>
+  count === 0 ? "Action" : count === 1 ? "Decorator" : "Control";
+
 /** A type that nothing describes, as far as its uses show it. */
 export function usedType(id: string, { category, mostChildren, ports }: Usage): NodeType {
   return {
     id,
-    category: category ?? (mostChildren === 0 ? "Action" : mostChildren === 1 ? "Decorator" : "Control"),
+    category: category ?? categoryByChildren(mostChildren),
     origin: "used",
     ports: [...ports.keys()].map((name) => ({ name, direction: "inout" })),
   };
 }
 
-/** A tree as a type of node. */
-export function treeType(id: string, source: Source, tree: XmlElement, model: NodeModel | undefined): NodeType {
-  const keys = nodesBelow(tree).flatMap(({ attributes }) =>
-    attributes.flatMap(({ name, value }) => referencedKey(value, name) ?? []),
+function portsOfTree(sources: Sources, source: Source, tree: XmlElement, model: NodeModel | undefined): PortType[] {
+  const modelled = model?.ports.map((port) => ({ ...portTypeOf(port), isRequired: port.default === undefined }));
+  if (modelled?.length) return modelled;
+  // A key with @ is the same everywhere, and needs no port.
+  const keys = keysOf(sources, source, tree).filter(({ name }) => !name.startsWith("@"));
+  return keys.map(({ name, type, isRead, isWritten }) =>
+    portTypeOf({ name, type, direction: !isWritten ? "input" : isRead ? "inout" : "output" }),
   );
-  const ports: PortType[] = model?.ports.length
-    ? model.ports.map((port) => ({ ...portTypeOf(port), isRequired: port.default === undefined }))
-    : [...new Set(keys)].map((name) => ({ name, direction: "inout" }));
-  return { id, category: "SubTree", origin: "tree", ports, path: source.path };
+}
+
+/** A tree as a type of node. Its ports take a walk through all that it runs, so they wait until they are asked for. */
+export function treeType(sources: Sources, id: string, source: Source, tree: XmlElement, model?: NodeModel): NodeType {
+  let ports: PortType[] | undefined;
+  return {
+    id,
+    category: "SubTree",
+    origin: "tree",
+    description: attributeOf(tree, "_description"),
+    get ports() {
+      ports ??= portsOfTree(sources, source, tree, model);
+      return ports;
+    },
+    path: source.path,
+  };
 }

@@ -42,7 +42,8 @@ function sourceOfInstalled(path: string, home: string): string | undefined {
   return undefined;
 }
 
-function locate(include: Include, includer: TreeFile, packagePaths: readonly string[]): string {
+/** The path that an include means. Throws a `LoadError` if its package is not found. */
+export function locateInclude(include: Include, includer: TreeFile, packagePaths: readonly string[]): string {
   const { rosPackage } = include;
   // Groot2 on Windows writes backslashes.
   const path = include.path.replaceAll("\\", "/");
@@ -74,7 +75,7 @@ export function followIncludes(entry: TreeFile, reader: IncludeReader, problems:
   let bytes = Buffer.byteLength(entry.source.text);
 
   function follow(include: Include, includer: TreeFile): void {
-    const path = locate(include, includer, reader.packagePaths);
+    const path = locateInclude(include, includer, reader.packagePaths);
     const real = reader.realPath(path, include);
     if (chain.has(real)) {
       const cycle = [...chain.values(), path].slice([...chain.keys()].indexOf(real));

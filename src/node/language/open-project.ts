@@ -1,4 +1,8 @@
 import { basename, dirname, resolve, sep } from "node:path";
+import { nodeTypes } from "../../language/assist/catalog.ts";
+import { completions } from "../../language/assist/completions.ts";
+import { hover } from "../../language/assist/hover.ts";
+import { outline } from "../../language/assist/outline.ts";
 import { spanAt, wordAt } from "../../language/assist/spans.ts";
 import { isTreeText } from "../../language/assist/tree-files.ts";
 import type {
@@ -14,11 +18,13 @@ import type {
   Reference,
   Span,
 } from "../../language/language.ts";
+import { extract, inline, rename } from "../../language/refactor/index.ts";
 import type { Sources } from "../../language/sources.ts";
+import { mentionAt, mentionsIn, references } from "../../language/symbols/index.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import type { Target } from "../../model/target.ts";
-import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
+import type { FileEdit } from "../../xml/edits/text-edit.ts";
 import { mayHoldTrees } from "../files/file-texts.ts";
 import { isFolder, isXmlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
@@ -26,6 +32,7 @@ import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
 import type { Setup } from "../setup/reading-options.ts";
 import { type Configuration, configure, type OpenOptions } from "./configuration.ts";
+import { definitions } from "./definitions.ts";
 import { KeptChecks } from "./kept-checks.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { ProjectSources } from "./project-sources.ts";
@@ -153,41 +160,51 @@ export class OpenProject implements Language {
   nodeTypes(path: string): NodeType[] {
     const { sources } = this.state;
     const source = sources.at(path);
-    return source ? sources.typesIn(source) : [];
+    return source ? nodeTypes(sources, source) : [];
   }
 
   fixes(_path: string, _finding: Finding): Fix[] {
     return [];
   }
-  completions(_path: string, _offset: number): Completions | undefined {
-    return undefined;
+
+  completions(path: string, offset: number): Completions | undefined {
+    return completions(this.state.sources, path, offset);
   }
-  hover(_path: string, _offset: number): Hover | undefined {
-    return undefined;
+
+  hover(path: string, offset: number): Hover | undefined {
+    return hover(this.state.sources, path, offset);
   }
-  outline(_path: string): OutlineEntry[] {
-    return [];
+
+  outline(path: string): OutlineEntry[] {
+    return outline(this.sources, path);
   }
-  mentionAt(_path: string, _offset: number): Mention | undefined {
-    return undefined;
+
+  mentionAt(path: string, offset: number): Mention | undefined {
+    return mentionAt(this.sources, path, offset);
   }
-  mentionsIn(_path: string, _start: number, _end: number): Mention[] {
-    return [];
+
+  mentionsIn(path: string, start: number, end: number): Mention[] {
+    return mentionsIn(this.sources, path, start, end);
   }
-  definitions(_path: string, _offset: number): Place[] {
-    return [];
+
+  definitions(path: string, offset: number): Place[] {
+    return definitions(this.state, this.state.sources, path, offset);
   }
-  references(_path: string, _offset: number): Reference[] {
-    return [];
+
+  references(path: string, offset: number): Reference[] {
+    return references(this.sources, path, offset);
   }
-  rename(_path: string, _offset: number, _name: string): FileEdit[] {
-    throw new EditRefused("Not there yet.");
+
+  rename(path: string, offset: number, name: string): FileEdit[] {
+    return rename(this.sources, path, offset, name);
   }
-  extract(_path: string, _offset: number, _id: string): FileEdit[] {
-    throw new EditRefused("Not there yet.");
+
+  extract(path: string, offset: number, id: string): FileEdit[] {
+    return extract(this.sources, path, offset, id);
   }
-  inline(_path: string, _offset: number): FileEdit[] {
-    throw new EditRefused("Not there yet.");
+
+  inline(path: string, offset: number): FileEdit[] {
+    return inline(this.sources, path, offset);
   }
 
   /** Its message has the paths that `check` prints in the project's folder. */

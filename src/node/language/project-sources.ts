@@ -1,7 +1,7 @@
+import type { Catalog } from "../../language/assist/catalog.ts";
 import { TypeTable } from "../../language/assist/node-types.ts";
-import { treeType, usagesOf, usedType } from "../../language/assist/written-types.ts";
 import type { NodeType } from "../../language/language.ts";
-import type { Source, Sources } from "../../language/sources.ts";
+import type { Source } from "../../language/sources.ts";
 import type { Description, NodeModel } from "../../model/description.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { releaseFor } from "../../model/release.ts";
@@ -18,6 +18,7 @@ import type { ProjectFiles } from "./project-files.ts";
 interface Scope {
   readonly description: Description;
   readonly models: ReadonlyMap<string, NodeModel>;
+  readonly treeModels: ReadonlyMap<string, NodeModel>;
 }
 
 const treeIndexes = new WeakMap<XmlElement, ReadonlyMap<string, XmlElement>>();
@@ -36,7 +37,7 @@ function treesIn({ root }: Source): ReadonlyMap<string, XmlElement> {
 }
 
 /** The models and the includes of a file that cannot be loaded. */
-function salvage({ root, format }: Source): TreeFile {
+export function salvage({ root, format }: Source): TreeFile {
   const { file } = root;
   const includes = childrenNamed(root, "include").flatMap((element) => {
     const path = attributeOf(element, "path");
@@ -55,7 +56,7 @@ function salvage({ root, format }: Source): TreeFile {
 }
 
 /** A project's files as they are written, and what the names in them mean. */
-export class ProjectSources implements Sources {
+export class ProjectSources implements Catalog {
   readonly given: readonly string[];
   readonly enums: readonly string[];
   private readonly configuration: Configuration;
@@ -110,28 +111,17 @@ export class ProjectSources implements Sources {
     return this.types.find(id, from.format, this.scopeOf(from).models);
   }
 
-  /** The model that a file sees of a type of node, or of a tree. */
   findModel(id: string, from: Source, isTree: boolean): NodeModel | undefined {
-    const { description, models } = this.scopeOf(from);
-    return isTree
-      ? description.models.find((model) => model.id === id && model.category === "SubTree")
-      : models.get(id);
+    return this.scopeOf(from)[isTree ? "treeModels" : "models"].get(id);
   }
 
-  typesIn(from: Source): NodeType[] {
-    const { description, models } = this.scopeOf(from);
-    const described = this.types.all(from.format, models);
-    const treeModels = new Map(
-      description.models.flatMap((model) => (model.category === "SubTree" ? [[model.id, model]] : [])),
-    );
+  describedTypes(from: Source): NodeType[] {
+    return this.types.all(from.format, this.scopeOf(from).models);
+  }
+
+  treeIds(from: Source): string[] {
     const written = [from, ...this.broken()].flatMap((source) => [...treesIn(source).keys()].reverse());
-    const treeIds = new Set([...written, ...description.trees.keys()]);
-    const trees = [...treeIds].flatMap((id) => {
-      const found = this.findTree(id, from);
-      return found ? treeType(id, found.source, found.tree, treeModels.get(id)) : [];
-    });
-    const used = [...usagesOf(this)].filter(([id]) => !this.findType(id, from) && !treeIds.has(id));
-    return [...described, ...trees, ...used.map(([id, usage]) => usedType(id, usage))];
+    return [...new Set([...written, ...this.scopeOf(from).description.trees.keys()])];
   }
 
   forget(isAffected: (path: string) => boolean): void {
@@ -161,7 +151,9 @@ export class ProjectSources implements Sources {
     const known = this.scopes.get(source.path);
     if (known !== undefined) return known;
     const description = this.configuration.workspace.surround(this.files.factsOf(source.path).file ?? salvage(source));
-    const scope = { description, models: nodeModelsOf(description) };
+    const ofTrees = description.models.filter(({ category }) => category === "SubTree");
+    const treeModels = new Map(ofTrees.map((model) => [model.id, model]));
+    const scope = { description, models: nodeModelsOf(description), treeModels };
     this.scopes.set(source.path, scope);
     return scope;
   }

@@ -109,7 +109,7 @@ export function readTag(text: string, offset: number): Tag {
 }
 
 /** The tags of any text and what stands between them, in order. */
-export function* scanTags(text: string): Generator<Tag | Filling> {
+export function* scanTags(text: string, from = 0): Generator<Tag | Filling> {
   const neverFound = new Set<string>();
 
   /** One that is never closed ends with its line. */
@@ -126,7 +126,7 @@ export function* scanTags(text: string): Generator<Tag | Filling> {
       : { kind: "ignored", offset, end, text: "" };
   }
 
-  for (let offset = 0; offset < text.length; ) {
+  for (let offset = from; offset < text.length; ) {
     const next = text.indexOf("<", offset);
     const end = next < 0 ? text.length : next;
     const between = text.slice(offset, end);
