@@ -116,9 +116,8 @@ function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problem
 }
 
 /** By custom, a program keeps the `@keys` and the CONSTANTS, Nav2 sets the goal to plan for, and PlanSys2 sets `arg0` and on. */
-function isProgramsOwn({ key, uses }: Entry): boolean {
-  const isNav2Goal =
-    /^goals?$/.test(key) && uses.some(({ node }) => /^(Compute(Path|Route)|GoalUpdater)/.test(node.id));
+function isProgramsOwn({ key, uses }: Entry, records: readonly NodeRecord[]): boolean {
+  const isNav2Goal = /^goals?$/.test(key) && records.some(({ id }) => /^(Compute(Path|Route)|GoalUpdater)/.test(id));
   return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key) || /^arg\d+$/.test(key);
 }
 
@@ -167,7 +166,7 @@ export function checkKeys(
       if (meant !== undefined) reportSlip(entry, meant, scope, problems);
       else if (entry.isSet) continue;
       else if (subtree) reportUnpassed(entry, subtree, problems);
-      else if (!isProgramsOwn(entry) && !isOptional(entry, scope, models)) unset.push(entry);
+      else if (!isProgramsOwn(entry, records) && !isOptional(entry, scope, models)) unset.push(entry);
     }
     if (unset.length > 0 && !surroundings.mayGetAnyKey()) reportUnwritten(unset, scope, problems);
   }

@@ -14,7 +14,7 @@ function foldFormats<Result extends Checked>(results: Result[]): Result[] {
   const files = new Set(all.map(({ file }) => file)).size;
   if (files <= FEW_FILES) return results;
   const [first] = all;
-  const message = `${first.message} Another ${files - 1} files do not declare that format either.`;
+  const message = `${first.message} Another ${files - 1} files do not fit the target either.`;
   const replace = (found: Diagnostic) => (found === first ? Object.assign(demote(first), { message }) : []);
   return results.map((result) => ({
     ...result,

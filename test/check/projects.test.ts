@@ -257,6 +257,8 @@ describe("a key that nothing writes", () => {
     expect(ofTree('<Plan in="{dock}"/>', { models, likelyGiven: ["dock"] })).toEqual([]);
     expect(ofTree('<Plan in="{dock}"/>', { models, givesAnyKey: true })).toEqual([]);
     expect(ofTree('<Plan in="{arg2}"/>', { models })).toEqual([]);
+    const withNav2 = { models: [...models, action("ComputePathToPose")] };
+    expect(ofTree('<Sequence><Plan in="{goal}"/><ComputePathToPose/></Sequence>', withNav2)).toEqual([]);
   });
 
   test("is an optional parameter, if only a port with a default reads it in a subtree that shares all entries", () => {
