@@ -26,10 +26,12 @@ export function checkText(text: string): void {
   if (code) throw new EditRefused(`XML cannot hold the character U+${code}. Remove it.`);
 }
 
-/** XML allows a plain `>`, which is easier to read in a script. It is escaped only in files that do so. */
+/** XML allows a plain `>`, which is easier to read in a script. It is escaped beside a `<`, and in files that do so. */
 function escapeFor(source: string, value: string, quote: string): string {
   const escaped = escapeAttribute(value, quote);
-  return value.includes(">") && !source.includes("&gt;") ? escaped.replaceAll("&gt;", ">") : escaped;
+  return value.includes(">") && !value.includes("<") && !source.includes("&gt;")
+    ? escaped.replaceAll("&gt;", ">")
+    : escaped;
 }
 
 export function attributeText(source: string, name: string, value: string, quote: string): string {

@@ -1,5 +1,5 @@
 import type { XmlElement } from "../parse.ts";
-import type { TextEdit } from "./text-edit.ts";
+import { applyEdits, type TextEdit } from "./text-edit.ts";
 import { blankAfter, blankBefore, countBreaks, lastLine, type Span } from "./tokens.ts";
 
 /** What an operation gives. */
@@ -48,6 +48,23 @@ export function edited(changes: readonly Change[]): Edited {
     shift += text.length - (end - start);
   }
   return result;
+}
+
+/** Adds an edit of the new text, which lies wholly within one of the edits or wholly outside them. */
+export function amended({ edits, selected }: Edited, later: TextEdit): Edited {
+  const growth = ({ start, end, text }: TextEdit) => text.length - (end - start);
+  const moved = (by: number) => ({ start: later.start - by, end: later.end - by, text: later.text });
+  let [index, shift] = [0, 0];
+  while (index < edits.length && edits[index].start + shift + edits[index].text.length <= later.start)
+    shift += growth(edits[index++]);
+  const next = edits.at(index);
+  return {
+    edits:
+      next && next.start + shift <= later.start
+        ? edits.with(index, { ...next, text: applyEdits(next.text, [moved(next.start + shift)]) })
+        : edits.toSpliced(index, 0, moved(shift)),
+    selected: selected.map((offset) => (offset < later.start ? offset : offset + growth(later))),
+  };
 }
 
 function cutOne(text: string, { start, end }: Span, within: Span): TextEdit {

@@ -65,10 +65,8 @@ export function pasted(root: XmlElement, depth: number, xml: string, format: For
   if (stray)
     throw new EditRefused(`The text "${stray.slice(0, 40)}" stands outside the nodes. Copy whole elements only.`);
   checkDepth(depth, nodes);
-  for (const { tag, attributes } of nodesBelow(holder)) {
-    checkName(tag);
-    for (const { name } of attributes) checkName(name);
-  }
+  const names = nodesBelow(holder).flatMap(({ tag, attributes }) => [tag, ...attributes.map(({ name }) => name)]);
+  for (const name of new Set(names)) checkName(name);
   const sections = holder.children.filter(isSection);
   const tokens = tokensIn(holder.file.text, contentOf(holder)).filter(
     ({ kind, start }) => kind !== "other" && !sections.some(({ offset, end }) => offset <= start && start < end),

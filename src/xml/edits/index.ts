@@ -1,13 +1,14 @@
 // Structural edits of one tree file. Each takes the root from `parseXml`, leaves its elements as they are, and gives the
 // smallest edits of the text, or throws `EditRefused`.
 export { setAttributeText } from "./attributes.ts";
-export { deleteNodes, duplicateNodes, insertXml, moveNodes, replaceNode } from "./branches.ts";
+export { changeType, deleteNodes, duplicateNodes, insertXml, moveNodes, replaceNode } from "./branches.ts";
 export type { Edited } from "./changes.ts";
 export { copyNodes } from "./clipboard.ts";
 export { declareNode } from "./models.ts";
-export { changeType, type NodeKind, nodeXml } from "./new-elements.ts";
+export { type NodeKind, nodeXml } from "./new-elements.ts";
 export type { Slot } from "./places.ts";
-export { switchedOffBranch, switchNodes } from "./switching.ts";
+export { switchedOffBranch } from "./switches.ts";
+export { switchNodes } from "./switching.ts";
 export {
   applyEdits,
   EditRefused,

@@ -53,8 +53,9 @@ function fill(parent: Place, content: Content): Change {
   const [separator, closing] = hasLines ? [lines.lineEnd + indent, lines.lineEnd + lines.indent] : ["", ""];
   const written = content({ ...lines, indent, separator, isFlat: !hasLines && isInOneLine(parent) });
   if (element.closeOffset < 0) {
+    const slash = element.end - 2;
     return {
-      start: attributesEnd(element),
+      start: hasBreak(blankBefore(text, slash)) ? slash : attributesEnd(element),
       end: element.end,
       ...joined([">", separator, written, closing, `</${element.tag}>`]),
     };

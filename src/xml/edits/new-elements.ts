@@ -1,16 +1,14 @@
 import type { NodeCategory } from "../../model/description.ts";
-import { CATEGORIES, nodesOf, typeOf } from "../elements.ts";
+import { CATEGORIES, nodesOf } from "../elements.ts";
 import { escapeAttribute } from "../escape.ts";
 import type { Markup } from "../markup.ts";
-import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "../parse.ts";
+import { attributeOf, childrenNamed, type XmlElement } from "../parse.ts";
 import { fitsTag } from "../to-format4.ts";
-import { attributeText, checkName, checkText, isName, renameTag, setAttributes } from "./attributes.ts";
-import { type Edited, edited, insertAt, select } from "./changes.ts";
+import { attributeText, checkName, checkText, isName } from "./attributes.ts";
 import { type Content, laidOut } from "./layout.ts";
-import { locateNode } from "./places.ts";
-import { emptyEndOf, isBuiltin, ownQuote, prefersId, quoteOf } from "./style.ts";
+import { emptyEndOf, prefersId, quoteOf } from "./style.ts";
 import { EditRefused } from "./text-edit.ts";
-import { nameEnd, tokensIn } from "./tokens.ts";
+import { tokensIn } from "./tokens.ts";
 
 /** A type of node. For a SubTree, `id` is that of the tree. */
 export interface NodeKind {
@@ -37,7 +35,7 @@ export function checkKind(root: XmlElement, { id, category }: NodeKind): void {
   }
 }
 
-const needsId = ({ id, category }: NodeKind) => category === "SubTree" || !fitsTag(id);
+export const needsId = ({ id, category }: NodeKind) => category === "SubTree" || !fitsTag(id);
 
 /** A node with no children, in the form that the file prefers. */
 export function nodeMarkup(root: XmlElement, kind: NodeKind, attributes: Markup["attributes"] = []): Markup {
@@ -87,21 +85,4 @@ export function nodeXml(
   attributes: readonly (readonly [string, string])[] = [],
 ): string {
   return oneLine(root, nodeMarkup(root, kind, attributes));
-}
-
-/** Makes a node one of another type. Its attributes and children stay. */
-export function changeType(root: XmlElement, node: XmlElement, kind: NodeKind): Edited {
-  locateNode(root, node);
-  checkKind(root, kind);
-  const isSubtree = node.tag === "SubTree" || node.tag === "SubTreePlus";
-  const hadId = isSubtree || CATEGORIES.has(node.tag);
-  const keepsForm = !isSubtree && isBuiltin(typeOf(node)) === isBuiltin(kind.id);
-  const hasId = needsId(kind) || (keepsForm ? hadId : prefersId(root, kind.id));
-  const tag = !hasId ? kind.id : isSubtree && kind.category === "SubTree" ? node.tag : kind.category;
-  const changes = [select(node), ...renameTag(node, tag)];
-  if (hasId && !findAttribute(node, "ID")) {
-    const id = attributeText(root.file.text, "ID", kind.id, ownQuote(node) ?? quoteOf(root));
-    changes.push(insertAt(nameEnd(node), ` ${id}`));
-  } else if (hasId || hadId) changes.push(...setAttributes(root, node, [["ID", hasId ? kind.id : undefined]]));
-  return edited(changes);
 }

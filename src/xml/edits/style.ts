@@ -62,6 +62,14 @@ export const isBuiltin = (id: string) => builtinModels("btcpp-3.8").has(id) || b
 
 /** Whether the file writes this type, or else others like it, as `<Action ID="Drive"/>`. */
 export function prefersId(root: XmlElement, id: string): boolean {
+  const known = preferences(root);
+  if (!known.has(id)) known.set(id, mostlyHasId(root, id));
+  return known.get(id) as boolean;
+}
+
+const preferences = perFile(() => new Map<string, boolean>());
+
+function mostlyHasId(root: XmlElement, id: string): boolean {
   const nodes = nodesIn(root);
   const same = nodes.filter((node) => typeOf(node) === id);
   const builtin = isBuiltin(id);

@@ -1,12 +1,13 @@
 import type { Markup } from "../markup.ts";
 import type { XmlElement } from "../parse.ts";
-import { type Change, type Edited, edited, insertAt, select } from "./changes.ts";
+import { type Change, type Edited, insertAt, select } from "./changes.ts";
 import { cutChildren, extentOf } from "./comments.ts";
 import { layoutBeside } from "./insertion.ts";
 import { carriedAll, shiftLines } from "./layout.ts";
 import { type NodeKind, nodeMarkup, tagStart } from "./new-elements.ts";
 import { type ChildPlace, checkDepth, childOf, locateBranches, locateNode } from "./places.ts";
 import { indentAt, rootOf } from "./style.ts";
+import { restructured } from "./switches.ts";
 import { EditRefused } from "./text-edit.ts";
 import { blankAfter, blankBefore, contentOf, hasBreak } from "./tokens.ts";
 
@@ -55,7 +56,7 @@ export function wrapNodes(root: XmlElement, nodes: readonly XmlElement[], kind: 
   const places = locateBranches(root, nodes);
   if (places.some(({ parent }) => parent.element !== places[0].parent.element))
     throw new EditRefused("These nodes have different parents. Select children of one node to wrap them.");
-  return edited(wrap(places, nodeMarkup(root, kind)));
+  return restructured(root, wrap(places, nodeMarkup(root, kind)));
 }
 
 /** Puts a node's children in its place. */
@@ -63,5 +64,5 @@ export function unwrapNode(root: XmlElement, node: XmlElement): Edited {
   const place = locateNode(root, node);
   if (node.children.length === 0)
     throw new EditRefused(`<${node.tag}> has no children to take its place. Delete it instead.`);
-  return edited([...unwrap(place), ...node.children.map(select)]);
+  return restructured(root, [...unwrap(place), ...node.children.map(select)]);
 }
