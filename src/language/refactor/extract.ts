@@ -1,13 +1,12 @@
 import { isBareWord } from "../../xml/detect-format.ts";
-import { setAttributes } from "../../xml/edits/attributes.ts";
 import { addTree, type FileEdit, nodeXml, replaceNode, type TextEdit } from "../../xml/edits/index.ts";
 import { spanOf } from "../../xml/edits/tokens.ts";
-import { attributeOf } from "../../xml/parse.ts";
 import type { Sources } from "../sources.ts";
 import { mayWrite, stepsOut, usesBelow } from "../symbols/entries.ts";
 import { Project } from "../symbols/project.ts";
 import { contentsOf, isWithin, type Node, type Tree } from "../symbols/trees.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
+import { keepMain } from "./main-tree.ts";
 import { checkTreeId, chosenNode, isPassable } from "./refusals.ts";
 import { freshName, plainName, rekey, rekeyShared } from "./rekey.ts";
 
@@ -25,6 +24,9 @@ function keysAt(project: Project, nodes: readonly Node[]): string[] {
   ]);
   return [...new Set(keys)].filter((key) => key[0] !== "@");
 }
+
+const sharesWithSeveral = (project: Project, node: Node) =>
+  node.isSubtree && project.callOf(node).sharesKeys && project.possibleCallees(node).length > 1;
 
 function inFormat3(keys: readonly string[], isBlind: boolean): Remapping {
   const canName = !isBlind && keys.every((key) => isPassable(key, true) && isBareWord(key));
@@ -74,18 +76,11 @@ function inFormat4(project: Project, branch: Node, keys: readonly string[], isBl
   return { ports: canName ? ports : [...ports, ["_autoremap", "true"]], edits };
 }
 
-/** The new tree. One that ran because it was alone is named as the main one, unless it only serves other files. */
-function newTree(project: Project, tree: Tree, id: string, body: string): TextEdit[] {
-  const { source, element } = tree;
-  const { root } = source;
-  const { edits } = addTree(root, id, verbatim(body), element);
-  if (!project.isTop(tree)) return edits.filter(({ start }) => start >= element.end);
-  if (attributeOf(element, "ID") || contentsOf(source).trees.length > 1) return edits;
-  const named = [
-    ...setAttributes(root, element, [["ID", tree.id]]),
-    ...setAttributes(root, root, [["main_tree_to_execute", attributeOf(root, "main_tree_to_execute") || tree.id]]),
-  ];
-  return [...edits, ...named];
+function newTree(project: Project, { source, element }: Tree, id: string, body: string): TextEdit[] {
+  // `addTree` would name a main tree even where that changes the one of a project.
+  const added = addTree(source.root, id, verbatim(body), element).edits.filter(({ start }) => start >= element.end);
+  // BehaviorTree.CPP does not choose among several.
+  return contentsOf(source).trees.length === 1 ? [...added, ...keepMain(project, source)] : added;
 }
 
 /** Makes the branch whose `<` is at `offset` a tree of its own, which is passed every key that the branch uses. */
@@ -100,7 +95,7 @@ export function extract(sources: Sources, path: string, offset: number, wanted: 
 
   const nodes = tree.nodes.filter((node) => isWithin(node, element));
   const keys = keysAt(project, nodes);
-  const isBlind = nodes.some(project.blindSpotAt);
+  const isBlind = nodes.some((node) => project.blindSpotAt(node) || sharesWithSeveral(project, node));
   const remapping = source.format === 3 ? inFormat3(keys, isBlind) : inFormat4(project, branch, keys, isBlind);
   const subtree = nodeXml(source.root, { id, category: "SubTree" }, remapping.ports);
   const edits = [

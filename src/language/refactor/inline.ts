@@ -1,6 +1,6 @@
-import { type FileEdit, replaceNode, setMainTree, type TextEdit } from "../../xml/edits/index.ts";
+import { type FileEdit, replaceNode, type TextEdit } from "../../xml/edits/index.ts";
 import { attributesEnd, contentOf } from "../../xml/edits/tokens.ts";
-import { attributeOf, findAttribute, type XmlAttribute } from "../../xml/parse.ts";
+import { findAttribute, type XmlAttribute } from "../../xml/parse.ts";
 import type { Sources } from "../sources.ts";
 import type { Call } from "../symbols/calls.ts";
 import { Project } from "../symbols/project.ts";
@@ -8,8 +8,9 @@ import { contentsOf, type Node, type Tree } from "../symbols/trees.ts";
 import { SCRIPTS } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
 import { inlineKeys } from "./inline-keys.ts";
+import { keepMain } from "./main-tree.ts";
 import { checkFitsFormat3, withMigrated } from "./other-format.ts";
-import { checkWellFormed, chosenNode, refuse, shown } from "./refusals.ts";
+import { checkOneMeaning, checkWellFormed, chosenNode, refuse, shown } from "./refusals.ts";
 
 const isScript = ({ name, value }: XmlAttribute) => SCRIPTS.has(name) && value.trim() !== "";
 
@@ -46,25 +47,22 @@ function inlinedXml(project: Project, call: Call, callee: Tree): string {
   return `<Sequence${text}>${setters.map((setter) => `\n${setter}`).join("")}${/^ *[\r\n]/.test(nodes) ? "" : "\n"}${nodes}\n</Sequence>`;
 }
 
-/** A file that names no main tree runs the one that no other does. It must say which, once the inlined one is such a tree too. */
-function keepMain(project: Project, node: Node, callee: Tree): TextEdit[] {
+/** Whether the inlined tree is left as one that no other of the file runs. */
+function isLastUse(node: Node, callee: Tree): boolean {
   const { source } = node.tree;
-  const { trees } = contentsOf(source);
-  const subtrees = trees.flatMap((tree) => tree.subtrees);
-  const tops = trees.filter(({ id }) => !subtrees.some((each) => each.id === id));
-  const staysUsed = [...subtrees, ...callee.subtrees].some((each) => each !== node && each.id === callee.id);
-  const isSettled = attributeOf(source.root, "main_tree_to_execute") || callee.source !== source || staysUsed;
-  return isSettled || tops.length !== 1 || !project.isTop(tops[0]) ? [] : setMainTree(source.root, tops[0].id).edits;
+  const uses = contentsOf(source).nodes.get(callee.id) ?? [];
+  return callee.source === source && uses.every((use) => use === node || !use.isSubtree);
 }
 
 function inlineIn(project: Project, node: Node): FileEdit[] {
   const { source } = node.tree;
   const callee = project.calleeOf(node) ?? refuse(`The project has no tree "${node.id}". Add or include it first.`);
   checkMovable(project, node, callee);
+  checkOneMeaning(project, [node]);
   if (callee.source.format < source.format) return inlineIn(withMigrated(project, callee), node);
   if (callee.source.format > source.format) checkFitsFormat3(callee, source);
   const xml = inlinedXml(project, project.callOf(node), callee);
-  const edits = [...replaceNode(source.root, node.element, verbatim(xml)).edits, ...keepMain(project, node, callee)];
+  const edits = [...replaceNode(source.root, node.element, verbatim(xml)).edits, ...(isLastUse(node, callee) ? keepMain(project, source) : [])];
   checkSubtreeCount(source, edits, callee.subtrees.length - 1);
   return new FileEdits().add(source, edits).finish();
 }

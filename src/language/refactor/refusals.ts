@@ -8,7 +8,7 @@ import { isXmlName } from "../../xml/markup.ts";
 import { fitsTag } from "../../xml/to-format4.ts";
 import type { Source } from "../sources.ts";
 import type { Project } from "../symbols/project.ts";
-import { type Node, nodeAt } from "../symbols/trees.ts";
+import { type Node, nodeAt, type Tree } from "../symbols/trees.ts";
 
 export function refuse(reason: string): never {
   throw new EditRefused(reason);
@@ -29,6 +29,22 @@ export function checkWellFormed(sources: Iterable<Source>): void {
 export function checkFilesWith({ sources }: Project, words: readonly string[]): void {
   const hasWord = ({ root }: Source) => words.some((word) => root.file.text.includes(word));
   checkWellFormed(sources.all().filter((source) => !source.isWellFormed && hasWord(source)));
+}
+
+/** Refuses SubTrees that run one tree under one main file, and another under the next. */
+export function checkOneMeaning(project: Project, subtrees: Iterable<Node>): void {
+  for (const node of subtrees) {
+    const paths = project.possibleCallees(node).map(({ source }) => source.path);
+    if (paths.length < 2) continue;
+    refuse(
+      `Depending on the file that is loaded, ${shown(node)} runs the tree of ${paths.join(" or of ")}. Give those trees different IDs by hand first.`,
+    );
+  }
+}
+
+/** The SubTrees that run a tree under some main file. */
+export function possibleCallers(project: Project, tree: Tree): Node[] {
+  return project.nodesCalled(tree.id).filter((node) => node.isSubtree && project.possibleCallees(node).includes(tree));
 }
 
 export function chosenNode({ sources }: Project, path: string, offset: number): Node {

@@ -15,9 +15,9 @@ import {
 import { defaultedKeys, defaultsOf } from "../symbols/mentions.ts";
 import type { Project } from "../symbols/project.ts";
 import { nameSpan, valueSpan } from "../symbols/spans.ts";
-import { type Model, portsOf, type Tree } from "../symbols/trees.ts";
+import { type Model, type Node, portsOf, type Tree } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
-import { blindness, checkFilesWith, checkWellFormed, isPassable, refuse, shown } from "./refusals.ts";
+import { blindness, checkFilesWith, checkOneMeaning, checkWellFormed, isPassable, possibleCallers, refuse, shown } from "./refusals.ts";
 import { passedAs, rekey, setPort } from "./rekey.ts";
 
 const KEY = /^[_\p{L}][\p{XIDC}./-]*$/u;
@@ -54,6 +54,7 @@ class KeyRename {
       const name = this.after(key.tree, key.name);
       this.checkFree(key.tree, name);
       this.checkProgram(key);
+      this.checkLinks(key);
       for (const use of usesOfKey(project, key)) {
         if (use.role === "passes") notePort(project.callOf(use.node), use.port);
         else edits.add(key.tree.source, rekey(project, use, name));
@@ -90,6 +91,15 @@ class KeyRename {
       refuse(`The tree ${tree.id} already has a key {${name}}. Choose another name.`);
     const blind = project.blindSpotIn(tree);
     if (blind) refuse(`Not every use of the key can be found: ${blindness(blind)}`);
+  }
+
+  /** Where a SubTree may run either of two trees, the key must mean nothing to the other. */
+  private checkLinks({ tree, name }: Key): void {
+    const { project } = this;
+    const links = (node: Node) => project.callOf(node).arguments.has(name) || project.callOf(node).shares(name);
+    const isShared = (node: Node) =>
+      project.callOf(node).shares(name) && project.possibleCallees(node).some((each) => project.keysIn(each).has(name));
+    checkOneMeaning(project, [...possibleCallers(project, tree).filter(links), ...tree.subtrees.filter(isShared)]);
   }
 
   private checkProgram({ tree, name }: Key): void {

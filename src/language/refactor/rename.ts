@@ -7,7 +7,7 @@ import { Project } from "../symbols/project.ts";
 import { referencesTo } from "../symbols/references.ts";
 import { portsOf } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
-import { checkFilesWith, checkId, checkTreeId, isPassable, refuse, shown } from "./refusals.ts";
+import { checkFilesWith, checkId, checkOneMeaning, checkTreeId, isPassable, possibleCallers, refuse, shown } from "./refusals.ts";
 import { setPort } from "./rekey.ts";
 import { renameKey } from "./rename-key.ts";
 
@@ -27,6 +27,7 @@ function renameTree(project: Project, meaning: Of<"tree">, name: string): FileEd
   const { id, tree } = meaning;
   if (tree === undefined) refuse(`The project has no tree "${id}". Add it, or change this ID by hand.`);
   if (!findAttribute(tree.element, "ID")?.value) refuse(`That tree has no ID of its own. Give it ID="${id}" first.`);
+  checkOneMeaning(project, possibleCallers(project, tree));
   const reaching = project.sources.all().filter((source) => project.findTree(id, source) === tree);
   checkTreeId(project, name, [tree.source, ...reaching]);
   return respellAll(project, meaning, name).finish();

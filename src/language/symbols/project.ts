@@ -89,6 +89,20 @@ export class Project {
       .map(this.callOf),
   );
 
+  /** The files whose trees run this one, however indirectly, and its own. */
+  private readonly filesAbove = memo((tree: Tree): Source[] => {
+    const trees = new Set([tree]);
+    // A set visits what is added while it is being walked.
+    for (const each of trees) for (const { node } of this.callsTo(each)) trees.add(node.tree);
+    return [...new Set([...trees].map(({ source }) => source))];
+  });
+
+  /** Every tree that a SubTree may run. The file that is loaded decides, and it may have its own tree of that ID. */
+  possibleCallees({ id, tree }: Node): Tree[] {
+    const files = this.treesCalled(id).length > 1 ? this.filesAbove(tree) : [tree.source];
+    return [...new Set(files.flatMap((file) => this.findTree(id, file) ?? []))];
+  }
+
   /** Whether a program may run the tree as its main one. */
   isTop(tree: Tree): boolean {
     return this.callsTo(tree).length === 0 || attributeOf(tree.source.root, "main_tree_to_execute") === tree.id;

@@ -64,7 +64,8 @@ function portOf({ id, meant }: Node, type: NodeType | undefined, name: string) {
   return {
     direction: port?.direction ?? (type?.origin === "used" ? undefined : described?.direction),
     isScript: described?.isScript || port?.type === t.script || port?.type === t.test,
-    isEntry: port?.type === t.entry,
+    isEntry: port ? port.type === t.entry : described?.namesKey,
+    isBuiltin: port !== undefined,
     isName: port?.type === t.namedEntry,
   };
 }
@@ -73,7 +74,9 @@ function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | unde
   const { element } = node;
   const attribute = findAttribute(element, name);
   if (attribute === undefined || value.trim() === "") return [];
-  const { direction, isScript, isEntry, isName } = portOf(node, type, name);
+  const { isScript, isEntry, isName, isBuiltin, ...port } = portOf(node, type, name);
+  // A node that is handed the entry itself may write it, though its port is an input.
+  const direction = isEntry && !isBuiltin ? undefined : port.direction;
   const use = (key: string, role: Use["role"], more?: Partial<Use>): Use[] => [
     { ...keyIn(element, attribute, key), node, key, role, port: name, attribute, takesEntry: isEntry, ...more },
   ];
@@ -82,7 +85,7 @@ function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | unde
   const word = value.trim();
   const isOld = node.tree.source.format === 3;
   if (isScript) return inScript(node, attribute);
-  if (isEntry) return use(word, "reads");
+  if (isEntry) return use(word, isBuiltin ? "reads" : "uses");
   if (isName || (isOld && direction === "output")) return use(word, "writes", { takesEntry: isName });
   if (!isBareWord(word)) return [];
   // Users' nodes follow SetBlackboard, and take the name of the entry to write.
