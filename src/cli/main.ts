@@ -59,6 +59,11 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./verify.ts"),
   },
+  edit: {
+    summary: "Write and change trees in a browser",
+    examples: ["edit patrol.xml", "edit trees/", "edit --port 7500 --no-open"],
+    load: () => import("./edit.ts"),
+  },
   view: {
     summary: "Watch and debug a tree file, a recording or a BehaviorTree.CPP program in a browser",
     examples: [

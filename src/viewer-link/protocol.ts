@@ -78,6 +78,22 @@ export interface ServerSettings {
   /** Unless given, the usual one or, if that is taken, any. */
   readonly port: number | undefined;
   readonly token: string | undefined;
+  readonly editor?: EditorSettings;
+}
+
+/** What only the server of `tickwood edit` has. */
+export interface EditorSettings {
+  /** To try before the usual port, so that a page which is still open finds its server again. */
+  readonly earlierPorts: readonly number[];
+  /** The sites that may frame the pages, as a Content-Security-Policy lists them. */
+  readonly frameAncestors: string | undefined;
+}
+
+/** A text from or to an editor's page. With none, that page's socket closes. */
+export interface EditorMail {
+  readonly type: "editor";
+  readonly page: number;
+  readonly text?: string;
 }
 
 /** From the tree's thread. `text` is a {@link ServerMessage}, ready to send. */

@@ -1,26 +1,37 @@
-import { accessSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { refuse } from "../../model/diagnostic.ts";
+import { randomUUID } from "node:crypto";
+import { accessSync, chmodSync, chownSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LoadError, refuse } from "../../model/diagnostic.ts";
 import { systemReason } from "./read-text.ts";
 
-function swap(target: string, text: string): void {
-  const temporary = `${target}.${process.pid}.tmp`;
-  // Renaming would get around a file's being read-only.
-  accessSync(target, constants.W_OK);
-  try {
-    writeFileSync(temporary, text, { flush: true });
-    chmodSync(temporary, statSync(target).mode);
-    renameSync(temporary, target);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+const ANY_WRITE = 0o222;
+
+export function refuseWriting(path: string, reason: string): never {
+  const fix = "See that the disk has room, and that the file and its folder are writable.";
+  refuse("unwritable-file", {}, `Cannot write ${path}: ${reason}. ${fix}`);
 }
 
-/** Replaces a file in one step, so that no crash leaves half of it. A link to it stays a link. */
-export function replaceFile(path: string, text: string): void {
+/** Replaces a file in one step, so that no crash leaves half of it. A link to it stays a link. `lastCheck` may refuse. */
+export function replaceFile(path: string, content: string | Uint8Array, lastCheck?: () => void): void {
   try {
-    swap(realpathSync.native(path), text);
+    const target = realpathSync.native(path);
+    const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
+    const { mode, uid, gid } = statSync(target);
+    // Renaming would get around a file's being read-only.
+    if ((mode & ANY_WRITE) === 0) refuseWriting(path, "permission denied");
+    accessSync(target, constants.W_OK);
+    try {
+      writeFileSync(temporary, content, { flush: true, flag: "wx", mode });
+      // As root in a container, this would take the user's file from them.
+      if (process.getuid?.() === 0) chownSync(temporary, uid, gid);
+      chmodSync(temporary, mode);
+      lastCheck?.();
+      renameSync(temporary, target);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
   } catch (error) {
-    const fix = "See that the disk has room, and that the file and its folder are writable.";
-    refuse("unwritable-file", {}, `Cannot write ${path}: ${systemReason(error)}. ${fix}`);
+    if (error instanceof LoadError) throw error;
+    refuseWriting(path, systemReason(error));
   }
 }

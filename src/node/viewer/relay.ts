@@ -11,7 +11,7 @@ const PING_MS = 5000;
 const MOST_MISSED_PINGS = { idle: 3, sending: 60 };
 /** Commands wait here for their turn, so that a flood of them never piles up on the tree's thread. */
 const MOST_WAITING = 64;
-const POLICY_VIOLATION = 1008;
+export const POLICY_VIOLATION = 1008;
 
 interface Channel {
   readonly name: string;

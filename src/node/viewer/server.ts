@@ -3,7 +3,7 @@ import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { messageOf } from "../../model/text.ts";
 import { Feed, type Outlet } from "../../viewer-link/feed.ts";
-import type { Command, FromServer, ServerSettings, SourceState, ToServer } from "../../viewer-link/protocol.ts";
+import type { Command, EditorMail, EditorSettings, FromServer, ServerSettings, SourceState, ToServer } from "../../viewer-link/protocol.ts";
 import { SocketThread } from "../workers/socket-thread.ts";
 import { isLoopback } from "./access.ts";
 
@@ -17,13 +17,39 @@ export interface ServerOptions {
   readonly token?: string;
 }
 
+/** What makes a server the editor's. `hear` gets all that its pages send. */
+export interface EditorDoor {
+  readonly settings: EditorSettings;
+  hear(mail: EditorMail): void;
+}
+
+/** What pages want of a feed. */
+export type FeedMail = Extract<FromServer, { type: "command" | "deserted" }>;
+
+/** More outlines than another thread will ever show through one feed. */
+const LENT_REVISIONS = 1_000_000;
+
+export const newToken = (): string => randomBytes(18).toString("base64url");
+
+/** Carries out a page's command, and gives the reason if it is refused. */
+export function obey(feed: Feed | undefined, revision: number, command: Command): string | undefined {
+  try {
+    if (feed?.revision !== revision) throw new Error("The tree was replaced just now. Try again.");
+    if (!feed.state.allowed.includes(command.type)) throw new Error("This tree does not allow that.");
+    feed.onCommand?.(command);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 function settingsOf({ host = "127.0.0.1", port, token }: ServerOptions): ServerSettings {
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65535)) {
     throw new RangeError(`The viewer's port is a whole number from 0 to 65535, not ${port}.`);
   }
   if (host === "") throw new RangeError("The viewer's host is empty. Leave it out, or give 0.0.0.0 for every address.");
   if (token === "") throw new RangeError("The viewer's token is empty. Leave it out, or give a secret.");
-  return { host, port, token: token ?? (isLoopback(host) ? undefined : randomBytes(18).toString("base64url")) };
+  return { host, port, token: token ?? (isLoopback(host) ? undefined : newToken()) };
 }
 
 function urlOf({ host, token }: ServerSettings, port: number): string {
@@ -35,16 +61,19 @@ function urlOf({ host, token }: ServerSettings, port: number): string {
 export class ViewerServer implements Outlet {
   /** Resolves once the server listens. If it cannot, this rejects, and the server is closed. */
   readonly url: Promise<string>;
-  private readonly thread: SocketThread<FromServer, ToServer>;
+  private readonly thread: SocketThread<FromServer | EditorMail, ToServer | EditorMail>;
   private readonly feeds = new Map<string, Feed>();
+  /** The feeds that other threads fill, each with the revisions that follow its own. */
+  private readonly loans = new Map<Feed, (mail: FeedMail) => void>();
   /** From the time, so that a page that outlives a server cannot mistake the next one's tree for its own. */
   private revision = Date.now() * 1000;
 
-  constructor(options: ServerOptions) {
-    const settings = settingsOf(options);
+  constructor(options: ServerOptions, editor?: EditorDoor) {
+    const settings = { ...settingsOf(options), editor: editor?.settings };
     let started: (message: FromServer & { type: "listening" | "failed" }) => void;
     this.thread = new SocketThread("#viewer-worker", settings, (message) => {
-      if (message.type === "command") this.obey(message.revision, message.page, message.command);
+      if (message.type === "command") this.hearCommand(message);
+      else if (message.type === "editor") editor?.hear(message);
       else if (message.type === "deserted") this.feeds.get(message.name)?.onDeserted?.();
       else started(message);
     });
@@ -72,13 +101,24 @@ export class ViewerServer implements Outlet {
     return feed;
   }
 
+  /** Lets another thread fill a new feed, under its name and with the revisions after its own. */
+  lendFeed(wanted: string, state: SourceState, forward: (mail: FeedMail) => void): Feed {
+    const feed = this.addFeed(wanted, state);
+    feed.revision = this.nextRevision();
+    feed.onDeserted = () => forward({ type: "deserted", name: feed.name });
+    this.revision += LENT_REVISIONS;
+    this.loans.set(feed, forward);
+    return feed;
+  }
+
   removeFeed(feed: Feed): void {
+    this.loans.delete(feed);
     feed.flush();
     this.feeds.delete(feed.name);
     this.post({ type: "remove", name: feed.name });
   }
 
-  post(message: ToServer): void {
+  post(message: ToServer | EditorMail): void {
     this.thread.post(message);
   }
 
@@ -99,16 +139,11 @@ export class ViewerServer implements Outlet {
     await this.thread.worker.terminate();
   }
 
-  private obey(revision: number, page: number, command: Command): void {
-    let refusal: string | undefined;
-    try {
-      const feed = [...this.feeds.values()].find((each) => each.revision === revision);
-      if (feed === undefined) throw new Error("The tree was replaced just now. Try again.");
-      if (!feed.state.allowed.includes(command.type)) throw new Error("This tree does not allow that.");
-      feed.onCommand?.(command);
-    } catch (error) {
-      refusal = messageOf(error);
-    }
-    this.post({ type: "answer", page, refusal });
+  private hearCommand(mail: FeedMail & { type: "command" }): void {
+    const { revision, page, command } = mail;
+    const loan = [...this.loans].find(([feed]) => revision > feed.revision && revision <= feed.revision + LENT_REVISIONS);
+    const feed = [...this.feeds.values()].find((each) => each.revision === revision);
+    if (loan === undefined) this.post({ type: "answer", page, refusal: obey(feed, revision, command) });
+    else loan[1](mail);
   }
 }

@@ -40,6 +40,8 @@ export interface ProjectListener {
 export interface ProjectLink {
   readonly state: "connecting" | "open" | "lost";
   readonly facts: ProjectFacts | undefined;
+  /** Something amiss that the user should know, such as that unsaved work cannot be kept. */
+  readonly notice?: string;
   readonly files: ReadonlyMap<string, EditedFile>;
   /** Takes effect in `files` at once, even while the server is away. */
   change(changes: readonly FileEdit[]): void;
@@ -47,7 +49,7 @@ export interface ProjectLink {
   create(path: string, text: string): Promise<void>;
   /** Saves every unsaved file that has no conflict. */
   save(): Promise<void>;
-  /** Ends a conflict. With `disk`, it also drops the unsaved work of a file that has none. */
+  /** Ends a conflict, and writes nothing: `mine` stays unsaved. With `disk`, it also drops the unsaved work of a file that has none. */
   resolve(path: string, keep: "mine" | "disk"): void;
   /** The answer is for the texts as they were at the call. */
   ask<Question extends keyof Language>(
@@ -60,4 +62,6 @@ export interface ProjectLink {
   verify(path: string, tree: string): Promise<PropertyVerdict[]>;
   /** Ends what `run` and `verify` began. */
   stop(): void;
+  /** Disconnects for good. */
+  close(): void;
 }

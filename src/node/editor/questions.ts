@@ -1,0 +1,72 @@
+import type { Fix, Language } from "../../language/language.ts";
+import { messageOf } from "../../model/text.ts";
+import type { Outcome, Question } from "../../viewer-link/editing/messages.ts";
+import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
+import type { Documents } from "./documents.ts";
+import { isWellAsked } from "./page-messages.ts";
+import type { TreeFolder } from "./tree-folder.ts";
+
+/** Answers pages' questions, one at each turn of the event loop, so that the edits behind them go first. */
+export class Questions {
+  private readonly language: Language;
+  private readonly folder: TreeFolder;
+  private readonly documents: Documents;
+  private readonly queue: { readonly question: Question; reply(outcome: Outcome): void }[] = [];
+  private turn: NodeJS.Immediate | undefined;
+
+  constructor(language: Language, folder: TreeFolder, documents: Documents) {
+    this.language = language;
+    this.folder = folder;
+    this.documents = documents;
+  }
+
+  ask(question: Question, reply: (outcome: Outcome) => void): void {
+    this.queue.push({ question, reply });
+    this.turn ??= setImmediate(this.answerNext);
+  }
+
+  /** A text has changed, so no question that waits is about the texts as they are. */
+  dropAll(): void {
+    for (const { reply } of this.queue.splice(0)) reply({ isStale: true });
+  }
+
+  private readonly answerNext = (): void => {
+    const next = this.queue.shift();
+    this.turn = this.queue.length === 0 ? undefined : setImmediate(this.answerNext);
+    try {
+      next?.reply({ value: this.answer(next.question) });
+    } catch (error) {
+      next?.reply({ error: messageOf(error) });
+    }
+  };
+
+  private answer({ question, about }: Question): unknown {
+    if (!isWellAsked(question, about)) throw new TypeError(`The question "${question}" is malformed.`);
+    const [path, ...rest] = about as [string, ...unknown[]];
+    if (this.documents.textAt(path) === undefined) throw new Error(`${path} is no tree file of this folder.`);
+    const found = Reflect.apply(this.language[question], this.language, [this.folder.absolute(path), ...rest]);
+    const answer = this.withOwnPaths(found);
+    if (question === "fixes") return (answer as Fix[]).filter(({ changes }) => !this.outsider(changes));
+    const isChange = question === "rename" || question === "extract" || question === "inline";
+    const outsider = isChange && this.outsider(answer as FileEdit[]);
+    if (!outsider) return answer;
+    const mend = "Start tickwood edit on a folder that holds it too.";
+    throw new EditRefused(`That would also change ${outsider.path}, which this editor may not write. ${mend}`);
+  }
+
+  private outsider(changes: readonly FileEdit[]): FileEdit | undefined {
+    return changes.find(({ path }) => this.documents.textAt(path) === undefined);
+  }
+
+  /** Each answer is a list or nothing, or has no paths. */
+  private withOwnPaths(answer: unknown): unknown {
+    const paths = new Map<string, string>();
+    const own = (path: string) => paths.get(path) ?? paths.set(path, this.folder.pathOf(path)).get(path);
+    const translate = (item: { path?: string; changes?: readonly FileEdit[] }): object => ({
+      ...item,
+      ...(item.path !== undefined && { path: own(item.path) }),
+      ...(item.changes !== undefined && { changes: item.changes.map(translate) }),
+    });
+    return Array.isArray(answer) ? answer.map(translate) : answer;
+  }
+}

@@ -1,0 +1,109 @@
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { refuse } from "../../model/diagnostic.ts";
+import { MAX_BYTES } from "../../model/limits.ts";
+import { followLinks } from "../files/file-texts.ts";
+import { isXmlFile, xmlFilesIn } from "../files/folders.ts";
+import { systemReason } from "../files/read-text.ts";
+import { refuseWriting, replaceFile } from "../files/replace-file.ts";
+import { isWithin, portablePath } from "../project/paths.ts";
+import { type Content, decode, type Encoding, encode, PLAIN } from "./encoding.ts";
+
+export const isBlank = (text: string): boolean => text.trim() === "";
+
+/** Whether a page's path leads straight down from the folder, to a file with the name of a tree file. */
+export function isTreePath(path: string): boolean {
+  const forbidden = sep === "/" ? /\0/ : /[\0\\:]/;
+  return isXmlFile(path) && !forbidden.test(path) && path.split("/").every((step) => !/^\.{0,2}$/.test(step));
+}
+
+/** The one folder in which the editor may write, and its rules for that. Paths start at it. */
+export class TreeFolder {
+  /** With its links followed. */
+  readonly root: string;
+  private readonly isTreeFile: (path: string, text: string) => boolean;
+  /** A file that was deleted is written again as it was. */
+  private readonly encodings = new Map<string, Encoding>();
+
+  constructor(root: string, isTreeFile: (absolute: string, text: string) => boolean) {
+    this.root = root;
+    this.isTreeFile = isTreeFile;
+  }
+
+  absolute(path: string): string {
+    return join(this.root, path);
+  }
+
+  /** The path of any file. That of one outside the folder begins with `..`. */
+  pathOf(absolute: string): string {
+    return portablePath(this.root, isWithin(absolute, this.root) ? absolute : followLinks(absolute));
+  }
+
+  /** All that may be tree files, by their names. */
+  list(): string[] {
+    return xmlFilesIn(this.root).map((file) => portablePath(this.root, file));
+  }
+
+  holdsTrees(path: string, text: string): boolean {
+    return this.isTreeFile(this.absolute(path), text);
+  }
+
+  /** Nothing, unless there is a file that can be read, and that the editor might write. */
+  read(path: string): string | undefined {
+    const content = this.isOwn(path) ? this.contentOf(path) : undefined;
+    if (content !== undefined) this.encodings.set(path, content.encoding);
+    return content?.text;
+  }
+
+  /** Puts `text` in the place of `seen`, which is what `read` gave. Throws if the disk has anything else by then. */
+  write(path: string, text: string, seen: string | undefined): void {
+    const reason = this.refusalOf(path, text, seen);
+    if (reason !== undefined) throw new Error(`Cannot save ${path}: ${reason}`);
+    const bytes = encode(path, { text, encoding: this.encodings.get(path) ?? PLAIN });
+    if (bytes.length > MAX_BYTES) throw new Error(`Cannot save ${path}: it would be larger than the limit of 32 MB.`);
+    const file = this.absolute(path);
+    if (seen === undefined) this.reserve(path);
+    try {
+      replaceFile(file, bytes, () => {
+        if (this.read(path) === (seen ?? "")) return;
+        refuse("unwritable-file", {}, `${path} changed on disk just now, and was not saved.`);
+      });
+    } catch (error) {
+      if (seen === undefined && this.read(path) === "") rmSync(file);
+      throw error;
+    }
+  }
+
+  private refusalOf(path: string, text: string, seen: string | undefined): string | undefined {
+    if (!isTreePath(path)) return "give a path within the folder that ends in .xml, such as trees/patrol.xml.";
+    if (!this.isOwn(path)) return "a link leads from there out of the folder, or to a file of another kind.";
+    if (!this.holdsTrees(path, text)) return 'the text is no tree file. One begins with <root BTCPP_format="4">.';
+    if (seen === undefined || isBlank(seen) || this.holdsTrees(path, seen)) return undefined;
+    return "the file on disk is no tree file. Move it away first.";
+  }
+
+  private isOwn(path: string): boolean {
+    if (!isTreePath(path)) return false;
+    const real = followLinks(this.absolute(path));
+    return isWithin(real, this.root) && isXmlFile(real);
+  }
+
+  private contentOf(path: string): Content | undefined {
+    try {
+      const stats = statSync(this.absolute(path));
+      return stats.isFile() && stats.size <= MAX_BYTES ? decode(readFileSync(this.absolute(path))) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Makes an empty file. That fails if anything has the name, even a link that leads nowhere. */
+  private reserve(path: string): void {
+    try {
+      mkdirSync(dirname(this.absolute(path)), { recursive: true });
+      writeFileSync(this.absolute(path), "", { flag: "wx" });
+    } catch (error) {
+      refuseWriting(path, systemReason(error));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { newToken } from "../viewer/server.ts";
+import { isText, listOf, oneOf, readChecked, shaped } from "../viewer/shapes.ts";
+
+const VERSION = 1;
+const MOST_PORTS = 4;
+
+/** Where the editor keeps what is not the project's. */
+export function stateFolder(): string {
+  const { XDG_STATE_HOME: chosen = "" } = process.env;
+  return join(isAbsolute(chosen) ? chosen : join(homedir(), ".local", "state"), "tickwood");
+}
+
+/** Writes, in one step, a file that only the user can read. */
+export function writePrivate(path: string, text: string): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(temporary, text, { mode: 0o600, flush: true });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** How the pages of a folder reach its server. It outlasts the server, so that an open page finds the next one. */
+export interface Address {
+  readonly token: string;
+  /** The latest first. */
+  readonly ports: readonly number[];
+}
+
+const isAddress = shaped({
+  version: oneOf(VERSION),
+  token: (token) => isText(token) && token !== "",
+  ports: listOf(Number.isInteger),
+});
+
+const addressFile = (folder: string): string =>
+  join(stateFolder(), "addresses", `${createHash("sha256").update(folder).digest("hex").slice(0, 32)}.json`);
+
+export function recallAddress(folder: string): Address {
+  const fresh = { token: newToken(), ports: [] };
+  try {
+    return readChecked(readFileSync(addressFile(folder), "utf8"), isAddress) ?? fresh;
+  } catch {
+    return fresh;
+  }
+}
+
+export function rememberAddress(folder: string, { token, ports }: Address): void {
+  const latest = [...new Set(ports)].slice(0, MOST_PORTS);
+  writePrivate(addressFile(folder), JSON.stringify({ version: VERSION, token, ports: latest }));
+}
