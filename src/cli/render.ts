@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Description } from "../model/description.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { nav2Of } from "../node/setup/nav2-nodes.ts";
+import { packagePathsOf } from "../node/setup/reading-options.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -8,9 +10,8 @@ import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
-import { openOnDisk, packagePathsOf } from "./loading.ts";
+import { openOnDisk } from "./loading.ts";
 import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
-import { nav2Of } from "./nav2-nodes.ts";
 import { inProject } from "./project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
