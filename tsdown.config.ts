@@ -40,6 +40,7 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     "groot2-worker": "src/groot2/publisher-worker.ts",
     "log-worker": "src/node/logs/log-worker.ts",
+    "trial-worker": "src/cli/trial-worker.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
     "worker-thread": "src/node/workers/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),

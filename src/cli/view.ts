@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
 import { printable } from "../model/text.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
 import { type ServerOptions, ViewerServer } from "../node/viewer/server.ts";
@@ -105,14 +105,6 @@ async function chooseSource(path: string | undefined, options: ViewOptions): Pro
     throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
   }
   return isRecording(path) ? recordingSource(path, options) : fileSource(path, options);
-}
-
-/** Where there is no browser, the printed URL is all that is needed. */
-function openBrowser(url: string): void {
-  const opener = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer" : "xdg-open";
-  spawn(opener, [url], { stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
 }
 
 async function view(path: string | undefined, options: ViewOptions): Promise<void> {

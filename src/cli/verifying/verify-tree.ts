@@ -5,7 +5,8 @@ import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Workspace } from "../../node/files/workspace.ts";
 import type { Project } from "../../node/project/project.ts";
-import { isProperty, type Statement, saidBy } from "../../node/project/statements.ts";
+import { byName, concerns, isProperty, layered, type Statement, saidBy, statementsOf } from "../../node/project/statements.ts";
+import { Subjects } from "../../node/project/subjects.ts";
 import type { SearchProgress } from "../../verify/options.ts";
 import { type Verification, verify } from "../../verify/verify.ts";
 import type { LoadingOptions } from "../loading-options.ts";
@@ -19,12 +20,16 @@ export interface VerifyCommandOptions extends EvidenceOptions, VerifyFlags, Repo
 }
 
 /** What all the trees of a run are verified with. */
-export interface Context {
+export interface Grounds {
   readonly project: Project | undefined;
-  readonly options: VerifyCommandOptions;
+  readonly options: VerifyFlags;
   readonly loading: LoadingOptions;
   readonly workspace: Workspace;
   readonly checking: CheckOptions;
+}
+
+export interface Context extends Grounds {
+  readonly options: VerifyCommandOptions;
   readonly report: Report;
 }
 
@@ -41,7 +46,7 @@ function showProgress({ states, ticks, seconds }: SearchProgress): void {
   process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
 }
 
-function search(blueprint: Blueprint, statements: readonly Statement[], options: VerifyCommandOptions): Verification {
+function search(blueprint: Blueprint, statements: readonly Statement[], options: VerifyFlags): Verification {
   const { maxSeconds, maxMegabytes, ...said } = saidBy(statements);
   const flags = { ...said, nav2: options.nav2, target: options.target };
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
@@ -58,7 +63,7 @@ function doubted<Judged extends Pick<Verification, "verdict" | "reasons">>(judge
 }
 
 /** Tries the statements one by one, so that one of the project that names no node does not hide the others. */
-function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { project, options }: Context): Verified {
+function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { project, options }: Grounds): Verified {
   const usable: Statement[] = [];
   const problems: Diagnostic[] = [];
   for (const statement of all.toSorted((a, b) => Number(isProperty(a)) - Number(isProperty(b)))) {
@@ -86,7 +91,7 @@ function heedRefusal(result: Verification, { description, id }: Blueprint, check
   return { ...doubted(result, reason), properties: result.properties.map((property) => doubted(property, reason)) };
 }
 
-export function verifyTree(blueprint: Blueprint, statements: readonly Statement[], context: Context): Verified {
+export function verifyTree(blueprint: Blueprint, statements: readonly Statement[], context: Grounds): Verified {
   let verified: Verified;
   try {
     verified = { result: search(blueprint, statements, context.options), problems: [] };
@@ -95,4 +100,20 @@ export function verifyTree(blueprint: Blueprint, statements: readonly Statement[
     verified = searchWithoutFaults(blueprint, statements, context);
   }
   return { ...verified, result: heedRefusal(verified.result, blueprint, context.checking) };
+}
+
+/** Verifies what the project says of one tree. Properties that are given as flags replace those of its entry. */
+export function verifyAsStated(file: string, blueprint: Blueprint, context: Grounds): Verified {
+  const { project, options, workspace } = context;
+  const flags = statementsOf(options);
+  const subjects = new Subjects(project, workspace);
+  const { entry = [] } = subjects.of(file, blueprint.id);
+  const statements = layered(
+    byName(statementsOf(project?.fields.declare, ["declare"]), blueprint).filter((each) => concerns(each, blueprint)),
+    byName(flags.some(isProperty) ? entry.filter((each) => !isProperty(each)) : entry, blueprint),
+    byName(flags, blueprint),
+  );
+  const { result, problems: leftOut } = verifyTree(blueprint, statements, context);
+  // A faulty entry may have been meant for this tree.
+  return { result, problems: [...subjects.problems, ...leftOut] };
 }

@@ -4,7 +4,7 @@ import { applyEdits } from "../../xml/edits/text-edit.ts";
 import { Document } from "./document.ts";
 import { Drafts, type PageStep } from "./drafts.ts";
 import { Stamps } from "./stamps.ts";
-import { isBlank, isTreePath, type TreeFolder } from "./tree-folder.ts";
+import { holdsTrees, isBlank, isTreePath, type TreeFolder } from "./tree-folder.ts";
 
 /** Who has done some work, and what is known of the server that they did it on. */
 export interface Author {
@@ -46,17 +46,19 @@ export class Documents {
   /** Takes in what has changed on disk, in the known files and in `others`. */
   poll(others: readonly string[] = []): void {
     for (const path of new Set([...this.documents.keys(), ...others])) {
-      if (this.stamps.mayHaveChanged(this.folder.absolute(path))) this.read(path);
+      if (this.stamps.compare(this.folder.absolute(path)) !== "same") this.read(path);
     }
   }
 
-  edit(path: string, last: PageStep): void {
+  /** Gives the text that the step has made. The document may have gone on to that of the disk. */
+  edit(path: string, last: PageStep): string {
     const document = this.at(path);
     const text = after(document.text, last.step);
     document.applied.set(last.page, last.step.serial);
     document.edit(text);
     this.changed(document, last);
     if (!document.isUnsaved && this.waiting.includes(path)) this.takeDrafts();
+    return text;
   }
 
   overrule(path: string, id: string): void {
@@ -155,7 +157,7 @@ export class Documents {
     // A program that writes a file empties it first.
     const isShown =
       disk !== undefined &&
-      (known?.isUnsaved || this.folder.holdsTrees(path, disk) || (known?.text !== undefined && isBlank(disk)));
+      (known?.isUnsaved || disk === known?.text || holdsTrees(disk) || (known?.text !== undefined && isBlank(disk)));
     if (known === undefined && !isShown) return;
     const document = this.at(path);
     document.seeOnDisk(isShown ? disk : undefined);

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Step } from "../../viewer-link/editing/messages.ts";
 import { applyEdits, editsBetween } from "../../xml/edits/text-edit.ts";
 import { systemReason } from "../files/read-text.ts";
-import { isWithin } from "../project/paths.ts";
+import { isWithin } from "./tree-folder.ts";
 import { isText, listOf, oneOf, optional, readChecked, shaped } from "../viewer/shapes.ts";
 import type { Document } from "./document.ts";
 import { isEdits, isStep } from "./page-messages.ts";

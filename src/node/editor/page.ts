@@ -28,10 +28,6 @@ export class Page {
     this.send = send;
   }
 
-  forget(): void {
-    this.told.clear();
-  }
-
   /** The page knows of its own edit. */
   noteEdit(path: string, text: string): void {
     const told = this.told.get(path);

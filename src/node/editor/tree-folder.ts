@@ -1,13 +1,23 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
-import { followLinks } from "../files/file-texts.ts";
-import { isXmlFile, xmlFilesIn } from "../files/folders.ts";
+import { isTreeText } from "../../language/assist/tree-files.ts";
+import { isXmlFile } from "../files/folders.ts";
 import { systemReason } from "../files/read-text.ts";
 import { refuseWriting, replaceFile } from "../files/replace-file.ts";
-import { isWithin, portablePath } from "../project/paths.ts";
+import { folderHolding, portablePath } from "../project/paths.ts";
 import { type Content, decode, type Encoding, encode, PLAIN } from "./encoding.ts";
+
+export const isWithin = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
+
+/** A path with its links followed, as far as it exists. */
+export function realPathOf(path: string): string {
+  const existing = folderHolding(".", path) ?? path;
+  return join(realpathSync.native(existing), relative(existing, path));
+}
+
+export const holdsTrees = (text: string): boolean => isTreeText(text) === true;
 
 export const isBlank = (text: string): boolean => text.trim() === "";
 
@@ -21,13 +31,11 @@ export function isTreePath(path: string): boolean {
 export class TreeFolder {
   /** With its links followed. */
   readonly root: string;
-  private readonly isTreeFile: (path: string, text: string) => boolean;
   /** A file that was deleted is written again as it was. */
   private readonly encodings = new Map<string, Encoding>();
 
-  constructor(root: string, isTreeFile: (absolute: string, text: string) => boolean) {
+  constructor(root: string) {
     this.root = root;
-    this.isTreeFile = isTreeFile;
   }
 
   absolute(path: string): string {
@@ -36,21 +44,12 @@ export class TreeFolder {
 
   /** The path of any file. That of one outside the folder begins with `..`. */
   pathOf(absolute: string): string {
-    return portablePath(this.root, isWithin(absolute, this.root) ? absolute : followLinks(absolute));
-  }
-
-  /** All that may be tree files, by their names. */
-  list(): string[] {
-    return xmlFilesIn(this.root).map((file) => portablePath(this.root, file));
-  }
-
-  holdsTrees(path: string, text: string): boolean {
-    return this.isTreeFile(this.absolute(path), text);
+    return portablePath(this.root, isWithin(absolute, this.root) ? absolute : realPathOf(absolute));
   }
 
   /** Nothing, unless there is a file that can be read, and that the editor might write. */
   read(path: string): string | undefined {
-    const content = this.isOwn(path) ? this.contentOf(path) : undefined;
+    const content = this.contentOf(path);
     if (content !== undefined) this.encodings.set(path, content.encoding);
     return content?.text;
   }
@@ -77,19 +76,20 @@ export class TreeFolder {
   private refusalOf(path: string, text: string, seen: string | undefined): string | undefined {
     if (!isTreePath(path)) return "give a path within the folder that ends in .xml, such as trees/patrol.xml.";
     if (!this.isOwn(path)) return "a link leads from there out of the folder, or to a file of another kind.";
-    if (!this.holdsTrees(path, text)) return 'the text is no tree file. One begins with <root BTCPP_format="4">.';
-    if (seen === undefined || isBlank(seen) || this.holdsTrees(path, seen)) return undefined;
+    if (!holdsTrees(text)) return 'the text is no tree file. One begins with <root BTCPP_format="4">.';
+    if (seen === undefined || isBlank(seen) || holdsTrees(seen)) return undefined;
     return "the file on disk is no tree file. Move it away first.";
   }
 
   private isOwn(path: string): boolean {
     if (!isTreePath(path)) return false;
-    const real = followLinks(this.absolute(path));
+    const real = realPathOf(this.absolute(path));
     return isWithin(real, this.root) && isXmlFile(real);
   }
 
   private contentOf(path: string): Content | undefined {
     try {
+      if (!this.isOwn(path)) return undefined;
       const stats = statSync(this.absolute(path));
       return stats.isFile() && stats.size <= MAX_BYTES ? decode(readFileSync(this.absolute(path))) : undefined;
     } catch {

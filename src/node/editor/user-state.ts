@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { systemReason } from "../files/read-text.ts";
 import { newToken } from "../viewer/server.ts";
 import { isText, listOf, oneOf, readChecked, shaped } from "../viewer/shapes.ts";
 
@@ -51,7 +52,14 @@ export function recallAddress(folder: string): Address {
   }
 }
 
-export function rememberAddress(folder: string, { token, ports }: Address): void {
+/** Gives a warning if it cannot. */
+export function rememberAddress(folder: string, { token, ports }: Address): string | undefined {
   const latest = [...new Set(ports)].slice(0, MOST_PORTS);
-  writePrivate(addressFile(folder), JSON.stringify({ version: VERSION, token, ports: latest }));
+  try {
+    writePrivate(addressFile(folder), JSON.stringify({ version: VERSION, token, ports: latest }));
+    return undefined;
+  } catch (error) {
+    const mend = "Set XDG_STATE_HOME to a folder that you can write.";
+    return `Cannot write in ${stateFolder()}: ${systemReason(error)}. Unsaved work will not outlast the server. ${mend}`;
+  }
 }

@@ -1,32 +1,25 @@
 import { runInNewContext } from "node:vm";
-import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker, workerData } from "node:worker_threads";
+import { type MessagePort, type Worker, workerData } from "node:worker_threads";
+import { Mailbox, type MailEnd, mailEnds, postMail } from "./mailbox.ts";
 import { startWorker } from "./start-worker.ts";
 
 interface Wiring<Data> {
   readonly data: Data;
-  readonly port: MessagePort;
-  /** Counts the worker's messages, so that a blocked thread can wait for the next. */
-  readonly posted: Int32Array;
+  readonly end: MailEnd;
 }
-
-/** How often a hold looks at its condition unprompted, since that may depend on the time. */
-const RECHECK_MS = 100;
 
 /** A worker thread that owns sockets. Its messages are served by the event loop or, while a tick is held, by `wait`. */
 export class SocketThread<FromWorker, ToWorker> {
   readonly worker: Worker;
   private readonly port: MessagePort;
-  private readonly posted = new Int32Array(new SharedArrayBuffer(4));
-  private readonly onMessage: (message: FromWorker) => void;
-  private served = 0;
+  private readonly mailbox: Mailbox<FromWorker>;
 
   /** The worker calls `joinTreeThread` to get `data`. `onMessage` must not throw. */
   constructor(entry: string, data: unknown, onMessage: (message: FromWorker) => void) {
-    const { port1, port2 } = new MessageChannel();
-    this.port = port1;
-    this.onMessage = onMessage;
-    this.worker = startWorker(entry, { data, port: port2, posted: this.posted }, [port2]);
-    port1.on("message", onMessage);
+    const [own, end] = mailEnds();
+    this.port = own.port;
+    this.worker = startWorker(entry, { data, end }, [end.port]);
+    this.mailbox = new Mailbox(own, onMessage);
   }
 
   post(message: ToWorker): void {
@@ -39,23 +32,13 @@ export class SocketThread<FromWorker, ToWorker> {
     this.port.unref();
   }
 
-  /** Serves the messages that have come. With none it costs next to nothing, so a tight loop can call it every tick. */
   serve(): void {
-    const posted = Atomics.load(this.posted, 0);
-    let most = (posted - this.served) | 0;
-    this.served = posted;
-    while (most-- > 0) {
-      const received = receiveMessageOnPort(this.port);
-      if (received === undefined) return;
-      this.onMessage(received.message);
-    }
+    this.mailbox.serve();
   }
 
   /** Blocks this thread and serves messages until `isOver()`. Ctrl-C ends the wait, and is then handled as usual. */
   readonly wait = (isOver: () => boolean): void => {
-    const serveUntilOver = (): void => {
-      for (this.serve(); !isOver(); this.serve()) Atomics.wait(this.posted, 0, this.served, RECHECK_MS);
-    };
+    const serveUntilOver = () => this.mailbox.wait(isOver);
     // A SIGINT handler needs the event loop, which the hold blocks, and no worker gets signals. Taking the handlers
     // off would let Ctrl-C kill the process with nothing halted. That leaves `breakOnSigint`, which only `vm` has.
     try {
@@ -72,15 +55,7 @@ export class SocketThread<FromWorker, ToWorker> {
 export function joinTreeThread<Data, FromWorker, ToWorker>(
   onMessage: (message: ToWorker) => void,
 ): { readonly data: Data; post(message: FromWorker): void; close(): void } {
-  const { data, port, posted } = workerData as Wiring<Data>;
-  port.on("message", onMessage);
-  return {
-    data,
-    post(message) {
-      port.postMessage(message);
-      Atomics.add(posted, 0, 1);
-      Atomics.notify(posted, 0);
-    },
-    close: () => port.unref(),
-  };
+  const { data, end } = workerData as Wiring<Data>;
+  end.port.on("message", onMessage);
+  return { data, post: (message) => postMail(end, message), close: () => end.port.unref() };
 }

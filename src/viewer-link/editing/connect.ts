@@ -138,7 +138,7 @@ class Link implements ProjectLink {
     const outcome = await new Promise<Outcome | undefined>((resolve) => this.calls.set(id, resolve));
     this.calls.delete(id);
     if (outcome === undefined) throw failureOf(call, AWAY);
-    if ("error" in outcome) throw new Error(outcome.error);
+    if ("error" in outcome) throw Object.assign(new Error(outcome.error), { name: outcome.name ?? "Error" });
     if (!("isStale" in outcome)) return outcome.value as Value;
     if (call.type === "ask") throw failureOf(call, CHANGED);
     return this.call(call);
@@ -166,23 +166,24 @@ class Link implements ProjectLink {
       this.notice = OUTDATED;
       this.close();
       this.listener.onChange();
-    } else if (message.welcome !== undefined || this.epoch !== UNWELCOMED) this.hearNews(message);
+    } else if (message.isWelcome || this.epoch !== UNWELCOMED) this.hearNews(message);
   }
 
   /** The server took a change from the disk, and did not know of the page's edits. It has to judge both. */
   private readonly crossesEdits = ({ path, text, base }: FileNews): boolean =>
     Boolean(this.copies.get(path)?.pending.length) && (text === null || (text.length > 0 && base !== undefined));
 
-  private hearNews({ welcome, epoch, files: told, hasDrafts, notice }: News): void {
+  private hearNews({ isWelcome, server, facts, epoch, files: told, hasDrafts, notice }: News): void {
     const paths = new Set(told.map(({ path }) => path));
-    const gone = welcome ? [...this.copies.keys()].filter((path) => !paths.has(path)) : [];
+    const gone = isWelcome ? [...this.copies.keys()].filter((path) => !paths.has(path)) : [];
     const files = [...told, ...gone.map((path): FileNews => ({ path, applied: 0, text: null }))];
-    if (files.slice(welcome ? told.length : 0).some(this.crossesEdits)) {
+    if (files.slice(isWelcome ? told.length : 0).some(this.crossesEdits)) {
       this.greet();
       return;
     }
-    const outside = files.flatMap((news) => this.hearFile(news, welcome !== undefined));
-    Object.assign(this, welcome, { state: "open", hadDrafts: hasDrafts, notice });
+    const outside = files.flatMap((news) => this.hearFile(news, isWelcome));
+    if (JSON.stringify(facts) !== JSON.stringify(this.facts)) this.facts = facts;
+    Object.assign(this, { state: "open", server, hadDrafts: hasDrafts, notice });
     if (this.epoch !== epoch) this.sendAgain(epoch);
     this.show(files);
     for (const { before, ...change } of outside) this.listener.onOutsideEdit(change, before);

@@ -69,14 +69,16 @@ export interface FileNews {
 export interface News {
   readonly type: "news";
   /** In answer to a hello. `files` then has every file. */
-  readonly welcome?: { readonly server: string; readonly facts: ProjectFacts };
+  readonly isWelcome: boolean;
+  readonly server: string;
+  readonly facts: ProjectFacts;
   readonly epoch: number;
   readonly files: readonly FileNews[];
   readonly hasDrafts: boolean;
   readonly notice?: string;
 }
 
-export type Outcome = { readonly value?: unknown } | { readonly error: string } | { readonly isStale: true };
+export type Outcome = { readonly value?: unknown } | { readonly error: string; readonly name?: string } | { readonly isStale: true };
 
 export type ToPage =
   | News
