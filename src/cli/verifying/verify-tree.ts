@@ -5,7 +5,15 @@ import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Workspace } from "../../node/files/workspace.ts";
 import type { Project } from "../../node/project/project.ts";
-import { byName, concerns, isProperty, layered, type Statement, saidBy, statementsOf } from "../../node/project/statements.ts";
+import {
+  byName,
+  concerns,
+  isProperty,
+  layered,
+  type Statement,
+  saidBy,
+  statementsOf,
+} from "../../node/project/statements.ts";
 import { Subjects } from "../../node/project/subjects.ts";
 import type { SearchProgress } from "../../verify/options.ts";
 import { type Verification, verify } from "../../verify/verify.ts";

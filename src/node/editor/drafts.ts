@@ -2,15 +2,24 @@
 // writes its own drafts, under its process ID, and takes over those of servers that have ended.
 
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { Step } from "../../viewer-link/editing/messages.ts";
 import { applyEdits, editsBetween } from "../../xml/edits/text-edit.ts";
 import { systemReason } from "../files/read-text.ts";
-import { isWithin } from "./tree-folder.ts";
 import { isText, listOf, oneOf, optional, readChecked, shaped } from "../viewer/shapes.ts";
 import type { Document } from "./document.ts";
 import { isEdits, isStep } from "./page-messages.ts";
+import { isWithin } from "./tree-folder.ts";
 import { stateFolder, writePrivate } from "./user-state.ts";
 
 const VERSION = 1;

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { isTreeText } from "../../language/assist/tree-files.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
-import { isTreeText } from "../../language/assist/tree-files.ts";
 import { isXmlFile } from "../files/folders.ts";
 import { systemReason } from "../files/read-text.ts";
 import { refuseWriting, replaceFile } from "../files/replace-file.ts";

@@ -12,7 +12,15 @@ import type { FromTrial, Texts, ToTrial, Trial, Verdict } from "./trial-messages
 
 /** A run begins anew when the typing pauses for so long. */
 const PAUSE_MS = 150;
-const NO_CODE = { models: [], diagnostics: [], enums: {}, writtenKeys: [], likelyKeys: [], setsAnyKey: false, files: 0 };
+const NO_CODE = {
+  models: [],
+  diagnostics: [],
+  enums: {},
+  writtenKeys: [],
+  likelyKeys: [],
+  setsAnyKey: false,
+  files: 0,
+};
 
 /** The project's own nodes as mere models, so that the thread which runs the tree has none of their code. */
 async function withoutOwnCode(setup: Setup): Promise<Setup> {

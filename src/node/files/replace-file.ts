@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, chmodSync, chownSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { LoadError, refuse } from "../../model/diagnostic.ts";
 import { systemReason } from "./read-text.ts";

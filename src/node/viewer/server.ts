@@ -3,7 +3,15 @@ import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { messageOf } from "../../model/text.ts";
 import { Feed, type Outlet } from "../../viewer-link/feed.ts";
-import type { Command, EditorMail, EditorSettings, FromServer, ServerSettings, SourceState, ToServer } from "../../viewer-link/protocol.ts";
+import type {
+  Command,
+  EditorMail,
+  EditorSettings,
+  FromServer,
+  ServerSettings,
+  SourceState,
+  ToServer,
+} from "../../viewer-link/protocol.ts";
 import { SocketThread } from "../workers/socket-thread.ts";
 import { isLoopback } from "./access.ts";
 
@@ -141,7 +149,9 @@ export class ViewerServer implements Outlet {
 
   private hearCommand(mail: FeedMail & { type: "command" }): void {
     const { revision, page, command } = mail;
-    const loan = [...this.loans].find(([feed]) => revision > feed.revision && revision <= feed.revision + LENT_REVISIONS);
+    const loan = [...this.loans].find(
+      ([feed]) => revision > feed.revision && revision <= feed.revision + LENT_REVISIONS,
+    );
     const feed = [...this.feeds.values()].find((each) => each.revision === revision);
     if (loan === undefined) this.post({ type: "answer", page, refusal: obey(feed, revision, command) });
     else loan[1](mail);

@@ -2,8 +2,8 @@ import type { Language } from "../../language/language.ts";
 import type { FileEdit } from "../../xml/edits/text-edit.ts";
 import { Line } from "../line.ts";
 import { FileCopy } from "./file-copy.ts";
-import { type Call, EDITING_VERSION, type FileNews, type FromPage, fitsText } from "./messages.ts";
 import type { News, Outcome, ToPage } from "./messages.ts";
+import { type Call, EDITING_VERSION, type FileNews, type FromPage, fitsText } from "./messages.ts";
 import type { EditedFile, ProjectFacts, ProjectLink, ProjectListener, PropertyVerdict } from "./project-link.ts";
 
 const AWAY = "The editor's server does not answer. Your work stays in this page. Start tickwood edit again.";

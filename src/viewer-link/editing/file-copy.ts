@@ -72,7 +72,8 @@ export class FileCopy {
     this.confirmed = applyEdits(isWhole ? "" : before, text ?? []);
     const variant = (edits: Variant) => (edits === null ? undefined : applyEdits(this.confirmed, edits));
     if (base !== undefined) this.base = variant(base);
-    if (conflict !== undefined) this.conflict = conflict ? { id: conflict.id, disk: variant(conflict.disk) } : undefined;
+    if (conflict !== undefined)
+      this.conflict = conflict ? { id: conflict.id, disk: variant(conflict.disk) } : undefined;
     if (this.overruled !== this.conflict?.id) this.overruled = undefined;
     const edits = this.rebase(isWhole ? differences(before, this.confirmed) : (text ?? []), before.length);
     this.text = this.pending.length === 0 ? this.confirmed : applyEdits(this.text, edits);

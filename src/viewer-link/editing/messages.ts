@@ -78,7 +78,8 @@ export interface News {
   readonly notice?: string;
 }
 
-export type Outcome = { readonly value?: unknown } | { readonly error: string; readonly name?: string } | { readonly isStale: true };
+export type Outcome =
+  { readonly value?: unknown } | { readonly error: string; readonly name?: string } | { readonly isStale: true };
 
 export type ToPage =
   | News

@@ -1,4 +1,16 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
@@ -37,7 +49,9 @@ describe("saving", () => {
       "latin.xml": (text) => Buffer.from(`${text}<!-- \x80\x9d -->`, "latin1"),
     };
     const text = `<!-- Größe -->\n${TREE}`;
-    const { page, folder } = await editing(Object.fromEntries(Object.entries(forms).map(([name, form]) => [name, form(text)])));
+    const { page, folder } = await editing(
+      Object.fromEntries(Object.entries(forms).map(([name, form]) => [name, form(text)])),
+    );
     for (const name of Object.keys(forms)) {
       expect(page.text(name)).toMatch(/^<!-- Größe/);
       page.replace(name, "Lift", "Hébe");
@@ -87,7 +101,9 @@ describe("a change on disk", () => {
     renameSync(join(folder, "next"), join(folder, "a.xml"));
     await page.until(() => page.text("a.xml") === TREE);
     for (const { before, edits, after } of page.outside) expect(applyEdits(before, edits)).toBe(after);
-    expect(page.outside.at(-1).edits).toEqual([{ start: TREE.indexOf("Lift"), end: TREE.indexOf("Lift") + 5, text: "Lift" }]);
+    expect(page.outside.at(-1).edits).toEqual([
+      { start: TREE.indexOf("Lift"), end: TREE.indexOf("Lift") + 5, text: "Lift" },
+    ]);
     mkdirSync(join(folder, "more"));
     write("more/b.xml", TREE);
     rmSync(join(folder, "a.xml"));
@@ -203,7 +219,10 @@ describe("what is written", () => {
     [["other/c.xml"], ["c.xml"]],
   ])("in a project, %j opens %j", async (words, paths) => {
     const files = { "trees/a.xml": TREE, "trees/deep/b.xml": TREE, "other/c.xml": TREE };
-    const { page } = await editing({ ...files, "tickwood.json": '{"trees": ["trees"], "target": "btcpp-4.6"}' }, words);
+    const { page } = await editing(
+      { ...files, "tickwood.json": '{"version": 1, "trees": ["trees"], "target": "btcpp-4.6"}' },
+      words,
+    );
     expect([[...page.link.files.keys()], page.link.facts.target]).toEqual([paths, "btcpp-4.6"]);
   });
 
