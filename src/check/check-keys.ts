@@ -6,7 +6,7 @@ import type { Attribute, NodeDescription, NodeModel } from "../model/description
 import { listOf, nearest } from "../model/suggest.ts";
 import { SetBlackboard } from "../nodes/set-blackboard.ts";
 import { isPort } from "../xml/elements.ts";
-import { ENUM_LIKE } from "./check-models.ts";
+import { ENUM_LIKE, portOf } from "./check-models.ts";
 import { type Access, type KeyUse, keyUses } from "./key-uses.ts";
 import { twinFinder } from "./spelling.ts";
 
@@ -116,10 +116,19 @@ function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problem
 }
 
 /** By custom, a program keeps the `@keys` and the CONSTANTS, Nav2 sets the goal to plan for, and PlanSys2 sets `arg0` and on. */
-function isProgramsOwn({ key, uses }: Entry): boolean {
-  const isNav2Goal =
-    /^goals?$/.test(key) && uses.some(({ node }) => /^(Compute(Path|Route)|GoalUpdater)/.test(node.id));
+function isProgramsOwn({ key, uses }: Entry, records: readonly NodeRecord[]): boolean {
+  const isNav2Goal = /^goals?$/.test(key) && records.some(({ id }) => /^(Compute(Path|Route)|GoalUpdater)/.test(id));
   return isNav2Goal || uses[0].key.startsWith("@") || ENUM_LIKE.test(key) || /^arg\d+$/.test(key);
+}
+
+/** A subtree that shares its caller's entries has optional parameters in this way: only ports with a default read them. */
+function isOptional(entry: Entry, root: Scope, models: ReadonlyMap<string, NodeModel>): boolean {
+  return (
+    entry.uses.every(({ node, attribute }) => {
+      const model = models.get(node.id);
+      return model && attribute && portOf(model, attribute.name)?.default !== undefined;
+    }) && placeOf(entry, root)[0].scope !== root
+  );
 }
 
 /** What a tree gets from outside. */
@@ -157,7 +166,7 @@ export function checkKeys(
       if (meant !== undefined) reportSlip(entry, meant, scope, problems);
       else if (entry.isSet) continue;
       else if (subtree) reportUnpassed(entry, subtree, problems);
-      else if (!isProgramsOwn(entry)) unset.push(entry);
+      else if (!isProgramsOwn(entry, records) && !isOptional(entry, scope, models)) unset.push(entry);
     }
     if (unset.length > 0 && !surroundings.mayGetAnyKey()) reportUnwritten(unset, scope, problems);
   }
