@@ -9,7 +9,7 @@ interface ButtonProps {
   readonly hint?: string;
   readonly pressed?: boolean;
   readonly disabled?: boolean;
-  readonly onClick: () => void;
+  readonly onClick: (event: MouseEvent) => void;
 }
 
 export function Button({ label, sign, bare, hint, pressed, disabled, onClick }: ButtonProps) {

@@ -1,11 +1,12 @@
 import type { SourceKind } from "../../../src/viewer-link/protocol.ts";
+import type { Scene } from "../model/scene.ts";
 import type { Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 import { showKeys } from "./keys.tsx";
 import { toggleTheme } from "./theme.ts";
 
-const LOGO = new URL("../logo.svg", import.meta.url).href;
+export const LOGO = new URL("../logo.svg", import.meta.url).href;
 const KINDS: Readonly<Record<SourceKind, string>> = {
   live: "Live",
   file: "File",
@@ -83,7 +84,7 @@ function TreeChoice({ session }: Page) {
   );
 }
 
-function Search({ scene }: Page) {
+export function Search({ scene }: { scene: Scene }) {
   const { query, matches, selected } = scene;
   const place = [...matches].indexOf(selected ?? 0) + 1;
   function onKeyDown(event: KeyboardEvent): void {

@@ -6,7 +6,7 @@ import { NodeLink } from "../panels/node-link.tsx";
 import { Button } from "./button.tsx";
 import { Icon, type Sign } from "./icon.tsx";
 
-function Notice({ tone, sign, children }: { tone: string; sign: Sign; children: ComponentChildren }) {
+export function Notice({ tone, sign, children }: { tone: string; sign: Sign; children: ComponentChildren }) {
   return (
     <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
       <Icon sign={sign} />

@@ -27,7 +27,12 @@ function App({ editor }: Editing) {
   useWatched(panes);
   const { link, source, picture, scene, traced, trial } = editor;
   const trace = useAnswer(
-    () => traced && Promise.all([link.ask("mentionAt", traced.path, traced.offset), link.ask("references", traced.path, traced.offset)]),
+    () =>
+      traced &&
+      Promise.all([
+        link.ask("mentionAt", traced.path, traced.offset),
+        link.ask("references", traced.path, traced.offset),
+      ]),
     [traced],
   );
   const [mention, uses = NO_USES] = (traced && trace?.[0]?.kind === "key" && trace) || [];
@@ -48,7 +53,11 @@ function App({ editor }: Editing) {
           <div class="views">
             <main data-pane="#tree">
               <EditorCanvas editor={editor} uses={uses} />
-              {picture.tree ? [<EditTools key="edit" editor={editor} />, <ViewTools key="view" scene={scene} />] : <Welcome editor={editor} />}
+              {picture.tree ? (
+                [<EditTools key="edit" editor={editor} />, <ViewTools key="view" scene={scene} />]
+              ) : (
+                <Welcome editor={editor} />
+              )}
               <Notices editor={editor} />
             </main>
             {panes.state.xml && source && <XmlPane editor={editor} />}
@@ -57,8 +66,12 @@ function App({ editor }: Editing) {
         </div>
         <aside>
           <section class="details" aria-label="Node" data-pane="textarea, button">
-            {scene.chosen.size > 1 && <p class="several">{`${scene.chosen.size} nodes are selected. This is the last of them.`}</p>}
-            {picture.tree && <Form key={`${source?.path} ${uid} ${picture.shape.node(uid).id}`} editor={editor} uid={uid} />}
+            {scene.chosen.size > 1 && (
+              <p class="several">{`${scene.chosen.size} nodes are selected. This is the last of them.`}</p>
+            )}
+            {picture.tree && (
+              <Form key={`${source?.path} ${uid} ${picture.shape.node(uid).id}`} editor={editor} uid={uid} />
+            )}
             {picture.tree && uid === TOP && <Tips />}
           </section>
           {mention && <Uses editor={editor} mention={mention} uses={uses} />}

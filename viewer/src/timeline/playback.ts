@@ -6,7 +6,7 @@ const SLOWED = { stepMs: 400, wholeMs: 20_000 };
 
 /** Plays a recording from the cursor, or from its start, in about the time that it took. Any other move stops it. */
 export function usePlayback(session: Session): [isPlaying: boolean, setPlaying: (isPlaying: boolean) => void] {
-  const [isPlaying, setPlaying] = useState(false);
+  const [isPlaying, setPlaying] = useState(location.hash === "#play" && session.state.kind === "recording");
   useEffect(() => {
     if (!isPlaying) return;
     const { history } = session;

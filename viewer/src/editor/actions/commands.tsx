@@ -11,7 +11,17 @@ import { idOf, typeOffset } from "../model/parsed.ts";
 import { TOP } from "../model/picture.ts";
 import { focusNextPane, panes } from "../panels/panes.ts";
 import { keyLabel } from "./keys.ts";
-import { askForFile, askForTree, askToExtract, askToRename, askWhichTree, enter, inline, leave, offerFixes } from "./project.tsx";
+import {
+  askForFile,
+  askForTree,
+  askToExtract,
+  askToRename,
+  askWhichTree,
+  enter,
+  inline,
+  leave,
+  offerFixes,
+} from "./project.tsx";
 import { copy, nudge, paste, type Relation, toggleOff } from "./structure.ts";
 
 /** Something that the user can ask for: by its keys, from a menu, or by its name. */
@@ -31,7 +41,8 @@ const hasTree = ({ picture }: Editor) => picture.tree;
 const hasNodes = ({ scene: { chosen } }: Editor) => chosen.size > (chosen.has(TOP) ? 1 : 0);
 const hasOneNode = (editor: Editor) => editor.scene.chosen.size === 1 && hasNodes(editor);
 const current = ({ picture, scene }: Editor) => picture.element(scene.selected ?? TOP);
-const isSubtree = (editor: Editor) => hasOneNode(editor) && editor.picture.shape.node(editor.scene.selected as number).category === "SubTree";
+const isSubtree = (editor: Editor) =>
+  hasOneNode(editor) && editor.picture.shape.node(editor.scene.selected as number).category === "SubTree";
 const treeOf = ({ picture }: Editor) => picture.tree as XmlElement;
 
 export function askForNode(editor: Editor, relation?: Relation, typed = ""): void {
@@ -51,7 +62,9 @@ function goToFinding(editor: Editor, step: 1 | -1): void {
   const { answers, source, scene, picture } = editor;
   const findings = answers.findings.toSorted((a, b) => (a.start - b.start) * step);
   const from = scene.selected === undefined ? -step * Infinity : current(editor).offset;
-  const isElsewhere = (start: number) => ![undefined, scene.selected].includes(picture.uidAt(start)) || source?.trees.some((tree) => tree !== picture.tree && tree.offset <= start && start < tree.end);
+  const isElsewhere = (start: number) =>
+    ![undefined, scene.selected].includes(picture.uidAt(start)) ||
+    source?.trees.some((tree) => tree !== picture.tree && tree.offset <= start && start < tree.end);
   const next = findings.find(({ start }) => (start - from) * step > 0 && isElsewhere(start)) ?? findings[0];
   editor.open(source?.path ?? "", next.start);
   focusTree();
@@ -80,8 +93,20 @@ export const COMMANDS = named({
     can: (editor) => hasOneNode(editor) && current(editor).children.length > 0,
     run: (editor) => editor.edit((root) => unwrapNode(root, current(editor))),
   },
-  retype: { label: "Change the type", sign: "repeat", keys: ["F4"], can: hasOneNode, run: (editor) => askForNode(editor, "instead") },
-  duplicate: { label: "Duplicate", sign: "duplicate", keys: ["Mod+D"], can: hasNodes, run: (editor) => editor.edit((root) => duplicateNodes(root, editor.nodes)) },
+  retype: {
+    label: "Change the type",
+    sign: "repeat",
+    keys: ["F4"],
+    can: hasOneNode,
+    run: (editor) => askForNode(editor, "instead"),
+  },
+  duplicate: {
+    label: "Duplicate",
+    sign: "duplicate",
+    keys: ["Mod+D"],
+    can: hasNodes,
+    run: (editor) => editor.edit((root) => duplicateNodes(root, editor.nodes)),
+  },
   switch: { label: "Switch off or on", sign: "power", keys: ["Mod+/"], can: hasNodes, run: toggleOff },
   delete: { label: "Delete", sign: "trash", keys: ["Delete", "Backspace"], can: hasNodes, run: remove },
   // The keys of these three are the browser's, which then needs no permission.
@@ -97,24 +122,89 @@ export const COMMANDS = named({
   paste: { label: "Paste", can: hasTree, run: async (editor) => paste(editor, await navigator.clipboard.readText()) },
   earlier: { label: "Move earlier", keys: ["Alt+ArrowUp"], can: hasNodes, run: (editor) => nudge(editor, "previous") },
   later: { label: "Move later", keys: ["Alt+ArrowDown"], can: hasNodes, run: (editor) => nudge(editor, "next") },
-  outward: { label: "Move out of the parent", keys: ["Alt+ArrowLeft"], can: hasNodes, run: (editor) => nudge(editor, "parent") },
-  inward: { label: "Move into the node before", keys: ["Alt+ArrowRight"], can: hasNodes, run: (editor) => nudge(editor, "child") },
+  outward: {
+    label: "Move out of the parent",
+    keys: ["Alt+ArrowLeft"],
+    can: hasNodes,
+    run: (editor) => nudge(editor, "parent"),
+  },
+  inward: {
+    label: "Move into the node before",
+    keys: ["Alt+ArrowRight"],
+    can: hasNodes,
+    run: (editor) => nudge(editor, "child"),
+  },
   siblings: {
     label: "Select all siblings",
     keys: ["Mod+A"],
     can: hasNodes,
     run: ({ scene }) => scene.choose(scene.shape.childrenOf(scene.shape.node(scene.selected ?? TOP).parent)),
   },
-  form: { label: "Edit the ports", keys: ["Enter"], can: hasTree, run: () => document.querySelector<HTMLElement>(".form [data-first]")?.focus() },
-  extract: { label: "Extract as a subtree", sign: "extract", keys: ["Mod+E"], can: hasOneNode, run: (editor) => askToExtract(editor, current(editor)) },
-  inline: { label: "Inline the subtree", keys: ["Mod+I"], can: isSubtree, run: (editor) => inline(editor, current(editor)) },
-  enter: { label: "Go into the subtree", keys: ["Mod+Enter"], can: isSubtree, run: (editor) => enter(editor, current(editor)) },
-  back: { label: "Go back", sign: "back", keys: ["Mod+Shift+Enter"], can: ({ trail }) => trail.length, run: (editor) => leave(editor) },
-  rename: { label: "Rename the type or tree", sign: "edit", keys: ["F2"], can: hasTree, run: (editor) => askToRename(editor, typeOffset(current(editor))) },
-  fix: { label: "Fix", keys: ["Mod+."], can: (editor) => findingsHere(editor).length, run: (editor) => offerFixes(editor, findingsHere(editor)) },
-  nextFinding: { label: "Next finding", keys: ["F8"], isGlobal: true, can: ({ answers }) => answers.findings.length, run: (editor) => goToFinding(editor, 1) },
-  previousFinding: { label: "Previous finding", keys: ["Shift+F8"], isGlobal: true, can: ({ answers }) => answers.findings.length, run: (editor) => goToFinding(editor, -1) },
-  declare: { label: "Declare a node type", sign: "plus", can: hasFile, run: (editor) => editor.set({ dialog: <TypeForm editor={editor} /> }) },
+  form: {
+    label: "Edit the ports",
+    keys: ["Enter"],
+    can: hasTree,
+    run: () => document.querySelector<HTMLElement>(".form [data-first]")?.focus(),
+  },
+  extract: {
+    label: "Extract as a subtree",
+    sign: "extract",
+    keys: ["Mod+E"],
+    can: hasOneNode,
+    run: (editor) => askToExtract(editor, current(editor)),
+  },
+  inline: {
+    label: "Inline the subtree",
+    keys: ["Mod+I"],
+    can: isSubtree,
+    run: (editor) => inline(editor, current(editor)),
+  },
+  enter: {
+    label: "Go into the subtree",
+    keys: ["Mod+Enter"],
+    can: isSubtree,
+    run: (editor) => enter(editor, current(editor)),
+  },
+  back: {
+    label: "Go back",
+    sign: "back",
+    keys: ["Mod+Shift+Enter"],
+    can: ({ trail }) => trail.length,
+    run: (editor) => leave(editor),
+  },
+  rename: {
+    label: "Rename the type or tree",
+    sign: "edit",
+    keys: ["F2"],
+    can: hasTree,
+    run: (editor) => askToRename(editor, typeOffset(current(editor))),
+  },
+  fix: {
+    label: "Fix",
+    keys: ["Mod+."],
+    can: (editor) => findingsHere(editor).length,
+    run: (editor) => offerFixes(editor, findingsHere(editor)),
+  },
+  nextFinding: {
+    label: "Next finding",
+    keys: ["F8"],
+    isGlobal: true,
+    can: ({ answers }) => answers.findings.length,
+    run: (editor) => goToFinding(editor, 1),
+  },
+  previousFinding: {
+    label: "Previous finding",
+    keys: ["Shift+F8"],
+    isGlobal: true,
+    can: ({ answers }) => answers.findings.length,
+    run: (editor) => goToFinding(editor, -1),
+  },
+  declare: {
+    label: "Declare a node type",
+    sign: "plus",
+    can: hasFile,
+    run: (editor) => editor.set({ dialog: <TypeForm editor={editor} /> }),
+  },
   newTree: { label: "New tree", sign: "plus", can: hasFile, run: (editor) => askForTree(editor) },
   newFile: { label: "New file", sign: "file", run: (editor) => askForFile(editor) },
   main: {
@@ -122,17 +212,71 @@ export const COMMANDS = named({
     can: ({ picture, source }) => picture.tree && picture.tree !== source?.main,
     run: (editor) => editor.edit((root) => setMainTree(root, idOf(treeOf(editor)))),
   },
-  deleteTree: { label: "Delete this tree", sign: "trash", can: hasTree, run: (editor) => editor.edit((root) => deleteTree(root, treeOf(editor))) },
+  deleteTree: {
+    label: "Delete this tree",
+    sign: "trash",
+    can: hasTree,
+    run: (editor) => editor.edit((root) => deleteTree(root, treeOf(editor))),
+  },
   goTo: { label: "Go to a tree", keys: ["Mod+P"], isGlobal: true, run: askWhichTree },
-  search: { label: "Search this tree", keys: ["/", "Mod+F"], can: hasTree, run: () => document.getElementById("search")?.focus() },
-  undo: { label: "Undo", sign: "undo", keys: ["Mod+Z"], isGlobal: true, can: ({ history }) => history.past.length, run: (editor) => editor.travel("back") },
-  redo: { label: "Redo", sign: "redo", keys: ["Mod+Shift+Z", "Mod+Y"], isGlobal: true, can: ({ history }) => history.future.length, run: (editor) => editor.travel("on") },
-  save: { label: "Save", keys: ["Mod+S"], isGlobal: true, can: ({ link }) => [...link.files.values()].some(({ isUnsaved }) => isUnsaved), run: ({ link }) => link.save() },
-  revert: { label: "Drop this file's unsaved changes", can: ({ file }) => file?.isUnsaved, run: ({ link, source }) => link.resolve(source?.path ?? "", "disk") },
-  run: { label: "Run", sign: "running", keys: ["F5"], isGlobal: true, can: hasTree, run: (editor) => toggleTrial(editor, "run") },
-  verify: { label: "Verify", sign: "shield", keys: ["F7"], isGlobal: true, can: hasTree, run: (editor) => toggleTrial(editor, "verify") },
+  search: {
+    label: "Search this tree",
+    keys: ["/", "Mod+F"],
+    can: hasTree,
+    run: () => document.getElementById("search")?.focus(),
+  },
+  undo: {
+    label: "Undo",
+    sign: "undo",
+    keys: ["Mod+Z"],
+    isGlobal: true,
+    can: ({ history }) => history.past.length,
+    run: (editor) => editor.travel("back"),
+  },
+  redo: {
+    label: "Redo",
+    sign: "redo",
+    keys: ["Mod+Shift+Z", "Mod+Y"],
+    isGlobal: true,
+    can: ({ history }) => history.future.length,
+    run: (editor) => editor.travel("on"),
+  },
+  save: {
+    label: "Save",
+    keys: ["Mod+S"],
+    isGlobal: true,
+    can: ({ link }) => [...link.files.values()].some(({ isUnsaved }) => isUnsaved),
+    run: ({ link }) => link.save(),
+  },
+  revert: {
+    label: "Drop this file's unsaved changes",
+    can: ({ file }) => file?.isUnsaved,
+    run: ({ link, source }) => link.resolve(source?.path ?? "", "disk"),
+  },
+  run: {
+    label: "Run",
+    sign: "running",
+    keys: ["F5"],
+    isGlobal: true,
+    can: hasTree,
+    run: (editor) => toggleTrial(editor, "run"),
+  },
+  verify: {
+    label: "Verify",
+    sign: "shield",
+    keys: ["F7"],
+    isGlobal: true,
+    can: hasTree,
+    run: (editor) => toggleTrial(editor, "verify"),
+  },
   xml: { label: "XML", sign: "code", keys: ["Mod+\\"], isGlobal: true, run: () => panes.toggle("xml") },
-  sidebar: { label: "Files and palette", sign: "sidebar", keys: ["Mod+B"], isGlobal: true, run: () => panes.toggle("sidebar") },
+  sidebar: {
+    label: "Files and palette",
+    sign: "sidebar",
+    keys: ["Mod+B"],
+    isGlobal: true,
+    run: () => panes.toggle("sidebar"),
+  },
   nextPane: { label: "Next panel", keys: ["F6"], isGlobal: true, run: () => focusNextPane(1) },
   previousPane: { label: "Previous panel", keys: ["Shift+F6"], isGlobal: true, run: () => focusNextPane(-1) },
   zoomIn: { label: "Zoom in", keys: ["+", "="], run: ({ scene }) => scene.camera.zoomStep(1) },

@@ -27,7 +27,8 @@ export function onTreeKey(editor: Editor, event: KeyboardEvent): void {
   else if (/^(Shift\+)?\p{L}$/u.test(chord)) askForNode(editor, undefined, event.key);
   else if (event.shiftKey && selected !== undefined && (move === "next" || move === "previous")) {
     scene.extendTo(siblings[siblings.indexOf(selected) + (move === "next" ? 1 : -1)] ?? selected);
-  } else if (chord === "Escape" && (editor.notice || editor.traced)) editor.set({ notice: undefined, traced: undefined });
+  } else if (chord === "Escape" && (editor.notice || editor.traced))
+    editor.set({ notice: undefined, traced: undefined });
   else {
     navigate(scene, event);
     return;

@@ -25,13 +25,25 @@ async function ask<Question extends keyof Language>(
 
 /** Offsets that a dialog holds are good only while the text stays. */
 function pathIfUnchanged(editor: Editor, source: Parsed | undefined): string {
-  if (source === undefined || editor.source !== source) throw new EditRefused("The file has changed. Close this, and try again.");
+  if (source === undefined || editor.source !== source)
+    throw new EditRefused("The file has changed. Close this, and try again.");
   return source.path;
 }
 
 export function askForFile(editor: Editor, initial = ""): void {
   const onSubmit = (name: string) => createFile(editor, name);
-  editor.set({ dialog: <Prompt editor={editor} title="New file" label="Its name, within the folder" verb="Create" initial={initial} onSubmit={onSubmit} /> });
+  editor.set({
+    dialog: (
+      <Prompt
+        editor={editor}
+        title="New file"
+        label="Its name, within the folder"
+        verb="Create"
+        initial={initial}
+        onSubmit={onSubmit}
+      />
+    ),
+  });
 }
 
 export async function createFile(editor: Editor, name: string): Promise<void> {
@@ -45,7 +57,18 @@ export async function createFile(editor: Editor, name: string): Promise<void> {
 
 export function askForTree(editor: Editor, initial = ""): void {
   const onSubmit = (id: string) => editor.edit((root) => addTree(root, id));
-  editor.set({ dialog: <Prompt editor={editor} title={`New tree in ${editor.source?.path}`} label="Its ID" verb="Create" initial={initial} onSubmit={onSubmit} /> });
+  editor.set({
+    dialog: (
+      <Prompt
+        editor={editor}
+        title={`New tree in ${editor.source?.path}`}
+        label="Its ID"
+        verb="Create"
+        initial={initial}
+        onSubmit={onSubmit}
+      />
+    ),
+  });
 }
 
 /** Goes to the tree that a SubTree runs, or offers to make it. */
@@ -54,9 +77,12 @@ export async function enter(editor: Editor, node: XmlElement): Promise<void> {
   if (source === undefined || spot === undefined) return;
   const id = idOf(node) || node.tag;
   const here = source.trees.find((tree) => idOf(tree) === id);
-  const [place] = here ? [{ path: source.path, start: here.offset }] : await ask(editor, "definitions", source.path, typeOffset(node));
+  const [place] = here
+    ? [{ path: source.path, start: here.offset }]
+    : await ask(editor, "definitions", source.path, typeOffset(node));
   const file = place && editor.link.files.get(place.path);
-  if (place === undefined || (file && !parsed(file).trees.some((tree) => idOf(tree) === id))) return askForTree(editor, id);
+  if (place === undefined || (file && !parsed(file).trees.some((tree) => idOf(tree) === id)))
+    return askForTree(editor, id);
   editor.open(place.path, place.start);
   editor.set({ trail: [...trail, { ...spot, selection: [node.offset], id: picture.shape.outline.id }] });
 }
@@ -83,7 +109,18 @@ export async function askToRename(editor: Editor, offset: number): Promise<void>
     const changes = await ask(editor, "rename", pathIfUnchanged(editor, source), offset, name);
     applyAndTell(editor, changes, `Renamed ${count(changes.flatMap(({ edits }) => edits).length, "place")}`);
   }
-  editor.set({ dialog: <Prompt editor={editor} title={`Rename the ${kind} ${mention.name}`} label="Its new name, in the whole project" verb="Rename" initial={mention.name} onSubmit={onSubmit} /> });
+  editor.set({
+    dialog: (
+      <Prompt
+        editor={editor}
+        title={`Rename the ${kind} ${mention.name}`}
+        label="Its new name, in the whole project"
+        verb="Rename"
+        initial={mention.name}
+        onSubmit={onSubmit}
+      />
+    ),
+  });
 }
 
 export function askToExtract(editor: Editor, { offset }: XmlElement): void {
@@ -94,7 +131,18 @@ export function askToExtract(editor: Editor, { offset }: XmlElement): void {
     editor.change(await ask(editor, "extract", pathIfUnchanged(editor, source), offset, id));
     scene.select(uid);
   }
-  editor.set({ dialog: <Prompt editor={editor} title="Extract as a subtree" label="The new tree's ID" verb="Extract" initial="" onSubmit={onSubmit} /> });
+  editor.set({
+    dialog: (
+      <Prompt
+        editor={editor}
+        title="Extract as a subtree"
+        label="The new tree's ID"
+        verb="Extract"
+        initial=""
+        onSubmit={onSubmit}
+      />
+    ),
+  });
 }
 
 export async function inline(editor: Editor, { offset }: XmlElement): Promise<void> {
@@ -117,7 +165,11 @@ export async function offerFixes(editor: Editor, findings: readonly Finding[]): 
 
 export function askWhichTree(editor: Editor): void {
   const choices = [...editor.link.files.values()].flatMap((file) =>
-    parsed(file).trees.map((tree) => ({ label: idOf(tree), detail: file.path, take: () => editor.open(file.path, tree.offset) })),
+    parsed(file).trees.map((tree) => ({
+      label: idOf(tree),
+      detail: file.path,
+      take: () => editor.open(file.path, tree.offset),
+    })),
   );
   editor.set({ dialog: <Picker editor={editor} title="Go to a tree" choices={choices} /> });
 }

@@ -27,7 +27,10 @@ export function relationsAt({ picture }: Editor, uid: number): Relation[] {
   const beside: Relation[] = ["after", "before"];
   const inPlace: Relation[] = ["around", "instead"];
   const isAlone = !picture.hasRoom(picture.shape.node(uid).parent);
-  return [...(picture.hasRoom(uid) ? ["inside" as const] : []), ...(isAlone ? [...inPlace, ...beside] : [...beside, ...inPlace])];
+  return [
+    ...(picture.hasRoom(uid) ? ["inside" as const] : []),
+    ...(isAlone ? [...inPlace, ...beside] : [...beside, ...inPlace]),
+  ];
 }
 
 /** Where a node that has no children of its own goes, unless the user says. */
@@ -66,21 +69,25 @@ export function nudge(editor: Editor, way: "previous" | "next" | "parent" | "chi
   const siblings = shape.childrenOf(parent);
   const before = siblings[siblings.indexOf(first) - 1];
   const after = siblings[siblings.findLastIndex((uid) => scene.chosen.has(uid)) + 1];
-  const [uid, relation] = ({
-    previous: [before, "before"],
-    next: [after, "after"],
-    parent: [shape.node(parent).parent > TOP ? parent : undefined, "after"],
-    child: [before, "inside"],
-  } as const)[way];
+  const [uid, relation] = (
+    {
+      previous: [before, "before"],
+      next: [after, "after"],
+      parent: [shape.node(parent).parent > TOP ? parent : undefined, "after"],
+      child: [before, "inside"],
+    } as const
+  )[way];
   if (uid === undefined) return;
-  if (relation === "inside" && !picture.hasRoom(uid)) throw new EditRefused(`${shape.node(uid).name} takes no further child.`);
+  if (relation === "inside" && !picture.hasRoom(uid))
+    throw new EditRefused(`${shape.node(uid).name} takes no further child.`);
   editor.edit((root) => moveNodes(root, nodes, picture.slot(uid, relation)));
 }
 
 /** Whether a selected node is the one that was switched off. */
 export function isOff({ scene, picture }: Editor): boolean {
   const { switches, shape } = picture;
-  const isWrapped = (uid: number) => switches.has(shape.node(uid).parent) && shape.childrenOf(shape.node(uid).parent).length === 1;
+  const isWrapped = (uid: number) =>
+    switches.has(shape.node(uid).parent) && shape.childrenOf(shape.node(uid).parent).length === 1;
   return [...scene.chosen].some((uid) => switches.has(uid) || isWrapped(uid));
 }
 

@@ -35,12 +35,16 @@ class Drag extends Watched {
       const { x, y } = pointer;
       const { left, right, top, bottom } = (document.getElementById("tree") as HTMLElement).getBoundingClientRect();
       const isOver = x > left && x < right && y > top && y < bottom;
-      const push = (at: number, from: number, to: number) => PAN_PIXELS * (Number(at < from + RIM) - Number(at > to - RIM));
+      const push = (at: number, from: number, to: number) =>
+        PAN_PIXELS * (Number(at < from + RIM) - Number(at > to - RIM));
       // What comes from the palette crosses the left edge on its way in.
       if (isOver) scene.camera.panBy(push(x, "uid" in load ? left : -Infinity, right), push(y, top, bottom));
       const moving = "uid" in load ? scene.chosen : new Set<number>();
-      const drop = isOver ? dropAt(editor, pointOf(scene, pointer), "kind" in load && takesChildren(load.kind), moving) : undefined;
-      const label = "kind" in load ? load.kind.id : moving.size > 1 ? `${moving.size} nodes` : picture.shape.node(load.uid).name;
+      const drop = isOver
+        ? dropAt(editor, pointOf(scene, pointer), "kind" in load && takesChildren(load.kind), moving)
+        : undefined;
+      const label =
+        "kind" in load ? load.kind.id : moving.size > 1 ? `${moving.size} nodes` : picture.shape.node(load.uid).name;
       this.now = { label, x, y, drop };
       this.changed();
     };
@@ -69,7 +73,8 @@ class Drag extends Watched {
       focusTree();
       editor.attempt(() => {
         if ("kind" in load) addNode(editor, load.kind, uid, relation);
-        else if (relation !== "around") editor.edit((root) => moveNodes(root, editor.nodes, editor.picture.slot(uid, relation)));
+        else if (relation !== "around")
+          editor.edit((root) => moveNodes(root, editor.nodes, editor.picture.slot(uid, relation)));
       });
     };
     addEventListener("pointermove", move, { signal });

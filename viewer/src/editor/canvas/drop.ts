@@ -24,7 +24,12 @@ function distance({ x, y, width, height }: Box, point: { x: number; y: number })
 }
 
 /** Where something lands that is let go at a point of the layout. Nodes that are `moving` cannot go into themselves. */
-export function dropAt({ scene, picture }: Editor, point: { x: number; y: number }, canWrap: boolean, moving: ReadonlySet<number>): Drop | undefined {
+export function dropAt(
+  { scene, picture }: Editor,
+  point: { x: number; y: number },
+  canWrap: boolean,
+  moving: ReadonlySet<number>,
+): Drop | undefined {
   const { boxes, direction } = scene.layout;
   let box = boxes.get(TOP);
   if (box === undefined) return undefined;
@@ -42,7 +47,10 @@ export function dropAt({ scene, picture }: Editor, point: { x: number; y: number
   if (picture.hasRoom(uid) && (isOn || isBeyond || isAlone)) return { uid, relation: "inside", area: box };
   if (canWrap && (isAlone || (isOn && distance(box, point) === 0))) return { uid, relation: "around", area: box };
   const relation = across < 0.5 ? "before" : "after";
-  const beside = (start: number, length: number) => (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
-  const area = isDown ? { x: beside(x, width), y, width: LINE, height } : { x, y: beside(y, height), width, height: LINE };
+  const beside = (start: number, length: number) =>
+    (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
+  const area = isDown
+    ? { x: beside(x, width), y, width: LINE, height }
+    : { x, y: beside(y, height), width, height: LINE };
   return { uid, relation, area };
 }

@@ -14,7 +14,12 @@ import type { Editing } from "../model/editor.ts";
 import { TOP } from "../model/picture.ts";
 import { drag } from "./drag.ts";
 
-const styleOf = ({ x, y, width, height }: Area) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+const styleOf = ({ x, y, width, height }: Area) => ({
+  left: `${x}px`,
+  top: `${y}px`,
+  width: `${width}px`,
+  height: `${height}px`,
+});
 
 function DropMark() {
   useWatched(drag);
@@ -39,7 +44,12 @@ function Vacancy({ box, isDown }: { box: Box; isDown: boolean }) {
   const { x, y, width, height, node } = box;
   const [left, top] = isDown ? [x + width / 2, y + height + 22] : [x + width + 24, y + height / 2];
   return (
-    <div class="node vacancy" data-uid={node.uid} title="Add a node" style={styleOf({ x: left - 11, y: top - 11, width: 22, height: 22 })}>
+    <div
+      class="node vacancy"
+      data-uid={node.uid}
+      title="Add a node"
+      style={styleOf({ x: left - 11, y: top - 11, width: 22, height: 22 })}
+    >
       <Icon sign="plus" />
     </div>
   );
@@ -63,7 +73,14 @@ export function EditorCanvas({ editor, uses }: Editing & { uses: readonly Refere
   const looks = useMemo(
     (): Looks => ({
       edge: () => "idle",
-      mark: (uid) => (scene.chosen.has(uid) ? "selected" : problems.get(uid) === "error" ? "failure" : problems.has(uid) ? "halted" : undefined),
+      mark: (uid) =>
+        scene.chosen.has(uid)
+          ? "selected"
+          : problems.get(uid) === "error"
+            ? "failure"
+            : problems.has(uid)
+              ? "halted"
+              : undefined,
     }),
     [problems, scene.chosen],
   );
@@ -71,7 +88,9 @@ export function EditorCanvas({ editor, uses }: Editing & { uses: readonly Refere
   function card(box: Box) {
     const { uid } = box.node;
     const role = roles.get(uid);
-    const look = [uid === TOP && "top", picture.dormant.has(uid) && "dormant", role && "traced"].filter(Boolean).join(" ");
+    const look = [uid === TOP && "top", picture.dormant.has(uid) && "dormant", role && "traced"]
+      .filter(Boolean)
+      .join(" ");
     const isMain = uid === TOP && picture.tree === source?.main;
     return [
       <NodeCard
@@ -84,7 +103,9 @@ export function EditorCanvas({ editor, uses }: Editing & { uses: readonly Refere
         look={look}
         tag={role ? [...role].join(", ") : picture.switches.has(uid) ? "off" : isMain ? "main" : undefined}
       />,
-      picture.element(uid).children.length === 0 && picture.hasRoom(uid) && <Vacancy key={-uid} box={box} isDown={scene.direction === "down"} />,
+      picture.element(uid).children.length === 0 && picture.hasRoom(uid) && (
+        <Vacancy key={-uid} box={box} isDown={scene.direction === "down"} />
+      ),
     ];
   }
   function onPress(event: PointerEvent): void {

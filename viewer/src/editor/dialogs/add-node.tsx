@@ -9,7 +9,13 @@ import type { Choice } from "./choices.tsx";
 import { Picker } from "./picker.tsx";
 import { TypeForm } from "./type-form.tsx";
 
-const WORDS: Readonly<Record<Relation, string>> = { inside: "Inside", after: "After", before: "Before", around: "Around", instead: "In place of" };
+const WORDS: Readonly<Record<Relation, string>> = {
+  inside: "Inside",
+  after: "After",
+  before: "Before",
+  around: "Around",
+  instead: "In place of",
+};
 const ORIGINS: Readonly<Record<NodeType["origin"], string>> = {
   "built-in": "built in",
   nav2: "Nav2",
@@ -20,10 +26,14 @@ const ORIGINS: Readonly<Record<NodeType["origin"], string>> = {
   used: "not declared",
 };
 
-export const originOf = ({ category, origin }: NodeType): string => [category, ORIGINS[origin]].filter(Boolean).join(" · ");
+export const originOf = ({ category, origin }: NodeType): string =>
+  [category, ORIGINS[origin]].filter(Boolean).join(" · ");
 
 /** The types that the shown tree may use: the project's own first, and never the tree itself. */
-export function typeChoices({ answers, picture }: Editor, take: (type: NodeType) => unknown): (Choice & { readonly type: NodeType })[] {
+export function typeChoices(
+  { answers, picture }: Editor,
+  take: (type: NodeType) => unknown,
+): (Choice & { readonly type: NodeType })[] {
   const isOwn = ({ origin }: NodeType) => Number(origin !== "built-in" && origin !== "nav2");
   return answers.types.all
     .filter(({ id, category }) => category !== "SubTree" || id !== picture.shape.outline.id)
@@ -32,7 +42,9 @@ export function typeChoices({ answers, picture }: Editor, take: (type: NodeType)
       type,
       label: type.id,
       detail: originOf(type),
-      description: type.description ?? (type.ports.length > 0 ? `Ports: ${type.ports.map(({ name }) => name).join(", ")}` : undefined),
+      description:
+        type.description ??
+        (type.ports.length > 0 ? `Ports: ${type.ports.map(({ name }) => name).join(", ")}` : undefined),
       icon: iconOf(type),
       look: type.category,
       take: () => take(type),
@@ -45,12 +57,19 @@ export function AddNode({ editor, relation: wanted, typed }: Editing & { relatio
   const relations = relationsAt(editor, uid);
   const [relation, setRelation] = useState(wanted ?? relations[0]);
   const add = (kind: NodeKind) => addNode(editor, kind, anchorOf(editor), relation);
-  const needsParent = relation === "around" || (relation === "instead" && editor.picture.element(uid).children.length > 0);
+  const needsParent =
+    relation === "around" || (relation === "instead" && editor.picture.element(uid).children.length > 0);
   const choices = typeChoices(editor, add).filter(({ type }) => !needsParent || takesChildren(type));
 
   function madeOf(id: string): Choice[] {
     if (!isXmlName(id) || editor.answers.types.all.some((type) => type.id === id)) return [];
-    const dialog = <TypeForm editor={editor} initial={{ id, category: needsParent ? "Control" : "Action", ports: [] }} onDeclared={add} />;
+    const dialog = (
+      <TypeForm
+        editor={editor}
+        initial={{ id, category: needsParent ? "Control" : "Action", ports: [] }}
+        onDeclared={add}
+      />
+    );
     const declare = { label: `Declare ${id}…`, detail: "a new node type", take: () => editor.set({ dialog }) };
     function addSubtree(): void {
       editor.together(() => {
@@ -58,18 +77,29 @@ export function AddNode({ editor, relation: wanted, typed }: Editing & { relatio
         add({ id, category: "SubTree" });
       });
     }
-    return needsParent ? [declare] : [declare, { label: `Make the tree ${id}`, detail: "a new subtree", take: addSubtree }];
+    return needsParent
+      ? [declare]
+      : [declare, { label: `Make the tree ${id}`, detail: "a new subtree", take: addSubtree }];
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Tab") return;
     event.preventDefault();
-    setRelation(relations[(relations.indexOf(relation) + (event.shiftKey ? relations.length - 1 : 1)) % relations.length]);
+    setRelation(
+      relations[(relations.indexOf(relation) + (event.shiftKey ? relations.length - 1 : 1)) % relations.length],
+    );
   }
   return (
     <Picker editor={editor} title="Add a node" choices={choices} typed={typed} madeOf={madeOf} onKeyDown={onKeyDown}>
       <div class="relations">
         {relations.map((each) => (
-          <button key={each} type="button" tabIndex={-1} aria-pressed={each === relation} onMouseDown={(event) => event.preventDefault()} onClick={() => setRelation(each)}>
+          <button
+            key={each}
+            type="button"
+            tabIndex={-1}
+            aria-pressed={each === relation}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => setRelation(each)}
+          >
             {WORDS[each]}
           </button>
         ))}

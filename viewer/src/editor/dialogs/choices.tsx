@@ -43,7 +43,9 @@ export function matching<T extends Choice>(choices: readonly T[], query: string)
 export function stepThrough(event: KeyboardEvent, active: number, length: number): number | undefined {
   if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return undefined;
   event.preventDefault();
-  return length === 0 ? 0 : (Math.max(active, event.key === "ArrowUp" ? 0 : -1) + (event.key === "ArrowUp" ? length - 1 : 1)) % length;
+  return length === 0
+    ? 0
+    : (Math.max(active, event.key === "ArrowUp" ? 0 : -1) + (event.key === "ArrowUp" ? length - 1 : 1)) % length;
 }
 
 interface ChoiceListProps {
@@ -62,7 +64,15 @@ export function ChoiceList({ id, choices, active, onTake }: ChoiceListProps) {
     <div id={id} class="choices" role="listbox" tabIndex={-1} onMouseDown={(event) => event.preventDefault()}>
       {choices.map((choice, index) => (
         // biome-ignore lint/a11y/useKeyWithClickEvents: the field above the list has the keys.
-        <div key={index} id={`${id}-${index}`} role="option" tabIndex={-1} class={choice.look} aria-selected={index === active} onClick={() => onTake(choice)}>
+        <div
+          key={index}
+          id={`${id}-${index}`}
+          role="option"
+          tabIndex={-1}
+          class={choice.look}
+          aria-selected={index === active}
+          onClick={() => onTake(choice)}
+        >
           {choice.icon && <Icon path={choice.icon} />}
           <b>{choice.label}</b>
           <small>{choice.detail}</small>

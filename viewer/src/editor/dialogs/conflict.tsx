@@ -16,7 +16,9 @@ function Version({ title, text, other }: { title: string; text: string; other: s
     <figure>
       <figcaption>{title}</figcaption>
       <pre>
-        {lines.map((line, index) => (index >= firstChanged && !others.has(line) ? <mark key={index}>{`${line}\n`}</mark> : `${line}\n`))}
+        {lines.map((line, index) =>
+          index >= firstChanged && !others.has(line) ? <mark key={index}>{`${line}\n`}</mark> : `${line}\n`,
+        )}
       </pre>
     </figure>
   );

@@ -33,10 +33,16 @@ export function FormDialog({ editor, title, verb, isWide, onSubmit, children }: 
       <form onSubmit={(event) => (isBusy ? event.preventDefault() : submit(event))}>
         <h2>{title}</h2>
         {children}
-        {refusal && <p class="refusal" role="alert">{refusal}</p>}
+        {refusal && (
+          <p class="refusal" role="alert">
+            {refusal}
+          </p>
+        )}
         <footer>
           <Button label="Cancel" hint="Esc" onClick={() => closeDialog(editor)} />
-          <button type="submit" class="button primary">{verb}</button>
+          <button type="submit" class="button primary">
+            {verb}
+          </button>
         </footer>
       </form>
     </Dialog>

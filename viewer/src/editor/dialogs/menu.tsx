@@ -9,7 +9,8 @@ type Point = { readonly x: number; readonly y: number };
 
 function groupsFor({ scene }: Editor): Command[][] {
   const all = COMMANDS;
-  if ((scene.selected ?? TOP) === TOP) return [[all.add, all.paste], [all.rename, all.main, all.deleteTree], [all.back]];
+  if ((scene.selected ?? TOP) === TOP)
+    return [[all.add, all.paste], [all.rename, all.main, all.deleteTree], [all.back]];
   return [
     [all.fix, all.enter],
     [all.add, all.wrap, all.unwrap, all.retype],
@@ -35,7 +36,14 @@ function Menu({ editor, at }: Editing & { at: Point }) {
       <div role="menu">
         {groups.flatMap((group) =>
           group.map((command, index) => (
-            <button key={command.label} type="button" role="menuitem" aria-label={command.label} class={index === 0 ? "first" : undefined} onClick={() => take(command)}>
+            <button
+              key={command.label}
+              type="button"
+              role="menuitem"
+              aria-label={command.label}
+              class={index === 0 ? "first" : undefined}
+              onClick={() => take(command)}
+            >
               {command.label}
               <small>{keyLabel(command.keys)}</small>
             </button>

@@ -58,7 +58,9 @@ export function Picker({ editor, title, choices, typed = "", madeOf, onKeyDown, 
       </label>
       {children}
       <ChoiceList id="picks" choices={shown} active={active} onTake={take} />
-      {(shown.length === 0 || shown[active].description) && <footer>{shown[active]?.description ?? "Nothing fits."}</footer>}
+      {(shown.length === 0 || shown[active].description) && (
+        <footer>{shown[active]?.description ?? "Nothing fits."}</footer>
+      )}
     </Dialog>
   );
 }

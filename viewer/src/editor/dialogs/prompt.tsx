@@ -17,7 +17,15 @@ export function Prompt({ label, initial, onSubmit, ...form }: PromptProps) {
     <FormDialog {...form} onSubmit={() => onSubmit(ref.current?.value.trim() ?? "")}>
       <label class="stack">
         {label}
-        <input ref={ref} type="text" required spellcheck={false} autocomplete="off" defaultValue={initial} onFocus={(event) => event.currentTarget.select()} />
+        <input
+          ref={ref}
+          type="text"
+          required
+          spellcheck={false}
+          autocomplete="off"
+          defaultValue={initial}
+          onFocus={(event) => event.currentTarget.select()}
+        />
       </label>
     </FormDialog>
   );

@@ -16,7 +16,9 @@ export function keepAddress(editor: Editor): void {
     const files = [...link.files.values()];
     const file =
       link.files.get(last.get("file") ?? "") ??
-      (wanted === undefined ? (files.find((each) => parsed(each).main) ?? files.find((each) => parsed(each).trees.length > 0) ?? files[0]) : link.files.get(wanted));
+      (wanted === undefined
+        ? (files.find((each) => parsed(each).main) ?? files.find((each) => parsed(each).trees.length > 0) ?? files[0])
+        : link.files.get(wanted));
     if (file) editor.open(file.path, parsed(file).trees.find((tree) => idOf(tree) === last.get("tree"))?.offset);
   });
 }

@@ -7,7 +7,10 @@ export class EditScene extends Scene {
 
   override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
     super.show(shape, renumber);
-    this.choose([...this.chosen].flatMap((uid) => renumber?.(uid) ?? []), this.selected);
+    this.choose(
+      [...this.chosen].flatMap((uid) => renumber?.(uid) ?? []),
+      this.selected,
+    );
   }
 
   override select(uid: number | undefined): void {

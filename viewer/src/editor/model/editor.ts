@@ -1,4 +1,5 @@
 import type { ComponentChild } from "preact";
+import type { Span } from "../../../../src/language/language.ts";
 import { messageOf } from "../../../../src/model/text.ts";
 import { connectProject } from "../../../../src/viewer-link/editing/connect.ts";
 import type { EditedFile, ProjectLink } from "../../../../src/viewer-link/editing/project-link.ts";
@@ -40,6 +41,8 @@ export class Editor extends Watched {
   trail: (Spot & { readonly id: string })[] = [];
   /** Where a name stands whose uses are shown. */
   traced: { readonly path: string; readonly offset: number } | undefined;
+  /** The part of the text that the user has last asked to see. */
+  pointedAt: Span | undefined;
   notice: Notice | undefined;
   dialog: ComponentChild;
   /** Covers the editor while a tree is run or verified. */
@@ -86,7 +89,8 @@ export class Editor extends Watched {
   /** Shows a file: the tree that holds `offset` and the node there, or else its main tree. */
   open(path: string, offset?: number): void {
     const file = this.link.files.get(path);
-    if (file === undefined) throw new EditRefused(`${path} is not a tree file of this folder, so it cannot be edited here.`);
+    if (file === undefined)
+      throw new EditRefused(`${path} is not a tree file of this folder, so it cannot be edited here.`);
     const tree = parsed(file).trees.find((each) => offset !== undefined && each.offset <= offset && offset < each.end);
     if (path !== this.source?.path || (tree && tree !== this.picture.tree)) this.trail = [];
     this.redraw({ path, tree: tree?.offset, selection: [] });
@@ -104,7 +108,10 @@ export class Editor extends Watched {
   }
 
   /** Makes a structural edit, of the shown file unless another `source` is given, and selects what comes of it. */
-  edit(operation: (root: XmlElement) => Edited, { typedIn, source = this.source }: { typedIn?: string; source?: Parsed } = {}): void {
+  edit(
+    operation: (root: XmlElement) => Edited,
+    { typedIn, source = this.source }: { typedIn?: string; source?: Parsed } = {},
+  ): void {
     const { path, root, problem } = source as Parsed;
     if (problem) throw new EditRefused(`Mend the XML first, at ${path}:${problem.line}. ${problem.message}`);
     const { edits, selected } = operation(root);
@@ -144,7 +151,7 @@ export class Editor extends Watched {
     this.set({ notice: { tone, message } });
   }
 
-  set(state: Partial<Pick<Editor, "notice" | "dialog" | "trial" | "traced" | "trail">>): void {
+  set(state: Partial<Pick<Editor, "notice" | "dialog" | "trial" | "traced" | "trail" | "pointedAt">>): void {
     Object.assign(this, state);
     this.changed();
   }
@@ -202,7 +209,9 @@ export class Editor extends Watched {
     }
     const moved = (offset: number) => offsetAfter(offset, edits) ?? [];
     this.trail = this.trail.map((spot) =>
-      spot.path === path ? { ...spot, tree: offsetAfter(spot.tree ?? 0, edits), selection: spot.selection.flatMap(moved) } : spot,
+      spot.path === path
+        ? { ...spot, tree: offsetAfter(spot.tree ?? 0, edits), selection: spot.selection.flatMap(moved) }
+        : spot,
     );
     const offset = this.traced?.path === path ? offsetAfter(this.traced.offset, edits) : this.traced?.offset;
     this.traced = offset === undefined ? undefined : this.traced && { ...this.traced, offset };

@@ -51,7 +51,8 @@ export class Picture {
       const category = categoryOf(element, types);
       const id = category === "SubTree" ? idOf(element) || element.tag : typeOf(element);
       const attributes: [string, string][] = [];
-      for (const { name, value } of element.attributes) if (name !== "ID" && name !== "name") attributes.push([name, value]);
+      for (const { name, value } of element.attributes)
+        if (name !== "ID" && name !== "name") attributes.push([name, value]);
       nodes.push({ uid, parent, id, name: attributeOf(element, "name") || id, category, attributes, scope: "" });
       if (switchedOffBranch(element)) this.switches.add(uid);
       if (this.switches.has(uid) || this.dormant.has(parent)) this.dormant.add(uid);
@@ -91,7 +92,9 @@ export class Picture {
   /** Whether a further child would be in order. */
   hasRoom(uid: number): boolean {
     const { category } = this.shape.node(uid);
-    return category === "Control" || ((uid === TOP || category === "Decorator") && this.element(uid).children.length === 0);
+    return (
+      category === "Control" || ((uid === TOP || category === "Decorator") && this.element(uid).children.length === 0)
+    );
   }
 
   slot(uid: number, relation: "inside" | "before" | "after"): Slot {

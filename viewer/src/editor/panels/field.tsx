@@ -60,9 +60,13 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
     if (source === undefined || from === undefined || ref.current === null) return;
     const raw = source.root.file.text.slice(from, (findAttribute(element(), name)?.end ?? 0) - 1);
     const { value: text, selectionStart } = ref.current;
-    const answer = await editor.link.ask("completions", source.path, from + rawLength(raw, selectionStart)).catch(ignore);
+    const answer = await editor.link
+      .ask("completions", source.path, from + rawLength(raw, selectionStart))
+      .catch(ignore);
     if (editor.source !== source || document.activeElement !== ref.current) return;
-    const [start, end] = [answer?.start, answer?.end].map((offset = from) => decodeText(raw.slice(0, Math.max(offset - from, 0))).length);
+    const [start, end] = [answer?.start, answer?.end].map(
+      (offset = from) => decodeText(raw.slice(0, Math.max(offset - from, 0))).length,
+    );
     const choices = (answer?.items ?? []).map((item) => ({
       ...item,
       take() {
@@ -81,7 +85,8 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
     const { key } = event;
     const isOffering = offers.length > 0;
     if (event.isComposing) return;
-    if (isOffering && stepThrough(event, active, offers.length) !== undefined) setActive(stepThrough(event, active, offers.length) as number);
+    if (isOffering && stepThrough(event, active, offers.length) !== undefined)
+      setActive(stepThrough(event, active, offers.length) as number);
     else if (isOffering && active >= 0 && (key === "Enter" || key === "Tab")) offers[active].take();
     else if (isOffering && key === "Escape") setOffers([]);
     else if (key === "Enter" && !(event.shiftKey && isScript)) focusTree();
@@ -125,7 +130,9 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
         onKeyDown={onKeyDown}
         onBlur={onBlur}
       />
-      {offers.length > 0 && <ChoiceList id={`${id}-offers`} choices={offers} active={active} onTake={({ take }) => take()} />}
+      {offers.length > 0 && (
+        <ChoiceList id={`${id}-offers`} choices={offers} active={active} onTake={({ take }) => take()} />
+      )}
       {description && <p>{description}</p>}
       {children}
     </div>

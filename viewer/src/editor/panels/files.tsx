@@ -12,32 +12,48 @@ import { rove } from "./panes.ts";
 
 const TREE_ICON = iconOf({ category: "SubTree", id: "" });
 
-const FileRows = memo(({ editor, file, isOpen, shown }: Editing & { file: EditedFile; isOpen: boolean; shown?: XmlElement }) => {
-  const { path, isUnsaved, conflict } = file;
-  const { trees, main } = parsed(file);
-  const cut = path.lastIndexOf("/");
-  function open(offset?: number): void {
-    editor.open(path, offset);
-    focusTree();
-  }
-  return (
-    <li>
-      <button type="button" class="item file" title={path} tabIndex={isOpen && !shown ? 0 : -1} aria-current={isOpen && !shown} onClick={() => open()}>
-        <Icon sign={conflict ? "warning" : "file"} />
-        <b>{path.slice(cut + 1)}</b>
-        <small>{path.slice(0, Math.max(cut, 0))}</small>
-        {isUnsaved && <span class="unsaved" role="img" aria-label="unsaved" />}
-      </button>
-      {trees.map((tree, index) => (
-        <button key={index} type="button" class="item tree" tabIndex={tree === shown ? 0 : -1} aria-current={tree === shown} onClick={() => open(tree.offset)}>
-          <Icon path={TREE_ICON} />
-          <b>{idOf(tree) || "No ID"}</b>
-          <small>{tree === main && "main"}</small>
+const FileRows = memo(
+  ({ editor, file, isOpen, shown }: Editing & { file: EditedFile; isOpen: boolean; shown?: XmlElement }) => {
+    const { path, isUnsaved, conflict } = file;
+    const { trees, main } = parsed(file);
+    const cut = path.lastIndexOf("/");
+    function open(offset?: number): void {
+      editor.open(path, offset);
+      focusTree();
+    }
+    return (
+      <li>
+        <button
+          type="button"
+          class="item file"
+          title={path}
+          tabIndex={isOpen && !shown ? 0 : -1}
+          aria-current={isOpen && !shown}
+          onClick={() => open()}
+        >
+          <Icon sign={conflict ? "warning" : "file"} />
+          <b>{path.slice(cut + 1)}</b>
+          <small>{path.slice(0, Math.max(cut, 0))}</small>
+          {isUnsaved && <span class="unsaved" role="img" aria-label="unsaved" />}
         </button>
-      ))}
-    </li>
-  );
-});
+        {trees.map((tree, index) => (
+          <button
+            key={index}
+            type="button"
+            class="item tree"
+            tabIndex={tree === shown ? 0 : -1}
+            aria-current={tree === shown}
+            onClick={() => open(tree.offset)}
+          >
+            <Icon path={TREE_ICON} />
+            <b>{idOf(tree) || "No ID"}</b>
+            <small>{tree === main && "main"}</small>
+          </button>
+        ))}
+      </li>
+    );
+  },
+);
 
 /** The project's files, each with its trees. */
 export function Files({ editor }: Editing) {
@@ -53,7 +69,15 @@ export function Files({ editor }: Editing) {
       <ul onKeyDown={rove}>
         {files.map((file) => {
           const isOpen = file.path === source?.path;
-          return <FileRows key={file.path} editor={editor} file={file} isOpen={isOpen} shown={isOpen ? picture.tree : undefined} />;
+          return (
+            <FileRows
+              key={file.path}
+              editor={editor}
+              file={file}
+              isOpen={isOpen}
+              shown={isOpen ? picture.tree : undefined}
+            />
+          );
         })}
       </ul>
     </section>

@@ -13,7 +13,10 @@ const markOf = ({ severity }: Finding) => (severity === "error" ? "failure" : "h
 /** A finding with its fixes. */
 export function FindingNote({ editor, finding }: Editing & { finding: Finding }) {
   const { link, source } = editor;
-  const offered = useAnswer(async () => ({ source, fixes: await link.ask("fixes", source?.path ?? "", finding) }), [finding]);
+  const offered = useAnswer(
+    async () => ({ source, fixes: await link.ask("fixes", source?.path ?? "", finding) }),
+    [finding],
+  );
   return (
     <div class="why" data-mark={markOf(finding)}>
       <Icon sign="warning" />
@@ -42,7 +45,9 @@ export function Findings({ editor }: Editing) {
   const { source, answers } = editor;
   const { findings } = answers;
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const counts = Object.entries({ error: errors, warning: findings.length - errors }).flatMap(([word, count]) => (count === 0 ? [] : `${count} ${word}${count === 1 ? "" : "s"}`));
+  const counts = Object.entries({ error: errors, warning: findings.length - errors }).flatMap(([word, count]) =>
+    count === 0 ? [] : `${count} ${word}${count === 1 ? "" : "s"}`,
+  );
   function show(finding: Finding): void {
     editor.open(source?.path ?? "", finding.start);
     editor.set({ pointedAt: finding });
@@ -57,12 +62,20 @@ export function Findings({ editor }: Editing) {
       <ul onKeyDown={rove}>
         {findings.slice(0, MOST_LISTED).map((finding, index) => (
           <li key={index}>
-            <button type="button" class="item" tabIndex={index === 0 ? 0 : -1} data-mark={markOf(finding)} onClick={() => show(finding)}>
+            <button
+              type="button"
+              class="item"
+              tabIndex={index === 0 ? 0 : -1}
+              data-mark={markOf(finding)}
+              onClick={() => show(finding)}
+            >
               <Icon sign="warning" />
               <span class="spacer">{finding.message}</span>
               <small>{`line ${source?.root.file.position(finding.start).line}`}</small>
             </button>
-            <button type="button" class="link" onClick={() => editor.attempt(() => offerFixes(editor, [finding]))}>Fix…</button>
+            <button type="button" class="link" onClick={() => editor.attempt(() => offerFixes(editor, [finding]))}>
+              Fix…
+            </button>
           </li>
         ))}
       </ul>

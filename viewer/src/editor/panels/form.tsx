@@ -30,19 +30,33 @@ const AFTER = {
   _onHalted: "Runs when the node is halted.",
   _post: "Runs when the node succeeds or fails.",
 };
-const AUTOREMAP = { name: "_autoremap", type: "bool", default: "false", description: "Share every key with the subtree." };
+const AUTOREMAP = {
+  name: "_autoremap",
+  type: "bool",
+  default: "false",
+  description: "Share every key with the subtree.",
+};
 
 type Port = Pick<PortType, "name"> & Partial<PortType>;
 
-const scripts = (meanings: Record<string, string>): Port[] => Object.entries(meanings).map(([name, description]) => ({ name, description, isScript: true }));
+const scripts = (meanings: Record<string, string>): Port[] =>
+  Object.entries(meanings).map(([name, description]) => ({ name, description, isScript: true }));
 
 /** Offers to declare a type that nothing describes, or to change a declaration that is in a file of the folder. */
 function Declaration({ editor, type, uid }: Editing & { type: NodeType | undefined; uid: number }) {
   const { id, category, attributes } = editor.picture.shape.node(uid);
   const isDeclared = type?.origin === "model" && editor.link.files.has(type.path ?? "");
   if (!isDeclared && (category === "SubTree" || (type && type.origin !== "used"))) return null;
-  const own = attributes.filter(([name]) => !name.startsWith("_")).map(([name]) => ({ name, direction: "input" as const }));
-  const dialog = <TypeForm editor={editor} initial={{ id, category, ports: type?.ports ?? own }} path={isDeclared ? type.path : undefined} />;
+  const own = attributes
+    .filter(([name]) => !name.startsWith("_"))
+    .map(([name]) => ({ name, direction: "input" as const }));
+  const dialog = (
+    <TypeForm
+      editor={editor}
+      initial={{ id, category, ports: type?.ports ?? own }}
+      path={isDeclared ? type.path : undefined}
+    />
+  );
   return <Button label={isDeclared ? "Edit the type" : "Declare the type"} onClick={() => editor.set({ dialog })} />;
 }
 
@@ -51,7 +65,9 @@ function Group({ title, count, children }: { title: string; count: number; child
   const [isOpen, setOpen] = useState(count > 0);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{title} {count > 0 && <span class="tag">{count}</span>}</summary>
+      <summary>
+        {title} {count > 0 && <span class="tag">{count}</span>}
+      </summary>
       {children}
     </details>
   );
@@ -62,7 +78,18 @@ function askForAttribute(editor: Editor): void {
     const element = editor.picture.element(editor.scene.selected ?? TOP);
     if (!findAttribute(element, name)) editor.edit((root) => setAttributeText(root, element, name, ""));
   }
-  editor.set({ dialog: <Prompt editor={editor} title="Set another port" label="The port's name" verb="Add" initial="" onSubmit={onSubmit} /> });
+  editor.set({
+    dialog: (
+      <Prompt
+        editor={editor}
+        title="Set another port"
+        label="The port's name"
+        verb="Add"
+        initial=""
+        onSubmit={onSubmit}
+      />
+    ),
+  });
 }
 
 /** The selected node's name, ports and scripts; or those of the tree. */
@@ -73,30 +100,69 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
   const isTree = uid === TOP;
   const type = isTree ? undefined : answers.types.of(element);
   const path = source?.path ?? "";
-  const asked = useAnswer(async () => ({ element, mentions: await link.ask("mentionsIn", path, element.offset, endOfStartTag(element)) }), [element]);
+  const asked = useAnswer(
+    async () => ({ element, mentions: await link.ask("mentionsIn", path, element.offset, endOfStartTag(element)) }),
+    [element],
+  );
   const findings = answers.findings.filter(({ start }) => picture.uidAt(start) === uid);
-  const attributeAt = ({ start }: Finding | Mention, owner = element) => owner.attributes.find(({ offset, end }) => offset <= start && start < end)?.name;
+  const attributeAt = ({ start }: Finding | Mention, owner = element) =>
+    owner.attributes.find(({ offset, end }) => offset <= start && start < end)?.name;
 
-  const hasScripts = !isTree && (findAttribute(source?.root ?? element, "BTCPP_format") !== undefined || link.facts?.target !== "btcpp-3.8");
+  const hasScripts =
+    !isTree &&
+    (findAttribute(source?.root ?? element, "BTCPP_format") !== undefined || link.facts?.target !== "btcpp-3.8");
   const [before, after] = hasScripts ? [scripts(BEFORE), scripts(AFTER)] : [[], []];
-  const declared: Port[] = [...(type?.ports ?? []), ...(node.category === "SubTree" && hasScripts && !type?.ports.some(({ name }) => name === AUTOREMAP.name) ? [AUTOREMAP] : [])];
-  const known = new Set(["ID", ...(isTree ? [] : ["name"]), ...[...declared, ...before, ...after].map(({ name }) => name)]);
-  const ports = [...declared, ...element.attributes.filter(({ name }) => !known.has(name)).map(({ name }) => ({ name }))];
+  const declared: Port[] = [
+    ...(type?.ports ?? []),
+    ...(node.category === "SubTree" && hasScripts && !type?.ports.some(({ name }) => name === AUTOREMAP.name)
+      ? [AUTOREMAP]
+      : []),
+  ];
+  const known = new Set([
+    "ID",
+    ...(isTree ? [] : ["name"]),
+    ...[...declared, ...before, ...after].map(({ name }) => name),
+  ]);
+  const ports = [
+    ...declared,
+    ...element.attributes.filter(({ name }) => !known.has(name)).map(({ name }) => ({ name })),
+  ];
 
   function field(port: Port, label?: string) {
-    const keys = asked?.mentions.filter((mention) => mention.kind === "key" && attributeAt(mention, asked.element) === port.name) ?? [];
+    const keys =
+      asked?.mentions.filter(
+        (mention) => mention.kind === "key" && attributeAt(mention, asked.element) === port.name,
+      ) ?? [];
     return (
-      <Field key={port.name} editor={editor} uid={uid} port={port} label={label} isFirst={port.name === (ports[0]?.name ?? "name")}>
+      <Field
+        key={port.name}
+        editor={editor}
+        uid={uid}
+        port={port}
+        label={label}
+        isFirst={port.name === (ports[0]?.name ?? "name")}
+      >
         {keys.length > 0 && (
           <div class="keys">
             {[...new Map(keys.map((key) => [key.name, key.start]))].map(([name, offset]) => (
-              <button key={name} type="button" title="Show who writes and who reads it" aria-label={`Uses of ${name}`} aria-pressed={traced?.offset === offset} onClick={() => editor.set({ traced: traced?.offset === offset ? undefined : { path, offset } })}>
+              <button
+                key={name}
+                type="button"
+                title="Show who writes and who reads it"
+                aria-label={`Uses of ${name}`}
+                aria-pressed={traced?.offset === offset}
+                onClick={() => editor.set({ traced: traced?.offset === offset ? undefined : { path, offset } })}
+              >
                 {name}
               </button>
             ))}
           </div>
         )}
-        {findings.filter((finding) => attributeAt(finding) === port.name).map((finding, index) => <FindingNote key={index} editor={editor} finding={finding} />)}
+        {findings
+          .filter((finding) => attributeAt(finding) === port.name)
+          .map((finding, index) => (
+            <FindingNote key={index} editor={editor} finding={finding} />
+          ))}
       </Field>
     );
   }
@@ -113,18 +179,30 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
         <h2 class={node.category}>
           <Icon path={iconOf(node)} />
           <span class="spacer">{isTree ? idOf(element) || "No ID" : node.id}</span>
-          {type?.origin !== "built-in" && type?.origin !== "nav2" && <CommandButton editor={editor} command={COMMANDS.rename} bare />}
+          {type?.origin !== "built-in" && type?.origin !== "nav2" && (
+            <CommandButton editor={editor} command={COMMANDS.rename} bare />
+          )}
         </h2>
-        <p class="quiet">{isTree ? `A tree of ${picture.shape.descendantCount(TOP)} nodes` : type ? originOf(type) : node.category}</p>
+        <p class="quiet">
+          {isTree ? `A tree of ${picture.shape.descendantCount(TOP)} nodes` : type ? originOf(type) : node.category}
+        </p>
         {type?.description && <p>{type.description}</p>}
       </div>
-      {findings.filter((finding) => ["ID", undefined].includes(attributeAt(finding))).map((finding, index) => <FindingNote key={index} editor={editor} finding={finding} />)}
+      {findings
+        .filter((finding) => ["ID", undefined].includes(attributeAt(finding)))
+        .map((finding, index) => (
+          <FindingNote key={index} editor={editor} finding={finding} />
+        ))}
       {!isTree && field({ name: "name", default: node.id }, "Name")}
       {ports.map((port) => field(port))}
       {group("Before it runs", before)}
       {group("After it runs", after)}
       <div class="more">
-        {commands.filter((command) => isPossible(editor, command)).map((command) => <CommandButton key={command.label} editor={editor} command={command} />)}
+        {commands
+          .filter((command) => isPossible(editor, command))
+          .map((command) => (
+            <CommandButton key={command.label} editor={editor} command={command} />
+          ))}
         {!isTree && <Declaration editor={editor} type={type} uid={uid} />}
         {!isTree && <Button label="Another port" sign="plus" onClick={() => askForAttribute(editor)} />}
       </div>

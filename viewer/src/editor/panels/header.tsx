@@ -13,13 +13,21 @@ export function Header({ editor }: Editing) {
       <img src={LOGO} alt="Tickwood" width="22" height="22" />
       <CommandButton editor={editor} command={COMMANDS.sidebar} bare />
       <nav aria-label="Trail">
-        <span class="quiet" title={source?.path}>{(trail[0] ?? source)?.path ?? link.facts?.name}</span>
+        <span class="quiet" title={source?.path}>
+          {(trail[0] ?? source)?.path ?? link.facts?.name}
+        </span>
         {trail.map(({ id }, index) => (
-          <button key={index} type="button" class="link" onClick={() => editor.attempt(() => leave(editor, index))}>{id}</button>
+          <button key={index} type="button" class="link" onClick={() => editor.attempt(() => leave(editor, index))}>
+            {id}
+          </button>
         ))}
         {picture.tree && <h1>{picture.shape.outline.id || "No ID"}</h1>}
       </nav>
-      {link.facts && <span class="tag" title="The engine that these trees are for">{link.facts.target}</span>}
+      {link.facts && (
+        <span class="tag" title="The engine that these trees are for">
+          {link.facts.target}
+        </span>
+      )}
       <span class="spacer" />
       <Search scene={editor.scene} />
       <div class="group">
@@ -31,7 +39,13 @@ export function Header({ editor }: Editing) {
         <CommandButton editor={editor} command={COMMANDS.run} pressed={trial?.kind === "run"} />
         <CommandButton editor={editor} command={COMMANDS.verify} pressed={trial?.kind === "verify"} />
         <span class={isPossible(editor, COMMANDS.save) ? "save due" : "save"}>
-          <CommandButton editor={editor} command={{ ...COMMANDS.save, label: unsaved === 0 ? "Saved" : unsaved === 1 ? "Save" : `Save ${unsaved} files` }} />
+          <CommandButton
+            editor={editor}
+            command={{
+              ...COMMANDS.save,
+              label: unsaved === 0 ? "Saved" : unsaved === 1 ? "Save" : `Save ${unsaved} files`,
+            }}
+          />
         </span>
       </div>
       <div class="group">

@@ -17,11 +17,19 @@ export function EditTools({ editor }: Editing) {
     <div class="edit-tools group" role="toolbar" aria-label="Edit" onClickCapture={focusTree}>
       {editor.trail.length > 0 && <CommandButton editor={editor} command={back} bare />}
       <CommandButton editor={editor} command={add} />
-      {[wrap, duplicate, COMMANDS.switch, extract, COMMANDS.delete].map((command) => <CommandButton key={command.label} editor={editor} command={command} bare />)}
-      <Button label="More" sign="more" hint="Shift+F10" bare onClick={({ currentTarget }) => {
-        const { left, bottom } = (currentTarget as Element).getBoundingClientRect();
-        openMenu(editor, { x: left, y: bottom + 8 });
-      }} />
+      {[wrap, duplicate, COMMANDS.switch, extract, COMMANDS.delete].map((command) => (
+        <CommandButton key={command.label} editor={editor} command={command} bare />
+      ))}
+      <Button
+        label="More"
+        sign="more"
+        hint="Shift+F10"
+        bare
+        onClick={({ currentTarget }) => {
+          const { left, bottom } = (currentTarget as Element).getBoundingClientRect();
+          openMenu(editor, { x: left, y: bottom + 8 });
+        }}
+      />
     </div>
   );
 }
@@ -32,15 +40,23 @@ export function Notices({ editor }: Editing) {
     <div class="notices">
       {link.state === "lost" && (
         <Notice tone="bad" sign="warning">
-          <span>The server is away. Go on editing: this page keeps your work, and hands it over when the server is back.</span>
+          <span>
+            The server is away. Go on editing: this page keeps your work, and hands it over when the server is back.
+          </span>
         </Notice>
       )}
-      {[...link.files.values()].map(({ path, conflict }) => conflict && (
-        <Notice key={path} tone="bad" sign="warning">
-          <span>{`${path} ${conflict.disk === undefined ? "was deleted" : "changed"} on disk, and has unsaved work.`}</span>
-          <Button label="Compare" onClick={() => editor.set({ dialog: <Conflict editor={editor} path={path} disk={conflict.disk} /> })} />
-        </Notice>
-      ))}
+      {[...link.files.values()].map(
+        ({ path, conflict }) =>
+          conflict && (
+            <Notice key={path} tone="bad" sign="warning">
+              <span>{`${path} ${conflict.disk === undefined ? "was deleted" : "changed"} on disk, and has unsaved work.`}</span>
+              <Button
+                label="Compare"
+                onClick={() => editor.set({ dialog: <Conflict editor={editor} path={path} disk={conflict.disk} /> })}
+              />
+            </Notice>
+          ),
+      )}
       {notice ? (
         <Notice tone={notice.tone} sign={notice.tone === "bad" ? "warning" : "success"}>
           <span>{notice.message}</span>
@@ -64,11 +80,19 @@ export function Welcome({ editor }: Editing) {
   if (link.facts === undefined) return null;
   return (
     <div class="welcome">
-      <h2>{source ? `${source.path} has no tree` : wanted ? `${wanted} does not exist yet` : "There is no tree file here yet"}</h2>
+      <h2>
+        {source
+          ? `${source.path} has no tree`
+          : wanted
+            ? `${wanted} does not exist yet`
+            : "There is no tree file here yet"}
+      </h2>
       <button
         type="button"
         class="button primary"
-        ref={(button) => { if (document.activeElement?.matches("body, #tree")) button?.focus(); }}
+        ref={(button) => {
+          if (document.activeElement?.matches("body, #tree")) button?.focus();
+        }}
         onClick={() => (source ? COMMANDS.newTree.run(editor) : askForFile(editor, wanted ?? "mission.xml"))}
       >
         {source ? "Add a tree" : "Create a file"}

@@ -12,7 +12,13 @@ import type { Editing } from "../model/editor.ts";
 import { CommandButton } from "./command-button.tsx";
 import { rove } from "./panes.ts";
 
-const HEADINGS: Readonly<Record<NodeCategory, string>> = { Control: "Controls", Action: "Actions", Condition: "Conditions", Decorator: "Decorators", SubTree: "Subtrees" };
+const HEADINGS: Readonly<Record<NodeCategory, string>> = {
+  Control: "Controls",
+  Action: "Actions",
+  Condition: "Conditions",
+  Decorator: "Decorators",
+  SubTree: "Subtrees",
+};
 
 /** The nodes that the file may use. A click adds one at the selection, and a drag where it is let go. */
 export function Palette({ editor }: Editing) {
@@ -21,32 +27,42 @@ export function Palette({ editor }: Editing) {
     if (editor.picture.tree === undefined) return;
     const uid = anchorOf(editor);
     focusTree();
-    editor.attempt(() => addNode(editor, type, uid, takesChildren(type) ? relationsAt(editor, uid)[0] : leafRelationAt(editor, uid)));
+    editor.attempt(() =>
+      addNode(editor, type, uid, takesChildren(type) ? relationsAt(editor, uid)[0] : leafRelationAt(editor, uid)),
+    );
   }
   const [best, list] = useMemo(() => {
     const found = matching(typeChoices(editor, add), query);
-    const groups = query.trim() === "" ? Object.entries(HEADINGS).map(([category, heading]) => ({ heading, items: found.filter(({ type }) => type.category === category) })) : [{ heading: "", items: found }];
-    const rows = groups.filter(({ items }) => items.length > 0).map(({ heading, items }) => (
-      <li key={heading}>
-        {heading && <h3>{heading}</h3>}
-        {items.map(({ type, icon, description, take }) => (
-          <button
-            key={`${type.category} ${type.id}`}
-            type="button"
-            class={`item ${type.category}`}
-            tabIndex={-1}
-            aria-label={type.id}
-            title={[originOf(type), description].filter(Boolean).join("\n")}
-            onPointerDown={(event) => event.button === 0 && drag.begin(editor, event, { kind: type })}
-            onClick={({ detail }) => (detail === 0 || !drag.hasMoved) && take()}
-          >
-            <Icon path={icon} />
-            <b>{type.id}</b>
-            <small>{type.origin === "nav2" && "Nav2"}</small>
-          </button>
-        ))}
-      </li>
-    ));
+    const groups =
+      query.trim() === ""
+        ? Object.entries(HEADINGS).map(([category, heading]) => ({
+            heading,
+            items: found.filter(({ type }) => type.category === category),
+          }))
+        : [{ heading: "", items: found }];
+    const rows = groups
+      .filter(({ items }) => items.length > 0)
+      .map(({ heading, items }) => (
+        <li key={heading}>
+          {heading && <h3>{heading}</h3>}
+          {items.map(({ type, icon, description, take }) => (
+            <button
+              key={`${type.category} ${type.id}`}
+              type="button"
+              class={`item ${type.category}`}
+              tabIndex={-1}
+              aria-label={type.id}
+              title={[originOf(type), description].filter(Boolean).join("\n")}
+              onPointerDown={(event) => event.button === 0 && drag.begin(editor, event, { kind: type })}
+              onClick={({ detail }) => (detail === 0 || !drag.hasMoved) && take()}
+            >
+              <Icon path={icon} />
+              <b>{type.id}</b>
+              <small>{type.origin === "nav2" && "Nav2"}</small>
+            </button>
+          ))}
+        </li>
+      ));
     return [found[0], <ul key="list">{rows.length > 0 ? rows : <li class="hint">No node fits.</li>}</ul>];
   }, [editor.answers.types, editor.picture.shape.outline.id, query]);
   return (

@@ -13,7 +13,9 @@ export function Tips() {
     <dl class="tips">
       {rows.map(([keys, meaning]) => (
         <div key={meaning}>
-          <dt><kbd>{keys}</kbd></dt>
+          <dt>
+            <kbd>{keys}</kbd>
+          </dt>
           <dd>{meaning}</dd>
         </div>
       ))}

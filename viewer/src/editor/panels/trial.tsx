@@ -41,24 +41,52 @@ export function Trial({ editor, trial }: Editing & { trial: NonNullable<Editor["
     <section class="trial" aria-label={isRun ? "Run" : "Verify"}>
       <h2>
         <Button label="Back to editing" sign="back" hint="Esc" onClick={() => editor.set({ trial: undefined })} />
-        {isRun ? `${trial.tree} runs under mocks. Nothing real moves.` : outcome ? `What verify says of ${trial.tree}` : `Verifying ${trial.tree}…`}
+        {isRun
+          ? `${trial.tree} runs under mocks. Nothing real moves.`
+          : outcome
+            ? `What verify says of ${trial.tree}`
+            : `Verifying ${trial.tree}…`}
       </h2>
-      {trouble && <p class="refusal" role="alert">{trouble}</p>}
+      {trouble && (
+        <p class="refusal" role="alert">
+          {trouble}
+        </p>
+      )}
       {verdicts && (
         <ul>
           {verdicts.map((each) => (
             <li key={each.property} class="why" data-mark={MARKS[each.verdict]}>
               <Icon sign={each.verdict === "incomplete" ? "warning" : MARKS[each.verdict]} />
               <div class="spacer">
-                <p><b>{each.verdict}:</b> {each.property}</p>
-                {each.reasons.map((reason) => <p key={reason} class="quiet">{reason}</p>)}
+                <p>
+                  <b>{each.verdict}:</b> {each.property}
+                </p>
+                {each.reasons.map((reason) => (
+                  <p key={reason} class="quiet">
+                    {reason}
+                  </p>
+                ))}
               </div>
-              {each.url && <Button label="Counterexample" sign="running" pressed={each.url === url} onClick={() => setOutcome({ verdicts, url: each.url })} />}
+              {each.url && (
+                <Button
+                  label="Counterexample"
+                  sign="running"
+                  pressed={each.url === url}
+                  onClick={() => setOutcome({ verdicts, url: each.url })}
+                />
+              )}
             </li>
           ))}
         </ul>
       )}
-      {url && <iframe key={url} title="The viewer" src={isRun ? url : `${url}#play`} onLoad={(event) => onLoad(event.currentTarget)} />}
+      {url && (
+        <iframe
+          key={url}
+          title="The viewer"
+          src={isRun ? url : `${url}#play`}
+          onLoad={(event) => onLoad(event.currentTarget)}
+        />
+      )}
     </section>
   );
 }

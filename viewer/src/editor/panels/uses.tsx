@@ -29,18 +29,26 @@ export function Uses({ editor, mention, uses }: Editing & { mention: Mention; us
       <ul>
         {GROUPS.map(([heading, roles], place) => {
           const members = uses.filter(({ role }) => roles.includes(role));
-          return (members.length > 0 || place < 2) && (
-            <li key={heading}>
-              <h3>{heading}</h3>
-              {members.length === 0 && <p class="hint">No node that we know of.</p>}
-              {members.slice(0, MOST_LISTED).map(({ path, start, line, node, tree, attribute }, index) => (
-                <button key={index} type="button" class="item" title={`${path}:${line}`} onClick={() => editor.attempt(() => editor.open(path, start))}>
-                  <b>{node?.name ?? path}</b>
-                  <small>{[attribute, tree && `in ${tree}`].filter(Boolean).join(" ")}</small>
-                </button>
-              ))}
-              {members.length > MOST_LISTED && <p class="hint">{`…and ${members.length - MOST_LISTED} more.`}</p>}
-            </li>
+          return (
+            (members.length > 0 || place < 2) && (
+              <li key={heading}>
+                <h3>{heading}</h3>
+                {members.length === 0 && <p class="hint">No node that we know of.</p>}
+                {members.slice(0, MOST_LISTED).map(({ path, start, line, node, tree, attribute }, index) => (
+                  <button
+                    key={index}
+                    type="button"
+                    class="item"
+                    title={`${path}:${line}`}
+                    onClick={() => editor.attempt(() => editor.open(path, start))}
+                  >
+                    <b>{node?.name ?? path}</b>
+                    <small>{[attribute, tree && `in ${tree}`].filter(Boolean).join(" ")}</small>
+                  </button>
+                ))}
+                {members.length > MOST_LISTED && <p class="hint">{`…and ${members.length - MOST_LISTED} more.`}</p>}
+              </li>
+            )
           );
         })}
       </ul>

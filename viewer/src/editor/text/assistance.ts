@@ -21,7 +21,11 @@ export function assistance(editor: Editor, currentEnds: () => LineEnds): Extensi
       detail,
       info: description,
       apply(view: EditorView, _: unknown, from: number, to: number) {
-        view.dispatch({ changes: { from, to: to + rest, insert: text }, selection: { anchor: from + cursor }, userEvent: "input.complete" });
+        view.dispatch({
+          changes: { from, to: to + rest, insert: text },
+          selection: { anchor: from + cursor },
+          userEvent: "input.complete",
+        });
       },
     }));
     return { from: ends.positionOf(answer.start), options };
@@ -32,7 +36,9 @@ export function assistance(editor: Editor, currentEnds: () => LineEnds): Extensi
     const answer = await link.ask("hover", editor.source?.path ?? "", ends.offsetOf(position)).catch(ignore);
     if (answer === undefined) return null;
     const textContent = [answer.title, ...answer.lines].join("\n");
-    const create = () => ({ dom: Object.assign(document.createElement("div"), { className: "cm-hover", textContent }) });
+    const create = () => ({
+      dom: Object.assign(document.createElement("div"), { className: "cm-hover", textContent }),
+    });
     return { pos: ends.positionOf(answer.start), end: ends.positionOf(answer.end), create };
   }
 

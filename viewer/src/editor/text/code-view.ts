@@ -24,7 +24,13 @@ export class CodeView {
   private readonly editor: Editor;
   private readonly marks = new Compartment();
   private ends = new LineEnds("");
-  private shown: { path?: string; findings?: readonly Finding[]; chosen?: ReadonlySet<number>; pointedAt?: object; from?: number } = {};
+  private shown: {
+    path?: string;
+    findings?: readonly Finding[];
+    chosen?: ReadonlySet<number>;
+    pointedAt?: object;
+    from?: number;
+  } = {};
 
   /** In a shadow root CodeMirror adopts its style sheets, which the page's policy allows. */
   constructor(editor: Editor, root: ShadowRoot) {
@@ -50,7 +56,12 @@ export class CodeView {
     const { ends } = this;
     const { doc } = view.state;
     if (answers.findings !== shown.findings || isNewText) {
-      const spans = answers.findings.slice(0, MOST_MARKED).map(({ start, end, severity, message }) => ({ from: ends.positionOf(start), to: ends.positionOf(end), severity, message }));
+      const spans = answers.findings.slice(0, MOST_MARKED).map(({ start, end, severity, message }) => ({
+        from: ends.positionOf(start),
+        to: ends.positionOf(end),
+        severity,
+        message,
+      }));
       view.dispatch(setDiagnostics(view.state, spans));
     }
     const element = picture.element(scene.selected ?? 1);
@@ -58,18 +69,29 @@ export class CodeView {
     if (scene.chosen !== shown.chosen || source?.path !== shown.path || pointedAt !== shown.pointedAt) {
       const lines = [...scene.chosen].slice(0, MOST_MARKED).flatMap((uid) => {
         const node = picture.element(uid);
-        const [first, last] = [node.offset, endOfStartTag(node)].map((offset) => doc.lineAt(ends.positionOf(offset)).number);
+        const [first, last] = [node.offset, endOfStartTag(node)].map(
+          (offset) => doc.lineAt(ends.positionOf(offset)).number,
+        );
         return Array.from({ length: last - first + 1 }, (_, index) => CHOSEN.range(doc.line(first + index).from));
       });
       const anchor = ends.positionOf(from ?? 0);
       const isMoved = !view.hasFocus && from !== undefined && (from !== shown.from || source?.path !== shown.path);
       view.dispatch({
-        effects: [this.marks.reconfigure(EditorView.decorations.of(Decoration.set(lines, true))), ...(isMoved ? [EditorView.scrollIntoView(doc.lineAt(anchor).from, { yMargin: 80 })] : [])],
+        effects: [
+          this.marks.reconfigure(EditorView.decorations.of(Decoration.set(lines, true))),
+          ...(isMoved ? [EditorView.scrollIntoView(doc.lineAt(anchor).from, { yMargin: 80 })] : []),
+        ],
         selection: isMoved ? { anchor } : undefined,
         annotations: Transaction.remote.of(true),
       });
     }
-    this.shown = { path: source?.path, findings: answers.findings, chosen: scene.chosen, pointedAt, from: element?.offset };
+    this.shown = {
+      path: source?.path,
+      findings: answers.findings,
+      chosen: scene.chosen,
+      pointedAt,
+      from: element?.offset,
+    };
   }
 
   private extensions(text: string): Extension {
@@ -78,7 +100,8 @@ export class CodeView {
       editor.attempt(() => act(this.ends.offsetOf(this.view.state.selection.main.head)));
       return true;
     };
-    const findingsAt = (offset: number) => editor.answers.findings.filter(({ start, end }) => start <= offset && offset <= end);
+    const findingsAt = (offset: number) =>
+      editor.answers.findings.filter(({ start, end }) => start <= offset && offset <= end);
     return [
       lineNumbers(),
       // It would close a tag that the user is about to end with "/>", or that has its closing tag already.
@@ -123,6 +146,7 @@ export class CodeView {
     editor.open(path, offset);
     const { source } = editor;
     const mention = await editor.link.ask("mentionAt", path, offset).catch(ignore);
-    if (editor.source === source) editor.set({ traced: mention?.kind === "key" ? { path, offset: mention.start } : undefined });
+    if (editor.source === source)
+      editor.set({ traced: mention?.kind === "key" ? { path, offset: mention.start } : undefined });
   }
 }

@@ -16,13 +16,23 @@ export const theme = [
     ".cm-chosen": { background: tint("running", 13), boxShadow: "inset 2px 0 var(--running)" },
     "&.cm-focused .cm-matchingBracket": { background: tint("quiet", 20) },
     ".cm-tooltip, .cm-panels": { color: "var(--text)", background: "var(--panel)" },
-    ".cm-tooltip": { maxWidth: "420px", border: "1px solid var(--border)", borderRadius: "6px", boxShadow: "var(--shadow)" },
+    ".cm-tooltip": {
+      maxWidth: "420px",
+      border: "1px solid var(--border)",
+      borderRadius: "6px",
+      boxShadow: "var(--shadow)",
+    },
     ".cm-tooltip-autocomplete > ul > li[aria-selected]": { color: "inherit", background: tint("running", 18) },
     ".cm-tooltip.cm-tooltip-autocomplete > ul": { font: "var(--mono)", lineHeight: "1.7" },
     ".cm-completionDetail": { color: "var(--quiet)", fontStyle: "normal" },
     ".cm-hover": { padding: "6px 9px", whiteSpace: "pre-wrap" },
     ".cm-hover::first-line": { fontWeight: "600" },
-    ".cm-button, .cm-textfield": { color: "inherit", background: "var(--sunk)", border: "1px solid var(--border)", borderRadius: "4px" },
+    ".cm-button, .cm-textfield": {
+      color: "inherit",
+      background: "var(--sunk)",
+      border: "1px solid var(--border)",
+      borderRadius: "4px",
+    },
   }),
   syntaxHighlighting(
     HighlightStyle.define([

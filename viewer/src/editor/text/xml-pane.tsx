@@ -24,7 +24,9 @@ function Splitter() {
       aria-valuenow={Math.round(xmlShare * 100)}
       onPointerDown={onPointer}
       onPointerMove={onPointer}
-      onKeyDown={({ key }) => resize(xmlShare + SHARE.step * (Number(key === "ArrowLeft") - Number(key === "ArrowRight")))}
+      onKeyDown={({ key }) =>
+        resize(xmlShare + SHARE.step * (Number(key === "ArrowLeft") - Number(key === "ArrowRight")))
+      }
     />
   );
 }

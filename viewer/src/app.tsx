@@ -3,7 +3,6 @@ import { Button } from "./chrome/button.tsx";
 import { Header } from "./chrome/header.tsx";
 import { KeyList, onKey } from "./chrome/keys.tsx";
 import { Notices } from "./chrome/notices.tsx";
-import { restoreTheme } from "./chrome/theme.ts";
 import { RunScene } from "./model/run-scene.ts";
 import { Session } from "./model/session.ts";
 import { useWatched } from "./model/watched.ts";
@@ -45,9 +44,10 @@ function App(page: Page) {
   );
 }
 
-const session = new Session();
-const page = { session, scene: new RunScene(session) };
-session.connection.open();
-restoreTheme();
-document.addEventListener("keydown", (event) => onKey(page, event));
-render(<App {...page} />, document.body);
+export function startViewer(): void {
+  const session = new Session();
+  const page = { session, scene: new RunScene(session) };
+  session.connection.open();
+  document.addEventListener("keydown", (event) => onKey(page, event));
+  render(<App {...page} />, document.body);
+}
