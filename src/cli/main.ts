@@ -74,6 +74,15 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     examples: ["render patrol.xml > patrol.svg", "render patrol.xml --format text"],
     load: () => import("./render.ts"),
   },
+  diff: {
+    summary: "Say what changed between two versions of a tree file",
+    examples: [
+      "diff old.xml new.xml",
+      "diff <(git show main:patrol.xml) patrol.xml",
+      "diff old.xml new.xml --format svg > change.svg",
+    ],
+    load: () => import("./diff.ts"),
+  },
   migrate: {
     summary: "Rewrite files of format 3 in format 4, keeping comments and layout",
     examples: ["migrate old.xml", "migrate trees/*.xml --write"],

@@ -39,7 +39,8 @@ function passOmittedPorts(root: XmlElement, models: readonly NodeModel[]): void 
   }
 }
 
-function fromFormat3(root: XmlElement, { nodes = [], models }: Setting): Diagnostic[] {
+/** Turns the elements of a file of format 3 into those of format 4. They keep their places in the text. */
+export function fromFormat3(root: XmlElement, { nodes = [], models }: Setting): Diagnostic[] {
   const problems = [...upgradeFormat3(root, nodes).values()].flat();
   if (problems.some(({ severity }) => severity === "error")) throw new LoadError(problems);
   const trees = childrenNamed(root, "BehaviorTree");

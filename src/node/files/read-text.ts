@@ -39,7 +39,15 @@ export function readText(path: string, at: Located = {}, takesAnyBytes = false):
   // A device or a pipe has no size to check, and may never end.
   if (!stats.isFile()) refuse("unreadable-file", at, `Cannot read ${path}: it is not a regular file.`);
   if (stats.size > MAX_BYTES) refuse("too-large", at, `${path} is larger than the limit of 32 MB.`);
-  const bytes = onDisk(path, at, () => readFileSync(path));
+  return textOfBytes(
+    path,
+    onDisk(path, at, () => readFileSync(path)),
+    takesAnyBytes,
+  );
+}
+
+/** As `readText`, for what has been read from `path`. */
+export function textOfBytes(path: string, bytes: Buffer, takesAnyBytes = false): string {
   if (isUtf8(bytes)) return bytes.toString();
   return takesAnyBytes && !bytes.includes(0) ? bytes.toString("latin1") : refuseEncoding(path, bytes.toString());
 }

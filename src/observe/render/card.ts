@@ -12,7 +12,7 @@ const MOST_LINES = 16;
 
 /** A line under a card's title. */
 export interface CardLine {
-  readonly kind: "type" | "port" | "script";
+  readonly kind: "type" | "port" | "script" | "verdict" | "before" | "after";
   readonly text: string;
 }
 
@@ -58,10 +58,10 @@ function abridge(lines: readonly CardLine[]): CardLine[] {
 }
 
 /** With `ports`, each port has a line of its own. */
-export function cardOf(node: OutlineNode, ports: boolean): Card {
+export function cardOf(node: OutlineNode, ports: boolean, wanted = linesOf(node)): Card {
   const widest = ports ? WIDEST_TEXT.full : WIDEST_TEXT.brief;
   const title = fitText(titleOf(node), TITLE_WIDTH, widest);
-  const all = ports ? linesOf(node) : abridge(linesOf(node));
+  const all = ports ? [...wanted] : abridge(wanted);
   if (all.length > MOST_LINES)
     all.splice(MOST_LINES, Infinity, { kind: "port", text: `… ${all.length - MOST_LINES} more` });
   let { width } = title;

@@ -17,6 +17,8 @@ export interface RenderOptions {
 export interface LayoutOptions extends RenderOptions {
   /** The `uid`s of the nodes whose descendants are left out. */
   readonly folded?: ReadonlySet<number>;
+  /** What is written on a node, if not the usual. */
+  readonly card?: (node: OutlineNode, ports: boolean) => Card;
 }
 
 /** A card in its place. `x` and `y` are its top left corner. */
@@ -89,12 +91,13 @@ function placeDown([root]: readonly Box[]): void {
 }
 
 /** Gives every node that is not folded away a place. No two boxes overlap. */
-export function layOut({ nodes }: Outline, { direction = "right", ports = true, folded }: LayoutOptions = {}): Layout {
+export function layOut({ nodes }: Outline, options: LayoutOptions = {}): Layout {
+  const { direction = "right", ports = true, folded, card = cardOf } = options;
   const boxes = new Map<number, Box>();
   for (const node of nodes) {
     const parent = boxes.get(node.parent);
     if (node.parent !== 0 && (parent === undefined || folded?.has(node.parent))) continue;
-    const { title, lines, width, height } = cardOf(node, ports);
+    const { title, lines, width, height } = card(node, ports);
     const box = { title, lines, width, height, node, parent, children: [], x: 0, y: 0 };
     parent?.children.push(box);
     boxes.set(node.uid, box);

@@ -2,7 +2,7 @@ import { escapeAttribute as escapeXml } from "../../xml/escape.ts";
 import type { Outline } from "../outline.ts";
 import { CARD, linesOf, oneLine, titleOf } from "./card.ts";
 import { iconOf } from "./icons.ts";
-import { type Box, edgeTo, layOut, type RenderOptions } from "./layout.ts";
+import { type Box, edgeTo, type Layout, layOut, type RenderOptions } from "./layout.ts";
 
 const MARGIN = 16;
 const STYLE = `
@@ -20,8 +20,10 @@ text{font:${CARD.line}px Arial,"Liberation Sans",Helvetica,sans-serif;fill:#5b66
 .Decorator .icon{stroke:#8a4fc7}
 `;
 
-function draw({ node, title, lines, x, y, width, height }: Box): string {
-  const whole = [titleOf(node), ...linesOf(node).map(({ text }) => text)];
+/** A box, with `allLines` in its tooltip. */
+export function drawCard(box: Box, allLines = linesOf(box.node)): string {
+  const { node, title, lines, x, y, width, height } = box;
+  const whole = [titleOf(node), ...allLines.map(({ text }) => text)];
   const baseline = CARD.padding + CARD.title + 1;
   const text = (kind: string, row: number, content: string) =>
     `<text class="${kind}" x="${CARD.left}" y="${baseline + row * CARD.lineHeight}">${escapeXml(content)}</text>`;
@@ -36,19 +38,23 @@ function draw({ node, title, lines, x, y, width, height }: Box): string {
   ].join("");
 }
 
-/** A tree as an SVG document, laid out as in the viewer. Text that is cut short is whole in the node's tooltip. */
-export function renderSvg(outline: Outline, { direction, ports = true }: RenderOptions = {}): string {
-  const layout = layOut(outline, { direction, ports });
+/** A layout as an SVG document, with a style and a way to draw a box that add to the usual ones. */
+export function writeSvg(title: string, layout: Layout, style = "", drawBox: (box: Box) => string = drawCard): string {
   const boxes = [...layout.boxes.values()];
   const size = `width="${layout.width + 2 * MARGIN}" height="${layout.height + 2 * MARGIN}"`;
   const view = `${-MARGIN} ${-MARGIN} ${layout.width + 2 * MARGIN} ${layout.height + 2 * MARGIN}`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="${view}" role="img">`,
-    `<title>${escapeXml(oneLine(outline.id))}</title>`,
-    `<style>${STYLE}</style>`,
+    `<title>${escapeXml(oneLine(title))}</title>`,
+    `<style>${STYLE}${style}</style>`,
     `<rect class="page" x="${-MARGIN}" y="${-MARGIN}" ${size}/>`,
     ...boxes.slice(1).map((box) => `<path class="edge" d="${edgeTo(box, layout.direction)}"/>`),
-    ...boxes.map(draw),
+    ...boxes.map((box) => drawBox(box)),
     "</svg>\n",
   ].join("\n");
+}
+
+/** A tree as an SVG document, laid out as in the viewer. Text that is cut short is whole in the node's tooltip. */
+export function renderSvg(outline: Outline, { direction, ports = true }: RenderOptions = {}): string {
+  return writeSvg(outline.id, layOut(outline, { direction, ports }));
 }
