@@ -68,9 +68,12 @@ function renamedTrees(old: Forest, now: Forest): Map<string, string> {
     gone.flatMap((tree): [string, string][] => {
       const heir = now.node(matching.newOf(tree.uid) ?? 0);
       if (heir?.parent !== 0 || old.treesById.has(heir.id)) return [];
-      const kept = old.branchOf(tree).filter(({ uid }) => now.node(matching.newOf(uid) ?? 0)?.tree === heir.uid);
-      // Two trees always share themselves, and most share a Sequence at the top.
-      const [shared, size] = [kept.length - 1, Math.min(tree.end - tree.uid, heir.end - heir.uid) - 1];
+      const kept = old.branchOf(tree).filter(({ uid, id }) => {
+        const partner = now.node(matching.newOf(uid) ?? 0);
+        return partner?.tree === heir.uid && partner.id === id;
+      });
+      // Most trees share a Sequence at the top.
+      const [shared, size] = [kept.length, Math.min(tree.end - tree.uid, heir.end - heir.uid) - 1];
       return isAlone || shared === size || (shared > 1 && shared * 2 >= size) ? [[tree.id, heir.id]] : [];
     }),
   );

@@ -1,5 +1,5 @@
-import { Parser } from "htmlparser2";
 import type { SourceFile } from "../model/source.ts";
+import { tokensIn } from "../xml/edits/tokens.ts";
 import { CATEGORIES } from "../xml/elements.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../xml/parse.ts";
 import { type Change, fieldChanges, fullLabelOf, type Item } from "./change.ts";
@@ -127,11 +127,11 @@ export function fileChanges(
 }
 
 function commentsIn(file: SourceFile): Item[] {
-  const comments: Item[] = [];
-  const oncomment = (text: string) => comments.push(itemAt(file, parser.startIndex, withSingleBlanks(text)));
-  const parser: Parser = new Parser({ oncomment }, { xmlMode: true, decodeEntities: false });
-  if (file.text.includes("<!--")) parser.end(file.text);
-  return comments;
+  const { text } = file;
+  const tokens = text.includes("<!--") ? tokensIn(text, { start: 0, end: text.length }) : [];
+  return tokens
+    .filter(({ kind }) => kind === "comment")
+    .map(({ start, end }) => itemAt(file, start, withSingleBlanks(text.slice(start + 4, end - 3))));
 }
 
 /** The comments that came or went. */

@@ -31,6 +31,8 @@ interface Figure {
   readonly notes: CardLine[];
   fields?: readonly FieldChange[];
   children: Figure[];
+  /** How many nodes below it are left out. */
+  folded?: number;
 }
 
 const verdict = (text: string): CardLine => ({ kind: "verdict", text: oneLine(text) });
@@ -102,14 +104,15 @@ class Overlay {
     const followers = new Map<Figure | undefined, Figure[]>();
     let last: Figure | undefined;
     for (const child of old.forest.childrenOf(keeper)) {
-      if (old.staying.has(child)) {
-        let top = old.partnerOf(child) as ForestNode;
-        while (top.parent !== home.uid) top = now.forest.node(top.parent);
-        last = this.figureFor(top);
-      } else {
+      if (!old.staying.has(child)) {
         const ghost = this.ghostOf(child);
         if (!followers.get(last)?.push(ghost)) followers.set(last, [ghost]);
       }
+      const held = old.wrappers.has(child) ? old.forest.branchOf(child) : [child];
+      const post = held.findLast((node) => old.staying.has(node) && old.keeperOf(node) === keeper);
+      let top = post && old.partnerOf(post);
+      while (top && top.parent !== home.uid) top = now.forest.node(top.parent);
+      if (top) last = this.figureFor(top);
     }
     if (followers.size === 0) return;
     const figure = this.figureFor(home);
@@ -142,18 +145,21 @@ class Overlay {
 
 const sizeOf = ({ children }: Figure): number => children.reduce((sum, child) => sum + sizeOf(child), 1);
 
+function fold(figure: Figure): Figure {
+  const count = sizeOf(figure) - 1;
+  return Object.assign(figure, { folded: count, children: [] });
+}
+
 /** Folds what has not changed, but for the neighbours of what has. Returns whether anything in the branch has. */
 function prune(figure: Figure, context = 1): boolean {
-  const { children } = figure;
+  const { children, look } = figure;
   const changed = children.map((child) => prune(child));
-  if (!changed.includes(true)) return figure.look !== undefined;
+  if (!changed.includes(true)) {
+    if (look !== undefined) (children.length > 1 ? [figure] : children).forEach(fold);
+    return look !== undefined;
+  }
   const shown: Figure[] = [];
   let run: Figure[] = [];
-  const fold = (child: Figure): Figure => {
-    const count = sizeOf(child) - 1;
-    const notes: CardLine[] = count > 0 ? [{ kind: "type", text: `… ${count} below, unchanged` }] : [];
-    return { ...child, notes, children: [] };
-  };
   const endRun = () => {
     shown.push(
       ...(run.length > 1 ? [{ ...plain(`… ${run.length} unchanged`), look: "skipped" as const }] : run.map(fold)),
@@ -183,7 +189,7 @@ function outsideFigure(change: Change): Figure {
   return { item: title, look, notes: [verdict(`${SIGNS[kind]} ${kind}`), ...lines], fields, children: [] };
 }
 
-function linesFor({ notes, fields = [] }: Figure, node: OutlineNode): CardLine[] {
+function linesFor({ look, notes, fields = [], folded }: Figure, node: OutlineNode): CardLine[] {
   const line = (kind: CardLine["kind"], sign: string, name: string, text?: string) =>
     text === undefined ? [] : [{ kind, text: oneLine(`${sign} ${name.replace(/^\((.*)\)$/, "$1")}=${text}`) }];
   const changed = fields.flatMap(({ name, old, new: now }) => [
@@ -192,7 +198,9 @@ function linesFor({ notes, fields = [] }: Figure, node: OutlineNode): CardLine[]
   ]);
   const names = new Set(fields.map(({ name }) => name));
   const rest = linesOf({ ...node, attributes: node.attributes.filter(([name]) => !names.has(name)) });
-  return notes[0]?.kind === "verdict" ? [...notes, ...changed, ...rest] : [...rest, ...notes];
+  const isAlong = notes.length === 0 && (look === "added" || look === "removed");
+  const hidden = folded ? [{ kind: "type" as const, text: `… ${folded} below, unchanged` }] : [];
+  return [...(isAlong ? [verdict(`${SIGNS[look]} ${look}`)] : notes), ...changed, ...rest, ...hidden];
 }
 
 /** What a picture of a diff is made from. */

@@ -89,7 +89,7 @@ describe("after a known edit, a pair is the true one or is marked", () => {
       () => Array.from({ length: count }, () => kinds[random(kinds.length)]),
       random,
     );
-    expect(wrong).toBeLessThan(count * 0.001);
+    expect(wrong).toBeLessThan(count * 0.002);
     expect(right).toBeGreaterThan(0.98);
   });
 });

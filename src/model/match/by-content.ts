@@ -6,6 +6,8 @@ export const MOST_WRAPPERS = 3;
 /** How many of the places to which a node's children went are looked at. */
 const MOST_PLACES = 3;
 const LEAST_OVERLAP = 1 / 3;
+/** A parent that has lost most of its children to a new one elsewhere is still itself. */
+const IN_PLACE = 0.75;
 
 /** Pairs the parents of one type that hold mostly the same nodes, wherever they stand. */
 export function joinByContent(pairing: Pairing): void {
@@ -34,8 +36,9 @@ export function joinByContent(pairing: Pairing): void {
     let best = 0;
     for (const candidate of candidates) {
       const overlap = pairing.overlap(uid, candidate);
-      if (overlap < LEAST_OVERLAP) continue;
-      const score = overlap + pairing.likeness(uid, candidate) / 2;
+      const isInPlace = old.partner[old.parent[uid]] === now.parent[candidate] && old.parent[uid] !== 0;
+      if (overlap < LEAST_OVERLAP && !isInPlace) continue;
+      const score = (isInPlace ? IN_PLACE : 0) + overlap + pairing.likeness(uid, candidate) / 2;
       options.push([uid, candidate, score]);
       if (score > best) [best, images[uid]] = [score, candidate];
     }

@@ -49,7 +49,9 @@ class Siblings {
     pairing.joinUnique(...lists, "title", isGuess);
     for (const gap of this.gaps()) this.joinInOrder(gap, "shape");
     for (const gap of this.gaps()) this.joinInOrder(gap, "label");
-    if (this.demand === "likeness") pairing.joinUnique(...lists, "label", isGuess);
+    for (const [olds, nows] of this.demand === "likeness" ? pairing.groups(...lists, "label") : []) {
+      if (olds.length + nows.length === 2 && pairing.overlap(olds[0], nows[0]) > 0) pairing.join(olds[0], nows[0], isGuess);
+    }
     for (const gap of this.gaps()) this.joinInOrder(gap, "type");
     if (this.demand !== "likeness") return;
     for (const gap of this.gaps()) this.joinMostAlike(gap);
@@ -62,7 +64,7 @@ class Siblings {
       for (const gap of this.gaps()) {
         for (const pair of commonOrder(...gap, pairing.old[trait], pairing.now[trait])) pairing.join(...pair, true);
       }
-      if (trait === "type") continue;
+      if (trait !== "shape") continue;
       for (const [olds, nows] of pairing.groups(...this.lists, trait)) {
         for (const pair of zip([olds.slice(0, nows.length), nows])) pairing.join(...pair, true);
       }
