@@ -177,7 +177,7 @@ class Siblings {
     const children = old.childrenOf(a);
     const kept = children.filter((child) => !old.isFree(child) && now.parent[old.partner[child]] === b).length;
     const isNamesake = old.name[a] !== 0 && old.name[a] === now.name[b];
-    const isRespelt = nearest(before.id, [after.id]) !== undefined;
+    const isRespelt = old.isLeaf(a) && nearest(before.id, [after.id]) !== undefined;
     const share = kept === 0 ? 0 : (2 * kept) / (children.length + now.childrenOf(b).length);
     return share + (isBare ? 0.1 : pairing.likeness(a, b)) + Number(isNamesake) + Number(isRespelt) / 2;
   }
