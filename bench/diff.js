@@ -33,7 +33,9 @@ for (const [name, make] of Object.entries(CASES)) {
   const found = diffXml(...texts);
   found.toText();
   const { user, system } = process.cpuUsage(start);
-  console.log(`${name.padEnd(34)}${((user + system) / 1000).toFixed(0).padStart(6)} ms of CPU, ${found.changes.length} changes`);
+  console.log(
+    `${name.padEnd(34)}${((user + system) / 1000).toFixed(0).padStart(6)} ms of CPU, ${found.changes.length} changes`,
+  );
 }
 
 function fastest(words) {
@@ -45,5 +47,9 @@ function fastest(words) {
   return Math.min(...runs).toFixed(0);
 }
 
-const [cli, mission] = ["../dist/cli.js", "../examples/patrol/mission.xml"].map((path) => fileURLToPath(new URL(path, import.meta.url)));
-console.log(`tickwood diff of a small file: ${fastest([cli, "diff", "/dev/null", mission])} ms; Node.js alone: ${fastest(["-e", ""])} ms`);
+const [cli, mission] = ["../dist/cli.js", "../examples/patrol/mission.xml"].map((path) =>
+  fileURLToPath(new URL(path, import.meta.url)),
+);
+console.log(
+  `tickwood diff of a small file: ${fastest([cli, "diff", "/dev/null", mission])} ms; Node.js alone: ${fastest(["-e", ""])} ms`,
+);

@@ -33,7 +33,8 @@ describe("under git", () => {
     const cwd = folderWith({ ...files, ".gitattributes": "*.xml diff=tickwood\n" });
     const env = { PATH: process.env.PATH, HOME: cwd, GIT_CONFIG_NOSYSTEM: "1" };
     const settings = ["user.name=A", "user.email=a@example.org", `diff.tickwood.command=${COMMAND} --`];
-    const git = (...words) => launch("git", [...settings.flatMap((setting) => ["-c", setting]), ...words], { cwd, env });
+    const git = (...words) =>
+      launch("git", [...settings.flatMap((setting) => ["-c", setting]), ...words], { cwd, env });
     for (const words of [["init"], ["add", "."], ["commit", "-m", "First"]]) await git(...words);
     const write = (name, text) => (text === undefined ? rmSync(join(cwd, name)) : writeFileSync(join(cwd, name), text));
     return { git, write };
@@ -41,7 +42,12 @@ describe("under git", () => {
 
   test("a driver shows every file, be it changed, new, deleted, renamed, broken or no tree", async () => {
     const moved = file(`<Sequence>\n${"<Wait/>\n".repeat(20)}</Sequence>`);
-    const before = { "-a.xml": OLD, "broken.xml": OLD, "gone.xml": file("<Gone/>").replace("Main", "Old"), "from.xml": moved };
+    const before = {
+      "-a.xml": OLD,
+      "broken.xml": OLD,
+      "gone.xml": file("<Gone/>").replace("Main", "Old"),
+      "from.xml": moved,
+    };
     const { git, write } = await repository({ ...before, "package.xml": "<package>1</package>\n", "tidy.xml": OLD });
     write("-a.xml", NEW);
     write("broken.xml", OLD.replace("/>", ">"));

@@ -16,7 +16,10 @@ const said = (old, now) =>
 describe("it is no change", () => {
   const old = main('<Drive goal="a&amp;b" speed="1"/><Script code="a:=1; b:=2"/>');
   test.each([
-    ["to reorder attributes, or to quote them otherwise", old.replace('goal="a&amp;b" speed="1"', "speed='1' goal='a&#38;b'")],
+    [
+      "to reorder attributes, or to quote them otherwise",
+      old.replace('goal="a&amp;b" speed="1"', "speed='1' goal='a&#38;b'"),
+    ],
     ["to write the long form", old.replace(/<Drive(.*?)\/>/, '<Action ID="Drive"$1></Action>')],
     ["to indent, with any line ends", `\uFEFF<?xml version="1.0"?>\r\n${old.replaceAll("><", ">\r\n\t<")}`],
     ["to break a script into lines", old.replace("; b", ";\n    b")],
@@ -28,7 +31,10 @@ describe("it is no change", () => {
   });
 
   test("to add a comment, which is a remark", () => {
-    const { changes, remarks } = diffXml(main('<A x="<!-- no -->"/>'), main('\n<!-- why\n  so --><A x="<!-- no -->"/>'));
+    const { changes, remarks } = diffXml(
+      main('<A x="<!-- no -->"/>'),
+      main('\n<!-- why\n  so --><A x="<!-- no -->"/>'),
+    );
     expect(changes).toEqual([]);
     expect(remarks).toMatchObject([{ kind: "added", subject: "comment", new: { id: "why so", line: 2 } }]);
   });
@@ -45,7 +51,7 @@ test.each([
   ["<A/>", '<A/><F><B x="1"/></F>', ["added F, after A in Sequence"]],
   ['<A/><B x="1"/>', "<A/>", ['removed B x="1", from Sequence']],
   ['<A x="1" y="2"/>', '<A x="3" z="4"/>', ["changed A x:1>3 y:2> z:>4"]],
-  ['<Script code="a:=\'x y\'"/>', '<Script code="a:=\'x  y\'"/>', ["changed Script code:a:='x y'>a:='x  y'"]],
+  ["<Script code=\"a:='x y'\"/>", "<Script code=\"a:='x  y'\"/>", ["changed Script code:a:='x y'>a:='x  y'"]],
   ['<A name="a"/>', '<A name="b"/>', ['changed A "b" name:a>b']],
   ["<F><A/></F>", "<G><A/></G>", ["changed G (type):F>G"]],
   ['<Action ID="A"/>', '<Condition ID="A"/>', ["changed A (category):Action>Condition"]],
@@ -94,8 +100,16 @@ describe("subtrees", () => {
 
 test("the main tree, includes, models and unknown elements count", () => {
   const file = (id, path, port, more) =>
-    root(`<include path="${path}"/><TreeNodesModel><Action ID="D">${port}</Action></TreeNodesModel>${more}`, `main_tree_to_execute="${id}"`);
-  expect(said(file("A", "a", '<input_port name="p"/>', ""), file("B", "b", '<output_port name="p">Where</output_port>', "<Note/>"))).toEqual([
+    root(
+      `<include path="${path}"/><TreeNodesModel><Action ID="D">${port}</Action></TreeNodesModel>${more}`,
+      `main_tree_to_execute="${id}"`,
+    );
+  expect(
+    said(
+      file("A", "a", '<input_port name="p"/>', ""),
+      file("B", "b", '<output_port name="p">Where</output_port>', "<Note/>"),
+    ),
+  ).toEqual([
     "changed the main tree from A to B",
     "removed include a",
     "added include b",
@@ -118,7 +132,8 @@ test("the text has the lines of both files, and nothing that a terminal would ob
 test("the picture says each change in words, folds the rest, and keeps text as text", () => {
   const same = "<S1/><S2/><S3/><S4/>";
   const svg = diffXml(main(`<A x="1"/>${same}<Gone g="1"/>`), main(`<A x="&lt;script>"/>${same}`)).toSvg();
-  for (const words of ["~ changed", "- x=1", "+ x=&lt;script&gt;", "- removed", "… 2 unchanged"]) expect(svg).toContain(`>${words}<`);
+  for (const words of ["~ changed", "- x=1", "+ x=&lt;script&gt;", "- removed", "… 2 unchanged"])
+    expect(svg).toContain(`>${words}<`);
   expect(svg).not.toContain("S2");
 });
 
@@ -129,7 +144,11 @@ test("any edits that change the text give a change, and none gives none", () => 
     `<${id}${name === id ? "" : ` name="${name}"`}${attributes.map(([key, text]) => ` ${key}="${text}"`).join("")}>${children.map(xml).join("")}</${id}>`;
   for (let round = 0; round < 400; round++) {
     const before = randomTree(random, 2 + random(15));
-    const after = edited(before, Array.from({ length: random(5) }, () => kinds[random(kinds.length)]), random);
+    const after = edited(
+      before,
+      Array.from({ length: random(5) }, () => kinds[random(kinds.length)]),
+      random,
+    );
     const found = diffXml(main(xml(before)), main(xml(after)));
     expect(found.changes.length > 0).toBe(xml(before) !== xml(after));
     expect(found.toSvg().includes("No change")).toBe(xml(before) === xml(after));
@@ -137,7 +156,9 @@ test("any edits that change the text give a change, and none gives none", () => 
 });
 
 test.skipIf(!hasShared)("each real file is the same as its migration", () => {
-  const paths = readdirSync(shared("corpus"), { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".xml"));
+  const paths = readdirSync(shared("corpus"), { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(".xml"),
+  );
   const differing = paths.filter((path) => {
     const text = readFileSync(shared(`corpus/${path}`), "utf8");
     const migrated = attempt([], () => migrateXml(text));

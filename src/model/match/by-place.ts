@@ -50,7 +50,8 @@ class Siblings {
     for (const gap of this.gaps()) this.joinInOrder(gap, "shape");
     for (const gap of this.gaps()) this.joinInOrder(gap, "label");
     for (const [olds, nows] of this.demand === "likeness" ? pairing.groups(...lists, "label") : []) {
-      if (olds.length + nows.length === 2 && pairing.overlap(olds[0], nows[0]) > 0) pairing.join(olds[0], nows[0], isGuess);
+      if (olds.length + nows.length === 2 && pairing.overlap(olds[0], nows[0]) > 0)
+        pairing.join(olds[0], nows[0], isGuess);
     }
     for (const gap of this.gaps()) this.joinInOrder(gap, "type");
     if (this.demand !== "likeness") return;
