@@ -1,26 +1,34 @@
-import { editsBetween } from "../../../../src/xml/edits/index.ts";
+import { SourceFile } from "../../../../src/model/source.ts";
+import { changedLines } from "../../../../src/viewer-link/editing/line-diff.ts";
 import { Button } from "../../chrome/button.tsx";
 import type { Editing } from "../model/editor.ts";
 import { closeDialog, Dialog } from "./dialog.tsx";
 
-/** A version's text, with the lines marked that the other lacks. It begins a little before the first of them. */
-function Version({ title, text, other }: { title: string; text: string; other: string }) {
-  const [{ start = 0, end = 0 } = {}] = editsBetween(text, other);
-  const from = text.lastIndexOf("\n", start) + 1;
-  const others = new Set(other.split("\n"));
-  const lines = text.slice(0, from).split("\n").slice(-4, -1);
-  const firstChanged = lines.length;
-  const changed = text.slice(from, end).split("\n").length;
-  lines.push(...text.slice(from).split("\n", changed + 3));
+const CONTEXT_LINES = 2;
+const MOST_STRETCHES = 200;
+
+/** Where the two versions differ: each stretch of lines, between those that they share. */
+function Versions({ mine, disk }: { mine: string; disk: string }) {
+  const file = new SourceFile("", mine);
+  const stretches = changedLines(mine, disk);
   return (
-    <figure>
-      <figcaption>{title}</figcaption>
-      <pre>
-        {lines.map((line, index) =>
-          index >= firstChanged && !others.has(line) ? <mark key={index}>{`${line}\n`}</mark> : `${line}\n`,
-        )}
-      </pre>
-    </figure>
+    <div class="versions">
+      <h3>Yours</h3>
+      <h3>On disk</h3>
+      {stretches.slice(0, MOST_STRETCHES).map(({ start, end, text }) => {
+        const { line } = file.position(start);
+        const numbers = Array.from({ length: Math.min(CONTEXT_LINES, line - 1) }, (_, index) => line - 1 - index);
+        const before = numbers.reverse().map((number) => `${file.line(number)}\n`);
+        return [mine.slice(start, end), text].map((version, side) => (
+          <pre key={`${start} ${side}`}>
+            {before}
+            <mark>{version}</mark>
+            {end < mine.length && file.line(file.position(end).line)}
+          </pre>
+        ));
+      })}
+      {stretches.length > MOST_STRETCHES && <p>{`…and ${stretches.length - MOST_STRETCHES} more places.`}</p>}
+    </div>
   );
 }
 
@@ -41,12 +49,7 @@ export function Conflict({ editor, path, disk }: Editing & { path: string; disk:
     <Dialog editor={editor} title={title} look="sheet conflict">
       <h2>{title}</h2>
       <p class="quiet">You have unsaved work in it too. Nothing is overwritten until you choose, and then save.</p>
-      {disk !== undefined && (
-        <div class="versions">
-          <Version title="Yours" text={text} other={disk} />
-          <Version title="On disk" text={disk} other={text} />
-        </div>
-      )}
+      {disk !== undefined && <Versions mine={text} disk={disk} />}
       <footer>
         <Button label="Decide later" hint="Esc" onClick={() => closeDialog(editor)} />
         <Button label={disk === undefined ? "Drop my work" : "Take the disk's"} onClick={() => keep("disk")} />
