@@ -1,4 +1,3 @@
-import { readTag } from "../../xml/loose/tags.ts";
 import type { XmlElement } from "../../xml/parse.ts";
 import type { Span } from "../language.ts";
 
@@ -26,13 +25,4 @@ export function chainAt(root: XmlElement, offset: number): XmlElement[] {
 export function wordAt(text: string, start: number): Span {
   WORD.lastIndex = start;
   return { start, end: WORD.test(text) ? WORD.lastIndex : start };
-}
-
-/** What a finding at an offset is about: a tag's name, an attribute, or a word. */
-export function spanAt(root: XmlElement, offset: number): Span {
-  const { text } = root.file;
-  const attribute = lastFrom(chainAt(root, offset).at(-1)?.attributes ?? [], offset);
-  if (attribute?.offset === offset) return { start: offset, end: attribute.end };
-  const tag = text[offset] === "<" && offset >= (attribute?.end ?? 0) ? readTag(text, offset) : undefined;
-  return tag?.name ? { start: tag.nameOffset, end: tag.nameOffset + tag.name.length } : wordAt(text, offset);
 }

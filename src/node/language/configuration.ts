@@ -11,6 +11,8 @@ import { type Settings, settingsOf, treePathsOf } from "../project/settings.ts";
 import { prepareCheck } from "../setup/check-options.ts";
 import { importNodes } from "../setup/node-modules.ts";
 import { type Setup, withCode } from "../setup/reading-options.ts";
+import { editionOf } from "./module-editions.ts";
+import { moduleFiles } from "./module-files.ts";
 
 /** These override the project's settings, as the flags of `check` do. */
 export interface OpenOptions extends Settings {
@@ -29,8 +31,8 @@ export interface Configuration {
   readonly projectPath: string;
   /** The files and folders of the project's own trees. */
   readonly treePaths: readonly string[];
-  /** As they are set, with those that could not be read. */
-  readonly codePaths: { readonly cpp: readonly string[]; readonly nodes: readonly string[] };
+  /** The C++ as it is set, and every file of the `nodes` modules. What could not be read is here too. */
+  readonly codePaths: { readonly cpp: readonly string[]; readonly modules: readonly string[] };
   /** Without what could not be read. */
   readonly setup: Setup;
   readonly workspace: Workspace;
@@ -54,15 +56,18 @@ async function tolerate<T>(problems: Diagnostic[], code: string, step: () => Pro
 }
 
 /** Those of the modules that may be loaded, and can be. */
-async function loadable(paths: readonly string[], options: OpenOptions, problems: Diagnostic[]): Promise<string[]> {
-  const loaded: string[] = [];
-  for (const path of paths) {
-    if (!options.isTrusted && !absolute(options.nodes)?.includes(path)) {
-      const message = `The nodes of ${path} are not known, since loading it would run the project's code. Trust this folder in your editor to have them.`;
-      problems.push(diagnostic("warning", "untrusted-nodes", {}, message));
-    } else if (await tolerate(problems, "bad-nodes", () => importNodes([...loaded, path]))) loaded.push(path);
+async function loadModules(paths: readonly string[], options: OpenOptions, problems: Diagnostic[]) {
+  const allowed = paths.filter((path) => options.isTrusted || absolute(options.nodes)?.includes(path));
+  for (const path of paths.filter((each) => !allowed.includes(each))) {
+    const message = `The nodes of ${path} are not known, since loading it would run the project's code. Trust this folder in your editor to have them.`;
+    problems.push(diagnostic("warning", "untrusted-nodes", {}, message));
   }
-  return loaded;
+  const files = moduleFiles(allowed);
+  const edition = files.length > 0 ? editionOf(files) : undefined;
+  const nodes: string[] = [];
+  for (const path of allowed)
+    if (await tolerate(problems, "bad-nodes", () => importNodes([...nodes, path], edition))) nodes.push(path);
+  return { nodes, edition, modules: [...new Set([...allowed, ...files.map(({ name }) => name)])] };
 }
 
 /**
@@ -83,12 +88,13 @@ export async function configure(
     : undefined;
   const treePaths = absolute(project && treePathsOf(project)) ?? [opened];
   const settings = project ? settingsOf(project, options) : { ...options, with: [...(options.with ?? []), opened] };
-  const codePaths = { cpp: absolute(settings.cpp) ?? [], nodes: absolute(settings.nodes) ?? [] };
+  const { modules, ...loaded } = await loadModules(absolute(settings.nodes) ?? [], options, problems);
+  const codePaths = { cpp: absolute(settings.cpp) ?? [], modules };
   let setup: Setup = {
     ...settings,
     with: [...new Set(absolute(settings.with))],
     cpp: absolute(settings.cpp),
-    nodes: await loadable(codePaths.nodes, options, problems),
+    ...loaded,
   };
   if (codePaths.cpp.length > 0) {
     const kept = keepsCode && before?.codePaths.cpp.join("\0") === codePaths.cpp.join("\0") && before.setup.code;

@@ -49,7 +49,11 @@ interface KeptCheck {
 /** While one types, a file goes to and fro between broken and whole, and the others between two results. */
 const MOST_KEPT = 2;
 
-const dependsOnRun = ({ topics, notes }: KeptCheck) => topics.size + notes.length > 0;
+/** `CheckRun.fold` joins these across files, besides the absences. */
+const FOLDED = "other-format";
+
+const dependsOnRun = ({ topics, notes, result }: KeptCheck) =>
+  topics.size + notes.length > 0 || result.diagnostics.some(({ code }) => code === FOLDED);
 const areSame = (a: readonly unknown[], b: readonly unknown[]) =>
   a.length === b.length && a.every((each, index) => each === b[index]);
 
@@ -115,15 +119,15 @@ export class KeptChecks {
   /** The findings of a run over some files, by the identity of the file in which they stand. */
   private run(paths: readonly string[]): Map<string, Diagnostic[]> {
     const said = new Set<string>();
-    const absences = new Absences();
+    const run = new CheckRun();
     const results = paths.map((path) => {
       const { result, topics, notes } = this.check(path, said);
       for (const topic of topics.keys()) said.add(topic);
-      for (const note of notes) absences.note(...note);
+      for (const note of notes) run.absences.note(...note);
       return result;
     });
     const found = new Map<string, Diagnostic[]>();
-    for (const { owner, diagnostic } of distinctFindings(absences.fold(results))) {
+    for (const { owner, diagnostic } of distinctFindings(run.fold(results))) {
       const identity = this.files.identityOf(owner);
       if (!found.get(identity)?.push(diagnostic)) found.set(identity, [diagnostic]);
     }

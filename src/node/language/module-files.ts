@@ -10,7 +10,7 @@ import { folderHolding } from "../project/paths.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"'\n]*)["']/g;
 const ENDINGS = ["", ".js", "/index.js"];
-export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
 function read(path: string): SourceFile[] {
   return attempt([], () => [new SourceFile(path, readText(path))]) ?? [];

@@ -1,9 +1,10 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { nodeTypes } from "../../language/assist/catalog.ts";
 import { completions } from "../../language/assist/completions.ts";
+import { spanOfFinding } from "../../language/assist/finding-spans.ts";
 import { hover } from "../../language/assist/hover.ts";
 import { outline } from "../../language/assist/outline.ts";
-import { spanAt, wordAt } from "../../language/assist/spans.ts";
+import { wordAt } from "../../language/assist/spans.ts";
 import { isTreeText } from "../../language/assist/tree-files.ts";
 import type {
   Completions,
@@ -99,7 +100,7 @@ export class OpenProject implements Language {
   /** The files and folders in which a change is worth a `refresh`. */
   watchedPaths(): string[] {
     const { projectPath, workspace, codePaths, files } = this.state;
-    const tops = [projectPath, ...workspace.libraryPaths, ...codePaths.cpp, ...codePaths.nodes];
+    const tops = [projectPath, ...workspace.libraryPaths, ...codePaths.cpp, ...codePaths.modules];
     const isCovered = workspace.texts.within(tops);
     return [...new Set([...tops, ...files.all().filter((path) => !isCovered(path))])];
   }
@@ -143,17 +144,19 @@ export class OpenProject implements Language {
       const here = [...problems, ...(setup.code?.diagnostics ?? [])].filter(standsHere);
       return here.map((found) => this.findingOf(found, wordAt(found.source?.text ?? "", offsetOf(found))));
     }
-    const spanOf = (offset?: number): Span => {
-      const root = sources.at(path)?.root;
-      return root ? spanAt(root, offset ?? root.offset) : { start: 0, end: 0 };
+    const spanOf = (found: Diagnostic, offset?: number): Span => {
+      const source = sources.at(path);
+      return source ? spanOfFinding(sources, source, offset ?? source.root.offset, found) : { start: 0, end: 0 };
     };
     const placed = (found: Diagnostic) =>
       found.file === undefined
         ? found
         : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
     return [
-      ...problems.map((found) => this.findingOf(placed(found), spanOf())),
-      ...checks.diagnosticsIn(path).map((found) => this.findingOf(found, spanOf(found.source && offsetOf(found)))),
+      ...problems.map((found) => this.findingOf(placed(found), spanOf(found))),
+      ...checks
+        .diagnosticsIn(path)
+        .map((found) => this.findingOf(found, spanOf(found, found.source && offsetOf(found)))),
     ];
   }
 
@@ -246,7 +249,7 @@ export class OpenProject implements Language {
     const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path));
     const hasSettings = paths.some((path) => path === projectPath || basename(path) === PROJECT_FILE);
     const mayBeMended = problems.some(({ severity }) => severity === "error");
-    if (hasCpp || hasSettings || mayBeMended || touches(codePaths.nodes, () => true))
+    if (hasCpp || hasSettings || mayBeMended || touches(codePaths.modules, () => true))
       this.state = this.stateUnder(await configure(this.opened, this.options, this.state, !hasCpp));
   }
 }

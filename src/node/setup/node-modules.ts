@@ -23,12 +23,12 @@ function advice(path: string, error: unknown): string {
   return /Cannot find (package|module) 'tickwood/.test(message) ? "\nInstall tickwood in that module's project." : "";
 }
 
-async function importExports(path: string): Promise<Exports> {
+async function importExports(path: string, edition: string): Promise<Exports> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new UsageError(`Cannot load ${path}: there is no such file. --nodes takes the path of a JavaScript module.`);
   }
   try {
-    const exported: Exports = await import(pathToFileURL(path).href);
+    const exported: Exports = await import(pathToFileURL(path).href + edition);
     // The default export of a CommonJS module is the object of all its exports.
     const { default: main } = exported;
     return typeof main === "object" && !Array.isArray(main) ? { ...main, ...exported } : exported;
@@ -48,12 +48,12 @@ export function joinEnvs(envs: readonly unknown[]): unknown {
 }
 
 /** Imports the user's modules. Definitions are known by their shape, since they may come from another copy of Tickwood. */
-export async function importNodes(paths: readonly string[] = []): Promise<NodeModules> {
+export async function importNodes(paths: readonly string[] = [], edition = ""): Promise<NodeModules> {
   const nodes: Definition[] = [];
   const enums = {};
   const envs: unknown[] = [];
   for (const path of paths) {
-    const { env, enums: ownEnums, ...others } = await importExports(path);
+    const { env, enums: ownEnums, ...others } = await importExports(path, edition);
     // A subtree that was made in code is placed in code; a file cannot name it.
     const found = Object.values(others)
       .flat(2)

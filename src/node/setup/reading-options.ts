@@ -9,6 +9,8 @@ export interface Setup extends Settings {
   readonly tree?: string;
   /** What was read from `cpp`. */
   readonly code?: CppModels;
+  /** A query for the URLs of `nodes`, by which a process that runs long loads them anew. */
+  readonly edition?: string;
 }
 
 /** The keys that the code sets are given too. */
@@ -23,7 +25,7 @@ export function packagePathsOf({ packagePath }: Pick<Setup, "packagePath">): str
 
 /** What the shared options say of how to read a file. The user's nodes come after Nav2's controls, and win. */
 export async function readingOptions(options: Setup) {
-  const { nodes, enums, env } = await importNodes(options.nodes);
+  const { nodes, enums, env } = await importNodes(options.nodes, options.edition);
   const packagePaths = packagePathsOf(options);
   return {
     nodes: [...nav2Controls, ...nodes],

@@ -4,10 +4,16 @@ import { file, models, opened, tree } from "./support.ts";
 
 const DRIVE = file(models('<Action ID="Drive"><input_port name="goal" type="int"/></Action>'));
 
-test("a finding spans the name of a tag, or an attribute", async () => {
-  const body = '<Sequence><Drvie/><Drive gaol="1"/><Script code="a := 1 + * 2"/></Sequence>';
+test("a finding spans the name of a tag, an attribute, or a word in a script", async () => {
+  const body =
+    '<Sequence><Drvie/><Drive gaol="1"/><Script code="a := 1 + * 2"/><Drive _skipIf="1 &lt; level"/></Sequence>';
   const { marks } = await opened({ "main.xml": file(tree("Main", body)), "models.xml": DRIVE });
-  expect(marks("main.xml")).toEqual(["unknown-node Drvie", 'model-port gaol="1"', 'bad-script code="a := 1 + * 2"']);
+  expect(marks("main.xml")).toEqual([
+    "unknown-node Drvie",
+    'model-port gaol="1"',
+    "bad-script *",
+    "unwritten-key level",
+  ]);
 });
 
 test("unsaved text stands in for the disk's, also for the files that use it", async () => {

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 import { OpenProject } from "../../../src/node/language/open-project.ts";
+import { folderWith } from "../../support/cli.ts";
 
 export const tree = (id, body) => `  <BehaviorTree ID="${id}">\n    ${body}\n  </BehaviorTree>\n`;
 export const file = (...parts) => `<root BTCPP_format="4">\n${parts.join("")}</root>\n`;
@@ -10,8 +9,7 @@ export const models = (...entries) => `  <TreeNodesModel>\n    ${entries.join("\
 
 /** Opens a new folder with these files. */
 export async function opened(files, options = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tickwood-open-")));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = realpathSync(folderWith({}));
   const at = (name) => join(folder, name);
   function write(name, content) {
     mkdirSync(dirname(at(name)), { recursive: true });

@@ -1,0 +1,29 @@
+// Node.js loads a module once for each URL. So that a changed one is loaded anew, its URL gets a query.
+
+import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { createRequire, register } from "node:module";
+import type { SourceFile } from "../../model/source.ts";
+
+/** Hands the query on to all that a module imports by a relative path. */
+const HOOK = `export async function resolve(specifier, context, next) {
+  const found = await next(specifier, context);
+  const query = /[?]tickwood-edition=\\w+$/.exec(context.parentURL);
+  return query && specifier.startsWith(".") && !found.url.includes("?") ? { ...found, url: found.url + query[0] } : found;
+}`;
+
+let isHooked = false;
+
+/** The query under which modules are loaded as these files, which are all of theirs, have them now. */
+export function editionOf(files: readonly SourceFile[]): string {
+  if (!isHooked) register(`data:text/javascript,${encodeURIComponent(HOOK)}`);
+  isHooked = true;
+  const hash = createHash("sha256");
+  const { cache } = createRequire(import.meta.url);
+  for (const { name, text } of files) {
+    hash.update(`${name}\0${text}\0`);
+    // CommonJS has a cache of its own, which ignores queries.
+    delete cache[realpathSync.native(name)];
+  }
+  return `?tickwood-edition=${hash.digest("hex").slice(0, 16)}`;
+}
