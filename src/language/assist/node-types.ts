@@ -26,6 +26,15 @@ const CHOICES = new Map([
 /** Format 3 still reads these, but nobody should write them. */
 const MISNAMED = ["FallbackStar", "RetryUntilSuccesful"];
 
+/** The one node of a release that Tickwood has no definition of. */
+const MANUAL_SELECTOR: NodeType = {
+  id: "ManualSelector",
+  category: "Control",
+  origin: "built-in",
+  description: "Asks at the terminal which child to run.",
+  ports: [{ name: "repeat_last_selection", direction: "input", description: "Whether to ask only once" }],
+};
+
 export function portTypeOf({ name, direction, type, default: value, description }: PortModel): PortType {
   return { name, direction, type, default: value, description, choices: CHOICES.get(type?.replace("BT::", "") ?? "") };
 }
@@ -77,6 +86,7 @@ function builtinTypes(target: Target, format: 3 | 4): Map<string, NodeType> {
   }
   const release = releaseFor(target);
   if (release === undefined) return byId(builtinIdsOf(format).map((id) => own.get(id) as NodeType));
+  own.set(MANUAL_SELECTOR.id, MANUAL_SELECTOR);
   return byId([...builtinModels(release.target).values()].map((model) => ofRelease(model, own.get(model.id))));
 }
 

@@ -1,7 +1,8 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { nodeTypes } from "../../language/assist/catalog.ts";
 import { completions } from "../../language/assist/completions.ts";
-import { spanOfFinding } from "../../language/assist/finding-spans.ts";
+import { attributeAt, spanOfFinding } from "../../language/assist/finding-spans.ts";
+import { fixesFor } from "../../language/assist/fixes.ts";
 import { hover } from "../../language/assist/hover.ts";
 import { outline } from "../../language/assist/outline.ts";
 import { wordAt } from "../../language/assist/spans.ts";
@@ -166,8 +167,14 @@ export class OpenProject implements Language {
     return source ? nodeTypes(sources, source) : [];
   }
 
-  fixes(_path: string, _finding: Finding): Fix[] {
-    return [];
+  fixes(path: string, finding: Finding): Fix[] {
+    const source = this.sources.at(path);
+    // A fix goes by the attribute, of which a finding may span one word.
+    const start = (source && attributeAt(source.root, finding.start)?.offset) ?? finding.start;
+    return fixesFor(this.sources, this.nodeTypes(path), path, {
+      ...finding,
+      start: source?.isWellFormed ? start : finding.start,
+    });
   }
 
   completions(path: string, offset: number): Completions | undefined {

@@ -23,7 +23,9 @@ type CasePorts<Case extends number> = Record<"variable" | `case_${Case}`, Port<u
 /** A Switch that compares its values as `type` reads them. */
 export function switchOver<Case extends number>(type: PortType<unknown>, ...cases: Case[]) {
   const names = cases.map((number) => `case_${number}`);
-  const ports = Object.fromEntries(["variable", ...names].map((name) => [name, input(type, { optional: true })]));
+  const port = (index: number) =>
+    input(type, { optional: true, description: index ? `The value for child ${index}` : "The value to compare" });
+  const ports = Object.fromEntries(["variable", ...names].map((name, index) => [name, port(index)]));
   return control(`Switch${cases.length}`, {
     description: "Runs the child whose case equals the variable, or else the last.",
     ports: ports as CasePorts<Case>,
