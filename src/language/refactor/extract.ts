@@ -5,6 +5,7 @@ import type { Sources } from "../sources.ts";
 import { mayWrite, stepsOut, usesBelow } from "../symbols/entries.ts";
 import { Project } from "../symbols/project.ts";
 import { contentsOf, isWithin, type Node, type Tree } from "../symbols/trees.ts";
+import type { Use } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
 import { keepMain } from "./main-tree.ts";
 import { checkTreeId, chosenNode, isPassable } from "./refusals.ts";
@@ -22,7 +23,14 @@ function keysAt(project: Project, nodes: readonly Node[]): string[] {
     ...project.usesAt(node).map(({ key }) => key),
     ...(node.isSubtree ? project.sharedBy(project.callOf(node)) : []),
   ]);
-  return [...new Set(keys)].filter((key) => key[0] !== "@");
+  return keys.filter((key) => key[0] !== "@");
+}
+
+/** Where users' nodes take a key by its bare name, any of their texts may hold that name. */
+function guessedKeysAt(project: Project, { tree, element }: Node): string[] {
+  const words = new Set(element.file.text.slice(element.offset, element.end).split(/[^\p{XIDC}]/u));
+  const isGuessed = (uses: readonly Use[]) => uses.some(({ form, isDoubtful }) => form === "guess" && !isDoubtful);
+  return [...project.usesOf(tree)].flatMap(([key, uses]) => (words.has(key) && isGuessed(uses) ? key : []));
 }
 
 const sharesWithSeveral = (project: Project, node: Node) =>
@@ -94,7 +102,7 @@ export function extract(sources: Sources, path: string, offset: number, wanted: 
   checkTreeId(project, id, [...new Set([source, ...reaching])]);
 
   const nodes = tree.nodes.filter((node) => isWithin(node, element));
-  const keys = keysAt(project, nodes);
+  const keys = [...new Set([...keysAt(project, nodes), ...guessedKeysAt(project, branch)])];
   const isBlind = nodes.some((node) => project.blindSpotAt(node) || sharesWithSeveral(project, node));
   const remapping = source.format === 3 ? inFormat3(keys, isBlind) : inFormat4(project, branch, keys, isBlind);
   const subtree = nodeXml(source.root, { id, category: "SubTree" }, remapping.ports);

@@ -2,12 +2,13 @@
 
 import type { TextEdit } from "../../xml/edits/text-edit.ts";
 import type { Call } from "../symbols/calls.ts";
-import { mayWrite, spread, stepsOut, usesBelow, usesOfKey } from "../symbols/entries.ts";
+import { type Key, mayWrite, namesOf, spread, stepsOut, usesBelow, usesOfKey } from "../symbols/entries.ts";
 import type { Project } from "../symbols/project.ts";
 import { portsOf, type Tree } from "../symbols/trees.ts";
+import type { Use } from "../symbols/uses.ts";
 import { setterXml, substituted } from "./literals.ts";
 import { blindness, refuse, shown } from "./refusals.ts";
-import { freshName, plainName, rekey, rekeyShared } from "./rekey.ts";
+import { freshName, isFixedByNav2, plainName, rekey, rekeyShared } from "./rekey.ts";
 
 /** Whether no tree and no program that would reach a new key of this name has it already. */
 function isFree(project: Project, tree: Tree, name: string): boolean {
@@ -79,6 +80,14 @@ function checkWrittenThrough(project: Project, call: Call, name: string): void {
   );
 }
 
+/** Whether a key is only the count that Nav2's recoveries keep, which no node here acts on. */
+function isMereCount(project: Project, key: Key, into: Tree): boolean {
+  const counts = (use: Use) => use.role === "updates" && isFixedByNav2(project, use);
+  if (!usesOfKey(project, key).some(counts)) return false;
+  const { all } = namesOf(project, [key, { ...key, tree: into }]);
+  return [...all].every((each) => usesOfKey(project, each).every((use) => use.role === "passes" || counts(use)));
+}
+
 /** The edits of the inlined tree's nodes, and the nodes that must run before them to set the SubTree's literals. */
 export function inlineKeys(project: Project, call: Call, callee: Tree): { edits: TextEdit[]; setters: string[] } {
   const blind = project.blindSpotIn(callee);
@@ -92,6 +101,7 @@ export function inlineKeys(project: Project, call: Call, callee: Tree): { edits:
   const setters: string[] = [];
   const edits = keys.flatMap((name) => {
     const key = { tree: callee, name };
+    if (isMereCount(project, key, call.node.tree)) return [];
     const text = call.arguments.get(name)?.literal;
     const literal = text === undefined ? undefined : { ...key, call, text };
     const inPlace = literal && substituted(project, literal);

@@ -62,7 +62,10 @@ function inlineIn(project: Project, node: Node): FileEdit[] {
   if (callee.source.format < source.format) return inlineIn(withMigrated(project, callee), node);
   if (callee.source.format > source.format) checkFitsFormat3(callee, source);
   const xml = inlinedXml(project, project.callOf(node), callee);
-  const edits = [...replaceNode(source.root, node.element, verbatim(xml)).edits, ...(isLastUse(node, callee) ? keepMain(project, source) : [])];
+  const edits = [
+    ...replaceNode(source.root, node.element, verbatim(xml)).edits,
+    ...(isLastUse(node, callee) ? keepMain(project, source) : []),
+  ];
   checkSubtreeCount(source, edits, callee.subtrees.length - 1);
   return new FileEdits().add(source, edits).finish();
 }

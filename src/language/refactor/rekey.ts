@@ -21,12 +21,18 @@ export function respell({ start, end, attribute, node }: Use, text: string): Tex
 
 export const passedAs = (call: Call, key: string) => (call.takesBareKeys ? key : `{${key}}`);
 
+/** Nav2's nodes go straight to these entries. In most of its releases no port could send them elsewhere. */
+export const isFixedByNav2 = (project: Project, { form, node }: Use) =>
+  form === "default" && project.typeOf(node)?.origin === "nav2";
+
 export function rekey(project: Project, use: Use, key: string): TextEdit[] {
   const { node, form, port } = use;
   if (key === use.key) return [];
+  if (isFixedByNav2(project, use))
+    refuse(`Nav2's ${shown(node)} finds {${use.key}} by that name, so it cannot become {${key}}. Keep that name.`);
   if (form === "guess") {
     refuse(
-      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text. Put it in braces, or declare the port in a <TreeNodesModel>.`,
+      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text, and only that node's code can tell. Declare the port in a <TreeNodesModel>, or change the key by hand.`,
     );
   }
   if (form === "script" && (!isName(key) || project.sources.enums.includes(key))) {

@@ -17,7 +17,16 @@ import type { Project } from "../symbols/project.ts";
 import { nameSpan, valueSpan } from "../symbols/spans.ts";
 import { type Model, type Node, portsOf, type Tree } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
-import { blindness, checkFilesWith, checkOneMeaning, checkWellFormed, isPassable, possibleCallers, refuse, shown } from "./refusals.ts";
+import {
+  blindness,
+  checkFilesWith,
+  checkOneMeaning,
+  checkWellFormed,
+  isPassable,
+  possibleCallers,
+  refuse,
+  shown,
+} from "./refusals.ts";
 import { passedAs, rekey, setPort } from "./rekey.ts";
 
 const KEY = /^[_\p{L}][\p{XIDC}./-]*$/u;

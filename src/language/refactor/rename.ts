@@ -7,7 +7,16 @@ import { Project } from "../symbols/project.ts";
 import { referencesTo } from "../symbols/references.ts";
 import { portsOf } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
-import { checkFilesWith, checkId, checkOneMeaning, checkTreeId, isPassable, possibleCallers, refuse, shown } from "./refusals.ts";
+import {
+  checkFilesWith,
+  checkId,
+  checkOneMeaning,
+  checkTreeId,
+  isPassable,
+  possibleCallers,
+  refuse,
+  shown,
+} from "./refusals.ts";
 import { setPort } from "./rekey.ts";
 import { renameKey } from "./rename-key.ts";
 

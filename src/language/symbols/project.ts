@@ -155,7 +155,7 @@ export class Project {
   private readonly isKey = memo((key: string) => this.sources.all().some((source) => this.hasKey(source)(key)));
 
   private counts({ key, form, isDoubtful, node }: Use): boolean {
-    if (form === "guess") return this.hasKey(node.tree.source)(key);
+    if (form === "guess" && isDoubtful) return this.hasKey(node.tree.source)(key);
     if (form === "script" && this.sources.enums.includes(key)) return false;
     return !isDoubtful || this.sources.given.includes(key) || this.isKey(key);
   }

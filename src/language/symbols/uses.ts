@@ -21,7 +21,7 @@ export interface Use extends Span {
   readonly port: string;
   /** Missing where a default names the key. */
   readonly attribute?: XmlAttribute;
-  /** `same` is `{=}` or `=`. A `guess` is a bare word that a port which nothing describes may take for a key. */
+  /** `same` is `{=}` or `=`. A `guess` is a bare word that one of the user's nodes may take for a key. */
   readonly form: "braces" | "same" | "bare" | "guess" | "script" | "default";
   /** It is a key only if the trees have one of that name: else it is a literal or an enum. */
   readonly isDoubtful?: boolean;
@@ -89,8 +89,8 @@ function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | unde
   if (isName || (isOld && direction === "output")) return use(word, "writes", { takesEntry: isName });
   if (!isBareWord(word)) return [];
   // Users' nodes follow SetBlackboard, and take the name of the entry to write.
-  if (name === "output_key") return use(word, "uses");
-  const mayBeKey = direction === undefined && (isOld || NAMES_KEY.test(name));
+  if (name === "output_key") return use(word, "uses", { form: "guess" });
+  const mayBeKey = direction !== "input" && (NAMES_KEY.test(name) || (isOld && direction === undefined));
   return mayBeKey ? use(word, "uses", { form: "guess", isDoubtful: true }) : [];
 }
 

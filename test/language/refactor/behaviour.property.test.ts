@@ -28,7 +28,9 @@ class Trials {
       return changes;
     } catch (error) {
       if (error.name !== "EditRefused") throw error;
-      this.count(`${kind} refused: ${error.message.replace(/\S*\/\S+|<\S+>|\{.*?\}|\S*".*?"|\B[A-Z_]\w*| [A-Z]\w*[A-Z_]\w*/g, "")}`);
+      this.count(
+        `${kind} refused: ${error.message.replace(/^\S+ is |"[^"]*"|\{.*?\}|<.*?>|\S*\/\S+|(?<=ree |of |to |in )[A-Z]\w*/g, "…")}`,
+      );
       return undefined;
     }
   }
@@ -37,14 +39,18 @@ class Trials {
   compare(project, runs, changes, next = () => undefined) {
     if (changes === undefined) return;
     const before = runs.map((run) => behaviour(project, run));
-    const story = changes.map(({ path }) => textOf(project, path));
+    const story = [];
     const undos = [];
     for (let step = changes; step; step = undos.length === 1 ? next() : undefined) {
+      for (const { path, edits } of step)
+        for (const { start, end, text } of edits)
+          story.push(`${path} at ${start}: ${textOf(project, path).slice(start, end)} → ${text}`);
       undos.unshift(apply(project, step));
-      story.push(...step.map(({ path }) => textOf(project, path)));
       for (const [index, run] of runs.entries()) {
         if (before[index].problem) continue;
-        expect(behaviour(project, { ...run, ...run.after }), `${run.path} ${run.main}\n${story.join("\n")}`).toEqual(before[index]);
+        expect(behaviour(project, { ...run, ...run.after }), `${run.path} ${run.main}\n${story.join("\n")}`).toEqual(
+          before[index],
+        );
         this.count("runs compared");
       }
     }
@@ -75,7 +81,12 @@ class Trials {
       const [{ element }] = contentsOf(sources.at(path)).nodes.get("Extracted");
       return this.attempt("inline again", () => inline(sources, path, element.offset));
     };
-    this.compare(project, withKeys(() => words), extracted, inlineAgain);
+    this.compare(
+      project,
+      withKeys(() => words),
+      extracted,
+      inlineAgain,
+    );
 
     const subtree = pick(nodes.filter(({ isSubtree }) => isSubtree));
     const inlined = subtree && this.attempt("inline", () => inline(sources, path, subtree.element.offset));
@@ -98,7 +109,13 @@ class Trials {
 
   /** Refusing everything would keep any behaviour. */
   expectMostlyDone() {
-    if (ROUNDS > 1) console.log([...this.counts].sort().map(([what, count]) => `${count}\t${what}`).join("\n"));
+    if (ROUNDS > 1)
+      console.log(
+        [...this.counts]
+          .sort()
+          .map(([what, count]) => `${count}\t${what}`)
+          .join("\n"),
+      );
     for (const kind of ["extract", "inline", "inline again", "rename key"]) {
       const refusals = [...this.counts].filter(([what]) => what.startsWith(`${kind} refused`));
       expect(this.counts.get(kind), kind).toBeGreaterThan(refusals.reduce((sum, [, count]) => sum + count, 0));
@@ -136,7 +153,11 @@ describe("extracting, inlining and renaming leave what the leaves do, read and a
         const { trees } = contentsOf(project.sources.at(path));
         const isUser = (other) => trees.some(({ id }) => textOf(project, other).includes(`"${id}"`));
         for (let round = 0; round < ROUNDS; round++) {
-          const runs = [{ path }, { path, main: random.pick(trees)?.id }, { path: random.pick(paths.filter(isUser)) ?? path }];
+          const runs = [
+            { path },
+            { path, main: random.pick(trees)?.id },
+            { path: random.pick(paths.filter(isUser)) ?? path },
+          ];
           trials.inFile(project, path, runs, random, ["fresh"]);
         }
       }

@@ -4,7 +4,7 @@ import { createTree, inout, input, output } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { VirtualClock } from "tickwood/testing";
 import { define } from "../../../src/define/definition.ts";
-import { givenPorts, nodeModelsOf } from "../../../src/stand-ins/undefined-nodes.ts";
+import { givenPorts } from "../../../src/stand-ins/undefined-nodes.ts";
 import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 import { inBraces } from "../../../src/xml/format3/subtrees.ts";
 import { loadDescription } from "../../../src/xml/load.ts";
@@ -25,9 +25,10 @@ const PORTS = { input, inout, output };
  * A leaf notes what its ports read, writes new numbers to all that are not inputs, and answers by chance. A port that
  * no model describes does both. `original` gives the name that a type or a port had before a rename.
  */
-function mock(node, description, original) {
-  const model = nodeModelsOf(description).get(node.id);
-  const names = [...new Set([...givenPorts(node), ...(model?.ports.map(({ name }) => name) ?? [])])];
+function mock(node, model, original) {
+  // Nav2's recoveries only count themselves in that entry.
+  const declared = (model?.ports ?? []).flatMap(({ name }) => (name === "number_recoveries" ? [] : name));
+  const names = [...new Set([...givenPorts(node), ...declared])];
   names.sort((a, b) => (original(a) < original(b) ? -1 : 1));
   const ports = Object.fromEntries(
     names.map((name) => {
@@ -48,14 +49,19 @@ function mock(node, description, original) {
     return random.pick(["SUCCESS", "SUCCESS", "SUCCESS", "SUCCESS", "FAILURE", isCondition ? "SUCCESS" : "RUNNING"]);
   }
   const onHalted = (_, { trace }) => void trace.push(`${original(node.id)} halted`);
-  return define(node.id, isCondition ? "condition" : "action", { ports, tick, ...(!isCondition && { onStart: tick, onHalted }) });
+  return define(node.id, isCondition ? "condition" : "action", {
+    ports,
+    tick,
+    ...(!isCondition && { onStart: tick, onHalted }),
+  });
 }
 
 /** What a file's main tree, or the one called `main`, does when the program sets `keys`. Nothing if it does not load. */
 export function behaviour(project, { path, main, keys = [], original = (name) => name }) {
   let blueprint;
   try {
-    const standIn = (node, description) => mock(node, description, original);
+    const { sources } = project;
+    const standIn = (node) => mock(node, sources.findType(node.id, sources.at(node.file.name)), original);
     blueprint = loadDescription(project.workspace.describe(path), { nodes: nav2Controls, standIn, tree: main });
   } catch (error) {
     if (error.name !== "LoadError") throw error;

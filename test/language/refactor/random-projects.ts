@@ -30,8 +30,13 @@ export function randomProject({ below, pick }) {
       const names = [...new Set([pick(KEYS), pick(KEYS), pick(KEYS)].slice(below(4)))];
       const ports = (given) => names.flatMap((name) => (isOld || name[0] !== "_" ? ` ${name}="${given(name)}"` : []));
       const passed = (name) => pick([`{${key()}}`, `{${name}}`, isOld ? `{${name}}` : "{=}", pick(LITERALS)]);
-      if (!isOld) return `<SubTree ID="${id}"${ports(passed).join("")}${sometimes(3, () => ' _autoremap="true"')}${own()}/>`;
-      const plus = ports(passed).toSpliced(below(4), 0, sometimes(2, () => ' __autoremap="1"'));
+      if (!isOld)
+        return `<SubTree ID="${id}"${ports(passed).join("")}${sometimes(3, () => ' _autoremap="true"')}${own()}/>`;
+      const plus = ports(passed).toSpliced(
+        below(4),
+        0,
+        sometimes(2, () => ' __autoremap="1"'),
+      );
       return pick([
         `<SubTree ID="${id}"${ports((name) => pick([name, key()])).join("")}${own()}/>`,
         `<SubTree ID="${id}" __shared_blackboard="true"/>`,
@@ -71,7 +76,9 @@ export function randomProject({ below, pick }) {
       if (kind < 2 && callable.length > 0) return indent + subtree(pick(callable));
       if (kind < 4) return `${indent}<${pick(leaves)()}${own()}/>`;
       const opening = kind === 4 ? pick(decorators()) : pick(controls);
-      const children = Array.from({ length: kind === 4 ? 1 : 2 + below(2) }, () => node(depth - 1, callable, `${indent}  `));
+      const children = Array.from({ length: kind === 4 ? 1 : 2 + below(2) }, () =>
+        node(depth - 1, callable, `${indent}  `),
+      );
       return `${indent}<${opening}${own()}>\n${children.join("\n")}\n${indent}</${opening.split(" ")[0]}>`;
     };
   }
@@ -85,15 +92,40 @@ export function randomProject({ below, pick }) {
     return `<root BTCPP_format="${format}">\n${texts.join("")}${more}</root>\n`;
   }
 
-  const [format, libraryFormat] = pick([[4, 4], [4, 4], [4, 4], [3, 3], [3, 3], [4, 3], [3, 4]]);
+  const [format, libraryFormat] = pick([
+    [4, 4],
+    [4, 4],
+    [4, 4],
+    [3, 3],
+    [3, 3],
+    [4, 3],
+    [3, 4],
+  ]);
   const fallback = () => pick(["{c}", "{=}", "9", "{goal}"]);
   const treeModel = (id) =>
-    sometimes(2, () => `<SubTree ID="${id}"><input_port name="a" default="${fallback()}"/><output_port name="b"/></SubTree>`);
+    sometimes(
+      2,
+      () => `<SubTree ID="${id}"><input_port name="a" default="${fallback()}"/><output_port name="b"/></SubTree>`,
+    );
   const include = '  <include path="library.xml"/>\n';
   const models = `  <TreeNodesModel>\n    ${MODELS}${treeModel("Mid")}${treeModel("Low")}\n  </TreeNodesModel>\n`;
   return {
-    "main.xml": file(format, [["Main", 3, "Own", "Mid", "Low"], ["Own", below(3), "Low"]], include),
+    "main.xml": file(
+      format,
+      [
+        ["Main", 3, "Own", "Mid", "Low"],
+        ["Own", below(3), "Low"],
+      ],
+      include,
+    ),
     "other.xml": file(format, [["Other", 1, "Mid", "Low"]], include),
-    "library.xml": file(libraryFormat, [["Mid", below(3), "Low"], ["Low", below(2)]], models),
+    "library.xml": file(
+      libraryFormat,
+      [
+        ["Mid", below(3), "Low"],
+        ["Low", below(2)],
+      ],
+      models,
+    ),
   };
 }
