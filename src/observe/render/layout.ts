@@ -5,6 +5,9 @@ import { type Card, cardOf } from "./card.ts";
 /** Where children go. To the right, leaves stand in the order of the file, and a large tree stays readable. */
 export type Direction = "right" | "down";
 
+/** `indented` puts each node on a row of its own, as the file does. It takes the least width. */
+export type Arrangement = Direction | "indented";
+
 /** How a tree is drawn. */
 export interface RenderOptions {
   /** `right` unless given. */
@@ -14,7 +17,8 @@ export interface RenderOptions {
 }
 
 /** How a tree is laid out. Without `ports`, a node's ports share one short line. */
-export interface LayoutOptions extends RenderOptions {
+export interface LayoutOptions extends Omit<RenderOptions, "direction"> {
+  readonly direction?: Arrangement;
   /** The `uid`s of the nodes whose descendants are left out. */
   readonly folded?: ReadonlySet<number>;
   /** What is written on a node, if not the usual. */
@@ -32,7 +36,7 @@ export interface Box extends Card {
 
 /** A tree as boxes, from (0, 0) to (`width`, `height`). */
 export interface Layout {
-  readonly direction: Direction;
+  readonly direction: Arrangement;
   /** By `uid`, parents first. */
   readonly boxes: ReadonlyMap<number, Box>;
   readonly width: number;
@@ -44,6 +48,7 @@ const SIBLING_GAP = 8;
 /** A parent stays this near to its first child, or a large branch would have its head far off the screen. */
 const FARTHEST_DROP = 150;
 const BEND = 7;
+const INDENT = 30;
 
 /** Each branch gets a band of its own, so that folding one moves the others but never reshapes them. */
 function placeRight(boxes: readonly Box[]): void {
@@ -90,6 +95,15 @@ function placeDown([root]: readonly Box[]): void {
   }
 }
 
+function placeIndented(boxes: readonly Box[]): void {
+  let y = 0;
+  for (const box of boxes) {
+    box.x = box.parent === undefined ? 0 : box.parent.x + INDENT;
+    box.y = y;
+    y += box.height + SIBLING_GAP;
+  }
+}
+
 /** Gives every node that is not folded away a place. No two boxes overlap. */
 export function layOut({ nodes }: Outline, options: LayoutOptions = {}): Layout {
   const { direction = "right", ports = true, folded, card = cardOf } = options;
@@ -103,17 +117,20 @@ export function layOut({ nodes }: Outline, options: LayoutOptions = {}): Layout 
     boxes.set(node.uid, box);
   }
   const all = [...boxes.values()];
-  if (direction === "down") placeDown(all);
-  else placeRight(all);
+  ({ right: placeRight, down: placeDown, indented: placeIndented })[direction](all);
   const width = all.reduce((most, box) => Math.max(most, box.x + box.width), 0);
   const height = all.reduce((most, box) => Math.max(most, box.y + box.height), 0);
   return { direction, boxes, width, height };
 }
 
 /** The SVG path from a box's parent to the box; empty for the root. */
-export function edgeTo(box: Box, direction: Direction): string {
+export function edgeTo(box: Box, direction: Arrangement): string {
   const { parent } = box;
   if (parent === undefined) return "";
+  if (direction === "indented") {
+    const [x, y] = [parent.x + INDENT / 2, Math.round(box.y + box.height / 2)];
+    return `M${x} ${parent.y + parent.height}V${y - BEND}Q${x} ${y} ${x + BEND} ${y}H${box.x}`;
+  }
   const isDown = direction === "down";
   const point = (along: number, across: number) => (isDown ? `${across} ${along}` : `${along} ${across}`);
   const middle = ({ x, y, width, height }: Box) => Math.round(isDown ? x + width / 2 : y + height / 2);

@@ -23,6 +23,7 @@ export const SIGNS = {
   edit: "M3 13l.6-3L11 2.6l2.4 2.4L6 12.4z",
   keys: "M2 4h12v8H2zM5 9.5h6M5 6.5h.1M8 6.5h.1M11 6.5h.1",
   warning: "M8 2.5L14 13H2zM8 6.5v3M8 11.2v.1",
+  indent: "M2.5 3h7M4 5.5v7h3M4 8h3M9.5 8h4M9.5 12.5h4",
   undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7",
   redo: "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9",
   back: "M13 8H3M7 4L3 8l4 4",

@@ -44,7 +44,7 @@ function App({ editor }: Editing) {
       <Header editor={editor} />
       <div class="workbench" inert={trial !== undefined}>
         {panes.state.sidebar && (
-          <div class="sidebar">
+          <div class="shelf">
             <Files editor={editor} />
             <Palette editor={editor} />
           </div>
@@ -94,6 +94,6 @@ export function startEditor(): void {
     const { state, files } = editor.link;
     if (state !== "open" && [...files.values()].some(({ isUnsaved }) => isUnsaved)) event.preventDefault();
   });
-  document.body.className = "editor";
+  document.body.className = "editing";
   render(<App editor={editor} />, document.body);
 }

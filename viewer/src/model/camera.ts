@@ -28,11 +28,18 @@ export class Camera extends Watched {
   height = 0;
   /** The size of the layout. */
   extent = { width: 0, height: 0 };
+  /** How much of the top of the screen tools lie over. */
+  head = 0;
   private glide = 0;
 
   get area(): Area {
     const { x, y, width, height, scale } = this;
     return { x: -x / scale, y: -y / scale, width: width / scale, height: height / scale };
+  }
+
+  get showsAll(): boolean {
+    const { x, y, width, height } = this.area;
+    return x <= 0 && y <= 0 && x + width >= this.extent.width && y + height >= this.extent.height;
   }
 
   panBy(dx: number, dy: number): void {
@@ -72,7 +79,8 @@ export class Camera extends Watched {
       return offset - from + (from < MARGIN / 2 ? around : spare - around);
     };
     const x = shift(this.x, area.x, area.width, this.width);
-    const y = shift(this.y, area.y, area.height, Math.max(this.height - FOOT, FOOT));
+    const y =
+      this.head + shift(this.y - this.head, area.y, area.height, Math.max(this.height - FOOT - this.head, FOOT));
     if (instantly || matchMedia("(prefers-reduced-motion)").matches) this.place(x, y, scale);
     else if (x !== this.x || y !== this.y) this.glideTo(x, y);
   }

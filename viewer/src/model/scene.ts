@@ -1,12 +1,10 @@
-import { type Direction, type Layout, layOut } from "../../../src/observe/render/layout.ts";
+import { type Arrangement, type Layout, layOut } from "../../../src/observe/render/layout.ts";
 import { Camera, COMFORTABLE_SCALE, LEGIBLE_SCALE } from "./camera.ts";
 import { Shape } from "./shape.ts";
 import type { Watched } from "./watched.ts";
 
 /** A tree with more nodes opens with its subtrees folded. */
 const MANY_NODES = 150;
-/** A tree opens whole if that leaves it at least this large. */
-const LEAST_OPENING_SCALE = 0.6;
 const OPENING_MARGIN = 28;
 
 /** How a tree is looked at: its layout, and what is folded, selected and searched for. */
@@ -16,10 +14,12 @@ export class Scene {
   layout: Layout = layOut(this.shape.outline);
   folded = new Set<number>();
   selected: number | undefined;
-  direction: Direction = "right";
+  direction: Arrangement = "right";
   showsPorts = false;
   query = "";
   matches: ReadonlySet<number> = new Set();
+  /** A tree opens whole if that leaves it at least this large. */
+  protected leastOpeningScale = 0.6;
   protected isFramed = false;
   private readonly owner: Pick<Watched, "changed">;
 
@@ -77,8 +77,8 @@ export class Scene {
     this.rearrange();
   }
 
-  toggleDirection(): void {
-    this.direction = this.direction === "right" ? "down" : "right";
+  arrange(direction: Arrangement): void {
+    this.direction = direction;
     this.rearrange();
     this.frame();
   }
@@ -116,20 +116,24 @@ export class Scene {
     );
   }
 
+  protected fitsLegibly(): boolean {
+    return this.camera.scaleToFit(this.layout) >= this.leastOpeningScale;
+  }
+
   private frameOnce(): void {
     if (!this.isFramed && this.camera.width > 0 && this.layout.boxes.size > 0) this.frame();
   }
 
   /** Shows the whole tree if it can then be read, and else its beginning. */
-  private frame(): void {
+  protected frame(): void {
     const { camera, layout } = this;
     const root = layout.boxes.get(1);
     this.isFramed = true;
-    if (root === undefined || camera.scaleToFit(layout) >= LEAST_OPENING_SCALE) this.fit();
+    if (root === undefined || this.fitsLegibly()) this.fit();
     else {
-      const scale = COMFORTABLE_SCALE;
+      const scale = this.direction === "indented" ? 1 : COMFORTABLE_SCALE;
       const x = this.direction === "down" ? camera.width / 2 - (root.x + root.width / 2) * scale : OPENING_MARGIN;
-      camera.place(x, OPENING_MARGIN, scale);
+      camera.place(x, camera.head + OPENING_MARGIN, scale);
       camera.bringIntoView(root, { instantly: true });
     }
   }
@@ -151,7 +155,7 @@ export class Scene {
   }
 
   /** Lays the tree out again. `anchor`, or else the first node on the screen, stays where it is. */
-  private rearrange(anchor?: number): void {
+  protected rearrange(anchor?: number): void {
     const { camera, direction, folded, layout: earlier } = this;
     const layout = layOut(this.shape.outline, { direction, folded, ports: this.showsPorts });
     const { x, y } = camera.area;

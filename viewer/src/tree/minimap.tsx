@@ -7,7 +7,7 @@ const SHORTEST_SIDE = 56;
 export function Minimap(drawn: Drawn) {
   const { layout, camera } = drawn.scene;
   const { x, y, width, height } = camera.area;
-  if (x <= 0 && y <= 0 && x + width >= layout.width && y + height >= layout.height) return null;
+  if (camera.showsAll) return null;
   const scale = LONGEST_SIDE / Math.max(layout.width, layout.height);
   // A long thin tree is stretched, or it would be a line.
   const size = {

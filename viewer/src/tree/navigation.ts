@@ -7,11 +7,15 @@ const MOVES = {
 
 /** The way through the tree that an arrow key stands for. */
 export function moveOf({ direction }: Scene, key: string): "parent" | "child" | "previous" | "next" | undefined {
-  return MOVES[direction][key as keyof (typeof MOVES)["right"]];
+  return MOVES[direction === "down" ? direction : "right"][key as keyof (typeof MOVES)["right"]];
 }
 
-/** The sibling on that side or, at the end of a row, that of the nearest ancestor that has one. */
+/** The sibling on that side or, at the end of a row, that of the nearest ancestor that has one. In a list, the next row. */
 function beside(scene: Scene, uid: number, side: number): number | undefined {
+  if (scene.direction === "indented") {
+    const rows = [...scene.layout.boxes.keys()];
+    return rows[rows.indexOf(uid) + side];
+  }
   for (let box = scene.layout.boxes.get(uid); box?.parent !== undefined; box = box.parent) {
     const siblings = box.parent.children;
     const sibling = siblings[siblings.indexOf(box) + side];

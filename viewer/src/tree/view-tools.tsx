@@ -2,6 +2,11 @@ import type { ComponentChildren } from "preact";
 import { Button } from "../chrome/button.tsx";
 import type { Scene } from "../model/scene.ts";
 
+const ARRANGEMENTS = [
+  ["down", "Lay out downwards", "turn"],
+  ["indented", "Lay out as a list", "indent"],
+] as const;
+
 /** `children` come first. In an editor letters add nodes, so there they are no keys for these tools. */
 export function ViewTools({
   scene,
@@ -34,13 +39,16 @@ export function ViewTools({
         pressed={scene.showsPorts}
         onClick={() => scene.togglePorts()}
       />
-      <Button
-        label="Lay out downwards"
-        sign="turn"
-        bare
-        pressed={scene.direction === "down"}
-        onClick={() => scene.toggleDirection()}
-      />
+      {ARRANGEMENTS.map(([direction, label, sign]) => (
+        <Button
+          key={direction}
+          label={label}
+          sign={sign}
+          bare
+          pressed={scene.direction === direction}
+          onClick={() => scene.arrange(scene.direction === direction ? "right" : direction)}
+        />
+      ))}
     </div>
   );
 }

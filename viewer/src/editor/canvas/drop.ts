@@ -19,8 +19,15 @@ export interface Drop {
 }
 
 function distance({ x, y, width, height }: Box, point: { x: number; y: number }): number {
-  // A card is long and low, so a row counts for more than a column.
-  return Math.hypot(Math.max(x - point.x, point.x - x - width, 0) / 2, Math.max(y - point.y, point.y - y - height, 0));
+  // A card is long and low, so a row counts for far more than a column.
+  return Math.hypot(Math.max(x - point.x, point.x - x - width, 0) / 8, Math.max(y - point.y, point.y - y - height, 0));
+}
+
+function beside({ node, x, y, width, height }: Box, relation: "before" | "after", isDown: boolean): Drop {
+  const edge = (start: number, length: number) =>
+    (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
+  const area = isDown ? { x: edge(x, width), y, width: LINE, height } : { x, y: edge(y, height), width, height: LINE };
+  return { uid: node.uid, relation, area };
 }
 
 /** Where something lands that is let go at a point of the layout. Nodes that are `moving` cannot go into themselves. */
@@ -46,11 +53,7 @@ export function dropAt(
   if (distance(box, point) > REACH && boxes.size > 2) return undefined;
   if (picture.hasRoom(uid) && (isOn || isBeyond || isAlone)) return { uid, relation: "inside", area: box };
   if (canWrap && (isAlone || (isOn && distance(box, point) === 0))) return { uid, relation: "around", area: box };
-  const relation = across < 0.5 ? "before" : "after";
-  const beside = (start: number, length: number) =>
-    (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
-  const area = isDown
-    ? { x: beside(x, width), y, width: LINE, height }
-    : { x, y: beside(y, height), width, height: LINE };
-  return { uid, relation, area };
+  // In a list, what is just below a parent is its first child.
+  const [first] = direction === "indented" && across >= 0.5 ? box.children : [];
+  return first ? beside(first, "before", isDown) : beside(box, across < 0.5 ? "before" : "after", isDown);
 }

@@ -26,18 +26,21 @@ const ORIGINS: Readonly<Record<NodeType["origin"], string>> = {
   used: "not declared",
 };
 
+const COMMON = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "Parallel"];
+
 export const originOf = ({ category, origin }: NodeType): string =>
   [category, ORIGINS[origin]].filter(Boolean).join(" · ");
 
-/** The types that the shown tree may use: the project's own first, and never the tree itself. */
+/** The types that the shown tree may use: the common controls first, then the project's own, and never the tree itself. */
 export function typeChoices(
   { answers, picture }: Editor,
   take: (type: NodeType) => unknown,
 ): (Choice & { readonly type: NodeType })[] {
-  const isOwn = ({ origin }: NodeType) => Number(origin !== "built-in" && origin !== "nav2");
+  const rank = ({ id, origin }: NodeType) =>
+    COMMON.includes(id) ? COMMON.indexOf(id) - COMMON.length : ["built-in", "nav2"].indexOf(origin) + 1;
   return answers.types.all
     .filter(({ id, category }) => category !== "SubTree" || id !== picture.shape.outline.id)
-    .sort((a, b) => isOwn(b) - isOwn(a))
+    .sort((a, b) => rank(a) - rank(b) || a.id.localeCompare(b.id))
     .map((type) => ({
       type,
       label: type.id,

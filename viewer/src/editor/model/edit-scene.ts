@@ -1,12 +1,40 @@
+import type { Arrangement } from "../../../../src/observe/render/layout.ts";
 import { Scene } from "../../model/scene.ts";
 import type { Shape } from "../../model/shape.ts";
+
+const TOOLS_HEIGHT = 44;
 
 /** A scene in which several nodes may be selected. `selected` is the one that the keys move from. */
 export class EditScene extends Scene {
   chosen: ReadonlySet<number> = new Set();
+  protected override leastOpeningScale = 0.8;
+  private isArrangedByUser = false;
+
+  constructor(...owner: ConstructorParameters<typeof Scene>) {
+    super(...owner);
+    this.camera.head = TOOLS_HEIGHT;
+  }
+
+  override arrange(direction: Arrangement): void {
+    this.isArrangedByUser = true;
+    super.arrange(direction);
+  }
+
+  /** Panels leave the picture little width, so a tree that does not fit is shown as a list. */
+  protected override frame(): void {
+    if (!this.isArrangedByUser && !this.fitsLegibly()) {
+      this.direction = "indented";
+      this.rearrange();
+    }
+    super.frame();
+  }
 
   override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
+    if (renumber === undefined && !this.isArrangedByUser) this.direction = "right";
+    const wasInSight = renumber && this.camera.showsAll;
     super.show(shape, renumber);
+    // A tree that is being built stays in sight for as long as it can.
+    if (wasInSight && !this.camera.showsAll) this.frame();
     this.choose(
       [...this.chosen].flatMap((uid) => renumber?.(uid) ?? []),
       this.selected,

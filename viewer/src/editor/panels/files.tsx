@@ -1,4 +1,5 @@
 import { memo } from "preact/compat";
+import { useLayoutEffect } from "preact/hooks";
 import { iconOf } from "../../../../src/observe/render/icons.ts";
 import type { EditedFile } from "../../../../src/viewer-link/editing/project-link.ts";
 import type { XmlElement } from "../../../../src/xml/parse.ts";
@@ -12,11 +13,12 @@ import { rove } from "./panes.ts";
 
 const TREE_ICON = iconOf({ category: "SubTree", id: "" });
 
+const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
+
 const FileRows = memo(
   ({ editor, file, isOpen, shown }: Editing & { file: EditedFile; isOpen: boolean; shown?: XmlElement }) => {
     const { path, isUnsaved, conflict } = file;
     const { trees, main } = parsed(file);
-    const cut = path.lastIndexOf("/");
     function open(offset?: number): void {
       editor.open(path, offset);
       focusTree();
@@ -32,8 +34,8 @@ const FileRows = memo(
           onClick={() => open()}
         >
           <Icon sign={conflict ? "warning" : "file"} />
-          <b>{path.slice(cut + 1)}</b>
-          <small>{path.slice(0, Math.max(cut, 0))}</small>
+          <b>{path.slice(folderOf(path).length)}</b>
+          <span class="spacer" />
           {isUnsaved && <span class="unsaved" role="img" aria-label="unsaved" />}
         </button>
         {trees.map((tree, index) => (
@@ -41,6 +43,7 @@ const FileRows = memo(
             key={index}
             type="button"
             class="item tree"
+            title={idOf(tree)}
             tabIndex={tree === shown ? 0 : -1}
             aria-current={tree === shown}
             onClick={() => open(tree.offset)}
@@ -58,7 +61,12 @@ const FileRows = memo(
 /** The project's files, each with its trees. */
 export function Files({ editor }: Editing) {
   const { link, source, picture } = editor;
-  const files = [...link.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const files = [...link.files.values()].sort(
+    (a, b) => folderOf(a.path).localeCompare(folderOf(b.path)) || a.path.localeCompare(b.path),
+  );
+  useLayoutEffect(() => {
+    document.querySelector(".files [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [source?.path, picture.shape.outline.id]);
   return (
     <section class="files" aria-label="Files" data-pane=".item[tabindex='0']">
       <h2>
@@ -67,17 +75,23 @@ export function Files({ editor }: Editing) {
         <CommandButton editor={editor} command={COMMANDS.newFile} bare />
       </h2>
       <ul onKeyDown={rove}>
-        {files.map((file) => {
+        {files.map((file, index) => {
           const isOpen = file.path === source?.path;
-          return (
+          const folder = folderOf(file.path);
+          return [
+            folder !== folderOf(files[index - 1]?.path ?? "") && (
+              <li key={folder}>
+                <h3 title={folder}>{folder}</h3>
+              </li>
+            ),
             <FileRows
               key={file.path}
               editor={editor}
               file={file}
               isOpen={isOpen}
               shown={isOpen ? picture.tree : undefined}
-            />
-          );
+            />,
+          ];
         })}
       </ul>
     </section>

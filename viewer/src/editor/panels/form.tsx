@@ -143,7 +143,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
         isFirst={port.name === (ports[0]?.name ?? "name")}
       >
         {keys.length > 0 && (
-          <div class="keys">
+          <div class="chips">
             {[...new Map(keys.map((key) => [key.name, key.start]))].map(([name, offset]) => (
               <button
                 key={name}
@@ -175,7 +175,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
   const commands = isTree ? [COMMANDS.main, COMMANDS.deleteTree] : [COMMANDS.enter, COMMANDS.inline];
   return (
     <div class="form">
-      <div class="heading">
+      <div class="about">
         <h2 class={node.category}>
           <Icon path={iconOf(node)} />
           <span class="spacer">{isTree ? idOf(element) || "No ID" : node.id}</span>
@@ -197,7 +197,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
       {ports.map((port) => field(port))}
       {group("Before it runs", before)}
       {group("After it runs", after)}
-      <div class="more">
+      <div class="extras">
         {commands
           .filter((command) => isPossible(editor, command))
           .map((command) => (

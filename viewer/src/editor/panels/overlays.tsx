@@ -45,7 +45,11 @@ export function Notices({ editor }: Editing) {
           </span>
         </Notice>
       )}
-      {link.notice && (<Notice tone="bad" sign="warning"><span>{link.notice}</span></Notice>)}
+      {link.notice && (
+        <Notice tone="bad" sign="warning">
+          <span>{link.notice}</span>
+        </Notice>
+      )}
       {[...link.files.values()].map(
         ({ path, conflict }) =>
           conflict && (
