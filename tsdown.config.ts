@@ -1,3 +1,5 @@
+import { isBuiltin } from "node:module";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
 import { finishChunks } from "./scripts/finish-chunks.js";
 
@@ -23,6 +25,20 @@ const replaceImports = {
   load: (id: string) => (id.startsWith("\0") ? REPLACED[id.slice(1)] : undefined),
 };
 
+/** The protocol's libraries are CommonJS, and export their parts for Node.js only to a build for that platform. */
+const protocolLibraries = {
+  name: "protocol-libraries",
+  resolveId(id: string) {
+    if (id === "vscode-languageserver-types" || /^vscode-[\w-]+\/node$/.test(id))
+      return fileURLToPath(import.meta.resolve(id));
+  },
+  transform: {
+    filter: { id: /node_modules.vscode-/ },
+    handler: (code: string) =>
+      code.replace(/require\("(.+?)"\)/g, (call, id) => (isBuiltin(id) ? `process.getBuiltinModule("${id}")` : call)),
+  },
+};
+
 /** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
 const CHUNKS = {
   engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/.*",
@@ -39,6 +55,7 @@ export default defineConfig({
     index: "src/index.ts",
     cli: "src/cli/main.ts",
     "groot2-worker": "src/groot2/publisher-worker.ts",
+    "language-server": "src/language-server/main.ts",
     "log-worker": "src/node/logs/log-worker.ts",
     "trial-worker": "src/cli/trial-worker.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
@@ -48,7 +65,7 @@ export default defineConfig({
   platform: "neutral",
   target: "node20.19",
   deps: { neverBundle: [/^node:/, "fs/promises", "module"] },
-  plugins: [replaceImports, finishChunks],
+  plugins: [replaceImports, protocolLibraries, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
@@ -56,6 +73,8 @@ export default defineConfig({
     { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
     { from: "node_modules/web-tree-sitter/LICENSE", rename: "LICENSE.web-tree-sitter" },
     { from: "node_modules/tree-sitter-cpp/LICENSE", rename: "LICENSE.tree-sitter-cpp" },
+    // One licence covers it and the packages of its protocol.
+    { from: "node_modules/vscode-languageserver/License.txt", rename: "LICENSE.vscode-languageserver" },
     { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },
     { from: "node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm" },
   ],

@@ -74,6 +74,11 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./view.ts"),
   },
+  lsp: {
+    summary: "Serve a text editor with findings, completion and renaming for tree files",
+    examples: ["lsp --stdio"],
+    load: () => import("./lsp.ts"),
+  },
   render: {
     summary: "Draw a tree as SVG, Mermaid or text",
     examples: ["render patrol.xml > patrol.svg", "render patrol.xml --format text"],
