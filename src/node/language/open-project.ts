@@ -1,9 +1,11 @@
 import { basename, dirname, resolve, sep } from "node:path";
 import { nodeTypes } from "../../language/assist/catalog.ts";
 import { completions } from "../../language/assist/completions.ts";
+import { attributeAt, spanOfFinding } from "../../language/assist/finding-spans.ts";
+import { fixesFor } from "../../language/assist/fixes.ts";
 import { hover } from "../../language/assist/hover.ts";
 import { outline } from "../../language/assist/outline.ts";
-import { spanAt, wordAt } from "../../language/assist/spans.ts";
+import { wordAt } from "../../language/assist/spans.ts";
 import { isTreeText } from "../../language/assist/tree-files.ts";
 import type {
   Completions,
@@ -99,7 +101,7 @@ export class OpenProject implements Language {
   /** The files and folders in which a change is worth a `refresh`. */
   watchedPaths(): string[] {
     const { projectPath, workspace, codePaths, files } = this.state;
-    const tops = [projectPath, ...workspace.libraryPaths, ...codePaths.cpp, ...codePaths.nodes];
+    const tops = [projectPath, ...workspace.libraryPaths, ...codePaths.cpp, ...codePaths.modules];
     const isCovered = workspace.texts.within(tops);
     return [...new Set([...tops, ...files.all().filter((path) => !isCovered(path))])];
   }
@@ -143,17 +145,19 @@ export class OpenProject implements Language {
       const here = [...problems, ...(setup.code?.diagnostics ?? [])].filter(standsHere);
       return here.map((found) => this.findingOf(found, wordAt(found.source?.text ?? "", offsetOf(found))));
     }
-    const spanOf = (offset?: number): Span => {
-      const root = sources.at(path)?.root;
-      return root ? spanAt(root, offset ?? root.offset) : { start: 0, end: 0 };
+    const spanOf = (found: Diagnostic, offset?: number): Span => {
+      const source = sources.at(path);
+      return source ? spanOfFinding(sources, source, offset ?? source.root.offset, found) : { start: 0, end: 0 };
     };
     const placed = (found: Diagnostic) =>
       found.file === undefined
         ? found
         : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
     return [
-      ...problems.map((found) => this.findingOf(placed(found), spanOf())),
-      ...checks.diagnosticsIn(path).map((found) => this.findingOf(found, spanOf(found.source && offsetOf(found)))),
+      ...problems.map((found) => this.findingOf(placed(found), spanOf(found))),
+      ...checks
+        .diagnosticsIn(path)
+        .map((found) => this.findingOf(found, spanOf(found, found.source && offsetOf(found)))),
     ];
   }
 
@@ -163,8 +167,14 @@ export class OpenProject implements Language {
     return source ? nodeTypes(sources, source) : [];
   }
 
-  fixes(_path: string, _finding: Finding): Fix[] {
-    return [];
+  fixes(path: string, finding: Finding): Fix[] {
+    const source = this.sources.at(path);
+    // A fix goes by the attribute, of which a finding may span one word.
+    const start = (source && attributeAt(source.root, finding.start)?.offset) ?? finding.start;
+    return fixesFor(this.sources, this.nodeTypes(path), path, {
+      ...finding,
+      start: source?.isWellFormed ? start : finding.start,
+    });
   }
 
   completions(path: string, offset: number): Completions | undefined {
@@ -246,7 +256,7 @@ export class OpenProject implements Language {
     const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path));
     const hasSettings = paths.some((path) => path === projectPath || basename(path) === PROJECT_FILE);
     const mayBeMended = problems.some(({ severity }) => severity === "error");
-    if (hasCpp || hasSettings || mayBeMended || touches(codePaths.nodes, () => true))
+    if (hasCpp || hasSettings || mayBeMended || touches(codePaths.modules, () => true))
       this.state = this.stateUnder(await configure(this.opened, this.options, this.state, !hasCpp));
   }
 }
