@@ -28,9 +28,9 @@ const replaceImports = {
 /** The protocol's libraries are CommonJS, and export their parts for Node.js only to a build for that platform. */
 const protocolLibraries = {
   name: "protocol-libraries",
-  resolveId(id: string) {
-    if (id === "vscode-languageserver-types" || /^vscode-[\w-]+\/node$/.test(id))
-      return fileURLToPath(import.meta.resolve(id));
+  resolveId: {
+    filter: { id: /^vscode-([\w-]+\/node|languageserver-types)$/ },
+    handler: (id: string) => fileURLToPath(import.meta.resolve(id)),
   },
   transform: {
     filter: { id: /node_modules.vscode-/ },

@@ -146,7 +146,7 @@ const WITH_CODE = {
     console.log("logged"); process.stdout.write("written"); writeSync(1, "raw");
     writeFileSync(new URL("ran", import.meta.url), "");
     Promise.reject(new Error("no robot"));
-    export const Ready = condition("Ready", () => true);`,
+    export const Ready = condition("Ready", { tick: () => true });`,
   "main.xml": treeFile('<Ready speed="1"/>'),
 };
 
