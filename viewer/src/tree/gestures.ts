@@ -44,7 +44,11 @@ export function addGestures(element: HTMLElement, scene: Scene): { readonly hasD
     (event) => {
       const { deltaX, deltaY, shiftKey, ctrlKey } = event;
       event.preventDefault();
-      if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
+      // A list scrolls, as lists do.
+      if (scene.direction === "indented" && !ctrlKey && !event.metaKey) {
+        scene.onLookElsewhere();
+        camera.panBy(shiftKey ? -(deltaX || deltaY) : -deltaX, shiftKey ? 0 : -deltaY);
+      } else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
         scene.onLookElsewhere();
         // With Shift, some systems report a wheel's turn as sideways.
         camera.panBy(shiftKey ? 0 : -deltaX, shiftKey ? -(deltaY || deltaX) : -deltaY);
