@@ -12,6 +12,7 @@ export interface Source {
 
 /** The project, as the answers to questions need it. */
 export interface Sources {
+  /** Another array after any change to the project, since answers are kept for as long as it is the same. */
   all(): readonly Source[];
   at(path: string): Source | undefined;
   /** The `<BehaviorTree>` that an ID means in a file, found as loading would find it. */

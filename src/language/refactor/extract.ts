@@ -3,7 +3,7 @@ import { addTree, type FileEdit, nodeXml, replaceNode, type TextEdit } from "../
 import { spanOf } from "../../xml/edits/tokens.ts";
 import type { Sources } from "../sources.ts";
 import { mayWrite, stepsOut, usesBelow } from "../symbols/entries.ts";
-import { Project } from "../symbols/project.ts";
+import { type Project, projectOf } from "../symbols/project.ts";
 import { contentsOf, isWithin, type Node, type Tree } from "../symbols/trees.ts";
 import type { Use } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
@@ -93,7 +93,7 @@ function newTree(project: Project, { source, element }: Tree, id: string, body: 
 
 /** Makes the branch whose `<` is at `offset` a tree of its own, which is passed every key that the branch uses. */
 export function extract(sources: Sources, path: string, offset: number, wanted: string): FileEdit[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const branch = chosenNode(project, path, offset);
   const { tree, element } = branch;
   const { source } = tree;

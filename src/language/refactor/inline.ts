@@ -3,7 +3,7 @@ import { attributesEnd, contentOf } from "../../xml/edits/tokens.ts";
 import { findAttribute, type XmlAttribute } from "../../xml/parse.ts";
 import type { Sources } from "../sources.ts";
 import type { Call } from "../symbols/calls.ts";
-import { Project } from "../symbols/project.ts";
+import { type Project, projectOf } from "../symbols/project.ts";
 import { contentsOf, type Node, type Tree } from "../symbols/trees.ts";
 import { SCRIPTS } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
@@ -72,7 +72,7 @@ function inlineIn(project: Project, node: Node): FileEdit[] {
 
 /** Puts its tree's nodes in the place of the SubTree whose `<` is at `offset`. The tree itself stays. */
 export function inline(sources: Sources, path: string, offset: number): FileEdit[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const node = chosenNode(project, path, offset);
   if (!node.isSubtree) refuse(`<${node.id}> runs no tree. Select a SubTree to inline.`);
   return inlineIn(project, node);

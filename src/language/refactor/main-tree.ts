@@ -9,24 +9,32 @@ import { contentsOf, type Tree } from "../symbols/trees.ts";
 
 const MAIN = "main_tree_to_execute";
 
-/** Such a file, as a `.btproj` is, runs the main tree that any of its includes names. */
-function leavesMainToIncludes(source: Source): boolean {
-  const { root } = source;
-  return contentsOf(source).trees.length === 0 && !attributeOf(root, MAIN) && childrenNamed(root, "include").length > 0;
+/** The main trees that some files name, or else the trees that no other of theirs runs. */
+function mainIds(files: readonly Source[]): string[] {
+  const named = new Set(files.flatMap(({ root }) => attributeOf(root, MAIN) || []));
+  const trees = files.flatMap((file) => contentsOf(file).trees);
+  const run = new Set(trees.flatMap(({ subtrees }) => subtrees.map(({ id }) => id)));
+  return named.size > 0 ? [...named] : trees.flatMap(({ id }) => (run.has(id) ? [] : id));
 }
 
-function impliedMain(source: Source): Tree | undefined {
-  const { trees, nodes } = contentsOf(source);
-  const tops = trees.filter(({ id }) => !nodes.get(id)?.some(({ isSubtree }) => isSubtree));
-  return tops.length === 1 && !attributeOf(source.root, MAIN) ? tops[0] : undefined;
+const fileName = (path: string) => path.slice(path.search(/[^/\\]*$/));
+
+/** Whether a file of includes alone, as a `.btproj` is, takes another main tree from them and would lose it to this one. */
+function wouldDisplace({ sources }: Project, { source, id }: Tree): boolean {
+  return sources.all().some((file) => {
+    if (attributeOf(file.root, MAIN) || contentsOf(file).trees.length > 0) return false;
+    const names = new Set(childrenNamed(file.root, "include").map((each) => fileName(attributeOf(each, "path") ?? "")));
+    const included = sources.all().filter(({ path }) => names.has(fileName(path)));
+    const mains = included.includes(source) ? mainIds(included) : [];
+    return mains.length === 1 && mains[0] !== id;
+  });
 }
 
 /** Names the tree that a file runs now, for when its trees would no longer show it. */
 export function keepMain(project: Project, source: Source): TextEdit[] {
   const { root } = source;
-  const main = impliedMain(source);
-  if (main === undefined) return [];
-  const isInProject = (file: Source) => leavesMainToIncludes(file) && project.findTree(main.id, file) === main;
-  if (!project.isTop(main) && project.sources.all().some(isInProject)) return [];
+  const ids = attributeOf(root, MAIN) ? [] : mainIds([source]);
+  const main = ids.length === 1 && contentsOf(source).trees.find(({ id }) => id === ids[0]);
+  if (!main || wouldDisplace(project, main)) return [];
   return [...setAttributes(root, root, [[MAIN, main.id]]), ...setAttributes(root, main.element, [["ID", main.id]])];
 }

@@ -3,7 +3,7 @@ import { findAttribute } from "../../xml/parse.ts";
 import type { NodeType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { type Meaning, nameAt } from "../symbols/mentions.ts";
-import { Project } from "../symbols/project.ts";
+import { type Project, projectOf } from "../symbols/project.ts";
 import { referencesTo } from "../symbols/references.ts";
 import { portsOf } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
@@ -93,7 +93,7 @@ function renamePort(project: Project, meaning: Of<"type">, name: string, files: 
 
 /** Renames the key, tree, type of node or port at `offset`, in all the files that have it. */
 export function rename(sources: Sources, path: string, offset: number, wanted: string): FileEdit[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const found = nameAt(project, path, offset) ?? refuse("Choose a key, a tree, a type of node or a port to rename.");
   const name = wanted.trim();
   if (name === found.name) return [];

@@ -42,6 +42,8 @@ export class Call {
   readonly node: Node;
   readonly model: Model | undefined;
   readonly arguments = new Map<string, Argument>();
+  /** Whether the keys that it does not name are those of its own tree. */
+  readonly sharesKeys: boolean;
   private readonly outer: Scope;
   private readonly inner: Scope;
 
@@ -60,13 +62,9 @@ export class Call {
     }));
     const record = new NodeRecord(0, SUBTREE, description, undefined, this.outer, node.tree.id);
     this.inner = openScope(record, { id, category: "SubTree", ports }, new Problems());
+    this.sharesKeys = this.wouldShare(ANY_KEY);
     for (const { name } of description.attributes.filter(isRemapping)) this.note(name);
     if (!this.sharesKeys) for (const { name } of ports) this.note(name);
-  }
-
-  /** Whether the keys that it does not name are those of its own tree. */
-  get sharesKeys(): boolean {
-    return this.wouldShare(ANY_KEY);
   }
 
   /** Whether it is format 3's own SubTree, whose values are keys without braces. */

@@ -5,7 +5,7 @@ import type { Mention, Place, Reference } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { mayWrite, usesBelow } from "./entries.ts";
 import { type Name, nameAt, namesAround } from "./mentions.ts";
-import { Project } from "./project.ts";
+import { projectOf } from "./project.ts";
 import { ofModelPorts, referencesTo } from "./references.ts";
 import { treeOf } from "./trees.ts";
 
@@ -19,25 +19,25 @@ function inOrder<Each extends Place>(places: Each[], first: string): Each[] {
 }
 
 export function mentionAt(sources: Sources, path: string, offset: number): Mention | undefined {
-  const name = nameAt(new Project(sources), path, offset);
+  const name = nameAt(projectOf(sources), path, offset);
   return name && asMention(name);
 }
 
 export function mentionsIn(sources: Sources, path: string, start: number, end: number): Mention[] {
   const source = sources.at(path);
-  const names = source ? namesAround(new Project(sources), source, start, end) : [];
+  const names = source ? namesAround(projectOf(sources), source, start, end) : [];
   return names.filter((name) => name.start < end && name.end > start).map(asMention);
 }
 
 export function references(sources: Sources, path: string, offset: number): Reference[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const name = nameAt(project, path, offset);
   return name ? inOrder(referencesTo(project, name.meaning()), path) : [];
 }
 
 /** A tree's `<BehaviorTree>`, a type's or a port's model, or the places that write a key. */
 export function declarations(sources: Sources, path: string, offset: number): Place[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const name = nameAt(project, path, offset);
   if (name === undefined) return [];
   const meaning = name.meaning();
@@ -65,7 +65,7 @@ export interface KeyInfo {
 
 /** The keys that a tree names, and those that its subtrees share with it. */
 export function keysOf(sources: Sources, source: Source, element: XmlElement): KeyInfo[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const tree = treeOf(source, element);
   if (tree === undefined) return [];
   return [...project.keysIn(tree)].map((name) => {

@@ -26,7 +26,7 @@ function memo<Key, Value>(compute: (key: Key) => Value, pending?: Value): (key: 
   };
 }
 
-/** How the files of a project hang together. It serves one question, and so never sees them change. */
+/** How the files of a project hang together. It holds only until one of them changes. */
 export class Project {
   readonly sources: Sources;
 
@@ -172,13 +172,14 @@ export class Project {
 
   /** The same for all the nodes of a tree, by key. */
   readonly usesOf = memo((tree: Tree): ReadonlyMap<string, readonly Use[]> => {
-    const byKey = groupBy(
+    const byKey: Map<string, readonly Use[]> = groupBy(
       this.callsIn(tree).flatMap((call) => this.passedBy(call)),
       ({ key }) => key,
     );
     for (const [key, all] of this.writtenUses(tree)) {
-      const uses = all.filter((use) => this.counts(use));
-      if (uses.length > 0) byKey.set(key, uses.concat(byKey.get(key) ?? []));
+      const isSure = !this.sources.enums.includes(key) && all.some(({ isDoubtful }) => !isDoubtful);
+      const uses = isSure ? all : all.filter((use) => this.counts(use));
+      if (uses.length > 0) byKey.set(key, byKey.has(key) ? uses.concat(byKey.get(key) as Use[]) : uses);
     }
     return byKey;
   });
@@ -186,9 +187,14 @@ export class Project {
   /** The keys of its own tree that a SubTree reaches without naming them. */
   readonly sharedBy = memo((call: Call): string[] => {
     const callee = this.calleeOf(call.node);
-    const keys = new Set([...(callee ? this.keysIn(callee) : []), ...call.arguments.keys()]);
-    return [...keys].filter((key) => call.shares(key));
+    const inner = callee === undefined ? [] : call.sharesKeys ? this.keysIn(callee) : this.globalsIn(callee);
+    return [...new Set([...inner, ...call.arguments.keys()])].filter((key) => call.shares(key));
   }, []);
+
+  private readonly globalsIn = memo(
+    (tree: Tree): string[] => [...this.keysIn(tree)].filter((key) => key[0] === "@"),
+    [],
+  );
 
   /** The SubTrees that share each key of a tree. */
   readonly sharersIn = memo((tree: Tree): ReadonlyMap<string, readonly Call[]> => {
@@ -216,4 +222,13 @@ export class Project {
     const indirect = [...this.usesOf(tree).values()].flat().find(({ isIndirect }) => isIndirect);
     return indirect?.node ?? tree.subtrees.map(this.blindSpotAt).find(Boolean);
   });
+}
+
+const projects = new WeakMap<readonly Source[], Project>();
+
+export function projectOf(sources: Sources): Project {
+  const known = projects.get(sources.all());
+  const project = known?.sources === sources ? known : new Project(sources);
+  projects.set(sources.all(), project);
+  return project;
 }

@@ -61,7 +61,7 @@ export function behaviour(project, { path, main, keys = [], original = (name) =>
   let blueprint;
   try {
     const { sources } = project;
-    const standIn = (node) => mock(node, sources.findType(node.id, sources.at(node.file.name)), original);
+    const standIn = (node) => mock(node, sources.findType(node.id, sources.at(path)), original);
     blueprint = loadDescription(project.workspace.describe(path), { nodes: nav2Controls, standIn, tree: main });
   } catch (error) {
     if (error.name !== "LoadError") throw error;
