@@ -1,5 +1,7 @@
-import { render } from "preact";
+import { Fragment, render } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { useWatched } from "../model/watched.ts";
+import { focusTree } from "../tree/canvas.tsx";
 import { ViewTools } from "../tree/view-tools.tsx";
 import { onPageKey, serveClipboard } from "./actions/keyboard.ts";
 import { Carried, EditorCanvas } from "./canvas/editor-canvas.tsx";
@@ -38,6 +40,10 @@ function App({ editor }: Editing) {
   const [mention, uses = NO_USES] = (traced && trace?.[0]?.kind === "key" && trace) || [];
   const title = `${editor.file?.isUnsaved ? "• " : ""}${source ? `${source.path} · ` : ""}Tickwood`;
   if (document.title !== title) document.title = title;
+  // When what had the focus goes away, the keys must still lead somewhere.
+  useLayoutEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) focusTree();
+  });
   const uid = scene.selected ?? TOP;
   return (
     <>
@@ -78,7 +84,7 @@ function App({ editor }: Editing) {
         </aside>
       </div>
       {trial && <Trial key={trial.kind} editor={editor} trial={trial} />}
-      {editor.dialog}
+      <Fragment key={editor.dialog}>{editor.dialog}</Fragment>
       <Carried />
     </>
   );

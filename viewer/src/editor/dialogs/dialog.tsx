@@ -1,12 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { focusTree } from "../../tree/canvas.tsx";
 import type { Editing, Editor } from "../model/editor.ts";
 
 /** Closes the dialog at once, so that the next key goes to where the focus was. */
 export function closeDialog(editor: Editor): void {
   document.querySelector("dialog")?.close();
-  if (document.activeElement === document.body) focusTree();
   editor.set({ dialog: undefined });
 }
 

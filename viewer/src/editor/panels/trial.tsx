@@ -3,7 +3,6 @@ import { messageOf } from "../../../../src/model/text.ts";
 import type { PropertyVerdict } from "../../../../src/viewer-link/editing/project-link.ts";
 import { Button } from "../../chrome/button.tsx";
 import { Icon } from "../../chrome/icon.tsx";
-import { focusTree } from "../../tree/canvas.tsx";
 import { onPageKey } from "../actions/keyboard.ts";
 import type { Editing, Editor } from "../model/editor.ts";
 
@@ -27,10 +26,7 @@ export function Trial({ editor, trial }: Editing & { trial: NonNullable<Editor["
   const { url, verdicts, trouble } = outcome ?? {};
   useLayoutEffect(() => {
     carryOut(editor, trial).then(setOutcome, (error) => setOutcome({ trouble: messageOf(error) }));
-    return () => {
-      editor.link.stop();
-      setTimeout(focusTree);
-    };
+    return () => editor.link.stop();
   }, []);
   function onLoad({ contentWindow }: HTMLIFrameElement): void {
     contentWindow?.addEventListener("keydown", (event) => /^(Escape|F\d)$/.test(event.key) && onPageKey(editor, event));

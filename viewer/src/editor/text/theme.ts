@@ -15,6 +15,14 @@ export const theme = [
     ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 10px" },
     ".cm-chosen": { background: tint("running", 13), boxShadow: "inset 2px 0 var(--running)" },
     "&.cm-focused .cm-matchingBracket": { background: tint("quiet", 20) },
+    // CodeMirror draws these as images in the style sheet, which the page's policy forbids.
+    ".cm-lintRange": {
+      background: "none",
+      textDecoration: "underline wavy var(--halted)",
+      textUnderlineOffset: "3px",
+      textDecorationSkipInk: "none",
+    },
+    ".cm-lintRange-error": { background: "none", textDecorationColor: "var(--failure)" },
     ".cm-tooltip, .cm-panels": { color: "var(--text)", background: "var(--panel)" },
     ".cm-tooltip": {
       maxWidth: "420px",
