@@ -25,7 +25,7 @@ export interface XmlElement {
   readonly file: SourceFile;
   /** Where the `<` stands. */
   readonly offset: number;
-  /** Where the name in the closing tag stands, or -1 if there is none, as for `<Tag/>`. */
+  /** Where the name in the closing tag stands, or -1 if there is none of this name, as for `<Tag/>`. */
   closeOffset: number;
   /** Just past the element's last `>`. */
   end: number;

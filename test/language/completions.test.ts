@@ -49,6 +49,8 @@ describe.each([
     ["<Dri|/>", "Drive", '<Drive goal="|"/>'],
     ['<Dr|ve goal="1"/>', "Drive", '<Drive| goal="1"/>'],
     ["<Seq|><Beep/></Seq>", "Fallback", "<Fallback|><Beep/></Seq>"],
+    ["<Fall|></Parallel>", "Fallback", "<Fallback|></Parallel>"],
+    ["<Inverter><Beep/></In|>", "Inverter", "<Inverter><Beep/></Inverter|>"],
     ["<Be|", "Beep", "<Beep/>|"],
     ["<Do|", "Dock", '<SubTree ID="Dock"/>|'],
     ["<Wa|", "Wave", '<SubTree ID="Wave" times="|"/>'],

@@ -3,7 +3,7 @@ import { isXmlName } from "../../xml/markup.ts";
 import { attributeOf } from "../../xml/parse.ts";
 import type { Completion, Completions, NodeType, PortType } from "../language.ts";
 import { type Catalog, nodeTypes } from "./catalog.ts";
-import type { Cursor } from "./cursor.ts";
+import { type Cursor, endTagOf } from "./cursor.ts";
 import { structuresAt } from "./grammar.ts";
 import { kindOf } from "./wording.ts";
 import { type Usage, usagesOf } from "./written-types.ts";
@@ -92,12 +92,12 @@ export function completeStartTag(catalog: Catalog, cursor: Cursor): Completions 
   const nameEnd = tag ? tag.nameOffset + tag.name.length : offset;
   // Editors add the ">" of their own accord.
   const takesBracket = tag?.end === nameEnd + 1 && tag.isFinished;
-  const isUnclosed = tag?.kind !== "empty" && (element?.closeOffset ?? -1) < 0 && !element?.children.length;
+  const isUnclosed = tag?.kind !== "empty" && (!element || (!endTagOf(element) && element.children.length === 0));
   const ending = isBare && isUnclosed && (takesBracket || !tag?.isFinished);
   const wanted: Wanted = { opening: tag ? "" : "<", attributes: isBare, ending };
   const items = startsAt(catalog, cursor).map((start) => write(start, wanted, source.format));
   const parent = parents.at(-1);
-  if (ending && parent !== undefined && parent.closeOffset < 0)
+  if (ending && parent !== undefined && !endTagOf(parent))
     items.unshift({ label: `/${parent.tag}`, kind: "node", text: `${wanted.opening}/${parent.tag}>` });
   let start = tag?.nameOffset ?? offset;
   while (tag === undefined && /[\p{L}\d_]/u.test(text.charAt(start - 1))) start--;

@@ -20,9 +20,16 @@ export interface Cursor {
   readonly level: Level | undefined;
 }
 
-function isOpenAt({ file, offset: start, closeOffset }: XmlElement, offset: number): boolean {
-  if (closeOffset >= 0) return offset < closeOffset;
-  const { kind, isFinished, name } = readTag(file.text, start);
+/** Where the `<` of an element's end tag stands, even if the name in that is another or is half-typed. */
+export function endTagOf({ file: { text }, offset, end, children }: XmlElement): number | undefined {
+  const last = text.lastIndexOf("<", end - 1);
+  return text[last + 1] === "/" && last >= (children.at(-1)?.end ?? readTag(text, offset).end) ? last : undefined;
+}
+
+function isOpenAt(element: XmlElement, offset: number): boolean {
+  const endTag = endTagOf(element);
+  if (endTag !== undefined) return offset <= endTag;
+  const { kind, isFinished, name } = readTag(element.file.text, element.offset);
   return kind === "start" && (isFinished || name === "root");
 }
 

@@ -14,16 +14,27 @@ const HOOK = `export async function resolve(specifier, context, next) {
 
 let isHooked = false;
 
+/** CommonJS has a cache of its own, which ignores queries. */
+function reloadCommonJs(paths: readonly string[]): void {
+  const require = createRequire(import.meta.url);
+  const loaded = paths.filter((path) => path in require.cache);
+  for (const path of loaded) delete require.cache[path];
+  // If `import` met them first, it would take what one of them exports from another for a cycle, and leave that empty.
+  for (const path of loaded) {
+    try {
+      require(path);
+    } catch {
+      // The import meets the same fault, and tells it.
+    }
+  }
+}
+
 /** The query under which modules are loaded as these files, which are all of theirs, have them now. */
 export function editionOf(files: readonly SourceFile[]): string {
   if (!isHooked) register(`data:text/javascript,${encodeURIComponent(HOOK)}`);
   isHooked = true;
   const hash = createHash("sha256");
-  const { cache } = createRequire(import.meta.url);
-  for (const { name, text } of files) {
-    hash.update(`${name}\0${text}\0`);
-    // CommonJS has a cache of its own, which ignores queries.
-    delete cache[realpathSync.native(name)];
-  }
+  for (const { name, text } of files) hash.update(`${name}\0${text}\0`);
+  reloadCommonJs(files.map(({ name }) => realpathSync.native(name)));
   return `?tickwood-edition=${hash.digest("hex").slice(0, 16)}`;
 }

@@ -16,7 +16,7 @@ export class LooseBuilder extends ElementBuilder implements ElementSink {
   }
 
   closeElement(end: number, endTag?: Tag): void {
-    this.current.closeOffset = endTag?.nameOffset ?? -1;
+    this.current.closeOffset = endTag?.name === this.current.tag ? endTag.nameOffset : -1;
     this.close(end - 1);
   }
 
