@@ -1,4 +1,4 @@
-import { basename, dirname, resolve, sep } from "node:path";
+import { basename, dirname, extname, resolve, sep } from "node:path";
 import { nodeTypes } from "../../language/assist/catalog.ts";
 import { completions } from "../../language/assist/completions.ts";
 import { attributeAt, spanOfFinding } from "../../language/assist/finding-spans.ts";
@@ -133,9 +133,8 @@ export class OpenProject implements Language {
 
   /** The files whose findings may change with this one. */
   dependents(path: string): string[] {
-    return this.state.sources.at(path) && !this.isTreeFile(path)
-      ? this.treeFiles()
-      : this.state.checks.dependentsOf(path);
+    const isTrees = isXmlFile(path) || this.treeFiles().includes(path);
+    return isTrees ? this.state.checks.dependentsOf(path) : this.treeFiles();
   }
 
   findings(path: string): Finding[] {
@@ -253,7 +252,8 @@ export class OpenProject implements Language {
     const { projectPath, codePaths, problems, workspace } = this.state;
     const touches = (tops: readonly string[], isOfKind: (path: string) => boolean) =>
       tops.some(workspace.texts.within(paths)) || paths.filter(workspace.texts.within(tops)).some(isOfKind);
-    const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path));
+    // A folder that went is known only by its name.
+    const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path) || extname(path) === "");
     const hasSettings = paths.some((path) => path === projectPath || basename(path) === PROJECT_FILE);
     const mayBeMended = problems.some(({ severity }) => severity === "error");
     if (hasCpp || hasSettings || mayBeMended || touches(codePaths.modules, () => true))
