@@ -87,9 +87,9 @@ inChromium("the editor", (open) => {
     await keys("Enter");
     await dialog("Declare a node type");
     await keys("Tab", "Tab", "Enter");
-    await page.keyboard.type("goal\tstd::string\t\tWhere to");
-    await enter("");
-    await page.getByText("Where to").first().waitFor();
+    await keys(..."goal", "Tab", ..."std::string", "Tab", "Tab");
+    await enter("Where to");
+    await page.field("goal").waitFor();
     await keys("Enter");
     await enter("{goal}");
     await keys("Control+g");

@@ -20,8 +20,8 @@ function misfit({ label, detail = "", description = "" }: Choice, typed: string)
   const tests = [
     name === typed,
     name.startsWith(typed),
-    name.includes(typed),
     initials.startsWith(typed),
+    name.includes(typed),
     holdsAll(name),
     holdsAll(`${name} ${detail} ${description}`.toLowerCase()),
   ];

@@ -40,6 +40,7 @@ export function TypeForm({
       editor.edit((root) => ({ ...declareNode(root, declared), selected: [] }), { source: file && parsed(file) });
       onDeclared?.(declared);
     });
+    editor.answers.askForTypes();
   }
   const text = { type: "text", spellcheck: false, autocomplete: "off" } as const;
   return (

@@ -62,7 +62,7 @@ export class Answers {
     this.onNews();
   }
 
-  private async askForTypes(): Promise<void> {
+  async askForTypes(): Promise<void> {
     const { path } = this;
     const all = path && (await this.link.ask("nodeTypes", path).catch(ignore));
     if (!all || path !== this.path || JSON.stringify(all) === JSON.stringify(this.types.all)) return;

@@ -28,8 +28,18 @@ export function Trial({ editor, trial }: Editing & { trial: NonNullable<Editor["
     carryOut(editor, trial).then(setOutcome, (error) => setOutcome({ trouble: messageOf(error) }));
     return () => editor.link.stop();
   }, []);
-  function onLoad({ contentWindow }: HTMLIFrameElement): void {
-    contentWindow?.addEventListener("keydown", (event) => /^(Escape|F\d)$/.test(event.key) && onPageKey(editor, event));
+  function onLoad({ contentWindow, contentDocument }: HTMLIFrameElement): void {
+    function onKey(event: KeyboardEvent): void {
+      // Esc is the viewer's own while it has something to close.
+      const isLeaving =
+        event.key === "Escape" &&
+        (event.target as Element).matches("body, #tree") &&
+        !contentDocument?.querySelector(":popover-open");
+      if (!isLeaving && !/^F\d$/.test(event.key)) return;
+      focus();
+      onPageKey(editor, event);
+    }
+    contentWindow?.addEventListener("keydown", onKey, { capture: true });
     contentWindow?.focus();
   }
   const isRun = trial.kind === "run";

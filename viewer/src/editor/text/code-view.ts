@@ -143,7 +143,10 @@ export class CodeView {
   /** Selects the node that the cursor is in, and traces the key that it is on. */
   private async pointAt(path: string, offset: number): Promise<void> {
     const { editor } = this;
-    editor.open(path, offset);
+    const { from, text } = this.view.state.doc.lineAt(this.ends.positionOf(offset));
+    const start = this.ends.offsetOf(from);
+    // In the blanks at either end of a line, the cursor means the node of that line.
+    editor.open(path, Math.max(Math.min(offset, start + text.trimEnd().length - 1), start + text.search(/\S|$/)));
     const { source } = editor;
     const mention = await editor.link.ask("mentionAt", path, offset).catch(ignore);
     if (editor.source === source)
