@@ -8,8 +8,9 @@ import { contentsOf, isWithin, type Node, type Tree } from "../symbols/trees.ts"
 import type { Use } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
 import { keepMain } from "./main-tree.ts";
-import { checkTreeId, chosenNode, isPassable } from "./refusals.ts";
+import { checkTreeId, chosenNode, isPassable, refuse } from "./refusals.ts";
 import { freshName, plainName, rekey, rekeyShared } from "./rekey.ts";
+import { parentThatTells } from "./resets.ts";
 
 /** The attributes of the new SubTree, and the edits that its branch needs. */
 interface Remapping {
@@ -100,6 +101,12 @@ export function extract(sources: Sources, path: string, offset: number, wanted: 
   const id = wanted.trim();
   const reaching = project.callsTo(tree).map(({ node }) => node.tree.source);
   checkTreeId(project, id, [...new Set([source, ...reaching])]);
+  const parent = parentThatTells(project, branch, branch);
+  if (parent) {
+    refuse(
+      `A SubTree would reset <${branch.id}> after each result, which <${parent.id}> may not, so it could run more often. Extract its child instead.`,
+    );
+  }
 
   const nodes = tree.nodes.filter((node) => isWithin(node, element));
   const keys = [...new Set([...keysAt(project, nodes), ...guessedKeysAt(project, branch)])];

@@ -11,6 +11,7 @@ import { inlineKeys } from "./inline-keys.ts";
 import { keepMain } from "./main-tree.ts";
 import { checkFitsFormat3, withMigrated } from "./other-format.ts";
 import { checkOneMeaning, checkWellFormed, chosenNode, refuse, shown } from "./refusals.ts";
+import { parentThatTells } from "./resets.ts";
 
 const isScript = ({ name, value }: XmlAttribute) => SCRIPTS.has(name) && value.trim() !== "";
 
@@ -42,7 +43,9 @@ function inlinedXml(project: Project, call: Call, callee: Tree): string {
   const clashes =
     own.some(({ name }) => findAttribute(top, name)) || (own.some(isScript) && top.attributes.some(isScript));
   const body = (more: TextEdit[]) => editedPart(callee.source, contentOf(callee.element), [...edits, ...more]);
-  if (setters.length === 0 && !clashes) return body([{ start: attributesEnd(top), end: attributesEnd(top), text }]);
+  const needsReset = parentThatTells(project, call.node, callee.nodes[0]);
+  if (setters.length === 0 && !clashes && !needsReset)
+    return body([{ start: attributesEnd(top), end: attributesEnd(top), text }]);
   const nodes = body([]).trimEnd();
   return `<Sequence${text}>${setters.map((setter) => `\n${setter}`).join("")}${/^ *[\r\n]/.test(nodes) ? "" : "\n"}${nodes}\n</Sequence>`;
 }

@@ -62,10 +62,19 @@ export function randomProject({ below, pick }) {
           ]),
     ];
     const controls = ["Sequence", "Sequence", "Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback"].concat(
-      isOld ? ["SequenceStar"] : ["SequenceWithMemory", "Parallel"],
+      isOld ? ["SequenceStar"] : ["SequenceWithMemory", "Parallel", "AsyncSequence", "Finally", "TryCatch"],
+      ["PipelineSequence", "RoundRobin", "IfThenElse", "WhileDoElse"],
     );
     const decorators = () =>
-      ["ForceSuccess", "ForceSuccess", "Inverter", 'Repeat num_cycles="2"'].concat(
+      [
+        "ForceSuccess",
+        "ForceSuccess",
+        "Inverter",
+        'Repeat num_cycles="2"',
+        'RateController hz="1"',
+        "SingleTrigger",
+        'Timeout msec="900"',
+      ].concat(
         isOld
           ? `BlackboardCheckInt value_A="{${key()}}" value_B="8" return_on_mismatch="SUCCESS"`
           : ["RunOnce", `Precondition if="${test()}" else="SUCCESS"`, `LoopInt queue="1;2" value="{${key()}}"`],

@@ -82,6 +82,11 @@ describe("extracting", () => {
     expect((await extracted(files))["lib.xml"]).not.toContain("main_tree_to_execute");
   });
 
+  test("is refused for a node that counts on not being reset", async () => {
+    const text = file(tree("Main", "<PipelineSequence>‸<RateController><A/></RateController><B/></PipelineSequence>"));
+    await expect(extracted(text)).rejects.toThrow("Extract its child instead");
+  });
+
   test("is refused for an ID that is taken, and where no node starts", async () => {
     await expect(extracted(file(tree("Main", "‸<A/>")), "Main")).rejects.toThrow("already has a tree");
     await expect(extracted(file(tree("Main", "<‸A/>")))).rejects.toThrow("No node starts here");
@@ -134,6 +139,14 @@ describe("inlining", () => {
     expect(await result("", '<A p="{k}"/>', tree("Top", '<SubTree ID="Main" _autoremap="true"/>'))).toBe(
       '<A p="{_k}"/>',
     );
+  });
+
+  test("goes on resetting a node that can tell", async () => {
+    const body = "<RateController><A/></RateController>";
+    const text = await inlined(
+      file(tree("Main", '<PipelineSequence>‸<SubTree ID="S"/></PipelineSequence>'), tree("S", body)),
+    );
+    expect(bodyOf(text, "Main")).toBe(`<PipelineSequence><Sequence>${body}</Sequence></PipelineSequence>`);
   });
 
   test("names the main tree once the other is used no more", async () => {
