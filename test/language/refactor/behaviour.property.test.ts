@@ -128,8 +128,8 @@ describe("extracting, inlining and renaming leave what the leaves do, read and a
   test("in generated projects", { timeout: 60_000 * ROUNDS }, async () => {
     const { project, at } = await opened(randomProject(randomness(0)));
     const trials = new Trials();
-    const runs = [{ path: at("main.xml") }, { path: at("other.xml") }];
-    for (let seed = 0; seed < 60 * ROUNDS; seed++) {
+    const runs = [{ path: at("main.xml") }, { path: at("main.xml"), main: "Main" }, { path: at("other.xml") }];
+    for (let seed = 0; seed < 50 * ROUNDS; seed++) {
       const random = randomness(seed);
       const texts = randomProject(random);
       for (const [name, text] of Object.entries(texts)) project.setText(at(name), text);

@@ -1,6 +1,6 @@
 // Small projects in which few keys meet in every way that the formats have.
 
-const KEYS = ["a", "a", "b", "b", "c", "goal", "_p"];
+const ALL_KEYS = ["a", "a", "b", "b", "c", "goal", "_p"];
 const LITERALS = ["5", "-2", "1.50", "true", "hi", "it's", "a&amp;b", ""];
 
 const MODELS = `<Action ID="Read"><input_port name="from" type="std::string"/><input_port name="a"/></Action>
@@ -12,24 +12,30 @@ const MODELS = `<Action ID="Read"><input_port name="from" type="std::string"/><i
 /** The texts of two main files and of a library that both include, by name. */
 export function randomProject({ below, pick }) {
   const sometimes = (odds, make) => (below(odds) === 0 ? make() : "");
+  // Each project leans another way, so that what needs several rare things at once comes up too.
+  const some = (items) => pick([items, [pick(items), pick(items), pick(items)]]);
+  const keys = some(ALL_KEYS);
+  const conditionOdds = pick([2, 9, 99]);
+  const literalOdds = pick([2, 2, 9]);
 
   function writer(isOld) {
-    const key = () => (below(12) > 0 ? pick(KEYS) : pick(isOld ? ["name"] : ["@a", "@g", "name"]));
+    const key = () => (below(12) > 0 ? pick(keys) : pick(isOld ? ["name"] : ["@a", "@g", "name"]));
     const value = () => (below(6) > 0 ? `{${key()}}` : pick(["7", "word"]));
     const same = () => (isOld ? pick(["=", `$\{${key()}}`]) : "{=}");
-    const test = () => pick([`${key()} &lt; 50`, `${key()} != 'a' &amp;&amp; ${key()} > 20`, "false", "false"]);
+    const test = () => pick([`${key()} &lt; 50`, `${key()} != 'a' &amp;&amp; ${key()} > 20`, "false", "false", "true"]);
     const script = () => pick([`${key()} := ${below(9)}`, `${key()} += 1`, `${key()} := ${key()}; ${key()} := 3`]);
     const conditions = () =>
       isOld
         ? ""
-        : sometimes(9, () => ` ${pick(["_skipIf", "_successIf", "_failureIf", "_while"])}="${test()}"`) +
-          sometimes(9, () => ` ${pick(["_post", "_onSuccess", "_onFailure", "_onHalted"])}="${script()}"`);
+        : sometimes(conditionOdds, () => ` ${pick(["_skipIf", "_successIf", "_failureIf", "_while"])}="${test()}"`) +
+          sometimes(conditionOdds, () => ` ${pick(["_post", "_onSuccess", "_onFailure", "_onHalted"])}="${script()}"`);
     const own = () => sometimes(5, () => ` name="n${below(1000)}"`) + conditions();
 
     function subtree(id) {
-      const names = [...new Set([pick(KEYS), pick(KEYS), pick(KEYS)].slice(below(4)))];
+      const names = [...new Set([pick(keys), pick(keys), pick(keys)].slice(below(4)))];
       const ports = (given) => names.flatMap((name) => (isOld || name[0] !== "_" ? ` ${name}="${given(name)}"` : []));
-      const passed = (name) => pick([`{${key()}}`, `{${name}}`, isOld ? `{${name}}` : "{=}", pick(LITERALS)]);
+      const passed = (name) =>
+        below(literalOdds) === 0 ? pick(LITERALS) : pick([`{${key()}}`, `{${name}}`, isOld ? `{${name}}` : "{=}"]);
       if (!isOld)
         return `<SubTree ID="${id}"${ports(passed).join("")}${sometimes(3, () => ' _autoremap="true"')}${own()}/>`;
       const plus = ports(passed).toSpliced(
@@ -79,12 +85,16 @@ export function randomProject({ below, pick }) {
           ? `BlackboardCheckInt value_A="{${key()}}" value_B="8" return_on_mismatch="SUCCESS"`
           : ["RunOnce", `Precondition if="${test()}" else="SUCCESS"`, `LoopInt queue="1;2" value="{${key()}}"`],
       );
+    const [ownLeaves, ownControls] = [
+      some(leaves).concat(leaves[0], leaves[3]),
+      pick([controls, ["Sequence", "Fallback"]]),
+    ];
 
     return function node(depth, callable, indent) {
       const kind = depth === 0 ? below(4) : below(depth === 3 ? 30 : 8);
       if (kind < 2 && callable.length > 0) return indent + subtree(pick(callable));
-      if (kind < 4) return `${indent}<${pick(leaves)()}${own()}/>`;
-      const opening = kind === 4 ? pick(decorators()) : pick(controls);
+      if (kind < 4) return `${indent}<${pick(ownLeaves)()}${own()}/>`;
+      const opening = kind === 4 ? pick(decorators()) : pick(ownControls);
       const children = Array.from({ length: kind === 4 ? 1 : 2 + below(2) }, () =>
         node(depth - 1, callable, `${indent}  `),
       );
@@ -98,7 +108,8 @@ export function randomProject({ below, pick }) {
       ([id, depth, ...callable]) =>
         `  <BehaviorTree ID="${id}">\n${node(depth, callable, "    ")}\n  </BehaviorTree>\n`,
     );
-    return `<root BTCPP_format="${format}">\n${texts.join("")}${more}</root>\n`;
+    const main = trees[0][0] === "Main" ? sometimes(2, () => ' main_tree_to_execute="Main"') : "";
+    return `<root BTCPP_format="${format}"${main}>\n${texts.join("")}${more}</root>\n`;
   }
 
   const [format, libraryFormat] = pick([

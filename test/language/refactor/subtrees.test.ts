@@ -172,6 +172,18 @@ describe("inlining", () => {
     await expect(result(attributes, body)).rejects.toThrow(reason);
   });
 
+  test("is refused in format 3 where two uses would come to share a key, or a literal sets the outer entry", async () => {
+    const twice = tree("Top", `<Sequence>${'<SubTree ID="Main" __shared_blackboard="1"/>'.repeat(2)}</Sequence>`);
+    await expect(result("", '<A p="{k}"/>', twice, oldFile)).rejects.toThrow("runs twice on one blackboard");
+    const through = project(' __autoremap="1" used="5"', "<A/>", "", oldFile).replace("‸<SubTree", "‸<SubTreePlus");
+    await expect(inlined(through)).rejects.toThrow("also sets {used} in Main");
+  });
+
+  test("lets Nav2's recoveries count on in the outer tree", async () => {
+    const text = file(tree("Main", '<Fallback><Spin/>‸<SubTree ID="S"/></Fallback>'), tree("S", "<Wait/>"));
+    expect(bodyOf(await inlined(text), "Main")).toBe("<Fallback><Spin/><Wait/></Fallback>");
+  });
+
   test("is refused for another node, and for a tree that is missing", async () => {
     await expect(inlined(file(tree("Main", "‸<A/>")))).rejects.toThrow("Select a SubTree");
     await expect(inlined(file(tree("Main", '‸<SubTree ID="S"/>')))).rejects.toThrow('no tree "S"');
