@@ -82,6 +82,11 @@ describe("extracting", () => {
     expect((await extracted(files))["lib.xml"]).not.toContain("main_tree_to_execute");
   });
 
+  test("is refused for a node that counts on not being reset", async () => {
+    const text = file(tree("Main", "<PipelineSequence>‸<RateController><A/></RateController><B/></PipelineSequence>"));
+    await expect(extracted(text)).rejects.toThrow("Extract its child instead");
+  });
+
   test("is refused for an ID that is taken, and where no node starts", async () => {
     await expect(extracted(file(tree("Main", "‸<A/>")), "Main")).rejects.toThrow("already has a tree");
     await expect(extracted(file(tree("Main", "<‸A/>")))).rejects.toThrow("No node starts here");
@@ -136,6 +141,14 @@ describe("inlining", () => {
     );
   });
 
+  test("goes on resetting a node that can tell", async () => {
+    const body = "<RateController><A/></RateController>";
+    const text = await inlined(
+      file(tree("Main", '<PipelineSequence>‸<SubTree ID="S"/></PipelineSequence>'), tree("S", body)),
+    );
+    expect(bodyOf(text, "Main")).toBe(`<PipelineSequence><Sequence>${body}</Sequence></PipelineSequence>`);
+  });
+
   test("names the main tree once the other is used no more", async () => {
     expect(await inlined(project("", "<A/>"))).toContain('main_tree_to_execute="Main"');
   });
@@ -157,6 +170,18 @@ describe("inlining", () => {
     ["", "<A/><B/>", "needs exactly one"],
   ])("a SubTree with%s of %s is refused", async (attributes, body, reason) => {
     await expect(result(attributes, body)).rejects.toThrow(reason);
+  });
+
+  test("is refused in format 3 where two uses would come to share a key, or a literal sets the outer entry", async () => {
+    const twice = tree("Top", `<Sequence>${'<SubTree ID="Main" __shared_blackboard="1"/>'.repeat(2)}</Sequence>`);
+    await expect(result("", '<A p="{k}"/>', twice, oldFile)).rejects.toThrow("runs twice on one blackboard");
+    const through = project(' __autoremap="1" used="5"', "<A/>", "", oldFile).replace("‸<SubTree", "‸<SubTreePlus");
+    await expect(inlined(through)).rejects.toThrow("also sets {used} in Main");
+  });
+
+  test("lets Nav2's recoveries count on in the outer tree", async () => {
+    const text = file(tree("Main", '<Fallback><Spin/>‸<SubTree ID="S"/></Fallback>'), tree("S", "<Wait/>"));
+    expect(bodyOf(await inlined(text), "Main")).toBe("<Fallback><Spin/><Wait/></Fallback>");
   });
 
   test("is refused for another node, and for a tree that is missing", async () => {
