@@ -1,3 +1,4 @@
+import { cardOf } from "../../../src/observe/render/card.ts";
 import { type Arrangement, type Layout, layOut } from "../../../src/observe/render/layout.ts";
 import { Camera, COMFORTABLE_SCALE, LEGIBLE_SCALE } from "./camera.ts";
 import { Shape } from "./shape.ts";
@@ -20,6 +21,7 @@ export class Scene {
   matches: ReadonlySet<number> = new Set();
   /** A tree opens whole if that leaves it at least this large. */
   protected leastOpeningScale = 0.6;
+  protected card = cardOf;
   protected isFramed = false;
   private readonly owner: Pick<Watched, "changed">;
 
@@ -157,7 +159,7 @@ export class Scene {
   /** Lays the tree out again. `anchor`, or else the first node on the screen, stays where it is. */
   protected rearrange(anchor?: number): void {
     const { camera, direction, folded, layout: earlier } = this;
-    const layout = layOut(this.shape.outline, { direction, folded, ports: this.showsPorts });
+    const layout = layOut(this.shape.outline, { direction, folded, ports: this.showsPorts, card: this.card });
     const { x, y } = camera.area;
     const stays = () =>
       [...earlier.boxes.values()].find((box) => box.x > x && box.y > y && layout.boxes.has(box.node.uid));

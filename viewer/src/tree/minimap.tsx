@@ -28,7 +28,7 @@ export function Minimap(drawn: Drawn) {
     <div class="minimap">
       <div onPointerDown={moveTo} onPointerMove={moveTo}>
         <svg {...size} aria-hidden="true" viewBox={`0 0 ${layout.width} ${layout.height}`} preserveAspectRatio="none">
-          <Silhouette {...drawn} least={1.5 / scale} />
+          <Silhouette {...drawn} least={1.5 / scale} most={2 * LONGEST_SIDE} />
         </svg>
         <span style={{ transform: frame, width: `${width * scaleX}px`, height: `${height * scaleY}px` }} />
       </div>

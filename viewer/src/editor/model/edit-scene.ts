@@ -1,13 +1,30 @@
+import type { OutlineNode } from "../../../../src/observe/outline.ts";
+import { type Card, cardOf } from "../../../../src/observe/render/card.ts";
 import type { Arrangement } from "../../../../src/observe/render/layout.ts";
 import { Scene } from "../../model/scene.ts";
 import type { Shape } from "../../model/shape.ts";
 
 const TOOLS_HEIGHT = 44;
 
+/** Without and with ports. From one picture to the next, nodes that are written alike share their `attributes`. */
+const cards = [new WeakMap<object, Card>(), new WeakMap<object, Card>()];
+
+/** An edit measures only the cards that it changed. */
+function keptCard(node: OutlineNode, ports: boolean): Card {
+  const known = cards[Number(ports)];
+  let card = known.get(node.attributes);
+  if (card === undefined) {
+    card = cardOf(node, ports);
+    known.set(node.attributes, card);
+  }
+  return card;
+}
+
 /** A scene in which several nodes may be selected. `selected` is the one that the keys move from. */
 export class EditScene extends Scene {
   chosen: ReadonlySet<number> = new Set();
   protected override leastOpeningScale = 0.8;
+  protected override card = keptCard;
   private isArrangedByUser = false;
 
   constructor(...owner: ConstructorParameters<typeof Scene>) {

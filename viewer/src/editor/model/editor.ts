@@ -175,7 +175,7 @@ export class Editor extends Watched {
     this.answers.turnTo(source?.path);
     if (tree !== earlier.tree || this.types !== this.answers.types) {
       this.types = this.answers.types;
-      const picture = new Picture(tree, this.types);
+      const picture = new Picture(tree, this.types, earlier);
       this.picture = picture;
       const renumber = (uid: number) => picture.uidStartingAt(moved(earlier.element(uid).offset));
       scene.show(picture.shape, tree !== undefined && tree === same ? renumber : undefined);

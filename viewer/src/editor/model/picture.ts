@@ -5,7 +5,7 @@ import { type Slot, switchedOffBranch } from "../../../../src/xml/edits/index.ts
 import { CATEGORIES, typeOf } from "../../../../src/xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../../../src/xml/parse.ts";
 import { Shape } from "../../model/shape.ts";
-import { idOf } from "./parsed.ts";
+import { endOfStartTag, idOf } from "./parsed.ts";
 
 /** The `uid` of the card that stands for the tree itself. */
 export const TOP = 1;
@@ -36,23 +36,27 @@ function categoryOf(element: XmlElement, types: Types): NodeCategory {
   return children.length === 0 ? (type?.category ?? "Action") : children.length === 1 ? "Decorator" : "Control";
 }
 
+const attributesOf = ({ attributes }: XmlElement): OutlineNode["attributes"] =>
+  attributes.filter(({ name }) => name !== "ID" && name !== "name").map(({ name, value }) => [name, value]);
+
 /** One tree as it is written, with its elements numbered as the cards are. */
 export class Picture {
   readonly shape: Shape;
   /** The nodes that switch a branch off, and those that then never run. */
   readonly switches = new Set<number>();
   readonly dormant = new Set<number>();
+  private readonly attributesByTag = new Map<string, OutlineNode["attributes"]>();
   private readonly elements: XmlElement[] = [];
 
-  constructor(tree: XmlElement | undefined, types: Types) {
+  constructor(tree: XmlElement | undefined, types: Types, earlier?: Picture) {
     const nodes: OutlineNode[] = [];
     const add = (element: XmlElement, parent: number): void => {
       const uid = this.elements.push(element);
       const category = categoryOf(element, types);
       const id = category === "SubTree" ? idOf(element) || element.tag : typeOf(element);
-      const attributes: [string, string][] = [];
-      for (const { name, value } of element.attributes)
-        if (name !== "ID" && name !== "name") attributes.push([name, value]);
+      const tag = element.file.text.slice(element.offset, endOfStartTag(element));
+      const attributes = earlier?.attributesByTag.get(tag) ?? attributesOf(element);
+      this.attributesByTag.set(tag, attributes);
       nodes.push({ uid, parent, id, name: attributeOf(element, "name") || id, category, attributes, scope: "" });
       if (switchedOffBranch(element)) this.switches.add(uid);
       if (this.switches.has(uid) || this.dormant.has(parent)) this.dormant.add(uid);

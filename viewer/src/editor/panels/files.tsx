@@ -1,5 +1,5 @@
 import { memo } from "preact/compat";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { iconOf } from "../../../../src/observe/render/icons.ts";
 import type { EditedFile } from "../../../../src/viewer-link/editing/project-link.ts";
 import type { XmlElement } from "../../../../src/xml/parse.ts";
@@ -61,9 +61,15 @@ const FileRows = memo(
 /** The project's files, each with its trees. */
 export function Files({ editor }: Editing) {
   const { link, source, picture } = editor;
-  const files = [...link.files.values()].sort(
-    (a, b) => folderOf(a.path).localeCompare(folderOf(b.path)) || a.path.localeCompare(b.path),
+  const paths = [...link.files.keys()];
+  const sorted = useMemo(
+    () =>
+      paths.toSorted(
+        (a, b) => folderOf(a).localeCompare(folderOf(b)) || a.localeCompare(b, undefined, { numeric: true }),
+      ),
+    [paths.join("\0")],
   );
+  const files = sorted.map((path) => link.files.get(path) as EditedFile);
   useLayoutEffect(() => {
     document.querySelector(".files [aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }, [source?.path, picture.shape.outline.id]);

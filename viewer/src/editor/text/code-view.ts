@@ -3,33 +3,35 @@ import { xml } from "@codemirror/lang-xml";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { EditorState, type Extension, Transaction, type TransactionSpec } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Finding } from "../../../../src/language/language.ts";
 import { editsBetween, type TextEdit } from "../../../../src/xml/edits/index.ts";
 import { askToRename, offerFixes } from "../actions/project.tsx";
 import { ignore } from "../model/answers.ts";
 import type { Editor } from "../model/editor.ts";
 import { endOfStartTag } from "../model/parsed.ts";
+import { TOP } from "../model/picture.ts";
 import { assistance } from "./assistance.ts";
+import { choose, chosenLines } from "./chosen-lines.ts";
 import { LineEnds } from "./line-ends.ts";
 import { theme } from "./theme.ts";
 
-const CHOSEN = Decoration.line({ class: "cm-chosen" });
+const MARGIN = 80;
 const MOST_MARKED = 500;
 
 /** The shown file as text. It has no state of its own: typing goes to the editor, and `catchUp` brings all else. */
 export class CodeView {
   readonly view: EditorView;
   private readonly editor: Editor;
-  private readonly marks = new Compartment();
   private ends = new LineEnds("");
   private shown: {
     path?: string;
     findings?: readonly Finding[];
     chosen?: ReadonlySet<number>;
     pointedAt?: object;
-    from?: number;
+    node?: number;
+    undone?: number;
   } = {};
 
   /** In a shadow root CodeMirror adopts its style sheets, which the page's policy allows. */
@@ -40,58 +42,63 @@ export class CodeView {
 
   catchUp(): void {
     const { view, shown } = this;
-    const { source, answers, scene, picture, pointedAt } = this.editor;
+    const { source, answers, scene, picture, pointedAt, history } = this.editor;
     const text = source?.root.file.text ?? "";
-    const isNewText = text !== this.ends.text;
-    if (source?.path !== shown.path) {
-      this.ends = new LineEnds(text);
-      view.setState(EditorState.create({ doc: this.ends.plain, extensions: this.extensions(text) }));
-    } else if (isNewText) {
-      const before = this.ends.plain;
-      this.ends = new LineEnds(text);
-      const [{ start, end, text: insert } = { start: 0, end: 0, text: "" }] = editsBetween(before, this.ends.plain);
-      const cursor = view.hasFocus && { selection: { anchor: start + insert.length }, scrollIntoView: true };
-      view.dispatch({ changes: { from: start, to: end, insert }, annotations: Transaction.remote.of(true), ...cursor });
-    }
-    const { ends } = this;
-    const { doc } = view.state;
-    if (answers.findings !== shown.findings || isNewText) {
-      const spans = answers.findings.slice(0, MOST_MARKED).map(({ start, end, severity, message }) => ({
-        from: ends.positionOf(start),
-        to: ends.positionOf(end),
-        severity,
-        message,
-      }));
-      view.dispatch(setDiagnostics(view.state, spans));
-    }
-    const element = picture.element(scene.selected ?? 1);
-    const from = pointedAt !== shown.pointedAt ? pointedAt?.start : element?.offset;
-    if (scene.chosen !== shown.chosen || source?.path !== shown.path || pointedAt !== shown.pointedAt) {
-      const lines = [...scene.chosen].slice(0, MOST_MARKED).flatMap((uid) => {
-        const node = picture.element(uid);
-        const [first, last] = [node.offset, endOfStartTag(node)].map(
-          (offset) => doc.lineAt(ends.positionOf(offset)).number,
-        );
-        return Array.from({ length: last - first + 1 }, (_, index) => CHOSEN.range(doc.line(first + index).from));
+    const before = this.ends;
+    const ends = text === before.text ? before : new LineEnds(text);
+    const isNewFile = source?.path !== shown.path;
+    const node = picture.element(scene.selected ?? TOP)?.offset;
+    const specs: TransactionSpec[] = [];
+    const showAt = (anchor: number, scrollTo = anchor) =>
+      specs.push({
+        selection: { anchor },
+        effects: EditorView.scrollIntoView(scrollTo, { yMargin: MARGIN }),
+        sequential: true,
       });
-      const anchor = ends.positionOf(from ?? 0);
-      const isMoved = !view.hasFocus && from !== undefined && (from !== shown.from || source?.path !== shown.path);
-      view.dispatch({
-        effects: [
-          this.marks.reconfigure(EditorView.decorations.of(Decoration.set(lines, true))),
-          ...(isMoved ? [EditorView.scrollIntoView(doc.lineAt(anchor).from, { yMargin: 80 })] : []),
-        ],
-        selection: isMoved ? { anchor } : undefined,
-        annotations: Transaction.remote.of(true),
-      });
-    }
+    this.ends = ends;
     this.shown = {
       path: source?.path,
       findings: answers.findings,
       chosen: scene.chosen,
       pointedAt,
-      from: element?.offset,
+      node,
+      undone: history.future.length,
     };
+
+    if (isNewFile) view.setState(EditorState.create({ doc: ends.plain, extensions: this.extensions(text) }));
+    else if (ends !== before) {
+      for (const { start, end, text: insert } of editsBetween(before.plain, ends.plain)) {
+        specs.push({ changes: { from: start, to: end, insert } });
+        // The cursor goes to what was undone or redone, but stays where it is for a change from elsewhere.
+        if (view.hasFocus && history.future.length !== shown.undone) showAt(start + insert.length);
+      }
+    }
+    if (answers.findings !== shown.findings && answers.findings.length + (shown.findings?.length ?? 0) > 0) {
+      const spans = answers.findings
+        .slice(0, MOST_MARKED)
+        .map(({ start, end, severity, message }) => ({
+          from: ends.positionOf(start),
+          to: ends.positionOf(end),
+          severity,
+          message,
+        }));
+      specs.push({ ...setDiagnostics(view.state, spans), sequential: true });
+    }
+    if (scene.chosen !== shown.chosen || isNewFile) {
+      const tags = [...scene.chosen].slice(0, MOST_MARKED).map((uid) => picture.element(uid));
+      specs.push({
+        effects: choose.of(tags.map((tag) => [ends.positionOf(tag.offset), ends.positionOf(endOfStartTag(tag))])),
+        sequential: true,
+      });
+    }
+    const wanted =
+      pointedAt !== shown.pointedAt ? pointedAt?.start : isNewFile || node !== shown.node ? node : undefined;
+    if (wanted !== undefined && !view.hasFocus) {
+      const anchor = ends.positionOf(wanted);
+      showAt(anchor, ends.plain.lastIndexOf("\n", anchor) + 1);
+    }
+    // One update, since each makes the browser lay the page out.
+    if (specs.length > 0) view.dispatch(...specs, { annotations: Transaction.remote.of(true) });
   }
 
   private extensions(text: string): Extension {
@@ -111,7 +118,7 @@ export class CodeView {
       indentUnit.of(/^(\t| +)(?=<)/m.exec(text)?.[1] ?? "  "),
       theme,
       assistance(editor, () => this.ends),
-      this.marks.of([]),
+      chosenLines,
       keymap.of([
         { key: "F2", run: atCursor((offset) => askToRename(editor, offset)) },
         { key: "Mod-.", run: atCursor((offset) => offerFixes(editor, findingsAt(offset))) },
