@@ -123,3 +123,8 @@ export function referencedKey(text: string, port: string): string | undefined {
   if (key === "" || /[{}",]|^'|:\s/.test(key)) return undefined;
   return key === "=" ? port : key;
 }
+
+/** The key that somebody typed, who may have put it in braces as ports do. */
+export function keyOf(typed: string): string {
+  return referencedKey(typed, "=") ?? typed;
+}

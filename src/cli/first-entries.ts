@@ -1,6 +1,6 @@
 import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
 import { type PortType, parseJson } from "../blackboard/port-type.ts";
-import type { EntryAddress } from "../blackboard/scope.ts";
+import { type EntryAddress, keyOf } from "../blackboard/scope.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { didYouMean } from "../model/suggest.ts";
@@ -51,7 +51,8 @@ export function firstValue(blueprint: Blueprint<never>, key: string, slot: numbe
  */
 export function firstEntries(blueprint: Blueprint<never>, texts: Readonly<Record<string, string>> = {}) {
   const { layout } = blueprint;
-  const entries = Object.entries(texts).flatMap(([key, text]): [string, unknown][] => {
+  const entries = Object.entries(texts).flatMap(([typed, text]): [string, unknown][] => {
+    const key = keyOf(typed);
     const slot = slotOf(blueprint, key);
     if (slot !== undefined) return [[key, firstValue(blueprint, key, slot, text)]];
     const names = layout.addresses.map(settingName);

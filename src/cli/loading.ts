@@ -1,5 +1,6 @@
 import { resolve, sep } from "node:path";
 import { definitionsInUse } from "../check/likely-models.ts";
+import { refuseMisspelt } from "../check/misspelt-parents.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
@@ -11,7 +12,7 @@ import { chosenRelease, controlsOf } from "../node/setup/nav2-release.ts";
 import { joinEnvs } from "../node/setup/node-modules.ts";
 import { readingOptions } from "../node/setup/reading-options.ts";
 import type { TreeOptions } from "../run/tree.ts";
-import { StandIns } from "../stand-ins/stand-ins.ts";
+import { canFollow, StandIns } from "../stand-ins/stand-ins.ts";
 import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { loadDescription } from "../xml/load.ts";
 import { isFromCode } from "../xml/model-rank.ts";
@@ -33,6 +34,8 @@ export interface Extras {
   readonly env?: object;
   /** No plan changes while the tree runs. */
   readonly fixedPlans?: boolean;
+  /** A plan that no node can follow is left out, since its node may have been edited away. */
+  readonly dropsIdlePlans?: boolean;
   /** For one of many trees: they share what has been read, and nothing is said of Nav2 for each. */
   readonly shared?: Workspace;
   readonly open?: OpenWorkspace;
@@ -61,7 +64,12 @@ function standInFor(standIns: StandIns, known: readonly Definition[]): StandIns[
 }
 
 /** A plan for anything but a stand-in leaf, be it a defined node or a whole subtree, puts a mock in its place. */
-async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs): Promise<Blueprint> {
+async function applyPlans(
+  blueprint: Blueprint,
+  standIns: StandIns,
+  plans: Pairs,
+  dropsIdle = false,
+): Promise<Blueprint> {
   const others = blueprint.nodes.filter((node) => !standIns.has(node) || node.children.length > 0);
   // A type comes before a name: Nav2 names the RecoveryNode around FollowPath "FollowPath" too.
   const leaves = blueprint.nodes.filter((node) => standIns.has(node) && node.children.length === 0);
@@ -69,6 +77,11 @@ async function applyPlans(blueprint: Blueprint, standIns: StandIns, plans: Pairs
     ([selector]) => !leaves.some(({ id }) => id === selector) && others.some((node) => matches(selector, node)),
   );
   for (const [selector] of replacing) standIns.setPlan(selector, undefined);
+  for (const [selector, plan] of dropsIdle ? Object.entries(plans) : []) {
+    const followers = leaves.filter((node) => matches(selector, node));
+    if (followers.length === 0 || !followers.every((node) => canFollow(node, plan)))
+      standIns.setPlan(selector, undefined);
+  }
   standIns.checkPlans(blueprint);
   if (replacing.length === 0) return blueprint;
   const { substitute } = await import("../testing/mocks.ts");
@@ -116,6 +129,7 @@ export async function loadBlueprint(
     all?.noteRelease(options, trees, isOwn, [...controls, ...extra]);
   }
   const nodes = [...controls, ...extra, ...ownNodes];
+  if (standIns !== undefined) refuseMisspelt(trees, description, [...controlsOf(chosenRelease(options)), ...nodes]);
   const standIn = standIns && standInFor(standIns, conditions);
   return { blueprint: loadDescription(description, { ...reading, nodes, tree, standIn }) as Blueprint, env };
 }
@@ -125,7 +139,7 @@ export async function load(file: string, options: LoadingOptions, extras: Extras
   const { mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
   let { blueprint, env } = await loadBlueprint(file, options, standIns, extras);
-  if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs);
+  if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs, extras.dropsIdlePlans);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);
   const blackboard = firstEntries(blueprint, options.set);

@@ -1,6 +1,13 @@
+import { keyOf } from "../blackboard/scope.ts";
+import { checkRead } from "../check/check.ts";
 import { type Description, nameOf } from "../model/description.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { descend, mainCandidates, treesRunBy } from "../model/walk.ts";
+import { optionsFor } from "../node/project/file-options.ts";
+import type { Project } from "../node/project/project.ts";
+import { prepareCheck } from "../node/setup/check-options.ts";
+import { readingOptions } from "../node/setup/reading-options.ts";
+import { sourcesOf } from "../node/viewer/file-watch.ts";
 import type { RehearsalOptions } from "../node/viewer/rehearsal.ts";
 import { load, openOnDisk } from "./loading.ts";
 import type { LoadingOptions, Pairs } from "./loading-options.ts";
@@ -30,14 +37,25 @@ export async function prepareRehearsal(
   file: string,
   options: LoadingOptions,
   open = openOnDisk,
+  project?: Project,
 ): Promise<Omit<RehearsalOptions, "periodMs">> {
   const choices = () => (options.tree === undefined ? mainCandidates(describe(file, options, open)) : []);
   const sketch = (chosen?: string) => sketchOf(describe(file, options, open), chosen ?? options.tree, options);
+  let hasLoaded = false;
   async function loadTree(chosen: string | undefined) {
     const plans = options.mock ?? {};
     const mock = chosen === undefined ? plans : plansFor(chosen, describe(file, options, open), plans);
-    return load(file, { ...options, tree: chosen ?? options.tree, mock }, { nav2: "known", open });
+    const extras = { nav2: "known", open, dropsIdlePlans: hasLoaded } as const;
+    const loaded = await load(file, { ...options, tree: chosen ?? options.tree, mock }, extras);
+    hasLoaded = true;
+    return loaded;
   }
+
+  const [reading, { checking }] = await Promise.all([readingOptions(options), prepareCheck(options)]);
+  const given = [...(checking.given ?? []), ...Object.keys(options.set ?? {}).map(keyOf)];
+  const check = () =>
+    checkRead(() => open(reading).describe(file), optionsFor(file, { ...checking, given }, project)).diagnostics;
+  const sources = () => sourcesOf(file, open(reading));
 
   const isHarmless = options.nodes === undefined;
   const [firstTree] = choices();
@@ -57,5 +75,5 @@ export async function prepareRehearsal(
       throw error;
     }
   }
-  return { file, choices, load: loadNext, sketch, isHarmless };
+  return { sources, choices, load: loadNext, check, sketch, isHarmless };
 }

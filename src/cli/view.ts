@@ -74,7 +74,8 @@ function recordingSource(path: string, { session }: ViewOptions): Source {
 }
 
 async function fileSource(file: string, options: ViewOptions): Promise<Source> {
-  const rehearsal = await prepareRehearsal(file, (await inProject(options)).options);
+  const { options: settings, project } = await inProject(options);
+  const rehearsal = await prepareRehearsal(file, settings, undefined, project);
   return {
     name: basename(file),
     state: { kind: "file", allowed: [] },

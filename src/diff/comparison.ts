@@ -131,8 +131,14 @@ export class Comparison {
       old.forMatching((id) => renamed.get(id) ?? id),
       now.forMatching((id) => id),
     );
-    const fits = (a: ForestNode | undefined, b: ForestNode | undefined) =>
-      a && b && (a.parent === 0 ? b.parent === 0 && (renamed.get(a.id) ?? a.id) === b.id : b.parent !== 0);
+    const kept = new Set(old.trees.map(({ id }) => renamed.get(id) ?? id).filter((id) => now.treesById.has(id)));
+    function fits(a: ForestNode | undefined, b: ForestNode | undefined): boolean {
+      if (!a || !b || (a.parent === 0) !== (b.parent === 0)) return false;
+      const [{ id }, { id: to }] = [old.node(a.tree), now.node(b.tree)];
+      const from = renamed.get(id) ?? id;
+      // A tree that came has nothing from one that went, or it would count as renamed.
+      return a.parent === 0 ? from === to : kept.has(from) || kept.has(to);
+    }
     this.renamed = renamed;
     this.matching = matching;
     this.old = new Side(old, (node) => {

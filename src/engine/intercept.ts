@@ -17,6 +17,8 @@ export interface Interceptor {
   readonly before?: (node: TreeNode) => Result | void;
   // biome-ignore lint/suspicious/noConfusingVoidType: as above.
   readonly after?: (node: TreeNode, status: TickResult) => Result | void;
+  /** The reason that a FAILURE from either is given. */
+  readonly reason?: string;
 }
 
 export interface Interception {
@@ -66,7 +68,7 @@ export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code
     }
     if (replacement === result) continue;
     if (result <= RUNNING && statusOf(tree, node) === RUNNING) haltNode(tree, node, haltCode(BY_INTERCEPTION, node));
-    result = giveVerdict(tree, node, replacement, "an interceptor replaced its result");
+    result = giveVerdict(tree, node, replacement, hooks.reason ?? "an interceptor replaced its result");
   }
   if (result === IDLE) tree.stopIfAsked();
   return result;

@@ -54,6 +54,7 @@ export class Hooks {
     this.options = options;
     this.nodeCount = tree.blueprint.nodes.length;
     this.debugger = new Debugger(tree, {
+      reason: "forced by a Groot2 client",
       wait: (isOver) => options.wait(() => isOver() || this.idleIfGone(this.hookAt(this.debugger.held as Hold).owner)),
       onHold: (hold) => hold && this.reach(this.hookAt(hold)),
     });

@@ -7,6 +7,7 @@ import {
   type Hold,
   type Position,
   type Stepping,
+  stopsAt,
 } from "../observe/debugger.ts";
 import { Refusal } from "./connection.ts";
 import { type Hook, hookKey, MODE_BREAKPOINT, MODE_REPLACE, POSITIONS, UNLOCK } from "./protocol.ts";
@@ -99,7 +100,9 @@ export class RemoteDebugger {
     // While the tree is held, spare hooks do no harm, and the next step would only put them back.
     if (isHeld) return;
     for (const [key, hook] of hooks.installed) if (!wanted.has(key) && key !== pinned) await hooks.remove(hook);
-    if (pinned !== undefined) await this.unlock(hooks, given, wanted.get(pinned)?.mode !== MODE_BREAKPOINT);
+    const point = waiting && this.points.get(keyOf(waiting.hold.uid, waiting.hold.position));
+    const result = given ?? (point?.stops ? point.force : undefined);
+    if (pinned !== undefined) await this.unlock(hooks, result, wanted.get(pinned)?.mode !== MODE_BREAKPOINT);
   }
 
   /**
@@ -139,7 +142,7 @@ export class RemoteDebugger {
 
     const point = this.points.get(keyOf(uid, position));
     const isReached =
-      point !== undefined && !point.force && (point.everyTick || position === "after" || !remote.isRunning(wireUid));
+      point !== undefined && stopsAt(point) && (point.everyTick || position === "after" || !remote.isRunning(wireUid));
     if (isReached && point.once) this.clear(uid, position);
     this.waiting = { hold: { uid, position }, hook };
     this.given = undefined;
@@ -151,7 +154,10 @@ export class RemoteDebugger {
     const stepped = this.stepping === "node" ? wireUids.length : this.stepping === "tick" ? 1 : 0;
     const steps = Array.from({ length: stepped }, (_, index): Breakpoint => ({ uid: index + 1, position: "before" }));
     const hooks = new Map<number, Hook>();
-    for (const { uid, position, once, force } of [...steps, ...this.points.values()]) {
+    for (const point of [...steps, ...this.points.values()]) {
+      const { uid, position, once } = point;
+      // A hook either stops or replaces, so one that is to do both gets its result when it is unlocked.
+      const force = stopsAt(point) ? undefined : point.force;
       hooks.set(keyOf(wireUids[uid - 1], position), {
         desired_status: force ?? "SKIPPED",
         enabled: true,

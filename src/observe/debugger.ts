@@ -21,9 +21,13 @@ export interface Breakpoint {
   readonly everyTick?: boolean;
   /** It is cleared once it has been reached. */
   readonly once?: boolean;
-  /** Does not stop, but gives the node this result. */
+  /** Gives the node this result, and does not stop unless `stops` says so. */
   readonly force?: Result;
+  /** With `force`: stops first, and gives that result unless it is resumed with another. */
+  readonly stops?: boolean;
 }
+
+export const stopsAt = ({ force, stops }: Breakpoint): boolean => force === undefined || stops === true;
 
 /** Where a tick stands still. */
 export interface Hold {
@@ -51,6 +55,8 @@ export interface DebugControls {
 export interface DebuggerOptions {
   /** Blocks and serves requests until `isOver()`. Returning sooner lets the tick go on. */
   readonly wait: (isOver: () => boolean) => void;
+  /** The reason that a forced FAILURE is given. */
+  readonly reason?: string;
   /** `held` has changed. */
   readonly onHold?: (hold: Hold | undefined) => void;
 }
@@ -65,6 +71,8 @@ export function endsStep(stepping: Stepping, uid: number, position: Position): b
 /** Breakpoints on one tree. They change no result unless told to, and cost nothing while there is none. */
 export class Debugger implements DebugControls {
   held: Hold | undefined;
+  /** It was last told to step, and not to run on. */
+  isPaused = false;
   private readonly tree: Tree;
   private readonly options: DebuggerOptions;
   private readonly points = { before: new Map<number, Breakpoint>(), after: new Map<number, Breakpoint>() };
@@ -110,6 +118,7 @@ export class Debugger implements DebugControls {
   private goOn(stepping: Stepping, result: Result | undefined): void {
     checkResult(result);
     this.stepping = stepping;
+    this.isPaused = stepping !== undefined;
     if (this.held !== undefined) this.given = result;
     this.held = undefined;
     this.updateHooks();
@@ -120,6 +129,7 @@ export class Debugger implements DebugControls {
       this.stopIntercepting ??= this.tree.intercept(() => true, {
         before: (node) => this.reach(node, "before", undefined),
         after: (node, status) => this.reach(node, "after", status),
+        reason: this.options.reason,
       });
     } else {
       this.stopIntercepting?.();
@@ -135,7 +145,7 @@ export class Debugger implements DebugControls {
       (point.everyTick || point.force !== undefined || (status ?? this.tree.status(node)) !== "RUNNING");
     if (isReached && point.once) this.clearBreakpoint(uid, position);
     const forced = isReached ? point.force : undefined;
-    const stops = endsStep(this.stepping, uid, position) || (isReached && forced === undefined);
+    const stops = endsStep(this.stepping, uid, position) || (isReached && stopsAt(point));
     return (stops ? this.hold({ uid, position, status }) : undefined) ?? forced;
   }
 

@@ -67,6 +67,9 @@ export function readPlan(selector: string, plan: string): string {
   throw new RangeError(`The plan of ${selector} is "${plan}". Write R, S or F for each tick, as in RRF.`);
 }
 
+/** A condition is never RUNNING. */
+export const canFollow = ({ kind }: TreeNode, plan: string): boolean => kind !== "condition" || !/r/i.test(plan);
+
 function classify({ id, category, children }: NodeDescription, model: NodeModel | undefined): StandIn {
   if (model !== undefined) return { id, category: model.category, source: "model" };
   if (category !== undefined) return { id, category, source: "tag" };
@@ -145,7 +148,7 @@ export class StandIns {
           : `No node has the type, name or path "${selector}".${didYouMean(selector, known)}`;
         throw new RangeError(known.length === 0 ? problem : `${problem} The stand-in leaves are ${listOf(known)}.`);
       }
-      if (letters.includes("R") && followers.some(({ kind }) => kind === "condition")) {
+      if (!followers.every((node) => canFollow(node, letters))) {
         throw new RangeError(`${selector} is a condition, which is never RUNNING. Give it a plan of S and F.`);
       }
     }

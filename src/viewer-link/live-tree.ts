@@ -1,6 +1,7 @@
+import { keyOf } from "../blackboard/scope.ts";
 import { Probe } from "../engine/probe.ts";
 import { Debugger } from "../observe/debugger.ts";
-import { outlineOf } from "../observe/outline.ts";
+import { type Outline, outlineOf } from "../observe/outline.ts";
 import { watchEvents } from "../observe/watch.ts";
 import type { Tree } from "../run/tree.ts";
 import { DEBUG_COMMANDS, debug } from "./debugging.ts";
@@ -27,6 +28,7 @@ function readValue(text: string): unknown {
 /** A tree in this process, shown through a feed until it is detached. */
 export class LiveTree {
   readonly debugger: Debugger;
+  readonly outline: Outline;
   private readonly feed: Feed;
   private readonly tree: Tree;
   private readonly stopWatching: () => void;
@@ -37,6 +39,7 @@ export class LiveTree {
     this.feed = feed;
     this.tree = tree;
     this.debugger = new Debugger(tree, {
+      reason: "forced in the viewer",
       wait: (isOver) => {
         outlet.wait(() => {
           // Only from within the wait does Ctrl-C get through, so only from there is the hold announced.
@@ -47,7 +50,8 @@ export class LiveTree {
       },
       onHold: (hold) => hold ?? this.showDebugger(),
     });
-    feed.open(outlineOf(tree.blueprint));
+    this.outline = outlineOf(tree.blueprint);
+    feed.open(this.outline);
     feed.onCommand = (command) => this.obey(command);
     feed.onDeserted = () => this.release();
     const hasControls = feed.state.allowed.length > 0;
@@ -60,13 +64,18 @@ export class LiveTree {
   }
 
   obey(command: Command): void {
-    if (command.type === "set") this.write(command.scope, command.key, readValue(command.text));
+    if (command.type === "set") this.write(command.scope, keyOf(command.key), readValue(command.text));
     else debug(this.debugger, command);
     this.showDebugger();
   }
 
   detach(): void {
     this.stopWatching();
+    this.letGo();
+  }
+
+  /** Clears the breakpoints and takes no more commands. What the tree does is still shown. */
+  letGo(): void {
     this.release();
     this.feed.onCommand = this.feed.onDeserted = undefined;
   }

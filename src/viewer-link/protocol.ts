@@ -33,6 +33,8 @@ export interface SourceState {
   readonly mentioned?: readonly { readonly scope: string; readonly key: string }[];
   /** The leaves that are stood in for, and the plan of each. */
   readonly mocks?: readonly (readonly [uid: number, plan: string])[];
+  /** The `uid`s of all nodes that are stood in for, parents too. */
+  readonly standIns?: readonly number[];
   readonly problems?: readonly Problem[];
   /** Something amiss with the source as a whole, and the node at fault, if one is. */
   readonly trouble?: { readonly message: string; readonly uid?: number };

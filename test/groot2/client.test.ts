@@ -86,6 +86,10 @@ describe.skipIf(!zmq)("the client", () => {
     client.setBreakpoint({ uid: 3, position: "before", force: "SUCCESS", once: true });
     expect(await line()).toBe("SUCCESS");
     await until(() => expect(client.breakpoints).toEqual([]));
+    client.setBreakpoint({ uid: 2, position: "before", force: "FAILURE", stops: true });
+    await heldAt(2, "before");
+    client.resume();
+    expect(await line()).toBe("FAILURE");
   });
 
   test("stays held when a result is refused, and lets the tree go when it closes", async () => {

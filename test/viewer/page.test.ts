@@ -1,16 +1,12 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { condition, createTree, loadXml, statefulAction } from "tickwood";
 import { serveViewer } from "tickwood/node";
 import { outlineOf, record, renderSvg } from "tickwood/observe";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../support/cli.ts";
 import { treeFile, view } from "../support/view.ts";
-
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+import { hasChromium, useChromium } from "../support/viewer-page.ts";
 
 const GUARDED = '<ReactiveSequence>\n<BatteryOk/>\n<Drive name="to dock"/>\n</ReactiveSequence>';
 const nodes = [
@@ -25,30 +21,8 @@ async function serve(tree, options = {}) {
   return viewer;
 }
 
-describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in Chromium,", () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
-  });
-  afterAll(() => browser?.close());
-
-  async function open(url) {
-    const page = await browser.newPage({ viewport: { width: 1300, height: 850 }, reducedMotion: "reduce" });
-    const errors = [];
-    page.setDefaultTimeout(20_000);
-    page.on("pageerror", (error) => errors.push(error));
-    page.on("console", (line) => line.text().includes("Content Security") && errors.push(line.text()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(errors).toEqual([]);
-    });
-    await page.goto(url);
-    return Object.assign(page, {
-      node: (name) => page.getByRole("treeitem", { name }).first(),
-      button: (name) => page.getByRole("button", { name, exact: true }).first(),
-      shows: (text) => page.getByText(text).first().waitFor(),
-    });
-  }
+describe.skipIf(!hasChromium)("the viewer, in Chromium,", () => {
+  const open = useChromium();
 
   test("says why a node was halted, and scrubs back to the statuses and entries of an earlier tick", async () => {
     const tree = treeOf(GUARDED);
@@ -102,9 +76,8 @@ describe.skipIf(executablePath === undefined && !process.env.CI)("the viewer, in
     expect(await page.locator("i:not(.quiet)").count()).toBe(0);
     expect((await page.content()).length).toBeLessThan(50_000);
     const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("text").textContent;
-    const blank = await browser.newPage();
+    const blank = await open("about:blank");
     expect(await blank.evaluate(parse, renderSvg(outlineOf(tree.blueprint)))).toBe("<i>slanted</i>");
-    await blank.close();
   });
 
   test("calls a node the same on its card and its lane, even if its name is blank or turns text around", async () => {

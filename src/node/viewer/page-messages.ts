@@ -7,7 +7,9 @@ const result = oneOf(undefined, "SUCCESS", "FAILURE", "SKIPPED");
 const option = oneOf(undefined, true, false);
 
 const isCommand = tagged<Command["type"]>({
-  break: { breakpoint: shaped({ uid: isUid, position, everyTick: option, once: option, force: result }) },
+  break: {
+    breakpoint: shaped({ uid: isUid, position, everyTick: option, once: option, force: result, stops: option }),
+  },
   clear: { uid: isUid, position },
   resume: { result },
   step: { until: oneOf("node", "tick"), result },

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { OutlineNode } from "../../observe/outline.ts";
 import type { Problem } from "../../viewer-link/protocol.ts";
 
-const MOST_PROBLEMS = 200;
+const MOST_PROBLEMS = 1000;
 const LONGEST_LINE = 400;
 
 /** A diagnostic points at a tag or at one of its attributes, so its node is the last to begin before it. */
@@ -19,6 +19,16 @@ function nodesAt({ file, line = 0, column = 0, message }: Diagnostic, nodes: rea
   const isAbout = ({ id, category, source }: OutlineNode) =>
     source?.line === line || message.startsWith(`<${category === "SubTree" ? category : id}>`);
   return nearest.filter(isAbout).map(({ uid }) => uid);
+}
+
+/** What loading and checking found, each once, with errors first. */
+export function joinFindings(loading: readonly Diagnostic[], checking: readonly Diagnostic[]): Diagnostic[] {
+  // They word some findings differently, and loading knows that an unknown node is misspelt.
+  const spotOf = ({ file, line, column, code }: Diagnostic) =>
+    `${file} ${line} ${column} ${code.replace("misspelt", "unknown")}`;
+  const spots = new Set(loading.map(spotOf));
+  const all = [...loading, ...checking.filter((found) => !spots.has(spotOf(found)))];
+  return [...all.filter(({ severity }) => severity === "error"), ...all.filter(({ severity }) => severity !== "error")];
 }
 
 /** Diagnostics as a page shows them: with their line, and on their nodes. */

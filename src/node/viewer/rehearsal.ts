@@ -2,19 +2,21 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { NodeError } from "../../define/errors.ts";
-import { attempt, LoadError } from "../../model/diagnostic.ts";
+import { attempt, type Diagnostic, LoadError } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
-import type { Breakpoint } from "../../observe/debugger.ts";
-import { type Outline, outlineOf } from "../../observe/outline.ts";
+import type { Outline } from "../../observe/outline.ts";
 import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
-import type { StandIns } from "../../stand-ins/stand-ins.ts";
+import { canFollow, type StandIns } from "../../stand-ins/stand-ins.ts";
 import type { Feed } from "../../viewer-link/feed.ts";
 import { LiveTree, TREE_COMMANDS } from "../../viewer-link/live-tree.ts";
 import type { Command, SourceState } from "../../viewer-link/protocol.ts";
-import { FileWatch } from "./file-watch.ts";
-import { placeProblems } from "./problems.ts";
+import { Adjustments } from "./adjustments.ts";
+import { FileWatch, type Sources } from "./file-watch.ts";
+import { joinFindings, placeProblems } from "./problems.ts";
 
 const POLL_MS = 200;
+/** How often a tree that does not load looks for files that have come. */
+const SEARCH_MS = 1000;
 
 /** A tree that has loaded. */
 export interface Staged {
@@ -25,10 +27,12 @@ export interface Staged {
 
 /** What to rehearse. */
 export interface RehearsalOptions {
-  readonly file: string;
+  sources(): Sources;
   /** The trees to choose from, if nothing says which one to run. */
   choices(): readonly string[];
   load(chosen: string | undefined): Promise<Staged>;
+  /** What `tickwood check` finds. */
+  check(): readonly Diagnostic[];
   /** The tree as it is written, for when it does not load; or all of them, while none is chosen. */
   sketch(chosen: string | undefined): { readonly outline: Outline };
   readonly periodMs: number;
@@ -45,15 +49,12 @@ export class Rehearsal {
   private round = new AbortController();
   /** The tree that a page has chosen. */
   private wanted: string | undefined;
-  /** Nodes are remembered by path, since an edit renumbers them. */
-  private breakpoints: (readonly [path: string, breakpoint: Breakpoint])[] = [];
-  private readonly plans = new Map<string, string>();
-  private readonly edits = new Map<string, Command>();
+  private readonly adjustments = new Adjustments();
+  private isPaused = false;
 
   constructor(feed: Feed, options: RehearsalOptions) {
     this.feed = feed;
     this.options = options;
-    this.files.add(options.file);
     feed.update({ repeat: options.isHarmless });
   }
 
@@ -66,9 +67,13 @@ export class Rehearsal {
       while (!signal.aborted) {
         this.round = new AbortController();
         const ended = once(this.round.signal, "abort");
+        const { named } = this.watchAll();
         const staged = await this.stage().catch((error) => this.showFault(error));
-        if (staged !== undefined && !this.round.signal.aborted) await this.play(staged, this.round.signal);
+        if (staged !== undefined && !this.round.signal.aborted) await this.play(staged, named, this.round.signal);
+        // A tree that played has ended its round. Any other waits here.
+        const search = setInterval(() => this.watchAll().hasNew && this.reload(), SEARCH_MS);
         await ended;
+        clearInterval(search);
       }
     } finally {
       clearInterval(timer);
@@ -85,6 +90,12 @@ export class Rehearsal {
     if (this.files.poll()) this.reload();
   };
 
+  /** Until a tree has loaded, any file of its library may be the one that it lacks. */
+  private watchAll(): { named: readonly string[]; hasNew: boolean } {
+    const { named, library } = this.options.sources();
+    return { named, ...this.files.watch([...named, ...library]) };
+  }
+
   private async stage(): Promise<Staged | undefined> {
     const { feed, options } = this;
     const choices = options.choices();
@@ -92,8 +103,18 @@ export class Rehearsal {
     const chosen = wanted ?? (options.isHarmless ? choices[0] : undefined);
     feed.update({ choices, chosen });
     if (chosen !== undefined || choices.length === 0) return options.load(chosen);
-    feed.open(options.sketch(undefined).outline);
-    this.standStill({ problems: [], trouble: undefined });
+    const { outline } = options.sketch(undefined);
+    this.showSketch(outline);
+    this.standStill({ problems: this.problemsOf([], outline), trouble: undefined });
+  }
+
+  private problemsOf(loading: readonly Diagnostic[], outline: Outline | undefined): SourceState["problems"] {
+    return placeProblems(joinFindings(loading, this.options.check()), outline?.nodes ?? []);
+  }
+
+  private showSketch(outline: Outline): void {
+    this.feed.open(outline);
+    this.feed.update({ standIns: [], mentioned: [] });
   }
 
   private standStill(state: Pick<SourceState, "problems" | "trouble">): void {
@@ -104,7 +125,6 @@ export class Rehearsal {
   private choose(tree: string): void {
     if (!this.feed.state.choices?.includes(tree)) throw new RangeError(`There is no tree "${tree}" to choose.`);
     this.wanted = tree;
-    this.edits.clear();
     this.round.abort();
   }
 
@@ -113,37 +133,43 @@ export class Rehearsal {
     const { feed } = this;
     const diagnostics = error instanceof LoadError ? error.diagnostics : [];
     const outline = attempt([], () => this.options.sketch(feed.state.chosen))?.outline;
-    if (outline !== undefined) feed.open(outline);
-    const sources = [...diagnostics, ...(outline?.nodes.map(({ source }) => source) ?? [])];
-    for (const source of sources) if (source?.file !== undefined) this.files.add(source.file);
-    const problems = placeProblems(diagnostics, outline?.nodes ?? []);
-    const message = problems.length > 0 ? "The tree does not load. Mend its file, and it will run." : messageOf(error);
+    if (outline !== undefined) this.showSketch(outline);
+    const problems = this.problemsOf(diagnostics, outline);
+    const message =
+      diagnostics.length > 0 ? "The tree does not load. Mend its file, and it will run." : messageOf(error);
     this.standStill({ problems, trouble: { message } });
   }
 
-  private async play(staged: Staged, signal: AbortSignal): Promise<void> {
+  private async play(staged: Staged, named: readonly string[], signal: AbortSignal): Promise<void> {
     const { feed } = this;
-    const { blueprint, treeOptions } = staged;
+    const { blueprint, treeOptions, standIns } = staged;
     const parts = [...blueprint.nodes.map(({ description }) => description), ...blueprint.description.models];
-    for (const { file } of parts) if (file !== undefined) this.files.add(file.name);
-    const { warnings } = blueprint;
-    const problems = warnings.length === 0 ? [] : placeProblems(warnings, outlineOf(blueprint).nodes);
-    feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart", "choose"], problems });
+    this.files.watch([...named, ...parts.flatMap(({ file }) => file?.name ?? [])]);
+    feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart", "choose"], problems: [] });
     const tree = createTree(blueprint, treeOptions);
     const live = new LiveTree(feed, tree, this.poll);
-    this.carryOver(staged, live);
+    feed.update({
+      problems: this.problemsOf(blueprint.warnings, live.outline),
+      standIns: blueprint.nodes.filter((node) => standIns?.has(node)).map(({ uid }) => uid),
+    });
+    this.adjustments.restore(blueprint, standIns, live);
+    this.showMocks(staged);
+    if (this.isPaused) live.obey({ type: "step", until: "tick" });
     feed.onCommand = (command) => this.obey(command, staged, live);
     // At once, since a held tick must be let go before its run can end.
     signal.addEventListener("abort", () => {
-      this.breakpoints = live.debugger.breakpoints.map((point) => [blueprint.nodes[point.uid - 1].path, point]);
-      live.detach();
+      this.adjustments.keep(blueprint, standIns, live);
+      this.isPaused = live.debugger.isPaused;
+      live.letGo();
       // The run waits for its cleanups, in which a mock might go on for ever.
-      tree.intercept((node) => node.children.length === 0 && staged.standIns?.has(node) === true, {
+      tree.intercept((node) => node.children.length === 0 && standIns?.has(node) === true, {
         before: () => "SUCCESS",
       });
       tree.resume();
     });
     while (!signal.aborted) await this.runOnce(tree, signal);
+    // Only now, so that the page sees the halt.
+    live.detach();
   }
 
   /** Runs the tree to its end, and waits until it is due to start again. */
@@ -164,19 +190,6 @@ export class Rehearsal {
     await once(this.nudges, "nudge", { signal }).catch(() => {});
   }
 
-  private carryOver(staged: Staged, live: LiveTree): void {
-    const { blueprint, standIns } = staged;
-    const uids = new Map(this.breakpoints.length === 0 ? [] : blueprint.nodes.map(({ path, uid }) => [path, uid]));
-    for (const [path, point] of this.breakpoints) {
-      const uid = uids.get(path);
-      if (uid !== undefined) live.obey({ type: "break", breakpoint: { ...point, uid } });
-    }
-    const scopes = new Set(blueprint.layout.scopes.map(({ path }) => path));
-    for (const edit of this.edits.values()) if (edit.type === "set" && scopes.has(edit.scope)) live.obey(edit);
-    for (const [path, plan] of this.plans) standIns?.setPlan(path, plan);
-    this.showMocks(staged);
-  }
-
   private showMocks({ blueprint, standIns }: Staged): void {
     const leaves = blueprint.nodes.filter((node) => node.children.length === 0 && standIns?.has(node));
     this.feed.update({ mocks: leaves.map((node) => [node.uid, standIns?.planOf(node) ?? "S"]) });
@@ -188,7 +201,7 @@ export class Rehearsal {
     else if (command.type === "repeat") this.feed.update({ repeat: command.on });
     else if (command.type === "plan") this.setPlan(command.uids, command.plan, staged);
     else live.obey(command);
-    if (command.type === "set") this.edits.set(`${command.scope}\0${command.key}`, command);
+    if (command.type === "set") this.adjustments.noteEdit(command);
     if (command.type === "resume" || command.type === "step" || this.feed.state.repeat) this.nudges.emit("nudge");
   }
 
@@ -197,11 +210,10 @@ export class Rehearsal {
     for (const uid of uids) {
       const node = blueprint.nodes[uid - 1];
       if (node === undefined || !standIns?.has(node)) throw new RangeError(`Node ${uid} is not a stand-in.`);
-      if (node.kind === "condition" && /r/i.test(plan)) {
+      if (!canFollow(node, plan)) {
         throw new RangeError(`${node.name} is a condition, which is never RUNNING. Give it a plan of S and F.`);
       }
       standIns.setPlan(node.path, plan);
-      this.plans.set(node.path, plan);
     }
     this.showMocks(staged);
   }

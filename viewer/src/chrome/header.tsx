@@ -3,7 +3,6 @@ import type { Scene } from "../model/scene.ts";
 import type { Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";
-import { showKeys } from "./keys.tsx";
 import { toggleTheme } from "./theme.ts";
 
 export const LOGO = new URL("../logo.svg", import.meta.url).href;
@@ -135,7 +134,9 @@ export function Header(page: Page) {
       <span class="spacer" />
       <Search {...page} />
       <Button label="Light or dark" sign="theme" hint="d" bare onClick={toggleTheme} />
-      <Button label="Keys" sign="keys" hint="?" bare onClick={showKeys} />
+      <button type="button" class="button bare" aria-label="Keys" title="Keys (?)" popovertarget="keys">
+        <Icon sign="keys" />
+      </button>
     </header>
   );
 }

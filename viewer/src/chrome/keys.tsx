@@ -1,4 +1,5 @@
 import type { Page } from "../page.ts";
+import { Button } from "./button.tsx";
 import { toggleTheme } from "./theme.ts";
 
 interface Shortcut {
@@ -40,7 +41,7 @@ const SHORTCUTS: readonly Shortcut[] = [
   { keys: ["?"], meaning: "This list", act: showKeys },
 ];
 
-export function showKeys(): void {
+function showKeys(): void {
   document.getElementById("keys")?.togglePopover();
 }
 
@@ -58,10 +59,14 @@ export function KeyList() {
   const inTree = [
     { keys: ["←", "↑", "↓", "→"], meaning: "Move through the tree" },
     { keys: ["Space"], meaning: "Fold or unfold" },
+    { keys: ["Esc"], meaning: "Close this list, or the notices" },
   ];
   return (
     <div id="keys" popover="auto">
-      <h2>Keys</h2>
+      <div class="row">
+        <h2 class="spacer">Keys</h2>
+        <Button label="Close" sign="failure" hint="Esc" bare onClick={showKeys} />
+      </div>
       <dl>
         {[...inTree, ...SHORTCUTS].map(({ keys, meaning }) => (
           <div key={meaning}>

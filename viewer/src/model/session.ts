@@ -1,4 +1,5 @@
-import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import type { Result } from "../../../src/model/status.ts";
+import { type Breakpoint, type Position, stopsAt } from "../../../src/observe/debugger.ts";
 import { restoreOutline } from "../../../src/observe/scope-table.ts";
 import { decodeBatch } from "../../../src/viewer-link/batch.ts";
 import {
@@ -32,6 +33,7 @@ export class Session extends Watched {
   private revision = 0;
   private awaitsSummary = false;
   private refusalTimer: number | undefined;
+  private onRefusal: (() => void) | undefined;
 
   get cursor(): number {
     return this.past ?? this.history.length;
@@ -71,17 +73,26 @@ export class Session extends Watched {
     return this.connection.state === "open" && this.state.allowed.includes(type);
   }
 
-  /** A command acts on the present, so the page goes there. */
-  send(command: Command): void {
+  /** A command acts on the present, so the page goes there. `onRefusal` is called if it is not carried out. */
+  send(command: Command, onRefusal?: () => void): void {
     if (!this.allows(command.type)) return;
+    this.onRefusal = onRefusal;
     this.refusal = undefined;
     if (command.type !== "break" && command.type !== "clear") this.seek(undefined);
     this.connection.send({ type: "command", revision: this.revision, command });
   }
 
+  breaksAt(uid: number, position: Position): boolean {
+    const point = this.breakpointAt(uid, position);
+    return point !== undefined && stopsAt(point);
+  }
+
   toggleBreakpoint(uid: number, position: Position): void {
-    const isSet = this.breakpointAt(uid, position) !== undefined;
-    this.send(isSet ? { type: "clear", uid, position } : { type: "break", breakpoint: { uid, position } });
+    this.setBreakpoint(uid, position, !this.breaksAt(uid, position), this.breakpointAt(uid, position)?.force);
+  }
+
+  force(uid: number, result: Result | undefined): void {
+    this.setBreakpoint(uid, "before", this.breaksAt(uid, "before"), result);
   }
 
   /** Lets a tree that stands still go on, or stops one that runs before its next tick. */
@@ -95,6 +106,11 @@ export class Session extends Watched {
     url.searchParams.set("tree", name);
     window.history.replaceState(null, "", url);
     this.connection.open();
+  }
+
+  private setBreakpoint(uid: number, position: Position, stops: boolean, force: Result | undefined): void {
+    if (force !== undefined) this.send({ type: "break", breakpoint: { uid, position, force, stops } });
+    else this.send(stops ? { type: "break", breakpoint: { uid, position } } : { type: "clear", uid, position });
   }
 
   private askForMore(): void {
@@ -145,6 +161,8 @@ export class Session extends Watched {
 
   private refuse(message: string): void {
     this.refusal = message;
+    this.onRefusal?.();
+    this.onRefusal = undefined;
     clearTimeout(this.refusalTimer);
     this.refusalTimer = window.setTimeout(() => {
       this.refusal = undefined;

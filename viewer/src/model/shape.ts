@@ -1,3 +1,4 @@
+import { type Matching, matchTrees } from "../../../src/model/match/match.ts";
 import type { Outline, OutlineNode } from "../../../src/observe/outline.ts";
 
 /** An outline, with the ways through it that the page needs. */
@@ -5,7 +6,6 @@ export class Shape {
   readonly outline: Outline;
   private readonly children: number[][];
   private readonly sizes: number[];
-  private paths: string[] | undefined;
 
   constructor(outline: Outline) {
     const { nodes } = outline;
@@ -37,10 +37,13 @@ export class Shape {
     return ancestors.reverse();
   }
 
-  /** Maps the `uid`s of an earlier version of the tree to those of this one, where a node is still in its place. */
+  /** Maps the `uid`s of an earlier version of the tree to those of this one, where a node is still there. */
   renumbering(earlier: Shape): (uid: number) => number | undefined {
-    const uids = new Map(this.allPaths().map((path, uid) => [path, uid]));
-    return (uid) => uids.get(earlier.allPaths()[uid]);
+    let matching: Matching | undefined;
+    return (uid) => {
+      matching ??= matchTrees(earlier.outline.nodes, this.outline.nodes);
+      return matching.newOf(uid);
+    };
   }
 
   /** The nodes whose name, type, ports or scripts hold `query`. */
@@ -51,18 +54,5 @@ export class Shape {
     return this.outline.nodes
       .filter(({ id, name, attributes }) => holds(name) || holds(id) || attributes.some((pair) => pair.some(holds)))
       .map(({ uid }) => uid);
-  }
-
-  private allPaths(): string[] {
-    if (this.paths !== undefined) return this.paths;
-    const paths = [""];
-    const counts = new Map<string, number>();
-    for (const { parent, name } of this.outline.nodes) {
-      const count = (counts.get(`${parent} ${name}`) ?? 0) + 1;
-      counts.set(`${parent} ${name}`, count);
-      paths.push(`${paths[parent]}/${name}[${count}]`);
-    }
-    this.paths = paths;
-    return paths;
   }
 }

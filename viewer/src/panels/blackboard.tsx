@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { keyOf } from "../../../src/blackboard/scope.ts";
 import type { WriteEvent } from "../../../src/observe/events.ts";
 import { Button } from "../chrome/button.tsx";
 import type { Page } from "../page.ts";
@@ -22,14 +23,30 @@ function draftOf({ scope, key, value }: Entry): Draft {
   return { scope, key, text: /…|"\[(circular|function|getter|unreadable|\d+ bytes)\]"/.test(text) ? "" : text };
 }
 
-function Editor({ session, draft, setDraft }: Page & { draft: Draft; setDraft: (draft: Draft) => void }) {
+interface EditorProps extends Page {
+  /** The entry whose Edit was last pressed. */
+  readonly chosen: Draft;
+}
+
+function Editor({ session, chosen }: EditorProps) {
+  const [draft, setDraft] = useState(chosen);
+  const value = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => setDraft(chosen), [chosen]);
+  useLayoutEffect(() => {
+    if (draft !== chosen || chosen === BLANK) return;
+    value.current?.focus();
+    value.current?.select();
+  }, [draft, chosen]);
   const scopes = [...new Set(session.shape.outline.nodes.map(({ scope }) => scope))];
   const edit = (field: keyof Draft) => (event: Event) =>
     setDraft({ ...draft, [field]: (event.currentTarget as HTMLInputElement).value });
   function submit(event: Event): void {
     event.preventDefault();
-    session.send({ type: "set", ...draft, key: draft.key.trim() });
-    setDraft({ ...BLANK, scope: draft.scope });
+    const blank = { ...BLANK, scope: draft.scope };
+    session.send({ type: "set", ...draft, key: draft.key.trim() }, () =>
+      setDraft((now) => (now === blank ? { ...draft } : now)),
+    );
+    setDraft(blank);
   }
   return (
     <form class="editor" onSubmit={submit}>
@@ -44,7 +61,7 @@ function Editor({ session, draft, setDraft }: Page & { draft: Draft; setDraft: (
       )}
       <input type="text" aria-label="Key" placeholder="key" required value={draft.key} onInput={edit("key")} />
       <input
-        id="value"
+        ref={value}
         type="text"
         aria-label="Value"
         placeholder="JSON or text"
@@ -62,7 +79,7 @@ function Editor({ session, draft, setDraft }: Page & { draft: Draft; setDraft: (
 export function Blackboard(page: Page) {
   const { session } = page;
   const { history, cursor } = session;
-  const [draft, setDraft] = useState(BLANK);
+  const [chosen, choose] = useState(BLANK);
   const [filter, setFilter] = useState("");
   const unset = (session.state.mentioned ?? []).filter(
     ({ scope, key }) => history.writeAt(scope, key, cursor)?.value === undefined,
@@ -70,17 +87,13 @@ export function Blackboard(page: Page) {
   const all: Entry[] = [...history.entriesAt(cursor), ...unset];
   const order = (a: string, b: string) => (a < b ? -1 : Number(a > b));
   const entries = all
-    .filter(({ scope, key }) => `${scope}/${key}`.toLowerCase().includes(filter.toLowerCase()))
+    .filter(({ scope, key }) => `${scope}/${key}`.toLowerCase().includes(keyOf(filter).toLowerCase()))
     .sort(
       (a, b) =>
         order(a.scope, b.scope) || Number(a.value === undefined) - Number(b.value === undefined) || order(a.key, b.key),
     );
   const now = history.momentAt(cursor);
   const isEditable = session.allows("set");
-  function edit(entry: Entry): void {
-    setDraft(draftOf(entry));
-    document.getElementById("value")?.focus();
-  }
   return (
     <>
       {(all.length > 12 || filter !== "") && (
@@ -106,7 +119,9 @@ export function Blackboard(page: Page) {
             <span class="spacer">
               <Value value={entry.value} />
             </span>
-            {isEditable && <Button label={`Edit ${entry.key}`} sign="edit" bare onClick={() => edit(entry)} />}
+            {isEditable && (
+              <Button label={`Edit ${entry.key}`} sign="edit" bare onClick={() => choose(draftOf(entry))} />
+            )}
           </li>,
         ])}
         {entries.length > MOST_SHOWN && (
@@ -116,7 +131,7 @@ export function Blackboard(page: Page) {
           <li class="quiet">{session.knowsEntries ? "No entries." : "The recording holds no entries."}</li>
         )}
       </ul>
-      {isEditable && <Editor {...page} draft={draft} setDraft={setDraft} />}
+      {isEditable && <Editor {...page} chosen={chosen} />}
     </>
   );
 }

@@ -8,26 +8,19 @@ const RESULTS: readonly Result[] = ["SUCCESS", "FAILURE", "SKIPPED"];
 /** Stops at one node, or gives it a result without ticking it. */
 export function BreakpointSwitches({ session, uid }: Page & { uid: number }) {
   const before = session.breakpointAt(uid, "before");
-  function force(result: string): void {
-    const position = "before";
-    if (result === "") session.send({ type: "clear", uid, position });
-    else session.send({ type: "break", breakpoint: { uid, position, force: result as Result } });
-  }
+  const force = (result: string) => session.force(uid, result === "" ? undefined : (result as Result));
   return (
     <div class="row">
       <span class="label">Break</span>
-      {(session.state.positions ?? (["before", "after"] as const)).map((position) => {
-        const point = session.breakpointAt(uid, position);
-        return (
-          <Button
-            key={position}
-            label={position === "before" ? "Before" : "After"}
-            hint={position === "before" ? "it starts; b" : "it ends"}
-            pressed={point !== undefined && point.force === undefined}
-            onClick={() => session.toggleBreakpoint(uid, position)}
-          />
-        );
-      })}
+      {(session.state.positions ?? (["before", "after"] as const)).map((position) => (
+        <Button
+          key={position}
+          label={position === "before" ? "Before" : "After"}
+          hint={position === "before" ? "it starts; b" : "it ends"}
+          pressed={session.breaksAt(uid, position)}
+          onClick={() => session.toggleBreakpoint(uid, position)}
+        />
+      ))}
       <span class="spacer" />
       <select
         key={`${uid} ${before?.force}`}
@@ -54,7 +47,9 @@ export function Breakpoints(page: Page) {
       {session.state.breakpoints?.map(({ uid, position, force }) => (
         <li key={`${uid} ${position}`}>
           <NodeLink {...page} uid={uid} />
-          <span class="quiet spacer">{force === undefined ? position : `forced to ${force}`}</span>
+          <span class="quiet spacer">
+            {[session.breaksAt(uid, position) && position, force && `forced to ${force}`].filter(Boolean).join(", ")}
+          </span>
           <Button label="Remove" sign="failure" bare onClick={() => session.send({ type: "clear", uid, position })} />
         </li>
       ))}

@@ -14,6 +14,10 @@ import { Why } from "./why.tsx";
 
 const ANCESTORS_SHOWN = 3;
 const RUNNING_SHOWN = 10;
+const STAND_INS: Readonly<Record<string, string>> = {
+  Control: "It runs its children as a Sequence does.",
+  Decorator: "It passes its child's result on.",
+};
 
 function Overview(page: Page) {
   const { session } = page;
@@ -59,6 +63,7 @@ export function Inspector(page: Page) {
   if (node === undefined) return <Overview {...page} />;
   const { uid, id, name, category, source } = node;
   const ancestors = session.shape.ancestorsOf(uid);
+  const { trouble } = session.state;
   const plan = session.state.mocks?.find(([mocked]) => mocked === uid)?.[1];
   return (
     <section class="inspector" aria-label="Node">
@@ -73,6 +78,9 @@ export function Inspector(page: Page) {
         {titleOf(node)}
       </h2>
       <p class="quiet">{[name !== id && id, category, `node ${uid}`].filter(Boolean).join(" · ")}</p>
+      {session.state.standIns?.includes(uid) && (
+        <p class="quiet">{`A stand-in, since its code is not here. ${STAND_INS[category] ?? ""}`}</p>
+      )}
       {plan !== undefined && (
         <div class="row">
           <span class="label">Mock</span>
@@ -83,6 +91,7 @@ export function Inspector(page: Page) {
       {session.state.problems?.map(
         (problem, index) => problem.uids.includes(uid) && <ProblemText key={index} {...problem} />,
       )}
+      {trouble?.uid === uid && <ProblemText severity="error" message={trouble.message} />}
       <Why {...page} uid={uid} />
       <Ports {...page} node={node} />
       <Statistics {...page} uid={uid} />

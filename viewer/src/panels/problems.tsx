@@ -12,7 +12,7 @@ export function SourceLine({ file, line, text }: { file: string; line?: number; 
   );
 }
 
-export function ProblemText({ severity, message }: Problem) {
+export function ProblemText({ severity, message }: Pick<Problem, "severity" | "message">) {
   return (
     <div class="why" data-mark={severity === "error" ? "failure" : "halted"}>
       <Icon sign="warning" />

@@ -1,5 +1,6 @@
 import { memo } from "preact/compat";
-import type { Breakpoint, Position } from "../../../src/observe/debugger.ts";
+import type { Result } from "../../../src/model/status.ts";
+import type { Position } from "../../../src/observe/debugger.ts";
 import { titleOf } from "../../../src/observe/render/card.ts";
 import { iconOf } from "../../../src/observe/render/icons.ts";
 import type { Box } from "../../../src/observe/render/layout.ts";
@@ -16,7 +17,8 @@ interface NodeCardProps {
   readonly problem: "error" | "warning" | undefined;
   readonly mark?: Mark;
   readonly isFresh?: boolean;
-  readonly breakpoint?: Breakpoint;
+  readonly breaks?: boolean;
+  readonly forced?: Result;
   readonly held?: Position;
   /** Why it failed or was halted. */
   readonly why?: string;
@@ -32,7 +34,7 @@ function levelOf({ parent }: Box): number {
 
 /** One node. Clicks are served by the tree, which has the focus. */
 export const NodeCard = memo((props: NodeCardProps) => {
-  const { box, mark, isFresh, isSelected, isMatch, hidden, breakpoint, held, problem, why, look, tag } = props;
+  const { box, mark, isFresh, isSelected, isMatch, hidden, breaks, forced, held, problem, why, look, tag } = props;
   const { node, x, y, width, height } = box;
   const classes = [
     "node",
@@ -43,7 +45,15 @@ export const NodeCard = memo((props: NodeCardProps) => {
     problem,
     look,
   ];
-  const label = [titleOf(node), mark && VERBS[mark], why, breakpoint && "breakpoint", tag, problem]
+  const label = [
+    titleOf(node),
+    mark && VERBS[mark],
+    why,
+    breaks && "breakpoint",
+    forced && `forced to ${forced}`,
+    tag,
+    problem,
+  ]
     .filter(Boolean)
     .join(", ");
   const isParent = hidden > 0 || box.children.length > 0;
@@ -75,7 +85,8 @@ export const NodeCard = memo((props: NodeCardProps) => {
           <Icon sign={mark} />
         </span>
       )}
-      {breakpoint && <span class={breakpoint.force ? "breakpoint forced" : "breakpoint"} />}
+      {breaks && <span class="breakpoint" />}
+      {forced && <span class="breakpoint forced" />}
       {tag && <span class="tag">{tag}</span>}
       {problem && <Icon sign="warning" />}
       {isParent && <span class="fold">{hidden > 0 ? `+${hidden}` : "−"}</span>}

@@ -8,7 +8,8 @@ import type { Looks } from "./silhouette.tsx";
 
 /** The tree with what its nodes did. */
 export function TreeView({ session, scene }: Page) {
-  const { breakpoints, problems, held, trouble } = session.state;
+  const { problems, held, trouble } = session.state;
+  const standIns = useMemo(() => new Set(session.state.standIns), [session.state.standIns]);
   const severities = useMemo(
     () => new Map(problems?.toReversed().flatMap(({ uids, severity }) => uids.map((uid) => [uid, severity] as const))),
     [problems],
@@ -39,7 +40,10 @@ export function TreeView({ session, scene }: Page) {
         isSelected={uid === scene.selected}
         isMatch={scene.matches.has(uid)}
         hidden={scene.folded.has(uid) ? session.shape.descendantCount(uid) : 0}
-        breakpoint={breakpoints?.find((point) => point.uid === uid)}
+        breaks={session.breaksAt(uid, "before") || session.breaksAt(uid, "after")}
+        forced={session.breakpointAt(uid, "before")?.force}
+        look={standIns.has(uid) ? "stand-in" : undefined}
+        tag={standIns.has(uid) ? (box.node.category === "Control" ? "stand-in Sequence" : "stand-in") : undefined}
         held={held?.uid === uid && !session.isInPast ? held.position : undefined}
         problem={trouble?.uid === uid ? "error" : severities.get(uid)}
       />
