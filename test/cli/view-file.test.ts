@@ -97,7 +97,7 @@ describe("after a save", () => {
   test("an edited entry stays with its subtree", async () => {
     const page = await rehearse({ "t.xml": withMore('<Sequence><SubTree ID="Go" n="1"/></Sequence>', GO) });
     const edits = ({ events }) => events.filter(({ key }) => key === "mode");
-    page.command({ type: "set", scope: "Go", key: "{mode}", text: "7" });
+    page.command({ type: "set", scope: "Go::2", key: "{mode}", text: "7" });
     await page.until(() => edits(page).length > 0);
     await page.save(withMore('<Sequence><SubTree ID="Go" n="0"/><SubTree ID="Go" name="last" n="1"/></Sequence>', GO));
     await page.runs();

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { condition, createTree, loadXml, statefulAction } from "tickwood";
 import { serveViewer } from "tickwood/node";
 import { outlineOf, record, renderSvg } from "tickwood/observe";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { inChromium } from "../support/chromium.ts";
 import { folderWith } from "../support/cli.ts";
 import { treeFile, view } from "../support/view.ts";
-import { hasChromium, useChromium } from "../support/viewer-page.ts";
 
 const GUARDED = '<ReactiveSequence>\n<BatteryOk/>\n<Drive name="to dock"/>\n</ReactiveSequence>';
 const nodes = [
@@ -21,9 +21,7 @@ async function serve(tree, options = {}) {
   return viewer;
 }
 
-describe.skipIf(!hasChromium)("the viewer, in Chromium,", () => {
-  const open = useChromium();
-
+inChromium("the viewer", (open) => {
   test("says why a node was halted, and scrubs back to the statuses and entries of an earlier tick", async () => {
     const tree = treeOf(GUARDED);
     const page = await open((await serve(tree)).url);
@@ -76,8 +74,9 @@ describe.skipIf(!hasChromium)("the viewer, in Chromium,", () => {
     expect(await page.locator("i:not(.quiet)").count()).toBe(0);
     expect((await page.content()).length).toBeLessThan(50_000);
     const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("text").textContent;
-    const blank = await open("about:blank");
+    const blank = await browser.newPage();
     expect(await blank.evaluate(parse, renderSvg(outlineOf(tree.blueprint)))).toBe("<i>slanted</i>");
+    await blank.close();
   });
 
   test("calls a node the same on its card and its lane, even if its name is blank or turns text around", async () => {

@@ -1,13 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { inChromium } from "../support/chromium.ts";
 import { folderWith } from "../support/cli.ts";
 import { treeFile, view } from "../support/view.ts";
-import { hasChromium, useChromium } from "../support/viewer-page.ts";
 
-describe.skipIf(!hasChromium)("a tree file, in Chromium,", () => {
-  const open = useChromium();
-
+inChromium("a tree file", (open) => {
   async function show(body, ...words) {
     const folder = folderWith({ "tree.xml": treeFile(body) });
     const page = await open((await view(["tree.xml", ...words], folder)).url);
