@@ -14,7 +14,8 @@ inChromium("a tree file", (open) => {
 
   test("shows stand-ins as such, a misspelt control as an error, and a broken file's tree as halted", async () => {
     const page = await show("<Choose><AlwaysSuccess/><Drive/></Choose>", "--mock", "Drive=R");
-    await page.node("Choose, running, stand-in Sequence, warning").waitFor();
+    await page.node("Choose, running, stand-in, warning").click();
+    await page.shows("It runs its children as a Sequence does.");
     await page.getByRole("treeitem", { name: "AlwaysSuccess, succeeded", exact: true }).waitFor();
     page.save("<root");
     await page.node(/^Drive, halted.*stand-in/).waitFor();

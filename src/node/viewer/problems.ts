@@ -33,9 +33,13 @@ export function joinFindings(loading: readonly Diagnostic[], checking: readonly 
 
 /** Diagnostics as a page shows them: with their line, and on their nodes. */
 export function placeProblems(diagnostics: readonly Diagnostic[], nodes: readonly OutlineNode[]): Problem[] {
-  return diagnostics.slice(0, MOST_PROBLEMS).map((found) => ({
+  const placed: Problem[] = diagnostics.slice(0, MOST_PROBLEMS).map((found) => ({
     ...found,
     text: found.source?.line(found.line ?? 1).slice(0, LONGEST_LINE),
     uids: nodesAt(found, nodes),
   }));
+  const message = `There are ${diagnostics.length - placed.length} more. To see them, run: tickwood check`;
+  return diagnostics.length > placed.length
+    ? [...placed, { severity: "warning", code: "more", message, uids: [] }]
+    : placed;
 }

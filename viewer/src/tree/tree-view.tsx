@@ -43,7 +43,7 @@ export function TreeView({ session, scene }: Page) {
         breaks={session.breaksAt(uid, "before") || session.breaksAt(uid, "after")}
         forced={session.breakpointAt(uid, "before")?.force}
         look={standIns.has(uid) ? "stand-in" : undefined}
-        tag={standIns.has(uid) ? (box.node.category === "Control" ? "stand-in Sequence" : "stand-in") : undefined}
+        tag={standIns.has(uid) ? "stand-in" : undefined}
         held={held?.uid === uid && !session.isInPast ? held.position : undefined}
         problem={trouble?.uid === uid ? "error" : severities.get(uid)}
       />
