@@ -17,7 +17,7 @@ export function editedFolder(files) {
 
   /** Starts `tickwood edit` on any port. After `kill`, `restart` starts it on the same one. */
   async function start(words = [], { port = "0", env = {} } = {}) {
-    const running = launchEditor([...words, "--port", port], env);
+    const running = launchEditor(port === null ? words : [...words, "--port", port], env);
     const ended = running.then(({ stderr }) => Promise.reject(new Error(stderr)));
     const url = (await Promise.race([once(running.child.stdout, "data"), ended]))[0].trim();
     function kill(signal: NodeJS.Signals = "SIGKILL") {
@@ -64,6 +64,7 @@ export async function openPage(url) {
     outside,
     file: (path) => link.files.get(path),
     text: (path) => link.files.get(path)?.text,
+    nextChange: () => once(changes, "change"),
     async until(isSo) {
       while (!isSo()) await once(changes, "change");
     },
@@ -78,6 +79,7 @@ export async function openPage(url) {
         await page.until(() => link.state === "open");
         const error = await link.create("", "").catch((thrown) => thrown);
         if (/ends in \.xml/.test(error.message)) return;
+        await new Promise(setImmediate);
       }
     },
     cut: () => sockets.findLast((socket) => socket.url.endsWith(new URL(own).search)).terminate(),

@@ -28,13 +28,18 @@ export class DiskWatch {
   /** Brings the documents up to date. Gives the project's other files that have changed, come or gone. */
   poll(isThorough = false): string[] {
     const start = performance.now();
-    const isWalk = isThorough || start >= this.nextWalk;
-    const [own, others] = isWalk ? [this.ownFiles(), this.otherFiles()] : [[], []];
-    const walked = performance.now();
-    if (isWalk) this.nextWalk = walked + (walked - start) / WALKING_SHARE;
+    if (!isThorough && start < this.nextWalk) {
+      this.documents.poll();
+      return [];
+    }
+    for (const file of this.otherFiles()) this.others.add(file);
+    const [own, changed] = [
+      this.ownFiles(),
+      [...this.others].filter((file) => this.stamps.compare(file) === "changed"),
+    ];
+    this.nextWalk = start + (performance.now() - start) / WALKING_SHARE;
     this.documents.poll(own);
-    for (const file of others) this.others.add(file);
-    return [...this.others].filter((file) => this.stamps.compare(file) === "changed" && !this.isDocument(file));
+    return changed.filter((file) => !this.isDocument(file));
   }
 
   private isDocument(file: string): boolean {

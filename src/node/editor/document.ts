@@ -26,7 +26,9 @@ export class Document {
     return this.text !== this.base;
   }
 
-  edit(text: string): void {
+  /** Work on a file that is not on disk is dropped by emptying it. */
+  edit(edited: string): void {
+    const text = edited === "" && this.base === undefined ? undefined : edited;
     this.text = text;
     if (this.conflict !== undefined && (text === this.base || text === this.disk)) this.settle();
   }

@@ -26,7 +26,7 @@ const VERSION = 1;
 /** A draft is written anew after so many steps, which keeps it quick to read. */
 const MOST_STEPS = 200;
 /** A server touches its drafts far more often. One that is older has no server, whoever has its process ID now. */
-const UNTOUCHED_MS = 30_000;
+export const UNTOUCHED_MS = 5000;
 /** The owner of a draft that waits for its turn. */
 const NOBODY = 0;
 

@@ -9,6 +9,7 @@ import type { ViewerServer } from "../viewer/server.ts";
 import { DiskWatch } from "./disk-watch.ts";
 import type { Document } from "./document.ts";
 import { Documents } from "./documents.ts";
+import { UNTOUCHED_MS } from "./drafts.ts";
 import { type KnownChange, Page } from "./page.ts";
 import { readEditorMessage } from "./page-messages.ts";
 import { Questions } from "./questions.ts";
@@ -16,7 +17,7 @@ import type { Scope } from "./scope.ts";
 import { Trials } from "./trials.ts";
 
 const POLL_MS = 250;
-const TOUCH_MS = 5000;
+const TOUCH_MS = 1000;
 
 /** Serves the pages of one folder. */
 export class Editor {
@@ -49,6 +50,11 @@ export class Editor {
     this.timers = [
       setInterval(() => this.guests.size > 0 && this.poll(), POLL_MS),
       setInterval(() => this.documents.drafts.touch(), TOUCH_MS),
+      // The process ID of a server that has just ended may still be taken.
+      setTimeout(() => {
+        this.documents.takeDrafts();
+        this.publish();
+      }, UNTOUCHED_MS + TOUCH_MS),
     ];
   }
 
@@ -97,7 +103,6 @@ export class Editor {
     if (guest === undefined) throw new Error("A page begins with a hello.");
     const { page, trials } = guest;
     if (message.type === "stop") trials.stop();
-    else if (message.type === "overrule") this.documents.overrule(message.path, message.id);
     else if (message.type === "call") {
       const reply = (outcome: Outcome) => page.send({ type: "answer", id: message.id, outcome });
       if (message.epoch !== page.epoch) reply({ isStale: true });
@@ -108,7 +113,9 @@ export class Editor {
           (error) => reply({ error: messageOf(error), name: error?.name }),
         );
       }
-    } else if (message.epoch === page.epoch) this.edit(page, message);
+    } else if (message.epoch !== page.epoch) return;
+    else if (message.type === "edit") this.edit(page, message);
+    else this.documents.overrule(message.path, message.id);
   }
 
   private edit(page: Page, { path, step }: FromPage & { type: "edit" }): void {

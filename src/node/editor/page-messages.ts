@@ -46,7 +46,7 @@ const isWork = shaped({ path: isText, base: optional(isText), confirmed: isStep,
 const isMessage = tagged<FromPage["type"]>({
   hello: { version: isCount, page: isText, server: optional(isText), hadDrafts: isFlag, work: listOf(isWork) },
   edit: { epoch: isCount, path: isText, step: isStep },
-  overrule: { path: isText, id: isText },
+  overrule: { epoch: isCount, path: isText, id: isText },
   call: { epoch: isCount, id: isCount, call: isCall },
   stop: {},
 });

@@ -1,21 +1,24 @@
-import type { Fix, Language } from "../../language/language.ts";
+import type { Finding, Fix } from "../../language/language.ts";
+import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Outcome, Question } from "../../viewer-link/editing/messages.ts";
 import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
+import { readText } from "../files/read-text.ts";
+import type { OpenProject } from "../language/open-project.ts";
 import type { Documents } from "./documents.ts";
 import { isWellAsked } from "./page-messages.ts";
 import type { TreeFolder } from "./tree-folder.ts";
 
 /** Answers pages' questions, one at each turn of the event loop, so that the edits behind them go first. */
 export class Questions {
-  private readonly language: Language;
+  private readonly project: OpenProject;
   private readonly folder: TreeFolder;
   private readonly documents: Documents;
   private readonly queue: { readonly question: Question; reply(outcome: Outcome): void }[] = [];
   private turn: NodeJS.Immediate | undefined;
 
-  constructor(language: Language, folder: TreeFolder, documents: Documents) {
-    this.language = language;
+  constructor(project: OpenProject, folder: TreeFolder, documents: Documents) {
+    this.project = project;
     this.folder = folder;
     this.documents = documents;
   }
@@ -44,14 +47,23 @@ export class Questions {
     if (!isWellAsked(question, about)) throw new TypeError(`The question "${question}" is malformed.`);
     const [path, ...rest] = about as [string, ...unknown[]];
     if (this.documents.textAt(path) === undefined) throw new Error(`${path} is no tree file of this folder.`);
-    const found = Reflect.apply(this.language[question], this.language, [this.folder.absolute(path), ...rest]);
+    const found = Reflect.apply(this.project[question], this.project, [this.folder.absolute(path), ...rest]);
     const answer = this.withOwnPaths(found);
+    if (question === "findings") return [...this.encodingFindings(path), ...(answer as Finding[])];
     if (question === "fixes") return (answer as Fix[]).filter(({ changes }) => !this.outsider(changes));
     const isChange = question === "rename" || question === "extract" || question === "inline";
     const outsider = isChange && this.outsider(answer as FileEdit[]);
     if (!outsider) return answer;
     const mend = "Start tickwood edit on a folder that holds it too.";
     throw new EditRefused(`That would also change ${outsider.path}, which this editor may not write. ${mend}`);
+  }
+
+  /** The editor reads encodings that the target does not, and the project sees only the editor's text. */
+  private encodingFindings(path: string): Finding[] {
+    if (this.folder.isUtf8(path)) return [];
+    const problems: Diagnostic[] = [];
+    attempt(problems, () => readText(this.folder.absolute(path), {}, this.project.target !== "tickwood"));
+    return problems.map(({ severity, code, message }) => ({ severity, code, message, start: 0, end: 0 }));
   }
 
   private outsider(changes: readonly FileEdit[]): FileEdit | undefined {

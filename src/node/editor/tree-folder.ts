@@ -54,6 +54,10 @@ export class TreeFolder {
     return content?.text;
   }
 
+  isUtf8(path: string): boolean {
+    return (this.encodings.get(path) ?? PLAIN).name === PLAIN.name;
+  }
+
   /** Puts `text` in the place of `seen`, which is what `read` gave. Throws if the disk has anything else by then. */
   write(path: string, text: string, seen: string | undefined): void {
     const reason = this.refusalOf(path, text, seen);

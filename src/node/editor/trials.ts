@@ -66,7 +66,11 @@ class TrialThread {
         reject(signal.reason);
         void worker.terminate();
       });
-      worker.on("error", (error) => fail(messageOf(error)));
+      let crash: unknown = "A module of the project ended the thread.";
+      worker.on("error", (error) => {
+        crash = error;
+      });
+      worker.on("exit", (code) => code !== 0 && fail(messageOf(crash)));
       own.port.on("message", (message: FromTrial) => {
         if (signal.aborted) return;
         if (message.type === "answer") this.asking.delete(message.page);

@@ -213,7 +213,7 @@ class Link implements ProjectLink {
   }
 
   private sendDecision({ path, overruled }: FileCopy): void {
-    if (overruled !== undefined) this.send({ type: "overrule", path, id: overruled });
+    if (overruled !== undefined) this.send({ type: "overrule", epoch: this.epoch, path, id: overruled });
   }
 }
 

@@ -1,6 +1,6 @@
 import { ChangeSet } from "@codemirror/state";
 import { applyEdits, editsBetween, type TextEdit } from "../../xml/edits/text-edit.ts";
-import { differences } from "./line-diff.ts";
+import { differences } from "./differences.ts";
 import type { FileNews, Step, Variant, Work } from "./messages.ts";
 import type { EditedFile } from "./project-link.ts";
 
@@ -68,6 +68,7 @@ export class FileCopy {
   /** Takes in what the server says, and gives the edits that this makes in `text`. */
   hear({ applied, text, base, conflict }: FileNews, isWhole: boolean): readonly TextEdit[] {
     this.confirm(applied);
+    this.serial = applied;
     const before = this.confirmed;
     this.confirmed = applyEdits(isWhole ? "" : before, text ?? []);
     const variant = (edits: Variant) => (edits === null ? undefined : applyEdits(this.confirmed, edits));

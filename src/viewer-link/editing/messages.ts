@@ -48,7 +48,7 @@ export type FromPage =
   | Hello
   | { readonly type: "edit"; readonly epoch: number; readonly path: string; readonly step: Step }
   /** The work may replace the version on disk that has this `id`. */
-  | { readonly type: "overrule"; readonly path: string; readonly id: string }
+  | { readonly type: "overrule"; readonly epoch: number; readonly path: string; readonly id: string }
   | { readonly type: "call"; readonly epoch: number; readonly id: number; readonly call: Call }
   | { readonly type: "stop" };
 
