@@ -3,11 +3,20 @@ import { findAttribute } from "../../xml/parse.ts";
 import type { NodeType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { type Meaning, nameAt } from "../symbols/mentions.ts";
-import { Project } from "../symbols/project.ts";
+import { type Project, projectOf } from "../symbols/project.ts";
 import { referencesTo } from "../symbols/references.ts";
 import { portsOf } from "../symbols/trees.ts";
 import { FileEdits } from "./file-edits.ts";
-import { checkFilesWith, checkId, checkTreeId, isPassable, refuse, shown } from "./refusals.ts";
+import {
+  checkFilesWith,
+  checkId,
+  checkOneMeaning,
+  checkTreeId,
+  isPassable,
+  possibleCallers,
+  refuse,
+  shown,
+} from "./refusals.ts";
 import { setPort } from "./rekey.ts";
 import { renameKey } from "./rename-key.ts";
 
@@ -27,6 +36,7 @@ function renameTree(project: Project, meaning: Of<"tree">, name: string): FileEd
   const { id, tree } = meaning;
   if (tree === undefined) refuse(`The project has no tree "${id}". Add it, or change this ID by hand.`);
   if (!findAttribute(tree.element, "ID")?.value) refuse(`That tree has no ID of its own. Give it ID="${id}" first.`);
+  checkOneMeaning(project, possibleCallers(project, tree));
   const reaching = project.sources.all().filter((source) => project.findTree(id, source) === tree);
   checkTreeId(project, name, [tree.source, ...reaching]);
   return respellAll(project, meaning, name).finish();
@@ -83,7 +93,7 @@ function renamePort(project: Project, meaning: Of<"type">, name: string, files: 
 
 /** Renames the key, tree, type of node or port at `offset`, in all the files that have it. */
 export function rename(sources: Sources, path: string, offset: number, wanted: string): FileEdit[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const found = nameAt(project, path, offset) ?? refuse("Choose a key, a tree, a type of node or a port to rename.");
   const name = wanted.trim();
   if (name === found.name) return [];

@@ -26,7 +26,7 @@ function memo<Key, Value>(compute: (key: Key) => Value, pending?: Value): (key: 
   };
 }
 
-/** How the files of a project hang together. It serves one question, and so never sees them change. */
+/** How the files of a project hang together. It holds only until one of them changes. */
 export class Project {
   readonly sources: Sources;
 
@@ -89,6 +89,20 @@ export class Project {
       .map(this.callOf),
   );
 
+  /** The files whose trees run this one, however indirectly, and its own. */
+  private readonly filesAbove = memo((tree: Tree): Source[] => {
+    const trees = new Set([tree]);
+    // A set visits what is added while it is being walked.
+    for (const each of trees) for (const { node } of this.callsTo(each)) trees.add(node.tree);
+    return [...new Set([...trees].map(({ source }) => source))];
+  });
+
+  /** Every tree that a SubTree may run. The file that is loaded decides, and it may have its own tree of that ID. */
+  possibleCallees({ id, tree }: Node): Tree[] {
+    const files = this.treesCalled(id).length > 1 ? this.filesAbove(tree) : [tree.source];
+    return [...new Set(files.flatMap((file) => this.findTree(id, file) ?? []))];
+  }
+
   /** Whether a program may run the tree as its main one. */
   isTop(tree: Tree): boolean {
     return this.callsTo(tree).length === 0 || attributeOf(tree.source.root, "main_tree_to_execute") === tree.id;
@@ -141,7 +155,7 @@ export class Project {
   private readonly isKey = memo((key: string) => this.sources.all().some((source) => this.hasKey(source)(key)));
 
   private counts({ key, form, isDoubtful, node }: Use): boolean {
-    if (form === "guess") return this.hasKey(node.tree.source)(key);
+    if (form === "guess" && isDoubtful) return this.hasKey(node.tree.source)(key);
     if (form === "script" && this.sources.enums.includes(key)) return false;
     return !isDoubtful || this.sources.given.includes(key) || this.isKey(key);
   }
@@ -158,13 +172,14 @@ export class Project {
 
   /** The same for all the nodes of a tree, by key. */
   readonly usesOf = memo((tree: Tree): ReadonlyMap<string, readonly Use[]> => {
-    const byKey = groupBy(
+    const byKey: Map<string, readonly Use[]> = groupBy(
       this.callsIn(tree).flatMap((call) => this.passedBy(call)),
       ({ key }) => key,
     );
     for (const [key, all] of this.writtenUses(tree)) {
-      const uses = all.filter((use) => this.counts(use));
-      if (uses.length > 0) byKey.set(key, uses.concat(byKey.get(key) ?? []));
+      const isSure = !this.sources.enums.includes(key) && all.some(({ isDoubtful }) => !isDoubtful);
+      const uses = isSure ? all : all.filter((use) => this.counts(use));
+      if (uses.length > 0) byKey.set(key, byKey.has(key) ? uses.concat(byKey.get(key) as Use[]) : uses);
     }
     return byKey;
   });
@@ -172,9 +187,14 @@ export class Project {
   /** The keys of its own tree that a SubTree reaches without naming them. */
   readonly sharedBy = memo((call: Call): string[] => {
     const callee = this.calleeOf(call.node);
-    const keys = new Set([...(callee ? this.keysIn(callee) : []), ...call.arguments.keys()]);
-    return [...keys].filter((key) => call.shares(key));
+    const inner = callee === undefined ? [] : call.sharesKeys ? this.keysIn(callee) : this.globalsIn(callee);
+    return [...new Set([...inner, ...call.arguments.keys()])].filter((key) => call.shares(key));
   }, []);
+
+  private readonly globalsIn = memo(
+    (tree: Tree): string[] => [...this.keysIn(tree)].filter((key) => key[0] === "@"),
+    [],
+  );
 
   /** The SubTrees that share each key of a tree. */
   readonly sharersIn = memo((tree: Tree): ReadonlyMap<string, readonly Call[]> => {
@@ -202,4 +222,13 @@ export class Project {
     const indirect = [...this.usesOf(tree).values()].flat().find(({ isIndirect }) => isIndirect);
     return indirect?.node ?? tree.subtrees.map(this.blindSpotAt).find(Boolean);
   });
+}
+
+const projects = new WeakMap<readonly Source[], Project>();
+
+export function projectOf(sources: Sources): Project {
+  const known = projects.get(sources.all());
+  const project = known?.sources === sources ? known : new Project(sources);
+  projects.set(sources.all(), project);
+  return project;
 }

@@ -1,7 +1,7 @@
 import type { Scene } from "../model/scene.ts";
 
 /** A press that moves less than this is a click. */
-const DRAG_PIXELS = 4;
+export const DRAG_PIXELS = 4;
 const ZOOM_PER_PIXEL = 0.002;
 /** A pinch on a touchpad comes as a wheel with Ctrl, in small steps. */
 const PINCH_GAIN = 5;
@@ -44,7 +44,11 @@ export function addGestures(element: HTMLElement, scene: Scene): { readonly hasD
     (event) => {
       const { deltaX, deltaY, shiftKey, ctrlKey } = event;
       event.preventDefault();
-      if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
+      // A list scrolls, as lists do.
+      if (scene.direction === "indented" && !ctrlKey && !event.metaKey) {
+        scene.onLookElsewhere();
+        camera.panBy(shiftKey ? -(deltaX || deltaY) : -deltaX, shiftKey ? 0 : -deltaY);
+      } else if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
         scene.onLookElsewhere();
         // With Shift, some systems report a wheel's turn as sideways.
         camera.panBy(shiftKey ? 0 : -deltaX, shiftKey ? -(deltaY || deltaX) : -deltaY);

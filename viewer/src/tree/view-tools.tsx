@@ -2,7 +2,10 @@ import type { ComponentChildren } from "preact";
 import { Button } from "../chrome/button.tsx";
 import type { Scene } from "../model/scene.ts";
 
-const ZOOM_STEP = 1.4;
+const ARRANGEMENTS = [
+  ["down", "Lay out downwards", "turn"],
+  ["indented", "Lay out as a list", "indent"],
+] as const;
 
 /** `children` come first. In an editor letters add nodes, so there they are no keys for these tools. */
 export function ViewTools({
@@ -18,8 +21,8 @@ export function ViewTools({
   return (
     <div class="view-tools group" role="toolbar" aria-label="View">
       {children}
-      <Button label="Zoom out" sign="minus" hint="-" bare onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-      <Button label="Zoom in" sign="plus" hint="+" bare onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <Button label="Zoom out" sign="minus" hint="-" bare onClick={() => camera.zoomStep(-1)} />
+      <Button label="Zoom in" sign="plus" hint="+" bare onClick={() => camera.zoomStep(1)} />
       <Button label="Show the whole tree" sign="fit" hint="0" bare onClick={() => scene.fit()} />
       <Button
         label={scene.folded.size > 0 ? "Unfold all" : "Fold the subtrees"}
@@ -36,13 +39,16 @@ export function ViewTools({
         pressed={scene.showsPorts}
         onClick={() => scene.togglePorts()}
       />
-      <Button
-        label="Lay out downwards"
-        sign="turn"
-        bare
-        pressed={scene.direction === "down"}
-        onClick={() => scene.toggleDirection()}
-      />
+      {ARRANGEMENTS.map(([direction, label, sign]) => (
+        <Button
+          key={direction}
+          label={label}
+          sign={sign}
+          bare
+          pressed={scene.direction === direction}
+          onClick={() => scene.arrange(scene.direction === direction ? "right" : direction)}
+        />
+      ))}
     </div>
   );
 }
