@@ -1,4 +1,4 @@
-import { changedLines } from "../../viewer-link/editing/differences.ts";
+import { changedLines } from "../../viewer-link/editing/line-diff.ts";
 import { applyEdits, type TextEdit } from "../../xml/edits/text-edit.ts";
 
 const isInsertion = ({ start, end }: TextEdit): boolean => start === end;

@@ -1,4 +1,4 @@
-import { differences } from "../../viewer-link/editing/differences.ts";
+import { differences } from "../../viewer-link/editing/line-diff.ts";
 import type { FileNews, ToPage, Variant } from "../../viewer-link/editing/messages.ts";
 import { applyEdits, editsBetween, type TextEdit } from "../../xml/edits/text-edit.ts";
 import type { Conflict, Document } from "./document.ts";

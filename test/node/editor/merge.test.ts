@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { merge } from "../../../src/node/editor/merge.ts";
-import { changedLines, differences } from "../../../src/viewer-link/editing/differences.ts";
+import { changedLines, differences } from "../../../src/viewer-link/editing/line-diff.ts";
 import { fitsText } from "../../../src/viewer-link/editing/messages.ts";
 import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 
