@@ -1,3 +1,4 @@
+import { dirname, join, sep } from "node:path";
 import {
   type Connection,
   DidChangeWatchedFilesNotification,
@@ -117,7 +118,11 @@ function answer(connection: Connection, documents: Documents, params: Initialize
       try {
         return (await ask({ ...found, text, offset: text.offsetOf(params.position) }, params)) ?? null;
       } catch (error) {
-        throw error instanceof EditRefused ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+        if (!(error instanceof EditRefused)) throw error;
+        // An editor shows one short line of it.
+        const home = join(dirname(found.path), sep);
+        const message = home === sep ? error.message : error.message.replaceAll(home, "");
+        throw new ResponseError(LSPErrorCodes.RequestFailed, message);
       }
     };
   }

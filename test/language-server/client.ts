@@ -31,8 +31,8 @@ export class Client {
   private buffer = Buffer.alloc(0);
   private lastId = 0;
 
-  constructor(words = ["--stdio"], env = {}) {
-    this.child = spawn(process.execPath, [inProject("dist/cli.js"), "lsp", ...words], {
+  constructor(words = ["--stdio"], env = {}, command = inProject("dist/cli.js")) {
+    this.child = spawn(process.execPath, [command, "lsp", ...words], {
       env: { ...process.env, ...env },
     });
     this.ended = once(this.child, "close").then(([code]) => code);

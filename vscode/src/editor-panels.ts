@@ -46,6 +46,12 @@ function serve({ command, args, options }: CommandLine, cwd: string, panel: Webv
   });
 }
 
+/** The URL as the user's machine reaches it. code-server gives a folder for the port, and drops the rest. */
+async function externalUrl({ origin, pathname, search, hash }: URL): Promise<string> {
+  const top = new URL((await env.asExternalUri(Uri.parse(origin))).toString(true));
+  return `${top.origin}${top.pathname.replace(/\/$/, "")}${pathname}${search}${hash}`;
+}
+
 async function mayOpen(uri: Uri | undefined): Promise<boolean> {
   if (uri?.scheme !== "file") {
     window.showInformationMessage("The tree editor works on a file. Open a tree file, or save this one first.");
@@ -86,8 +92,7 @@ export class EditorPanels {
     const folder = workspace.getWorkspaceFolder(uri);
     const words = ["edit", path, "--no-open", "--port", "0", "--frame-ancestors", ancestors];
     const url = await serve(tickwood(this.context, folder ? [folder] : [], words), dirname(path), panel);
-    const external = await env.asExternalUri(Uri.parse(url));
-    webview.postMessage(external.toString(true));
+    webview.postMessage(await externalUrl(new URL(url)));
   }
 
   dispose(): void {

@@ -13,11 +13,14 @@ import type { Sources } from "../sources.ts";
 /** In the order in which their fixes are offered. */
 const RULES = [...NODE_RULES, ...PORT_RULES, ...VALUE_RULES, ...FILE_RULES, ...MODEL_RULES];
 
-function fixOf({ title, edit, path }: Required<Offer>): Fix | [] {
+function fixOf({ title, edit, files }: Required<Offer>): Fix | [] {
   try {
-    const made = edit();
-    const edits = "edits" in made ? made.edits : made;
-    return edits.length === 0 ? [] : { title, changes: [{ path, edits }] };
+    const changes = files.flatMap(({ path, root }) => {
+      const made = edit(root);
+      const edits = "edits" in made ? made.edits : made;
+      return edits.length === 0 ? [] : { path, edits };
+    });
+    return changes.length === 0 ? [] : { title, changes };
   } catch (error) {
     if (error instanceof EditRefused || error instanceof LoadError) return [];
     throw error;
@@ -33,5 +36,5 @@ export function fixesFor(sources: Sources, types: NodeType[], path: string, find
       const said = codes.includes(finding.code) && advice.exec(finding.message);
       return (said && offer(site, ...said.slice(1))) || [];
     })
-    .flatMap((offer) => fixOf({ path, ...offer }));
+    .flatMap((offer) => fixOf({ files: [site.source], ...offer }));
 }

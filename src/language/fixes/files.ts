@@ -65,7 +65,7 @@ function mendStrayText({ element }: Site): Offer[] {
     strays.map(({ start, end }) => ({ start, end, text: before + text.slice(start, end) + after }));
   return [
     allAre(/^[A-Za-z_][\w.-]*(\s+[\w.-]+="[^"]*")*\s*\/>$/) && { title: 'Add the missing "<"', edit: around("<", "") },
-    allAre(/^(?!.*--.).*-->$/s) && { title: 'Add the missing "<!--"', edit: around("<!-- ", "") },
+    allAre(/^(?!.*--[^>]).*-->$/s) && { title: 'Add the missing "<!--"', edit: around("<!-- ", "") },
     allAre(/^(?!.*--)/s) && { title: "Make the text a comment", edit: around("<!-- ", " -->") },
     { title: "Remove the text", edit: () => cut(text, strays, contentOf(element)) },
   ].filter((offer) => offer !== false);

@@ -1,9 +1,10 @@
 import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeModel, PortModel } from "../../model/description.ts";
 import { SourceFile } from "../../model/source.ts";
+import { setAttributes } from "../../xml/edits/attributes.ts";
 import { edited } from "../../xml/edits/changes.ts";
 import { deleteChildren } from "../../xml/edits/comments.ts";
-import { applyEdits, declareNode, editsBetween, type TextEdit } from "../../xml/edits/index.ts";
+import { applyEdits, declareNode, type Edited, editsBetween, type TextEdit } from "../../xml/edits/index.ts";
 import { insertChildren } from "../../xml/edits/insertion.ts";
 import { carriedAll } from "../../xml/edits/layout.ts";
 import { type ChildPlace, childOf, locate } from "../../xml/edits/places.ts";
@@ -11,11 +12,10 @@ import { nodesOf, typeOf } from "../../xml/elements.ts";
 import { isFromCode } from "../../xml/model-rank.ts";
 import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../../xml/parse.ts";
 import { readModels } from "../../xml/read-models.ts";
-import { isSubtreeTag } from "../assist/written-types.ts";
 import type { NodeType } from "../language.ts";
 import { groupBy } from "../symbols/group-by.ts";
 import { removeElement } from "./files.ts";
-import { idOf, likeNodes, namesIn, type Offer, type Rule, rule, type Site, typeAt, typeCalled } from "./rule.ts";
+import { likeNodes, namesIn, type Offer, type Rule, rule, type Site, typeAt, typeCalled } from "./rule.ts";
 
 /** A port that is given a key may write it, for all that its uses show. */
 function portFromUse(name: string, nodes: readonly XmlElement[]): PortModel {
@@ -35,7 +35,10 @@ function declareAll(root: XmlElement, [first, ...rest]: readonly NodeModel[]): T
   const { name, text } = root.file;
   const between = parseXml(new SourceFile(name, applyEdits(text, declareNode(root, first).edits)));
   const { edits } = edited(rest.flatMap((model) => declareNode(between, model).edits));
-  return editsBetween(text, applyEdits(between.file.text, edits));
+  const [only, second] = root.children;
+  // BehaviorTree.CPP lets a tree go without an ID only while its file holds nothing else.
+  const naming = second || attributeOf(only, "ID") ? [] : setAttributes(root, only, [["ID", "BehaviorTree_0"]]);
+  return [...naming, ...editsBetween(text, applyEdits(between.file.text, edits))];
 }
 
 function declareUnknown(site: Site): Offer[] {
@@ -52,7 +55,7 @@ function declareUnknown(site: Site): Offer[] {
   return [
     ...own.map((model) => ({
       title: `Declare the ${model.category} ${model.id}`,
-      edit: () => declareNode(root, model),
+      edit: () => declareAll(root, [model]),
     })),
     ...(own.length > 0 && models.length > 1
       ? [{ title: `Declare all ${models.length} unknown nodes of the file`, edit: () => declareAll(root, models) }]
@@ -60,31 +63,39 @@ function declareUnknown(site: Site): Offer[] {
   ];
 }
 
+const modelIn = (root: XmlElement, { id, category }: NodeType) =>
+  readModels(root).find((model) => model.id === id && (model.category === "SubTree") === (category === "SubTree"));
+
 /** Adds ports to the model of a node or a tree. A tree may have none yet. */
-function extendModel({ sources }: Site, type: NodeType | undefined, title: string, added: PortModel[]): Offer | false {
-  const source = type?.path === undefined || type.origin === "code" ? undefined : sources.at(type.path);
-  if (type === undefined || !source?.isWellFormed || added.length === 0) return false;
-  const { id, category } = type;
-  const model = readModels(source.root).find((each) => each.id === id && each.category === category);
-  if (model ? isFromCode(model) : category !== "SubTree") return false;
-  const ports = [...(model?.ports ?? []), ...added];
-  return { title, path: source.path, edit: () => declareNode(source.root, { id, category, ports }) };
+function extend(root: XmlElement, type: NodeType, added: readonly PortModel[]): Edited {
+  const { id, category, ports } = modelIn(root, type) ?? { ...type, ports: [] };
+  const missing = added.filter(({ name }) => !ports.some((port) => port.name === name));
+  return declareNode(root, { id, category, ports: [...ports, ...missing] });
 }
 
-function addToModel(site: Site, name: string): Offer | false {
-  const title = `Add the port ${name} to the model of ${idOf(site.element)}`;
-  // A tree's model with a new port would ask every SubTree for it, though the tree does not use it.
-  return (
-    !isSubtreeTag(site.element.tag) && extendModel(site, typeAt(site), title, [portFromUse(name, likeNodes(site))])
-  );
+function addToModel(site: Site, name: string): Offer | undefined {
+  const type = typeAt(site);
+  // A new port in a tree's model would be asked of every SubTree, though the tree does not use it.
+  if (type?.origin !== "model") return undefined;
+  // A file that includes this one is checked by its own copy of the model.
+  const files = [...new Set([site.source, ...site.sources.all()])].filter(({ path, root, isWellFormed }) => {
+    const model = (path === type.path || childrenNamed(root, "include").length > 0) && modelIn(root, type);
+    return isWellFormed && model && !isFromCode(model);
+  });
+  const port = portFromUse(name, likeNodes(site));
+  return {
+    title: `Add the port ${name} to the model of ${type.id}`,
+    files,
+    edit: (root) => extend(root, type, [port]),
+  };
 }
 
 /** A main tree's model says in the file what `--given` says. */
-function declareGiven(site: Site, list: string): Offer | false {
-  const id = attributeOf(site.section, "ID") ?? "";
+function declareGiven(site: Site, list: string): Offer | undefined {
+  const type = typeCalled(site, attributeOf(site.section, "ID") ?? "", true);
   const ports = namesIn(list).map((name): PortModel => ({ name, direction: "input" }));
-  const isMain = site.finding.message.includes(`> at ${id}/`);
-  return isMain && extendModel(site, typeCalled(site, id, true), `Declare that the program gives ${id} ${list}`, ports);
+  if (type === undefined || ports.length === 0 || !site.finding.message.includes(`> at ${type.id}/`)) return undefined;
+  return { title: `Declare that the program gives ${type.id} ${list}`, edit: (root) => extend(root, type, ports) };
 }
 
 function updateModel(site: Site): Offer | undefined {

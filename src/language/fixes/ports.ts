@@ -46,6 +46,13 @@ function remove(site: Site): Offer {
   };
 }
 
+/** Whether the attribute is a slip for a port that the node cannot do without. */
+function isNeeded(site: Site): boolean {
+  const meant = DID_YOU_MEAN.exec(site.finding.message)?.[1] ?? "";
+  const port = typeAt(site)?.ports.find(({ name }) => name === meant);
+  return port?.isRequired === true && !findAttribute(site.element, meant);
+}
+
 /** Sets an attribute, in the place of the one that is at fault if that is another. */
 export function write({ root, element, attribute }: Site, name: string, value: string): Offer {
   const replaced = attribute && attribute.name !== name ? [attribute] : [];
@@ -111,6 +118,6 @@ export const PORT_RULES: readonly Rule[] = [
   rule("missing-input always-throws", /(?:needs|lacks) the port (".+?")/, addPorts),
   rule("missing-input", /leaves out (.+) of its model/, addPorts),
   rule("format3-value", /has no (\w+), so it never matches/, addPorts),
-  rule("unknown-port model-port unknown-attribute duplicate-name", ANY, remove),
+  rule("unknown-port model-port unknown-attribute duplicate-name", ANY, (site) => !isNeeded(site) && remove(site)),
   rule("bad-literal bad-script always-throws format3-value other-format", /[Rr]emove (?:it|the attribute)\b/, remove),
 ];

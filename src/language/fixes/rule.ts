@@ -23,9 +23,9 @@ export interface Site {
 /** A fix before it is worked out. It is left out if it is refused, or changes nothing. */
 export interface Offer {
   readonly title: string;
-  edit(): Edited | readonly TextEdit[];
-  /** The file to edit, if not the finding's. */
-  readonly path?: string;
+  edit(root: XmlElement): Edited | readonly TextEdit[];
+  /** The files to edit, if not the finding's. */
+  readonly files?: readonly Source[];
 }
 
 /**

@@ -116,7 +116,7 @@ export const VALUE_RULES: readonly Rule[] = [
   ),
   rule(
     "bad-script",
-    /found the end/,
+    /ends with ";"/,
     inScript("Remove the last ;", /\s*;\s*$/, () => ""),
   ),
   rule(
