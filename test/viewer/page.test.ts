@@ -74,9 +74,8 @@ inChromium("the viewer", (open) => {
     expect(await page.locator("i:not(.quiet)").count()).toBe(0);
     expect((await page.content()).length).toBeLessThan(50_000);
     const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelector("text").textContent;
-    const blank = await browser.newPage();
+    const blank = await open("about:blank");
     expect(await blank.evaluate(parse, renderSvg(outlineOf(tree.blueprint)))).toBe("<i>slanted</i>");
-    await blank.close();
   });
 
   test("calls a node the same on its card and its lane, even if its name is blank or turns text around", async () => {
