@@ -13,6 +13,9 @@ import { checkFitsFormat3, withMigrated } from "./other-format.ts";
 import { checkOneMeaning, checkWellFormed, chosenNode, refuse, shown } from "./refusals.ts";
 import { parentThatTells } from "./resets.ts";
 
+/** These say nothing once the SubTree is gone. */
+const OF_SUBTREE = /^_(_|(autoremap|format|collapsed|uid|fullpath)$)/;
+
 const isScript = ({ name, value }: XmlAttribute) => SCRIPTS.has(name) && value.trim() !== "";
 
 function checkMovable(project: Project, node: Node, callee: Tree): void {
@@ -29,7 +32,7 @@ function checkMovable(project: Project, node: Node, callee: Tree): void {
 /** The SubTree's name, its pre- and post-conditions, and the notes of editors. */
 function ownAttributes({ node, arguments: given }: Call): XmlAttribute[] {
   return node.element.attributes.filter(({ name, value }) => {
-    const isOwn = name === "name" ? value !== node.id : /^_(?!_|autoremap$|format$)/.test(name) && !given.has(name);
+    const isOwn = name === "name" ? value !== node.id : name[0] === "_" && !OF_SUBTREE.test(name) && !given.has(name);
     return isOwn && value.trim() !== "";
   });
 }

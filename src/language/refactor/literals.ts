@@ -21,8 +21,8 @@ export interface Literal extends Key {
 function inScript(text: string): string | undefined {
   const value = spelledValue(text);
   if (value !== undefined) return String(value) !== text ? undefined : text[0] === "-" ? `(${text})` : text;
-  const quote = text.includes("'") ? '"' : "'";
-  return text.includes(quote) ? undefined : quote + text + quote;
+  // BehaviorTree.CPP takes no other quotes.
+  return text.includes("'") ? undefined : `'${text}'`;
 }
 
 function givenTo(project: Project, inner: Call, port: string, { call, text }: Literal): TextEdit[] | undefined {

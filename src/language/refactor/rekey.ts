@@ -6,6 +6,7 @@ import { setAttributes } from "../../xml/edits/attributes.ts";
 import type { TextEdit } from "../../xml/edits/text-edit.ts";
 import { escapeAttribute } from "../../xml/escape.ts";
 import type { Call } from "../symbols/calls.ts";
+import { NAV2_ENTRIES } from "../symbols/nav2-entries.ts";
 import type { Project } from "../symbols/project.ts";
 import type { Node } from "../symbols/trees.ts";
 import type { Use } from "../symbols/uses.ts";
@@ -23,7 +24,7 @@ export const passedAs = (call: Call, key: string) => (call.takesBareKeys ? key :
 
 /** Nav2's nodes go straight to these entries. In most of its releases no port could send them elsewhere. */
 export const isFixedByNav2 = (project: Project, { form, node }: Use) =>
-  form === "default" && project.typeOf(node)?.origin === "nav2";
+  form === "default" && (project.typeOf(node)?.origin === "nav2" || NAV2_ENTRIES.has(node.id));
 
 export function rekey(project: Project, use: Use, key: string): TextEdit[] {
   const { node, form, port } = use;
@@ -31,8 +32,11 @@ export function rekey(project: Project, use: Use, key: string): TextEdit[] {
   if (isFixedByNav2(project, use))
     refuse(`Nav2's ${shown(node)} finds {${use.key}} by that name, so it cannot become {${key}}. Keep that name.`);
   if (form === "guess") {
+    const fix = use.isDoubtful
+      ? "If it is a text, declare the port as an input in a <TreeNodesModel>. Else make this change by hand."
+      : "Make this change by hand.";
     refuse(
-      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text, and only that node's code can tell. Declare the port in a <TreeNodesModel>, or change the key by hand.`,
+      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text, and only that node's code can tell. ${fix}`,
     );
   }
   if (form === "script" && (!isName(key) || project.sources.enums.includes(key))) {

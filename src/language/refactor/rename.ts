@@ -44,8 +44,10 @@ function renameTree(project: Project, meaning: Of<"tree">, name: string): FileEd
 
 /** Refuses a type, or a port, whose name is not the files' to choose. */
 function checkOwner(type: NodeType | undefined, port?: string): void {
-  if (type?.origin === "built-in" || type?.origin === "nav2") {
-    const owner = type.origin === "nav2" ? "one of Nav2's nodes" : "a built-in node";
+  // A model has no words of its own for a node, so one that has some is a copy of Nav2's.
+  const isNav2 = type?.origin === "nav2" || (type?.origin === "model" && type.description !== undefined);
+  if (type && (isNav2 || type.origin === "built-in")) {
+    const owner = isNav2 ? "one of Nav2's nodes" : "a built-in node";
     refuse(
       `${type.id} is ${owner}, so ${port ? "its ports keep their names" : "it keeps its name"}. Use a node of your own.`,
     );

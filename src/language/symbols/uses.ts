@@ -10,6 +10,7 @@ import { isBareWord } from "../../xml/detect-format.ts";
 import { isPort } from "../../xml/elements.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType, PortType, Reference, Span } from "../language.ts";
+import { portsWithDefaults } from "./nav2-entries.ts";
 import { partSpan, tagSpans, valueSpan } from "./spans.ts";
 import type { Node } from "./trees.ts";
 
@@ -112,7 +113,7 @@ export function usesIn(node: Node, type: NodeType | undefined): Use[] {
     if (SCRIPTS.has(attribute.name)) uses.push(...inScript(node, attribute));
     else if (!node.isSubtree && isPort(attribute)) uses.push(...inPort(node, attribute, type));
   }
-  for (const port of type?.ports ?? []) {
+  for (const port of portsWithDefaults(type)) {
     const key = port.default && referencedKey(port.default, port.name);
     if (!key || !isOmitted(node, port)) continue;
     const role = ROLES[port.direction];

@@ -158,6 +158,11 @@ describe("renaming a type or a port", () => {
     await expect(renamed(file(main(nodes)), name)).rejects.toThrow(reason);
   });
 
+  test("is refused for a node of Nav2 whose model the project has", async () => {
+    const model = models('<Decorator ID="RateController"><input_port name="hz"/></Decorator>');
+    await expect(renamed(file(main('<RateController ‸hz="1"/>'), model), "n")).rejects.toThrow("Nav2's");
+  });
+
   test("is refused while a file that has the name is broken", async () => {
     const files = { "main.xml": file(main("<‸Drive/>")), "other.xml": file(tree("Other", '<X a="<Drive/>')) };
     await expect(renamed(files, "N")).rejects.toThrow("other.xml is not well-formed");

@@ -116,7 +116,7 @@ describe("inlining", () => {
       `<Read p="a&amp;b" _skipIf="'a&amp;b' == 1 - (-2)"/>`,
     ],
     [' x="1"', '<A p="{x}"/>', '<Sequence><RunOnce><Script code="x := 1"/></RunOnce><A p="{x}"/></Sequence>'],
-    [' name="n" _post="used := 1"', "<A/>", '<A name="n" _post="used := 1"/>'],
+    [' name="n" _collapsed="true" _post="used := 1"', "<A/>", '<A name="n" _post="used := 1"/>'],
     [' _skipIf="used"', '<A _post="k := 1"/>', '<Sequence _skipIf="used"><A _post="k := 1"/></Sequence>'],
   ])("a SubTree with%s of %s", async (attributes, body, expected) => {
     expect(await result(attributes, body)).toBe(expected);

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
 import { declarations, keysOf, mentionAt, mentionsIn, references } from "../../../src/language/symbols/index.ts";
+import { NAV2_ENTRIES } from "../../../src/language/symbols/nav2-entries.ts";
 import { opened } from "../../node/language/support.ts";
 import { randomness } from "../refactor/behaviour.ts";
 import { randomProject } from "../refactor/random-projects.ts";
@@ -185,6 +186,18 @@ test("a tree's keys tell what it and its subtrees do with them", async () => {
     { name: "b", isRead: true, isWritten: true },
     { name: "y", isRead: false, isWritten: true },
   ]);
+});
+
+test("Nav2's nodes read the same entries under a model that has no defaults", async () => {
+  const { project, at } = await opened({ "main.xml": file(tree("Main", "<A/>")) });
+  const readers = project.nodeTypes(at("main.xml")).flatMap(({ id, origin, ports }) => {
+    const entries = ports.filter((port) => port.direction === "input" && port.default === `{${port.name}}`);
+    return origin === "nav2" && entries.length > 0 ? [[id, entries.map(({ name }) => name)]] : [];
+  });
+  expect(NAV2_ENTRIES).toEqual(new Map(readers));
+  const main = tree("Main", sequence('<Write to="{‸goal}"/><GoalUpdated/>'));
+  const model = models('<Condition ID="GoalUpdated"/>');
+  expect(await referenced(file(main, model, MODELS))).toContain("Main reads GoalUpdated");
 });
 
 test("in a file that is cut off anywhere, each mention is among its own references", async () => {
