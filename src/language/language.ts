@@ -102,6 +102,8 @@ export interface OutlineEntry extends Span {
 export interface Language {
   findings(path: string): Finding[];
   fixes(path: string, finding: Finding): Fix[];
+  /** The format in which the target reads the file. */
+  format(path: string): 3 | 4;
   nodeTypes(path: string): NodeType[];
   completions(path: string, offset: number): Completions | undefined;
   hover(path: string, offset: number): Hover | undefined;

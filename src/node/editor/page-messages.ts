@@ -15,6 +15,7 @@ const isFinding: Check = (value) => Object.entries(FINDING).every(([name, check]
 const QUESTIONS: Readonly<Record<keyof Language, readonly Check[]>> = {
   findings: [],
   fixes: [isFinding],
+  format: [],
   nodeTypes: [],
   completions: [isCount],
   hover: [isCount],

@@ -160,6 +160,10 @@ export class OpenProject implements Language {
     ];
   }
 
+  format(path: string): 3 | 4 {
+    return this.sources.at(path)?.format ?? 4;
+  }
+
   nodeTypes(path: string): NodeType[] {
     const { sources } = this.state;
     const source = sources.at(path);

@@ -46,7 +46,7 @@ export function addNode(editor: Editor, kind: NodeKind, uid: number, relation: R
   editor.edit((root) => {
     if (relation === "instead") return changeType(root, element, kind);
     if (relation === "around") return wrapNodes(root, scene.chosen.has(uid) ? editor.nodes : [element], kind);
-    return insertXml(root, picture.slot(uid, relation), nodeXml(root, kind));
+    return insertXml(root, picture.slot(uid, relation), nodeXml(root, kind), editor.answers.format);
   });
 }
 
@@ -56,7 +56,9 @@ export function copy({ source, nodes }: Editor): string | undefined {
 
 export function paste(editor: Editor, xml: string): void {
   const uid = anchorOf(editor);
-  editor.edit((root) => insertXml(root, editor.picture.slot(uid, leafRelationAt(editor, uid)), xml));
+  editor.edit((root) =>
+    insertXml(root, editor.picture.slot(uid, leafRelationAt(editor, uid)), xml, editor.answers.format),
+  );
 }
 
 /** Moves the selection past a sibling, out to follow its parent, or into the sibling before it. */
@@ -92,5 +94,5 @@ export function isOff({ scene, picture }: Editor): boolean {
 }
 
 export function toggleOff(editor: Editor): void {
-  editor.edit((root) => switchNodes(root, editor.nodes, isOff(editor)));
+  editor.edit((root) => switchNodes(root, editor.nodes, isOff(editor), editor.answers.format));
 }

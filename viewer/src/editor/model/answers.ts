@@ -13,6 +13,7 @@ export const ignore = () => undefined;
 export class Answers {
   findings: readonly Finding[] = [];
   types = new Types([]);
+  format: 3 | 4 | undefined;
   private path: string | undefined;
   private round = 0;
   private isDue = false;
@@ -29,6 +30,7 @@ export class Answers {
     if (path === this.path) return;
     this.path = path;
     this.findings = [];
+    this.format = undefined;
     this.refresh();
     this.askForTypes();
   }
@@ -64,9 +66,12 @@ export class Answers {
 
   async askForTypes(): Promise<void> {
     const { path } = this;
-    const all = path && (await this.link.ask("nodeTypes", path).catch(ignore));
-    if (!all || path !== this.path || JSON.stringify(all) === JSON.stringify(this.types.all)) return;
-    this.types = new Types(all);
+    if (path === undefined) return;
+    const [format, all] =
+      (await Promise.all([this.link.ask("format", path), this.link.ask("nodeTypes", path)]).catch(ignore)) ?? [];
+    if (!all || path !== this.path) return;
+    this.format = format;
+    if (JSON.stringify(all) !== JSON.stringify(this.types.all)) this.types = new Types(all);
     this.onNews();
   }
 }

@@ -108,9 +108,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
   const attributeAt = ({ start }: Finding | Mention, owner = element) =>
     owner.attributes.find(({ offset, end }) => offset <= start && start < end)?.name;
 
-  const hasScripts =
-    !isTree &&
-    (findAttribute(source?.root ?? element, "BTCPP_format") !== undefined || link.facts?.target !== "btcpp-3.8");
+  const hasScripts = !isTree && answers.format !== 3;
   const [before, after] = hasScripts ? [scripts(BEFORE), scripts(AFTER)] : [[], []];
   const declared: Port[] = [
     ...(type?.ports ?? []),

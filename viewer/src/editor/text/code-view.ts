@@ -74,14 +74,12 @@ export class CodeView {
       }
     }
     if (answers.findings !== shown.findings && answers.findings.length + (shown.findings?.length ?? 0) > 0) {
-      const spans = answers.findings
-        .slice(0, MOST_MARKED)
-        .map(({ start, end, severity, message }) => ({
-          from: ends.positionOf(start),
-          to: ends.positionOf(end),
-          severity,
-          message,
-        }));
+      const spans = answers.findings.slice(0, MOST_MARKED).map(({ start, end, severity, message }) => ({
+        from: ends.positionOf(start),
+        to: ends.positionOf(end),
+        severity,
+        message,
+      }));
       specs.push({ ...setDiagnostics(view.state, spans), sequential: true });
     }
     if (scene.chosen !== shown.chosen || isNewFile) {
