@@ -66,7 +66,7 @@ function App({ editor }: Editing) {
               )}
               <Notices editor={editor} />
             </main>
-            {panes.state.xml && source && <XmlPane editor={editor} />}
+            {panes.state.xml && link.files.size > 0 && <XmlPane editor={editor} />}
           </div>
           {source && <Findings editor={editor} />}
         </div>

@@ -48,14 +48,16 @@ export class EditScene extends Scene {
 
   override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
     if (renumber === undefined && !this.isArrangedByUser) this.direction = "right";
-    const wasInSight = renumber && this.camera.showsAll;
-    super.show(shape, renumber);
-    // A tree that is being built stays in sight for as long as it can.
-    if (wasInSight && !this.camera.showsAll) this.frame();
+    if (renumber) this.keepingInSight(() => super.show(shape, renumber));
+    else super.show(shape);
     this.choose(
       [...this.chosen].flatMap((uid) => renumber?.(uid) ?? []),
       this.selected,
     );
+  }
+
+  override resize(width: number, height: number): void {
+    this.keepingInSight(() => super.resize(width, height));
   }
 
   override select(uid: number | undefined): void {
@@ -79,5 +81,12 @@ export class EditScene extends Scene {
     if (from < 0) this.choose([...this.chosen, uid]);
     else this.choose(from <= to ? siblings.slice(from, to + 1) : siblings.slice(to, from + 1).reverse());
     this.reveal(uid);
+  }
+
+  /** A tree that is wholly in sight stays so for as long as it can, while it grows or a panel opens. */
+  private keepingInSight(change: () => void): void {
+    const wasInSight = this.isFramed && this.camera.showsAll;
+    change();
+    if (wasInSight && !this.camera.showsAll) this.frame();
   }
 }
