@@ -1,21 +1,19 @@
-import { mkdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { isTreeText } from "../../language/assist/tree-files.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
+import { FileTexts } from "../files/file-texts.ts";
 import { isXmlFile } from "../files/folders.ts";
 import { systemReason } from "../files/read-text.ts";
 import { refuseWriting, replaceFile } from "../files/replace-file.ts";
-import { folderHolding, portablePath } from "../project/paths.ts";
+import { portablePath } from "../project/paths.ts";
 import { type Content, decode, type Encoding, encode, PLAIN } from "./encoding.ts";
 
 export const isWithin = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
 
-/** A path with its links followed, as far as it exists. */
-export function realPathOf(path: string): string {
-  const existing = folderHolding(".", path) ?? path;
-  return join(realpathSync.native(existing), relative(existing, path));
-}
+/** A path with its links followed, as far as it exists. It is looked up anew each time. */
+export const realPathOf = (path: string): string => new FileTexts(undefined, false).identityOf(path);
 
 export const holdsTrees = (text: string): boolean => isTreeText(text) === true;
 
@@ -42,9 +40,9 @@ export class TreeFolder {
     return join(this.root, path);
   }
 
-  /** The path of any file. That of one outside the folder begins with `..`. */
+  /** The one path of any file, whatever links lead to it. That of one outside the folder begins with `..`. */
   pathOf(absolute: string): string {
-    return portablePath(this.root, isWithin(absolute, this.root) ? absolute : realPathOf(absolute));
+    return portablePath(this.root, realPathOf(absolute));
   }
 
   /** Nothing, unless there is a file that can be read, and that the editor might write. */

@@ -33,7 +33,8 @@ export function replaceFile(path: string, content: string | Uint8Array, lastChec
     try {
       writeFileSync(temporary, content, { flush: true, flag: "wx", mode });
       // As root in a container, this would take the user's file from them.
-      if (process.getuid?.() === 0) chownSync(temporary, uid, gid);
+      const made = statSync(temporary);
+      if (process.getuid?.() === 0 && (made.uid !== uid || made.gid !== gid)) chownSync(temporary, uid, gid);
       chmodSync(temporary, mode);
       lastCheck?.();
       renameSync(temporary, target);

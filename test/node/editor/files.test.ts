@@ -71,7 +71,8 @@ describe("saving", () => {
     chmodSync(at("link.xml"), 0o660);
     chmodSync(at("locked.xml"), 0o444);
     const page = await openPage((await place.start()).url);
-    for (const path of ["link.xml", "locked.xml"]) page.replace(path, "Lift", "Raise");
+    expect([...page.link.files.keys()]).toEqual([".store/real.xml", "locked.xml"]);
+    for (const path of page.link.files.keys()) page.replace(path, "Lift", "Raise");
     await expect(page.link.save()).rejects.toThrow(/Cannot write .*locked.xml: permission denied/);
     expect(place.read(".store/real.xml")).toContain("Raise");
     expect([lstatSync(at("link.xml")).isSymbolicLink(), statSync(at("link.xml")).mode & 0o777]).toEqual([true, 0o660]);
