@@ -24,30 +24,39 @@ export function anchorOf({ scene, picture }: Editor): number {
 /** The relations that make sense at a node, the likeliest first. */
 export function relationsAt({ picture }: Editor, uid: number): Relation[] {
   if (uid === TOP) return ["inside"];
-  const beside: Relation[] = ["after", "before"];
-  const inPlace: Relation[] = ["around", "instead"];
-  const isAlone = !picture.hasRoom(picture.shape.node(uid).parent);
-  return [
-    ...(picture.hasRoom(uid) ? ["inside" as const] : []),
-    ...(isAlone ? [...inPlace, ...beside] : [...beside, ...inPlace]),
-  ];
-}
-
-/** Where a node that has no children of its own goes, unless the user says. */
-export function leafRelationAt({ picture }: Editor, uid: number): "inside" | "after" {
-  return picture.hasRoom(uid) ? "inside" : "after";
+  return [...(picture.hasRoom(uid) ? ["inside" as const] : []), "after", "before", "around", "instead"];
 }
 
 export const takesChildren = ({ category }: NodeKind): boolean => category === "Control" || category === "Decorator";
 
-export function addNode(editor: Editor, kind: NodeKind, uid: number, relation: Relation): void {
-  const { picture, scene } = editor;
-  const element = picture.element(uid);
-  editor.edit((root) => {
-    if (relation === "instead") return changeType(root, element, kind);
-    if (relation === "around") return wrapNodes(root, scene.chosen.has(uid) ? editor.nodes : [element], kind);
-    return insertXml(root, picture.slot(uid, relation), nodeXml(root, kind), editor.answers.format);
+/** An only child cannot have a sibling, so it goes into a Sequence first. */
+function insert(editor: Editor, xml: string, uid: number, relation: "inside" | "before" | "after"): void {
+  const { picture, answers } = editor;
+  const isOnlyChild = relation !== "inside" && uid !== TOP && !picture.hasRoom(picture.shape.node(uid).parent);
+  const insertAt = (at: number) =>
+    editor.edit((root) => insertXml(root, editor.picture.slot(at, relation), xml, answers.format));
+  if (!isOnlyChild) {
+    insertAt(uid);
+    return;
+  }
+  editor.together(() => {
+    editor.edit((root) => wrapNodes(root, [picture.element(uid)], { id: "Sequence", category: "Control" }));
+    insertAt(uid + 1);
   });
+}
+
+export function addNode(
+  editor: Editor,
+  kind: NodeKind,
+  uid = anchorOf(editor),
+  relation = relationsAt(editor, uid)[0],
+): void {
+  const { picture, scene, source } = editor;
+  const element = picture.element(uid);
+  if (relation === "instead") editor.edit((root) => changeType(root, element, kind));
+  else if (relation === "around")
+    editor.edit((root) => wrapNodes(root, scene.chosen.has(uid) ? editor.nodes : [element], kind));
+  else if (source) insert(editor, nodeXml(source.root, kind), uid, relation);
 }
 
 export function copy({ source, nodes }: Editor): string | undefined {
@@ -56,9 +65,7 @@ export function copy({ source, nodes }: Editor): string | undefined {
 
 export function paste(editor: Editor, xml: string): void {
   const uid = anchorOf(editor);
-  editor.edit((root) =>
-    insertXml(root, editor.picture.slot(uid, leafRelationAt(editor, uid)), xml, editor.answers.format),
-  );
+  insert(editor, xml, uid, editor.picture.hasRoom(uid) ? "inside" : "after");
 }
 
 /** Moves the selection past a sibling, out to follow its parent, or into the sibling before it. */

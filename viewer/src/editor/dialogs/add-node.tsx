@@ -26,7 +26,7 @@ const ORIGINS: Readonly<Record<NodeType["origin"], string>> = {
   used: "not declared",
 };
 
-const COMMON = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "Parallel"];
+export const COMMON = ["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "Parallel"];
 
 export const originOf = ({ category, origin }: NodeType): string =>
   [category, ORIGINS[origin]].filter(Boolean).join(" · ");

@@ -118,14 +118,20 @@ export class Editor extends Watched {
     this.change([{ path, edits }], { typedIn, selection: typedIn === undefined ? selected : undefined });
   }
 
-  /** Makes the edits of `work` one step of undo. */
+  /** Makes the edits of `work` one step of undo. If it throws, none of them stays. */
   together(work: () => void): void {
-    const { length } = this.history.past;
+    const { past, future } = this.history;
+    const { length } = past;
     try {
       work();
-    } finally {
-      this.history.joinFrom(length);
+    } catch (error) {
+      while (past.length > length) {
+        this.travel("back");
+        future.pop();
+      }
+      throw error;
     }
+    this.history.joinFrom(length);
   }
 
   travel(way: "back" | "on"): void {

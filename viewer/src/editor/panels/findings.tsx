@@ -3,6 +3,7 @@ import { Icon } from "../../chrome/icon.tsx";
 import { focusTree } from "../../tree/canvas.tsx";
 import { offerFixes } from "../actions/project.tsx";
 import type { Editing } from "../model/editor.ts";
+import { TOP } from "../model/picture.ts";
 import { useAnswer } from "../model/use-answer.ts";
 import { rove } from "./panes.ts";
 
@@ -10,9 +11,12 @@ const MOST_LISTED = 200;
 
 const markOf = ({ severity }: Finding) => (severity === "error" ? "failure" : "halted");
 
-/** A finding with its fixes. */
+/** A finding of the selected node, with its fixes. */
 export function FindingNote({ editor, finding }: Editing & { finding: Finding }) {
-  const { link, source } = editor;
+  const { link, source, picture, scene } = editor;
+  const uid = scene.selected ?? TOP;
+  // Under the node itself, its path says nothing new.
+  const path = [...picture.shape.ancestorsOf(uid), picture.shape.node(uid)].map(({ name }) => name).join("/");
   const offered = useAnswer(
     async () => ({ source, fixes: await link.ask("fixes", source?.path ?? "", finding) }),
     [finding],
@@ -21,7 +25,7 @@ export function FindingNote({ editor, finding }: Editing & { finding: Finding })
     <div class="why" data-mark={markOf(finding)}>
       <Icon sign="warning" />
       <div>
-        <p>{finding.message}</p>
+        <p>{finding.message.replace(` at ${path} `, " ")}</p>
         {offered?.fixes.map(({ title, changes }) => (
           <button
             key={title}

@@ -1,44 +1,37 @@
 import { useMemo, useState } from "preact/hooks";
 import type { NodeType } from "../../../../src/language/language.ts";
-import type { NodeCategory } from "../../../../src/model/description.ts";
 import { Icon } from "../../chrome/icon.tsx";
 import { focusTree } from "../../tree/canvas.tsx";
 import { COMMANDS } from "../actions/commands.tsx";
-import { addNode, anchorOf, leafRelationAt, relationsAt, takesChildren } from "../actions/structure.ts";
+import { addNode } from "../actions/structure.ts";
 import { drag } from "../canvas/drag.ts";
-import { originOf, typeChoices } from "../dialogs/add-node.tsx";
+import { COMMON, originOf, typeChoices } from "../dialogs/add-node.tsx";
 import { matching } from "../dialogs/choices.tsx";
 import type { Editing } from "../model/editor.ts";
 import { CommandButton } from "./command-button.tsx";
 import { rove } from "./panes.ts";
 
-const HEADINGS: Readonly<Record<NodeCategory, string>> = {
-  Control: "Controls",
-  Action: "Actions",
-  Condition: "Conditions",
-  Decorator: "Decorators",
-  SubTree: "Subtrees",
-};
+const HEADINGS = ["Common", "This project", "Subtrees", "Controls", "Decorators", "Actions", "Conditions", "Nav2"];
+
+function headingOf({ id, category, origin }: NodeType): string {
+  if (COMMON.includes(id)) return "Common";
+  if (category === "SubTree") return "Subtrees";
+  return origin === "built-in" ? `${category}s` : origin === "nav2" ? "Nav2" : "This project";
+}
 
 /** The nodes that the file may use. A click adds one at the selection, and a drag where it is let go. */
 export function Palette({ editor }: Editing) {
   const [query, setQuery] = useState("");
   function add(type: NodeType): void {
     if (editor.picture.tree === undefined) return;
-    const uid = anchorOf(editor);
     focusTree();
-    editor.attempt(() =>
-      addNode(editor, type, uid, takesChildren(type) ? relationsAt(editor, uid)[0] : leafRelationAt(editor, uid)),
-    );
+    editor.attempt(() => addNode(editor, type));
   }
   const [best, list] = useMemo(() => {
     const found = matching(typeChoices(editor, add), query);
     const groups =
       query.trim() === ""
-        ? Object.entries(HEADINGS).map(([category, heading]) => ({
-            heading,
-            items: found.filter(({ type }) => type.category === category),
-          }))
+        ? HEADINGS.map((heading) => ({ heading, items: found.filter(({ type }) => headingOf(type) === heading) }))
         : [{ heading: "", items: found }];
     const rows = groups
       .filter(({ items }) => items.length > 0)
@@ -58,7 +51,7 @@ export function Palette({ editor }: Editing) {
             >
               <Icon path={icon} />
               <b>{type.id}</b>
-              <small>{type.origin === "nav2" && "Nav2"}</small>
+              <small>{!heading && type.origin === "nav2" && "Nav2"}</small>
             </button>
           ))}
         </li>
