@@ -41,7 +41,8 @@ export class RingWriter extends RingEnd {
   /** A record goes into `view` at `offset`, and is then committed. */
   readonly view = new DataView(this.bytes.buffer, COUNTERS_BYTES);
   offset = 0;
-  private written = 0;
+  /** How many bytes have been written. It wraps. */
+  position = 0;
   /** How many more bytes may be written before the room has to be measured again. */
   private credit = 0;
   /** Kept free for the last records of a log, which say what it has lost. */
@@ -63,7 +64,7 @@ export class RingWriter extends RingEnd {
     // Starting over whenever the ring is empty keeps most of its pages untouched, and so out of memory.
     if (backlog === 0) {
       this.offset = 0;
-      Atomics.store(this.counters, ORIGIN, this.written);
+      Atomics.store(this.counters, ORIGIN, this.position);
     }
     const room = this.capacity - backlog - this.reserve - LARGEST_RECORD;
     if (backlog > PIECE) this.urgeReader(backlog > Math.min(room, FAR_BEHIND));
@@ -88,8 +89,8 @@ export class RingWriter extends RingEnd {
       this.offset -= this.capacity;
     }
     this.credit -= length;
-    this.written = (this.written + length) | 0;
-    Atomics.store(this.counters, WRITTEN, this.written);
+    this.position = (this.position + length) | 0;
+    Atomics.store(this.counters, WRITTEN, this.position);
   }
 
   /** Writes text within a record. Gives its length in bytes, or -1 if it is too large for one. */
@@ -100,10 +101,15 @@ export class RingWriter extends RingEnd {
 }
 
 export class RingReader extends RingEnd {
+  /** How many bytes have been taken. It wraps. */
+  get position(): number {
+    return Atomics.load(this.counters, TAKEN);
+  }
+
   /** Hands `consume` all that waits, in pieces. It returns how many bytes it took, and may throw to take none. */
   drain(consume: (bytes: Buffer) => number): void {
     for (let left = this.backlog; left > 0; ) {
-      const start = (Atomics.load(this.counters, TAKEN) - Atomics.load(this.counters, ORIGIN)) & (this.capacity - 1);
+      const start = (this.position - Atomics.load(this.counters, ORIGIN)) & (this.capacity - 1);
       const taken = consume(this.bytes.subarray(start, Math.min(start + left, start + PIECE, this.capacity)));
       Atomics.add(this.counters, TAKEN, taken);
       left -= taken;

@@ -1,29 +1,62 @@
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
-import { build } from "../../compile/build.ts";
-import { AlwaysSuccess } from "../../nodes/always.ts";
-import type { Tree } from "../../run/tree.ts";
+import { accessSync, constants, openSync, readdirSync, rmSync } from "node:fs";
+import { join, parse, resolve } from "node:path";
 import { systemReason } from "../files/read-text.ts";
-import { type FileLogger, recordToFile } from "./file-logger.ts";
-import { planLog } from "./log-formats.ts";
 
-/**
- * Makes the function that records one tree after another, each to the next free file of `trip-1.twlog`, `trip-2.twlog`
- * and so on for `trip.twlog`. What would keep that from working is thrown now, and not at the first tree.
- */
-export function logSeries(path: string): (tree: Tree) => FileLogger {
-  planLog(path, build(AlwaysSuccess()));
-  try {
-    accessSync(`${dirname(resolve(path))}/`, constants.W_OK);
-  } catch (cause) {
-    throw new Error(`Cannot record to ${path}: ${systemReason(cause)}.`, { cause });
+/** A file that has just been made. */
+export interface NewFile {
+  readonly path: string;
+  readonly file: number;
+}
+
+/** The files `trip-1.twlog`, `trip-2.twlog` and so on for `trip.twlog`, whichever process has written them. */
+export class LogSeries {
+  private readonly path: string;
+  private readonly keep: number;
+
+  constructor(path: string, keep = Infinity) {
+    this.path = path;
+    this.keep = keep;
   }
-  const extension = extname(path);
-  let count = 0;
-  return (tree) => {
-    let next: string;
-    do next = `${path.slice(0, -extension.length)}-${++count}${extension}`;
-    while (existsSync(next));
-    return recordToFile(tree, next);
-  };
+
+  /** Throws what would keep the first file from being made. */
+  checkFolder(): void {
+    try {
+      accessSync(`${parse(resolve(this.path)).dir}/`, constants.W_OK);
+    } catch (cause) {
+      throw new Error(`Cannot record to ${this.path}: ${systemReason(cause)}.`, { cause });
+    }
+  }
+
+  /** Its number is above all others, so that the order holds when old files are gone. */
+  create(): NewFile {
+    for (let number = (this.numbers().at(-1) ?? 0) + 1; ; number++) {
+      const path = this.pathOf(number);
+      try {
+        return { path, file: openSync(path, "wx") };
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+      }
+    }
+  }
+
+  /** Deletes all but the last files. */
+  prune(): void {
+    if (this.keep === Infinity) return;
+    for (const number of this.numbers().slice(0, -this.keep)) rmSync(this.pathOf(number), { force: true });
+  }
+
+  private pathOf(number: number): string {
+    const { dir, name, ext } = parse(this.path);
+    return join(dir, `${name}-${number}${ext}`);
+  }
+
+  private numbers(): number[] {
+    const { dir, name, ext } = parse(resolve(this.path));
+    return readdirSync(dir, { withFileTypes: true })
+      .filter((entry) => entry.isFile() && entry.name.startsWith(`${name}-`) && entry.name.endsWith(ext))
+      .map((entry) => entry.name.slice(name.length + 1, -ext.length))
+      .filter((digits) => /^[1-9]\d{0,8}$/.test(digits))
+      .map(Number)
+      .sort((a, b) => a - b);
+  }
 }

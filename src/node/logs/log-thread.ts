@@ -3,13 +3,15 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } f
 import { messageOf } from "../../model/text.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { createRing, RingWriter } from "./byte-ring.ts";
+import type { DumpsPlan } from "./keepers/dumps.ts";
+import type { Mark, News } from "./keepers/keeper.ts";
+import type { PartsPlan } from "./keepers/parts.ts";
 import type { LogPlan } from "./log-formats.ts";
 
 /** One log for a worker to write. It closes `port` when it has done. */
 export interface LogJob {
   readonly plan: LogPlan;
-  /** The open file, unless the log is a database. */
-  readonly file: number | undefined;
+  readonly keeping: PartsPlan | DumpsPlan;
   readonly flags: Int32Array;
   readonly port: MessagePort;
 }
@@ -21,10 +23,10 @@ interface Writer {
   readonly bufferBytes: number;
 }
 
-/** A write has failed. Unless that is final, the worker goes on trying. */
-interface Trouble {
-  readonly isFinal: boolean;
-  readonly message: string;
+/** It is sent before the bytes that follow it are written, so the worker never passes it unseen. */
+export interface PlacedMark {
+  readonly mark: Mark;
+  readonly position: number;
 }
 
 // The indexes of `flags`.
@@ -67,10 +69,9 @@ export class LogThread {
   private readonly port: MessagePort;
   private readonly writer: Writer;
   private readonly done: Promise<unknown>;
-  private readonly onTrouble: (message: string) => void;
+  private readonly onNews: (news: News) => void;
 
-  /** Returns once the worker has written the header, or has failed to. */
-  constructor(plan: LogPlan, file: number | undefined, bufferBytes: number, onTrouble: (message: string) => void) {
+  constructor(plan: LogPlan, keeping: LogJob["keeping"], bufferBytes: number, onNews: (news: News) => void) {
     const { port1, port2 } = new MessageChannel();
     this.writer = takeWriter(bufferBytes);
     this.ring = this.writer.ring;
@@ -79,14 +80,30 @@ export class LogThread {
       if (isFarBehind) this.keepPace();
     });
     this.port = port1;
-    this.onTrouble = onTrouble;
+    this.onNews = onNews;
     this.writer.worker
       .on("error", this.crashed)
-      .postMessage({ plan, file, flags: this.flags, port: port2 } satisfies LogJob, [port2]);
+      .postMessage({ plan, keeping, flags: this.flags, port: port2 } satisfies LogJob, [port2]);
     this.done = once(port1, "close");
-    port1.on("message", (trouble) => this.hear(trouble)).unref();
+    port1.on("message", (news) => this.hear(news)).unref();
+  }
+
+  /** Returns once the worker has written the header, or has failed to. */
+  awaitStart(): void {
     this.awaitProgress(0);
     this.checkMail();
+  }
+
+  /** Puts a mark after the records so far. */
+  mark(mark: Mark): void {
+    this.port.postMessage({ mark, position: this.ring.position } satisfies PlacedMark);
+    if (mark.kind !== "cut") Atomics.notify(this.flags, CLOSING);
+  }
+
+  /** Whether the process stays alive for the worker's news. */
+  awaitNews(isAwaited: boolean): void {
+    if (isAwaited || Atomics.load(this.flags, CLOSING) > 0) this.port.ref();
+    else this.port.unref();
   }
 
   /** Takes the worker's messages now, in case the event loop gets no turn. */
@@ -139,10 +156,10 @@ export class LogThread {
     return false;
   }
 
-  private readonly crashed = (error: unknown): void => this.hear({ isFinal: true, message: messageOf(error) });
+  private readonly crashed = (error: unknown): void => this.hear({ kind: "failure", message: messageOf(error) });
 
-  private hear({ isFinal, message }: Trouble): void {
-    if (isFinal) this.failure ??= message;
-    else this.onTrouble(message);
+  private hear(news: News): void {
+    if (news.kind === "failure") this.failure ??= news.message;
+    this.onNews(news);
   }
 }

@@ -8,19 +8,47 @@ export function atExit(work: () => void): () => void {
 
 const FATAL_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** As {@link atExit}, but also on a signal that ends a process, which then has its usual effect. Once at most. */
+/** `isFatal` says that the program has no listener of its own, so that the signal ends it once this has returned. */
+type SignalWatcher = (signal: NodeJS.Signals, isFatal: boolean) => void;
+
+/** They share one listener, or each would take the others for the program's own. */
+const watchers = new Set<SignalWatcher>();
+
+function listen(): void {
+  for (const signal of FATAL_SIGNALS) {
+    process.off(signal, onSignal);
+    // First, so that a listener which the program added with `once` is still there to be counted.
+    if (watchers.size > 0) process.prependListener(signal, onSignal);
+  }
+}
+
+function onSignal(signal: NodeJS.Signals): void {
+  // Out of sight until the other listeners have run, since some of them also act only when they are alone.
+  process.off(signal, onSignal);
+  const isFatal = process.listenerCount(signal) === 0;
+  for (const watcher of [...watchers]) watcher(signal, isFatal);
+  if (!isFatal) return process.nextTick(listen);
+  process.off(signal, onSignal).kill(process.pid, signal);
+}
+
+/** Tells of each signal that would end a process. The signal then has its usual effect. Returns what cancels that. */
+export function watchSignals(watcher: SignalWatcher): () => void {
+  if (watchers.add(watcher).size === 1) listen();
+  return () => {
+    if (watchers.delete(watcher) && watchers.size === 0) listen();
+  };
+}
+
+/** As {@link atExit}, but also on a signal that would end the process. Once at most. */
 export function atExitOrSignal(work: () => void): () => void {
   const cancelAtExit = atExit(work);
-  function cancel(): void {
-    cancelAtExit();
-    for (const signal of FATAL_SIGNALS) process.off(signal, onSignal);
-  }
-  function onSignal(signal: NodeJS.Signals): void {
+  const cancelAtSignal = watchSignals(() => {
     cancel();
     work();
-    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  });
+  function cancel(): void {
+    cancelAtExit();
+    cancelAtSignal();
   }
-  // First, so that a listener which the program added with `once` is still there to be counted.
-  for (const signal of FATAL_SIGNALS) process.prependListener(signal, onSignal);
   return cancel;
 }

@@ -1,0 +1,39 @@
+/** A place between two records from which the wire can be read without what came before. */
+export interface Cut {
+  readonly kind: "cut";
+  /** In the recording's time. */
+  readonly time: number;
+  /** The events that a recording begins with if it begins here, as JSON. */
+  readonly opening: string;
+  /** Whether such a recording replays. */
+  readonly isExact: boolean;
+}
+
+/** What the tree's thread says beside its events. A dump takes the window, and all that follows until its end. */
+export type Mark =
+  | Cut
+  | { readonly kind: "dump"; readonly id: number; readonly time: number; readonly cause: string }
+  | { readonly kind: "end"; readonly id: number };
+
+/** What the log's thread answers. */
+export type News =
+  /** A write has failed, and is tried again. */
+  | { readonly kind: "stall"; readonly message: string }
+  /** Something has failed that the log can go on without. */
+  | { readonly kind: "trouble"; readonly message: string }
+  /** The thread has given up. */
+  | { readonly kind: "failure"; readonly message: string }
+  | { readonly kind: "part"; readonly path: string }
+  /** A dump is over. It has no `path` if its file could not be made. */
+  | { readonly kind: "dumped"; readonly id: number; readonly path?: string; readonly problem?: string };
+
+/** What becomes of a tree's events in the log's thread. A method that throws is called again later. */
+export interface Keeper {
+  take(bytes: Uint8Array): void;
+  mark(mark: Mark): void;
+  /** Does a short piece of what is left to do. Returns whether there is more. */
+  work(): boolean;
+  /** Ends the log, once there is no more work. */
+  finish(): void;
+  close(): void;
+}

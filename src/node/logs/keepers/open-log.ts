@@ -1,0 +1,94 @@
+import { closeSync, rmSync } from "node:fs";
+import type { EventEncoder } from "../../../observe/event-encoder.ts";
+import type { TreeEvent } from "../../../observe/events.ts";
+import { restoreOutline, type ScopeTable } from "../../../observe/scope-table.ts";
+import { WireReader } from "../event-wire.ts";
+import { FileSink, type LogSink } from "../file-sink.ts";
+import { type LogPlan, openFormat } from "../log-formats.ts";
+import type { NewFile } from "../log-series.ts";
+import { SqliteSink } from "../sqlite-sink.ts";
+import type { Cut } from "./keeper.ts";
+
+/** Does work that waits for the disk, so that the tree's thread can tell a slow disk from slow encoding. */
+export type OnDisk = <T>(work: () => T) => T;
+
+/** One file that is being written. */
+export class OpenLog {
+  readonly path: string;
+  /** How many bytes it has been given, and how many of those come before its first event of the wire. */
+  size: number;
+  openingSize: number;
+  private readonly sink: LogSink;
+  private readonly encoder: EventEncoder;
+  private readonly scopes: ScopeTable;
+  private readonly onDisk: OnDisk;
+  private wire: WireReader;
+  private written = 0;
+  private hasFooter = false;
+
+  /** `file` is open, unless the log is a database. */
+  constructor(plan: LogPlan, file: number | undefined, onDisk: OnDisk) {
+    const [outline, scopes] = restoreOutline(plan.outline);
+    const format = openFormat(plan, outline, scopes);
+    this.path = plan.path;
+    this.sink = file === undefined ? new SqliteSink(plan.path, outline, plan.startedAt) : new FileSink(file, format);
+    this.encoder = format.encoder;
+    this.scopes = scopes;
+    this.onDisk = onDisk;
+    this.wire = new WireReader(this.encoder, scopes);
+    this.size = this.openingSize = Buffer.byteLength(format.header);
+  }
+
+  /** A log that begins at a cut. If not even its header can be written, no file is left. */
+  static from(cut: Cut, plan: LogPlan, { path, file }: NewFile, onDisk: OnDisk): OpenLog {
+    try {
+      const log = onDisk(() => new OpenLog({ ...plan, path }, file, onDisk));
+      log.open(cut);
+      log.openingSize += log.encoder.length;
+      return log;
+    } catch (error) {
+      closeSync(file);
+      rmSync(path, { force: true });
+      throw error;
+    }
+  }
+
+  take(bytes: Uint8Array): void {
+    this.flush();
+    this.wire.take(bytes);
+  }
+
+  /** Goes on in the same file. */
+  passCut(): void {
+    this.wire = new WireReader(this.encoder, this.scopes);
+  }
+
+  flush(): void {
+    const { encoder } = this;
+    while (this.written < encoder.length)
+      this.written += this.onDisk(() => this.sink.write(encoder.bytes.subarray(this.written, encoder.length)));
+    this.size += this.written;
+    this.written = 0;
+    encoder.clear();
+  }
+
+  work(): boolean {
+    this.flush();
+    return this.sink.work !== undefined && this.onDisk(() => this.sink.work?.() === true);
+  }
+
+  finish(): void {
+    if (!this.hasFooter) this.encoder.text(this.encoder.footer());
+    this.hasFooter = true;
+    this.flush();
+    this.sink.seal();
+  }
+
+  close(): void {
+    this.sink.close();
+  }
+
+  private open({ opening }: Cut): void {
+    for (const event of JSON.parse(opening) as TreeEvent[]) this.encoder.event(this.scopes.expandIn(event));
+  }
+}
