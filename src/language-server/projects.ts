@@ -40,6 +40,8 @@ export class Projects {
   private readonly documents: Documents;
   private readonly isTrusted: boolean;
   private readonly opened = new Map<string, Opened>();
+  /** As of the last question on each. */
+  private readonly homes = new WeakMap<TextDocument, Home>();
   /** The deepest first. */
   private folders: readonly string[] = [];
 
@@ -64,7 +66,7 @@ export class Projects {
   async find(uri: string): Promise<TreeDocument | undefined> {
     const document = this.documents.get(uri);
     if (document === undefined || !this.documents.isTree(document)) return undefined;
-    const home = this.homeOf(uri);
+    const home = this.locate(document);
     const opened = this.opened.get(keyOf(home)) ?? { top: home.top, project: this.open(home), open: new Map() };
     this.opened.set(keyOf(home), opened);
     const project = await opened.project;
@@ -80,19 +82,22 @@ export class Projects {
 
   /** A workspace's projects stay, since reading C++ takes time. */
   closeUnused(): void {
-    const used = new Set(this.documents.keys().map((uri) => keyOf(this.homeOf(uri))));
+    const used = new Set(this.documents.all().map((document) => keyOf(this.locate(document))));
     for (const [key, { top }] of this.opened) {
       if (!used.has(key) && !(isFolder(top) && this.isInWorkspace(top))) this.opened.delete(key);
     }
   }
 
-  private homeOf(uri: string): Home {
+  private locate(document: TextDocument): Home {
+    const { uri } = document;
     const folders = this.folders.filter((folder) => !isTooWide(folder));
     // Under such a name, a text with no file sees the project, while no file of the project sees it.
     const path = pathOf(uri) ?? join(folders.at(-1) ?? tmpdir(), `.${encodeURIComponent(uri)}.untitled`);
     const settled = folderHolding(PROJECT_FILE, dirname(path));
     const top = settled ?? folders.find((folder) => holds(folder, path)) ?? path;
-    return { path, top, hasSettings: settled !== undefined };
+    const home = { path, top, hasSettings: settled !== undefined };
+    this.homes.set(document, home);
+    return home;
   }
 
   private open({ top, hasSettings }: Home): Promise<OpenProject> {
@@ -108,7 +113,7 @@ export class Projects {
     let listed: Set<string> | undefined;
     project.setText(home.path, asked.getText());
     for (const document of this.documents.all()) {
-      const its = document === asked ? home : this.homeOf(document.uri);
+      const its = this.homes.get(document) ?? this.locate(document);
       if (document !== asked && texts.identityOf(its.path) === texts.identityOf(home.path)) continue;
       if (keyOf(its) !== keyOf(home) || !this.documents.isTree(document)) {
         listed ??= new Set(project.treeFiles().map((file) => texts.identityOf(file)));
@@ -116,11 +121,9 @@ export class Projects {
       }
       open.set(its.path, document);
     }
-    const closed = [...opened.open.keys()].filter((path) => !open.has(path));
-    for (const path of closed) project.setText(path, undefined);
-    // A file that is open under two names has one text in the project, which may be the other's.
-    if (project.workspace.texts.read(home.path) !== asked.getText() || closed.length > 0)
-      project.setText(home.path, undefined);
+    // All are set anew if one goes, since a file that is open under two names has only one text in the project.
+    const before = [...opened.open.keys()];
+    if (before.some((path) => !open.has(path))) for (const path of before) project.setText(path, undefined);
     for (const [path, document] of open) project.setText(path, document.getText());
     opened.open = open;
   }

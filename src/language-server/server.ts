@@ -116,7 +116,7 @@ function answer(connection: Connection, documents: Documents, params: Initialize
       if (found === undefined) return null;
       const text = new Text(found.document);
       try {
-        return (await ask({ ...found, text, offset: text.offsetOf(params.position) }, params)) ?? null;
+        return ask({ ...found, text, offset: text.offsetOf(params.position) }, params) ?? null;
       } catch (error) {
         if (!(error instanceof EditRefused)) throw error;
         // An editor shows one short line of it.
@@ -169,14 +169,14 @@ function answer(connection: Connection, documents: Documents, params: Initialize
       return { range: text.rangeOf(mention), placeholder: mention.name };
     }),
   );
-  connection.onRenameRequest(
-    atSpot(async (spot, { newName }) => {
-      const { project, path, offset } = spot;
-      // The client edits closed files as they are on disk, and the news of a change may still be on its way.
-      await project.refresh(project.treeFiles());
-      return workspaceEditOf(spot, project.rename(path, offset, newName), client);
-    }),
-  );
+  connection.onRenameRequest(async (params) => {
+    // The client edits closed files as they are on disk, and the news of a change may still be on its way.
+    const project = (await find(params.textDocument))?.project;
+    await project?.refresh(project.treeFiles());
+    return atSpot((spot) => workspaceEditOf(spot, spot.project.rename(spot.path, spot.offset, params.newName), client))(
+      params,
+    );
+  });
   connection.onDocumentSymbol(async ({ textDocument }) => {
     const found = await find(textDocument);
     return found ? symbolsOf(new Text(found.document), found.project.outline(found.path), client) : null;

@@ -139,6 +139,16 @@ test("an open file keeps the URI that the client gave, through links and odd enc
   });
 });
 
+test("a file that is open under two names is checked by each of its texts", async () => {
+  const { client, folder, open } = await clientOf(FILES);
+  symlinkSync(join(folder, "parts/dock.xml"), join(folder, ".twin.xml"));
+  const [main, dock] = [open("main.xml"), open("parts/dock.xml", treeFile("<Sleep/>", "Park"))];
+  const twin = open(".twin.xml");
+  expect([await client.findings(dock), await client.findings(twin)]).toEqual([["missing-input Sleep"], []]);
+  client.close(twin);
+  await client.codesBecome(main, "missing-subtree");
+});
+
 const WITH_CODE = {
   "tickwood.json": '{ "version": 1, "nodes": ["nodes.mjs"] }',
   "nodes.mjs": `import { writeFileSync, writeSync } from "node:fs";
