@@ -71,7 +71,8 @@ export class DiskChanges {
 
   /** Watches what the projects read by now, as far as the client does not. */
   async follow(): Promise<void> {
-    const paths = (await this.projects.all()).flatMap((project) => {
+    const projects = await this.projects.all();
+    const paths = projects.flatMap((project) => {
       const { texts } = project.workspace;
       const tops = project.watchedPaths();
       const real = tops.map((top) => texts.identityOf(top));
@@ -79,10 +80,13 @@ export class DiskChanges {
       // A link may lead out of the folder.
       return [...tops, ...files.filter((file) => !real.some((top) => isWithin(file, top)))];
     });
-    this.watch.follow(paths.filter((path) => !(this.listener.watchesFolders && this.projects.isInWorkspace(path))));
+    const own = paths.filter((path) => !(this.listener.watchesFolders && this.projects.isInWorkspace(path)));
+    // They were read before they were watched.
+    if (this.watch.follow(own)) for (const path of projects.flatMap((project) => project.treeFiles())) this.note(path);
   }
 
   private async refresh(paths: readonly string[]): Promise<void> {
+    this.watch.catchUp();
     for (const project of await this.projects.all()) {
       const isConcern = concernOf(project);
       const own = paths.filter((path) => isConcern(path) || isXmlFile(path));

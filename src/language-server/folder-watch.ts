@@ -1,6 +1,6 @@
-import { type FSWatcher, readdirSync, watch } from "node:fs";
+import { type FSWatcher, readdirSync, realpathSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
-import { isWithin, realPathOf } from "../node/editor/tree-folder.ts";
+import { isWithin } from "../node/editor/tree-folder.ts";
 import { isFolder } from "../node/files/folders.ts";
 
 /** No project looks into these. */
@@ -22,22 +22,33 @@ export class FolderWatch {
     this.onTrouble = onTrouble;
   }
 
-  /** Watches these, and no others. Call it again after a change, for the folders that came. */
-  follow(tops: readonly string[]): void {
-    if (this.isCurrent && tops.join("\0") === this.tops.join("\0")) return;
+  /** Watches these, and no others. Gives whether any is new. */
+  follow(tops: readonly string[]): boolean {
+    const known = new Set(this.tops);
+    const hasNew = tops.some((top) => !known.has(top));
+    this.isCurrent &&= !hasNew && tops.length === this.tops.length;
     this.tops = tops;
+    this.catchUp();
+    return hasNew;
+  }
+
+  /** Watches the folders that have come. Call it before reading what has changed, so that no change falls between. */
+  catchUp(): void {
+    if (this.isCurrent) return;
     this.isCurrent = true;
     // A file that is saved may be replaced, so its folder is watched.
-    const wanted = new Set(tops.map((top) => dirname(top)));
-    const seen = new Set<string>();
-    for (const top of tops.filter(isFolder)) this.addFolders(top, wanted, seen);
-    this.drop((folder) => !wanted.has(folder));
+    const wanted = new Set(this.tops.map((top) => dirname(top)));
     for (const folder of wanted) this.add(folder);
+    const seen = new Set<string>();
+    for (const top of this.tops.filter(isFolder)) this.addFolders(top, wanted, seen);
+    this.drop((folder) => !wanted.has(folder));
   }
 
   private addFolders(folder: string, wanted: Set<string>, seen: Set<string>): void {
-    if (seen.size === seen.add(realPathOf(folder)).size) return;
+    const real = this.attempt(() => realpathSync.native(folder));
+    if (real === undefined || seen.size === seen.add(real).size) return;
     wanted.add(folder);
+    this.add(folder);
     for (const entry of this.attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       const path = join(folder, entry.name);
       if (!entry.isFile() && !isPassedOver(entry.name) && isFolder(path)) this.addFolders(path, wanted, seen);
