@@ -59,6 +59,7 @@ export async function openPage(url) {
     onOutsideEdit: (change, before) => outside.push({ ...change, before, after: link.files.get(change.path).text }),
   });
   onTestFinished(() => link.close());
+  const socket = () => sockets.findLast((each) => each.url.endsWith(new URL(own).search));
   const page = {
     link,
     outside,
@@ -82,7 +83,9 @@ export async function openPage(url) {
         await new Promise(setImmediate);
       }
     },
-    cut: () => sockets.findLast((socket) => socket.url.endsWith(new URL(own).search)).terminate(),
+    cut: () => socket().terminate(),
+    /** Loses all that the server sends on this connection from now on. */
+    deafen: () => socket().removeAllListeners("message"),
   };
   await page.until(() => link.state === "open");
   return page;

@@ -16,6 +16,8 @@ export class Document {
   conflict: Conflict | undefined;
   /** By page, the serial of its last step that `text` has. */
   readonly applied = new Map<string, number>();
+  /** Grows whenever `applied` changes. */
+  progress = 0;
   private disk: string | undefined;
 
   constructor(path: string) {
@@ -24,6 +26,12 @@ export class Document {
 
   get isUnsaved(): boolean {
     return this.text !== this.base;
+  }
+
+  noteApplied(page: string, serial: number): void {
+    if (serial <= (this.applied.get(page) ?? 0)) return;
+    this.applied.set(page, serial);
+    this.progress++;
   }
 
   /** Work on a file that is not on disk is dropped by emptying it. */
@@ -60,6 +68,11 @@ export class Document {
   replaceWork(base: string | undefined, text: string): void {
     this.base = base;
     this.text = text;
+    this.settle();
+  }
+
+  dropWork(): void {
+    this.text = this.base;
     this.settle();
   }
 

@@ -3,6 +3,8 @@ import { fitsText, type Step, type Work } from "../../viewer-link/editing/messag
 import { applyEdits } from "../../xml/edits/text-edit.ts";
 import { Document } from "./document.ts";
 import { Drafts, type PageStep } from "./drafts.ts";
+import { readReceipts } from "./receipts.ts";
+import type { Scope } from "./scope.ts";
 import { Stamps } from "./stamps.ts";
 import { holdsTrees, isBlank, isTreePath, type TreeFolder } from "./tree-folder.ts";
 
@@ -29,10 +31,10 @@ export class Documents {
   private readonly stamps = new Stamps();
 
   /** `onChange` is called whenever a document may have changed. */
-  constructor(folder: TreeFolder, onChange: (document: Document) => void) {
+  constructor({ folder, wanted }: Scope, onChange: (document: Document) => void) {
     this.folder = folder;
     this.onChange = onChange;
-    this.drafts = new Drafts(folder.root);
+    this.drafts = new Drafts(folder.root, wanted);
   }
 
   get all(): Document[] {
@@ -54,7 +56,7 @@ export class Documents {
   edit(path: string, last: PageStep): string {
     const document = this.at(path);
     const text = after(document.text, last.step);
-    document.applied.set(last.page, last.step.serial);
+    document.noteApplied(last.page, last.step.serial);
     document.edit(text);
     this.changed(document, last);
     if (!document.isUnsaved && this.waiting.includes(path)) this.takeDrafts();
@@ -97,12 +99,22 @@ export class Documents {
       const path = this.folder.pathOf(draft.file);
       if (!isTreePath(path)) continue;
       const document = this.withDisk(path);
+      const hadWork = document.isUnsaved;
       if (document.takeIn(draft.base, draft.text)) {
-        for (const [page, serial] of draft.applied) this.noteApplied(document, page, serial);
-        if (this.drafts.keep(document)) this.drafts.remove(draft);
+        for (const [page, serial] of draft.applied) document.noteApplied(page, serial);
+        this.drafts.takeOver(draft, document, hadWork);
       } else this.waiting.push(path);
       this.onChange(document);
     }
+  }
+
+  /** Keeps the drafts alive, and lets go of the work that another server has taken. */
+  touchDrafts(): void {
+    for (const document of this.drafts.claimed()) {
+      document.dropWork();
+      this.changed(document);
+    }
+    this.drafts.touch();
   }
 
   /**
@@ -112,6 +124,8 @@ export class Documents {
   rejoin({ path, base, confirmed, pending }: Work, { page, knewThisServer, hadDrafts }: Author): void {
     if (!isTreePath(path)) throw new RangeError(`${path} is no path of a tree file.`);
     const document = this.withDisk(path);
+    const receipt = readReceipts(this.folder.absolute(path)).find((each) => each.page === page);
+    document.noteApplied(page, receipt?.serial ?? 0);
     const applied = document.applied.get(page) ?? 0;
     const known = pending.filter(({ serial }) => serial <= applied).reduce(after, after(base ?? "", confirmed));
     const open = pending.filter(({ serial }) => serial > applied);
@@ -124,13 +138,9 @@ export class Documents {
         if (this.drafts.setAside(document)) this.waiting.push(path);
         document.replaceWork(from, text);
       }
-      this.noteApplied(document, page, (pending.at(-1) ?? confirmed).serial);
+      document.noteApplied(page, (pending.at(-1) ?? confirmed).serial);
     }
     this.changed(document);
-  }
-
-  private noteApplied({ applied }: Document, page: string, serial: number): void {
-    applied.set(page, Math.max(serial, applied.get(page) ?? 0));
   }
 
   private at(path: string): Document {

@@ -41,7 +41,7 @@ export class Editor {
     this.server = server;
     this.scope = scope;
     this.project = project;
-    this.documents = new Documents(scope.folder, (document) => this.touched.add(document));
+    this.documents = new Documents(scope, (document) => this.touched.add(document));
     this.questions = new Questions(project, scope.folder, this.documents);
     this.watch = new DiskWatch(scope, this.documents, project);
     this.watch.poll();
@@ -49,7 +49,10 @@ export class Editor {
     this.publish();
     this.timers = [
       setInterval(() => this.guests.size > 0 && this.poll(), POLL_MS),
-      setInterval(() => this.documents.drafts.touch(), TOUCH_MS),
+      setInterval(() => {
+        this.documents.touchDrafts();
+        this.publish();
+      }, TOUCH_MS),
       // The process ID of a server that has just ended may still be taken.
       setTimeout(() => {
         this.documents.takeDrafts();

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { systemReason } from "../files/read-text.ts";
 import { newToken } from "../viewer/server.ts";
-import { isText, listOf, oneOf, readChecked, shaped } from "../viewer/shapes.ts";
+import { type Check, isText, listOf, oneOf, readChecked, shaped } from "../viewer/shapes.ts";
 
 const VERSION = 1;
 const MOST_PORTS = 4;
@@ -13,6 +13,20 @@ const MOST_PORTS = 4;
 export function stateFolder(): string {
   const { XDG_STATE_HOME: chosen = "" } = process.env;
   return join(isAbsolute(chosen) ? chosen : join(homedir(), ".local", "state"), "tickwood");
+}
+
+/** Where something of this `kind` is kept about a file or a folder. */
+export function stateFile(kind: string, about: string): string {
+  return join(stateFolder(), kind, `${createHash("sha256").update(about).digest("hex").slice(0, 32)}.json`);
+}
+
+/** Gives nothing for a file that is missing or unsound. */
+export function readPrivate<Value>(path: string, check: Check): Value | undefined {
+  try {
+    return readChecked(readFileSync(path, "utf8"), check);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Writes, in one step, a file that only the user can read. */
@@ -40,23 +54,15 @@ const isAddress = shaped({
   ports: listOf(Number.isInteger),
 });
 
-const addressFile = (folder: string): string =>
-  join(stateFolder(), "addresses", `${createHash("sha256").update(folder).digest("hex").slice(0, 32)}.json`);
-
 export function recallAddress(folder: string): Address {
-  const fresh = { token: newToken(), ports: [] };
-  try {
-    return readChecked(readFileSync(addressFile(folder), "utf8"), isAddress) ?? fresh;
-  } catch {
-    return fresh;
-  }
+  return readPrivate(stateFile("addresses", folder), isAddress) ?? { token: newToken(), ports: [] };
 }
 
 /** Gives a warning if it cannot. */
 export function rememberAddress(folder: string, { token, ports }: Address): string | undefined {
   const latest = [...new Set(ports)].slice(0, MOST_PORTS);
   try {
-    writePrivate(addressFile(folder), JSON.stringify({ version: VERSION, token, ports: latest }));
+    writePrivate(stateFile("addresses", folder), JSON.stringify({ version: VERSION, token, ports: latest }));
     return undefined;
   } catch (error) {
     const mend = "Set XDG_STATE_HOME to a folder that you can write.";

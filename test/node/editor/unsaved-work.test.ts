@@ -1,9 +1,9 @@
 import {
   appendFileSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
@@ -16,9 +16,12 @@ import { editedFolder, openPage } from "../../support/editor.ts";
 import { treeFile } from "../../support/view.ts";
 
 const TREE = treeFile("<Sequence>\n<Grasp/>\n<Lift/>\n<Drive/>\n</Sequence>");
+/** A server whose clock is an hour late never takes a slow neighbour for one that has ended. */
+const PATIENT = { env: { NODE_OPTIONS: "--import=data:text/javascript,Date.now=()=>+new(Date)-36e5" } };
 
-async function withWork() {
+async function withWork(prepare = (_place) => {}) {
   const place = editedFolder({ "a.xml": TREE });
+  prepare(place);
   const server = await place.start();
   const page = await openPage(server.url);
   page.replace("a.xml", "Lift", "Raise");
@@ -90,10 +93,10 @@ describe("unsaved work", () => {
   });
 
   test("comes back from the page if no draft can be written, and the page is told", async () => {
-    const { page, server, mine, state } = await withWork();
-    const drafts = join(state, "tickwood/drafts");
-    rmSync(drafts, { recursive: true });
-    writeFileSync(drafts, "not a folder");
+    const { page, server, mine } = await withWork(({ state }) => {
+      mkdirSync(join(state, "tickwood"));
+      writeFileSync(join(state, "tickwood/drafts"), "not a folder");
+    });
     page.replace("a.xml", "Drive", "Fly");
     await page.until(() => page.link.notice?.includes("Save before you close this page"));
     await lose(server, page);
@@ -128,9 +131,58 @@ describe("several at once", () => {
     await page.until(() => !page.file("a.xml").isUnsaved);
   });
 
+  test("an edit whose answer was lost is not made again after a save and a restart", async () => {
+    const { page, server, start, read } = await withWork();
+    const other = await openPage(server.url);
+    await other.link.save();
+    await page.settled();
+    page.deafen();
+    page.replace("a.xml", "<Drive/>", "<Drive/><Once/>");
+    await other.until(() => other.text("a.xml").includes("Once"));
+    await other.link.save();
+    other.link.close();
+    await lose(server, page);
+    // On another port, so that the file has new work before the page is back.
+    const between = await start();
+    const third = await openPage(between.url);
+    third.replace("a.xml", "Grasp", "Hold");
+    await third.settled();
+    await between.kill();
+    await server.restart();
+    await page.settled();
+    await page.link.save();
+    expect(read("a.xml")).toBe(other.text("a.xml").replace("Grasp", "Hold"));
+  });
+
+  test("a server for one file gets its left-over work from another, unless that has gone on with it", async () => {
+    const { start, read } = editedFolder({ "a.xml": TREE, "b.xml": TREE, "c.xml": TREE });
+    const [gone, mine] = [await start(), TREE.replace("Lift", "Mine")];
+    const before = await openPage(gone.url);
+    for (const path of before.link.files.keys()) before.replace(path, "Lift", "Mine");
+    await before.settled();
+    before.link.close();
+    await gone.kill();
+    const panel = async (path) => openPage((await start([path], PATIENT)).url);
+    const texts = ({ link }) => [...link.files.values()].map(({ text }) => text);
+
+    const a = await panel("a.xml");
+    expect(texts(a)).toEqual([mine, mine, mine]);
+    a.replace("c.xml", "Mine", "More");
+    await a.settled();
+    const [b, c] = [await panel("b.xml"), await panel("c.xml")];
+    expect([texts(b), texts(c)]).toEqual([
+      [TREE, mine, TREE],
+      [TREE, TREE, TREE],
+    ]);
+    await a.until(() => !a.file("b.xml").isUnsaved);
+    expect(texts(a)).toEqual([mine, TREE, TREE.replace("Lift", "More")]);
+    await b.link.save();
+    expect(read("b.xml")).toBe(mine);
+  });
+
   test("two servers keep their own work, and what one saves is a change on disk to the other", async () => {
     const { page, start, mine } = await withWork();
-    const other = await openPage((await start()).url);
+    const other = await openPage((await start([], PATIENT)).url);
     expect(other.text("a.xml")).toBe(TREE);
     other.replace("a.xml", "Lift", "Theirs");
     await other.link.save();
@@ -140,7 +192,7 @@ describe("several at once", () => {
 
   test("of two drafts that clash, the second waits until the first is saved", async () => {
     const { page, server, start, mine } = await withWork();
-    const second = await start();
+    const second = await start([], PATIENT);
     const other = await openPage(second.url);
     other.replace("a.xml", "Lift", "Theirs");
     await other.settled();
@@ -154,7 +206,7 @@ describe("several at once", () => {
   });
 
   const SEEDS = (process.env.SEEDS ?? "1").split(",").map(Number);
-  test.each(SEEDS)("two pages, the disk, cuts and restarts lose nothing (seed %i)", async (seed) => {
+  test.each(SEEDS)("two pages, the disk, cuts and restarts lose and double nothing (seed %i)", async (seed) => {
     const paths = ["a.xml", "b.xml"];
     const first = treeFile(`<Sequence>\n${"<Work/>\n".repeat(6)}</Sequence>`);
     const place = editedFolder({ "a.xml": first, "b.xml": first.replaceAll("\n", "\r\n") });
@@ -187,6 +239,17 @@ describe("several at once", () => {
       save: ({ link }) => link.save().catch(() => {}),
       resolve: endConflicts,
       cut: (page) => page.cut(),
+      async loseAnswer(page, path, pick) {
+        await page.settled();
+        page.deafen();
+        moves.type(page, path, pick);
+        const other = pages.find((each) => each !== page);
+        await other.settled();
+        await moves.save(other);
+        await server.kill();
+        moves.type(other, path, pick);
+        server = await server.restart();
+      },
       disk(_page, path, pick) {
         place.write("next", applyEdits(place.read(path), addition(path, place.read(path), pick)));
         renameSync(join(place.folder, "next"), join(place.folder, path));
@@ -199,7 +262,10 @@ describe("several at once", () => {
     };
     const weights = { type: 60, turn: 25, settle: 20, save: 8, resolve: 8, disk: 6, cut: 2, rejoin: 4, restart: 1 };
     const move = fc.oneof(
-      ...Object.entries(weights).map(([name, weight]) => ({ arbitrary: fc.constant(name), weight })),
+      ...Object.entries({ ...weights, loseAnswer: 1 }).map(([name, weight]) => ({
+        arbitrary: fc.constant(name),
+        weight,
+      })),
     );
     const steps = fc.tuple(move, fc.nat(1), fc.constantFrom(...paths), fc.nat(999));
     for (const [name, who, path, pick] of fc.sample(fc.noBias(steps), { seed, numRuns: 200 })) {
@@ -216,11 +282,14 @@ describe("several at once", () => {
       await moves.save(pages[0]);
       await pages[1].settled();
     } while (!pages.every(isDone));
-    for (const path of paths)
-      expect(
-        written[path].filter((word) => !place.read(path).includes(word)),
-        place.read(path),
-      ).toEqual([]);
+    for (const path of paths) {
+      const found = place.read(path).match(/<!--\d+-->/g);
+      const times = (words, word) => words.filter((each) => each === word).length;
+      // Both pages may have taken a word over from one conflict.
+      const doubled = found.filter((word) => times(found, word) > times(written[path], word));
+      const lost = written[path].filter((word) => !found.includes(word));
+      expect({ lost, doubled }, place.read(path)).toEqual({ lost: [], doubled: [] });
+    }
     for (const { outside } of pages)
       for (const { before, edits, after } of outside) expect(applyEdits(before, edits)).toBe(after);
   });
