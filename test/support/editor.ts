@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
+import { serveEditor } from "../../src/node/editor/serve-editor.ts";
 import { connectProject } from "../../src/viewer-link/editing/connect.ts";
 import { folderWith, inProject, launch } from "./cli.ts";
 
@@ -28,9 +29,24 @@ export function editedFolder(files) {
     return { url, running, kill, restart: () => start(words, { port: new URL(url).port, env }) };
   }
 
+  /** Serves the editor in this process, which is far quicker. */
+  async function serve(path = undefined, options = {}) {
+    const home = process.cwd();
+    process.chdir(folder);
+    vi.stubEnv("XDG_STATE_HOME", state);
+    onTestFinished(() => {
+      process.chdir(home);
+      vi.unstubAllEnvs();
+    });
+    const served = await serveEditor(path, { port: 0, ...options });
+    onTestFinished(served.close);
+    return served;
+  }
+
   return {
     folder,
     state,
+    serve,
     start,
     launchEditor,
     read: (path) => readFileSync(join(folder, path), "utf8"),

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { BlockList, isIP } from "node:net";
 import { hostname } from "node:os";
@@ -35,13 +35,18 @@ function isSame(given: string, token: string): boolean {
   return timingSafeEqual(one, other);
 }
 
+/** Shows that a server has the token. It holds for one address only, so no other program can pass it on as its own. */
+export function proofOf(challenge: string, { socket }: IncomingMessage, { token = "" }: ServerSettings): string {
+  return createHmac("sha256", token).update(`${socket.localAddress} ${socket.localPort} ${challenge}`).digest("hex");
+}
+
 /** The path and the query of a request. */
 export function targetOf({ url = "" }: IncomingMessage): { path: string; query: URLSearchParams } {
   const [path, ...query] = url.split("?");
   return { path, query: new URLSearchParams(query.join("?")) };
 }
 
-/** Checks a request's `Host`, `Origin` and token. The app's own scripts and styles hold no secret, and need no token. */
+/** Checks a request's `Host`, `Origin` and token. The app's own scripts and styles need no token, nor does a proof. */
 export function refusalOf(request: IncomingMessage, settings: ServerSettings): Refusal | undefined {
   const host = request.headers.host?.toLowerCase() ?? "";
   const origin = request.headers.origin?.toLowerCase();
@@ -53,6 +58,7 @@ export function refusalOf(request: IncomingMessage, settings: ServerSettings): R
   }
   const { path, query } = targetOf(request);
   const { token } = settings;
-  if (token === undefined || path.startsWith("/assets/") || isSame(query.get("token") ?? "", token)) return undefined;
+  const isOpen = path.startsWith("/assets/") || path === "/proof";
+  if (token === undefined || isOpen || isSame(query.get("token") ?? "", token)) return undefined;
   return { status: 401, message: "The token is missing or wrong. Use the whole URL that the viewer gave." };
 }

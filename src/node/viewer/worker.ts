@@ -1,6 +1,7 @@
 // The viewer's sockets live on this thread, so that they answer while a breakpoint holds the tree's, and so that
 // nothing a client does costs the tree any time.
 
+import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -8,9 +9,10 @@ import { extname } from "node:path";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { MAX_BYTES } from "../../model/limits.ts";
+import type { Ticket } from "../../viewer-link/line.ts";
 import type { EditorMail, FromServer, ServerSettings, ToServer } from "../../viewer-link/protocol.ts";
 import { joinTreeThread } from "../workers/socket-thread.ts";
-import { type Refusal, refusalOf, targetOf } from "./access.ts";
+import { proofOf, type Refusal, refusalOf, targetOf } from "./access.ts";
 import { POLICY_VIOLATION, Relay } from "./relay.ts";
 
 const USUAL_PORT = 7420;
@@ -81,9 +83,17 @@ function admitEditor(socket: WebSocket, request: IncomingMessage): void {
   });
 }
 
+function ticketFor(request: IncomingMessage): Ticket {
+  const challenge = randomUUID();
+  return { type: "ticket", challenge, proof: proofOf(challenge, request, settings) };
+}
+
 function answer(request: IncomingMessage, response: ServerResponse): void {
-  const { path } = targetOf(request);
-  const file = app.get(path);
+  const { path, query } = targetOf(request);
+  const file =
+    path === "/proof" && editor !== undefined
+      ? { type: "text/plain", body: proofOf(query.get("challenge") ?? "", request, settings) }
+      : app.get(path);
   const refusal = refusalOf(request, settings);
   const isFound = refusal === undefined && file !== undefined && ["GET", "HEAD"].includes(request.method ?? "");
   const { status, message } = refusal ?? NOT_FOUND;
@@ -99,7 +109,11 @@ function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
   const status =
     refusalOf(request, settings)?.status ??
     (door === undefined ? NOT_FOUND.status : door.clients.size >= MOST_PAGES ? 503 : undefined);
-  const admit = door === sockets ? (page: WebSocket) => relay.admit(page, query.get("tree") ?? "") : admitEditor;
+  function admit(page: WebSocket): void {
+    if (editor !== undefined) page.send(JSON.stringify(ticketFor(request)));
+    if (door === sockets) relay.admit(page, query.get("tree") ?? "");
+    else admitEditor(page, request);
+  }
   if (status === undefined) door?.handleUpgrade(request, socket, head, admit);
   else socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
 }

@@ -1,5 +1,6 @@
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { chmodSync, existsSync, readFileSync, statSync, watch } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
@@ -15,7 +16,7 @@ const faultOf = async (url, headers = {}) => (await once(socketAt(url, headers),
 const policyOf = async (url) => (await fetch(url)).headers.get("content-security-policy");
 
 test("the editor takes a token even on loopback, and serves only its own page", async () => {
-  const { url } = await editedFolder({ "a.xml": TREE }).start();
+  const { url } = await editedFolder({ "a.xml": TREE }).serve();
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/edit\?token=[\w-]{24}$/);
   const [bare] = url.split("?");
   expect(await (await fetch(url)).text()).toBe(await (await fetch(at(url, "/"))).text());
@@ -25,6 +26,32 @@ test("the editor takes a token even on loopback, and serves only its own page", 
   expect(await faultOf(url, { Host: "site.example" })).toContain("403");
   expect(await policyOf(url)).toMatch(/frame-src 'self'; frame-ancestors 'none'$/);
   expect(await policyOf(at(url, "/"))).toMatch(/frame-ancestors 'self'$/);
+});
+
+test("a page gives neither its token nor its work to another program on the server's port", async () => {
+  const { serve } = editedFolder({ "a.xml": TREE });
+  const first = await serve();
+  const port = Number(new URL(first.url).port);
+  const page = await openPage(first.url);
+  await first.close();
+  page.replace("a.xml", "Drive", "Fly");
+
+  // The real server has had to move, and the other program passes its answers on.
+  const moved = await serve();
+  const other = createServer().listen(port, "127.0.0.1");
+  onTestFinished(() => void other.close().closeAllConnections());
+  let count = 0;
+  for await (const [{ url }, response] of on(other, "request")) {
+    expect(url).toMatch(/^\/proof\?challenge=[\w-]+$/);
+    response.setHeader("Connection", "close").end(await (await fetch(new URL(url, moved.url))).text());
+    if (++count === 2) break;
+  }
+  other.close().closeAllConnections();
+  await moved.close();
+
+  await serve(undefined, { port });
+  await page.settled();
+  expect(page.text("a.xml")).toContain("Fly");
 });
 
 test("--frame-ancestors lets others frame both pages", async () => {
@@ -38,11 +65,12 @@ test("--frame-ancestors lets others frame both pages", async () => {
 test("view has neither the editor's page nor its socket", async () => {
   const { url } = await view(["a.xml"], folderWith({ "a.xml": TREE }));
   expect((await fetch(`${url}edit`)).status).toBe(404);
+  expect((await fetch(`${url}proof?challenge=1`)).status).toBe(404);
   expect(await faultOf(url)).toContain("404");
 });
 
 test("a client that sends something malformed is dropped, and nothing changes", async () => {
-  const { url } = await editedFolder({ "a.xml": TREE }).start();
+  const { url } = await editedFolder({ "a.xml": TREE }).serve();
   const hello = { type: "hello", version: 1, page: "p", hadDrafts: true, work: [] };
   const step = (end) => ({ serial: 1, edits: [{ start: 0, end, text: "x" }] });
   const faults = [
@@ -54,9 +82,10 @@ test("a client that sends something malformed is dropped, and nothing changes", 
   ];
   for (const fault of faults) {
     const socket = socketAt(url);
-    await once(socket, "open");
+    const messages = on(socket, "message");
+    await messages.next();
     socket.send(JSON.stringify(hello));
-    const { epoch } = JSON.parse((await once(socket, "message"))[0]);
+    const { epoch } = JSON.parse((await messages.next()).value[0]);
     socket.send(JSON.stringify(fault(epoch)));
     expect((await once(socket, "close"))[0]).toBe(1008);
   }
