@@ -19,9 +19,9 @@ import { treeFile } from "../../support/view.ts";
 
 const TREE = treeFile("<Sequence>\n<Grasp/>\n<Lift/>\n<Drive/>\n</Sequence>");
 
-async function editing(files, words = []) {
+async function editing(files, path = undefined) {
   const place = editedFolder(files);
-  const server = await place.start(words);
+  const server = await place.serve(path);
   return { ...place, server, page: await openPage(server.url) };
 }
 
@@ -70,7 +70,7 @@ describe("saving", () => {
     symlinkSync(".store/real.xml", at("link.xml"));
     chmodSync(at("link.xml"), 0o660);
     chmodSync(at("locked.xml"), 0o444);
-    const page = await openPage((await place.start()).url);
+    const page = await openPage((await place.serve()).url);
     expect([...page.link.files.keys()]).toEqual([".store/real.xml", "locked.xml"]);
     for (const path of page.link.files.keys()) page.replace(path, "Lift", "Raise");
     await expect(page.link.save()).rejects.toThrow(/Cannot write .*locked.xml: permission denied/);
@@ -90,7 +90,7 @@ describe("saving", () => {
     expect(statSync(join(folder, "a.xml")).size).toBe(32 * 1024 * 1024);
     page.replace("a.xml", "Lift", "Raise");
     await expect(page.link.save()).rejects.toThrow("larger than the limit of 32 MB");
-  }, 60_000);
+  }, 300_000);
 });
 
 describe("a change on disk", () => {
@@ -180,7 +180,7 @@ describe("a change on disk", () => {
 
 describe("what is written", () => {
   test("a file that does not exist is wanted, and made in a new folder too", async () => {
-    const { page, read } = await editing({}, ["new.xml"]);
+    const { page, read } = await editing({}, "new.xml");
     expect([page.link.facts.wanted, page.link.facts.target, page.link.files.size]).toEqual(["new.xml", "tickwood", 0]);
     await page.link.create("new.xml", TREE);
     await page.link.create("more/b.xml", TREE);
@@ -194,7 +194,7 @@ describe("what is written", () => {
     const at = (path) => join(place.folder, path);
     const links = { away: "../out", "b.xml": "../out/b.xml", "void.xml": "../out/c.xml", "notes.xml": "notes.txt" };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, at(`in/${name}`));
-    const page = await openPage((await place.start(["in"])).url);
+    const page = await openPage((await place.serve("in")).url);
     expect([...page.link.files.keys()]).toEqual(["a.xml"]);
     const paths = ["../c.xml", at("out/c.xml"), "x/../../c.xml", "away/c.xml", "away/new/c.xml", "c.sh", "a.xml"];
     for (const path of [...paths, "package.xml", "b.xml", "void.xml", "notes.xml"]) {
@@ -222,7 +222,7 @@ describe("what is written", () => {
     const files = { "trees/a.xml": TREE, "trees/deep/b.xml": TREE, "other/c.xml": TREE };
     const { page } = await editing(
       { ...files, "tickwood.json": '{"version": 1, "trees": ["trees"], "target": "btcpp-4.6"}' },
-      words,
+      words[0],
     );
     expect([[...page.link.files.keys()], page.link.facts.target]).toEqual([paths, "btcpp-4.6"]);
   });

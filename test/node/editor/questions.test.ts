@@ -1,13 +1,14 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { editedFolder, openPage } from "../../support/editor.ts";
 import { treeFile } from "../../support/view.ts";
 
 const MAIN = treeFile('<Sequence>\n<SubTree ID="Fetch"/>\n<AlwaysSuccess/>\n</Sequence>');
 const FETCH = treeFile("<AlwaysSuccess/>").replace("Main", "Fetch");
 
-async function editing(files, words = []) {
+async function editing(files, path = undefined, options = {}) {
   const place = editedFolder(files);
-  const page = await openPage((await place.start(words)).url);
+  const { url, editor } = await place.serve(path, options);
+  const page = await openPage(url);
   const codes = async (path) => (await page.link.ask("findings", path)).map(({ code }) => code);
   /** Asks again at each change, as the page does. */
   async function untilCodes(path, wanted) {
@@ -17,7 +18,7 @@ async function editing(files, words = []) {
       await changed;
     }
   }
-  return { ...place, page, codes, untilCodes };
+  return { ...place, editor, page, codes, untilCodes };
 }
 
 test("answers are about the unsaved texts, with paths from the folder", async () => {
@@ -36,7 +37,7 @@ test("answers are about the unsaved texts, with paths from the folder", async ()
 
 test("a file outside the folder is read and watched, but a rename that needs it is refused", async () => {
   const files = { "in/main.xml": MAIN, "lib/fetch.xml": FETCH };
-  const { page, write, untilCodes } = await editing(files, ["in", "--with", "lib"]);
+  const { page, write, untilCodes } = await editing(files, "in", { with: ["lib"] });
   const at = MAIN.indexOf("Fetch");
   expect(await page.link.ask("definitions", "main.xml", at)).toMatchObject([{ path: "../lib/fetch.xml" }]);
   await expect(page.link.ask("rename", "main.xml", at, "Bring")).rejects.toThrow("also change ../lib/fetch.xml");
@@ -52,13 +53,17 @@ test("a change of the project file takes effect", async () => {
 });
 
 test("questions that typing has overtaken are dropped, and a rename among them is refused in words", async () => {
-  const { page } = await editing({
-    "main.xml": MAIN.replace("<Always", `${"<AlwaysFailure/>".repeat(3000)}<Always`),
-    "fetch.xml": FETCH,
+  const { page, editor } = await editing({ "main.xml": MAIN, "fetch.xml": FETCH });
+  // Two keys, each with its two questions, reach the editor all at once.
+  const mails = [];
+  const holding = vi.spyOn(editor, "hear").mockImplementation((mail) => {
+    if (mails.push(mail) < 6) return;
+    holding.mockRestore();
+    for (const each of mails) editor.hear(each);
   });
   const asked = [];
   const rename = () => page.link.ask("rename", "main.xml", MAIN.indexOf("Fetch"), "Bring");
-  for (let key = 0; key < 100; key++) {
+  for (let key = 0; key < 2; key++) {
     page.replace("main.xml", "</Sequence>", " </Sequence>");
     asked.push(page.link.ask("findings", "main.xml"), rename());
   }
@@ -75,7 +80,7 @@ test("a file in an encoding that the target does not read has a finding", async 
     "wide.xml": Buffer.from(`\uFEFF${FETCH}`, "utf16le"),
     "latin.xml": Buffer.from(`${FETCH}<!--é-->`, "latin1"),
   };
-  const { codes } = await editing(files, ["--target", "btcpp-4.6"]);
+  const { codes } = await editing(files, undefined, { target: "btcpp-4.6" });
   expect(await codes("wide.xml")).toContain("bad-encoding");
   expect(await codes("latin.xml")).not.toContain("bad-encoding");
 });

@@ -13,7 +13,7 @@ const shows = (name) => (viewer) => JSON.stringify(viewer.open.outline).includes
 
 async function editing(files) {
   const place = editedFolder({ "a.xml": TREE, ...files });
-  const server = await place.start();
+  const server = await place.serve();
   return { ...place, server, page: await openPage(server.url) };
 }
 
@@ -84,7 +84,7 @@ test("without properties a tree is searched for errors, and one that does not lo
 });
 
 test("a long search holds up no save, and can be stopped", async () => {
-  const { page, read } = await editing({});
+  const { page, read } = await editing({ "tickwood.json": project({ verify: [{ file: "a.xml", maxSeconds: 3600 }] }) });
   const leaves = Array.from({ length: 40 }, (_, index) => `<Work${index}/>`).join("");
   page.replace("a.xml", "<Drive/>", `<Parallel success_count="20" failure_count="20">${leaves}</Parallel>`);
   const search = page.link.verify("a.xml", "Main").catch((error) => error);
