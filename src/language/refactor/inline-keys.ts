@@ -72,8 +72,7 @@ function checkWrittenThrough(project: Project, call: Call, name: string): void {
     project.sharersIn(tree).get(name)?.length === 1 &&
     stepsOut(project, { tree, name }).length === 0 &&
     !project.callsTo(tree).some((each) => each.arguments.has(name)) &&
-    !project.keysIn(tree).has(`@${name}`) &&
-    !project.sources.given.includes(name);
+    !project.isTop(tree);
   if (isAlone) return;
   refuse(
     `The value of "${name}" stands after __autoremap, so it also sets {${name}} in ${tree.id}. Put it before __autoremap, or set the entry with a SetBlackboard.`,
