@@ -1,13 +1,30 @@
+import type { OutlineNode } from "../../../../src/observe/outline.ts";
+import { type Card, cardOf } from "../../../../src/observe/render/card.ts";
 import type { Arrangement } from "../../../../src/observe/render/layout.ts";
 import { Scene } from "../../model/scene.ts";
 import type { Shape } from "../../model/shape.ts";
 
 const TOOLS_HEIGHT = 44;
 
+/** Without and with ports. From one picture to the next, nodes that are written alike share their `attributes`. */
+const cards = [new WeakMap<object, Card>(), new WeakMap<object, Card>()];
+
+/** An edit measures only the cards that it changed. */
+function keptCard(node: OutlineNode, ports: boolean): Card {
+  const known = cards[Number(ports)];
+  let card = known.get(node.attributes);
+  if (card === undefined) {
+    card = cardOf(node, ports);
+    known.set(node.attributes, card);
+  }
+  return card;
+}
+
 /** A scene in which several nodes may be selected. `selected` is the one that the keys move from. */
 export class EditScene extends Scene {
   chosen: ReadonlySet<number> = new Set();
   protected override leastOpeningScale = 0.8;
+  protected override card = keptCard;
   private isArrangedByUser = false;
 
   constructor(...owner: ConstructorParameters<typeof Scene>) {
@@ -31,14 +48,16 @@ export class EditScene extends Scene {
 
   override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
     if (renumber === undefined && !this.isArrangedByUser) this.direction = "right";
-    const wasInSight = renumber && this.camera.showsAll;
-    super.show(shape, renumber);
-    // A tree that is being built stays in sight for as long as it can.
-    if (wasInSight && !this.camera.showsAll) this.frame();
+    if (renumber) this.keepingInSight(() => super.show(shape, renumber));
+    else super.show(shape);
     this.choose(
       [...this.chosen].flatMap((uid) => renumber?.(uid) ?? []),
       this.selected,
     );
+  }
+
+  override resize(width: number, height: number): void {
+    this.keepingInSight(() => super.resize(width, height));
   }
 
   override select(uid: number | undefined): void {
@@ -62,5 +81,12 @@ export class EditScene extends Scene {
     if (from < 0) this.choose([...this.chosen, uid]);
     else this.choose(from <= to ? siblings.slice(from, to + 1) : siblings.slice(to, from + 1).reverse());
     this.reveal(uid);
+  }
+
+  /** A tree that is wholly in sight stays so for as long as it can, while it grows or a panel opens. */
+  private keepingInSight(change: () => void): void {
+    const wasInSight = this.isFramed && this.camera.showsAll;
+    change();
+    if (wasInSight && !this.camera.showsAll) this.frame();
   }
 }

@@ -118,14 +118,20 @@ export class Editor extends Watched {
     this.change([{ path, edits }], { typedIn, selection: typedIn === undefined ? selected : undefined });
   }
 
-  /** Makes the edits of `work` one step of undo. */
+  /** Makes the edits of `work` one step of undo. If it throws, none of them stays. */
   together(work: () => void): void {
-    const { length } = this.history.past;
+    const { past, future } = this.history;
+    const { length } = past;
     try {
       work();
-    } finally {
-      this.history.joinFrom(length);
+    } catch (error) {
+      while (past.length > length) {
+        this.travel("back");
+        future.pop();
+      }
+      throw error;
     }
+    this.history.joinFrom(length);
   }
 
   travel(way: "back" | "on"): void {
@@ -175,7 +181,7 @@ export class Editor extends Watched {
     this.answers.turnTo(source?.path);
     if (tree !== earlier.tree || this.types !== this.answers.types) {
       this.types = this.answers.types;
-      const picture = new Picture(tree, this.types);
+      const picture = new Picture(tree, this.types, earlier);
       this.picture = picture;
       const renumber = (uid: number) => picture.uidStartingAt(moved(earlier.element(uid).offset));
       scene.show(picture.shape, tree !== undefined && tree === same ? renumber : undefined);
