@@ -73,6 +73,12 @@ export default defineConfig({
     { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
     { from: "node_modules/web-tree-sitter/LICENSE", rename: "LICENSE.web-tree-sitter" },
     { from: "node_modules/tree-sitter-cpp/LICENSE", rename: "LICENSE.tree-sitter-cpp" },
+    { from: "node_modules/@mcap/core/LICENSE", rename: "LICENSE.mcap" },
+    { from: "node_modules/@foxglove/crc/LICENSE.md", rename: "LICENSE.foxglove-crc" },
+    { from: "node_modules/heap-js/LICENSE", rename: "LICENSE.heap-js" },
+    { from: "node_modules/fzstd/LICENSE", rename: "LICENSE.fzstd" },
+    // It has no file for its licence. This names the licence and the author.
+    { from: "node_modules/lz4js/package.json", rename: "LICENSE.lz4js" },
     // One licence covers it and the packages of its protocol.
     { from: "node_modules/vscode-languageserver/License.txt", rename: "LICENSE.vscode-languageserver" },
     { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },

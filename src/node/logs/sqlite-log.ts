@@ -18,6 +18,9 @@ CREATE TABLE Transitions (timestamp INTEGER PRIMARY KEY NOT NULL, session_id INT
 CREATE TABLE Nodes (session_id INTEGER NOT NULL, fullpath VARCHAR, node_uid INTEGER NOT NULL);
 CREATE TABLE Definitions (session_id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, xml_tree TEXT NOT NULL);
 CREATE TABLE Pending (session_id INTEGER NOT NULL, origin INTEGER NOT NULL, transitions BLOB NOT NULL);`;
+export const ROSBAG_IN_SQLITE = `It is a ROS 2 bag in SQLite, and Tickwood reads bags in MCAP. To convert it, put this line in mcap.yaml:
+  output_bags: [{uri: converted, storage_id: mcap, regex: behavior_tree_log}]
+Then run \`ros2 bag convert -i BAG -o mcap.yaml\`, and open the folder "converted".`;
 const ROWS_AT_ONCE = 50_000;
 const CUT_OFF = "It is cut off or damaged. If it is a copy, copy it again, with its -journal file if it has one.";
 
@@ -53,8 +56,9 @@ export function readSqliteLog(path: string, session: number | undefined): Record
     const tables = tablesOf(database);
     // SQLite fills up a page that is not whole with zeros, which loses rows without a word.
     if (statSync(path).size % Number(database.pragma("page_size", { simple: true })) !== 0) throw new Error(CUT_OFF);
+    if (tables.includes("topics") && tables.includes("messages")) throw new Error(ROSBAG_IN_SQLITE);
     if (!tables.includes("Definitions") || !tables.includes("Transitions")) {
-      throw new Error("It is a SQLite database, but not the log of a tree. A ROS 2 bag has the same extension.");
+      throw new Error("It is a SQLite database, but not the log of a tree.");
     }
     const sessions = database.prepare("SELECT session_id FROM Definitions ORDER BY 1").pluck().all();
     const chosen = session ?? sessions.at(-1);

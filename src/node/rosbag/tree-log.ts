@@ -1,0 +1,96 @@
+// Nav2 publishes a nav2_msgs/msg/BehaviorTreeLog after each tick in which a status changed.
+
+import { type Code, STATUSES, type Status } from "../../model/status.ts";
+import { codecOf, type Field } from "../../ros/cdr.ts";
+
+export const LOG_TYPE = "nav2_msgs/msg/BehaviorTreeLog";
+
+/** A node's change of status, as Nav2 logged it. */
+export interface Change {
+  /** Microseconds since 1970 by the robot's wall clock, in a simulation too. */
+  readonly micros: number;
+  readonly name: string;
+  /** From Jazzy on: its number in depth-first order, as in an outline. */
+  readonly uid: number | undefined;
+  readonly from: Code;
+  readonly to: Code;
+  /** It is the first of its message. */
+  readonly leads: boolean;
+  /** Some are known to be missing before it. */
+  followsGap: boolean;
+}
+
+interface StatusChange {
+  readonly timestamp: { readonly sec: number; readonly nanosec: number };
+  readonly node_name: string;
+  readonly uid?: number;
+  readonly previous_status: Status;
+  readonly current_status: Status;
+}
+
+const field = (name: string, type: Field["type"] = "string"): Field => ({ name, type });
+const TIMESTAMP = field("timestamp", [field("sec", "int32"), field("nanosec", "uint32")]);
+
+function logCodec(...uid: Field[]) {
+  const change = [TIMESTAMP, field("node_name"), ...uid, field("previous_status"), field("current_status")];
+  return codecOf([TIMESTAMP, { ...field("event_log", change), length: "any" }]);
+}
+
+const isSound = (change: StatusChange) =>
+  STATUSES.includes(change.previous_status) && STATUSES.includes(change.current_status);
+
+/** The changes on one topic, in the order in which they happened. */
+export class TreeLog {
+  readonly changes: Change[] = [];
+  hasGap = false;
+  private readonly codecs;
+  /** Each name is kept once. */
+  private readonly names = new Map<string, string>();
+
+  /** `definition` is the type as the bag has it. It is empty if the recorder did not find it, and then either may fit. */
+  constructor(definition: string) {
+    const [plain, numbered] = [logCodec(), logCodec(field("uid", "uint16"))];
+    this.codecs = definition === "" ? [plain, numbered] : [/^\s*uint16\s+uid\b/m.test(definition) ? numbered : plain];
+  }
+
+  add(message: Uint8Array): void {
+    const fresh = this.decode(message).map((change, index) => this.changeOf(change, index === 0));
+    if (fresh.length === 0) return;
+    fresh[0].followsGap = this.hasGap;
+    this.hasGap = false;
+    // A navigator holds the end of a goal back until its next one, and the other navigator may have run meanwhile.
+    const { changes } = this;
+    const latest = changes.at(-1)?.micros ?? 0;
+    const heldBack = fresh.findIndex(({ micros }) => micros >= latest);
+    let place = changes.length;
+    while (heldBack > 0 && place > 0 && changes[place - 1].micros > fresh[0].micros) place--;
+    const between = changes.splice(place);
+    for (const part of [fresh.splice(0, heldBack), between, fresh]) for (const change of part) changes.push(change);
+  }
+
+  private decode(message: Uint8Array): StatusChange[] {
+    for (;;) {
+      try {
+        const changes = this.codecs[0].read(message).event_log as StatusChange[];
+        if (changes.every(isSound)) return changes;
+      } catch {
+        // It ends too soon, which is told below.
+      }
+      if (this.codecs.length === 1) throw new Error("a message is not as any release of Nav2 writes it");
+      this.codecs.shift();
+    }
+  }
+
+  private changeOf({ timestamp, node_name, uid, previous_status, current_status }: StatusChange, leads: boolean): Change {
+    if (!this.names.has(node_name)) this.names.set(node_name, node_name);
+    return {
+      micros: timestamp.sec * 1e6 + Math.floor(timestamp.nanosec / 1000),
+      name: this.names.get(node_name) as string,
+      uid,
+      from: STATUSES.indexOf(previous_status),
+      to: STATUSES.indexOf(current_status),
+      leads,
+      followsGap: false,
+    };
+  }
+}
