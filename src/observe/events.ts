@@ -1,6 +1,7 @@
 import type { HaltCause } from "../define/tree-node.ts";
 import { codeOf, fromOf, STATUSES, type Status, stepOf, subjectOf, toOf } from "../model/status.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
+import { type Exact, fromExact } from "./exact/exact-value.ts";
 import { type Preview, preview } from "./preview.ts";
 
 /** Of a `.twlog` and of JSON lines, which hold the same events. */
@@ -36,6 +37,18 @@ export interface WriteEvent extends Moment {
   readonly scope: string;
   readonly key: string;
   readonly value?: Preview;
+  /** In a recording: the `uid` of the node that wrote it. What came from outside the tree has none. */
+  readonly by?: number;
+  /** In a recording, where `value` is not the whole value: that, for `writtenValue`; or else `isPartial`. */
+  readonly exact?: Exact;
+  readonly isPartial?: true;
+}
+
+/** A node threw, or its promise was rejected. The halts that follow have it as their cause. */
+export interface ErrorEvent extends Moment {
+  readonly type: "error";
+  readonly uid: number;
+  readonly message: string;
 }
 
 /** The end of a tick, with its result. */
@@ -51,10 +64,15 @@ export interface LossEvent extends Moment {
 }
 
 /** One thing that a tree did, as JSON data. */
-export type TreeEvent = TransitionEvent | WriteEvent | TickEvent | LossEvent;
+export type TreeEvent = TransitionEvent | WriteEvent | TickEvent | LossEvent | ErrorEvent;
+
+/** The value that was written: the whole one, unless the event `isPartial`. */
+export function writtenValue({ value, exact }: WriteEvent): unknown {
+  return exact === undefined ? value : fromExact(exact);
+}
 
 /** A reason is the program's own text, and may be of any length. */
-const cutShort = (text: string) => preview(text) as string;
+export const cutShort = (text: string) => preview(text) as string;
 
 export function transitionEvent({ node, from, to, tick, halt, reason }: Transition, time: number): TransitionEvent {
   return withDetail({ type: "transition", tick, time, uid: node.uid, from, to }, halt ?? reason);

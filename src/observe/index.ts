@@ -9,6 +9,7 @@ export {
   type Position,
 } from "./debugger.ts";
 export type {
+  ErrorEvent,
   LossEvent,
   RecordedHalt,
   TickEvent,
@@ -16,6 +17,8 @@ export type {
   TreeEvent,
   WriteEvent,
 } from "./events.ts";
+export type { Setup } from "./exact/setup.ts";
+export type { RecordedType, TreeSource } from "./exact/tree-source.ts";
 export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./outline.ts";
 export { type Preview, preview, previewText } from "./preview.ts";
 export { Recording, record } from "./recording.ts";

@@ -106,6 +106,8 @@ export function isSound(event: TreeEvent, nodeCount: number): boolean {
       return STATUSES.includes(event.status);
     case "write":
       return text(event.scope) && text(event.key);
+    case "error":
+      return isUid(event.uid, nodeCount) && text(event.message);
     default:
       return event.type === "loss" && count(event.count);
   }

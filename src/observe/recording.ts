@@ -1,5 +1,7 @@
 import type { Tree } from "../run/tree.ts";
 import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
+import { type Setup, setupOf } from "./exact/setup.ts";
+import { sourceOf, type TreeSource } from "./exact/tree-source.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { type WatchOptions, watchEvents } from "./watch.ts";
 
@@ -12,6 +14,11 @@ export class Recording {
   readonly startedAt: number;
   /** Its end may be missing: its file stops within a record, or its logger was killed or is still writing. */
   cutOff = false;
+  /** If it is cut off or damaged: a sentence that says where it ends. */
+  ending: string | undefined;
+  /** What a replay builds the tree from. Only `record` and a `.twlog` of version 2 have these two. */
+  source: TreeSource | undefined;
+  setup: Setup | undefined;
   private count = 0;
   /** The event as a step or, if negative, the complement of its index in `detailed`. */
   private codes = new Int32Array(FIRST_CAPACITY);
@@ -27,6 +34,11 @@ export class Recording {
   /** The number of events. */
   get length(): number {
     return this.count;
+  }
+
+  /** The time of day at a moment of the recording, in milliseconds since 1970. It allows for pauses and virtual clocks. */
+  wallClockAt({ time }: Pick<TreeEvent, "tick" | "time">): number {
+    return this.startedAt + time;
   }
 
   append(event: TreeEvent): void {
@@ -66,5 +78,7 @@ export function record(
   options?: WatchOptions,
 ): { readonly recording: Recording; readonly stop: () => void } {
   const recording = new Recording(outlineOf(tree.blueprint));
+  recording.source = sourceOf(tree.blueprint);
+  recording.setup = setupOf(tree);
   return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
 }

@@ -1,12 +1,20 @@
-import { type Excuser, type Journal, type JournalReader, Probe, TIME, WRITE } from "../engine/probe.ts";
+import { ERROR, type Excuser, type Journal, type JournalReader, Probe, TIME, WRITE } from "../engine/probe.ts";
 import { type Code, changeOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
-import { roundTime, type TransitionEvent, type TreeEvent, unpackEvent, withDetail, writeEvent } from "./events.ts";
+import {
+  cutShort,
+  roundTime,
+  type TransitionEvent,
+  type TreeEvent,
+  unpackEvent,
+  withDetail,
+  writeEvent,
+} from "./events.ts";
 
 /** What `watchEvents` takes. */
 export interface WatchOptions {
-  /** Leaves out writes and the ends of ticks. */
+  /** Leaves out writes, errors and the ends of ticks. */
   readonly transitionsOnly?: boolean;
   /** Each event has a time of its own, and not that of its tick. That costs a reading of the clock for each. */
   readonly fineTimes?: boolean;
@@ -77,6 +85,8 @@ class EventReader implements JournalReader {
     const { sink, time } = this;
     const change = changeOf(step);
     if (change === TIME && this.needsFineTimes) this.advance(detail as number);
+    else if (change === ERROR && this.needsWrites)
+      sink.event({ type: "error", tick, time, uid: subjectOf(step), message: cutShort((detail as Error).message) });
     else if (change < WRITE && sink.isBare) this.tell(step, tick);
     else if ((change < WRITE || (change === WRITE && this.needsWrites)) && !sink.repeat?.(step, detail, tick, time)) {
       const event =
