@@ -16,6 +16,7 @@ import { hasOnlySkipped, statusOf } from "./word.ts";
 export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
+export { PAUSED, START_FIRST } from "./tree-state.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */
 export class Probe {

@@ -1,5 +1,5 @@
 import { systemClock } from "../../define/clock.ts";
-import { PAUSED, START_FIRST } from "../../engine/tree-state.ts";
+import { PAUSED, START_FIRST } from "../../engine/probe.ts";
 import type { Tree } from "../../run/tree.ts";
 import type { Preview } from "../preview.ts";
 
