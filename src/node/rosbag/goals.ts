@@ -63,7 +63,8 @@ export function splitIntoGoals(changes: readonly Change[], finder: NodeFinder): 
     .map((start, index) => changes.slice(start, cuts[index + 1]))
     .filter((part) => part.length > 0)
     .map((part) => ({ changes: part, misfit: part.find((change) => finder.candidates(change).length === 0) }));
-  const starts = ({ changes: part }: (typeof goals)[number]) => part.some((each) => each.from === IDLE && finder.isRoot(each));
+  const starts = ({ changes: part }: (typeof goals)[number]) =>
+    part.some((each) => each.from === IDLE && finder.isRoot(each));
   // A few changes fit many trees, so a tail counts only beside a goal that fits from its start, or where none misfits.
   const isProven = goals.some((goal) => !goal.misfit && starts(goal)) || goals.every(({ misfit }) => !misfit);
   return goals.map((goal) => ({ ...goal, isOfTree: isProven && goal.misfit === undefined }));

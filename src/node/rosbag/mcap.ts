@@ -102,7 +102,8 @@ class McapFile {
         offset += PLAIN_RECORDS_AT;
         continue;
       }
-      const isWanted = opcode === Opcode.MESSAGE && length > HEAD_BYTES + 2 && this.wants(head.readUInt16LE(HEAD_BYTES));
+      const isWanted =
+        opcode === Opcode.MESSAGE && length > HEAD_BYTES + 2 && this.wants(head.readUInt16LE(HEAD_BYTES));
       if (isWanted || PARSED.includes(opcode)) this.parse(offset, length);
       offset += Number(length);
     }

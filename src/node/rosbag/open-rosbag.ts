@@ -14,7 +14,11 @@ export interface RosbagRecording extends Recording {
 }
 
 /** Reads Nav2's `/behavior_tree_log` from an `.mcap` file or a rosbag2 folder. A bag does not hold its tree, so give that. */
-export async function openRosbag(path: string, outline: Outline, options?: OpenRosbagOptions): Promise<RosbagRecording> {
+export async function openRosbag(
+  path: string,
+  outline: Outline,
+  options?: OpenRosbagOptions,
+): Promise<RosbagRecording> {
   // Its libraries are loaded only when a bag is opened.
   return (await import("./read-rosbag.ts")).readRosbag(path, outline, options);
 }

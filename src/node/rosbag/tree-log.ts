@@ -81,7 +81,10 @@ export class TreeLog {
     }
   }
 
-  private changeOf({ timestamp, node_name, uid, previous_status, current_status }: StatusChange, leads: boolean): Change {
+  private changeOf(
+    { timestamp, node_name, uid, previous_status, current_status }: StatusChange,
+    leads: boolean,
+  ): Change {
     if (!this.names.has(node_name)) this.names.set(node_name, node_name);
     return {
       micros: timestamp.sec * 1e6 + Math.floor(timestamp.nanosec / 1000),

@@ -24,7 +24,9 @@ const GOES_ON_AFTER: ReadonlyMap<string, readonly Code[]> = new Map([
   ["Parallel", [SUCCESS, FAILURE, RUNNING]],
 ]);
 /** These tick no other child while one runs. */
-const ONE_AT_A_TIME = new Set("Sequence SequenceStar SequenceWithMemory Fallback IfThenElse RecoveryNode RoundRobin".split(" "));
+const ONE_AT_A_TIME = new Set(
+  "Sequence SequenceStar SequenceWithMemory Fallback IfThenElse RecoveryNode RoundRobin".split(" "),
+);
 
 /** What a log has shown so far. */
 export interface Walk {
@@ -68,7 +70,9 @@ export class WalkRules {
     }
     // A root that starts has nothing running below it, unless it tells of its start late.
     const isFresh = uid === 1 && from === IDLE && this.startsFirst(1);
-    const kept = isFresh ? before.statuses.replaceAll(this.start.statuses[0], String.fromCharCode(IDLE)) : before.statuses;
+    const kept = isFresh
+      ? before.statuses.replaceAll(this.start.statuses[0], String.fromCharCode(IDLE))
+      : before.statuses;
     const statuses = kept.slice(0, uid) + String.fromCharCode(to === SKIPPED ? UNKNOWN : to) + kept.slice(uid + 1);
     const parent = this.nodes[uid - 1].parent;
     const next = to !== IDLE ? uid : at === uid ? parent : at;
