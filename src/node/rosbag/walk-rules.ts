@@ -65,6 +65,7 @@ export class WalkRules {
     // A node that the tick has left has answered.
     for (; uid < at || uid > this.ends[at]; at = this.nodes[at - 1].parent) isOdd ||= status(at) === IDLE;
     if (to !== RUNNING) isOdd ||= this.children[uid].some((child) => status(child) === RUNNING);
+    if (to === IDLE && uid > 1) isOdd ||= !this.mayReset(uid, status);
     for (let node = uid; to !== IDLE && node > 1; node = this.nodes[node - 1].parent) {
       isOdd ||= !this.mayTick(node, status, node > at ? before.last : 0);
     }
@@ -82,6 +83,14 @@ export class WalkRules {
   private startsFirst(uid: number): boolean {
     const { id, category } = this.nodes[uid - 1];
     return category === "SubTree" || START_FIRST.has(id);
+  }
+
+  /** A series resets its children from the first on, or else those after one that runs. */
+  private mayReset(uid: number, status: (uid: number) => Code): boolean {
+    const { parent } = this.nodes[uid - 1];
+    if (!GOES_ON_AFTER.has(this.nodes[parent - 1].id)) return true;
+    const earlier = this.children[parent].filter((each) => each < uid).map(status);
+    return earlier.includes(RUNNING) || !(earlier.includes(SUCCESS) || earlier.includes(FAILURE));
   }
 
   /** `last` is the node that changed last, if the tick has only now entered this one. */
