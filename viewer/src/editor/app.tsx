@@ -75,9 +75,7 @@ function App({ editor }: Editing) {
             {scene.chosen.size > 1 && (
               <p class="several">{`${scene.chosen.size} nodes are selected. This is the last of them.`}</p>
             )}
-            {picture.tree && (
-              <Form key={`${source?.path} ${uid} ${picture.shape.node(uid).id}`} editor={editor} uid={uid} />
-            )}
+            {picture.tree && <Form key={scene.turn} editor={editor} uid={uid} />}
             {picture.tree && uid === TOP && <Tips />}
           </section>
           {mention && <Uses editor={editor} mention={mention} uses={uses} />}

@@ -1,15 +1,16 @@
-import { deleteNodes, deleteTree, duplicateNodes, setMainTree, unwrapNode } from "../../../../src/xml/edits/index.ts";
+import { deleteNodes, deleteTree, setMainTree, unwrapNode } from "../../../../src/xml/edits/index.ts";
 import type { XmlElement } from "../../../../src/xml/parse.ts";
 import type { Sign } from "../../chrome/icon.tsx";
 import { toggleTheme } from "../../chrome/theme.ts";
 import { focusTree } from "../../tree/canvas.tsx";
 import { AddNode } from "../dialogs/add-node.tsx";
+import { showConflict } from "../dialogs/conflict.tsx";
 import { Picker } from "../dialogs/picker.tsx";
 import { TypeForm } from "../dialogs/type-form.tsx";
 import type { Editor } from "../model/editor.ts";
 import { idOf, typeOffset } from "../model/parsed.ts";
-import { TOP } from "../model/picture.ts";
-import { focusNextPane, panes } from "../panels/panes.ts";
+import { isForeign, TOP } from "../model/picture.ts";
+import { focusField, focusNextPane, panes } from "../panels/panes.ts";
 import { keyLabel } from "./keys.ts";
 import {
   askForFile,
@@ -22,7 +23,7 @@ import {
   leave,
   offerFixes,
 } from "./project.tsx";
-import { copy, nudge, paste, type Relation, toggleOff } from "./structure.ts";
+import { copy, duplicate, nudge, paste, type Relation, toggleOff } from "./structure.ts";
 
 /** Something that the user can ask for: by its keys, from a menu, or by its name. */
 export interface Command {
@@ -46,11 +47,25 @@ const isSubtree = (editor: Editor) =>
 const treeOf = ({ picture }: Editor) => picture.tree as XmlElement;
 
 export function askForNode(editor: Editor, relation?: Relation, typed = ""): void {
-  editor.set({ dialog: <AddNode editor={editor} relation={relation} typed={typed} /> });
+  if (hasTree(editor)) editor.set({ dialog: <AddNode editor={editor} relation={relation} typed={typed} /> });
 }
 
 function remove(editor: Editor): void {
   editor.edit((root) => deleteNodes(root, editor.nodes));
+}
+
+/** A file with a conflict cannot be saved until the user has chosen. */
+async function save(editor: Editor): Promise<void> {
+  await editor.link.save();
+  const stuck = [...editor.link.files.values()].find(({ conflict }) => conflict);
+  if (stuck && !editor.dialog) showConflict(editor, stuck.path);
+}
+
+/** A type that the project does not own keeps its name, so there it is the node that gets one. */
+function rename(editor: Editor): unknown {
+  const element = current(editor);
+  const isFixed = element !== editor.picture.tree && isForeign(editor.answers.types.of(element));
+  return isFixed ? focusField("name") : askToRename(editor, typeOffset(element));
 }
 
 function toggleTrial(editor: Editor, kind: "run" | "verify"): void {
@@ -105,7 +120,7 @@ export const COMMANDS = named({
     sign: "duplicate",
     keys: ["Mod+D"],
     can: hasNodes,
-    run: (editor) => editor.edit((root) => duplicateNodes(root, editor.nodes)),
+    run: duplicate,
   },
   switch: { label: "Switch off or on", sign: "power", keys: ["Mod+/"], can: hasNodes, run: toggleOff },
   delete: { label: "Delete", sign: "trash", keys: ["Delete", "Backspace"], can: hasNodes, run: remove },
@@ -173,11 +188,11 @@ export const COMMANDS = named({
     run: (editor) => leave(editor),
   },
   rename: {
-    label: "Rename the type or tree",
+    label: "Rename",
     sign: "edit",
     keys: ["F2"],
     can: hasTree,
-    run: (editor) => askToRename(editor, typeOffset(current(editor))),
+    run: rename,
   },
   fix: {
     label: "Fix",
@@ -246,7 +261,7 @@ export const COMMANDS = named({
     keys: ["Mod+S"],
     isGlobal: true,
     can: ({ link }) => [...link.files.values()].some(({ isUnsaved }) => isUnsaved),
-    run: ({ link }) => link.save(),
+    run: save,
   },
   revert: {
     label: "Drop this file's unsaved changes",
@@ -285,6 +300,11 @@ export const COMMANDS = named({
   theme: { label: "Light or dark", sign: "theme", run: toggleTheme },
   list: { label: "All commands and keys", sign: "keys", keys: ["Mod+K", "F1"], isGlobal: true, run: listCommands },
 });
+
+export const commandFor = (chord: string): Command | undefined =>
+  Object.values(COMMANDS).find(({ keys }) => keys?.includes(chord));
+
+export const isUndoOrRedo = (command: Command): boolean => command === COMMANDS.undo || command === COMMANDS.redo;
 
 export function isPossible(editor: Editor, { can }: Command): boolean {
   return can === undefined || Boolean(can(editor));

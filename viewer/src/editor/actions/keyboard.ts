@@ -2,14 +2,12 @@ import { focusTree } from "../../tree/canvas.tsx";
 import { moveOf, navigate } from "../../tree/navigation.ts";
 import type { Editor } from "../model/editor.ts";
 import { TOP } from "../model/picture.ts";
-import { askForNode, COMMANDS, isPossible, perform } from "./commands.tsx";
+import { askForNode, COMMANDS, commandFor, isPossible, isUndoOrRedo, perform } from "./commands.tsx";
 import { chordOf } from "./keys.ts";
 import { copy, paste } from "./structure.ts";
 
 /** The arrow that has each meaning while the tree is laid out to the right, which is how commands name them. */
 const ARROWS = { previous: "ArrowUp", next: "ArrowDown", parent: "ArrowLeft", child: "ArrowRight" };
-
-const commandFor = (chord: string) => Object.values(COMMANDS).find(({ keys }) => keys?.includes(chord));
 
 /** Serves the keys of the picture. */
 export function onTreeKey(editor: Editor, event: KeyboardEvent): void {
@@ -36,16 +34,16 @@ export function onTreeKey(editor: Editor, event: KeyboardEvent): void {
   event.preventDefault();
 }
 
-/** Serves the keys that work everywhere. A dialog keeps its own. */
+/** Serves the keys that work everywhere. Under a dialog they do nothing: F5 must not reload the page there. */
 export function onPageKey(editor: Editor, event: KeyboardEvent): void {
-  if (event.defaultPrevented || editor.dialog) return;
+  if (event.defaultPrevented) return;
   const command = commandFor(chordOf(event));
-  // The browser's own undo serves a search field, whose text is not the file's.
-  const isSearching = (event.composedPath()[0] as Element).matches?.("[type=search]");
-  if (command?.isGlobal && !(isSearching && (command === COMMANDS.undo || command === COMMANDS.redo))) {
+  // The browser's own undo serves searches and dialogs, whose text is not the file's.
+  const hasOwnUndo = event.composedPath()[0] instanceof HTMLInputElement;
+  if (command?.isGlobal && !(hasOwnUndo && isUndoOrRedo(command))) {
     event.preventDefault();
-    perform(editor, command);
-  } else if (event.key === "Escape") {
+    if (!editor.dialog) perform(editor, command);
+  } else if (event.key === "Escape" && !editor.dialog && !event.isComposing) {
     if (editor.trial) editor.set({ trial: undefined });
     focusTree();
   }
@@ -56,7 +54,7 @@ export function serveClipboard(editor: Editor): void {
   for (const type of ["cut", "copy", "paste"] as const) {
     document.addEventListener(type, (event) => {
       const { clipboardData } = event;
-      if (!document.activeElement?.closest("#tree") || clipboardData === null) return;
+      if (!document.activeElement?.closest("#tree") || clipboardData === null || !editor.picture.tree) return;
       event.preventDefault();
       editor.attempt(() => {
         if (type === "paste") return paste(editor, clipboardData.getData("text/plain"));

@@ -1,14 +1,19 @@
 import {
   changeType,
   copyNodes,
+  duplicateNodes,
+  type Edited,
   EditRefused,
   insertXml,
   moveNodes,
   type NodeKind,
   nodeXml,
+  type Slot,
+  setAttributeText,
   switchNodes,
   wrapNodes,
 } from "../../../../src/xml/edits/index.ts";
+import { findAttribute, type XmlElement } from "../../../../src/xml/parse.ts";
 import type { Editor } from "../model/editor.ts";
 import { TOP } from "../model/picture.ts";
 
@@ -29,19 +34,53 @@ export function relationsAt({ picture }: Editor, uid: number): Relation[] {
 
 export const takesChildren = ({ category }: NodeKind): boolean => category === "Control" || category === "Decorator";
 
-/** An only child cannot have a sibling, so it goes into a Sequence first. */
-function insert(editor: Editor, xml: string, uid: number, relation: "inside" | "before" | "after"): void {
-  const { picture, answers } = editor;
-  const isOnlyChild = relation !== "inside" && uid !== TOP && !picture.hasRoom(picture.shape.node(uid).parent);
-  const insertAt = (at: number) =>
-    editor.edit((root) => insertXml(root, editor.picture.slot(at, relation), xml, answers.format));
-  if (!isOnlyChild) {
-    insertAt(uid);
-    return;
-  }
+type Side = "inside" | "before" | "after";
+
+/** Makes an edit that fills a place. An only child that can have no sibling goes into a Sequence first. */
+function fill(editor: Editor, uid: number, side: Side, operation: (root: XmlElement, slot: Slot) => Edited): void {
+  const { picture } = editor;
+  const { parent } = picture.shape.node(uid);
+  const isOnlyChild =
+    side !== "inside" && uid !== TOP && !picture.hasRoom(parent) && picture.shape.childrenOf(parent).length === 1;
   editor.together(() => {
-    editor.edit((root) => wrapNodes(root, [picture.element(uid)], { id: "Sequence", category: "Control" }));
-    insertAt(uid + 1);
+    if (isOnlyChild) {
+      const chosen = [...editor.scene.chosen];
+      editor.edit((root) => wrapNodes(root, [picture.element(uid)], { id: "Sequence", category: "Control" }));
+      editor.scene.choose(chosen.map((each) => (each < uid ? each : each + 1)));
+    }
+    editor.edit((root) => operation(root, editor.picture.slot(isOnlyChild ? uid + 1 : uid, side)));
+  });
+}
+
+function insert(editor: Editor, xml: string, uid: number, side: Side): void {
+  fill(editor, uid, side, (root, slot) => insertXml(root, slot, xml, editor.answers.format));
+}
+
+/** Moves the selection. */
+export function move(editor: Editor, uid: number, side: Side): void {
+  fill(editor, uid, side, (root, slot) => moveNodes(root, editor.nodes, slot));
+}
+
+export function duplicate(editor: Editor): void {
+  fill(editor, anchorOf(editor), "after", (root) => duplicateNodes(root, editor.nodes));
+}
+
+/** The old type's ports go if the new one is known to lack them, since the engine would not load the node. */
+function retype(editor: Editor, uid: number, kind: NodeKind): void {
+  const { types } = editor.answers;
+  const element = () => editor.picture.element(uid);
+  const had = types.of(element())?.ports ?? [];
+  editor.together(() => {
+    editor.edit((root) => changeType(root, element(), kind));
+    const type = types.of(element());
+    if (type === undefined || type.origin === "used" || type.category === "SubTree") return;
+    const lost = had
+      .map(({ name }) => name)
+      .filter(
+        (name) => name !== "name" && findAttribute(element(), name) && !type.ports.some((port) => port.name === name),
+      );
+    for (const name of lost) editor.edit((root) => setAttributeText(root, element(), name, undefined));
+    if (lost.length > 0) editor.tell("plain", `Removed the ports that ${type.id} does not have: ${lost.join(", ")}.`);
   });
 }
 
@@ -53,7 +92,7 @@ export function addNode(
 ): void {
   const { picture, scene, source } = editor;
   const element = picture.element(uid);
-  if (relation === "instead") editor.edit((root) => changeType(root, element, kind));
+  if (relation === "instead") retype(editor, uid, kind);
   else if (relation === "around")
     editor.edit((root) => wrapNodes(root, scene.chosen.has(uid) ? editor.nodes : [element], kind));
   else if (source) insert(editor, nodeXml(source.root, kind), uid, relation);
@@ -70,7 +109,7 @@ export function paste(editor: Editor, xml: string): void {
 
 /** Moves the selection past a sibling, out to follow its parent, or into the sibling before it. */
 export function nudge(editor: Editor, way: "previous" | "next" | "parent" | "child"): void {
-  const { picture, scene, nodes } = editor;
+  const { picture, scene } = editor;
   const { shape } = picture;
   const uids = [...scene.chosen].filter((uid) => uid !== TOP);
   const first = uids.reduce((a, b) => Math.min(a, b));
@@ -89,7 +128,7 @@ export function nudge(editor: Editor, way: "previous" | "next" | "parent" | "chi
   if (uid === undefined) return;
   if (relation === "inside" && !picture.hasRoom(uid))
     throw new EditRefused(`${shape.node(uid).name} takes no further child.`);
-  editor.edit((root) => moveNodes(root, nodes, picture.slot(uid, relation)));
+  move(editor, uid, relation);
 }
 
 /** Whether a selected node is the one that was switched off. */

@@ -1,8 +1,8 @@
-import { moveNodes, type NodeKind } from "../../../../src/xml/edits/index.ts";
+import type { NodeKind } from "../../../../src/xml/edits/index.ts";
 import { Watched } from "../../model/watched.ts";
 import { focusTree, pointOf } from "../../tree/canvas.tsx";
 import { DRAG_PIXELS } from "../../tree/gestures.ts";
-import { addNode, takesChildren } from "../actions/structure.ts";
+import { addNode, move, takesChildren } from "../actions/structure.ts";
 import type { Editor } from "../model/editor.ts";
 import { type Drop, dropAt } from "./drop.ts";
 
@@ -57,12 +57,17 @@ class Drag extends Watched {
       this.now = undefined;
       this.changed();
     };
-    const move = (event: PointerEvent): void => {
+    const follow = (event: PointerEvent): void => {
       pointer = event;
       if (this.hasMoved || Math.hypot(event.x - press.x, event.y - press.y) < DRAG_PIXELS) return;
       this.hasMoved = true;
       if ("uid" in load && !scene.chosen.has(load.uid)) scene.select(load.uid);
       pan();
+    };
+    const giveUp = (event: KeyboardEvent): void => {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      end();
     };
     const release = (): void => {
       if (this.hasMoved) track();
@@ -73,14 +78,13 @@ class Drag extends Watched {
       focusTree();
       editor.attempt(() => {
         if ("kind" in load) addNode(editor, load.kind, uid, relation);
-        else if (relation !== "around")
-          editor.edit((root) => moveNodes(root, editor.nodes, editor.picture.slot(uid, relation)));
+        else if (relation !== "around") move(editor, uid, relation);
       });
     };
-    addEventListener("pointermove", move, { signal });
+    addEventListener("pointermove", follow, { signal });
     addEventListener("pointerup", release, { signal });
     addEventListener("pointercancel", end, { signal });
-    addEventListener("keydown", ({ key }) => key === "Escape" && end(), { signal });
+    addEventListener("keydown", giveUp, { signal, capture: true });
   }
 }
 

@@ -56,12 +56,19 @@ export function typeChoices(
 
 /** Adds a node by its name. Tab chooses where it goes. */
 export function AddNode({ editor, relation: wanted, typed }: Editing & { relation?: Relation; typed: string }) {
-  const uid = anchorOf(editor);
-  const relations = relationsAt(editor, uid);
+  // Read once, since the node may go while this is open.
+  const [{ name, hasChildren, relations }] = useState(() => {
+    const uid = anchorOf(editor);
+    const { shape } = editor.picture;
+    return {
+      name: shape.node(uid).name,
+      hasChildren: shape.childrenOf(uid).length > 0,
+      relations: relationsAt(editor, uid),
+    };
+  });
   const [relation, setRelation] = useState(wanted ?? relations[0]);
   const add = (kind: NodeKind) => addNode(editor, kind, anchorOf(editor), relation);
-  const needsParent =
-    relation === "around" || (relation === "instead" && editor.picture.element(uid).children.length > 0);
+  const needsParent = relation === "around" || (relation === "instead" && hasChildren);
   const choices = typeChoices(editor, add).filter(({ type }) => !needsParent || takesChildren(type));
 
   function madeOf(id: string): Choice[] {
@@ -106,7 +113,7 @@ export function AddNode({ editor, relation: wanted, typed }: Editing & { relatio
             {WORDS[each]}
           </button>
         ))}
-        <b>{editor.picture.shape.node(uid).name}</b>
+        <b>{name}</b>
         {relations.length > 1 && <kbd>Tab</kbd>}
       </div>
     </Picker>

@@ -1,7 +1,7 @@
 import { SourceFile } from "../../../../src/model/source.ts";
 import { changedLines } from "../../../../src/viewer-link/editing/line-diff.ts";
 import { Button } from "../../chrome/button.tsx";
-import type { Editing } from "../model/editor.ts";
+import type { Editing, Editor } from "../model/editor.ts";
 import { closeDialog, Dialog } from "./dialog.tsx";
 
 const CONTEXT_LINES = 2;
@@ -33,16 +33,18 @@ function Versions({ mine, disk }: { mine: string; disk: string }) {
 }
 
 /** Shows both versions of a file that changed on disk under unsaved work. The choice is for the version that it shows. */
-export function Conflict({ editor, path, disk }: Editing & { path: string; disk: string | undefined }) {
+function Conflict({ editor, path, disk }: Editing & { path: string; disk: string | undefined }) {
   const text = editor.link.files.get(path)?.text ?? "";
   function keep(version: "mine" | "disk"): void {
     const conflict = editor.link.files.get(path)?.conflict;
     if (conflict && conflict.disk !== disk) {
-      editor.set({ dialog: <Conflict editor={editor} path={path} disk={conflict.disk} /> });
+      showConflict(editor, path);
       return;
     }
     closeDialog(editor);
-    if (conflict) editor.link.resolve(path, version);
+    if (conflict === undefined) return;
+    editor.open(path);
+    editor.link.resolve(path, version);
   }
   const title = `${path} ${disk === undefined ? "was deleted" : "changed"} on disk`;
   return (
@@ -57,4 +59,8 @@ export function Conflict({ editor, path, disk }: Editing & { path: string; disk:
       </footer>
     </Dialog>
   );
+}
+
+export function showConflict(editor: Editor, path: string): void {
+  editor.set({ dialog: <Conflict editor={editor} path={path} disk={editor.link.files.get(path)?.conflict?.disk} /> });
 }

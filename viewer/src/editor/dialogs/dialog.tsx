@@ -8,6 +8,12 @@ export function closeDialog(editor: Editor): void {
   editor.set({ dialog: undefined });
 }
 
+export function closeAndDo(editor: Editor, action: () => unknown): void {
+  const guarded = editor.guarded(action);
+  closeDialog(editor);
+  editor.attempt(guarded);
+}
+
 interface DialogProps extends Editing {
   readonly title: string;
   readonly look: string;

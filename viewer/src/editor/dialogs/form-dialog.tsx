@@ -21,8 +21,9 @@ export function FormDialog({ editor, title, verb, isWide, onSubmit, children }: 
     event.preventDefault();
     setBusy(true);
     try {
-      await onSubmit();
-      closeDialog(editor);
+      const { dialog } = editor;
+      await editor.guarded(onSubmit)();
+      if (editor.dialog === dialog) closeDialog(editor);
     } catch (error) {
       setRefusal(messageOf(error));
       setBusy(false);

@@ -3,7 +3,7 @@ import { keyLabel } from "../actions/keys.ts";
 import type { Editing, Editor } from "../model/editor.ts";
 import { TOP } from "../model/picture.ts";
 import { stepThrough } from "./choices.tsx";
-import { closeDialog, Dialog } from "./dialog.tsx";
+import { closeAndDo, Dialog } from "./dialog.tsx";
 
 type Point = { readonly x: number; readonly y: number };
 
@@ -27,10 +27,6 @@ function Menu({ editor, at }: Editing & { at: Point }) {
     const items = [...(event.currentTarget as Element).querySelectorAll("button")];
     items[stepThrough(event, items.indexOf(event.target as HTMLButtonElement), items.length) ?? -1]?.focus();
   }
-  function take(command: Command): void {
-    closeDialog(editor);
-    perform(editor, command);
-  }
   return (
     <Dialog editor={editor} title="Menu" look="menu" at={at} onKeyDown={onKeyDown}>
       <div role="menu">
@@ -42,7 +38,7 @@ function Menu({ editor, at }: Editing & { at: Point }) {
               role="menuitem"
               aria-label={command.label}
               class={index === 0 ? "first" : undefined}
-              onClick={() => take(command)}
+              onClick={() => closeAndDo(editor, () => perform(editor, command))}
             >
               {command.label}
               <small>{keyLabel(command.keys)}</small>
@@ -56,5 +52,5 @@ function Menu({ editor, at }: Editing & { at: Point }) {
 
 /** Offers what can be done with the selection. */
 export function openMenu(editor: Editor, at: Point): void {
-  editor.set({ dialog: <Menu editor={editor} at={at} /> });
+  if (editor.picture.tree) editor.set({ dialog: <Menu editor={editor} at={at} /> });
 }

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Icon } from "../../chrome/icon.tsx";
 import type { Editing } from "../model/editor.ts";
 import { type Choice, ChoiceList, matching, stepThrough } from "./choices.tsx";
-import { closeDialog, Dialog } from "./dialog.tsx";
+import { closeAndDo, Dialog } from "./dialog.tsx";
 
 const MOST_SHOWN = 200;
 
@@ -25,8 +25,7 @@ export function Picker({ editor, title, choices, typed = "", madeOf, onKeyDown, 
   const active = Math.min(wanted, shown.length - 1);
   function take(choice: Choice | undefined): void {
     if (choice === undefined) return;
-    closeDialog(editor);
-    editor.attempt(choice.take);
+    closeAndDo(editor, choice.take);
   }
   function onKey(event: KeyboardEvent): void {
     onKeyDown?.(event);

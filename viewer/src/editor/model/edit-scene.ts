@@ -23,6 +23,8 @@ function keptCard(node: OutlineNode, ports: boolean): Card {
 /** A scene in which several nodes may be selected. `selected` is the one that the keys move from. */
 export class EditScene extends Scene {
   chosen: ReadonlySet<number> = new Set();
+  /** Counts how often `selected` has become another node. A node that only gets another number is the same. */
+  turn = 0;
   protected override leastOpeningScale = 0.8;
   protected override card = keptCard;
   private isArrangedByUser = false;
@@ -48,16 +50,24 @@ export class EditScene extends Scene {
 
   override show(shape: Shape, renumber?: (uid: number) => number | undefined): void {
     if (renumber === undefined && !this.isArrangedByUser) this.direction = "right";
+    const { selected } = this;
     if (renumber) this.keepingInSight(() => super.show(shape, renumber));
     else super.show(shape);
+    if (renumber === undefined || (selected !== undefined && this.selected === undefined)) this.turn++;
     this.choose(
       [...this.chosen].flatMap((uid) => renumber?.(uid) ?? []),
       this.selected,
     );
   }
 
+  /** The list of findings grows and shrinks as the user types, and the picture must hold still meanwhile. */
   override resize(width: number, height: number): void {
-    this.keepingInSight(() => super.resize(width, height));
+    const { camera, isFramed } = this;
+    const { x, y, scale, showsAll } = camera;
+    this.keepingInSight(() => {
+      super.resize(width, height);
+      if (isFramed) camera.place(showsAll || this.direction === "down" ? camera.x : x, y, scale);
+    });
   }
 
   override select(uid: number | undefined): void {
@@ -66,6 +76,7 @@ export class EditScene extends Scene {
 
   choose(uids: readonly number[], selected = uids.at(-1)): void {
     this.chosen = new Set(uids);
+    if (selected !== this.selected) this.turn++;
     super.select(selected);
   }
 
@@ -87,6 +98,7 @@ export class EditScene extends Scene {
   private keepingInSight(change: () => void): void {
     const wasInSight = this.isFramed && this.camera.showsAll;
     change();
-    if (wasInSight && !this.camera.showsAll) this.frame();
+    const mayBecomeList = !this.isArrangedByUser && this.direction !== "indented";
+    if (wasInSight && !this.camera.showsAll && (mayBecomeList || this.fitsLegibly())) this.frame();
   }
 }

@@ -17,7 +17,7 @@ import { Answers } from "./answers.ts";
 import { EditScene } from "./edit-scene.ts";
 import { idOf, type Parsed, parsed } from "./parsed.ts";
 import { Picture, TOP, type Types } from "./picture.ts";
-import { type Spot, UndoHistory } from "./undo.ts";
+import { pathsOf, type Spot, UndoHistory } from "./undo.ts";
 
 export interface Notice {
   readonly tone: "plain" | "bad";
@@ -48,6 +48,8 @@ export class Editor extends Watched {
   /** Covers the editor while a tree is run or verified. */
   trial: { readonly kind: "run" | "verify"; readonly path: string; readonly tree: string } | undefined;
   private types: Types;
+  /** A dialog whose node or tree was taken away while it was open. */
+  private orphan: ComponentChild;
   /** What has been done to the shown file since its picture was made. */
   private edits: (readonly TextEdit[])[] = [];
 
@@ -55,10 +57,7 @@ export class Editor extends Watched {
     super();
     this.link = connectProject(location.href, {
       onChange: () => this.catchUp(),
-      onOutsideEdit: (change, before) => {
-        this.history.record([{ path: change.path, edits: invertEdits(before, change.edits) }], this.spot);
-        this.follow(change);
-      },
+      onOutsideEdit: (change, before) => this.takeIn(change, before),
     });
     this.answers = new Answers(this.link, () => this.redraw());
     this.types = this.answers.types;
@@ -92,7 +91,10 @@ export class Editor extends Watched {
     if (file === undefined)
       throw new EditRefused(`${path} is not a tree file of this folder, so it cannot be edited here.`);
     const tree = parsed(file).trees.find((each) => offset !== undefined && each.offset <= offset && offset < each.end);
-    if (path !== this.source?.path || (tree && tree !== this.picture.tree)) this.trail = [];
+    if (path !== this.source?.path || (tree && tree !== this.picture.tree)) {
+      this.trail = [];
+      this.notice = undefined;
+    }
     this.redraw({ path, tree: tree?.offset, selection: [] });
     const uid = offset === undefined ? undefined : this.picture.uidAt(offset);
     if (uid !== undefined) this.scene.goTo(uid);
@@ -102,9 +104,10 @@ export class Editor extends Watched {
   change(changes: readonly FileEdit[], { typedIn, selection }: { typedIn?: string; selection?: number[] } = {}): void {
     const real = changes.filter(({ edits }) => edits.length > 0);
     const { spot } = this;
-    if (real.length > 0) this.history.record(this.apply(real), spot, typedIn);
+    const step = real.length > 0 && this.history.record({ changes: [this.apply(real)], to: spot }, typedIn);
     this.notice = undefined;
     this.redraw(spot && selection && { path: spot.path, selection });
+    if (step) step.from = this.spot;
   }
 
   /** Makes a structural edit, of the shown file unless another `source` is given, and selects what comes of it. */
@@ -135,13 +138,24 @@ export class Editor extends Watched {
   }
 
   travel(way: "back" | "on"): void {
-    this.history.travel(way, ({ changes, spot }) => {
-      const here = this.spot;
-      const reverse = changes.toReversed().map((each) => this.apply(each));
-      this.notice = undefined;
-      this.redraw(spot);
-      return { changes: reverse, spot: here };
+    this.history.travel(way, (step) => {
+      const { to, from, isOutside } = step;
+      const changes = step.changes.toReversed().map((each) => this.apply(each));
+      const paths = [...new Set(pathsOf(step))];
+      const where = paths.length > 3 ? `${paths.length} files` : paths.join(", ");
+      const message = `${way === "back" ? "Undid" : "Redid"} a change in ${where}${isOutside ? " that came from the disk or another page" : ""}.`;
+      this.notice = isOutside || paths.some((path) => path !== to?.path) ? { tone: "plain", message } : undefined;
+      this.redraw(to);
+      return { changes, to: from, from: to, isOutside };
     });
+  }
+
+  /** What carries out the open dialog's work, unless that would now fall on another node. */
+  guarded(action: () => unknown): () => unknown {
+    if (this.dialog !== this.orphan) return action;
+    return () => {
+      throw new EditRefused("The file has changed, and what you had selected is gone. Select a node, and try again.");
+    };
   }
 
   /** Does what the user asked for, and tells them if it cannot be done. */
@@ -223,11 +237,24 @@ export class Editor extends Watched {
     this.traced = offset === undefined ? undefined : this.traced && { ...this.traced, offset };
   }
 
+  /** Undo passes over a file that the user has neither changed nor in sight, or a save would quietly revert it. */
+  private takeIn({ path, edits }: FileEdit, before: string): void {
+    if (path === this.source?.path || this.history.touches(path)) {
+      const spot = { path, tree: edits[0].start, selection: [] };
+      const changes = [[{ path, edits: invertEdits(before, edits) }]];
+      this.history.record({ changes, to: spot, from: spot, isOutside: true });
+      this.notice = undefined;
+    }
+    this.follow({ path, edits });
+  }
+
   private catchUp(): void {
     // A change of ours is drawn by its maker, once all its parts are made.
     queueMicrotask(() => {
       this.history.forgetMissing((path) => this.link.files.has(path));
+      const { turn, shape } = this.scene;
       this.redraw();
+      if (this.scene.turn !== turn && shape.outline.nodes.length > 0) this.orphan = this.dialog;
     });
     this.answers.refresh();
   }

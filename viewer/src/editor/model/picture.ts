@@ -27,13 +27,21 @@ export class Types {
   }
 }
 
+/** Whether the type comes with the engine or with Nav2. */
+export const isForeign = (type: NodeType | undefined): boolean =>
+  type?.origin === "built-in" || type?.origin === "nav2";
+
 function categoryOf(element: XmlElement, types: Types): NodeCategory {
   const { tag, children } = element;
   if (tag === "BehaviorTree" || tag === "SubTreePlus") return "SubTree";
   const type = types.of(element);
   if (type !== undefined && type.origin !== "used") return type.category;
   if (CATEGORIES.has(tag)) return tag as NodeCategory;
-  return children.length === 0 ? (type?.category ?? "Action") : children.length === 1 ? "Decorator" : "Control";
+  return children.length === 0
+    ? (type?.category ?? "Action")
+    : children.length === 1 && type?.category !== "Control"
+      ? "Decorator"
+      : "Control";
 }
 
 const attributesOf = ({ attributes }: XmlElement): OutlineNode["attributes"] =>

@@ -6,10 +6,13 @@ import { decodeText } from "../../../../src/xml/escape.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../../../../src/xml/parse.ts";
 import { Icon } from "../../chrome/icon.tsx";
 import { focusTree } from "../../tree/canvas.tsx";
+import { commandFor, isUndoOrRedo } from "../actions/commands.tsx";
+import { chordOf } from "../actions/keys.ts";
 import { type Choice, ChoiceList, matching, stepThrough } from "../dialogs/choices.tsx";
 import { ignore } from "../model/answers.ts";
 import type { Editing } from "../model/editor.ts";
 import { valueOffset } from "../model/parsed.ts";
+import { TOP } from "../model/picture.ts";
 
 const MOST_OFFERS = 50;
 
@@ -26,7 +29,6 @@ function rawLength(raw: string, length: number): number {
 }
 
 interface FieldProps extends Editing {
-  readonly uid: number;
   readonly port: Pick<PortType, "name"> & Partial<PortType>;
   readonly label?: string;
   /** Enter in the picture comes here. */
@@ -34,8 +36,8 @@ interface FieldProps extends Editing {
   readonly children?: ComponentChildren;
 }
 
-/** One attribute of a node. Each keystroke goes straight into the file's text. */
-export function Field({ editor, uid, port, label = port.name, isFirst, children }: FieldProps) {
+/** One attribute of the selected node. Each keystroke goes straight into the file's text. */
+export function Field({ editor, port, label = port.name, isFirst, children }: FieldProps) {
   const { name, direction, type, description, isRequired, isScript } = port;
   const id = useId();
   const ref = useRef<HTMLTextAreaElement>(null);
@@ -43,7 +45,8 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
   const caret = useRef<number>(undefined);
   const [offers, setOffers] = useState<readonly Choice[]>([]);
   const [active, setActive] = useState(-1);
-  const element = (): XmlElement => editor.picture.element(uid);
+  const { turn } = editor.scene;
+  const element = (): XmlElement => editor.picture.element(editor.scene.selected ?? TOP);
   const value = attributeOf(element(), name);
   useLayoutEffect(() => {
     if (caret.current !== undefined) ref.current?.setSelectionRange(caret.current, caret.current);
@@ -93,13 +96,17 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
     else if ((key === " " && event.ctrlKey) || (key === "ArrowDown" && !value?.includes("\n"))) {
       if (value === undefined) write("");
       offer();
-    } else return;
+    } else {
+      const command = commandFor(chordOf(event));
+      if (command?.isGlobal && !isUndoOrRedo(command)) settle();
+      return;
+    }
     event.preventDefault();
   }
-  function onBlur(): void {
+  /** An attribute stays in the file while its field is only empty for a moment, and so keeps its place among the others. */
+  function settle(): void {
     setOffers([]);
-    // It stays in the file while the field is only empty for a moment, and so keeps its place among the others.
-    if (wasTypedIn.current && element() && attributeOf(element(), name) === "") write(undefined);
+    if (wasTypedIn.current && editor.scene.turn === turn && attributeOf(element(), name) === "") write(undefined);
     wasTypedIn.current = false;
   }
   return (
@@ -112,6 +119,7 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
       <textarea
         id={id}
         ref={ref}
+        name={name}
         rows={1}
         spellcheck={false}
         autocomplete="off"
@@ -128,7 +136,7 @@ export function Field({ editor, uid, port, label = port.name, isFirst, children 
           offer();
         }}
         onKeyDown={onKeyDown}
-        onBlur={onBlur}
+        onBlur={settle}
       />
       {offers.length > 0 && (
         <ChoiceList id={`${id}-offers`} choices={offers} active={active} onTake={({ take }) => take()} />

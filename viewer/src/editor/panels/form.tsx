@@ -8,15 +8,17 @@ import { Button } from "../../chrome/button.tsx";
 import { Icon } from "../../chrome/icon.tsx";
 import { COMMANDS, isPossible } from "../actions/commands.tsx";
 import { originOf } from "../dialogs/add-node.tsx";
+import { closeDialog } from "../dialogs/dialog.tsx";
 import { Prompt } from "../dialogs/prompt.tsx";
 import { TypeForm } from "../dialogs/type-form.tsx";
 import type { Editing, Editor } from "../model/editor.ts";
 import { endOfStartTag, idOf } from "../model/parsed.ts";
-import { TOP } from "../model/picture.ts";
+import { isForeign, TOP } from "../model/picture.ts";
 import { useAnswer } from "../model/use-answer.ts";
 import { CommandButton } from "./command-button.tsx";
 import { Field } from "./field.tsx";
 import { FindingNote } from "./findings.tsx";
+import { focusField } from "./panes.ts";
 
 const BEFORE = {
   _skipIf: "Skip the node if this is true.",
@@ -77,6 +79,9 @@ function askForAttribute(editor: Editor): void {
   function onSubmit(name: string): void {
     const element = editor.picture.element(editor.scene.selected ?? TOP);
     if (!findAttribute(element, name)) editor.edit((root) => setAttributeText(root, element, name, ""));
+    closeDialog(editor);
+    // By then the form has been drawn anew.
+    queueMicrotask(() => focusField(name));
   }
   editor.set({
     dialog: (
@@ -135,7 +140,6 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
       <Field
         key={port.name}
         editor={editor}
-        uid={uid}
         port={port}
         label={label}
         isFirst={port.name === (ports[0]?.name ?? "name")}
@@ -177,9 +181,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
         <h2 class={node.category}>
           <Icon path={iconOf(node)} />
           <span class="spacer">{isTree ? idOf(element) || "No ID" : node.id}</span>
-          {type?.origin !== "built-in" && type?.origin !== "nav2" && (
-            <CommandButton editor={editor} command={COMMANDS.rename} bare />
-          )}
+          {!isForeign(type) && <CommandButton editor={editor} command={COMMANDS.rename} bare />}
         </h2>
         <p class="quiet">
           {isTree ? `A tree of ${picture.shape.descendantCount(TOP)} nodes` : type ? originOf(type) : node.category}

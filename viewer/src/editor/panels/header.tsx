@@ -13,8 +13,8 @@ export function Header({ editor }: Editing) {
       <img src={LOGO} alt="Tickwood" width="22" height="22" />
       <CommandButton editor={editor} command={COMMANDS.sidebar} bare />
       <nav aria-label="Trail">
-        <span class="quiet" title={source?.path}>
-          {(trail[0] ?? source)?.path ?? link.facts?.name}
+        <span class="quiet" title={(trail[0] ?? source)?.path}>
+          {(trail[0] ?? source)?.path.split("/").at(-1) ?? link.facts?.name}
         </span>
         {trail.map(({ id }, index) => (
           <button key={index} type="button" class="link" onClick={() => editor.attempt(() => leave(editor, index))}>

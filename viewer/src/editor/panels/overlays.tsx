@@ -5,7 +5,7 @@ import { Notice } from "../../chrome/notices.tsx";
 import { focusTree } from "../../tree/canvas.tsx";
 import { COMMANDS } from "../actions/commands.tsx";
 import { askForFile } from "../actions/project.tsx";
-import { Conflict } from "../dialogs/conflict.tsx";
+import { showConflict } from "../dialogs/conflict.tsx";
 import { openMenu } from "../dialogs/menu.tsx";
 import type { Editing } from "../model/editor.ts";
 import { CommandButton } from "./command-button.tsx";
@@ -55,10 +55,7 @@ export function Notices({ editor }: Editing) {
           conflict && (
             <Notice key={path} tone="bad" sign="warning">
               <span>{`${path} ${conflict.disk === undefined ? "was deleted" : "changed"} on disk, and has unsaved work.`}</span>
-              <Button
-                label="Compare"
-                onClick={() => editor.set({ dialog: <Conflict editor={editor} path={path} disk={conflict.disk} /> })}
-              />
+              <Button label="Compare" onClick={() => showConflict(editor, path)} />
             </Notice>
           ),
       )}

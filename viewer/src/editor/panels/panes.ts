@@ -35,6 +35,14 @@ export function focusNextPane(step: 1 | -1): void {
   ahead.find(Boolean)?.focus();
 }
 
+/** Puts the cursor in the form's field for an attribute. */
+export function focusField(name: string): void {
+  const field = document.querySelector<HTMLTextAreaElement>(`.form [name="${CSS.escape(name)}"]`);
+  field?.closest("details")?.setAttribute("open", "");
+  field?.focus();
+  field?.select();
+}
+
 /** Lets the arrow keys move among a list's buttons. */
 export function rove(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -1,3 +1,4 @@
+import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { xml } from "@codemirror/lang-xml";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
@@ -6,6 +7,7 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Finding } from "../../../../src/language/language.ts";
+import { differences } from "../../../../src/viewer-link/editing/line-diff.ts";
 import { editsBetween, type TextEdit } from "../../../../src/xml/edits/index.ts";
 import { askToRename, offerFixes } from "../actions/project.tsx";
 import { ignore } from "../model/answers.ts";
@@ -31,7 +33,7 @@ export class CodeView {
     chosen?: ReadonlySet<number>;
     pointedAt?: object;
     node?: number;
-    undone?: number;
+    travels?: number;
   } = {};
 
   /** In a shadow root CodeMirror adopts its style sheets, which the page's policy allows. */
@@ -62,16 +64,16 @@ export class CodeView {
       chosen: scene.chosen,
       pointedAt,
       node,
-      undone: history.future.length,
+      travels: history.travels,
     };
 
     if (isNewFile) view.setState(EditorState.create({ doc: ends.plain, extensions: this.extensions(text) }));
     else if (ends !== before) {
-      for (const { start, end, text: insert } of editsBetween(before.plain, ends.plain)) {
-        specs.push({ changes: { from: start, to: end, insert } });
-        // The cursor goes to what was undone or redone, but stays where it is for a change from elsewhere.
-        if (view.hasFocus && history.future.length !== shown.undone) showAt(start + insert.length);
-      }
+      // The cursor goes to what was undone or redone. For a change from elsewhere it stays, and so must the text around it.
+      const isTravel = history.travels !== shown.travels;
+      const edits = (view.hasFocus && !isTravel ? differences : editsBetween)(before.plain, ends.plain);
+      specs.push({ changes: edits.map(({ start, end, text: insert }) => ({ from: start, to: end, insert })) });
+      if (view.hasFocus && isTravel && edits.length > 0) showAt(edits[0].start + edits[0].text.length);
     }
     if (answers.findings !== shown.findings && answers.findings.length + (shown.findings?.length ?? 0) > 0) {
       const spans = answers.findings.slice(0, MOST_MARKED).map(({ start, end, severity, message }) => ({
@@ -120,6 +122,7 @@ export class CodeView {
       keymap.of([
         { key: "F2", run: atCursor((offset) => askToRename(editor, offset)) },
         { key: "Mod-.", run: atCursor((offset) => offerFixes(editor, findingsAt(offset))) },
+        { key: "Tab", run: acceptCompletion },
         ...defaultKeymap,
         ...searchKeymap,
         indentWithTab,
@@ -141,6 +144,8 @@ export class CodeView {
       });
       editor.change([{ path, edits }], { typedIn: `text of ${path}` });
       this.ends = new LineEnds(editor.source?.root.file.text ?? "");
+      // A CR and an LF that have come to meet are now one line end, so `catchUp` has a line to take out.
+      if (this.ends.plain.length !== state.doc.length) this.ends = new LineEnds(state.doc.toString());
     }
     if (docChanged || selectionSet) this.pointAt(path, this.ends.offsetOf(state.selection.main.head));
   }
