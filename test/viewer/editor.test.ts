@@ -258,6 +258,73 @@ inChromium("the editor", (open) => {
     expect(await saved()).toMatch(/meanwhile.*mine/s);
   });
 
+  test("keeps each edit in its place while files change on disk", async () => {
+    const other = '<root BTCPP_format="4"><BehaviorTree ID="Other"><Sleep msec="1"/></BehaviorTree></root>';
+    const { page, keys, write, read, saved, dialog } = await edit({ "mission.xml": MISSION, "other.xml": other });
+    const onDisk = (from, to) => write("mission.xml", read("mission.xml").replace(from, to));
+
+    // A field keeps the keys when its node moves down.
+    await page.node("Drive").click();
+    await page.field("speed").click();
+    onDisk("<BatteryOk/>", '<BatteryOk/><Sleep msec="9"/>');
+    await page.node("Sleep").waitFor();
+    await keys("End", "Backspace");
+    expect(bodyOf(await saved())).toMatch(/<Sleep .*<Drive +path='{route}'\/>/);
+
+    // Undo leaves alone a file that was never open.
+    write("other.xml", other.replace("Other", "Theirs"));
+    await page.button("Theirs").waitFor();
+    await keys("Control+z");
+    await saved();
+    expect(read("other.xml")).toMatch("Theirs");
+
+    // A dialog does not turn to another node when its own goes.
+    await page.node("Sleep").click();
+    await keys("F4");
+    onDisk('<Sleep msec="9"/>', "");
+    await page.locator(".node", { hasText: "Sleep" }).waitFor({ state: "detached" });
+    await page.keyboard.type("Fallback\n");
+    await page.shows("what you had selected is gone");
+
+    // The XML's cursor stays between changes above and below it.
+    await page.getByText("<BatteryOk/>").click();
+    await keys("End");
+    onDisk(/<Sequence>(.*)<Drive/s, '<Sequence name="trip">$1<Drive name="go"');
+    await page.node("trip").waitFor();
+    await page.keyboard.type("<!---->");
+    expect(await saved()).toMatch(/<Sequence name="trip">.*<BatteryOk\/><!---->/s);
+
+    // Saving shows the conflict that stands in its way.
+    await keys("Backspace");
+    onDisk("<!---->", "<!--theirs-->");
+    await page.button("Compare").waitFor();
+    await keys("Control+s");
+    await dialog("mission.xml changed on disk");
+  });
+
+  test("leaves a tree that loads after a change of type and a move, and redoes them in sight", async () => {
+    const other = '<root BTCPP_format="4"><BehaviorTree ID="Other"><Sleep msec="1"/></BehaviorTree></root>';
+    const { page, keys, enter, drag, saved } = await edit({ "mission.xml": MISSION, "other.xml": other });
+    await page.node("Drive").click();
+    await keys("F4");
+    await enter("Plan");
+    await page.shows("does not have: speed");
+    await page.node("BatteryOk").click();
+    await keys("Control+g");
+    await enter("Inverter");
+    await drag(page.node("Plan").first(), page.node("BatteryOk"), 0.9);
+    const moved = await saved();
+    expect(bodyOf(moved).replace(/<!--.*?-->/, "")).toMatch(
+      /^<Sequence><Inverter><Sequence><BatteryOk\/><Plan path="{route}"\/><\/Sequence><\/Inverter><Plan +path='{route}'\/>/,
+    );
+    for (const key of ["Control+z", "Control+y"]) {
+      await page.button("Other").click();
+      await keys(key);
+      await page.getByRole("heading", { level: 1, name: "Main" }).waitFor();
+    }
+    expect(await saved()).toBe(moved);
+  });
+
   test("runs the unsaved tree under mocks at one key, and plays a counterexample at another", async () => {
     const verify = [{ file: "mission.xml", never: ["running(Drive) && !holds(BatteryOk)"] }];
     const { page, keys } = await edit({

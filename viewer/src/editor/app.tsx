@@ -42,7 +42,7 @@ function App({ editor }: Editing) {
   if (document.title !== title) document.title = title;
   // When what had the focus goes away, the keys must still lead somewhere.
   useLayoutEffect(() => {
-    if (document.hasFocus() && document.activeElement === document.body) focusTree();
+    if (document.hasFocus() && document.activeElement?.matches("body, :disabled")) focusTree();
   });
   const uid = scene.selected ?? TOP;
   return (
@@ -93,6 +93,12 @@ export function startEditor(): void {
   keepAddress(editor);
   serveClipboard(editor);
   document.addEventListener("keydown", (event) => onPageKey(editor, event));
+  // A click on a tool leaves the keys with the picture.
+  document.addEventListener(
+    "click",
+    ({ target, detail }) => detail > 0 && (target as Element).closest("header button, .view-tools") && focusTree(),
+    { capture: true },
+  );
   // Unsaved work is safe with the server. Only while that is away would leaving lose it.
   addEventListener("beforeunload", (event) => {
     const { state, files } = editor.link;

@@ -159,13 +159,13 @@ export const COMMANDS = named({
     label: "Edit the ports",
     keys: ["Enter"],
     can: hasTree,
-    run: () => document.querySelector<HTMLElement>(".form [data-first]")?.focus(),
+    run: () => focusField(),
   },
   extract: {
     label: "Extract as a subtree",
     sign: "extract",
     keys: ["Mod+E"],
-    can: hasOneNode,
+    can: hasNodes,
     run: (editor) => askToExtract(editor, current(editor)),
   },
   inline: {

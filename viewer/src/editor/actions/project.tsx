@@ -1,6 +1,7 @@
 // What reaches beyond one tree: other files, and edits that the server works out.
 
 import type { Finding, Language } from "../../../../src/language/language.ts";
+import type { EditedFile } from "../../../../src/viewer-link/editing/project-link.ts";
 import { addTree, EditRefused, type FileEdit, newFileText } from "../../../../src/xml/edits/index.ts";
 import type { XmlElement } from "../../../../src/xml/parse.ts";
 import { Picker } from "../dialogs/picker.tsx";
@@ -10,16 +11,20 @@ import { idOf, type Parsed, parsed, typeOffset } from "../model/parsed.ts";
 
 const count = (number: number, thing: string) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
+function checkUnchanged({ link }: Editor, before: ReadonlyMap<string, EditedFile>): void {
+  if ([...before].some(([path, { text }]) => link.files.get(path)?.text !== text))
+    throw new EditRefused("The text changed just then. Try again.");
+}
+
 /** Asks, and makes sure that the answer still fits the texts. */
 async function ask<Question extends keyof Language>(
-  { link }: Editor,
+  editor: Editor,
   question: Question,
   ...about: Parameters<Language[Question]>
 ): Promise<ReturnType<Language[Question]>> {
-  const before = new Map(link.files);
-  const answer = await link.ask(question, ...about);
-  if ([...before].some(([path, { text }]) => link.files.get(path)?.text !== text))
-    throw new EditRefused("The text changed just then. Try again.");
+  const { files } = editor.link;
+  const answer = await editor.link.ask(question, ...about);
+  checkUnchanged(editor, files);
   return answer;
 }
 
@@ -55,8 +60,11 @@ export async function createFile(editor: Editor, name: string): Promise<void> {
   editor.open(path);
 }
 
-export function askForTree(editor: Editor, initial = ""): void {
-  const onSubmit = (id: string) => editor.edit((root) => addTree(root, id));
+export function askForTree(editor: Editor, initial = "", onMade?: () => void): void {
+  function onSubmit(id: string): void {
+    editor.edit((root) => addTree(root, id));
+    onMade?.();
+  }
   editor.set({
     dialog: (
       <Prompt
@@ -73,18 +81,25 @@ export function askForTree(editor: Editor, initial = ""): void {
 
 /** Goes to the tree that a SubTree runs, or offers to make it. */
 export async function enter(editor: Editor, node: XmlElement): Promise<void> {
-  const { source, spot, trail, picture } = editor;
-  if (source === undefined || spot === undefined) return;
+  const { source, trail, picture } = editor;
+  if (source === undefined || picture.tree === undefined) return;
+  const [{ path }, from, within] = [source, idOf(picture.tree), node.offset - picture.tree.offset];
   const id = idOf(node) || node.tag;
+  function keepTrail(): void {
+    // Making the tree may have moved the node.
+    const tree = parsed(editor.link.files.get(path) as EditedFile).trees.find((each) => idOf(each) === from);
+    const selection = tree ? [tree.offset + within] : [];
+    editor.set({ trail: [...trail, { path, tree: tree?.offset, selection, id: from }] });
+  }
   const here = source.trees.find((tree) => idOf(tree) === id);
   const [place] = here
     ? [{ path: source.path, start: here.offset }]
     : await ask(editor, "definitions", source.path, typeOffset(node));
   const file = place && editor.link.files.get(place.path);
   if (place === undefined || (file && !parsed(file).trees.some((tree) => idOf(tree) === id)))
-    return askForTree(editor, id);
+    return askForTree(editor, id, keepTrail);
   editor.open(place.path, place.start);
-  editor.set({ trail: [...trail, { ...spot, selection: [node.offset], id: picture.shape.outline.id }] });
+  keepTrail();
 }
 
 /** Goes back to the SubTree at that place of the trail. */
@@ -125,6 +140,7 @@ export async function askToRename(editor: Editor, offset: number): Promise<void>
 
 export function askToExtract(editor: Editor, { offset }: XmlElement): void {
   const { source } = editor;
+  if (editor.scene.chosen.size > 1) throw new EditRefused("A tree has one node at its top. Wrap these nodes first.");
   async function onSubmit(id: string): Promise<void> {
     const { scene } = editor;
     const uid = scene.selected;
@@ -152,13 +168,16 @@ export async function inline(editor: Editor, { offset }: XmlElement): Promise<vo
 }
 
 export async function offerFixes(editor: Editor, findings: readonly Finding[]): Promise<void> {
-  const { source } = editor;
-  const path = pathIfUnchanged(editor, source);
+  const { files } = editor.link;
+  const path = pathIfUnchanged(editor, editor.source);
   const fixes = (await Promise.all(findings.map((finding) => ask(editor, "fixes", path, finding)))).flat();
   if (fixes.length === 0) return editor.tell("plain", "There is no automatic fix here.");
   const choices = fixes.map(({ title, changes }) => ({
     label: title,
-    take: () => pathIfUnchanged(editor, source) && editor.change(changes),
+    take() {
+      checkUnchanged(editor, files);
+      editor.change(changes);
+    },
   }));
   editor.set({ dialog: <Picker editor={editor} title="Fixes" choices={choices} /> });
 }

@@ -23,10 +23,16 @@ function distance({ x, y, width, height }: Box, point: { x: number; y: number })
   return Math.hypot(Math.max(x - point.x, point.x - x - width, 0) / 8, Math.max(y - point.y, point.y - y - height, 0));
 }
 
-function beside({ node, x, y, width, height }: Box, relation: "before" | "after", isDown: boolean): Drop {
+function beside(
+  { node, x, y, width, height }: Box,
+  relation: "before" | "after",
+  isDown: boolean,
+  scale: number,
+): Drop {
+  const line = LINE / Math.min(scale, 1);
   const edge = (start: number, length: number) =>
-    (relation === "before" ? start - GAP : start + length + GAP) - LINE / 2;
-  const area = isDown ? { x: edge(x, width), y, width: LINE, height } : { x, y: edge(y, height), width, height: LINE };
+    (relation === "before" ? start - GAP : start + length + GAP) - line / 2;
+  const area = isDown ? { x: edge(x, width), y, width: line, height } : { x, y: edge(y, height), width, height: line };
   return { uid: node.uid, relation, area };
 }
 
@@ -55,5 +61,5 @@ export function dropAt(
   if (canWrap && (isAlone || (isOn && distance(box, point) === 0))) return { uid, relation: "around", area: box };
   // In a list, what is just below a parent is its first child.
   const [first] = direction === "indented" && across >= 0.5 ? box.children : [];
-  return first ? beside(first, "before", isDown) : beside(box, across < 0.5 ? "before" : "after", isDown);
+  return beside(first ?? box, first || across < 0.5 ? "before" : "after", isDown, scene.camera.scale);
 }

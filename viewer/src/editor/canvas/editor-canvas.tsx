@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { Reference } from "../../../../src/language/language.ts";
 import type { Box } from "../../../../src/observe/render/layout.ts";
 import { Icon } from "../../chrome/icon.tsx";
-import type { Area } from "../../model/camera.ts";
+import { type Area, LEGIBLE_SCALE } from "../../model/camera.ts";
 import { useWatched } from "../../model/watched.ts";
 import { Canvas, focusTree, uidAt } from "../../tree/canvas.tsx";
 import { NodeCard } from "../../tree/node-card.tsx";
@@ -112,6 +112,8 @@ export function EditorCanvas({ editor, uses }: Editing & { uses: readonly Refere
     const uid = uidAt(scene, event);
     drag.hasMoved = false;
     if (event.button !== 0 || uid === undefined || uid === TOP) return;
+    // From afar a drag is meant to pan, and a node that it moved could not even be read.
+    if (scene.camera.scale < LEGIBLE_SCALE && !scene.chosen.has(uid)) return;
     event.preventDefault();
     focusTree();
     drag.begin(editor, event, { uid });

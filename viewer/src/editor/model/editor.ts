@@ -242,7 +242,7 @@ export class Editor extends Watched {
     if (path === this.source?.path || this.history.touches(path)) {
       const spot = { path, tree: edits[0].start, selection: [] };
       const changes = [[{ path, edits: invertEdits(before, edits) }]];
-      this.history.record({ changes, to: spot, from: spot, isOutside: true });
+      this.history.record({ changes, to: spot, from: spot, isOutside: true }, `outside of ${path}`);
       this.notice = undefined;
     }
     this.follow({ path, edits });

@@ -82,7 +82,8 @@ export function Field({ editor, port, label = port.name, isFirst, children }: Fi
     const typed = text.slice(start, selectionStart);
     const fitting = matching(choices, typed.replace(/[{}]/g, "")).filter((choice) => choice.text !== typed);
     setOffers(fitting.slice(0, MOST_OFFERS));
-    setActive(-1);
+    // Nobody wants to leave a brace open, so there Enter may take the first key.
+    setActive(!isScript && /^\{[^}]*$/.test(text) ? 0 : -1);
   }
   function onKeyDown(event: KeyboardEvent): void {
     const { key } = event;
@@ -133,6 +134,7 @@ export function Field({ editor, port, label = port.name, isFirst, children }: Fi
         value={value ?? ""}
         onInput={(event) => {
           write(event.currentTarget.value);
+          setActive(-1);
           offer();
         }}
         onKeyDown={onKeyDown}

@@ -35,12 +35,14 @@ export function focusNextPane(step: 1 | -1): void {
   ahead.find(Boolean)?.focus();
 }
 
-/** Puts the cursor in the form's field for an attribute. */
-export function focusField(name: string): void {
-  const field = document.querySelector<HTMLTextAreaElement>(`.form [name="${CSS.escape(name)}"]`);
+/** Puts the cursor in the form's field for an attribute, or else for the first port. Typing then replaces a value, but adds to a script. */
+export function focusField(name?: string): void {
+  const field = document.querySelector<HTMLTextAreaElement>(
+    name ? `.form [name="${CSS.escape(name)}"]` : ".form [data-first]",
+  );
   field?.closest("details")?.setAttribute("open", "");
   field?.focus();
-  field?.select();
+  if (!field?.closest(".is-script")) field?.select();
 }
 
 /** Lets the arrow keys move among a list's buttons. */

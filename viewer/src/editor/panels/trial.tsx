@@ -83,6 +83,7 @@ export function Trial({ editor, trial }: Editing & { trial: NonNullable<Editor["
               )}
             </li>
           ))}
+          {!url && <li class="quiet">To verify more, list properties under "verify" in tickwood.json.</li>}
         </ul>
       )}
       {url && (
