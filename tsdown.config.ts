@@ -47,7 +47,7 @@ const CHUNKS = {
   // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.
   "stand-ins": "(stand-ins/stand-ins|check/likely-models)",
   "text-loggers": "observe/text-loggers",
-  "cli-shared": "cli/(loading|loading-options|number-options|interruption)",
+  "cli-shared": "(node/loading/load|cli/(loading-options|number-options|interruption))",
 };
 
 export default defineConfig({
@@ -57,7 +57,7 @@ export default defineConfig({
     "groot2-worker": "src/groot2/publisher-worker.ts",
     "language-server": "src/language-server/main.ts",
     "log-worker": "src/node/logs/log-worker.ts",
-    "trial-worker": "src/cli/trial-worker.ts",
+    "trial-worker": "src/node/editor/trial-worker.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
     "worker-thread": "src/node/workers/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),

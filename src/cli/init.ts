@@ -5,7 +5,7 @@ import { createProject, newProjectPath, projectText } from "../node/project/init
 import { type Draft, guessProject } from "../node/project/init/guess-project.ts";
 import { withCode } from "../node/project/init/with-code.ts";
 import { PROJECT_SCHEMA, type ProjectFile } from "../node/project/schema.ts";
-import { printFile } from "./diagnostics.ts";
+import { printFile } from "../node/terminal/diagnostics.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 
 interface InitOptions extends Pick<ProjectFile, "target" | "nav2"> {

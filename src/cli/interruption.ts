@@ -1,5 +1,5 @@
+import { printError } from "../node/terminal/print-error.ts";
 import { exitCodeOf } from "./exit.ts";
-import { printError } from "./print-error.ts";
 
 /** Ctrl-C under `npm start` arrives twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;

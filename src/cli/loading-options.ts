@@ -2,20 +2,7 @@ import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { targets } from "../model/target.ts";
 import { nav2Releases } from "../nav2/releases.ts";
-import type { Setup } from "../node/setup/reading-options.ts";
-import type { TreeOptions } from "../run/tree.ts";
-
-export type Pairs = Readonly<Record<string, string>>;
-
-/** The options that commands share, as commander gives them. `nav2` may also come from a robot, and be no known release. */
-export interface LoadingOptions extends Setup {
-  /** `false` for none. */
-  readonly project?: string | false;
-  readonly set?: Pairs;
-  /** The plans, if there are to be mocks. */
-  readonly mock?: Pairs;
-  readonly preemption?: TreeOptions["preemption"];
-}
+import type { Pairs } from "../node/loading/options.ts";
 
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {

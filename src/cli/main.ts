@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { printError } from "../node/terminal/print-error.ts";
 import { EXIT_USAGE } from "./exit.ts";
-import { printError } from "./print-error.ts";
 
 interface CommandEntry {
   readonly summary: string;

@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { printable } from "../model/text.ts";
 import { Migration } from "../node/files/migrate-file.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
 import { readingOptions } from "../node/setup/reading-options.ts";
-import { printDiagnostics, printFile } from "./diagnostics.ts";
+import { printDiagnostics, printFile } from "../node/terminal/diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./loading-options.ts";
 
 export function define(command: Command): void {
   addLoadingOptions(command.argument("<files...>", "tree files of format 3"), ["nodes", "with", "packagePath"])

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Located, NodeModel } from "../model/description.ts";
 import { readCppModels } from "../node/cpp/read-cpp.ts";
+import { printDiagnostics, printFile } from "../node/terminal/diagnostics.ts";
 import { writeModels } from "../xml/write-models.ts";
-import { printDiagnostics, printFile } from "./diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 
 interface ModelsOptions {

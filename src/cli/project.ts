@@ -1,9 +1,9 @@
 import { printable } from "../model/text.ts";
 import type { CppModels } from "../node/cpp/read-cpp.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
 import { findProject, PROJECT_FILE } from "../node/project/paths.ts";
 import type { Project } from "../node/project/project.ts";
 import { withCode } from "../node/setup/reading-options.ts";
-import type { LoadingOptions } from "./loading-options.ts";
 
 /** What the reader of C++ could not do is no fault of the trees, but it explains an unknown node. */
 function noteGaps({ models, diagnostics }: CppModels): void {

@@ -1,17 +1,13 @@
 import { type Command, Option } from "commander";
-import type { Description } from "../model/description.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
+import { describe, sketchOf } from "../node/loading/sketch-file.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
-import { nav2Of } from "../node/setup/nav2-nodes.ts";
-import { packagePathsOf } from "../node/setup/reading-options.ts";
-import { builtinNodes } from "../nodes/index.ts";
+import { printDiagnostics } from "../node/terminal/diagnostics.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
-import { type Sketch, sketch } from "../observe/render/sketch.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
-import { printDiagnostics } from "./diagnostics.ts";
-import { openOnDisk } from "./loading.ts";
-import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./loading-options.ts";
 import { inProject } from "./project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
@@ -52,20 +48,4 @@ export function define(command: Command): void {
         );
       }
     });
-}
-
-/** The trees in a file as they are written. It needs none of the user's code. */
-export function describe(file: string, options: LoadingOptions, open = openOnDisk): Description {
-  return open({
-    with: options.with,
-    packagePaths: packagePathsOf(options),
-    models: options.code?.models,
-    target: options.target,
-    isExcluded: options.isExcluded,
-  }).describe(file);
-}
-
-export function sketchOf(description: Description, tree: string | undefined, options: LoadingOptions): Sketch {
-  const { controls, others } = nav2Of(options);
-  return sketch(description, [...builtinNodes, ...controls, ...others], tree);
 }

@@ -1,14 +1,14 @@
 import { writeSync } from "node:fs";
 import { printable } from "../model/text.ts";
 import { loadPeer } from "../node/files/optional-peer.ts";
+import { type Extras, load } from "../node/loading/load.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
 import { joinEnvs } from "../node/setup/node-modules.ts";
 import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs/transport.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { EXIT_NOT_STOPPED, UsageError } from "./exit.ts";
-import { type Extras, load } from "./loading.ts";
-import type { LoadingOptions } from "./loading-options.ts";
 import { distributionOf, simulatedClockOf } from "./robot-facts.ts";
 
 /** The value of `--ros` that joins ROS directly. */

@@ -3,12 +3,13 @@ import { toTypeScript } from "../check/typescript.ts";
 import { toXsd } from "../check/xsd.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { describeFile } from "../node/files/load-file.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
 import { importNodes } from "../node/setup/node-modules.ts";
 import { readingOptions } from "../node/setup/reading-options.ts";
+import { printFile } from "../node/terminal/diagnostics.ts";
 import { toModelXml } from "../xml/write-models.ts";
-import { printFile } from "./diagnostics.ts";
 import { UsageError } from "./exit.ts";
-import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./loading-options.ts";
 
 interface TypesOptions extends LoadingOptions {
   readonly format?: "ts" | "model" | "xsd";

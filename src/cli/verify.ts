@@ -5,11 +5,11 @@ import { addLoadingOptions } from "./loading-options.ts";
 import { positive } from "./number-options.ts";
 import { inProject } from "./project.ts";
 import { addReportOptions, Report } from "./reports/report.ts";
-import { recordingPath } from "./verify-evidence.ts";
-import { addVerifyFlags } from "./verify-flags.ts";
+import type { Context, VerifyCommandOptions } from "./verifying/context.ts";
+import { recordingPath } from "./verifying/evidence.ts";
+import { addVerifyFlags } from "./verifying/flags.ts";
 import { verifyMany } from "./verifying/many-trees.ts";
 import { verifyOne } from "./verifying/one-tree.ts";
-import type { Context, VerifyCommandOptions } from "./verifying/verify-tree.ts";
 
 export function define(command: Command): void {
   const what = "a tree file, a Groot2 project, or a folder of trees (default: all the trees of tickwood.json)";

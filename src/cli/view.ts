@@ -3,6 +3,8 @@ import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
 import { printable } from "../model/text.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
+import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
 import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
@@ -13,10 +15,9 @@ import type { Feed } from "../viewer-link/feed.ts";
 import type { SourceState } from "../viewer-link/protocol.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions, type LoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
-import { prepareRehearsal } from "./view-file.ts";
 
 interface Address {
   readonly host: string;

@@ -7,7 +7,7 @@ import type { Finding } from "../../node/project/finding.ts";
 import { folderHolding } from "../../node/project/paths.ts";
 import type { Project } from "../../node/project/project.ts";
 import { baselineOf, type Settings } from "../../node/project/settings.ts";
-import { printDiagnostics } from "../diagnostics.ts";
+import { printDiagnostics } from "../../node/terminal/diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "../exit.ts";
 import { annotationOf } from "./github.ts";
 import { toSarif } from "./sarif.ts";

@@ -1,19 +1,20 @@
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { type Diagnostic, diagnostic, LoadError } from "../../model/diagnostic.ts";
 import { printable } from "../../model/text.ts";
+import { loadBlueprint } from "../../node/loading/load.ts";
 import { distinctFindings } from "../../node/project/distinct-findings.ts";
 import { type Finding, placeOf } from "../../node/project/finding.ts";
 import { treePathsOf } from "../../node/project/settings.ts";
 import { byName, concerns, isProperty, layered, type Statement, statementsOf } from "../../node/project/statements.ts";
 import { type Subject, Subjects } from "../../node/project/subjects.ts";
 import { coverageOf, errorFindings, isCertain, type Searched, verdictFindings } from "../../node/project/verdicts.ts";
+import { printDiagnostics } from "../../node/terminal/diagnostics.ts";
+import { verifyTree } from "../../node/verifying/verify-tree.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
-import { printDiagnostics } from "../diagnostics.ts";
 import { UsageError } from "../exit.ts";
-import { loadBlueprint } from "../loading.ts";
 import { counted, note } from "../reports/report.ts";
-import { inJson } from "../verify-report.ts";
-import { type Context, verifyTree } from "./verify-tree.ts";
+import type { Context } from "./context.ts";
+import { inJson } from "./result-forms.ts";
 
 /** A tree that has no entry gets a short look, so that a project of hundreds is still quick. */
 const SHORT_LOOK: readonly Statement[] = [{ field: "maxSeconds", value: 1 }];

@@ -1,13 +1,14 @@
 import { LoadError } from "../../model/diagnostic.ts";
+import { loadBlueprint } from "../../node/loading/load.ts";
 import { findingOf } from "../../node/project/finding.ts";
 import { coverageOf, verdictFindings } from "../../node/project/verdicts.ts";
+import { printDiagnostics } from "../../node/terminal/diagnostics.ts";
+import { verifyAsStated } from "../../node/verifying/verify-tree.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
-import { printDiagnostics } from "../diagnostics.ts";
-import { loadBlueprint } from "../loading.ts";
 import { note } from "../reports/report.ts";
-import { testPreamble, writeEvidence } from "../verify-evidence.ts";
-import { inJson, inWords } from "../verify-report.ts";
-import { type Context, verifyAsStated } from "./verify-tree.ts";
+import type { Context } from "./context.ts";
+import { testPreamble, writeEvidence } from "./evidence.ts";
+import { inJson, inWords } from "./result-forms.ts";
 
 /** Verifies one tree, with the full report. */
 export async function verifyOne(file: string, context: Context): Promise<void> {

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { describe, expect, test } from "vitest";
-import { addVerifyFlags } from "../../../src/cli/verify-flags.ts";
+import { addVerifyFlags } from "../../../src/cli/verifying/flags.ts";
 import { PROJECT_SCHEMA } from "../../../src/node/project/schema.ts";
 import { folderWith, tickwood } from "../../support/cli.ts";
 import { projectWith, treeOf, treesOf } from "./support.ts";

@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
-import { printable } from "../model/text.ts";
-import { chosenRelease } from "../node/setup/nav2-release.ts";
-import { packagePathsOf } from "../node/setup/reading-options.ts";
-import { formatRecording } from "../observe/recording-format.ts";
-import { toSource } from "../verify/evidence/test-source.ts";
-import type { Verification } from "../verify/verify.ts";
-import { UsageError } from "./exit.ts";
-import type { LoadingOptions } from "./loading-options.ts";
+import { printable } from "../../model/text.ts";
+import type { LoadingOptions } from "../../node/loading/options.ts";
+import { chosenRelease } from "../../node/setup/nav2-release.ts";
+import { packagePathsOf } from "../../node/setup/reading-options.ts";
+import { formatRecording } from "../../observe/recording-format.ts";
+import { toSource } from "../../verify/evidence/test-source.ts";
+import type { Verification } from "../../verify/verify.ts";
+import { UsageError } from "../exit.ts";
 
 /** The files that counterexamples go to, and how their tree was loaded. */
 export interface EvidenceOptions extends Omit<LoadingOptions, "set" | "mock"> {

@@ -1,4 +1,4 @@
-import { printable } from "../model/text.ts";
+import { printable } from "../../model/text.ts";
 
 /** Says which types were taken for Nav2's by their names alone, since a team may have a node of its own under one. */
 export function noteNav2(ids: readonly string[], howToReplace = "define it with --nodes"): void {

@@ -3,29 +3,14 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition, type SourcePosition } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
-import type { Workspace } from "../../node/files/workspace.ts";
-import type { Project } from "../../node/project/project.ts";
-import {
-  byName,
-  concerns,
-  isProperty,
-  layered,
-  type Statement,
-  saidBy,
-  statementsOf,
-} from "../../node/project/statements.ts";
-import { Subjects } from "../../node/project/subjects.ts";
 import type { SearchProgress } from "../../verify/options.ts";
 import { type Verification, verify } from "../../verify/verify.ts";
-import type { LoadingOptions } from "../loading-options.ts";
-import type { Report, ReportOptions } from "../reports/report.ts";
-import type { EvidenceOptions } from "../verify-evidence.ts";
-import { type VerifyFlags, verifyOptionsOf } from "../verify-flags.ts";
-
-export interface VerifyCommandOptions extends EvidenceOptions, VerifyFlags, ReportOptions {
-  readonly maxSeconds?: number;
-  readonly maxMegabytes?: number;
-}
+import type { Workspace } from "../files/workspace.ts";
+import type { LoadingOptions } from "../loading/options.ts";
+import type { Project } from "../project/project.ts";
+import { byName, concerns, isProperty, layered, type Statement, saidBy, statementsOf } from "../project/statements.ts";
+import { Subjects } from "../project/subjects.ts";
+import { type VerifyFlags, verifyOptionsOf } from "./verify-options.ts";
 
 /** What all the trees of a run are verified with. */
 export interface Grounds {
@@ -34,11 +19,6 @@ export interface Grounds {
   readonly loading: LoadingOptions;
   readonly workspace: Workspace;
   readonly checking: CheckOptions;
-}
-
-export interface Context extends Grounds {
-  readonly options: VerifyCommandOptions;
-  readonly report: Report;
 }
 
 /** A search, and the project's statements that it had to leave out. */

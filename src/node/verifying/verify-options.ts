@@ -1,22 +1,20 @@
-import type { Command } from "commander";
-import { leavesInUse } from "../check/likely-models.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import type { Definition } from "../define/definition.ts";
-import { matches, type TreeNode } from "../define/tree-node.ts";
-import { nav2Of } from "../node/setup/nav2-nodes.ts";
-import { isStandIn } from "../stand-ins/stand-ins.ts";
-import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
-import { hasKey, slotOfKey } from "../verify/entries/entry-plan.ts";
-import type { Response, VerifyOptions } from "../verify/options.ts";
-import { UsageError } from "./exit.ts";
-import { firstValue } from "./first-entries.ts";
-import { collect, type LoadingOptions } from "./loading-options.ts";
-import { noteNav2 } from "./nav2-note.ts";
-import { positive } from "./number-options.ts";
+import { leavesInUse } from "../../check/likely-models.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import type { Definition } from "../../define/definition.ts";
+import { matches, type TreeNode } from "../../define/tree-node.ts";
+import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import { nodeModelsOf } from "../../stand-ins/undefined-nodes.ts";
+import { hasKey, slotOfKey } from "../../verify/entries/entry-plan.ts";
+import type { Response, VerifyOptions } from "../../verify/options.ts";
+import { firstValue } from "../loading/first-entries.ts";
+import { noteNav2 } from "../loading/nav2-note.ts";
+import type { LoadingOptions } from "../loading/options.ts";
+import { nav2Of } from "../setup/nav2-nodes.ts";
+import { UsageError } from "../setup/usage-error.ts";
 
 type Texts = readonly string[];
 
-/** What is to be proved of a tree, and what is known of its world, as commander gives it. */
+/** What is to be proved of a tree, and what is known of its world, in the words of the command line. */
 export interface VerifyFlags extends Pick<LoadingOptions, "nav2" | "preemption" | "target" | "given"> {
   readonly guard?: Texts;
   readonly exclusive?: Texts;
@@ -36,34 +34,6 @@ export interface VerifyFlags extends Pick<LoadingOptions, "nav2" | "preemption" 
   readonly fixed?: Texts;
   readonly period?: number;
   readonly once?: boolean;
-}
-
-export function addVerifyFlags(command: Command): Command {
-  return command
-    .optionsGroup("Properties (repeatable; a node goes by its type, name or path):")
-    .option("--guard <condition:action>", "the action never runs in a tick in which the condition is false", collect)
-    .option("--exclusive <a,b>", "these are never running together, not even within a tick", collect)
-    .option("--before <a:b>", "b never starts unless a has succeeded", collect)
-    .option("--never <expression>", 'this is never true, as in "running(Drive) && holds(EStop)"', collect)
-    .option(
-      "--responds <a:b>",
-      "b runs whenever a is true or succeeds; a:b:3 within 3 ticks, a:b:500ms in time",
-      collect,
-    )
-    .option("--always-ends", "if every action ends, the tree does")
-    .option("--reachable <node>", "this node can run", collect)
-    .option("--finishes", "the tree can finish from every state")
-    .optionsGroup("The tree and its world:")
-    .option("--condition <a,b>", "leaves that are conditions", collect)
-    .option("--sync <a,b>", "actions that answer within their call", collect)
-    .option("--stateful <a,b>", "actions that may also finish in their starting tick", collect)
-    .option("--async <a,b>", "actions that never finish in their starting tick", collect)
-    .option("--sequence <a,b>", "unknown parents that act as a Sequence of their children", collect)
-    .option("--free <a,b>", "nodes to treat as unknown, although they have a definition", collect)
-    .option("--set <key=a,b,c>", "the values that the program or a node may give to a key", collect)
-    .option("--fixed <keys>", "keys that the program sets before the first tick only", collect)
-    .option("--period <ms>", "the most time from one tick to the next", positive)
-    .option("--once", "the tree is not ticked again after its result");
 }
 
 /** A name may hold the separator itself, as `nav::Drive` does, so a split with nodes on its sides comes first. */

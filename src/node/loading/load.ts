@@ -1,25 +1,25 @@
 import { resolve, sep } from "node:path";
-import { definitionsInUse } from "../check/likely-models.ts";
-import { refuseMisspelt } from "../check/misspelt-parents.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import type { Definition } from "../define/definition.ts";
-import { matches } from "../define/tree-node.ts";
-import type { NodeModel } from "../model/description.ts";
-import { printable } from "../model/text.ts";
-import { treesRunBy } from "../model/walk.ts";
-import { Workspace, type WorkspaceOptions } from "../node/files/workspace.ts";
-import { chosenRelease, controlsOf } from "../node/setup/nav2-release.ts";
-import { joinEnvs } from "../node/setup/node-modules.ts";
-import { readingOptions } from "../node/setup/reading-options.ts";
-import type { TreeOptions } from "../run/tree.ts";
-import { canFollow, StandIns } from "../stand-ins/stand-ins.ts";
-import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
-import { loadDescription } from "../xml/load.ts";
-import { isFromCode } from "../xml/model-rank.ts";
-import { printDiagnostics } from "./diagnostics.ts";
+import { definitionsInUse } from "../../check/likely-models.ts";
+import { refuseMisspelt } from "../../check/misspelt-parents.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import type { Definition } from "../../define/definition.ts";
+import { matches } from "../../define/tree-node.ts";
+import type { NodeModel } from "../../model/description.ts";
+import { printable } from "../../model/text.ts";
+import { treesRunBy } from "../../model/walk.ts";
+import type { TreeOptions } from "../../run/tree.ts";
+import { canFollow, StandIns } from "../../stand-ins/stand-ins.ts";
+import { nodeModelsOf } from "../../stand-ins/undefined-nodes.ts";
+import { loadDescription } from "../../xml/load.ts";
+import { isFromCode } from "../../xml/model-rank.ts";
+import { Workspace, type WorkspaceOptions } from "../files/workspace.ts";
+import { chosenRelease, controlsOf } from "../setup/nav2-release.ts";
+import { joinEnvs } from "../setup/node-modules.ts";
+import { readingOptions } from "../setup/reading-options.ts";
+import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { firstEntries } from "./first-entries.ts";
-import type { LoadingOptions, Pairs } from "./loading-options.ts";
 import { noteNav2 } from "./nav2-note.ts";
+import type { LoadingOptions, Pairs } from "./options.ts";
 
 /** Makes the workspace through which files are read, such as one that has an editor's unsaved texts. */
 export type OpenWorkspace = (options: WorkspaceOptions) => Workspace;
@@ -84,7 +84,7 @@ async function applyPlans(
   }
   standIns.checkPlans(blueprint);
   if (replacing.length === 0) return blueprint;
-  const { substitute } = await import("../testing/mocks.ts");
+  const { substitute } = await import("../../testing/mocks.ts");
   return substitute(blueprint, Object.fromEntries(replacing));
 }
 
@@ -118,8 +118,8 @@ export async function loadBlueprint(
   );
   // Most runs need none of Nav2's other nodes, and start sooner without them.
   const needsAll = extras.nav2 !== undefined || controls.some(({ id }) => id === "RoundRobin");
-  const all = needsAll ? await import("./nav2-nodes.ts") : undefined;
-  const others = needsAll ? (await import("../node/setup/nav2-nodes.ts")).nav2Of(options).others : [];
+  const all = needsAll ? await import("./nav2-fit.ts") : undefined;
+  const others = needsAll ? (await import("../setup/nav2-nodes.ts")).nav2Of(options).others : [];
   const [extra, known] = [extras.nav2 === "run" ? others : [], extras.nav2 === "known" ? others : []];
   const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
   const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);

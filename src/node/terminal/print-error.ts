@@ -1,5 +1,5 @@
-import { LoadError } from "../model/diagnostic.ts";
-import { messageOf, printable } from "../model/text.ts";
+import { LoadError } from "../../model/diagnostic.ts";
+import { messageOf, printable } from "../../model/text.ts";
 import { printDiagnostics } from "./diagnostics.ts";
 
 const OWN_FOLDER = new URL(".", import.meta.url).href;

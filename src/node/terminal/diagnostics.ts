@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
-import type { Diagnostic } from "../model/diagnostic.ts";
-import { formatPosition, type SourcePosition } from "../model/source.ts";
-import { printable } from "../model/text.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import { formatPosition, type SourcePosition } from "../../model/source.ts";
+import { printable } from "../../model/text.ts";
 
 type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 

@@ -1,24 +1,24 @@
 // The thread on which `tickwood edit` does what `view` or `verify` would do, with the unsaved texts.
 
 import { workerData } from "node:worker_threads";
-import type { Located } from "../model/description.ts";
-import { LoadError } from "../model/diagnostic.ts";
-import { SourceFile } from "../model/source.ts";
-import { messageOf } from "../model/text.ts";
-import type { FromTrial, ToTrial, Trial, Verdict } from "../node/editor/trial-messages.ts";
-import { Workspace } from "../node/files/workspace.ts";
-import { type Project, readProject } from "../node/project/project.ts";
-import { settingsOf } from "../node/project/settings.ts";
-import { prepareCheck } from "../node/setup/check-options.ts";
-import type { Setup } from "../node/setup/reading-options.ts";
-import { Rehearsal } from "../node/viewer/rehearsal.ts";
-import { obey } from "../node/viewer/server.ts";
-import { Mailbox } from "../node/workers/mailbox.ts";
-import { formatRecording } from "../observe/recording-format.ts";
-import { StandIns } from "../stand-ins/stand-ins.ts";
-import { Feed } from "../viewer-link/feed.ts";
-import { loadBlueprint } from "./loading.ts";
-import { prepareRehearsal } from "./view-file.ts";
+import type { Located } from "../../model/description.ts";
+import { LoadError } from "../../model/diagnostic.ts";
+import { SourceFile } from "../../model/source.ts";
+import { messageOf } from "../../model/text.ts";
+import { formatRecording } from "../../observe/recording-format.ts";
+import { StandIns } from "../../stand-ins/stand-ins.ts";
+import { Feed } from "../../viewer-link/feed.ts";
+import { Workspace } from "../files/workspace.ts";
+import { loadBlueprint } from "../loading/load.ts";
+import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
+import { type Project, readProject } from "../project/project.ts";
+import { settingsOf } from "../project/settings.ts";
+import { prepareCheck } from "../setup/check-options.ts";
+import type { Setup } from "../setup/reading-options.ts";
+import { Rehearsal } from "../viewer/rehearsal.ts";
+import { obey } from "../viewer/server.ts";
+import { Mailbox } from "../workers/mailbox.ts";
+import type { FromTrial, ToTrial, Trial, Verdict } from "./trial-messages.ts";
 
 const PERIOD_MS = 100;
 
@@ -64,7 +64,7 @@ async function run(setup: Setup, { name, revision }: NonNullable<Trial["feed"]>)
 }
 
 async function verify(options: Setup, project: Project | undefined): Promise<void> {
-  const { verifyAsStated } = await import("./verifying/verify-tree.ts");
+  const { verifyAsStated } = await import("../verifying/verify-tree.ts");
   const { workspace, checking } = await prepareCheck(options);
   const { blueprint } = await loadBlueprint(trial.file, options, new StandIns(), { shared: withTexts(workspace) });
   const grounds = { project, options, loading: options, workspace, checking };

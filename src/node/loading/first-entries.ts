@@ -1,11 +1,11 @@
-import { parseBoolean, parseNumber } from "../blackboard/literals.ts";
-import { type PortType, parseJson } from "../blackboard/port-type.ts";
-import { type EntryAddress, keyOf } from "../blackboard/scope.ts";
-import { any } from "../blackboard/value-types.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import { didYouMean } from "../model/suggest.ts";
-import { messageOf, printable } from "../model/text.ts";
-import { UsageError } from "./exit.ts";
+import { parseBoolean, parseNumber } from "../../blackboard/literals.ts";
+import { type PortType, parseJson } from "../../blackboard/port-type.ts";
+import { type EntryAddress, keyOf } from "../../blackboard/scope.ts";
+import { any } from "../../blackboard/value-types.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { didYouMean } from "../../model/suggest.ts";
+import { messageOf, printable } from "../../model/text.ts";
+import { UsageError } from "../setup/usage-error.ts";
 
 /** How `--set` names an entry: by its key, after the path of its subtree if it is not the main tree's. */
 export function settingName({ scope, key }: EntryAddress): string {

@@ -1,7 +1,7 @@
-import { formatPosition } from "../model/source.ts";
-import { printable } from "../model/text.ts";
-import type { Counterexample } from "../verify/evidence/counterexample.ts";
-import type { Verification } from "../verify/verify.ts";
+import { formatPosition } from "../../model/source.ts";
+import { printable } from "../../model/text.ts";
+import type { Counterexample } from "../../verify/evidence/counterexample.ts";
+import type { Verification } from "../../verify/verify.ts";
 
 const JSON_VERSION = 1;
 /** In characters. A longer test is only written to a file. */

@@ -1,18 +1,18 @@
-import { keyOf } from "../blackboard/scope.ts";
-import { checkRead } from "../check/check.ts";
-import { type Description, nameOf } from "../model/description.ts";
-import { LoadError } from "../model/diagnostic.ts";
-import { descend, mainCandidates, treesRunBy } from "../model/walk.ts";
-import { optionsFor } from "../node/project/file-options.ts";
-import type { Project } from "../node/project/project.ts";
-import { prepareCheck } from "../node/setup/check-options.ts";
-import { readingOptions } from "../node/setup/reading-options.ts";
-import { sourcesOf } from "../node/viewer/file-watch.ts";
-import type { RehearsalOptions } from "../node/viewer/rehearsal.ts";
-import { load, openOnDisk } from "./loading.ts";
-import type { LoadingOptions, Pairs } from "./loading-options.ts";
-import { printError } from "./print-error.ts";
-import { describe, sketchOf } from "./render.ts";
+import { keyOf } from "../../blackboard/scope.ts";
+import { checkRead } from "../../check/check.ts";
+import { type Description, nameOf } from "../../model/description.ts";
+import { LoadError } from "../../model/diagnostic.ts";
+import { descend, mainCandidates, treesRunBy } from "../../model/walk.ts";
+import { optionsFor } from "../project/file-options.ts";
+import type { Project } from "../project/project.ts";
+import { prepareCheck } from "../setup/check-options.ts";
+import { readingOptions } from "../setup/reading-options.ts";
+import { printError } from "../terminal/print-error.ts";
+import { sourcesOf } from "../viewer/file-watch.ts";
+import type { RehearsalOptions } from "../viewer/rehearsal.ts";
+import { load, openOnDisk } from "./load.ts";
+import type { LoadingOptions, Pairs } from "./options.ts";
+import { describe, sketchOf } from "./sketch-file.ts";
 
 /** The plans, less those that are only for other trees of the file. */
 function plansFor(tree: string, description: Description, plans: Pairs): Pairs {
