@@ -3,9 +3,7 @@ import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
 import { printable } from "../model/text.ts";
-import type { LoadingOptions } from "../node/loading/options.ts";
 import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
-import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
@@ -18,16 +16,16 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
+import { addRecordedRunOptions, isRecordedRun, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
 
 interface Address {
   readonly host: string;
   readonly port: number;
 }
 
-interface ViewOptions extends LoadingOptions, ServerOptions {
+interface ViewOptions extends RecordedRunOptions, ServerOptions {
   readonly groot2?: Address;
   readonly controls?: boolean;
-  readonly session?: number;
   readonly period: number;
   readonly open: boolean;
 }
@@ -50,9 +48,9 @@ function address(typed: string): Address {
 }
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .jsonl, .btlog, .db3)"))
+  command.argument("[source]", "a tree file, a recording (.twlog, .jsonl, .btlog, .db3), or a rosbag");
+  addRecordedRunOptions(addLoadingOptions(command))
     .option("--period <ms>", "the time between a tree file's ticks", milliseconds, 100)
-    .option("--session <id>", "the session of a .db3 to show, if not the last", wholeNumber)
     .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
     .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
     .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
@@ -62,8 +60,9 @@ export function define(command: Command): void {
     .action(view);
 }
 
-function recordingSource(path: string, { session }: ViewOptions): Source {
-  const recording = openRecording(path, { session });
+async function recordingSource(path: string, options: ViewOptions): Promise<Source> {
+  const recording = await openRecordedRun(path, options);
+  if (recording.ending !== undefined) process.stderr.write(`warning: ${printable(recording.ending)}\n`);
   return {
     name: basename(path),
     state: { kind: "recording", allowed: [] },
@@ -106,7 +105,9 @@ async function chooseSource(path: string | undefined, options: ViewOptions): Pro
   if (options.groot2 !== undefined || path === undefined) {
     throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
   }
-  return isRecording(path) ? recordingSource(path, options) : fileSource(path, options);
+  return isRecordedRun(path) || options.treeFile !== undefined
+    ? recordingSource(path, options)
+    : fileSource(path, options);
 }
 
 async function view(path: string | undefined, options: ViewOptions): Promise<void> {

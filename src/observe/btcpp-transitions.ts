@@ -2,6 +2,7 @@ import { type Code, FAILURE, IDLE, RUNNING, SKIPPED, STATUSES } from "../model/s
 import type { BtcppTree } from "./btcpp-xml.ts";
 import type { RecordedHalt, TransitionEvent } from "./events.ts";
 import type { Outline } from "./outline.ts";
+import type { Recording } from "./recording.ts";
 import { refuseLongPaths } from "./scoped-names.ts";
 
 /** In a `.btlog` and on the wire, a transition is six bytes of microseconds, two of uid and one of status. */
@@ -38,6 +39,16 @@ export function unpackTransition(view: DataView, offset: number): { micros: numb
 export function loggedStatus(from: Code, to: Code): Code {
   if (to === SKIPPED) return from === IDLE ? -1 : IDLE;
   return from === SKIPPED ? -1 : to;
+}
+
+/** Says of a recording that its end is missing, why, and how far it goes. */
+export function markEnd(recording: Recording, problem: string): void {
+  const { length, startedAt } = recording;
+  const time = length > 0 ? recording.at(length - 1).time : 0;
+  const clock = new Date(startedAt + time).toJSON();
+  const last = `Its last event is ${(time / 1000).toFixed(3)} s after its start${clock ? `, at ${clock}` : ""}`;
+  recording.cutOff = true;
+  recording.ending = `${problem}. ${length > 0 ? last : "It has no event before that"}.`;
 }
 
 /** A halt that comes later than this after a leaf's answer is not put down to it. */

@@ -1,7 +1,7 @@
 // A .btlog is the magic text, a version byte, the tree's XML after its length, the time at which it began, and then
 // transitions. Numbers are little-endian.
 
-import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "./btcpp-transitions.ts";
+import { markEnd, TRANSITION_BYTES, TransitionReader, unpackTransition } from "./btcpp-transitions.ts";
 import { fromBtcppXml, toBtcppXml } from "./btcpp-xml.ts";
 import type { Outline } from "./outline.ts";
 import { Recording } from "./recording.ts";
@@ -12,6 +12,16 @@ const VERSION_AT = BTLOG_MAGIC.length;
 const LENGTH_AT = VERSION_AT + 1;
 const XML_AT = LENGTH_AT + 4;
 const TIME_BYTES = 8;
+const TIME_WRAPS_AT = 2 ** 48;
+/**
+ * On Windows and macOS, the start is by the wall clock and a transition by one that counts from boot, so their
+ * difference means nothing. A first transition that is further than this from the start is taken to be at it.
+ */
+const LONGEST_WAIT_MICROS = 7 * 24 * 3600e6;
+
+/** The time between two stamps of six bytes, which may be negative. */
+const since = (origin: number, micros: number) =>
+  ((micros - origin + 1.5 * TIME_WRAPS_AT) % TIME_WRAPS_AT) - TIME_WRAPS_AT / 2;
 
 export function btlogHeader(outline: Outline, startedAt: number): Uint8Array {
   const xml = new TextEncoder().encode(toBtcppXml(outline));
@@ -25,7 +35,7 @@ export function btlogHeader(outline: Outline, startedAt: number): Uint8Array {
   return bytes;
 }
 
-/** Reads a `.btlog` of BehaviorTree.CPP or of Tickwood, up to its last whole record. */
+/** Reads a `.btlog` of BehaviorTree.CPP or of Tickwood, up to its last whole record or its first damaged one. */
 export function parseBtlog(bytes: Uint8Array): Recording {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const text = (start: number, end: number) => new TextDecoder().decode(bytes.subarray(start, end));
@@ -40,17 +50,23 @@ export function parseBtlog(bytes: Uint8Array): Recording {
   const reader = new TransitionReader(tree);
   const recording = new Recording(tree.outline, Number(view.getBigInt64(xmlEnd, true)) / 1000);
   let offset = xmlEnd + TIME_BYTES;
+  const hasAny = offset + TRANSITION_BYTES <= bytes.length;
+  const first = hasAny ? unpackTransition(view, offset).micros : 0;
+  const origin = Math.abs(since(0, first)) > LONGEST_WAIT_MICROS ? first : 0;
   let latest = 0;
+  let isDamaged = false;
   for (; offset + TRANSITION_BYTES <= bytes.length; offset += TRANSITION_BYTES) {
     const { micros, uid, status } = unpackTransition(view, offset);
-    // Its clock may be set back while it logs, even to before the start, which wraps around.
-    if (micros > latest && micros < 2 ** 47) latest = micros;
+    // Its clock may be set back while it logs, even to before the start.
+    latest = Math.max(latest, since(origin, micros));
     const event = reader.read(uid, status, latest / 1000);
-    if (event !== undefined) recording.append(event);
-    // A power cut can leave zeros at the end of a file.
-    else if (bytes.subarray(offset + TRANSITION_BYTES - 2).every((byte) => byte === 0)) break;
-    else throw new Error(`It is damaged at byte ${offset}. Cut it there to read what comes before.`);
+    if (event === undefined) {
+      // A power cut can leave zeros at the end of a file.
+      isDamaged = bytes.subarray(offset + TRANSITION_BYTES - 2).some((byte) => byte !== 0);
+      break;
+    }
+    recording.append(event);
   }
-  recording.cutOff = offset < bytes.length;
+  if (offset < bytes.length) markEnd(recording, `The log is ${isDamaged ? "damaged" : "cut off"} at byte ${offset}`);
   return recording;
 }

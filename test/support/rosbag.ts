@@ -21,7 +21,10 @@ const stamp = (micros) => ({ sec: Math.floor(micros / 1e6), nanosec: (micros % 1
  * The bytes of an MCAP file. A message is a list of `[microseconds, name, uid, from, to]` on `/behavior_tree_log`,
  * `{ topic, changes }`, or bytes on `/scan`. Other options go to the library's writer.
  */
-export async function mcapOf(messages, { hasUids = true, hasDefinition = true, pack = (bytes) => bytes, ...options } = {}) {
+export async function mcapOf(
+  messages,
+  { hasUids = true, hasDefinition = true, pack = (bytes) => bytes, ...options } = {},
+) {
   const writable = options.writable ?? new TempBuffer();
   const writer = new McapWriter({ ...options, writable });
   await writer.start({ profile: "ros2", library: "test" });
@@ -37,7 +40,10 @@ export async function mcapOf(messages, { hasUids = true, hasDefinition = true, p
         encoding: hasDefinition ? "ros2msg" : "unknown",
         data: Buffer.from(hasDefinition && !isScan ? definition : ""),
       });
-      channels.set(topic, await writer.registerChannel({ schemaId, topic, messageEncoding: "cdr", metadata: new Map() }));
+      channels.set(
+        topic,
+        await writer.registerChannel({ schemaId, topic, messageEncoding: "cdr", metadata: new Map() }),
+      );
     }
     const event_log = (isScan ? [] : changes).map(([micros, node_name, uid, previous_status, current_status]) => ({
       ...{ timestamp: stamp(micros), node_name, uid },

@@ -3,9 +3,9 @@
 // A tree can make transitions faster than SQLite takes rows, so ours first go into the table Pending, packed in batches.
 // That table is dropped when the log is closed. A log that still has it was cut off, and its batches are read too.
 
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import type Sqlite from "better-sqlite3";
-import { TRANSITION_BYTES, TransitionReader, unpackTransition } from "../../observe/btcpp-transitions.ts";
+import { markEnd, TRANSITION_BYTES, TransitionReader, unpackTransition } from "../../observe/btcpp-transitions.ts";
 import { fromBtcppXml } from "../../observe/btcpp-xml.ts";
 import { Recording } from "../../observe/recording.ts";
 import { loadPeer } from "../files/optional-peer.ts";
@@ -22,6 +22,12 @@ export const ROSBAG_IN_SQLITE = `It is a ROS 2 bag in SQLite, and Tickwood reads
   output_bags: [{uri: converted, storage_id: mcap, regex: behavior_tree_log}]
 Then run \`ros2 bag convert -i BAG -o mcap.yaml\`, and open the folder "converted".`;
 const ROWS_AT_ONCE = 50_000;
+// In the header of a SQLite file.
+const PAGE_SIZE_AT = 16;
+const PAGE_COUNT_AT = 28;
+const HEADER_BYTES = 100;
+/** No two time zones are so far apart. */
+const DAYS_APART = 2;
 const CUT_OFF = "It is cut off or damaged. If it is a copy, copy it again, with its -journal file if it has one.";
 
 /** A row of Pending: transitions as a `.btlog` has them, and the time from which theirs count. */
@@ -48,34 +54,81 @@ export function unpackBatch({ origin, transitions }: Batch, latest: number, take
   return time;
 }
 
-/** Reads one session of a database, or else its last. */
+const isCorruption = (error: unknown) =>
+  /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test((error as NodeJS.ErrnoException).code ?? "");
+
+/** Reads one session of a database, or else its last. One that is cut off or damaged gives the rows before that. */
 export function readSqliteLog(path: string, session: number | undefined): Recording {
+  try {
+    return readWhole(path, session) ?? readRemains(path, session);
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    if (isCorruption(cause)) throw new Error(CUT_OFF, { cause });
+    if (code !== "SQLITE_ERROR") throw cause;
+    throw new Error(`Its tables are not those of a tree's log (${message}).`, { cause });
+  }
+}
+
+/** Gives nothing if the database is not sound. */
+function readWhole(path: string, asked: number | undefined): Recording | undefined {
   // Not read-only, or SQLite could not roll back the transaction that a kill cut short.
   const database = new (loadSqlite())(path, { fileMustExist: true });
   try {
-    const tables = tablesOf(database);
+    const session = chooseSession(database, asked);
     // SQLite fills up a page that is not whole with zeros, which loses rows without a word.
-    if (statSync(path).size % Number(database.pragma("page_size", { simple: true })) !== 0) throw new Error(CUT_OFF);
-    if (tables.includes("topics") && tables.includes("messages")) throw new Error(ROSBAG_IN_SQLITE);
-    if (!tables.includes("Definitions") || !tables.includes("Transitions")) {
-      throw new Error("It is a SQLite database, but not the log of a tree.");
-    }
-    const sessions = database.prepare("SELECT session_id FROM Definitions ORDER BY 1").pluck().all();
-    const chosen = session ?? sessions.at(-1);
-    if (!sessions.includes(chosen)) {
-      throw new Error(
-        sessions.length === 0 ? "It is empty." : `Its sessions are ${sessions.join(", ")}, not ${chosen}.`,
-      );
-    }
-    return readSession(database, chosen);
-  } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    if (/^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(code)) throw new Error(CUT_OFF, { cause });
-    if (code !== "SQLITE_ERROR") throw cause;
-    throw new Error(`Its tables are not those of a tree's log (${message}).`, { cause });
+    if (statSync(path).size % Number(database.pragma("page_size", { simple: true })) !== 0) return undefined;
+    // In one transaction, since a logger may be turning batches into rows.
+    const { first, last, pending } = database.transaction(extentOf)(database, session);
+    const { recording, take } = beginSession(database, session, first ?? pending?.[0]?.origin);
+    if (first !== null && last !== null) readRows(database, session, first, last, take);
+    let latest = last ?? 0;
+    for (const batch of pending ?? []) latest = unpackBatch(batch, latest, take);
+    // Tickwood writes only the first session. BehaviorTree.CPP may have added others.
+    if (pending !== undefined && session === 1 && !recording.cutOff) markEnd(recording, "The log was not closed");
+    return recording;
+  } catch (error) {
+    if (isCorruption(error)) return undefined;
+    throw error;
   } finally {
     database.close();
   }
+}
+
+/** SQLite refuses a file that is shorter than its header says, so it is given the whole pages as a database of their own. */
+function readRemains(path: string, asked: number | undefined): Recording {
+  const bytes = readFileSync(path);
+  const pageBytes = bytes.length < HEADER_BYTES ? 0 : bytes.readUint16BE(PAGE_SIZE_AT);
+  const pages = Math.floor(bytes.length / pageBytes);
+  if (pageBytes === 0 || pages === 0) throw new Error(CUT_OFF);
+  bytes.writeUint32BE(pages, PAGE_COUNT_AT);
+  const database = new (loadSqlite())(bytes.subarray(0, pages * pageBytes));
+  try {
+    const session = chooseSession(database, asked);
+    const query = `SELECT ${columnsOf(database).join()} FROM Transitions WHERE session_id = ? ORDER BY timestamp`;
+    const rows = database.prepare<unknown[], Parameters<TakeRow>>(query).raw();
+    const { recording, take } = beginSession(database, session, rows.get(session)?.[0]);
+    try {
+      for (const row of rows.iterate(session)) take(...row);
+    } catch (error) {
+      if (!isCorruption(error)) throw error;
+    }
+    markEnd(recording, `The database is cut off or damaged after ${recording.length} transitions`);
+    return recording;
+  } finally {
+    database.close();
+  }
+}
+
+function chooseSession(database: Sqlite.Database, asked: number | undefined): unknown {
+  const tables = tablesOf(database);
+  if (tables.includes("topics") && tables.includes("messages")) throw new Error(ROSBAG_IN_SQLITE);
+  if (!tables.includes("Definitions") || !tables.includes("Transitions")) {
+    throw new Error("It is a SQLite database, but not the log of a tree.");
+  }
+  const sessions = database.prepare("SELECT session_id FROM Definitions ORDER BY 1").pluck().all();
+  const chosen = asked ?? sessions.at(-1);
+  if (sessions.includes(chosen)) return chosen;
+  throw new Error(sessions.length === 0 ? "It is empty." : `Its sessions are ${sessions.join(", ")}, not ${chosen}.`);
 }
 
 function tablesOf(database: Sqlite.Database): unknown[] {
@@ -97,39 +150,40 @@ function extentOf(database: Sqlite.Database, session: unknown) {
   return { first, last, pending };
 }
 
-function readSession(database: Sqlite.Database, session: unknown): Recording {
+/** An empty recording of a session whose first row has the time `first`, and the function that adds a row to it. */
+function beginSession(database: Sqlite.Database, session: unknown, first: number | undefined) {
   const [xml, date] = database
     .prepare("SELECT CAST(xml_tree AS TEXT), CAST(date AS TEXT) FROM Definitions WHERE session_id IS ?")
     .raw()
     .get(session) as string[];
   const tree = fromBtcppXml(xml ?? "");
   const reader = new TransitionReader(tree);
-  // In one transaction, since a logger may be turning batches into rows.
-  const { first, last, pending } = database.transaction(extentOf)(database, session);
-  const origin = first ?? pending?.[0]?.origin ?? (Date.parse(date) * 1000 || 0);
-  const recording = new Recording(tree.outline, origin / 1000);
+  // The date is in whole seconds of the robot's time zone. It serves where the rows count from boot, as on Windows.
+  const dated = Date.parse(date) * 1000 || 0;
+  const origin = first ?? dated;
+  const recording = new Recording(tree.outline, (origin < dated - DAYS_APART * 24 * 3600e6 ? dated : origin) / 1000);
   const take: TakeRow = (time, uid, status) => {
-    const event = reader.read(uid, status, (time - origin) / 1000);
-    if (event === undefined || !Number.isSafeInteger(time)) throw new Error(`Its row at ${time} is damaged.`);
-    recording.append(event);
+    if (recording.cutOff) return;
+    const event = Number.isSafeInteger(time) ? reader.read(uid, status, (time - origin) / 1000) : undefined;
+    if (event === undefined) markEnd(recording, `The log is damaged in its row with the timestamp ${time}`);
+    else recording.append(event);
   };
-  if (first !== null && last !== null) readRows(database, session, first, last, take);
-  let latest = last ?? 0;
-  for (const batch of pending ?? []) latest = unpackBatch(batch, latest, take);
-  // Tickwood writes only the first session. BehaviorTree.CPP may have added others.
-  recording.cutOff = pending !== undefined && session === 1;
-  return recording;
+  return { recording, take };
 }
 
-function readRows(database: Sqlite.Database, session: unknown, first: number, last: number, take: TakeRow): void {
+/** A row's time, uid and status, in SQL. What is no integer is -1. */
+function columnsOf(database: Sqlite.Database): string[] {
   // Before 4.6, the column has another name.
   const columns = database.prepare("SELECT name FROM pragma_table_info('Transitions')").pluck().all();
   const uid = columns.includes("uid") && !columns.includes("node_uid") ? "uid" : "node_uid";
-  const whole = (column: string) => `iif(typeof(${column}) = 'integer', ${column}, -1)`;
+  return ["timestamp", ...[uid, "state"].map((column) => `iif(typeof(${column}) = 'integer', ${column}, -1)`)];
+}
+
+function readRows(database: Sqlite.Database, session: unknown, first: number, last: number, take: TakeRow): void {
   // Handing rows over one by one is what takes the time, so SQLite sends many as one text.
   const rows = database
     .prepare(
-      `SELECT '[' || ifnull(group_concat(timestamp || ',' || ${whole(uid)} || ',' || ${whole("state")}), '') || ']'
+      `SELECT '[' || ifnull(group_concat(${columnsOf(database).join(" || ',' || ")}), '') || ']'
        FROM (SELECT * FROM Transitions WHERE session_id = ? AND timestamp > ? AND timestamp <= ?
              ORDER BY timestamp LIMIT ${ROWS_AT_ONCE})`,
     )

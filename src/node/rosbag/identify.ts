@@ -31,6 +31,8 @@ export interface Identities {
   readonly doubts: ReadonlyMap<number, number>;
   /** The indexes of changes that the tree's structure does not allow, in order. */
   readonly oddities: readonly number[];
+  /** There were more readings than could be followed, so there may be mistakes beyond the doubts. */
+  readonly isCrowded: boolean;
 }
 
 function giveUp(rival: Reading, kept: Reading): void {
@@ -55,7 +57,7 @@ function prune(readings: Reading[]): Reading[] {
   return [...byWalk.values()];
 }
 
-function settle(last: Choice | undefined, uids: Uint32Array): Identities {
+function settle(last: Choice | undefined, uids: Uint32Array, isCrowded: boolean): Identities {
   const taken = new Set<Choice | undefined>([undefined]);
   const rivals: Choice[] = [];
   const oddities: number[] = [];
@@ -73,15 +75,16 @@ function settle(last: Choice | undefined, uids: Uint32Array): Identities {
     if (choice.uid !== uids[choice.index]) doubts.set(choice.index, choice.uid);
     rivals.push(choice.earlier as Choice, ...(choice.rivals ?? []));
   }
-  return { uids, doubts, oddities: oddities.reverse() };
+  return { uids, doubts, oddities: oddities.reverse(), isCrowded };
 }
 
 /** Finds the node of each change. Each must have a candidate. */
 export function identify(changes: readonly Change[], outline: Outline, finder: NodeFinder): Identities {
   const uids = Uint32Array.from(changes, (change) => finder.candidates(change)[0]);
-  if (changes.every(({ uid }) => uid !== undefined)) return settle(undefined, uids);
+  if (changes.every(({ uid }) => uid !== undefined)) return settle(undefined, uids, false);
   const rules = new WalkRules(outline);
   let readings: Reading[] = [{ walk: rules.start, cost: 0, choice: undefined }];
+  let isCrowded = false;
   for (const [index, change] of changes.entries()) {
     const candidates = finder.candidates(change);
     const next: Reading[] = [];
@@ -93,8 +96,9 @@ export function identify(changes: readonly Change[], outline: Outline, finder: N
       }
     }
     readings = prune(next);
+    isCrowded ||= readings[MOST_READINGS - 1]?.cost === readings[0].cost;
   }
   const [best, ...others] = readings;
   for (const other of others) giveUp(other, best);
-  return settle(best.choice, uids);
+  return settle(best.choice, uids, isCrowded);
 }

@@ -9,7 +9,7 @@ import type { Change } from "./tree-log.ts";
 /** Threads stamp their changes a little out of order. */
 const SET_BACK_MICROS = 100_000;
 
-export const timeOfDay = ({ micros }: Change) => new Date(micros / 1000).toISOString();
+const timeOfDay = ({ micros }: Change) => new Date(micros / 1000).toISOString();
 
 const howOften = (count: number, first: Change) =>
   count === 1 ? `at ${timeOfDay(first)}` : `${count} times, first at ${timeOfDay(first)}`;
@@ -22,7 +22,8 @@ export function leftOutNotes(goals: readonly Goal[], finder: NodeFinder): string
   return [`A goal ran on another tree, and is left out (${when}): ${finder.misfit(misfit as Change)}.`];
 }
 
-export function doubtNotes(changes: readonly Change[], { uids, doubts, oddities }: Identities, { nodes }: Outline) {
+export function doubtNotes(changes: readonly Change[], identities: Identities, { nodes }: Outline) {
+  const { uids, doubts, oddities, isCrowded } = identities;
   const label = (uid: number) => {
     const { id, source } = nodes[uid - 1];
     return `node ${uid} (${id}${source === undefined ? "" : `, line ${source.line}`})`;
@@ -37,6 +38,7 @@ export function doubtNotes(changes: readonly Change[], { uids, doubts, oddities 
     const choice = `It is shown as ${label(uids[first])}, and may be ${label(doubts.get(first) as number)}.`;
     return `The log does not tell which "${name}" changed (${howOften(count, changes[first])}). ${choice} Give them different names.`;
   });
+  if (isCrowded) return [...notes, "So many nodes share their names that any of them may be shown for another."];
   if (oddities.length === 0) return notes;
   const [first] = oddities;
   const problem = `The tree's structure does not allow a change (${howOften(oddities.length, changes[first])}, of ${label(uids[first])}).`;

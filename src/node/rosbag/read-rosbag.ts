@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { messageOf } from "../../model/text.ts";
+import { markEnd } from "../../observe/btcpp-transitions.ts";
 import type { Outline } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
 import { systemReason } from "../files/read-text.ts";
@@ -7,7 +8,7 @@ import { bagFiles } from "./bag-files.ts";
 import { type Goal, NodeFinder, splitIntoGoals } from "./goals.ts";
 import { identify } from "./identify.ts";
 import { readMcap } from "./mcap.ts";
-import { doubtNotes, leftOutNotes, omissionNotes, timeOfDay } from "./notes.ts";
+import { doubtNotes, leftOutNotes, omissionNotes } from "./notes.ts";
 import type { OpenRosbagOptions, RosbagRecording } from "./open-rosbag.ts";
 import { transcribe } from "./transcribe.ts";
 import { type Change, LOG_TYPE, TreeLog } from "./tree-log.ts";
@@ -90,8 +91,7 @@ async function read(path: string, outline: Outline, asked: string | undefined): 
     ...doubtNotes(changes, identities, outline),
     ...omissionNotes(changes, { ...omissions, endsRunning: omissions.endsRunning && end === undefined }),
   ];
-  recording.cutOff = end !== undefined;
-  recording.ending = end && `${end} Its last event is at ${timeOfDay(changes[changes.length - 1])}.`;
+  if (end !== undefined) markEnd(recording, end.slice(0, -1));
   return Object.assign(recording, { notes });
 }
 

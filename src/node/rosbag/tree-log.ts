@@ -14,8 +14,8 @@ export interface Change {
   readonly uid: number | undefined;
   readonly from: Code;
   readonly to: Code;
-  /** It is the first of its message. */
-  readonly leads: boolean;
+  /** It is the first of its message, or the first after those that were held back. */
+  leads: boolean;
   /** Some are known to be missing before it. */
   followsGap: boolean;
 }
@@ -62,6 +62,7 @@ export class TreeLog {
     const { changes } = this;
     const latest = changes.at(-1)?.micros ?? 0;
     const heldBack = fresh.findIndex(({ micros }) => micros >= latest);
+    if (heldBack > 0) fresh[heldBack].leads = true;
     let place = changes.length;
     while (heldBack > 0 && place > 0 && changes[place - 1].micros > fresh[0].micros) place--;
     const between = changes.splice(place);

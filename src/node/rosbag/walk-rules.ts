@@ -28,6 +28,8 @@ const ONE_AT_A_TIME = new Set(
   "Sequence SequenceStar SequenceWithMemory Fallback IfThenElse RecoveryNode RoundRobin".split(" "),
 );
 
+const letter = String.fromCharCode;
+
 /** What a log has shown so far. */
 export interface Walk {
   /** A character for each uid, so that two walks are quick to compare. */
@@ -47,7 +49,7 @@ export class WalkRules {
 
   constructor({ nodes }: Outline) {
     this.nodes = nodes;
-    this.start = { statuses: String.fromCharCode(UNKNOWN).repeat(nodes.length + 1), at: 0, last: 0 };
+    this.start = { statuses: letter(UNKNOWN).repeat(nodes.length + 1), at: 0, last: 0 };
     this.children = [[], ...nodes.map(() => [])];
     for (const { uid, parent } of nodes) this.children[parent].push(uid);
     this.ends = [];
@@ -69,12 +71,11 @@ export class WalkRules {
     for (let node = uid; to !== IDLE && node > 1; node = this.nodes[node - 1].parent) {
       isOdd ||= !this.mayTick(node, status, node > at ? before.last : 0);
     }
-    // A root that starts has nothing running below it, unless it tells of its start late.
-    const isFresh = uid === 1 && from === IDLE && this.startsFirst(1);
-    const kept = isFresh
-      ? before.statuses.replaceAll(this.start.statuses[0], String.fromCharCode(IDLE))
-      : before.statuses;
-    const statuses = kept.slice(0, uid) + String.fromCharCode(to === SKIPPED ? UNKNOWN : to) + kept.slice(uid + 1);
+    // A node that starts has nothing under way below it, unless it tells of its start late.
+    const end = from === IDLE && this.startsFirst(uid) ? this.ends[uid] : uid;
+    const below = before.statuses.slice(uid + 1, end + 1).replaceAll(letter(UNKNOWN), letter(IDLE));
+    const own = letter(to === SKIPPED ? UNKNOWN : to);
+    const statuses = before.statuses.slice(0, uid) + own + below + before.statuses.slice(end + 1);
     const parent = this.nodes[uid - 1].parent;
     const next = to !== IDLE ? uid : at === uid ? parent : at;
     return { walk: { statuses, at: next, last: uid }, cost: isMissing ? MISSING_COST : Number(isOdd), isOdd };

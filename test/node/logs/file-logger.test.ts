@@ -281,5 +281,5 @@ describe.skipIf(!hasShared)("BehaviorTree.CPP's own logs", () => {
 test.skipIf(!Database).each([100, 4096])("a SQLite log that lacks its last %i bytes says so", async (count) => {
   const { path } = await write("run.db3");
   writeFileSync(path, readFileSync(path).subarray(0, -count));
-  expect(() => openRecording(path)).toThrow(/run.db3: it is cut off or damaged/);
+  expect(openRecording(path).ending).toContain("cut off or damaged");
 });

@@ -1,3 +1,4 @@
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { openRecording, recordToFile } from "tickwood/node";
 import { describe, expect, test } from "vitest";
@@ -8,14 +9,15 @@ import { rig } from "../../support/rig.ts";
 
 const PENDING = "CREATE TABLE Pending (session_id, origin, transitions); INSERT INTO Pending VALUES";
 
-/** Opens the log of one tick of a condition, after `sql` has changed it. */
-async function openAfter(sql) {
+/** Opens the log of one tick of a condition, after `sql` has changed it, and it is cut to `length`. */
+async function openAfter(sql, length = undefined) {
   const path = join(folderWith({}), "run.db3");
   const { tree, tick } = rig('<Cond plan="S"/>');
   const logger = recordToFile(tree, path);
   tick();
   await logger.close();
   new Database(path).exec(sql).close();
+  if (length !== undefined) truncateSync(path, length);
   return openRecording(path);
 }
 
@@ -33,11 +35,30 @@ describe.skipIf(!Database)("a SQLite log", () => {
     expect([statuses(opened), opened.cutOff]).toEqual([["SUCCESS", "IDLE", "FAILURE", "IDLE"], true]);
   });
 
+  test.each(["state = 'length'", "node_uid = 1.5"])("gives the rows before one with %s", async (damage) => {
+    const opened = await openAfter(`UPDATE Transitions SET ${damage} WHERE state = 0`);
+    expect([statuses(opened), opened.cutOff]).toEqual([["SUCCESS"], true]);
+    expect(opened.ending).toMatch(/^The log is damaged in its row with the timestamp \d+\. Its last event/);
+  });
+
+  test.each([40_000, 40_960, 100_001])("that was copied up to byte %i gives the rows before that", async (length) => {
+    const rows = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+      INSERT INTO Transitions SELECT 4000000000000000 + i, 1, 1, 0, i % 2 * 2, '' FROM n`;
+    const opened = await openAfter(rows, length);
+    expect(opened.length).toBeGreaterThan(length / 100);
+    expect(statuses(opened)).toEqual(Array.from(opened, (_, index) => (index % 2 ? "IDLE" : "SUCCESS")));
+    expect(opened.ending).toContain(`cut off or damaged after ${opened.length} transitions`);
+  });
+
+  test("whose rows count from boot starts at its date", async () => {
+    const opened = await openAfter(`UPDATE Transitions SET timestamp = 5000 + (state = 0) * 2000;
+      UPDATE Definitions SET date = '2026-01-02 03:04:05'`);
+    expect([opened.startedAt, opened.at(1).time]).toEqual([new Date(2026, 0, 2, 3, 4, 5).getTime(), 2]);
+  });
+
   test.each([
     ["ALTER TABLE Transitions DROP state", "tables are not those of a tree's log (no such column: state)"],
     ["ALTER TABLE Definitions DROP xml_tree", "tables are not those"],
-    ["UPDATE Transitions SET state = 'length'", "is damaged"],
-    ["UPDATE Transitions SET node_uid = 1.5", "is damaged"],
     ["UPDATE Transitions SET timestamp = timestamp * 1000", "is damaged"],
     ["UPDATE Definitions SET xml_tree = 5", "its tree"],
     [`${PENDING} (1, 0, 'text')`, "is damaged"],

@@ -1,0 +1,60 @@
+// The recording that `view` and `replay` are given: a log, or a rosbag with its tree file.
+
+import type { Command } from "commander";
+import { printable } from "../model/text.ts";
+import { mainCandidates } from "../model/walk.ts";
+import type { LoadingOptions } from "../node/loading/options.ts";
+import { describe, sketchOf } from "../node/loading/sketch-file.ts";
+import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { isRosbag } from "../node/rosbag/bag-files.ts";
+import { openRosbag } from "../node/rosbag/open-rosbag.ts";
+import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import type { Outline } from "../observe/outline.ts";
+import type { Recording } from "../observe/recording.ts";
+import { UsageError } from "./exit.ts";
+import { wholeNumber } from "./number-options.ts";
+import { inProject } from "./project.ts";
+
+export interface RecordedRunOptions extends LoadingOptions {
+  readonly session?: number;
+  readonly treeFile?: string;
+  readonly topic?: string;
+}
+
+export function addRecordedRunOptions(command: Command): Command {
+  return command
+    .option("--session <id>", "the session of a .db3, if not the last", wholeNumber)
+    .option("--tree-file <file>", "for a rosbag, the tree file that Nav2 ran")
+    .option("--topic <name>", "for a rosbag of several robots, the topic of the log");
+}
+
+export const isRecordedRun = (path: string): boolean => isRosbag(path) || isRecording(path);
+
+async function outlineOfFile(file: string, flags: LoadingOptions): Promise<Outline> {
+  const { options } = await inProject(flags, { needsCode: false });
+  const description = describe(file, options);
+  const choices = options.tree === undefined ? mainCandidates(description) : [];
+  if (description.main === undefined && choices.length > 1) {
+    throw new UsageError(`${file} has the trees ${choices.join(", ")}. Name the one that Nav2 ran with --tree.`);
+  }
+  const { outline, warnings } = sketchOf(description, options.tree ?? description.main ?? choices[0], options);
+  printDiagnostics(warnings);
+  return outline;
+}
+
+/** Says on stderr what a rosbag lacks, or leaves in doubt. */
+export async function openRecordedRun(path: string, options: RecordedRunOptions): Promise<Recording> {
+  const { session, treeFile, topic } = options;
+  if (!isRosbag(path)) {
+    // First, since a rosbag in SQLite is known only once it is open.
+    const recording = openRecording(path, { session });
+    if (treeFile === undefined && topic === undefined) return recording;
+    throw new UsageError(`--tree-file and --topic are for a rosbag, and ${path} has its tree in it.`);
+  }
+  if (treeFile === undefined) {
+    throw new UsageError(`A rosbag does not hold its tree. Give the file that Nav2 ran with --tree-file FILE.`);
+  }
+  const recording = await openRosbag(path, await outlineOfFile(treeFile, options), { topic });
+  for (const note of recording.notes) process.stderr.write(`note: ${printable(note)}\n`);
+  return recording;
+}
