@@ -9,7 +9,7 @@ import { formatRecording } from "../../observe/recording-format.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { Feed } from "../../viewer-link/feed.ts";
 import { Workspace } from "../files/workspace.ts";
-import { loadBlueprint } from "../loading/load.ts";
+import { loadBlueprint, type OpenWorkspace } from "../loading/load.ts";
 import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
 import { type Project, readProject } from "../project/project.ts";
 import { settingsOf } from "../project/settings.ts";
@@ -40,10 +40,13 @@ function revive(setup: Trial["setup"], project: Project | undefined): Setup {
   return { ...setup, isExcluded, tree: trial.tree, code: setup.code && { ...setup.code, models } };
 }
 
-async function run(setup: Setup, { name, revision }: NonNullable<Trial["feed"]>): Promise<void> {
-  const options = await prepareRehearsal(trial.file, { ...setup, mock: {} }, (reading) =>
-    withTexts(new Workspace(reading)),
-  );
+async function run(
+  setup: Setup,
+  project: Project | undefined,
+  { name, revision }: NonNullable<Trial["feed"]>,
+): Promise<void> {
+  const open: OpenWorkspace = (reading) => withTexts(new Workspace(reading));
+  const options = await prepareRehearsal(trial.file, { ...setup, mock: {} }, open, project);
   const mailbox = new Mailbox<ToTrial>(trial.end, (mail) => {
     if (mail.type === "deserted") feed.onDeserted?.();
     else if (mail.type === "command") {
@@ -85,7 +88,7 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
 async function main(): Promise<void> {
   const project = trial.project === undefined ? undefined : await readProject(trial.project);
   const setup = revive(trial.setup, project);
-  await (trial.feed ? run(setup, trial.feed) : verify(setup, project));
+  await (trial.feed ? run(setup, project, trial.feed) : verify(setup, project));
 }
 
 main().catch((error) => post({ type: "failed", message: messageOf(error) }));
