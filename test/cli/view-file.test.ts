@@ -84,6 +84,12 @@ describe("after a save", () => {
     });
   });
 
+  test("a mock in the place of a defined node or a subtree is drawn as a stand-in", async () => {
+    const body = '<Sequence><AlwaysFailure/><SubTree ID="Go" name="one"/><SubTree ID="Go"/><AlwaysSuccess/></Sequence>';
+    const page = await rehearse({ "t.xml": withMore(body, GO) }, "--mock", "AlwaysFailure=S", "--mock", "one=RS");
+    expect((await page.runs()).state.standIns).toEqual([2, 3, 5]);
+  });
+
   test("plans from the command line follow too, and one whose node is gone is no error", async () => {
     const words = ["--mock", "Main/Sequence/Drive=F", "--mock", "Honk=F"];
     const page = await rehearse({ "t.xml": treeFile('<Sequence><Drive to="a"/><Honk/></Sequence>') }, ...words);

@@ -3,7 +3,7 @@ import { definitionsInUse } from "../../check/likely-models.ts";
 import { refuseMisspelt } from "../../check/misspelt-parents.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Definition } from "../../define/definition.ts";
-import { matches } from "../../define/tree-node.ts";
+import { matches, type TreeNode } from "../../define/tree-node.ts";
 import type { NodeModel } from "../../model/description.ts";
 import { printable } from "../../model/text.ts";
 import { treesRunBy } from "../../model/walk.ts";
@@ -46,6 +46,8 @@ export interface Loaded {
   readonly blueprint: Blueprint;
   readonly treeOptions: TreeOptions & { readonly env: unknown };
   readonly standIns: StandIns | undefined;
+  /** Whether a node is a stand-in, or a mock that a plan has put in the place of a defined node or a subtree. */
+  isMocked(node: TreeNode): boolean;
 }
 
 function listStandIns({ list }: StandIns): void {
@@ -139,9 +141,11 @@ export async function load(file: string, options: LoadingOptions, extras: Extras
   const { mock: plans, preemption } = options;
   const standIns = plans && new StandIns({ plans, fixed: extras.fixedPlans });
   let { blueprint, env } = await loadBlueprint(file, options, standIns, extras);
+  const loaded = new Set(blueprint.nodes.map(({ definition }) => definition));
+  const isMocked = (node: TreeNode) => standIns?.has(node) || !loaded.has(node.definition);
   if (standIns !== undefined) blueprint = await applyPlans(blueprint, standIns, plans as Pairs, extras.dropsIdlePlans);
   printDiagnostics(blueprint.warnings);
   if (standIns !== undefined) listStandIns(standIns);
   const blackboard = firstEntries(blueprint, options.set);
-  return { blueprint, standIns, treeOptions: { env: joinEnvs([env, extras.env]), blackboard, preemption } };
+  return { blueprint, standIns, isMocked, treeOptions: { env: joinEnvs([env, extras.env]), blackboard, preemption } };
 }

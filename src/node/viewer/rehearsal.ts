@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { NodeError } from "../../define/errors.ts";
+import type { TreeNode } from "../../define/tree-node.ts";
 import { attempt, type Diagnostic, LoadError } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Outline } from "../../observe/outline.ts";
@@ -23,6 +24,7 @@ export interface Staged {
   readonly blueprint: Blueprint;
   readonly treeOptions: TreeOptions;
   readonly standIns: StandIns | undefined;
+  isMocked(node: TreeNode): boolean;
 }
 
 /** What to rehearse. */
@@ -142,7 +144,7 @@ export class Rehearsal {
 
   private async play(staged: Staged, named: readonly string[], signal: AbortSignal): Promise<void> {
     const { feed } = this;
-    const { blueprint, treeOptions, standIns } = staged;
+    const { blueprint, treeOptions, standIns, isMocked } = staged;
     const parts = [...blueprint.nodes.map(({ description }) => description), ...blueprint.description.models];
     this.files.watch([...named, ...parts.flatMap(({ file }) => file?.name ?? [])]);
     feed.update({ allowed: [...TREE_COMMANDS, "plan", "repeat", "restart", "choose"], problems: [] });
@@ -150,7 +152,7 @@ export class Rehearsal {
     const live = new LiveTree(feed, tree, this.poll);
     feed.update({
       problems: this.problemsOf(blueprint.warnings, live.outline),
-      standIns: blueprint.nodes.filter((node) => standIns?.has(node)).map(({ uid }) => uid),
+      standIns: blueprint.nodes.filter(isMocked).map(({ uid }) => uid),
     });
     this.adjustments.restore(blueprint, standIns, live);
     this.showMocks(staged);
@@ -162,7 +164,7 @@ export class Rehearsal {
       this.isPaused = live.debugger.isPaused;
       live.letGo();
       // The run waits for its cleanups, in which a mock might go on for ever.
-      tree.intercept((node) => node.children.length === 0 && standIns?.has(node) === true, {
+      tree.intercept((node) => node.children.length === 0 && isMocked(node), {
         before: () => "SUCCESS",
       });
       tree.resume();
