@@ -18,7 +18,7 @@ export function editedFolder(files) {
 
   /** Starts `tickwood edit` on any port. After `kill`, `restart` starts it on the same one. */
   async function start(words = [], { port = "0", env = {} } = {}) {
-    const running = launchEditor(port === null ? words : [...words, "--port", port], env);
+    const running = launchEditor([...words, "--port", port], env);
     const ended = running.then(({ stderr }) => Promise.reject(new Error(stderr)));
     const url = (await Promise.race([once(running.child.stdout, "data"), ended]))[0].trim();
     function kill(signal: NodeJS.Signals = "SIGKILL") {
@@ -29,7 +29,7 @@ export function editedFolder(files) {
     return { url, running, kill, restart: () => start(words, { port: new URL(url).port, env }) };
   }
 
-  /** Serves the editor in this process, which is far quicker. */
+  /** Serves the editor in this process, which is far quicker. Its end leaves the drafts as a killed one does. */
   async function serve(path = undefined, options = {}) {
     const home = process.cwd();
     process.chdir(folder);
@@ -40,7 +40,8 @@ export function editedFolder(files) {
     });
     const served = await serveEditor(path, { port: 0, ...options });
     onTestFinished(served.close);
-    return served;
+    const restart = () => serve(path, { ...options, port: Number(new URL(served.url).port) });
+    return { ...served, kill: served.close, restart };
   }
 
   return {

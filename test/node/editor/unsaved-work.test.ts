@@ -19,10 +19,11 @@ const TREE = treeFile("<Sequence>\n<Grasp/>\n<Lift/>\n<Drive/>\n</Sequence>");
 /** A server whose clock is an hour late never takes a slow neighbour for one that has ended. */
 const PATIENT = { env: { NODE_OPTIONS: "--import=data:text/javascript,Date.now=()=>+new(Date)-36e5" } };
 
-async function withWork(prepare = (_place) => {}) {
+/** The server is in this process, unless the test is to `start` one that it can kill. */
+async function withWork({ how = "serve", prepare = (_place) => {} } = {}) {
   const place = editedFolder({ "a.xml": TREE });
   prepare(place);
-  const server = await place.start();
+  const server = await place[how]();
   const page = await openPage(server.url);
   page.replace("a.xml", "Lift", "Raise");
   page.replace("a.xml", "Raise", "Mine");
@@ -39,7 +40,7 @@ async function lose(server, page) {
 
 describe("unsaved work", () => {
   test("survives a reload and a killed server, in a private draft that a save removes", async () => {
-    const { page, server, start, drafts, mine, folder, read } = await withWork();
+    const { page, server, start, drafts, mine, folder, read } = await withWork({ how: "start" });
     const unsaved = { path: "a.xml", text: mine, isUnsaved: true };
     page.link.close();
     const reloaded = await openPage(server.url);
@@ -58,22 +59,22 @@ describe("unsaved work", () => {
   });
 
   test("remembers what it was based on", async () => {
-    const { page, server, start, write, mine } = await withWork();
+    const { page, server, serve, write, mine } = await withWork();
     page.link.close();
     await server.kill();
     const disk = TREE.replace("Lift", "Disk");
     write("a.xml", disk);
-    const next = await openPage((await start()).url);
+    const next = await openPage((await serve()).url);
     expect(next.file("a.xml")).toEqual({ path: "a.xml", text: mine, isUnsaved: true, conflict: { disk } });
   });
 
   test("goes on while the server is away, and the open page finds the next one by itself", async () => {
-    const { page, server, start, read, mine } = await withWork();
+    const { page, server, serve, read, mine } = await withWork();
     await lose(server, page);
     page.replace("a.xml", "Drive", "Fly");
     await expect(page.link.save()).rejects.toThrow("Your work stays in this page");
     await expect(page.link.ask("findings", "a.xml")).rejects.toMatchObject({ name: "AbortError" });
-    expect((await start([], { port: null })).url).toBe(server.url);
+    expect((await serve(undefined, { port: undefined })).url).toBe(server.url);
     await page.settled();
     await page.link.save();
     expect([read("a.xml"), page.outside]).toEqual([mine.replace("Drive", "Fly"), []]);
@@ -93,9 +94,11 @@ describe("unsaved work", () => {
   });
 
   test("comes back from the page if no draft can be written, and the page is told", async () => {
-    const { page, server, mine } = await withWork(({ state }) => {
-      mkdirSync(join(state, "tickwood"));
-      writeFileSync(join(state, "tickwood/drafts"), "not a folder");
+    const { page, server, mine } = await withWork({
+      prepare({ state }) {
+        mkdirSync(join(state, "tickwood"));
+        writeFileSync(join(state, "tickwood/drafts"), "not a folder");
+      },
     });
     page.replace("a.xml", "Drive", "Fly");
     await page.until(() => page.link.notice?.includes("Save before you close this page"));
@@ -132,7 +135,7 @@ describe("several at once", () => {
   });
 
   test("an edit whose answer was lost is not made again after a save and a restart", async () => {
-    const { page, server, start, read } = await withWork();
+    const { page, server, serve, read } = await withWork();
     const other = await openPage(server.url);
     await other.link.save();
     await page.settled();
@@ -143,7 +146,7 @@ describe("several at once", () => {
     other.link.close();
     await lose(server, page);
     // On another port, so that the file has new work before the page is back.
-    const between = await start();
+    const between = await serve();
     const third = await openPage(between.url);
     third.replace("a.xml", "Grasp", "Hold");
     await third.settled();
@@ -191,14 +194,14 @@ describe("several at once", () => {
   });
 
   test("of two drafts that clash, the second waits until the first is saved", async () => {
-    const { page, server, start, mine } = await withWork();
+    const { page, server, start, serve, mine } = await withWork();
     const second = await start([], PATIENT);
     const other = await openPage(second.url);
     other.replace("a.xml", "Lift", "Theirs");
     await other.settled();
     for (const each of [page, other]) each.link.close();
     await Promise.all([server.kill(), second.kill()]);
-    const last = await openPage((await start()).url);
+    const last = await openPage((await serve()).url);
     expect(last.link.notice).toContain("other unsaved work on a.xml");
     await last.link.save();
     const { text, conflict } = last.file("a.xml");
