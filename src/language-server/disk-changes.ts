@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
-import { isWithin, realPathOf } from "../node/editor/tree-folder.ts";
-import { isXmlFile } from "../node/files/folders.ts";
+import { realPathOf } from "../node/editor/tree-folder.ts";
+import { isWithin, isXmlFile } from "../node/files/folders.ts";
 import type { OpenProject } from "../node/language/open-project.ts";
 import { PROJECT_FILE } from "../node/project/paths.ts";
 import { FolderWatch, isPassedOver } from "./folder-watch.ts";

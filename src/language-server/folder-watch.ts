@@ -1,7 +1,6 @@
 import { type FSWatcher, readdirSync, realpathSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
-import { isWithin } from "../node/editor/tree-folder.ts";
-import { isFolder } from "../node/files/folders.ts";
+import { isFolder, isWithin } from "../node/files/folders.ts";
 
 /** No project looks into these. */
 export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";

@@ -19,12 +19,12 @@ import {
 import { join } from "node:path";
 import type { Step } from "../../viewer-link/editing/messages.ts";
 import { applyEdits, editsBetween } from "../../xml/edits/text-edit.ts";
+import { isWithin } from "../files/folders.ts";
 import { systemReason } from "../files/read-text.ts";
 import { isText, oneOf, optional, readChecked, shaped } from "../viewer/shapes.ts";
 import type { Document } from "./document.ts";
 import { isEdits, isStep } from "./page-messages.ts";
 import { addReceipts, isReceipts, type Receipt } from "./receipts.ts";
-import { isWithin } from "./tree-folder.ts";
 import { stateFolder, writePrivate } from "./user-state.ts";
 
 const VERSION = 1;

@@ -4,13 +4,11 @@ import { isTreeText } from "../../language/assist/tree-files.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
 import { FileTexts } from "../files/file-texts.ts";
-import { isXmlFile } from "../files/folders.ts";
+import { isWithin, isXmlFile } from "../files/folders.ts";
 import { systemReason } from "../files/read-text.ts";
 import { refuseWriting, replaceFile } from "../files/replace-file.ts";
 import { portablePath } from "../project/paths.ts";
 import { type Content, decode, type Encoding, encode, PLAIN } from "./encoding.ts";
-
-export const isWithin = (path: string, folder: string): boolean => join(path, sep).startsWith(join(folder, sep));
 
 /** A path with its links followed, as far as it exists. It is looked up anew each time. */
 export const realPathOf = (path: string): string => new FileTexts(undefined, false).identityOf(path);

@@ -1,8 +1,12 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Tier } from "../../xml/combine.ts";
 import type { TreeFile } from "../../xml/tree-file.ts";
 import { onDisk } from "./read-text.ts";
+
+/** Whether a path is the folder, or below it. Links are not followed. */
+export const isWithin = (path: string, folder: string): boolean =>
+  join(resolve(path), sep).startsWith(join(resolve(folder), sep));
 
 export function isFolder(path: string): boolean {
   try {

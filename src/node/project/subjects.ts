@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, relative } from "node:path";
 import type { Description, TreeDescription } from "../../model/description.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { ownTrees, subtreesOf } from "../../model/walk.ts";
+import { isWithin } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
 import type { Project } from "./project.ts";
 import { type Statement, statementsOf } from "./statements.ts";
@@ -17,11 +17,6 @@ export interface Subject {
 }
 
 const idOf = (file: string, tree: string | undefined): string => `${realpathSync.native(file)}\0${tree}`;
-
-function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return !/^\.\.($|[/\\])/.test(way) && !isAbsolute(way);
-}
 
 /** Which trees a project wants verified, and what it says of each. */
 export class Subjects {
