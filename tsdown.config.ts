@@ -41,13 +41,13 @@ const protocolLibraries = {
 
 /** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
 const CHUNKS = {
-  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/.*",
+  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/(?!edits/|match/).*",
   "load-file": "node/files/load-file",
   "nav2-controls": "nav2/controls/list",
   // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.
   "stand-ins": "(stand-ins/stand-ins|check/likely-models)",
   "text-loggers": "observe/text-loggers",
-  "cli-shared": "cli/(loading|loading-options|number-options|interruption)",
+  "cli-shared": "(node/loading/load|cli/(loading-options|number-options|interruption))",
 };
 
 export default defineConfig({
@@ -57,7 +57,7 @@ export default defineConfig({
     "groot2-worker": "src/groot2/publisher-worker.ts",
     "language-server": "src/language-server/main.ts",
     "log-worker": "src/node/logs/log-worker.ts",
-    "trial-worker": "src/cli/trial-worker.ts",
+    "trial-worker": "src/node/editor/trial-worker.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
     "worker-thread": "src/node/workers/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
@@ -73,6 +73,12 @@ export default defineConfig({
     { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
     { from: "node_modules/web-tree-sitter/LICENSE", rename: "LICENSE.web-tree-sitter" },
     { from: "node_modules/tree-sitter-cpp/LICENSE", rename: "LICENSE.tree-sitter-cpp" },
+    { from: "node_modules/@mcap/core/LICENSE", rename: "LICENSE.mcap" },
+    { from: "node_modules/@foxglove/crc/LICENSE.md", rename: "LICENSE.foxglove-crc" },
+    { from: "node_modules/heap-js/LICENSE", rename: "LICENSE.heap-js" },
+    { from: "node_modules/fzstd/LICENSE", rename: "LICENSE.fzstd" },
+    // It has no file for its licence. This names the licence and the author.
+    { from: "node_modules/lz4js/package.json", rename: "LICENSE.lz4js" },
     // One licence covers it and the packages of its protocol.
     { from: "node_modules/vscode-languageserver/License.txt", rename: "LICENSE.vscode-languageserver" },
     { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },

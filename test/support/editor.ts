@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
+import { serveEditor } from "../../src/node/editor/serve-editor.ts";
 import { connectProject } from "../../src/viewer-link/editing/connect.ts";
 import { folderWith, inProject, launch } from "./cli.ts";
 
@@ -17,7 +18,7 @@ export function editedFolder(files) {
 
   /** Starts `tickwood edit` on any port. After `kill`, `restart` starts it on the same one. */
   async function start(words = [], { port = "0", env = {} } = {}) {
-    const running = launchEditor(port === null ? words : [...words, "--port", port], env);
+    const running = launchEditor([...words, "--port", port], env);
     const ended = running.then(({ stderr }) => Promise.reject(new Error(stderr)));
     const url = (await Promise.race([once(running.child.stdout, "data"), ended]))[0].trim();
     function kill(signal: NodeJS.Signals = "SIGKILL") {
@@ -28,9 +29,25 @@ export function editedFolder(files) {
     return { url, running, kill, restart: () => start(words, { port: new URL(url).port, env }) };
   }
 
+  /** Serves the editor in this process, which is far quicker. Its end leaves the drafts as a killed one does. */
+  async function serve(path = undefined, options = {}) {
+    const home = process.cwd();
+    process.chdir(folder);
+    vi.stubEnv("XDG_STATE_HOME", state);
+    onTestFinished(() => {
+      process.chdir(home);
+      vi.unstubAllEnvs();
+    });
+    const served = await serveEditor(path, { port: 0, ...options });
+    onTestFinished(served.close);
+    const restart = () => serve(path, { ...options, port: Number(new URL(served.url).port) });
+    return { ...served, kill: served.close, restart };
+  }
+
   return {
     folder,
     state,
+    serve,
     start,
     launchEditor,
     read: (path) => readFileSync(join(folder, path), "utf8"),
@@ -59,6 +76,7 @@ export async function openPage(url) {
     onOutsideEdit: (change, before) => outside.push({ ...change, before, after: link.files.get(change.path).text }),
   });
   onTestFinished(() => link.close());
+  const socket = () => sockets.findLast((each) => each.url.endsWith(new URL(own).search));
   const page = {
     link,
     outside,
@@ -82,7 +100,9 @@ export async function openPage(url) {
         await new Promise(setImmediate);
       }
     },
-    cut: () => sockets.findLast((socket) => socket.url.endsWith(new URL(own).search)).terminate(),
+    cut: () => socket().terminate(),
+    /** Loses all that the server sends on this connection from now on. */
+    deafen: () => socket().removeAllListeners("message"),
   };
   await page.until(() => link.state === "open");
   return page;

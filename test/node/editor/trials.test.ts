@@ -13,7 +13,7 @@ const shows = (name) => (viewer) => JSON.stringify(viewer.open.outline).includes
 
 async function editing(files) {
   const place = editedFolder({ "a.xml": TREE, ...files });
-  const server = await place.start();
+  const server = await place.serve();
   return { ...place, server, page: await openPage(server.url) };
 }
 
@@ -57,6 +57,14 @@ test("a run stands in for the project's own nodes, and ends with its page", asyn
   await viewer.until(({ trees }) => trees.names.length === 0);
 });
 
+test("a run counts the keys that the project gives to its tree", async () => {
+  const { page } = await editing({ "tickwood.json": project({ verify: [{ file: "a.xml", given: ["known"] }] }) });
+  page.replace("a.xml", TREE, treeFile('<Sequence><Sleep msec="{known}"/><Sleep msec="{other}"/></Sequence>'));
+  const viewer = await pageOf(await page.link.run("a.xml", "Main"));
+  await viewer.until(({ state }) => state.problems?.length > 0);
+  expect(viewer.state.problems.map(({ message }) => message)).toEqual([expect.stringContaining("other")]);
+});
+
 test("the project's properties are verified on the unsaved text, and a counterexample can be played", async () => {
   const { page } = await editing({
     "tickwood.json": project({ verify: [{ file: "a.xml", guard: ["BatteryOk:Drive"] }] }),
@@ -84,7 +92,7 @@ test("without properties a tree is searched for errors, and one that does not lo
 });
 
 test("a long search holds up no save, and can be stopped", async () => {
-  const { page, read } = await editing({});
+  const { page, read } = await editing({ "tickwood.json": project({ verify: [{ file: "a.xml", maxSeconds: 3600 }] }) });
   const leaves = Array.from({ length: 40 }, (_, index) => `<Work${index}/>`).join("");
   page.replace("a.xml", "<Drive/>", `<Parallel success_count="20" failure_count="20">${leaves}</Parallel>`);
   const search = page.link.verify("a.xml", "Main").catch((error) => error);
