@@ -1,13 +1,15 @@
 import { closeSync, openSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { build } from "../../compile/build.ts";
 import { Probe } from "../../engine/probe.ts";
-import { type TreeEvent, unpackEvent } from "../../observe/events.ts";
-import { watchTree } from "../../observe/watch.ts";
+import { AlwaysSuccess } from "../../nodes/always.ts";
 import type { Tree } from "../../run/tree.ts";
 import { systemReason } from "../files/read-text.ts";
 import { atExit } from "../workers/at-exit.ts";
-import { WireWriter } from "./event-wire.ts";
+import type { News } from "./keepers/keeper.ts";
+import { LogFeed } from "./log-feed.ts";
 import { planLog } from "./log-formats.ts";
+import { checkCount, LogSeries, type NewFile } from "./log-series.ts";
 import { LogThread } from "./log-thread.ts";
 
 /** What `recordToFile` takes. */
@@ -18,13 +20,19 @@ export interface RecordOptions {
   readonly bufferBytes?: number;
   /** Each event has a time of its own, and not that of its tick. A `.json` trace has that unless told otherwise. */
   readonly fineTimes?: boolean;
+  /** A `.twlog` of this size goes on in a new part: `trip.twlog` gives `trip-1.twlog`, `trip-2.twlog` and so on. */
+  readonly partBytes?: number;
+  /** Deletes all but so many of the latest parts, those of earlier runs too. */
+  readonly keepParts?: number;
 }
 
 const MB = 2 ** 20;
+/** A part ends at the first cut after it is full. */
+const CUTS_IN_A_PART = 16;
 
-function create(path: string, overwrite: boolean): number {
+function create(path: string, { overwrite, partBytes }: RecordOptions): NewFile {
   try {
-    return openSync(path, overwrite ? "w" : "wx");
+    return partBytes === undefined ? { path, file: openSync(path, overwrite ? "w" : "wx") } : new LogSeries(path).create();
   } catch (cause) {
     const exists = (cause as NodeJS.ErrnoException).code === "EEXIST";
     const problem = exists
@@ -34,55 +42,71 @@ function create(path: string, overwrite: boolean): number {
   }
 }
 
+function checkOptions(path: string, { bufferBytes = MB, partBytes, keepParts }: RecordOptions): void {
+  if (!(bufferBytes >= MB && bufferBytes <= 1024 * MB)) {
+    throw new RangeError(`bufferBytes is from ${MB} to ${1024 * MB}, not ${bufferBytes}.`);
+  }
+  checkCount("keepParts", keepParts ?? Infinity);
+  if (partBytes === undefined) {
+    if (keepParts !== undefined) throw new TypeError("keepParts (--keep-parts) needs partBytes (--part-size).");
+  } else if (!(partBytes > 0)) throw new RangeError(`partBytes is a number above 0, not ${partBytes}.`);
+  else if (partBytes < Infinity && extname(path).toLowerCase() !== ".twlog") {
+    throw new Error(`Only a .twlog can go on in parts, and not ${path}.`);
+  }
+}
+
+/** Throws what would keep {@link recordToFile} from making the files of a series, before there is a tree. */
+export function checkSeries(path: string, options: RecordOptions): void {
+  checkOptions(path, options);
+  planLog(path, build(AlwaysSuccess()));
+  new LogSeries(path).checkFolder();
+}
+
 /** A tree that is being recorded to a file. It does not keep the process alive, and is closed when that exits. */
 export class FileLogger {
-  readonly path: string;
-  /** How many events were dropped because the disk did not keep up. */
-  lost = 0;
   private readonly tree: Tree;
-  private readonly wire: WireWriter;
   private readonly thread: LogThread;
+  private readonly feed: LogFeed;
   private readonly cancelAtExit: () => void;
-  private readonly stopWatching: () => void;
-  /** While events are being dropped: how many, and the last for each node and entry, with which the log catches up. */
-  private gap: { count: number; readonly latest: Map<number | string, TreeEvent> } | undefined;
+  private lastPath: string;
   private closed: Promise<void> | undefined;
 
   /** @internal */
-  constructor(tree: Tree, path: string, { overwrite = false, bufferBytes = 64 * MB, fineTimes }: RecordOptions) {
-    if (!(bufferBytes >= MB && bufferBytes <= 1024 * MB)) {
-      throw new RangeError(`bufferBytes is from ${MB} to ${1024 * MB}, not ${bufferBytes}.`);
-    }
-    this.path = path;
-    this.tree = tree;
+  constructor(tree: Tree, path: string, options: RecordOptions) {
+    const { bufferBytes = 64 * MB, fineTimes, partBytes = Infinity, keepParts: keep = Infinity } = options;
+    checkOptions(path, options);
     const [plan, scopes] = planLog(resolve(path), tree.blueprint);
-    const file = create(path, overwrite);
-    if (plan.format === "sqlite") closeSync(file);
-    this.thread = new LogThread(plan, plan.format === "sqlite" ? undefined : file, bufferBytes, (reason) =>
-      this.report(`Cannot write ${path}: ${reason}. Events wait in memory meanwhile.`),
-    );
+    const first = create(path, options);
+    const file = plan.format === "sqlite" ? void closeSync(first.file) : first.file;
+    this.tree = tree;
+    this.lastPath = first.path;
+    const parts = { kind: "parts", path: resolve(first.path), file, partBytes, keep } as const;
+    this.thread = new LogThread(plan, parts, bufferBytes, (news) => this.hear(news));
+    this.thread.awaitStart();
     if (this.thread.failure !== undefined) {
       void this.thread.finish();
-      throw new Error(`Cannot record to ${path}: ${this.thread.failure}.`);
+      throw new Error(`Cannot record to ${first.path}: ${this.thread.failure}.`);
     }
-    const { ring } = this.thread;
-    const wire = new WireWriter(ring, scopes);
-    const isBare = plan.format === "btlog" || plan.format === "sqlite";
-    this.wire = wire;
-    this.stopWatching = watchTree(tree, () => ({
-      transitionsOnly: isBare,
-      isBare,
+    const bytes = Math.min(partBytes / CUTS_IN_A_PART, 64 * MB);
+    this.feed = new LogFeed(tree, plan, scopes, this.thread, {
       fineTimes: fineTimes ?? plan.format === "trace",
-      isPrompt: true,
-      steps: (steps, start, end, tick, time) => {
-        if (this.gap === undefined && ring.hasRoom()) wire.steps(steps, start, end, tick, time);
-        else for (let at = start; at < end; at++) this.log(unpackEvent(steps[at], tick, time));
+      cutting: partBytes < Infinity ? { bytes, ms: Infinity, mostBytes: Infinity, beginsWithCut: false } : undefined,
+      onFirstLoss: () => {
+        this.thread.checkMail();
+        this.report(`The disk does not keep up with ${this.path}, so events are being dropped.`);
       },
-      repeat: (step, detail, tick, time) =>
-        this.gap === undefined && ring.hasRoom() && wire.repeat(step, detail, tick, time),
-      event: (event, step, detail) => this.log(event, step, detail),
-    }));
+    });
     this.cancelAtExit = atExit(this.closeAtExit);
+  }
+
+  /** The file, or the latest of its parts. */
+  get path(): string {
+    return this.lastPath;
+  }
+
+  /** How many events were dropped because the disk did not keep up. */
+  get lost(): number {
+    return this.feed.lost;
   }
 
   /** Stops recording, and resolves when all is written. Rejects if the end of the log could not be. */
@@ -95,46 +119,15 @@ export class FileLogger {
     return this.close();
   }
 
-  private log(event: TreeEvent, step?: number, detail?: unknown): void {
-    if (this.gap !== undefined && this.thread.ring.isMostlyEmpty) this.catchUp();
-    if (this.gap !== undefined || !this.write(event, step, detail)) this.drop(event);
-  }
-
-  private write(event: TreeEvent, step?: number, detail?: unknown): boolean {
-    if (!this.thread.ring.hasRoom()) return false;
-    return step === undefined ? this.wire.event(event) : this.wire.note(event, step, detail);
-  }
-
-  private drop(event: TreeEvent): void {
-    if (this.lost++ === 0) {
-      this.thread.checkMail();
-      this.report(`The disk does not keep up with ${this.path}, so events are being dropped.`);
-    }
-    this.gap ??= { count: 0, latest: new Map() };
-    this.gap.count++;
-    const subject =
-      event.type === "transition" ? event.uid : event.type === "write" ? `${event.scope}\0${event.key}` : 0;
-    this.gap.latest.delete(subject);
-    this.gap.latest.set(subject, event);
-  }
-
-  private catchUp(): void {
-    const { count, latest } = this.gap as NonNullable<typeof this.gap>;
-    const [{ tick, time }] = latest.values();
-    this.gap = undefined;
-    this.write({ type: "loss", tick, time, count });
-    for (const event of latest.values()) if (this.write(event)) this.lost--;
-  }
-
-  private stop(): void {
-    const { ring } = this.thread;
-    this.stopWatching();
-    ring.openReserve();
-    if (this.gap !== undefined) this.catchUp();
+  private hear(news: News): void {
+    if (news.kind === "part") this.lastPath = join(dirname(this.lastPath), basename(news.path));
+    if (news.kind === "trouble") this.report(news.message);
+    if (news.kind === "stall")
+      this.report(`Cannot write ${this.path}: ${news.message}. Events wait in memory meanwhile.`);
   }
 
   private async finish(): Promise<void> {
-    this.stop();
+    this.feed.stop();
     await this.thread.finish();
     this.cancelAtExit();
     const problem = this.settle();
@@ -142,7 +135,7 @@ export class FileLogger {
   }
 
   private readonly closeAtExit = (): void => {
-    if (this.closed === undefined) this.stop();
+    if (this.closed === undefined) this.feed.stop();
     this.thread.finishNow();
     const problem = this.settle();
     if (problem !== undefined) this.report(problem);

@@ -8,6 +8,12 @@ export interface NewFile {
   readonly file: number;
 }
 
+/** For an option that says how many files to keep. */
+export function checkCount(option: string, count: number): void {
+  if (count === Infinity || (Number.isInteger(count) && count > 0)) return;
+  throw new RangeError(`${option} is a whole number, 1 or more; not ${count}.`);
+}
+
 /** The files `trip-1.twlog`, `trip-2.twlog` and so on for `trip.twlog`, whichever process has written them. */
 export class LogSeries {
   private readonly path: string;

@@ -1,10 +1,13 @@
-/** Calls `work` when the process exits. Returns what cancels that. */
-export function atExit(work: () => void): () => void {
+/** Adds a listener to the process. Returns what removes it. */
+export function listenTo(event: "exit" | "uncaughtExceptionMonitor", work: (news: unknown) => void): () => void {
   // Each logger has a listener, and Node.js would take a dozen of them for a leak. A limit of 0 is none.
   const raise = process.getMaxListeners() > 0 ? 1 : 0;
-  process.setMaxListeners(process.getMaxListeners() + raise).on("exit", work);
-  return () => process.setMaxListeners(Math.max(process.getMaxListeners() - raise, 0)).off("exit", work);
+  process.setMaxListeners(process.getMaxListeners() + raise).on(event, work);
+  return () => process.setMaxListeners(Math.max(process.getMaxListeners() - raise, 0)).off(event, work);
 }
+
+/** Calls `work` when the process exits. Returns what cancels that. */
+export const atExit = (work: () => void): (() => void) => listenTo("exit", work);
 
 const FATAL_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

@@ -16,7 +16,6 @@ export interface DumpsPlan {
 
 interface Dump {
   readonly id: number;
-  readonly cause: string;
   /** What has yet to be written. */
   readonly queue: (Cut | Uint8Array)[];
   hasEnded: boolean;
@@ -54,7 +53,7 @@ export class Dumps implements Keeper {
       window.cut(mark);
       for (const { queue, hasEnded } of dumps.values()) if (!hasEnded) queue.push(mark);
     } else if (mark.kind === "dump") {
-      dumps.set(mark.id, { id: mark.id, cause: mark.cause, queue: window.contents(mark.time), hasEnded: false });
+      dumps.set(mark.id, { id: mark.id, queue: window.contents(mark.time), hasEnded: false });
       window.isShared = true;
     } else {
       const dump = dumps.get(mark.id);
@@ -81,9 +80,9 @@ export class Dumps implements Keeper {
     const { onDisk } = this;
     const next = dump.queue.shift();
     const create = () => onDisk(() => this.series.create());
-    dump.log ??= OpenLog.from(next as Cut, this.plan, create(), onDisk);
-    if (next instanceof Uint8Array) dump.log.take(next);
-    else if (next !== undefined) dump.log.passCut();
+    if (dump.log === undefined) dump.log = OpenLog.from(next as Cut, this.plan, create(), onDisk);
+    else if (next instanceof Uint8Array) dump.log.take(next);
+    else if (next !== undefined) dump.log.passCut(next);
     dump.log.flush();
     if (next !== undefined) return;
     dump.log.finish();

@@ -3,16 +3,17 @@ export interface Cut {
   readonly kind: "cut";
   /** In the recording's time. */
   readonly time: number;
-  /** The events that a recording begins with if it begins here, as JSON. */
-  readonly opening: string;
-  /** Whether such a recording replays. */
+  /** The events that a recording begins with if it begins here, each as JSON, and their length in all. */
+  readonly opening: readonly string[];
+  readonly size: number;
+  /** Whether the last of them is a setup, from which a replay can begin. Within a tick there is none. */
   readonly isExact: boolean;
 }
 
 /** What the tree's thread says beside its events. A dump takes the window, and all that follows until its end. */
 export type Mark =
   | Cut
-  | { readonly kind: "dump"; readonly id: number; readonly time: number; readonly cause: string }
+  | { readonly kind: "dump"; readonly id: number; readonly time: number }
   | { readonly kind: "end"; readonly id: number };
 
 /** What the log's thread answers. */

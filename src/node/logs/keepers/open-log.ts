@@ -1,6 +1,5 @@
 import { closeSync, rmSync } from "node:fs";
 import type { EventEncoder } from "../../../observe/event-encoder.ts";
-import type { TreeEvent } from "../../../observe/events.ts";
 import { restoreOutline, type ScopeTable } from "../../../observe/scope-table.ts";
 import { WireReader } from "../event-wire.ts";
 import { FileSink, type LogSink } from "../file-sink.ts";
@@ -25,6 +24,8 @@ export class OpenLog {
   private wire: WireReader;
   private written = 0;
   private hasFooter = false;
+  /** It began within a tick. */
+  private lacksSetup = false;
 
   /** `file` is open, unless the log is a database. */
   constructor(plan: LogPlan, file: number | undefined, onDisk: OnDisk) {
@@ -43,7 +44,8 @@ export class OpenLog {
   static from(cut: Cut, plan: LogPlan, { path, file }: NewFile, onDisk: OnDisk): OpenLog {
     try {
       const log = onDisk(() => new OpenLog({ ...plan, path }, file, onDisk));
-      log.open(cut);
+      log.restate(cut.opening);
+      log.lacksSetup = !cut.isExact;
       log.openingSize += log.encoder.length;
       return log;
     } catch (error) {
@@ -59,7 +61,9 @@ export class OpenLog {
   }
 
   /** Goes on in the same file. */
-  passCut(): void {
+  passCut({ opening, isExact }: Cut): void {
+    if (this.lacksSetup && isExact) this.restate(opening.slice(-1));
+    this.lacksSetup &&= !isExact;
     this.wire = new WireReader(this.encoder, this.scopes);
   }
 
@@ -88,7 +92,8 @@ export class OpenLog {
     this.sink.close();
   }
 
-  private open({ opening }: Cut): void {
-    for (const event of JSON.parse(opening) as TreeEvent[]) this.encoder.event(this.scopes.expandIn(event));
+  private restate(entries: readonly string[]): void {
+    for (const json of entries) this.encoder.event(this.scopes.expandIn(JSON.parse(json)));
+    this.encoder.catchUp();
   }
 }

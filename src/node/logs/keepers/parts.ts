@@ -42,7 +42,7 @@ export class Parts implements Keeper {
     if (mark.kind !== "cut") return;
     const { log } = this;
     log.flush();
-    log.passCut();
+    log.passCut(mark);
     // However large the tree is, at least half of a part is new.
     if (mark.isExact && log.size >= Math.max(this.partBytes, 2 * log.openingSize)) this.rotate(mark);
   }

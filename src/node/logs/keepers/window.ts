@@ -11,7 +11,7 @@ interface Stretch {
   length: number;
 }
 
-const weightOf = ({ cut, blocks }: Stretch): number => STRETCH_BYTES + cut.opening.length + blocks.length * BLOCK_BYTES;
+const weightOf = ({ cut, blocks }: Stretch): number => STRETCH_BYTES + cut.size + blocks.length * BLOCK_BYTES;
 
 /** The latest of the wire, back to a cut. */
 export class Window {
@@ -51,24 +51,19 @@ export class Window {
     }
   }
 
-  /** What it holds at this time, beginning with a cut: one that replays, unless too little would be left then. */
+  /** What it holds at this time, beginning with a cut. */
   contents(time: number): (Cut | Uint8Array)[] {
     this.forget(time);
-    const exact = this.stretches.findIndex(({ cut }) => cut.isExact);
-    const lengthFrom = (start: number) => this.stretches.slice(start).reduce((sum, { length }) => sum + length, 0);
-    const start = exact > 0 && lengthFrom(exact) >= lengthFrom(0) / 4 ? exact : 0;
-    return this.stretches
-      .slice(start)
-      .flatMap(({ cut, blocks, length }) => [
-        cut,
-        ...blocks.map((block, index) => block.subarray(0, length - index * BLOCK_BYTES)),
-      ]);
+    return this.stretches.flatMap(({ cut, blocks, length }) => [
+      cut,
+      ...blocks.map((block, index) => block.subarray(0, length - index * BLOCK_BYTES)),
+    ]);
   }
 
   /** The stretch before the last cut stays whatever its size, or a huge blackboard would leave no events at all. */
   private forget(time: number): void {
     const { stretches } = this;
-    const isTooOld = () => stretches[1]?.cut.isExact && stretches[1].cut.time < time - this.keepMs;
+    const isTooOld = () => stretches.length > 1 && stretches[1].cut.time < time - this.keepMs;
     while ((this.weight > this.maxBytes && stretches.length > 2) || isTooOld()) {
       const oldest = stretches.shift() as Stretch;
       this.weight -= weightOf(oldest);
