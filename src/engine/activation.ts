@@ -90,6 +90,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
     if (this.ended || this.settlement !== undefined) return;
     this.settlement = settlement;
     if ("answer" in settlement) this.settledAt = this.engine.now();
+    this.engine.tape?.settle(this, settlement);
     this.engine.wake();
   }
 
@@ -155,13 +156,16 @@ export function forEachPendingOutput(tree: TreeState, visit: (slot: number, valu
 
 /** Lands those of all activations, or of `only` one. */
 export function landPendingOutputs(tree: TreeState, only?: Activation): void {
-  const { services } = tree;
-  if (only !== undefined) {
-    for (const [slot, value] of services.pendingOutputs?.get(only) ?? []) tree.write(slot, value);
-    services.pendingOutputs?.delete(only);
-    return;
+  const { services, tape } = tree;
+  tape?.land();
+  for (const activation of only ? [only] : (services.pendingOutputs?.keys() ?? [])) {
+    for (const [slot, value] of (only || !activation.ended ? services.pendingOutputs?.get(activation) : []) ?? []) {
+      tape?.land(activation.node);
+      tree.write(slot, value);
+    }
+    services.pendingOutputs?.delete(activation);
   }
-  forEachPendingOutput(tree, (slot, value) => tree.write(slot, value));
+  if (only !== undefined) return;
   services.pendingOutputs = undefined;
   tree.mode &= ~OUTPUTS_PENDING;
 }

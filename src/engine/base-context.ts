@@ -32,8 +32,9 @@ export abstract class BaseContext implements Context {
   }
 
   get now(): number {
-    this.owner();
-    return this.engine.readTime(true);
+    const node = this.owner();
+    const time = this.engine.readTime(true);
+    return this.engine.tape?.now(node, time) ?? time;
   }
 
   get tree(): TreeView {
@@ -87,7 +88,7 @@ export abstract class BaseContext implements Context {
       const node = this.owner();
       const { isDue } = this.engine.services;
       if (isDue !== undefined) return isDue(time, node);
-      if (this.hasReached(time)) return true;
+      if (this.hasReached(time, node)) return true;
       if (this.isLive()) this.askForTime(time);
       return false;
     };
@@ -95,7 +96,8 @@ export abstract class BaseContext implements Context {
 
   get random(): Context["random"] {
     return () => {
-      this.owner();
+      const node = this.owner();
+      this.engine.tape?.draw(node);
       return this.engine.services.random();
     };
   }
@@ -111,13 +113,13 @@ export abstract class BaseContext implements Context {
   release(node: NodeRecord): void {
     for (let cleanup = this.cleanups?.pop(); cleanup !== undefined; cleanup = this.cleanups?.pop()) {
       const isStop = this.engine.haltCode !== NO_HALT;
-      trackWindDown(this.engine, node, this.engine.attempt(node, call, cleanup, undefined), isStop);
+      trackWindDown(this.engine, node, this.engine.attemptCall(node, call.bind(undefined, cleanup), this), isStop);
     }
     this.cleanups = undefined;
   }
 
-  protected hasReached(time: number): boolean {
-    return this.engine.readTime(false) >= time;
+  protected hasReached(time: number, node: NodeRecord): boolean {
+    return this.engine.hasReached(time, node);
   }
 
   protected askForTime(time: number): void {
@@ -132,6 +134,7 @@ export abstract class BaseContext implements Context {
     this.note();
     this.cleanups ??= [];
     this.cleanups.push(cleanup);
+    this.engine.tape?.act("defer", this.owner());
   }
 
   /** Unless it is told so, an instant node's tick looks at neither the reason nor the cleanups. */

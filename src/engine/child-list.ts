@@ -47,6 +47,7 @@ export class ChildList implements Children {
 
   tick(index = 0, options?: TickOptions): TickResult {
     const { engine: tree, node } = this;
+    if (tree.journal !== undefined) tree.tape?.tickChild(node, index, options);
     let status = this.earlyAnswer;
     if (index === this.early && index >= 0) this.early = -1;
     else if (this.early >= 0 && (tree.mode & FROZEN) !== 0 && codeOf(this.status(index)) > RUNNING) {
@@ -74,11 +75,12 @@ export class ChildList implements Children {
   expire(index: number, deadline: number): TickResult | undefined {
     const { engine: tree, node } = this;
     this.checkAccess(index);
+    tree.tape?.act("expire", node, index, deadline);
     const status = index === this.early ? RUNNING : finishSettled(tree, node.children[index], deadline, NO_HALT);
     tree.current = node.index;
     tree.stopIfAsked();
     if (status !== RUNNING) return this.hear(index, status);
-    this.reset(index, "timeout");
+    this.resetFor(index, BY_TIMEOUT);
     return undefined;
   }
 
@@ -99,11 +101,16 @@ export class ChildList implements Children {
   }
 
   reset(index = 0, cause?: "timeout"): void {
-    const { engine: tree, node } = this;
     this.checkAccess(index);
+    if (this.engine.journal !== undefined) this.engine.tape?.resetChild(this.node, index, cause);
+    this.resetFor(index, cause === undefined ? BY_RESULT : BY_TIMEOUT);
+  }
+
+  private resetFor(index: number, cause: number): void {
+    const { engine: tree, node } = this;
     if (index === this.early) this.early = -1;
     if (tree.words[node.firstChildSlot + index] === IDLE) return;
-    resetNode(tree, node.children[index], haltCode(cause === undefined ? BY_RESULT : BY_TIMEOUT, node));
+    resetNode(tree, node.children[index], haltCode(cause, node));
     tree.current = node.index;
     tree.stopIfAsked();
   }

@@ -28,7 +28,9 @@ export interface Interception {
 
 function updateMode(tree: TreeState): void {
   const { interceptions, meter } = tree.services;
-  tree.mode = interceptions.length > 0 || meter !== undefined ? tree.mode | PROBED : tree.mode & ~PROBED;
+  const bit = interceptions.length > 0 || meter !== undefined ? PROBED : 0;
+  if ((tree.mode & PROBED) !== bit) tree.tape?.act("probe", undefined, bit);
+  tree.mode = (tree.mode & ~PROBED) | bit;
 }
 
 export function setMeter(tree: TreeState, meter: Meter | undefined): void {
@@ -53,6 +55,9 @@ export function addInterceptor(tree: TreeState, selector: Selector, hooks: Inter
   };
 }
 
+const ask = (hooks: Interceptor, node: NodeRecord, status: Code, result: Code): unknown =>
+  status === IDLE ? hooks.before?.(node) : hooks.after?.(node, STATUSES[result] as TickResult);
+
 /** Asks the `before` hooks, if `status` is IDLE, or else the `after` hooks. Returns the status that then holds. */
 export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code {
   let result = status;
@@ -61,7 +66,8 @@ export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code
   for (const { nodes, hooks } of tree.services.interceptions) {
     if (!nodes.has(node)) continue;
     tree.current = node.index;
-    const answer = status === IDLE ? hooks.before?.(node) : hooks.after?.(node, STATUSES[result] as TickResult);
+    const { tape } = tree;
+    const answer = tape ? tape.hook(node, status, ask.bind(undefined, hooks, node, status, result), hooks.reason) : ask(hooks, node, status, result);
     const replacement = answer === undefined ? result : codeOf(answer);
     if (answer !== undefined && replacement <= RUNNING && (replacement === IDLE || replacement !== result)) {
       throw wrongAnswer(node, answer, "a result or nothing from an interceptor");

@@ -1,9 +1,12 @@
+import type { Callback } from "../define/definition.ts";
+import type { BaseContext } from "./base-context.ts";
+import type { Tape } from "./tape/cues.ts";
 import type { NodeError } from "../define/errors.ts";
 import type { Code } from "../model/status.ts";
 import { changeOf, FAILURE, fromOf, IDLE, RUNNING, SKIPPED, SUBJECT_SHIFT, stepOf, toOf } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
-import { type NodeRecord, SYNC_ACTION } from "./node-record.ts";
+import { type NodeRecord } from "./node-record.ts";
 import { haltCause } from "./stopping/halt-cause.ts";
 import { BUSY, JOURNALED, PROMPT, type TreeState } from "./tree-state.ts";
 import { hasReason } from "./verdict.ts";
@@ -23,17 +26,22 @@ export const TIME = 58;
 /** Big enough that most ticks are one batch, and small enough to stay in the processor's cache. */
 const MOST_ENTRIES = 4096;
 
+/** Entries, as a reader gets them. */
+export type Batch = Pick<Journal, "codes" | "details" | "tick" | "time" | "tree">;
+
+export type JournalReader = BatchReader<Journal>;
+
 /** Whoever follows a tree. It must not throw. */
-export interface JournalReader {
+export interface BatchReader<Source extends Batch> {
   readonly needsWrites?: boolean;
   /** One time for a whole tick is not enough. */
   readonly needsFineTimes?: boolean;
   /** It also reads before each call of a leaf, so that it has all that led up to a call that never returns. */
   readonly isPrompt?: boolean;
   /** Takes the entries from `start` up to `end`. */
-  read(journal: Journal, start: number, end: number): void;
+  read(journal: Source, start: number, end: number): void;
   /** The tree is at rest after a tick, which had this `status`, or after anything else. */
-  rest(journal: Journal, status: Code | undefined): void;
+  rest(journal: Source, status: Code | undefined): void;
 }
 
 /** All that happens in a tick, in order. A tree has one while it has readers, who get it in batches. */
@@ -52,6 +60,10 @@ export class Journal {
   readers: readonly JournalReader[] = [];
   /** What was written between ticks, by slot. Only the last values can matter, so the next batch starts with those. */
   readonly unwritten = new Map<number, unknown>();
+  /** While the tree is recorded exactly, or replayed. It is a prompt reader too. */
+  tape: Tape | undefined = undefined;
+  /** All the readers are being given the entries, so what happens now is their doing. */
+  isDraining = false;
   private length = 0;
   /** At this length `push` has more to do. */
   private limit = 0;
@@ -85,7 +97,7 @@ export class Journal {
     if (this.unwritten.size > 0) this.takeUnwritten();
   }
 
-  private change({ index }: NodeRecord, to: Code): void {
+  change({ index }: NodeRecord, to: Code): void {
     this.push(stepOf(index + 1, this.shown[index], to));
     this.shown[index] = to;
   }
@@ -103,9 +115,11 @@ export class Journal {
     this.hasDetails = true;
   }
 
-  beforeCall(node: NodeRecord): void {
-    if (node.form === SYNC_ACTION) this.change(node, RUNNING);
-    if ((this.tree.mode & PROMPT) !== 0) this.publish();
+  /** Calls a callback of the present node, for prompt readers. */
+  call(callback: Callback, context: BaseContext | undefined): unknown {
+    if (this.tape !== undefined) return this.tape.call(callback, context);
+    this.publish();
+    return callback(context, this.tree.env);
   }
 
   publish(): void {
@@ -136,6 +150,7 @@ export class Journal {
   write(slot: number, value: unknown): void {
     if ((this.tree.mode & BUSY) === 0 || this.isBeingRead) this.unwritten.set(slot, value);
     else this.pushDetail((slot << SUBJECT_SHIFT) | WRITE, value);
+    if (this.tape !== undefined) this.tape.write(slot, value);
   }
 
   error(node: NodeRecord, error: NodeError): void {
@@ -157,12 +172,13 @@ export class Journal {
     if (this.isBeingRead) return;
     const { readers, length, details } = this;
     this.isBeingRead = true;
+    this.isDraining = !isEarly;
     for (let index = 0; index < readers.length; index++) {
       const reader = readers[index];
       if (reader.isPrompt === true) reader.read(this, this.published, length);
       else if (!isEarly) reader.read(this, 0, length);
     }
-    this.isBeingRead = false;
+    this.isBeingRead = this.isDraining = false;
     this.length = this.published = isEarly ? length : 0;
     if (isEarly || this.hasDetails === false) return;
     for (let at = 0; at < length; at++) details[at] = undefined;
@@ -172,7 +188,7 @@ export class Journal {
   private takeUnwritten(): void {
     const writes = [...this.unwritten];
     this.unwritten.clear();
-    for (const [slot, value] of writes) this.write(slot, value);
+    for (const [slot, value] of writes) this.pushDetail((slot << SUBJECT_SHIFT) | WRITE, value);
   }
 
   private push(code: number): void {

@@ -70,9 +70,12 @@ function walkOtherwise(tree: TreeState, walk: (() => Code) | undefined): Code {
 const beginTick = (tree: TreeState, reading: number | undefined): void => {
   const hasDeadlines = (tree.mode & HAS_DEADLINES) !== 0;
   const clockTime = reading ?? (hasDeadlines ? tree.services.clock.now() : undefined);
-  if (tree.journal !== undefined) tree.journal.open(clockTime);
+  if (tree.journal !== undefined) {
+    tree.journal.open(clockTime);
+    tree.journal?.tape?.beginTick();
+  }
   if ((tree.mode & OUTPUTS_PENDING) !== 0) landPendingOutputs(tree);
-  if (hasDeadlines && tree.readTime(false, clockTime) >= tree.services.dueAt) tree.mode |= DUE;
+  if (hasDeadlines && tree.hasReached(tree.services.dueAt, undefined, clockTime)) tree.mode |= DUE;
 };
 
 const endTick = (tree: TreeState, status: Code): Code => {
@@ -101,6 +104,7 @@ function reviewDeadlines(tree: TreeState): void {
 /** A tick in which only `work` is done. What the last real one has left, its failure and its deadlines, stays. */
 export function tickAside(tree: TreeState, work: () => void): void {
   const { mode, verdict, reason } = tree;
+  tree.tape?.act("sweep");
   try {
     tickTree(tree, undefined, () => {
       work();
@@ -183,6 +187,7 @@ export function readJournal(tree: TreeState, make: (excuser: Excuser) => Journal
 
 /** Within a cleanup the tick is only frozen, until that has returned: see `tickAsCleanup`. */
 export function haltTree(tree: TreeState, isInCleanup = false): void {
+  if ((tree.mode & RESETTING) === 0) tree.tape?.act("halt");
   const guest = tree.lazyServices?.guest;
   const freezes = isInCleanup || (tree.mode & (IN_CLEANUP | LAST_TICK)) === IN_CLEANUP;
   if (guest !== undefined) haltTree(guest, freezes);
@@ -199,6 +204,7 @@ function forget(tree: TreeState, nodes: readonly NodeRecord[]): void {
 
 /** Halts the tree and its cleanups. */
 export function haltAll(tree: TreeState): void {
+  tree.tape?.act("haltAll");
   tree.mode |= RESETTING;
   try {
     haltTree(tree);
@@ -212,15 +218,22 @@ export function resetTree(tree: TreeState): void {
   try {
     haltAll(tree);
   } finally {
-    tree.mode &= ~FAILED;
-    if ((tree.mode & WINDING_DOWN) !== 0) forgetOverdue(windDownsOf(tree));
-    resumeTree(tree);
-    forget(tree, tree.records);
+    clearTree(tree);
   }
+}
+
+/** What a reset does after its halt. */
+export function clearTree(tree: TreeState): void {
+  tree.tape?.act("clear");
+  tree.mode &= ~FAILED;
+  if ((tree.mode & WINDING_DOWN) !== 0) forgetOverdue(windDownsOf(tree));
+  resumeTree(tree);
+  forget(tree, tree.records);
 }
 
 export function pauseTree(tree: TreeState): void {
   if ((tree.mode & PAUSED) !== 0) return;
+  tree.tape?.act("pause");
   const { guest } = tree.services;
   if (guest !== undefined) pauseTree(guest);
   tree.services.frozenAt = tree.now();
@@ -231,6 +244,7 @@ export function pauseTree(tree: TreeState): void {
 export function resumeTree(tree: TreeState): void {
   if ((tree.mode & PAUSED) === 0) return;
   tree.setTime(tree.now());
+  tree.tape?.act("resume");
   tree.mode &= ~(PAUSED | PAUSING);
   tree.wake();
 }
@@ -244,7 +258,7 @@ function suspendActions(tree: TreeState): void {
     const { onPaused, onInterrupted } = node.behavior;
     // Work that has ended keeps its result for the next tick, but must let go of what it holds now.
     if (activation.settlement !== undefined) activation.end();
-    else if (onPaused !== undefined) tree.attempt(node, onPaused, activation, tree.env);
+    else if (onPaused !== undefined) tree.attemptCall(node, onPaused, activation);
     else if (onInterrupted !== "continue" && settledAt(activation, Infinity) === Infinity) {
       haltNode(tree, node, haltCode(BY_PAUSE, node));
       suspend(tree, node, "a pause");

@@ -53,6 +53,9 @@ export abstract class ParentFrame extends Frame {
 
 const ENDLESS = -1;
 
+const askRounds = ({ node, inputs }: Frame): unknown => node.behavior.rounds?.(inputs as never);
+const askQuorum = ({ node, inputs }: Frame): unknown => node.behavior.quorum?.(inputs as never, node.children.length);
+
 /** Runs its child again after one of its results: Repeat and RetryUntilSuccessful. */
 export class LoopFrame extends ParentFrame {
   override state = { rounds: 0 };
@@ -93,7 +96,7 @@ export class LoopFrame extends ParentFrame {
 
   private readLimit(word: number): void {
     const isFixed = this.takeInputs(word);
-    this.limit = this.node.behavior.rounds?.(this.inputs as never) as number;
+    this.limit = this.engine.call(askRounds, this) as number;
     this.knowsLimit = isFixed;
   }
 
@@ -140,7 +143,7 @@ export class QuorumFrame extends ParentFrame {
   private readQuorum(word: number): void {
     const { quorum, node } = this;
     const isFixed = this.takeInputs(word);
-    Object.assign(quorum, { skipsSucceed: false }, node.behavior.quorum?.(this.inputs as never, node.children.length));
+    Object.assign(quorum, { skipsSucceed: false }, this.engine.call(askQuorum, this));
     this.knowsQuorum =
       isFixed && quorum.successes > 0 && quorum.successes <= node.children.length && quorum.failures > 0;
   }

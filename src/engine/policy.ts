@@ -3,12 +3,13 @@ import type { ParentContext } from "../define/context.ts";
 import type { HaltCause } from "../define/tree-node.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SKIPPED } from "../model/status.ts";
 import { ChildList } from "./child-list.ts";
+import type { NodeRecord } from "./node-record.ts";
 import { ParentFrame } from "./parent-frame.ts";
 import { owesCleanup, waitForOwnCleanup } from "./stopping/cleanup.ts";
 import { callOnHalted, resetChildren } from "./stopping/halt.ts";
 import { BY_RESULT, haltCause, haltCode, NO_HALT } from "./stopping/halt-cause.ts";
 import { haltAllButCleanups, haltWithLastTick } from "./stopping/halt-children.ts";
-import { HAS_DEADLINES } from "./tree-state.ts";
+import { HAS_DEADLINES, PROMPT } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS, statusOf } from "./word.ts";
 
@@ -86,7 +87,7 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     children.heard = children.isTangled = false;
     children.branch = children.length;
     children.isOpen = true;
-    const answer = tick(this, tree.env);
+    const answer = (tree.mode & PROMPT) === 0 ? tick(this, tree.env) : tree.call(tick, this);
     children.isOpen = false;
     children.early = -1;
     tree.stopIfAsked();
@@ -126,9 +127,9 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
   }
 
   /** A child that answered while the tick passed this node by was in time. */
-  protected override hasReached(time: number): boolean {
+  protected override hasReached(time: number, node: NodeRecord): boolean {
     const { dueAt, finishing } = this.engine.services;
-    return (this.children.early < 0 || time < dueAt || finishing !== undefined) && super.hasReached(time);
+    return (this.children.early < 0 || time < dueAt || finishing !== undefined) && super.hasReached(time, node);
   }
 
   protected override askForTime(time: number): void {
@@ -137,6 +138,7 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     super.askForTime(time);
     if (this.node.passes && this.children.isOpen && !services.isDue && time < this.deadline) {
       this.deadline = time;
+      tree.tape?.act("deadline", this.node, time);
       if (!this.isListed) services.waiters.push(this);
       this.isListed = true;
       tree.mode |= HAS_DEADLINES;

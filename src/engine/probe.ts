@@ -13,7 +13,10 @@ import type { Services } from "./services.ts";
 import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
-export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
+export * as cues from "./tape/cues.ts";
+export { type Follower, Player } from "./tape/player.ts";
+export { Recorder } from "./tape/recorder.ts";
+export { type Batch, type BatchReader, ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
 export { PAUSED, START_FIRST } from "./tree-state.ts";
@@ -77,7 +80,12 @@ export class Probe {
 
   /** Writes an entry of any blackboard, and tells the journal's readers at once. */
   write(slot: number, value: unknown): void {
-    this.engine.writeFromOutside(slot, value);
+    const { engine } = this;
+    const { current } = engine;
+    // A tick may be held, but its node is not the writer.
+    engine.current = -1;
+    engine.writeFromOutside(slot, value);
+    engine.current = current;
     this.flush();
   }
 

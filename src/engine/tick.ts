@@ -82,8 +82,7 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
       if (activation === undefined) status = startAction(tree, node) | 0;
       else if (activation.settlement !== undefined) status = takeSettlement(tree, node, activation) | 0;
       else {
-        if ((mode & PROMPT) !== 0) tree.journal?.publish();
-        const answer = tick(activation, env);
+        const answer = (mode & PROMPT) === 0 ? tick(activation, env) : tree.call(tick, activation);
         tree.verdict = (index << INDEX_SHIFT) | RUNNING;
         status = answer === "RUNNING" ? RUNNING : finishAction(tree, node, activation, answer) | 0;
       }
@@ -121,8 +120,7 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
             if (context === undefined) break;
           }
         }
-        if ((mode & JOURNALED) !== 0) tree.journal?.beforeCall(node);
-        const answer = tick(context, env);
+        const answer = (mode & JOURNALED) === 0 ? tick(context, env) : callInstant(tree, node, context);
         mode = tree.mode;
         if (answer === true) status = SUCCESS;
         else if (answer === undefined) status = node.form === SYNC_ACTION ? SUCCESS : IDLE;
@@ -192,6 +190,11 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
       }
     }
   }
+};
+
+const callInstant = (tree: TreeState, node: NodeRecord, context: BaseContext): unknown => {
+  if (node.form === SYNC_ACTION) tree.journal?.change(node, RUNNING);
+  return tree.call(node.tick, context);
 };
 
 /** Makes an instant node ready for its call, and gives its context; or nothing, if the verdict answers for it. */

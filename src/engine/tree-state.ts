@@ -10,6 +10,7 @@ import type { BaseContext } from "./base-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Journal } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
+import type { Tape } from "./tape/cues.ts";
 import { Services } from "./services.ts";
 
 // The bits of `mode`.
@@ -78,7 +79,7 @@ export interface Program {
 }
 
 /** Thrown through the controls to end a tick. The fault, if there is one, is in the tree. */
-const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
+export const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
 
 const NO_FRAMES: undefined[] = [];
 
@@ -123,6 +124,10 @@ export class TreeState extends Store {
     return this.lazyServices;
   }
 
+  get tape(): Tape | undefined {
+    return this.journal?.tape;
+  }
+
   /** Of a tree that is HOSTED. */
   get host(): Activation {
     return this.services.host as Activation;
@@ -148,10 +153,20 @@ export class TreeState extends Store {
     services.timeOffset = services.clock.now() - time;
   }
 
-  /** Calls one of a node's callbacks other than `tick`. */
-  call(callback: Callback, context: BaseContext): unknown {
-    if ((this.mode & PROMPT) !== 0) this.journal?.publish();
-    return callback(context, this.env);
+  /** Whether the time has come that `node`, or else the engine, waits for. */
+  hasReached(time: number, node?: NodeRecord, clockTime?: number): boolean {
+    const seen = this.readTime(false, clockTime);
+    return (this.tape?.seen(node, seen, time) ?? seen) >= time;
+  }
+
+  /** Calls a callback of the present node. */
+  call(callback: Callback, context?: BaseContext): unknown {
+    return (this.mode & PROMPT) === 0 ? callback(context, this.env) : this.journal?.call(callback, context);
+  }
+
+  /** As `attempt`, for a callback that `node` has given. */
+  attemptCall(node: NodeRecord, callback: Callback, context?: BaseContext): unknown {
+    return this.attempt(node, this.call.bind(this), callback, context);
   }
 
   tickAgain(): void {

@@ -1,4 +1,5 @@
-import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
+import { type TreeEvent, unpackEvent } from "./events.ts";
+import { type Entry, isCueStep, isEvent, packEntry, repeatEntry } from "./exact/entries.ts";
 
 /** Makes a file's bytes of events: what `encode` makes of each, unless a subclass has a quicker way. */
 export class EventEncoder {
@@ -16,20 +17,22 @@ export class EventEncoder {
   }
 
   step(step: number, tick: number, time: number): void {
-    this.text(this.encode(unpackEvent(step, tick, time)));
+    if (!isCueStep(step)) this.text(this.encode(unpackEvent(step, tick, time)));
   }
 
-  /** An event like `earlier`, but for its moment and this number: a write's value, or a transition's step. */
-  repeat(earlier: TreeEvent, number: number, tick: number, time: number): void {
-    if (earlier.type === "write") this.event({ ...earlier, tick, time, value: number });
-    else this.event({ ...earlier, ...unpackEvent(number, tick, time) });
+  /** An entry like `earlier`, but for its moment and, if it has one, its number. */
+  repeat(earlier: Entry, number: number, tick: number, time: number): void {
+    this.event(repeatEntry(earlier, number, tick, time));
   }
 
-  event(event: TreeEvent): void {
-    const step = packEvent(event);
-    if (step >= 0) this.step(step, event.tick, event.time);
-    else this.text(this.encode(event));
+  event(entry: Entry): void {
+    const step = packEntry(entry);
+    if (step >= 0) this.step(step, entry.tick, entry.time);
+    else if (isEvent(entry)) this.text(this.encode(entry));
   }
+
+  /** Makes the bytes of what it has held back. */
+  catchUp(): void {}
 
   text(text: string): void {
     this.reserve(text.length * 3);

@@ -4,10 +4,10 @@ import type { EntryView, Transition } from "../run/observers.ts";
 import { type Exact, fromExact } from "./exact/exact-value.ts";
 import { type Preview, preview } from "./preview.ts";
 
-/** Of a `.twlog` and of JSON lines, which hold the same events. */
-export const RECORDING_VERSION = 1;
+export const TWLOG_VERSION = 2;
+export const JSON_LINES_VERSION = 1;
 
-interface Moment {
+export interface Moment {
   /** The tick that was under way, or the last one. It is 0 throughout BehaviorTree.CPP's logs, which count none. */
   readonly tick: number;
   /** Milliseconds of the tree's time since the recording began. */

@@ -9,12 +9,17 @@ const BUDGET = 8000;
 const COST_OF_A_VALUE = 8;
 
 class Previewer {
+  /** Whether the preview is all that there is of the value. */
+  isWhole = true;
   private budget = BUDGET;
   private readonly ancestors: object[] = [];
 
   value(value: unknown): Preview {
     this.budget -= COST_OF_A_VALUE;
+    if (Object.is(value, -0)) this.isWhole = false;
     if (value === null || typeof value === "boolean" || Number.isFinite(value)) return value as Preview;
+    if (typeof value === "string") return this.text(value);
+    this.isWhole &&= typeof value === "object" && this.ancestors.length < MAX_DEPTH && !this.ancestors.includes(value as object);
     if (typeof value === "function") return "[function]";
     if (typeof value !== "object") return this.text(typeof value === "bigint" ? `${value}n` : String(value));
     if (this.ancestors.includes(value)) return "[circular]";
@@ -23,6 +28,7 @@ class Previewer {
     try {
       return this.object(value);
     } catch {
+      this.isWhole = false;
       return "[unreadable]";
     } finally {
       this.ancestors.pop();
@@ -32,10 +38,12 @@ class Previewer {
   private text(text: string): string {
     const room = Math.min(MAX_TEXT, Math.max(this.budget, 40));
     this.budget -= Math.min(text.length, room);
+    this.isWhole &&= text.length <= room;
     return text.length > room ? `${text.slice(0, room)}… (${text.length} characters)` : text;
   }
 
   private object(value: object): Preview {
+    this.isWhole &&= [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(value));
     if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
     if (value instanceof Error || value instanceof RegExp || value instanceof URL) return this.text(String(value));
     if (value instanceof ArrayBuffer || value instanceof DataView) return `[${value.byteLength} bytes]`;
@@ -65,7 +73,9 @@ class Previewer {
   }
 
   private isFull(shown: readonly unknown[]): boolean {
-    return shown.length === MAX_ITEMS || this.budget <= 0;
+    const isFull = shown.length === MAX_ITEMS || this.budget <= 0;
+    this.isWhole &&= !isFull;
+    return isFull;
   }
 }
 
@@ -73,6 +83,12 @@ class Previewer {
 export function preview(value: unknown): Preview {
   if (Number.isFinite(value)) return value as number;
   return new Previewer().value(value);
+}
+
+/** A {@link preview}, and whether it is the whole value. */
+export function previewOrWhole(value: unknown): [shown: Preview, isWhole: boolean] {
+  const previewer = new Previewer();
+  return [previewer.value(value), previewer.isWhole];
 }
 
 /** {@link preview} as one line of JSON, cut to `maxLength` characters. */

@@ -3,7 +3,7 @@
 import type { NodeCategory, PortDirection } from "../model/description.ts";
 import { MAX_DEPTH, MAX_NODES } from "../model/limits.ts";
 import { STATUSES } from "../model/status.ts";
-import type { TreeEvent } from "./events.ts";
+import { type Entry, isCueStep } from "./exact/entries.ts";
 import type { Outline, OutlineNode } from "./outline.ts";
 
 type Check = (value: unknown) => boolean;
@@ -66,6 +66,23 @@ const faultInNode = faultIn({
   source: optional(objectOf({ file: text, line: count, column: count, text })),
 });
 
+const setup = objectOf({
+  origin: Number.isFinite,
+  wall: Number.isFinite,
+  ticks: count,
+  seed: count,
+  preemption: oneOf(["halt-first", "start-first"]),
+  written: listOf(objectOf({ scope: count, key: text, version: count })),
+});
+
+/** The rest of a source is checked when a tree is built from it. */
+export const isSource = objectOf({
+  main: text,
+  files: listOf(objectOf({ name: text, text })),
+  nodes: listOf(objectOf({ id: text, children: count, attributes: listOf(objectOf({ name: text })) })),
+  types: listOf(objectOf({ id: text, callbacks: listOf(text), ports: listOf(objectOf({ name: text, type: text })) })),
+});
+
 /** What is wrong with an outline, in words, if anything is. */
 export function flawOfOutline(outline: Outline): string | undefined {
   const field = faultInOutline(outline);
@@ -86,7 +103,7 @@ export function flawOfOutline(outline: Outline): string | undefined {
 }
 
 /** Whether an event is one that a tree of `nodeCount` nodes could have had. */
-export function isSound(event: TreeEvent, nodeCount: number): boolean {
+export function isSound(event: Entry, nodeCount: number): boolean {
   if (!count(event.tick) || !(Number.isFinite(event.time) && Math.abs(event.time) <= Number.MAX_SAFE_INTEGER))
     return false;
   switch (event.type) {
@@ -105,7 +122,11 @@ export function isSound(event: TreeEvent, nodeCount: number): boolean {
     case "tick":
       return STATUSES.includes(event.status);
     case "write":
-      return text(event.scope) && text(event.key);
+      return text(event.scope) && text(event.key) && (event.by === undefined || isUid(event.by, nodeCount));
+    case "cue":
+      return event.step === (event.step & 0x7fffffff) && isCueStep(event.step);
+    case "setup":
+      return setup(event.setup);
     case "error":
       return isUid(event.uid, nodeCount) && text(event.message);
     default:

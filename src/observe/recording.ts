@@ -1,84 +1,153 @@
+import { SKIPPED } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
-import { packEvent, type TreeEvent, unpackEvent } from "./events.ts";
-import { type Setup, setupOf } from "./exact/setup.ts";
+import type { Moment, TreeEvent } from "./events.ts";
+import { Packer } from "./exact/packer.ts";
+import { Cursor, Passages } from "./exact/passages.ts";
+import type { Setup } from "./exact/setup.ts";
 import { sourceOf, type TreeSource } from "./exact/tree-source.ts";
+import { watchExactly } from "./exact/watch-exactly.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { type WatchOptions, watchEvents } from "./watch.ts";
 
-const FIRST_CAPACITY = 1024;
+/** The last index below `count` that passes a test which all before it pass too; or 0. */
+function lastPassing(count: number, test: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = count - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if (test(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
 
-/** A tree's outline and what the tree did, in order. Every kind of log opens as one. A plain event takes 20 bytes. */
+/** A tree's outline and what the tree did, in order. Every kind of log opens as one. A tick like an earlier one takes 28 bytes. */
 export class Recording {
   readonly outline: Outline;
   /** When it began, in milliseconds since 1970; 0 for a `.jsonl`, which does not say. */
   readonly startedAt: number;
-  /** Its end may be missing: its file stops within a record, or its logger was killed or is still writing. */
+  /** Its end may be missing: its file stops within a record or is damaged, or its logger was killed or is still writing. */
   cutOff = false;
-  /** If it is cut off or damaged: a sentence that says where it ends. */
-  ending: string | undefined;
-  /** What a replay builds the tree from. Only `record` and a `.twlog` of version 2 have these two. */
+  /** What a replay builds the tree from. Only `record` and a `.twlog` of version 2 have it. */
   source: TreeSource | undefined;
-  setup: Setup | undefined;
-  private count = 0;
-  /** The event as a step or, if negative, the complement of its index in `detailed`. */
-  private codes = new Int32Array(FIRST_CAPACITY);
-  private ticks = new Float64Array(FIRST_CAPACITY);
-  private times = new Float64Array(FIRST_CAPACITY);
-  private readonly detailed: TreeEvent[] = [];
+  /** @internal */
+  readonly packer: Packer;
+  private readonly packed = new Passages();
+  private flaw: string | undefined;
+  /** Where `at` last was. */
+  private place: { readonly cursor: Cursor; index: number } | undefined;
 
   constructor(outline: Outline, startedAt = Date.now()) {
     this.outline = outline;
     this.startedAt = startedAt;
+    this.packer = new Packer(this.packed);
   }
 
   /** The number of events. */
   get length(): number {
-    return this.count;
+    return this.passages.eventCount;
+  }
+
+  /** The tree's options, and how it stood at the start. Only what has a `source` has it. */
+  get setup(): Setup | undefined {
+    return this.packed.setup;
+  }
+
+  /** If it is `cutOff`: a sentence that says where it ends, and why. */
+  get ending(): string | undefined {
+    if (!this.cutOff) return undefined;
+    const last = this.length === 0 ? undefined : this.at(this.length - 1);
+    const tick = last?.tick ? `${last.type === "tick" ? "after" : "in"} tick ${last.tick}, ` : "";
+    const place = last === undefined ? "before its first event" : `${tick}at ${(last.time / 1000).toFixed(3)} s`;
+    return `The recording ends ${place}, since ${this.flaw ?? "it was cut off or is still being written"}.`;
+  }
+
+  /** @internal All its entries, those that only a replay needs too. */
+  get passages(): Passages {
+    this.packer.endPassage();
+    return this.packed;
+  }
+
+  /** @internal It lacks its end, for this reason. */
+  cutAt(flaw: string | undefined): void {
+    this.cutOff = true;
+    this.flaw = flaw;
   }
 
   /** The time of day at a moment of the recording, in milliseconds since 1970. It allows for pauses and virtual clocks. */
-  wallClockAt({ time }: Pick<TreeEvent, "tick" | "time">): number {
-    return this.startedAt + time;
+  wallClockAt({ tick, time }: Moment): number {
+    const { anchors, setup } = this.passages;
+    const isBefore = (index: number) => (anchors[index].time - time || anchors[index].tick - tick) <= 0;
+    const anchor = anchors[lastPassing(anchors.length, isBefore)];
+    if (anchor === undefined) return this.startedAt + time;
+    return setup?.clock === "own" ? anchor.wall : anchor.wall + time - anchor.time;
   }
 
   append(event: TreeEvent): void {
-    if (this.count === this.codes.length) this.grow();
-    const index = this.count++;
-    this.ticks[index] = event.tick;
-    this.times[index] = event.time;
-    const step = packEvent(event);
-    this.codes[index] = step >= 0 ? step : ~(this.detailed.push(event) - 1);
+    this.packer.entry(event);
   }
 
-  /** The event at `index`, which is from 0 and below `length`. */
+  /** The event at `index`, which is from 0 and below `length`. It is quickest for the one after the last. */
   at(index: number): TreeEvent {
-    if (!(index >= 0 && index < this.count)) throw new RangeError(`There is no event ${index} among ${this.count}.`);
-    const code = this.codes[index];
-    return code < 0 ? this.detailed[~code] : unpackEvent(code, this.ticks[index], this.times[index]);
+    const { passages } = this;
+    const { eventCount, firstEvent } = passages;
+    if (!(index >= 0 && index < eventCount)) throw new RangeError(`There is no event ${index} among ${eventCount}.`);
+    if (this.place === undefined || index < this.place.index || index > this.place.index + 16) {
+      const passage = lastPassing(firstEvent.length, (each) => firstEvent.cells[each] <= index);
+      this.place = { cursor: new Cursor(passages, passage), index: firstEvent.cells[passage] };
+    }
+    for (const { place } = this; ; place.cursor.next()) {
+      if (!passages.isEvent(place.cursor.item)) continue;
+      if (place.index >= Math.trunc(index)) return place.cursor.entry as TreeEvent;
+      place.index++;
+    }
   }
 
   *[Symbol.iterator](): Generator<TreeEvent> {
-    for (let index = 0; index < this.count; index++) yield this.at(index);
+    for (let index = 0; index < this.length; index++) yield this.at(index);
   }
 
-  private grow(): void {
-    const { codes, ticks, times } = this;
-    this.codes = new Int32Array(codes.length * 2);
-    this.ticks = new Float64Array(codes.length * 2);
-    this.times = new Float64Array(codes.length * 2);
-    this.codes.set(codes);
-    this.ticks.set(ticks);
-    this.times.set(times);
+  /**
+   * Gives `listener` the events in order, but for what only repeats. Of a tick that does just what the one before it
+   * did, it gives the end, and the writes of numbers that differ. So a long recording takes little time.
+   */
+  forEachChange(listener: (event: TreeEvent) => void): void {
+    const { passages } = this;
+    const { patternOf, ticks, firstNumber, numbers } = passages;
+    const isWholeTick = (passage: number) =>
+      ticks.cells[passage - 1] < ticks.cells[passage] && ticks.cells[passage] < ticks.cells[passage + 1];
+    for (const cursor = new Cursor(passages); !cursor.isDone; ) {
+      const { passage } = cursor;
+      const isRepeat =
+        patternOf.cells[passage] === patternOf.cells[passage - 1] && isWholeTick(passage) && isWholeTick(passage - 1);
+      const changed = new Set<string>();
+      for (let before = firstNumber.cells[passage - 1]; cursor.passage === passage; cursor.next()) {
+        const { item, note } = cursor;
+        const isNew = typeof cursor.value === "number" && cursor.value !== numbers.cells[before++];
+        // Once an entry differs, each later write to it counts.
+        const address = isRepeat && note?.type === "write" && (isNew || changed.size > 0) && `${note.scope}\0${note.key}`;
+        if (address && isNew) changed.add(address);
+        const isTold = !isRepeat || (item >= 0 && item <= SKIPPED) || (address && changed.has(address));
+        if (isTold && passages.isEvent(item)) listener(cursor.entry as TreeEvent);
+      }
+    }
   }
 }
 
 /** Records a tree in memory until `stop` is called. The recording grows without bound, so a long run needs a file. */
 export function record(
   tree: Tree,
-  options?: WatchOptions,
+  options: WatchOptions = {},
 ): { readonly recording: Recording; readonly stop: () => void } {
   const recording = new Recording(outlineOf(tree.blueprint));
+  if (options.transitionsOnly) return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
+  const { packer } = recording;
   recording.source = sourceOf(tree.blueprint);
-  recording.setup = setupOf(tree);
-  return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
+  const stop = watchExactly(tree, () => ({
+    fineTimes: options.fineTimes ?? true,
+    steps(steps, start, end, tick, time) {
+      for (let at = start; at < end; at++) packer.step(steps[at], tick, time);
+    },
+    event: (entry) => packer.entry(entry),
+  }));
+  return { recording, stop };
 }

@@ -1,7 +1,7 @@
 import { printable } from "../model/text.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
-import { RECORDING_VERSION, roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
+import { JSON_LINES_VERSION, roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { previewText } from "./preview.ts";
@@ -84,7 +84,7 @@ export function jsonLineEncoder(outline: Outline): (event: TreeEvent) => string 
   const fieldsOf = (data: object) => printable(JSON.stringify(data)).slice(1, -1);
   return (event) => {
     const shown = event.type === "write" ? { ...event, scope: abridged(event.scope) } : event;
-    const start = `{"version":${RECORDING_VERSION},${fieldsOf(shown)}`;
+    const start = `{"version":${JSON_LINES_VERSION},${fieldsOf(shown)}`;
     if (event.type !== "transition") return `${start}}`;
     const { uid } = event;
     const node = outline.nodes[uid - 1];

@@ -1,4 +1,4 @@
-import { ERROR, type Excuser, type Journal, type JournalReader, Probe, TIME, WRITE } from "../engine/probe.ts";
+import { ERROR, type Excuser, type Batch, type BatchReader, Probe, TIME, WRITE } from "../engine/probe.ts";
 import { type Code, changeOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
@@ -21,7 +21,7 @@ export interface WatchOptions {
 }
 
 /** Takes what a tree does. Most of that comes as steps, which cost no object. */
-export interface EventSink extends WatchOptions {
+export interface EventSink<Told = TreeEvent> extends WatchOptions {
   /** It has no use for causes and reasons, so every transition comes as a step. */
   readonly isBare?: boolean;
   readonly isPrompt?: boolean;
@@ -29,33 +29,29 @@ export interface EventSink extends WatchOptions {
   /** Takes an entry of the journal without an event, if it can. */
   repeat?(step: number, detail: unknown, tick: number, time: number): boolean;
   /** With the entry that it was made of, if there is one. */
-  event(event: TreeEvent, step?: number, detail?: unknown): void;
+  event(event: Told, step?: number, detail?: unknown): void;
 }
 
-/** How a tree stands now, as the events that would take a new tree there. */
-function presentState(tree: Tree): TreeEvent[] {
-  const tick = tree.ticks;
-  const time = 0;
-  const events: TreeEvent[] = [];
-  for (const node of tree.blueprint.nodes) {
+/** The transitions that would take a new tree's nodes to where these stand. */
+export function presentStatuses(tree: Tree, time: number): TransitionEvent[] {
+  return tree.blueprint.nodes.flatMap((node) => {
     const to = tree.status(node);
-    if (to !== "IDLE") events.push({ type: "transition", tick, time, uid: node.uid, from: "IDLE", to });
-  }
-  return events.concat(tree.entries().map((entry) => writeEvent(entry, tick, time)));
+    return to === "IDLE" ? [] : { type: "transition", tick: tree.ticks, time, uid: node.uid, from: "IDLE", to };
+  });
 }
 
 /** Reads the journal for a sink. */
-class EventReader implements JournalReader {
+export class EventReader<Source extends Batch, Told = never> implements BatchReader<Source> {
   readonly needsWrites: boolean;
   readonly needsFineTimes: boolean;
   readonly isPrompt: boolean;
-  private readonly sink: EventSink;
+  protected readonly sink: EventSink<TreeEvent | Told>;
   private readonly origin: number;
   private treeTime = Number.NaN;
-  private time = 0;
+  protected time = 0;
   private readonly single = new Int32Array(1);
 
-  constructor(sink: EventSink, origin: number) {
+  constructor(sink: EventSink<TreeEvent | Told>, origin: number) {
     this.needsWrites = !sink.transitionsOnly;
     this.needsFineTimes = sink.fineTimes === true;
     this.isPrompt = sink.isPrompt === true;
@@ -63,7 +59,7 @@ class EventReader implements JournalReader {
     this.origin = origin;
   }
 
-  read(journal: Journal, start: number, end: number): void {
+  read(journal: Source, start: number, end: number): void {
     const { codes } = journal;
     if (journal.time !== this.treeTime) this.advance(journal.time);
     for (let at = start; at < end; at++) {
@@ -74,14 +70,14 @@ class EventReader implements JournalReader {
     }
   }
 
-  rest(journal: Journal, status: Code | undefined): void {
+  rest(journal: Source, status: Code | undefined): void {
     if (status === undefined || this.needsWrites === false) return;
     const time = this.needsFineTimes ? journal.tree.now() : journal.time;
     if (time !== this.treeTime) this.advance(time);
     this.tell(status, journal.tick);
   }
 
-  private readDetailed({ tree, tick }: Journal, step: number, detail: unknown): void {
+  protected readDetailed({ tree, tick }: Source, step: number, detail: unknown): void {
     const { sink, time } = this;
     const change = changeOf(step);
     if (change === TIME && this.needsFineTimes) this.advance(detail as number);
@@ -112,7 +108,8 @@ class EventReader implements JournalReader {
 export function watchTree(tree: Tree, makeSink: (excuser: Excuser) => EventSink): () => void {
   return new Probe(tree).follow((excuser) => {
     const sink = makeSink(excuser);
-    for (const event of presentState(tree)) if (!sink.transitionsOnly || event.type === "transition") sink.event(event);
+    for (const event of presentStatuses(tree, 0)) sink.event(event);
+    for (const entry of sink.transitionsOnly ? [] : tree.entries()) sink.event(writeEvent(entry, tree.ticks, 0));
     return new EventReader(sink, tree.now);
   });
 }

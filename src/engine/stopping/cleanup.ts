@@ -7,7 +7,7 @@ import { giveVerdict, readFailure } from "../verdict.ts";
 import { statusOf } from "../word.ts";
 import { resetNode } from "./halt.ts";
 import { BY_CALLER, BY_ERROR, haltCode } from "./halt-cause.ts";
-import { type Cleanup, routeTo, type WindDowns, whyNotWait, windDownsOf } from "./wind-down.ts";
+import { type Cleanup, ownerOf, routeTo, type WindDowns, whyNotWait, windDownsOf } from "./wind-down.ts";
 
 /**
  * Ticks a cleanup. No `halt()` stops one, so one that is called within it must leave it fit to go on: it freezes the
@@ -42,6 +42,7 @@ export function oweCleanup(tree: TreeState, node: NodeRecord): void {
   for (let later = rank; later < cleanups.length; later++) cleanups[later].rank = later;
   windDowns.pending.add(cleanup.route, cleanup);
   windDowns.takeStock();
+  if (tree !== windDowns.tree) windDowns.tree.tape?.act("owe", ownerOf(cleanup.route));
   tree.wake();
 }
 
@@ -86,7 +87,7 @@ function advance({ tree, node }: Cleanup): boolean {
 }
 
 /** Does `work` within a tick of the cleanup's own tree, which may be one that an action of `top` runs, or has run. */
-function visit(top: TreeState, { tree, route }: Cleanup, work: () => void): void {
+function visit(top: TreeState, { tree, route, rank }: Cleanup, work: () => void): void {
   const { driver } = tree.services;
   if (tree === top) {
     work();
@@ -94,7 +95,8 @@ function visit(top: TreeState, { tree, route }: Cleanup, work: () => void): void
   }
   top.services.guest = tree;
   top.mode |= IN_CLEANUP;
-  top.attempt(route.find(({ hosts }) => hosts) as NodeRecord, () => driver?.tickAside?.(work), undefined, undefined);
+  top.tape?.act(`visit ${rank}`, ownerOf(route));
+  top.attemptCall(ownerOf(route), () => driver?.tickAside?.(work));
   top.services.guest = undefined;
   leaveCleanup(top);
 }
@@ -109,7 +111,10 @@ export function tickCleanups(top: TreeState): void {
     if (statusOf(tree, node) !== RUNNING && !mayStart(windDowns, cleanup)) continue;
     windDowns.cleaning = cleanup;
     top.verdict = -1;
-    visit(top, cleanup, () => advance(cleanup) && ended.add(cleanup));
+    visit(top, cleanup, () => {
+      if (advance(cleanup)) ended.add(cleanup);
+      if (ended.has(cleanup) && tree !== top) top.tape?.act("cleaned", ownerOf(cleanup.route));
+    });
     windDowns.cleaning = undefined;
     if (ended.has(cleanup)) windDowns.remove(cleanup);
   }

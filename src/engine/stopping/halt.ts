@@ -76,9 +76,12 @@ export const stopWork = (tree: TreeState, node: NodeRecord, code: number): void 
   tree.haltCode = NO_HALT;
 };
 
+const nothing = (): void => {};
+
 export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext): void => {
   try {
-    const leftover = node.onHalted === undefined ? undefined : tree.call(node.onHalted, context);
+    // A tape needs the call even so, since an action's signal has listeners.
+    const leftover = (node.onHalted ?? tree.journal) === undefined ? undefined : tree.call(node.onHalted ?? nothing, context);
     if (leftover !== undefined) trackWindDown(tree, node, leftover, true);
   } catch (thrown) {
     tree.blame(node, thrown);

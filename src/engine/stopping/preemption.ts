@@ -19,7 +19,10 @@ export const HALT_ALL = 2;
 
 export const noteStart = (tree: TreeState, action: NodeRecord): void => {
   if (action.stampSlot >= 0) tree.words[action.stampSlot] = tree.ticks;
-  if ((tree.mode & HOSTED) !== 0) noteStart(tree.host.engine, tree.host.node);
+  if ((tree.mode & HOSTED) === 0) return;
+  const { engine, node } = tree.host;
+  engine.tape?.act("noteStart", node);
+  noteStart(engine, node);
 };
 
 /**
@@ -55,8 +58,10 @@ function boundaryOf(tree: TreeState): number {
 }
 
 function displaceOutside({ engine, node }: Activation, action: NodeRecord, manner: number): boolean {
-  if (!action.preempts) return displace(engine, node, manner);
-  return manner !== ONLY_LOOK && displace(engine, node, HALT_ALL);
+  if (action.preempts && manner === ONLY_LOOK) return false;
+  const outerManner = action.preempts ? HALT_ALL : manner;
+  engine.tape?.act("displace", node, outerManner);
+  return displace(engine, node, outerManner);
 }
 
 /** The siblings that a control's own `tick` has named. */

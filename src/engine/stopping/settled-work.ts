@@ -26,7 +26,7 @@ export function settledAt(activation: Activation, deadline: number): number {
   const { settledAt: ask, onInterrupted } = node.behavior;
   if (activation.settlement !== undefined || ask === undefined) return activation.settledAt ?? Infinity;
   if (onInterrupted === "continue" && deadline === Infinity) return Infinity;
-  const time = tree.attempt(node, ask, activation, tree.env);
+  const time = tree.attemptCall(node, ask, activation);
   return typeof time === "number" ? time : Infinity;
 }
 

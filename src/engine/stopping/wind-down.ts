@@ -16,6 +16,14 @@ export interface WindDown {
   rank?: number;
 }
 
+/** A promise that a node left behind. */
+export interface Leftover extends WindDown {
+  /** Its number among those of the tree. */
+  readonly id: number;
+  /** Actions wait for it. */
+  readonly isAwaited: boolean;
+}
+
 /** A child that runs to its result although its parent was halted. */
 export interface Cleanup extends WindDown {
   readonly tree: TreeState;
@@ -30,6 +38,9 @@ export class WindDowns {
   readonly overdue = new Ledger<WindDown>();
   /** How many promises are neither settled nor overdue. */
   inTime = 0;
+  /** By their numbers: the promises that can still change what the tree does. */
+  readonly leftovers = new Map<number, Leftover>();
+  private count = 0;
   cleanups: Cleanup[] = [];
   /** The one that is being ticked. */
   cleaning: Cleanup | undefined;
@@ -52,7 +63,29 @@ export class WindDowns {
     );
   }
 
+  begin(route: Route, isAwaited: boolean, id = this.count++): Leftover {
+    const leftover = { route, id, isAwaited };
+    this.tree.tape?.act("windDown", ownerOf(route), id, isAwaited);
+    this.leftovers.set(id, leftover);
+    this.inTime++;
+    if (isAwaited) this.pending.add(route, leftover);
+    this.takeStock();
+    return leftover;
+  }
+
+  /** It is overdue for this reason or, without one, over. */
+  leaveTime(leftover: Leftover, trouble?: string): void {
+    const { route, id, isAwaited, hasFailed } = leftover;
+    this.tree.tape?.act("woundDown", undefined, id, trouble, hasFailed);
+    if (trouble === undefined || !isAwaited) this.remove(leftover);
+    else if (leftover.trouble === undefined) this.overdue.add(route, leftover);
+    if (leftover.trouble === undefined) this.inTime--;
+    leftover.trouble = trouble;
+    this.takeStock();
+  }
+
   remove(windDown: WindDown): void {
+    this.leftovers.delete((windDown as Leftover).id);
     this.pending.delete(windDown.route, windDown);
     this.overdue.delete(windDown.route, windDown);
   }
@@ -83,28 +116,25 @@ export function routeTo(tree: TreeState, node: NodeRecord): Route {
   return host === undefined ? route.reverse() : routeTo(host.engine, host.node).concat(route.reverse());
 }
 
+/** The node of the outermost tree that a route leads to, or through. */
+export const ownerOf = (route: Route): NodeRecord => route.find(({ hosts }) => hosts) ?? route[route.length - 1];
+
 /** If `leftover` is a promise, later actions wait for it. If it `isStop` and is rejected, nothing has stopped. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown, isStop: boolean): void {
   if (!isThenable(leftover)) return;
   const { services } = tree;
   const windDowns = windDownsOf(tree);
   const limitMs = node.behavior.windDownMs ?? services.windDownMs;
-  const windDown: WindDown = { route: routeTo(tree, node) };
-  const isAwaited = node.behavior.windDown !== false;
+  const windDown = windDowns.begin(routeTo(tree, node), node.behavior.windDown !== false);
   const cancelTimer = services.unheldClock.schedule(() => {
     const message = `${node.path} is still winding down after ${limitMs} ms. Make it stop sooner, or raise windDownMs.`;
     tree.report({ kind: "wind-down-overdue", node, message });
     leaveTime(`${node.path} is still winding down, past its ${limitMs} ms`);
   }, limitMs);
 
-  /** It is overdue for this reason or, without one, over. */
   function leaveTime(trouble?: string): void {
     cancelTimer();
-    if (trouble === undefined) windDowns.remove(windDown);
-    else if (isAwaited && windDown.trouble === undefined) windDowns.overdue.add(windDown.route, windDown);
-    if (windDown.trouble === undefined) windDowns.inTime--;
-    windDown.trouble = trouble;
-    windDowns.takeStock();
+    windDowns.leaveTime(windDown, trouble);
     tree.wake();
   }
   const settle = (): void => leaveTime();
@@ -116,9 +146,6 @@ export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unkno
     leaveTime(isStop || isRefusal ? message : undefined);
     if (isRefusal) error.ended.then(settle, () => {});
   });
-  windDowns.inTime++;
-  if (isAwaited) windDowns.pending.add(windDown.route, windDown);
-  windDowns.takeStock();
 }
 
 export function settled(tree: TreeState): Promise<void> {

@@ -5,6 +5,7 @@ import { loggedStatus, packTransition, refuseOversized, TRANSITION_BYTES } from 
 import { btlogHeader } from "../../observe/btlog.ts";
 import { ChromeTrace } from "../../observe/chrome-trace.ts";
 import { EventEncoder } from "../../observe/event-encoder.ts";
+import { sourceOf, type TreeSource } from "../../observe/exact/tree-source.ts";
 import { type Outline, outlineOf } from "../../observe/outline.ts";
 import { encodeHeader } from "../../observe/recording-format.ts";
 import { type ScopeTable, type StoredOutline, storeOutline } from "../../observe/scope-table.ts";
@@ -18,6 +19,8 @@ export interface LogPlan {
   readonly path: string;
   readonly outline: StoredOutline;
   readonly startedAt: number;
+  /** For a `.twlog`, whose entries come from `watchExactly`. */
+  readonly source?: TreeSource;
 }
 
 const FORMATS = {
@@ -44,8 +47,9 @@ export function planLog(path: string, blueprint: Blueprint<never>): [LogPlan, Sc
     refuseOversized(outline, "A SQLite log");
     loadSqlite();
   }
+  const source = format === "twlog" ? sourceOf(blueprint) : undefined;
   const [stored, scopes] = storeOutline(outline);
-  return [{ format, path, outline: stored, startedAt: Date.now() }, scopes];
+  return [{ format, path, outline: stored, startedAt: Date.now(), source }, scopes];
 }
 
 /** BehaviorTree.CPP's transitions, for a `.btlog` or on their way to SQLite. */
@@ -71,7 +75,7 @@ export function openFormat(plan: LogPlan, outline: Outline, scopes: ScopeTable):
   const { format, startedAt } = plan;
   switch (format) {
     case "twlog":
-      return { header: encodeHeader(plan.outline, startedAt), encoder: new TwlogEncoder(scopes), stub: "[" };
+      return { header: encodeHeader(plan.outline, startedAt, plan.source), encoder: new TwlogEncoder(scopes), stub: "[" };
     case "btlog":
       return { header: btlogHeader(outline, startedAt), encoder: new PackedEncoder(() => ""), stub: "\0" };
     case "sqlite":

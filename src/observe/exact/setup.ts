@@ -14,6 +14,8 @@ export interface Setup {
   readonly clock: "system" | "own";
   /** The tree's time, from which the recording's times count. */
   readonly origin: number;
+  /** The time of day, in milliseconds since 1970. */
+  readonly wall: number;
   /** The ticks that the tree had had. If there were any, a replay needs `checkpoint`. */
   readonly ticks: number;
   readonly isPaused: boolean;
@@ -24,7 +26,7 @@ export interface Setup {
 }
 
 /** The setup of a recording that begins now. A tree that has no seed yet gets one. */
-export function setupOf({ engine }: Tree): Setup {
+export function setupOf({ engine }: Tree, origin: number): Setup {
   const { services, mode, layout } = engine;
   services.seed ??= Math.floor(Math.random() * 2 ** 32);
   const written = engine.versions.flatMap((version, slot) => {
@@ -36,7 +38,8 @@ export function setupOf({ engine }: Tree): Setup {
     windDownMs: Number.isFinite(services.windDownMs) ? services.windDownMs : null,
     seed: services.seed >>> 0,
     clock: services.clock === systemClock ? "system" : "own",
-    origin: engine.now(),
+    origin,
+    wall: Date.now(),
     ticks: engine.ticks,
     isPaused: (mode & PAUSED) !== 0,
     written,
