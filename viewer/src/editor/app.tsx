@@ -42,7 +42,7 @@ function App({ editor }: Editing) {
   if (document.title !== title) document.title = title;
   // When what had the focus goes away, the keys must still lead somewhere.
   useLayoutEffect(() => {
-    if (document.hasFocus() && document.activeElement === document.body) focusTree();
+    if (document.hasFocus() && document.activeElement?.matches("body, :disabled")) focusTree();
   });
   const uid = scene.selected ?? TOP;
   return (
@@ -75,9 +75,7 @@ function App({ editor }: Editing) {
             {scene.chosen.size > 1 && (
               <p class="several">{`${scene.chosen.size} nodes are selected. This is the last of them.`}</p>
             )}
-            {picture.tree && (
-              <Form key={`${source?.path} ${uid} ${picture.shape.node(uid).id}`} editor={editor} uid={uid} />
-            )}
+            {picture.tree && <Form key={scene.turn} editor={editor} uid={uid} />}
             {picture.tree && uid === TOP && <Tips />}
           </section>
           {mention && <Uses editor={editor} mention={mention} uses={uses} />}
@@ -95,6 +93,12 @@ export function startEditor(): void {
   keepAddress(editor);
   serveClipboard(editor);
   document.addEventListener("keydown", (event) => onPageKey(editor, event));
+  // A click on a tool leaves the keys with the picture.
+  document.addEventListener(
+    "click",
+    ({ target, detail }) => detail > 0 && (target as Element).closest("header button, .view-tools") && focusTree(),
+    { capture: true },
+  );
   // Unsaved work is safe with the server. Only while that is away would leaving lose it.
   addEventListener("beforeunload", (event) => {
     const { state, files } = editor.link;

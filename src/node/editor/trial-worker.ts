@@ -1,24 +1,24 @@
 // The thread on which `tickwood edit` does what `view` or `verify` would do, with the unsaved texts.
 
 import { workerData } from "node:worker_threads";
-import type { Located } from "../model/description.ts";
-import { LoadError } from "../model/diagnostic.ts";
-import { SourceFile } from "../model/source.ts";
-import { messageOf } from "../model/text.ts";
-import type { FromTrial, ToTrial, Trial, Verdict } from "../node/editor/trial-messages.ts";
-import { Workspace } from "../node/files/workspace.ts";
-import { type Project, readProject } from "../node/project/project.ts";
-import { settingsOf } from "../node/project/settings.ts";
-import { prepareCheck } from "../node/setup/check-options.ts";
-import type { Setup } from "../node/setup/reading-options.ts";
-import { Rehearsal } from "../node/viewer/rehearsal.ts";
-import { obey } from "../node/viewer/server.ts";
-import { Mailbox } from "../node/workers/mailbox.ts";
-import { formatRecording } from "../observe/recording-format.ts";
-import { StandIns } from "../stand-ins/stand-ins.ts";
-import { Feed } from "../viewer-link/feed.ts";
-import { loadBlueprint } from "./loading.ts";
-import { prepareRehearsal } from "./view-file.ts";
+import type { Located } from "../../model/description.ts";
+import { LoadError } from "../../model/diagnostic.ts";
+import { SourceFile } from "../../model/source.ts";
+import { messageOf } from "../../model/text.ts";
+import { formatRecording } from "../../observe/recording-format.ts";
+import { StandIns } from "../../stand-ins/stand-ins.ts";
+import { Feed } from "../../viewer-link/feed.ts";
+import { Workspace } from "../files/workspace.ts";
+import { loadBlueprint, type OpenWorkspace } from "../loading/load.ts";
+import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
+import { type Project, readProject } from "../project/project.ts";
+import { settingsOf } from "../project/settings.ts";
+import { prepareCheck } from "../setup/check-options.ts";
+import type { Setup } from "../setup/reading-options.ts";
+import { Rehearsal } from "../viewer/rehearsal.ts";
+import { obey } from "../viewer/server.ts";
+import { Mailbox } from "../workers/mailbox.ts";
+import type { FromTrial, ToTrial, Trial, Verdict } from "./trial-messages.ts";
 
 const PERIOD_MS = 100;
 
@@ -40,10 +40,13 @@ function revive(setup: Trial["setup"], project: Project | undefined): Setup {
   return { ...setup, isExcluded, tree: trial.tree, code: setup.code && { ...setup.code, models } };
 }
 
-async function run(setup: Setup, { name, revision }: NonNullable<Trial["feed"]>): Promise<void> {
-  const options = await prepareRehearsal(trial.file, { ...setup, mock: {} }, (reading) =>
-    withTexts(new Workspace(reading)),
-  );
+async function run(
+  setup: Setup,
+  project: Project | undefined,
+  { name, revision }: NonNullable<Trial["feed"]>,
+): Promise<void> {
+  const open: OpenWorkspace = (reading) => withTexts(new Workspace(reading));
+  const options = await prepareRehearsal(trial.file, { ...setup, mock: {} }, open, project);
   const mailbox = new Mailbox<ToTrial>(trial.end, (mail) => {
     if (mail.type === "deserted") feed.onDeserted?.();
     else if (mail.type === "command") {
@@ -64,7 +67,7 @@ async function run(setup: Setup, { name, revision }: NonNullable<Trial["feed"]>)
 }
 
 async function verify(options: Setup, project: Project | undefined): Promise<void> {
-  const { verifyAsStated } = await import("./verifying/verify-tree.ts");
+  const { verifyAsStated } = await import("../verifying/verify-tree.ts");
   const { workspace, checking } = await prepareCheck(options);
   const { blueprint } = await loadBlueprint(trial.file, options, new StandIns(), { shared: withTexts(workspace) });
   const grounds = { project, options, loading: options, workspace, checking };
@@ -85,7 +88,7 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
 async function main(): Promise<void> {
   const project = trial.project === undefined ? undefined : await readProject(trial.project);
   const setup = revive(trial.setup, project);
-  await (trial.feed ? run(setup, trial.feed) : verify(setup, project));
+  await (trial.feed ? run(setup, project, trial.feed) : verify(setup, project));
 }
 
 main().catch((error) => post({ type: "failed", message: messageOf(error) }));
