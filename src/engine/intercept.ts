@@ -67,7 +67,9 @@ export function intercept(tree: TreeState, node: NodeRecord, status: Code): Code
     if (!nodes.has(node)) continue;
     tree.current = node.index;
     const { tape } = tree;
-    const answer = tape ? tape.hook(node, status, ask.bind(undefined, hooks, node, status, result), hooks.reason) : ask(hooks, node, status, result);
+    const answer = tape
+      ? tape.hook(node, status, ask.bind(undefined, hooks, node, status, result), hooks.reason)
+      : ask(hooks, node, status, result);
     const replacement = answer === undefined ? result : codeOf(answer);
     if (answer !== undefined && replacement <= RUNNING && (replacement === IDLE || replacement !== result)) {
       throw wrongAnswer(node, answer, "a result or nothing from an interceptor");

@@ -1,13 +1,13 @@
 import type { Callback } from "../define/definition.ts";
-import type { BaseContext } from "./base-context.ts";
-import type { Tape } from "./tape/cues.ts";
 import type { NodeError } from "../define/errors.ts";
 import type { Code } from "../model/status.ts";
 import { changeOf, FAILURE, fromOf, IDLE, RUNNING, SKIPPED, SUBJECT_SHIFT, stepOf, toOf } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { isThenable } from "../model/thenable.ts";
-import { type NodeRecord } from "./node-record.ts";
+import type { BaseContext } from "./base-context.ts";
+import type { NodeRecord } from "./node-record.ts";
 import { haltCause } from "./stopping/halt-cause.ts";
+import type { Tape } from "./tape/cues.ts";
 import { BUSY, JOURNALED, PROMPT, type TreeState } from "./tree-state.ts";
 import { hasReason } from "./verdict.ts";
 import { shownStatus } from "./word.ts";

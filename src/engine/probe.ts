@@ -13,12 +13,21 @@ import type { Services } from "./services.ts";
 import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
+export {
+  type Batch,
+  type BatchReader,
+  ERROR,
+  Excuser,
+  type Journal,
+  type JournalReader,
+  TIME,
+  WRITE,
+} from "./journal.ts";
+export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
+export type { NodeProgress } from "./progress.ts";
 export * as cues from "./tape/cues.ts";
 export { type Follower, Player } from "./tape/player.ts";
 export { Recorder } from "./tape/recorder.ts";
-export { type Batch, type BatchReader, ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
-export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
-export type { NodeProgress } from "./progress.ts";
 export { PAUSED, START_FIRST } from "./tree-state.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */

@@ -10,8 +10,8 @@ import type { BaseContext } from "./base-context.ts";
 import type { Frame } from "./frame.ts";
 import type { Journal } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
-import type { Tape } from "./tape/cues.ts";
 import { Services } from "./services.ts";
+import type { Tape } from "./tape/cues.ts";
 
 // The bits of `mode`.
 /** Interceptors or a meter see each node's tick. */

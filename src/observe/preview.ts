@@ -19,7 +19,8 @@ class Previewer {
     if (Object.is(value, -0)) this.isWhole = false;
     if (value === null || typeof value === "boolean" || Number.isFinite(value)) return value as Preview;
     if (typeof value === "string") return this.text(value);
-    this.isWhole &&= typeof value === "object" && this.ancestors.length < MAX_DEPTH && !this.ancestors.includes(value as object);
+    this.isWhole &&=
+      typeof value === "object" && this.ancestors.length < MAX_DEPTH && !this.ancestors.includes(value as object);
     if (typeof value === "function") return "[function]";
     if (typeof value !== "object") return this.text(typeof value === "bigint" ? `${value}n` : String(value));
     if (this.ancestors.includes(value)) return "[circular]";

@@ -1,6 +1,6 @@
 import { MAX_NODES } from "../model/limits.ts";
 import { STATUSES } from "../model/status.ts";
-import { JSON_LINES_VERSION, TWLOG_VERSION, type TreeEvent } from "./events.ts";
+import { JSON_LINES_VERSION, type TreeEvent, TWLOG_VERSION } from "./events.ts";
 import { type Entry, isEvent, unpackEntry } from "./exact/entries.ts";
 import { Cursor } from "./exact/passages.ts";
 import type { TreeSource } from "./exact/tree-source.ts";
@@ -133,7 +133,8 @@ function jsonLinesReader(): LineReader {
       // What `tickwood run --json` prints last is no event.
       if (!("type" in fields) && typeof fields.ticks === "number") return true;
       const event = fields as TreeEvent;
-      if (version !== JSON_LINES_VERSION || !isEvent(event) || !isSound(event, MAX_NODES) || !isShallow(data)) return false;
+      if (version !== JSON_LINES_VERSION || !isEvent(event) || !isSound(event, MAX_NODES) || !isShallow(data))
+        return false;
       if (event.type === "transition") {
         const known = sightings.get(event.uid);
         if (![id, name, path].every((part) => typeof part === "string") || (known && known.path !== path)) return false;
@@ -164,7 +165,9 @@ function readerFor(line: string): [reader: LineReader, isHeader: boolean] {
   const latest = isHeader ? TWLOG_VERSION : JSON_LINES_VERSION;
   if (first.version !== 1 && first.version !== latest) {
     const version = JSON.stringify(first.version)?.slice(0, 40);
-    throw new Error(`It has version ${version} of the format, and this Tickwood reads ${isHeader ? `1 and ${latest}` : latest}.`);
+    throw new Error(
+      `It has version ${version} of the format, and this Tickwood reads ${isHeader ? `1 and ${latest}` : latest}.`,
+    );
   }
   return [isHeader ? twlogReader(first) : jsonLinesReader(), isHeader];
 }
@@ -190,6 +193,6 @@ export function parseRecording(lines: Iterable<string>): Recording {
   }
   if (reader === undefined) throw new Error("It is empty.");
   const recording = reader.finish();
-  if (damaged > 0) recording.cutAt(flaw);
+  if (damaged > 0) recording.cutHere(flaw);
   return recording;
 }

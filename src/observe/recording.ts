@@ -27,12 +27,13 @@ export class Recording {
   readonly startedAt: number;
   /** Its end may be missing: its file stops within a record or is damaged, or its logger was killed or is still writing. */
   cutOff = false;
+  /** If it is: a sentence that says where it ends, and why. */
+  ending: string | undefined;
   /** What a replay builds the tree from. Only `record` and a `.twlog` of version 2 have it. */
   source: TreeSource | undefined;
   /** @internal */
   readonly packer: Packer;
   private readonly packed = new Passages();
-  private flaw: string | undefined;
   /** Where `at` last was. */
   private place: { readonly cursor: Cursor; index: number } | undefined;
 
@@ -52,15 +53,6 @@ export class Recording {
     return this.packed.setup;
   }
 
-  /** If it is `cutOff`: a sentence that says where it ends, and why. */
-  get ending(): string | undefined {
-    if (!this.cutOff) return undefined;
-    const last = this.length === 0 ? undefined : this.at(this.length - 1);
-    const tick = last?.tick ? `${last.type === "tick" ? "after" : "in"} tick ${last.tick}, ` : "";
-    const place = last === undefined ? "before its first event" : `${tick}at ${(last.time / 1000).toFixed(3)} s`;
-    return `The recording ends ${place}, since ${this.flaw ?? "it was cut off or is still being written"}.`;
-  }
-
   /** @internal All its entries, those that only a replay needs too. */
   get passages(): Passages {
     this.packer.endPassage();
@@ -68,9 +60,12 @@ export class Recording {
   }
 
   /** @internal It lacks its end, for this reason. */
-  cutAt(flaw: string | undefined): void {
+  cutHere(flaw = "it was cut off or is still being written"): void {
+    const last = this.length === 0 ? undefined : this.at(this.length - 1);
+    const tick = last?.tick ? `${last.type === "tick" ? "after" : "in"} tick ${last.tick}, ` : "";
+    const place = last === undefined ? "before its first event" : `${tick}at ${(last.time / 1000).toFixed(3)} s`;
     this.cutOff = true;
-    this.flaw = flaw;
+    this.ending = `The recording ends ${place}, since ${flaw}.`;
   }
 
   /** The time of day at a moment of the recording, in milliseconds since 1970. It allows for pauses and virtual clocks. */
@@ -124,7 +119,8 @@ export class Recording {
         const { item, note } = cursor;
         const isNew = typeof cursor.value === "number" && cursor.value !== numbers.cells[before++];
         // Once an entry differs, each later write to it counts.
-        const address = isRepeat && note?.type === "write" && (isNew || changed.size > 0) && `${note.scope}\0${note.key}`;
+        const address =
+          isRepeat && note?.type === "write" && (isNew || changed.size > 0) && `${note.scope}\0${note.key}`;
         if (address && isNew) changed.add(address);
         const isTold = !isRepeat || (item >= 0 && item <= SKIPPED) || (address && changed.has(address));
         if (isTold && passages.isEvent(item)) listener(cursor.entry as TreeEvent);
@@ -139,7 +135,8 @@ export function record(
   options: WatchOptions = {},
 ): { readonly recording: Recording; readonly stop: () => void } {
   const recording = new Recording(outlineOf(tree.blueprint));
-  if (options.transitionsOnly) return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
+  if (options.transitionsOnly)
+    return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
   const { packer } = recording;
   recording.source = sourceOf(tree.blueprint);
   const stop = watchExactly(tree, () => ({

@@ -1,4 +1,4 @@
-import { ERROR, type Excuser, type Batch, type BatchReader, Probe, TIME, WRITE } from "../engine/probe.ts";
+import { type Batch, type BatchReader, ERROR, type Excuser, Probe, TIME, WRITE } from "../engine/probe.ts";
 import { type Code, changeOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";

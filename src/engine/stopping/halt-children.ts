@@ -15,7 +15,8 @@ import { tickInHalt } from "./settled-work.ts";
 /** The children that `choose` names. */
 function ask(frame: PolicyFrame, choose: Callback | undefined, code: number): NodeRecord[] {
   const { engine: tree, node, children } = frame;
-  const named = (): unknown => [tree.call(choose as Callback, frame) ?? []].flat().map((index) => children.child(index as number));
+  const named = (): unknown =>
+    [tree.call(choose as Callback, frame) ?? []].flat().map((index) => children.child(index as number));
   children.isOpen = false;
   tree.haltCode = code;
   const chosen = tree.attempt(node, named, undefined, undefined) as NodeRecord[] | undefined;

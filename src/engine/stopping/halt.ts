@@ -81,7 +81,8 @@ const nothing = (): void => {};
 export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext): void => {
   try {
     // A tape needs the call even so, since an action's signal has listeners.
-    const leftover = (node.onHalted ?? tree.journal) === undefined ? undefined : tree.call(node.onHalted ?? nothing, context);
+    const leftover =
+      (node.onHalted ?? tree.journal) === undefined ? undefined : tree.call(node.onHalted ?? nothing, context);
     if (leftover !== undefined) trackWindDown(tree, node, leftover, true);
   } catch (thrown) {
     tree.blame(node, thrown);

@@ -33,6 +33,7 @@ export interface Follower extends Pick<JournalReader, "read" | "rest"> {
 
 /** A moment is rounded, and the clock of a replay must never be ahead of a reading that it stands for. */
 const LAG_MS = 1;
+const STRAYS: readonly unknown[] = ["windDown", "probe"];
 const OVER = new Error("The replay is over.");
 
 /** Does to a tree what its program did. The callbacks of the program's nodes must call `play`. */
@@ -166,10 +167,10 @@ export class Player implements cues.Tape {
     return this.isNext(cues.ACT, subject) && this.follower.peek() === act && this.follower.take() === act;
   }
 
-  /** The engine takes the promise that a callback has returned only after that. */
+  /** Does what came about outside any callback: the engine takes the promise that one has returned only after that. */
   private catchUp(): void {
     const { follower } = this;
-    while (changeOf(follower.step) === cues.ACT && follower.peek() === "windDown") this.perform(undefined);
+    while (changeOf(follower.step) === cues.ACT && STRAYS.includes(follower.peek())) this.perform(undefined);
   }
 
   private thrownBy(node: NodeRecord, value: unknown): unknown {
@@ -230,6 +231,8 @@ export class Player implements cues.Tape {
     const values: never[] = [];
     while (changeOf(follower.step) === cues.ARGUMENT) values.push(follower.take() as never);
     const [first, second, third] = values;
+    // A run may begin to time the nodes as it hears of a stop.
+    if (act === "halt" || act === "haltAll" || act === "pause") this.catchUp();
     switch (act) {
       case "halt":
         return haltTree(tree);
@@ -280,7 +283,8 @@ export class Player implements cues.Tape {
     const kind = changeOf(this.follower.step);
     const value = this.follower.take();
     if (kind === cues.THROW) activation.settle({ error: this.thrownBy(activation.node, value) });
-    else activation.settle({ answer: kind === cues.RETURN_OTHER ? otherAnswer(value) : cues.ANSWERS[kind - cues.RETURN] });
+    else
+      activation.settle({ answer: kind === cues.RETURN_OTHER ? otherAnswer(value) : cues.ANSWERS[kind - cues.RETURN] });
     activation.settledAt = settledAt;
   }
 

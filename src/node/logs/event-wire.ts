@@ -1,6 +1,6 @@
-import { isCueStep } from "../../observe/exact/entries.ts";
 import type { EventEncoder } from "../../observe/event-encoder.ts";
 import type { Entry } from "../../observe/exact/entries.ts";
+import { isCueStep } from "../../observe/exact/entries.ts";
 import type { ScopeTable } from "../../observe/scope-table.ts";
 import type { RingWriter } from "./byte-ring.ts";
 

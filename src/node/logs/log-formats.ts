@@ -75,7 +75,11 @@ export function openFormat(plan: LogPlan, outline: Outline, scopes: ScopeTable):
   const { format, startedAt } = plan;
   switch (format) {
     case "twlog":
-      return { header: encodeHeader(plan.outline, startedAt, plan.source), encoder: new TwlogEncoder(scopes), stub: "[" };
+      return {
+        header: encodeHeader(plan.outline, startedAt, plan.source),
+        encoder: new TwlogEncoder(scopes),
+        stub: "[",
+      };
     case "btlog":
       return { header: btlogHeader(outline, startedAt), encoder: new PackedEncoder(() => ""), stub: "\0" };
     case "sqlite":

@@ -22,7 +22,9 @@ export interface Anchor extends Moment {
 class Column<Cells extends Float64Array | Uint32Array> {
   cells: Cells;
   length = 0;
-  private readonly Cells: new (length: number) => Cells;
+  private readonly Cells: new (
+    length: number,
+  ) => Cells;
 
   constructor(Cells: new (length: number) => Cells) {
     this.Cells = Cells;

@@ -49,7 +49,9 @@ function isSameValue(replayed: unknown, recorded: unknown): boolean {
   if (Array.isArray(replayed) && Array.isArray(recorded)) {
     return replayed.length === recorded.length && replayed.every((item, index) => isSameValue(item, recorded[index]));
   }
-  return Object.is(replayed, recorded) || [replayed, recorded].every((each) => typeof each === "object" && each !== null);
+  return (
+    Object.is(replayed, recorded) || [replayed, recorded].every((each) => typeof each === "object" && each !== null)
+  );
 }
 
 /** Goes through a recording beside its replay, until that does something else. */
@@ -122,7 +124,8 @@ export class RecordingFollower implements Follower {
 
   hearWrite(slot: number, value: unknown): void {
     const { note, tick, time } = this.cursor;
-    const isThere = this.step === WRITE && note?.type === "write" && this.scopes.has(note.scope) && this.slot() === slot;
+    const isThere =
+      this.step === WRITE && note?.type === "write" && this.scopes.has(note.scope) && this.slot() === slot;
     // The player writes what it was given, which is the quick case.
     const isGiven = typeof value === "object" && value !== null && value === this.given;
     if (isThere && (isGiven || isSameValue(value, this.peek()))) this.advance();
@@ -160,7 +163,8 @@ export class RecordingFollower implements Follower {
   }
 
   private explains(note: Entry | undefined, detail: unknown): boolean {
-    const isSameText = (replayed: string, recorded?: string) => replayed === recorded || cutShort(replayed) === recorded;
+    const isSameText = (replayed: string, recorded?: string) =>
+      replayed === recorded || cutShort(replayed) === recorded;
     if (note?.type === "error") return isSameText((detail as Error).message, note.message);
     if (note?.type !== "transition" || detail === undefined) return false;
     if (typeof detail === "string") return isSameText(detail, note.reason);
@@ -174,10 +178,17 @@ export class RecordingFollower implements Follower {
     if (this.step < 0) return;
     const { nodes } = this.tree.blueprint;
     const recorded = this.cursor.entry;
-    const instead = replayed ? describeEntry(replayed, nodes) : caller ? `${caller.path} is called` : "nothing does that";
+    const instead = replayed
+      ? describeEntry(replayed, nodes)
+      : caller
+        ? `${caller.path} is called`
+        : "nothing does that";
     const message = `In the recording ${describeEntry(recorded, nodes)}, but in the replay ${instead}.`;
     if (replayed !== undefined) this.run?.append(replayed);
-    const uids = { recordedUid: subjectOfEntry(recorded), replayedUid: replayed ? subjectOfEntry(replayed) : caller?.uid };
+    const uids = {
+      recordedUid: subjectOfEntry(recorded),
+      replayedUid: replayed ? subjectOfEntry(replayed) : caller?.uid,
+    };
     this.end("different", { message, ...uids });
   }
 

@@ -40,7 +40,8 @@ export function describeEntry(entry: Entry, nodes: readonly TreeNode[]): string 
     case "transition":
       return `${who} ${describeTransition(entry)}`;
     case "write": {
-      const value = entry.value === undefined ? "is unset" : `becomes ${previewText(writtenValue(entry), LONGEST_VALUE)}`;
+      const value =
+        entry.value === undefined ? "is unset" : `becomes ${previewText(writtenValue(entry), LONGEST_VALUE)}`;
       return `{${scopedName(entry.scope, entry.key)}} ${value}`;
     }
     case "error":
