@@ -7,7 +7,7 @@ import { dropCleanups, tickCleanups } from "./stopping/cleanup.ts";
 import { haltNode, resetNode } from "./stopping/halt.ts";
 import { BY_CALLER, BY_ERROR, BY_PAUSE, haltCode, NO_HALT } from "./stopping/halt-cause.ts";
 import { settledAt } from "./stopping/settled-work.ts";
-import { forgetOverdue, windDownsOf } from "./stopping/wind-down.ts";
+import { forgetOverdue, ownerOf, windDownsOf } from "./stopping/wind-down.ts";
 import { tickNode } from "./tick.ts";
 import {
   BUSY,
@@ -185,12 +185,16 @@ export function readJournal(tree: TreeState, make: (excuser: Excuser) => Journal
   };
 }
 
+export function haltTree(tree: TreeState): void {
+  tree.tape?.act("halt");
+  askForStop(tree, false);
+}
+
 /** Within a cleanup the tick is only frozen, until that has returned: see `tickAsCleanup`. */
-export function haltTree(tree: TreeState, isInCleanup = false): void {
-  if ((tree.mode & RESETTING) === 0) tree.tape?.act("halt");
+function askForStop(tree: TreeState, isInCleanup: boolean): void {
   const guest = tree.lazyServices?.guest;
   const freezes = isInCleanup || (tree.mode & (IN_CLEANUP | LAST_TICK)) === IN_CLEANUP;
-  if (guest !== undefined) haltTree(guest, freezes);
+  if (guest !== undefined) askForStop(guest, freezes);
   if (freezes) tree.mode |= isInCleanup ? FROZEN : FROZEN | HALT_ASKED;
   else interrupt(tree, STOPPING);
 }
@@ -207,7 +211,7 @@ export function haltAll(tree: TreeState): void {
   tree.tape?.act("haltAll");
   tree.mode |= RESETTING;
   try {
-    haltTree(tree);
+    askForStop(tree, false);
   } finally {
     tree.mode &= ~RESETTING;
   }
@@ -266,7 +270,9 @@ function suspendActions(tree: TreeState): void {
     }
   }
   for (const cleanup of tree.services.windDowns?.cleanups.slice() ?? []) {
-    if (cleanup.tree !== tree) tree.attempt(tree.root, pauseTree, cleanup.tree, undefined);
+    if (cleanup.tree === tree) continue;
+    tree.tape?.act("pauseGuest", ownerOf(cleanup.route));
+    tree.attemptCall(ownerOf(cleanup.route), () => pauseTree(cleanup.tree));
   }
   tree.journal?.drain();
 }

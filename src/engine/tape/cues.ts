@@ -63,6 +63,7 @@ export type Act =
   | "owe"
   | `visit ${number}`
   | "cleaned"
+  | "pauseGuest"
   | "change";
 
 /** Where the engine meets all that it is given. One tape records that, and another plays it back. */
