@@ -9,7 +9,7 @@ import type { PolicyFrame } from "../policy.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { oweCleanup } from "../stopping/cleanup.ts";
 import { ownerOf, routeTo, windDownsOf } from "../stopping/wind-down.ts";
-import { BUSY, DUE, HAS_DEADLINES, PROBED, type TreeState } from "../tree-state.ts";
+import { DUE, HAS_DEADLINES, PROBED, type TreeState } from "../tree-state.ts";
 import { shownStatus, statusOf } from "../word.ts";
 import type { Player } from "./player.ts";
 
@@ -90,10 +90,9 @@ function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean)
   return pick(kept, Object.keys(kept)) as never;
 }
 
-/** Gives nothing within a tick or a halt, where the call stack holds part of the tree's state. */
-export function captureCheckpoint(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean): Checkpoint | undefined {
+/** Of a tree that is at rest. */
+export function captureCheckpoint(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean): Checkpoint {
   const { records, mode, services } = tree;
-  if ((mode & BUSY) !== 0) return undefined;
   const { leftovers = [], cleanups = [] } = services.windDowns ?? {};
   return {
     nodes: captureNodes(tree).map((each) => forReplay(records[each.uid - 1], each, isBuiltin(records[each.uid - 1]))),
@@ -111,8 +110,7 @@ function restoreDetail(tree: TreeState, detail: NodeDetail, player: Player): voi
   tree.words[node.slot] = detail.word;
   if (detail.context === undefined) return;
   const context = contextOf(tree, node) ?? frameOf(tree, node);
-  if (node.form === ACTION) (context as Activation).ended = false;
-  for (let count = 0; count < (detail.deferred ?? 0); count++) context.defer(() => player.playEnding(context));
+  if (detail.deferred) context.cleanups = Array(detail.deferred).fill(() => player.playEnding(context));
   Object.assign(context, pick(detail.context, CONTEXT_FIELDS[node.form]));
   if (detail.isLogicError) {
     const { message } = ((context as Activation).settlement as { error: Error }).error;

@@ -23,7 +23,7 @@ export interface RecordOptions {
   /** A `.twlog` of this size goes on in a new part: `trip.twlog` gives `trip-1.twlog`, `trip-2.twlog` and so on. */
   readonly partBytes?: number;
   /** Deletes all but so many of the latest parts, those of earlier runs too. */
-  readonly keepParts?: number;
+  readonly keepFiles?: number;
 }
 
 const MB = 2 ** 20;
@@ -42,13 +42,13 @@ function create(path: string, { overwrite, partBytes }: RecordOptions): NewFile 
   }
 }
 
-function checkOptions(path: string, { bufferBytes = MB, partBytes, keepParts }: RecordOptions): void {
+function checkOptions(path: string, { bufferBytes = MB, partBytes, keepFiles }: RecordOptions): void {
   if (!(bufferBytes >= MB && bufferBytes <= 1024 * MB)) {
     throw new RangeError(`bufferBytes is from ${MB} to ${1024 * MB}, not ${bufferBytes}.`);
   }
-  checkCount("keepParts", keepParts ?? Infinity);
+  checkCount("keepFiles", keepFiles ?? Infinity);
   if (partBytes === undefined) {
-    if (keepParts !== undefined) throw new TypeError("keepParts (--keep-parts) needs partBytes (--part-size).");
+    if (keepFiles !== undefined) throw new TypeError("keepFiles (--keep-files) needs partBytes (--part-size).");
   } else if (!(partBytes > 0)) throw new RangeError(`partBytes is a number above 0, not ${partBytes}.`);
   else if (partBytes < Infinity && extname(path).toLowerCase() !== ".twlog") {
     throw new Error(`Only a .twlog can go on in parts, and not ${path}.`);
@@ -73,7 +73,7 @@ export class FileLogger {
 
   /** @internal */
   constructor(tree: Tree, path: string, options: RecordOptions) {
-    const { bufferBytes = 64 * MB, fineTimes, partBytes = Infinity, keepParts: keep = Infinity } = options;
+    const { bufferBytes = 64 * MB, fineTimes, partBytes = Infinity, keepFiles: keep = Infinity } = options;
     checkOptions(path, options);
     const [plan, scopes] = planLog(resolve(path), tree.blueprint);
     const first = create(path, options);
