@@ -2,11 +2,15 @@ import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
 import type { Recording } from "../observe/recording.ts";
 import { storeOutline } from "../observe/scope-table.ts";
+import type { Parting } from "../replay/result.ts";
 import { encodeBatch } from "./batch.ts";
-import type { Command, ServerMessage, SourceState, ToServer } from "./protocol.ts";
+import type { Beside, Command, ServerMessage, SourceState, ToServer } from "./protocol.ts";
 
 const FLUSH_MS = 30;
 const BATCH_EVENTS = 4096;
+const RECORDED_BATCH_EVENTS = 16_384;
+/** How far the tree's time may be from the time of day, at the end of a tick and at a later flush, and still be in step. */
+const SLACK_MS = { tick: 5, flush: 250 };
 /** The server forgets a live tree's past in stretches of about this size. */
 const STRETCH_BYTES = 2 * 1024 * 1024;
 /** What the server spends on a batch besides its bytes. */
@@ -22,6 +26,14 @@ export interface Outlet {
   wait(isOver: () => boolean): void;
 }
 
+/** A page goes on showing a result after the node is reset. */
+const isReset = (event: TreeEvent) => event.type === "transition" && event.to === "IDLE" && event.from !== "RUNNING";
+
+function firstTickOf(recording: Recording): number | undefined {
+  for (const { type, tick } of recording) if (type === "tick") return tick;
+  return undefined;
+}
+
 /** One tree's way to the server, on the tree's own thread. It keeps one batch, and one event for each node and entry. */
 export class Feed {
   readonly name: string;
@@ -32,6 +44,10 @@ export class Feed {
   onCommand: ((command: Command) => void) | undefined;
   onDeserted: (() => void) | undefined;
   private pending: TreeEvent[] = [];
+  /** The time of day of each pending event, up to the end of the last tick. */
+  private walls: number[] = [];
+  /** The time of day at the tree's time 0. A hold or a virtual clock moves it. */
+  private origin = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private flushedAt = 0;
   /** The last event of each node, by `uid`, and of each entry. */
@@ -47,9 +63,11 @@ export class Feed {
   }
 
   /** Begins anew with this tree. */
-  open(outline: Outline): void {
+  open(outline: Outline, beside?: Beside): void {
     const { name, outlet } = this;
     this.pending = [];
+    this.walls = [];
+    this.origin = Date.now();
     this.outcomes = new Array(outline.nodes.length + 1);
     this.writes.clear();
     this.bytesToSummary = STRETCH_BYTES;
@@ -60,6 +78,7 @@ export class Feed {
       name,
       revision,
       outline: storeOutline(outline)[0],
+      beside,
     } satisfies ServerMessage);
     outlet.post({ type: "open", name, revision, text });
   }
@@ -67,25 +86,33 @@ export class Feed {
   /** Shows a whole recording, of which nothing is ever forgotten. */
   replay(recording: Recording): void {
     this.open(recording.outline);
-    this.bytesToSummary = Infinity;
-    for (let index = 0; index < recording.length; index++) this.push(recording.at(index));
-    const message = "The recording was cut off. It is shown up to its last whole record.";
-    this.update({ trouble: recording.cutOff ? { message } : undefined });
+    this.sendWhole(recording, 0, recording);
+    this.showEnding(recording);
+  }
+
+  /** Shows a recording beside its replay. Both have the recording's time of day. */
+  compare(recorded: Recording, replayed: Recording, parting: Parting | undefined): void {
+    const firstTick = firstTickOf(recorded);
+    const isByTime = firstTick === undefined || firstTick !== (firstTickOf(replayed) ?? firstTick);
+    this.open(recorded.outline, { outline: storeOutline(replayed.outline)[0], isByTime, parting });
+    this.sendWhole(recorded, 0, recorded);
+    this.sendWhole(replayed, 1, recorded);
+    this.showEnding(recorded);
   }
 
   readonly push = (event: TreeEvent): void => {
-    if (event.type === "transition") {
-      // A page goes on showing a result after the node is reset.
-      if (event.to === "IDLE" && event.from !== "RUNNING") return;
-      this.outcomes[event.uid] = event;
-    } else if (event.type === "write") {
+    if (isReset(event)) return;
+    if (event.type === "transition") this.outcomes[event.uid] = event;
+    else if (event.type === "write") {
       const address = `${event.scope}\0${event.key}`;
       if (event.value === undefined) this.writes.delete(address);
       else this.writes.set(address, event);
     }
     // A loop that only ticks lets no timer fire, so a tick's end looks at the time.
     const isDue = event.type === "tick" && performance.now() - this.flushedAt > FLUSH_MS;
-    if (this.pending.push(event) >= BATCH_EVENTS || isDue) this.flush();
+    this.pending.push(event);
+    if (event.type === "tick") this.stamp(SLACK_MS.tick);
+    if (this.pending.length >= BATCH_EVENTS || isDue) this.flush();
     else if (this.timer === undefined) {
       this.timer = setTimeout(this.flush, FLUSH_MS);
       // In Node.js, watching a program must not keep it alive.
@@ -106,17 +133,47 @@ export class Feed {
     this.timer = undefined;
     if (this.pending.length === 0) return;
     this.flushedAt = performance.now();
-    this.bytesToSummary -= this.send(this.pending, false);
+    this.stamp(SLACK_MS.flush);
+    this.bytesToSummary -= this.send(encodeBatch(this.pending, (_, index) => this.walls[index]));
     this.pending = [];
+    this.walls = [];
     if (this.bytesToSummary > 0) return;
     const summary = [...this.outcomes.filter(Boolean), ...this.writes.values()].sort(
       (a, b) => a.tick - b.tick || a.time - b.time,
     );
-    this.bytesToSummary = Math.max(STRETCH_BYTES, this.send(summary, true));
+    const bytes = encodeBatch(summary, ({ time }) => this.origin + time);
+    this.bytesToSummary = Math.max(STRETCH_BYTES, this.send(bytes, true));
   };
 
-  private send(events: readonly TreeEvent[], isSummary: boolean): number {
-    const bytes = encodeBatch(events);
+  /** Gives the time of day to the pending events that lack it. The last of them has only just happened. */
+  private stamp(slackMs: number): void {
+    const { pending, walls } = this;
+    if (walls.length === pending.length) return;
+    const { tick, time } = pending[pending.length - 1];
+    const origin = Date.now() - time;
+    // Events with no tick may come from afar, and late.
+    if (tick > 0 && Math.abs(origin - this.origin) > slackMs) this.origin = origin;
+    while (walls.length < pending.length) walls.push(this.origin + pending[walls.length].time);
+  }
+
+  private sendWhole(recording: Recording, side: number, clock: Recording): void {
+    const wallOf = (event: TreeEvent) => (clock.startedAt > 0 ? clock.wallClockAt(event) : Number.NaN);
+    for (let index = 0; index < recording.length; ) {
+      const events: TreeEvent[] = [];
+      while (index < recording.length && events.length < RECORDED_BATCH_EVENTS) {
+        const event = recording.at(index++);
+        if (!isReset(event)) events.push(event);
+      }
+      this.send(encodeBatch(events, wallOf, side));
+    }
+  }
+
+  private showEnding({ cutOff, ending }: Recording): void {
+    const unknown = "The recording was cut off. It is shown up to its last whole record.";
+    this.update({ trouble: undefined, ending: ending ?? (cutOff ? unknown : undefined) });
+  }
+
+  private send(bytes: Uint8Array, isSummary = false): number {
     this.outlet.post({ type: "batch", name: this.name, bytes, isSummary });
     return bytes.length + BATCH_OVERHEAD_BYTES;
   }

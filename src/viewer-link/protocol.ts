@@ -7,9 +7,10 @@ import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Result } from "../model/status.ts";
 import type { Breakpoint, Hold, Position } from "../observe/debugger.ts";
 import type { StoredOutline } from "../observe/scope-table.ts";
+import type { Parting } from "../replay/result.ts";
 
 /** A page that was left open over an upgrade sees another number, and reloads itself. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** Where a tree's events come from. */
 export type SourceKind = "live" | "file" | "recording" | "groot2";
@@ -38,6 +39,8 @@ export interface SourceState {
   readonly problems?: readonly Problem[];
   /** Something amiss with the source as a whole, and the node at fault, if one is. */
   readonly trouble?: { readonly message: string; readonly uid?: number };
+  /** For a recording that is cut off or damaged: a sentence that says where it ends. */
+  readonly ending?: string;
   /** For a file: nothing ticks the tree until it is resumed. */
   readonly stopped?: boolean;
   /** For a file: the tree starts again when it has ended. */
@@ -45,6 +48,14 @@ export interface SourceState {
   /** For a file that names no main tree: those that it could mean, and the one that is shown. */
   readonly choices?: readonly string[];
   readonly chosen?: string;
+}
+
+/** A replay, to be shown beside the recorded run. Its events come in batches of side 1. */
+export interface Beside {
+  readonly outline: StoredOutline;
+  /** One of the two runs counts no ticks, or counts them from another start, so only their times can be compared. */
+  readonly isByTime: boolean;
+  readonly parting?: Parting;
 }
 
 /** What a page may ask of a source. */
@@ -59,7 +70,7 @@ export type Command =
   | { readonly type: "choose"; readonly tree: string }
   | { readonly type: "restart" };
 
-/** From a page. A `frozen` one is looking at the past, and wants no events. A command names the outline it is for. */
+/** From a page. A `frozen` one is looking at the past, and must not be rewound. A command names the outline it is for. */
 export type PageMessage =
   | { readonly type: "more"; readonly frozen: boolean }
   | { readonly type: "command"; readonly revision: number; readonly command: Command };
@@ -67,10 +78,20 @@ export type PageMessage =
 /** To a page, as text. Events come between these as binary batches. */
 export type ServerMessage =
   | { readonly type: "trees"; readonly version: number; readonly names: readonly string[] }
-  | { readonly type: "open"; readonly name: string; readonly revision: number; readonly outline: StoredOutline }
+  | {
+      readonly type: "open";
+      readonly name: string;
+      readonly revision: number;
+      readonly outline: StoredOutline;
+      readonly beside?: Beside;
+    }
   /** Forget all events. If older ones were `dropped`, the next batch sums them up. */
   | { readonly type: "rewind"; readonly dropped: boolean }
   | { readonly type: "state"; readonly state: SourceState }
+  /** The tree's thread is alive. A server that says so once says so every second or two. */
+  | { readonly type: "beat" }
+  /** The program is ending, and this burst has its last events. */
+  | { readonly type: "farewell" }
   | { readonly type: "end" }
   | { readonly type: "refused"; readonly message: string };
 
@@ -104,6 +125,9 @@ export type ToServer =
   | { readonly type: "batch"; readonly name: string; readonly bytes: Uint8Array; readonly isSummary: boolean }
   | { readonly type: "state"; readonly name: string; readonly text: string }
   | { readonly type: "remove"; readonly name: string }
+  | { readonly type: "beat" }
+  /** Tell the pages all that they lack, and let them go. The answer is `parted`. */
+  | { readonly type: "farewell" }
   | { readonly type: "answer"; readonly page: number; readonly refusal: string | undefined };
 
 /** From the server's thread. A tree is `deserted` when no page has shown it for a moment. */
@@ -111,4 +135,5 @@ export type FromServer =
   | { readonly type: "listening"; readonly port: number }
   | { readonly type: "failed"; readonly code: string | undefined; readonly message: string }
   | { readonly type: "command"; readonly revision: number; readonly page: number; readonly command: Command }
-  | { readonly type: "deserted"; readonly name: string };
+  | { readonly type: "deserted"; readonly name: string }
+  | { readonly type: "parted" };

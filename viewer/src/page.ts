@@ -6,3 +6,8 @@ export interface Page {
   readonly session: Session;
   readonly scene: RunScene;
 }
+
+/** Of two runs side by side, the one that was last used. Panels and keys are about that one. */
+export function inFocus({ session, scene }: Page): Page {
+  return { session, scene: scene.inFocus };
+}

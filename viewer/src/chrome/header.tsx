@@ -1,6 +1,7 @@
 import type { SourceKind } from "../../../src/viewer-link/protocol.ts";
 import type { Scene } from "../model/scene.ts";
-import type { Page } from "../page.ts";
+import type { Session } from "../model/session.ts";
+import { inFocus, type Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 import { toggleTheme } from "./theme.ts";
@@ -17,9 +18,16 @@ const HOW_TO_ALLOW: Partial<Record<SourceKind, string>> = {
   groot2: "To set breakpoints, start tickwood view with --controls.",
 };
 
+function tagOf({ state, runs, hasEnded, isSilent, connection, showsEarlier }: Session): string {
+  if (showsEarlier) return "Earlier run";
+  if (state.kind === "recording") return runs.length > 1 ? "Replay" : KINDS.recording;
+  if (hasEnded) return "Ended";
+  return connection.state === "lost" ? "Not connected" : isSilent ? "No answer" : KINDS[state.kind];
+}
+
 function Controls({ session }: Page) {
   const { kind, allowed, held, stopped, repeat } = session.state;
-  if (kind === "recording") return null;
+  if (kind === "recording" || session.hasEnded) return null;
   if (allowed.length === 0 && kind !== "file") {
     return (
       <span class="tag" title={HOW_TO_ALLOW[kind]}>
@@ -90,7 +98,7 @@ export function Search({ scene }: { scene: Scene }) {
     if (event.key === "Enter") scene.goToMatch(event.shiftKey);
     else if (event.key === "Escape") {
       scene.search("");
-      document.getElementById("tree")?.focus();
+      document.getElementById(`${scene.idPrefix}tree`)?.focus();
     }
   }
   return (
@@ -113,7 +121,7 @@ export function Search({ scene }: { scene: Scene }) {
 
 export function Header(page: Page) {
   const { session } = page;
-  const { names, name, state } = session;
+  const { names, name } = session;
   return (
     <header>
       <img src={LOGO} alt="Tickwood" width="22" height="22" />
@@ -129,10 +137,10 @@ export function Header(page: Page) {
         <h1>{names[0] ?? "Tickwood"}</h1>
       )}
       <TreeChoice {...page} />
-      {names.length > 0 && <span class="tag">{KINDS[state.kind]}</span>}
+      {names.length > 0 && <span class="tag">{tagOf(session)}</span>}
       {names.length > 0 && <Controls {...page} />}
       <span class="spacer" />
-      <Search {...page} />
+      <Search {...inFocus(page)} />
       <Button label="Light or dark" sign="theme" hint="d" bare onClick={toggleTheme} />
       <button type="button" class="button bare" aria-label="Keys" title="Keys (?)" popovertarget="keys">
         <Icon sign="keys" />

@@ -1,4 +1,4 @@
-import type { Page } from "../page.ts";
+import { inFocus, type Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { toggleTheme } from "./theme.ts";
 
@@ -21,6 +21,8 @@ const SHORTCUTS: readonly Shortcut[] = [
   { keys: ["p"], meaning: "List every port", act: ({ scene }) => scene.togglePorts() },
   { keys: [",", "."], meaning: "A tick back or on", act: ({ session }, key) => session.step(key === "," ? -1 : 1) },
   { keys: ["l"], meaning: "Go to the latest tick", act: ({ session }) => session.seek(undefined) },
+  { keys: ["g"], meaning: "Go to a time or a tick", act: () => document.getElementById("go-to")?.focus() },
+  { keys: ["w"], meaning: "Show the time of day", act: ({ session }) => session.toggleTimeOfDay() },
   {
     keys: ["b"],
     meaning: "Break before the selected node",
@@ -52,7 +54,7 @@ export function onKey(page: Page, event: KeyboardEvent): void {
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key));
   if (shortcut === undefined) return;
   event.preventDefault();
-  shortcut.act(page, event.key);
+  shortcut.act(inFocus(page), event.key);
 }
 
 export function KeyList() {

@@ -2,10 +2,12 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Result } from "../../../src/model/status.ts";
 import type { Hold } from "../../../src/observe/debugger.ts";
-import { MARKS } from "../model/history.ts";
-import { formatMoment, VERBS } from "../model/words.ts";
-import type { Page } from "../page.ts";
+import type { Moment } from "../model/moments.ts";
+import type { Session } from "../model/session.ts";
+import { VERBS } from "../model/words.ts";
+import { inFocus, type Page } from "../page.ts";
 import { NodeLink } from "../panels/node-link.tsx";
+import { When } from "../panels/when.tsx";
 import { Button } from "./button.tsx";
 import { Icon, type Sign } from "./icon.tsx";
 
@@ -40,33 +42,95 @@ function Held({ held, ...page }: Page & { held: Hold }) {
   );
 }
 
-function newsOf(page: Page): News[] {
-  const { session } = page;
-  const { connection, state, refusal, names, history } = session;
-  const { held } = state;
-  const news: News[] = [];
-  const say = (tone: string, sign: Sign, text: string) =>
-    news.push({ id: text, tone, sign, content: <span>{text}</span> });
-  const faults =
-    connection.state === "lost" ? ["The connection is lost. Trying again…"] : [state.trouble?.message, refusal];
-  for (const message of new Set(faults)) if (message) say("bad", "warning", message);
-  if (connection.state === "open" && names.length === 0)
-    say("plain", "warning", "The program shows no tree at present.");
-  if (connection.state === "open" && held !== undefined) {
-    const id = `held ${held.position} ${held.uid} ${history.length}`;
-    news.push({ id, tone: "held", sign: "pause", content: <Held {...page} held={held} /> });
-  }
-  const ending = state.stopped && !state.trouble && !session.isInPast ? session.outcomeOf(1) : undefined;
-  if (ending) say("plain", ending.mark, `The tree ${VERBS[MARKS[ending.event.to]]} at ${formatMoment(ending.event)}.`);
-  const now = history.momentAt(session.cursor);
-  if (session.isInPast && now && state.kind !== "recording") {
+function plain(tone: string, sign: Sign, text: string): News {
+  return { id: text, tone, sign, content: <span>{text}</span> };
+}
+
+/** How the program and the way to it are doing. */
+function newsOfProgram(session: Session): News | undefined {
+  const { connection, state, names, hasEnded, isSilent, earlier, showsEarlier } = session;
+  if (showsEarlier || (earlier && connection.state === "open" && !hasEnded && !isSilent)) {
     const content = (
       <>
-        <span>{`Looking back at ${formatMoment(now)}`}</span>
-        <Button label="Back to now" hint="l" onClick={() => session.seek(undefined)} />
+        <span>{showsEarlier ? "This is the earlier run. The program has started again." : "A new run has begun."}</span>
+        <Button label={`Show the ${showsEarlier ? "new" : "earlier"} run`} onClick={() => session.toggleEarlier()} />
       </>
     );
-    news.push({ id: "past", tone: "plain", sign: "restart", content });
+    return { id: `earlier ${showsEarlier}`, tone: "plain", sign: "restart", content };
+  }
+  if (state.kind === "recording") return undefined;
+  if (hasEnded) return plain("plain", "power", "The program ended. This page still shows all that it did.");
+  if (connection.state === "lost") {
+    return plain("bad", "warning", "The connection is lost. The program may have ended. Trying again…");
+  }
+  if (isSilent) return plain("bad", "pause", "The program does not answer. It may be suspended, or busy.");
+  if (connection.state === "open" && names.length === 0) {
+    return plain("plain", "warning", "The program shows no tree at present.");
+  }
+  return undefined;
+}
+
+function newsOf(page: Page): News[] {
+  const { session, scene } = page;
+  const { connection, state, refusal, run, parting, isInPast } = session;
+  const { held, trouble } = state;
+  const { now, freshFault } = run;
+  const news = [newsOfProgram(session) ?? []].flat();
+  const add = (id: string, tone: string, sign: Sign, text: ComponentChildren, button?: ComponentChildren) =>
+    news.push({
+      id,
+      tone,
+      sign,
+      content: (
+        <>
+          <span>{text}</span>
+          {button}
+        </>
+      ),
+    });
+  const at = (moment: Moment) => <When session={session} at={moment} />;
+
+  const faults = connection.state === "lost" && state.kind !== "recording" ? [] : [trouble?.message, refusal];
+  for (const message of new Set(faults)) if (message) news.push(plain("bad", "warning", message));
+  if (freshFault && trouble?.uid === undefined) {
+    const { event } = freshFault;
+    const text = (
+      <>
+        <NodeLink {...page} uid={event.uid} /> threw at {at(event)}: {event.message}
+      </>
+    );
+    add(`threw ${event.uid} ${event.message}`, "bad", "warning", text);
+  }
+  if (state.ending) news.push(plain("warning", "warning", state.ending));
+  if (parting) {
+    const back = !session.isAtParting && <Button label="Go there" onClick={() => scene.goToParting()} />;
+    add(
+      "parting",
+      "held",
+      "fork",
+      <>
+        <b>At {at(parting)}:</b> {parting.message}
+      </>,
+      back,
+    );
+  }
+  if (connection.state === "open" && held !== undefined) {
+    const id = `held ${held.position} ${held.uid} ${run.history.length}`;
+    news.push({ id, tone: "held", sign: "pause", content: <Held {...page} held={held} /> });
+  }
+  const ending = state.stopped && !trouble && !isInPast ? run.outcomeOf(1) : undefined;
+  if (ending)
+    add(
+      `ended ${ending.index}`,
+      "plain",
+      ending.mark,
+      <>
+        The tree {VERBS[ending.mark]} at {at(ending.event)}.
+      </>,
+    );
+  if (isInPast && now && state.kind !== "recording" && !session.hasEnded) {
+    const back = <Button label="Back to now" hint="l" onClick={() => session.seek(undefined)} />;
+    add("past", "plain", "restart", <>Looking back at {at(now)}</>, back);
   }
   return news;
 }
@@ -74,7 +138,7 @@ function newsOf(page: Page): News[] {
 /** What the user must not miss, over the top of the tree. */
 export function Notices(page: Page) {
   const [closed, setClosed] = useState<readonly string[]>([]);
-  const news = newsOf(page);
+  const news = newsOf(inFocus(page));
   const ids = news.map(({ id }) => id);
   useLayoutEffect(() => {
     if (!closed.every((id) => ids.includes(id))) setClosed(closed.filter((id) => ids.includes(id)));
@@ -91,7 +155,7 @@ export function Notices(page: Page) {
       {news
         .filter(({ id }) => !closed.includes(id))
         .map(({ id, tone, sign, content }) => (
-          <Notice key={tone === "held" ? tone : id} tone={tone} sign={sign}>
+          <Notice key={id.startsWith("held ") ? tone : id} tone={tone} sign={sign}>
             {content}
             <Button label="Close" sign="failure" hint="Esc" bare onClick={() => setClosed([...closed, id])} />
           </Notice>

@@ -1,6 +1,13 @@
-import type { TransitionEvent, TreeEvent, WriteEvent } from "../../../src/observe/events.ts";
-import type { Outline } from "../../../src/observe/outline.ts";
-import { Recording } from "../../../src/observe/recording.ts";
+import { codeOf, STATUSES, subjectOf, toOf } from "../../../src/model/status.ts";
+import {
+  type ErrorEvent,
+  type TransitionEvent,
+  type TreeEvent,
+  unpackEvent,
+  type WriteEvent,
+} from "../../../src/observe/events.ts";
+import type { BatchReader } from "../../../src/viewer-link/batch.ts";
+import { countBelow, type Moment, Moments } from "./moments.ts";
 
 /** What a transition is shown as. Resets never reach the page, so a step to IDLE is a halt. */
 export const MARKS = {
@@ -11,6 +18,7 @@ export const MARKS = {
   IDLE: "halted",
 } as const;
 export type Mark = (typeof MARKS)[keyof typeof MARKS];
+const MARK_OF_CODE = STATUSES.map((status) => MARKS[status]);
 
 /** Where nobody counts ticks, a result is news for this long. */
 const FRESH_MS = 300;
@@ -21,6 +29,8 @@ export interface Track {
   readonly indices: number[];
   readonly marks: Mark[];
   readonly places: number[];
+  /** The indices of its failures and halts. */
+  readonly setbacks: number[];
 }
 
 /** A node's last transition before a cursor. It is `fresh` if it still lasts, or belongs to the cursor's tick. */
@@ -31,67 +41,76 @@ export interface Outcome {
   readonly isFresh: boolean;
 }
 
-/** How many of the ascending `values` are below `limit`. */
-export function countBelow(values: readonly number[], limit: number): number {
-  let low = 0;
-  let high = values.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** Something that a node threw. */
+export interface Fault {
+  readonly index: number;
+  readonly event: ErrorEvent;
 }
 
-/** Where an event lies on the timeline: at its tick or, in BehaviorTree.CPP's logs, which count none, at its time. */
-export function placeOf({ tick, time }: TreeEvent): number {
-  return tick > 0 ? tick : time;
-}
+const lastBelow = (indices: readonly number[] = [], cursor: number): number | undefined =>
+  indices[countBelow(indices, cursor) - 1];
 
 /**
  * What a tree did, indexed so that its state at any moment is a binary search away.
- * A cursor is the number of events that have happened.
+ * A cursor is the number of events that have happened. A place on the timeline is a tick or, without those, a time.
  */
-export class History {
-  readonly events: Recording;
+export class History implements BatchReader {
+  readonly moments = new Moments();
   /** By `uid`. */
   readonly tracks: (Track | undefined)[];
-  /** The cursors to scrub through: the end of each tick, or else each transition. */
+  /** The cursors to step through: the end of each tick, or else each transition. */
   readonly steps: number[] = [];
   readonly stepPlaces: number[] = [];
+  /** The indices of all errors. */
+  readonly errors: number[] = [];
   /** The events before this one only sum up a past that was dropped. */
   start = 0;
+  length = 0;
+  /** BehaviorTree.CPP's logs count none. */
   hasTicks = false;
-  private readonly writes = new Map<string, number[]>();
+  private readonly ignoresTicks: boolean;
+  /** The event as a step or, if negative, the complement of its index in `detailed`. */
+  private codes = new Int32Array(1024);
+  private readonly detailed: TreeEvent[] = [];
+  /** By scope, then by key. */
+  private readonly writes = new Map<string, Map<string, number[]>>();
+  private readonly errorsByNode = new Map<number, number[]>();
+  private place = 0;
 
-  constructor(outline: Outline) {
-    this.events = new Recording(outline);
-    this.tracks = new Array(outline.nodes.length + 1);
+  constructor(nodeCount: number, ignoresTicks = false) {
+    this.tracks = new Array(nodeCount + 1);
+    this.ignoresTicks = ignoresTicks;
   }
 
-  get length(): number {
-    return this.events.length;
+  get hasWrites(): boolean {
+    return this.writes.size > 0;
   }
 
-  readonly add = (event: TreeEvent): void => {
-    const index = this.events.length;
-    this.events.append(event);
-    this.hasTicks ||= event.tick > 0;
-    if (event.type === "transition") {
-      this.tracks[event.uid] ??= { indices: [], marks: [], places: [] };
-      const track = this.tracks[event.uid] as Track;
-      track.indices.push(index);
-      track.marks.push(MARKS[event.to]);
-      track.places.push(placeOf(event));
+  moment(tick: number, time: number, wall: number): void {
+    this.moments.add(this.length, tick, time, wall);
+    this.hasTicks ||= tick > 0 && !this.ignoresTicks;
+    this.place = this.hasTicks ? tick : time;
+  }
+
+  step(step: number): void {
+    const index = this.append(step);
+    const uid = subjectOf(step);
+    if (uid > 0) this.addTransition(index, uid, toOf(step));
+    else if (this.hasTicks) this.addStep(index);
+  }
+
+  event(event: TreeEvent): void {
+    const index = this.append(~(this.detailed.push(event) - 1));
+    if (event.type === "transition") this.addTransition(index, event.uid, codeOf(event.to));
+    else if (event.type === "error") {
+      this.errors.push(index);
+      if (!this.errorsByNode.get(event.uid)?.push(index)) this.errorsByNode.set(event.uid, [index]);
     } else if (event.type === "write") {
-      const address = `${event.scope}\0${event.key}`;
-      if (!this.writes.get(address)?.push(index)) this.writes.set(address, [index]);
+      const scope = this.writes.get(event.scope);
+      if (scope === undefined) this.writes.set(event.scope, new Map([[event.key, [index]]]));
+      else if (!scope.get(event.key)?.push(index)) scope.set(event.key, [index]);
     }
-    if (event.type === "tick" || (event.type === "transition" && !this.hasTicks)) {
-      this.steps.push(index + 1);
-      this.stepPlaces.push(placeOf(event));
-    }
-  };
+  }
 
   /** Says that the events so far were a summary. */
   endSummary(): void {
@@ -99,16 +118,33 @@ export class History {
     this.steps.length = this.stepPlaces.length = 0;
   }
 
-  /** The last event before `cursor`. */
-  momentAt(cursor: number): TreeEvent | undefined {
-    return cursor > 0 ? this.events.at(cursor - 1) : undefined;
+  at(index: number): TreeEvent {
+    const code = this.codes[index];
+    if (code < 0) return this.detailed[~code];
+    const { ticks, times } = this.moments;
+    const moment = this.moments.of(index);
+    return unpackEvent(code, ticks[moment], times[moment]);
   }
 
-  /** The step that `place` on the timeline belongs to. */
+  /** The last event before `cursor`. */
+  momentAt(cursor: number): Moment | undefined {
+    return cursor > 0 ? this.at(cursor - 1) : undefined;
+  }
+
+  placeOf(moment: Moment | undefined): number {
+    return (this.hasTicks ? moment?.tick : moment?.time) ?? 0;
+  }
+
+  /** The place of the last event. */
+  get end(): number {
+    return this.placeOf(this.momentAt(this.length));
+  }
+
+  /** The end of the tick that `place` belongs to; or all that has happened by that time. */
   cursorAt(place: number): number {
-    const { steps, stepPlaces } = this;
-    const step = countBelow(stepPlaces, place) - (this.hasTicks ? 0 : 1);
-    return steps[Math.max(step, 0)] ?? this.length;
+    if (this.hasTicks) return this.steps[countBelow(this.stepPlaces, place)] ?? this.length;
+    const { starts, times } = this.moments;
+    return Math.max(starts[countBelow(times, place, true)] ?? this.length, this.start);
   }
 
   /** The cursor that is `count` steps after this one, or before it. */
@@ -117,14 +153,24 @@ export class History {
     return this.steps[Math.max(step, 0)] ?? this.length;
   }
 
-  outcomeAt(uid: number, cursor: number): Outcome | undefined {
-    const track = this.tracks[uid];
-    const index = track?.indices[countBelow(track.indices, cursor) - 1];
-    if (index === undefined) return undefined;
-    const event = this.events.at(index) as TransitionEvent;
-    const now = this.events.at(cursor - 1);
+  outcomeAt(uid: number, cursor: number, now = this.momentAt(cursor)): Outcome | undefined {
+    const index = lastBelow(this.tracks[uid]?.indices, cursor);
+    if (index === undefined || now === undefined) return undefined;
+    const event = this.at(index) as TransitionEvent;
     const isRecent = this.hasTicks ? event.tick === now.tick : now.time - event.time < FRESH_MS;
     return { index, event, mark: MARKS[event.to], isFresh: isRecent || event.to === "RUNNING" };
+  }
+
+  /** The node's last failure or halt before `cursor`. */
+  setbackAt(uid: number, cursor: number): Outcome | undefined {
+    const index = lastBelow(this.tracks[uid]?.setbacks, cursor);
+    return index === undefined ? undefined : this.outcomeAt(uid, index + 1);
+  }
+
+  /** The last error before `cursor`: of one node, or of any. */
+  faultAt(cursor: number, uid?: number): Fault | undefined {
+    const index = lastBelow(uid === undefined ? this.errors : this.errorsByNode.get(uid), cursor);
+    return index === undefined ? undefined : { index, event: this.at(index) as ErrorEvent };
   }
 
   /** The `uid` of the running node that started last, which is the tip of a running branch. */
@@ -142,19 +188,47 @@ export class History {
 
   /** The last write to an entry before `cursor`. */
   writeAt(scope: string, key: string, cursor: number): WriteEvent | undefined {
-    return this.lastOf(this.writes.get(`${scope}\0${key}`) ?? [], cursor);
+    return this.lastWrite(this.writes.get(scope)?.get(key), cursor);
   }
 
   /** The last write to each entry that is set at `cursor`. */
   entriesAt(cursor: number): WriteEvent[] {
-    return [...this.writes.values()].flatMap((indices) => {
-      const write = this.lastOf(indices, cursor);
-      return write?.value === undefined ? [] : write;
-    });
+    return [...this.writes.values()]
+      .flatMap((scope) => [...scope.values()])
+      .flatMap((indices) => {
+        const write = this.lastWrite(indices, cursor);
+        return write?.value === undefined ? [] : write;
+      });
   }
 
-  private lastOf(indices: readonly number[], cursor: number): WriteEvent | undefined {
-    const index = indices[countBelow(indices, cursor) - 1];
-    return index === undefined ? undefined : (this.events.at(index) as WriteEvent);
+  private lastWrite(indices: readonly number[] | undefined, cursor: number): WriteEvent | undefined {
+    const index = lastBelow(indices, cursor);
+    return index === undefined ? undefined : (this.at(index) as WriteEvent);
+  }
+
+  private append(code: number): number {
+    if (this.length === this.codes.length) {
+      const grown = new Int32Array(this.length * 2);
+      grown.set(this.codes);
+      this.codes = grown;
+    }
+    this.codes[this.length] = code;
+    return this.length++;
+  }
+
+  private addTransition(index: number, uid: number, to: number): void {
+    this.tracks[uid] ??= { indices: [], marks: [], places: [], setbacks: [] };
+    const track = this.tracks[uid];
+    const mark = MARK_OF_CODE[to];
+    track.indices.push(index);
+    track.marks.push(mark);
+    track.places.push(this.place);
+    if (mark === "failure" || mark === "halted") track.setbacks.push(index);
+    if (!this.hasTicks) this.addStep(index);
+  }
+
+  private addStep(index: number): void {
+    this.steps.push(index + 1);
+    this.stepPlaces.push(this.place);
   }
 }

@@ -1,3 +1,6 @@
+import { type Matching, matchTrees } from "../../../src/model/match/match.ts";
+import type { Arrangement } from "../../../src/observe/render/layout.ts";
+import type { Run } from "./run.ts";
 import { Scene } from "./scene.ts";
 import type { Session } from "./session.ts";
 
@@ -6,12 +9,43 @@ export class RunScene extends Scene {
   follows = true;
   /** The node that the camera last went to of its own accord. */
   followed: number | undefined;
+  /** The scene of the run beside this one. */
+  twin: RunScene | undefined;
+  readonly side: number;
   private readonly session: Session;
+  private matching: Matching | undefined;
+  private wasStopped = false;
 
-  constructor(session: Session) {
+  constructor(session: Session, first?: RunScene) {
     super(session);
     this.session = session;
-    session.onMoment = () => this.catchUp();
+    this.twin = first;
+    this.side = first ? 1 : 0;
+    if (first) this.idPrefix = "replayed-";
+    else session.onMoment = () => this.catchUpAll();
+  }
+
+  get run(): Run {
+    return this.session.runs[this.side];
+  }
+
+  override get inFocus(): RunScene {
+    return this.session.side === this.side ? this : (this.twin ?? this);
+  }
+
+  /** This run's node that the parting is about. */
+  get partingUid(): number | undefined {
+    const { parting } = this.session;
+    return this.side === 0 ? parting?.recordedUid : parting?.replayedUid;
+  }
+
+  /** The same node in the run beside this one, if it is there. */
+  twinOf(uid: number): number | undefined {
+    if (this.twin === undefined) return undefined;
+    const first = this.side === 0 ? this : this.twin;
+    const [recorded, replayed] = this.session.runs.map(({ shape }) => shape.outline.nodes);
+    first.matching ??= matchTrees(recorded, replayed);
+    return this.side === 0 ? first.matching.newOf(uid) : first.matching.oldOf(uid);
   }
 
   override resize(width: number, height: number): void {
@@ -20,20 +54,63 @@ export class RunScene extends Scene {
     this.follow(instantly);
   }
 
+  override select(uid: number | undefined): void {
+    const { twin } = this;
+    super.select(uid);
+    if (twin === undefined) return;
+    this.session.turnTo(this.side);
+    twin.selected = uid && this.twinOf(uid);
+    if (twin.selected !== undefined) twin.reveal(twin.selected);
+  }
+
+  override arrange(direction: Arrangement): void {
+    super.arrange(direction);
+    if (this.twin?.direction !== direction) this.twin?.arrange(direction);
+  }
+
+  override togglePorts(): void {
+    super.togglePorts();
+    if (this.twin?.showsPorts !== this.showsPorts) this.twin?.togglePorts();
+  }
+
   override onLookElsewhere(): void {
     if (this.follows) this.session.changed();
-    this.follows = false;
+    this.setFollowing(false);
   }
 
   toggleFollowing(): void {
-    this.follows = !this.follows;
-    this.followed = undefined;
-    this.catchUp();
+    this.setFollowing(!this.follows);
+    this.forgetFollowed();
+    this.session.onMoment?.();
     this.session.changed();
   }
 
+  goToParting(): void {
+    this.forgetFollowed();
+    this.session.seekParting();
+  }
+
+  private forgetFollowed(): void {
+    for (const scene of [this, this.twin]) if (scene) scene.followed = undefined;
+  }
+
+  private setFollowing(follows: boolean): void {
+    for (const scene of [this, this.twin]) if (scene) scene.follows = follows;
+  }
+
+  private catchUpAll(): void {
+    const { session } = this;
+    if (this.shape !== this.run.shape) {
+      this.matching = undefined;
+      this.twin = session.runs.length > 1 ? new RunScene(session, this) : undefined;
+      if (this.twin) Object.assign(this.twin, { direction: this.direction, showsPorts: this.showsPorts });
+    }
+    this.catchUp();
+    this.twin?.catchUp();
+  }
+
   private catchUp(): void {
-    const { shape } = this.session;
+    const { shape } = this.run;
     const earlier = this.shape;
     const isSameTree = earlier.outline.id === shape.outline.id && earlier.outline.nodes.length > 0;
     if (shape !== earlier) {
@@ -43,16 +120,25 @@ export class RunScene extends Scene {
     this.follow(!isSameTree);
   }
 
+  /** The node that needs attention at the moment that is shown. */
+  private stop(): number | undefined {
+    const { run, session } = this;
+    if (session.isAtParting) return this.partingUid;
+    return run.isInPast ? undefined : (run.state.held?.uid ?? run.state.trouble?.uid ?? run.freshFault?.event.uid);
+  }
+
   private follow(instantly: boolean): void {
-    const { session } = this;
-    if (!this.isFramed) return;
-    const { held, trouble } = session.state;
-    const stop = session.isInPast ? undefined : (held?.uid ?? trouble?.uid);
-    const target = stop ?? (this.follows ? session.history.tipAt(session.cursor) : undefined);
-    if (target !== undefined && target !== this.followed && this.shape.node(target) !== undefined) {
+    const { run } = this;
+    if (!this.isFramed || run === undefined) return;
+    const stop = this.stop();
+    const target = stop ?? (this.follows ? run.history.tipAt(run.cursor) : undefined);
+    const isNew = target !== this.followed || (stop !== undefined && !this.wasStopped);
+    if (target !== undefined && isNew && this.shape.node(target) !== undefined) {
       if (stop !== undefined) this.selected = stop;
       this.reveal(target, { instantly, zooms: stop !== undefined });
+      this.session.changed();
     }
     this.followed = target;
+    this.wasStopped = stop !== undefined;
   }
 }

@@ -11,6 +11,8 @@ const OPENING_MARGIN = 28;
 /** How a tree is looked at: its layout, and what is folded, selected and searched for. */
 export class Scene {
   readonly camera = new Camera();
+  /** Begins the ids of its elements, for a page that has two scenes. */
+  idPrefix = "";
   shape = new Shape({ id: "", nodes: [], models: [] });
   layout: Layout = layOut(this.shape.outline);
   folded = new Set<number>();
@@ -27,6 +29,11 @@ export class Scene {
 
   constructor(owner: Pick<Watched, "changed">) {
     this.owner = owner;
+  }
+
+  /** The scene that tools and panels are about, on a page that has two. */
+  get inFocus(): Scene {
+    return this;
   }
 
   /** Shows another tree. With `renumber` it is a new version, which keeps its folds, selection and place on the screen. */

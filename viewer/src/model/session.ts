@@ -1,7 +1,8 @@
 import type { Result } from "../../../src/model/status.ts";
 import { type Breakpoint, type Position, stopsAt } from "../../../src/observe/debugger.ts";
 import { restoreOutline } from "../../../src/observe/scope-table.ts";
-import { decodeBatch } from "../../../src/viewer-link/batch.ts";
+import type { Parting } from "../../../src/replay/result.ts";
+import { readBatch, sideOf } from "../../../src/viewer-link/batch.ts";
 import {
   type Command,
   PROTOCOL_VERSION,
@@ -9,68 +10,146 @@ import {
   type SourceState,
 } from "../../../src/viewer-link/protocol.ts";
 import { Connection, type News } from "./connection.ts";
-import { History, type Outcome } from "./history.ts";
-import { Shape } from "./shape.ts";
+import type { History, Outcome } from "./history.ts";
+import { Run } from "./run.ts";
+import type { Shape } from "./shape.ts";
 import { Watched } from "./watched.ts";
 
 const NO_TREE = { id: "", nodes: [], models: [] };
 const REFUSAL_MS = 6000;
+/** A server that beats does so every second or two. */
+const SILENCE_MS = 4000;
 
 /** What the server has said of one tree, and the moment of it that the page shows. */
 export class Session extends Watched {
   readonly connection = new Connection((burst) => this.hear(burst));
   names: readonly string[] = [];
   name = "";
-  shape = new Shape(NO_TREE);
-  history = new History(NO_TREE);
-  state: SourceState = { kind: "live", allowed: [] };
+  /** The runs on the screen: one, or a recorded one and its replay. */
+  runs: readonly Run[] = [new Run(NO_TREE, { kind: "live", allowed: [] })];
+  /** Which of them the panels are about. */
+  side = 0;
+  parting: Parting | undefined;
+  /** The last run of a program that has been started again. */
+  earlier: Run | undefined;
+  /** The program said that it was ending. */
+  hasEnded = false;
+  /** The program is connected, but has long said nothing. */
+  isSilent = false;
   /** Why the last command was not carried out. */
   refusal: string | undefined;
   /** Called after each burst and each move in time, before anything is drawn. */
   onMoment: (() => void) | undefined;
-  /** The cursor, while the page looks at the past. The server then holds new events back. */
-  private past: number | undefined;
+  private wantsTimeOfDay = false;
+  /** The runs that the server tells of. */
+  private latest = this.runs;
   private revision = 0;
   private awaitsSummary = false;
+  private awaitsParting = false;
+  private wasLost = false;
+  private hearsBeats = false;
+  private silenceTimer: number | undefined;
   private refusalTimer: number | undefined;
   private onRefusal: (() => void) | undefined;
 
+  get run(): Run {
+    return this.runs[this.side];
+  }
+
+  /** The run that lasts longest, whose timeline the other shares. */
+  get lead(): Run {
+    return this.runs.reduce((best, each) => (each.history.end > best.history.end ? each : best));
+  }
+
+  get shape(): Shape {
+    return this.run.shape;
+  }
+
+  get history(): History {
+    return this.run.history;
+  }
+
+  get state(): SourceState {
+    return this.run.state;
+  }
+
   get cursor(): number {
-    return this.past ?? this.history.length;
+    return this.run.cursor;
   }
 
   get isInPast(): boolean {
-    return this.past !== undefined;
+    return this.runs.some((run) => run.isInPast);
+  }
+
+  get isAtParting(): boolean {
+    const { parting, lead } = this;
+    return parting !== undefined && Math.min(lead.history.placeOf(parting), lead.history.end) === lead.place;
+  }
+
+  get showsEarlier(): boolean {
+    return this.runs !== this.latest;
+  }
+
+  get showsTimeOfDay(): boolean {
+    return this.wantsTimeOfDay && this.history.moments.knowsTimeOfDay;
   }
 
   /** BehaviorTree.CPP's logs hold no blackboard, and then no entry may be called unset. */
   get knowsEntries(): boolean {
-    return this.state.kind !== "recording" || this.history.hasTicks;
+    const { history } = this;
+    return this.state.kind !== "recording" || history.hasWrites || Boolean(history.momentAt(history.length)?.tick);
   }
 
   outcomeOf(uid: number): Outcome | undefined {
-    return this.history.outcomeAt(uid, this.cursor);
+    return this.run.outcomeOf(uid);
   }
 
   breakpointAt(uid: number, position: Position): Breakpoint | undefined {
     return this.state.breakpoints?.find((point) => point.uid === uid && point.position === position);
   }
 
-  /** Shows the tree as it was at `cursor`; with none, as it is now. */
-  seek(cursor: number | undefined): void {
-    const wasInPast = this.isInPast;
-    this.past = cursor !== undefined && cursor < this.history.length ? cursor : undefined;
-    if (wasInPast !== this.isInPast) this.askForMore();
-    this.onMoment?.();
-    this.changed();
+  /** Shows the tree as it was at `cursor`; with none, as it is now. A run beside it goes to the same place. */
+  seek(cursor: number | undefined, run = this.run): void {
+    this.move(() => {
+      run.seek(cursor);
+      for (const other of this.runs) {
+        if (cursor === undefined) other.seek(undefined);
+        else if (other !== run) other.seekPlace(run.place);
+      }
+    });
+  }
+
+  seekPlace(place: number): void {
+    this.move(() => {
+      for (const run of this.runs) run.seekPlace(place);
+    });
+  }
+
+  seekParting(): void {
+    if (this.parting) this.seekPlace(this.lead.history.placeOf(this.parting));
   }
 
   step(count: number): void {
-    this.seek(this.history.stepFrom(this.cursor, count));
+    const { lead } = this;
+    this.seek(lead.history.stepFrom(lead.cursor, count), lead);
+  }
+
+  turnTo(side: number): void {
+    this.side = side;
+    this.changed();
+  }
+
+  toggleTimeOfDay(): void {
+    this.wantsTimeOfDay = !this.wantsTimeOfDay;
+    this.changed();
+  }
+
+  toggleEarlier(): void {
+    this.move(() => this.show(this.showsEarlier || this.earlier === undefined ? this.latest : [this.earlier]));
   }
 
   allows(type: Command["type"]): boolean {
-    return this.connection.state === "open" && this.state.allowed.includes(type);
+    return this.connection.state === "open" && !this.hasEnded && this.state.allowed.includes(type);
   }
 
   /** A command acts on the present, so the page goes there. `onRefusal` is called if it is not carried out. */
@@ -113,20 +192,68 @@ export class Session extends Watched {
     else this.send(stops ? { type: "break", breakpoint: { uid, position } } : { type: "clear", uid, position });
   }
 
+  private show(runs: readonly Run[]): void {
+    this.runs = runs;
+    this.side = 0;
+  }
+
+  private move(change: () => void): void {
+    const wasInPast = this.isInPast;
+    this.awaitsParting = false;
+    change();
+    if (wasInPast !== this.isInPast) this.askForMore();
+    this.onMoment?.();
+    this.changed();
+  }
+
   private askForMore(): void {
-    this.connection.send({ type: "more", frozen: this.isInPast });
+    this.connection.send({ type: "more", frozen: this.latest[0].isInPast });
+    clearTimeout(this.silenceTimer);
+    if (!this.hearsBeats) return;
+    this.silenceTimer = window.setTimeout(() => {
+      this.isSilent = true;
+      this.changed();
+    }, SILENCE_MS);
   }
 
   private hear(burst: readonly News[]): void {
+    clearTimeout(this.silenceTimer);
+    this.isSilent = false;
+    if (this.connection.state === "lost") this.hearsBeats = false;
+    else this.hasEnded = false;
     for (const news of burst) {
       if (news instanceof ArrayBuffer) {
-        decodeBatch(news, this.history.add);
-        if (this.awaitsSummary) this.history.endSummary();
+        const { history } = this.latest[sideOf(news)];
+        readBatch(news, history);
+        if (this.awaitsSummary) history.endSummary();
         this.awaitsSummary = false;
       } else this.apply(news);
     }
+    if (this.connection.state === "lost") this.wasLost = true;
+    // The events may take several bursts, until the user has moved.
+    if (this.awaitsParting && this.parting) {
+      for (const run of this.runs) run.seekPlace(this.lead.history.placeOf(this.parting));
+    }
     this.onMoment?.();
     this.changed();
+  }
+
+  private open({ name, revision, outline, beside }: ServerMessage & { type: "open" }): void {
+    const [last] = this.latest;
+    const isRestart = this.wasLost && revision !== this.revision && last.state.kind !== "recording";
+    const keeps = isRestart && last.history.steps.length > 0;
+    // What the user is studying is not taken away.
+    const stays = this.showsEarlier ? name === this.name : keeps && last.isInPast;
+    const outlines = beside === undefined ? [outline] : [outline, beside.outline];
+    this.latest = outlines.map((each) => new Run(restoreOutline(each)[0], last.state, beside?.isByTime));
+    this.name = name;
+    this.revision = revision;
+    this.parting = beside?.parting;
+    this.awaitsParting = true;
+    this.wasLost = false;
+    this.earlier = stays ? this.run : keeps ? last : undefined;
+    if (!stays) this.show(this.latest);
+    last.state = { kind: "recording", allowed: [] };
   }
 
   private apply(message: ServerMessage): void {
@@ -136,22 +263,27 @@ export class Session extends Watched {
         this.names = message.names;
         break;
       case "open":
-        this.name = message.name;
-        this.revision = message.revision;
-        this.shape = new Shape(restoreOutline(message.outline)[0]);
+        this.open(message);
         break;
       case "rewind":
-        this.history = new History(this.shape.outline);
+        for (const run of this.latest) run.rewind();
         this.awaitsSummary = message.dropped;
-        this.past = undefined;
         break;
       case "state":
-        // A tree that has come to a breakpoint needs attention now.
-        if (message.state.held !== undefined && this.state.held === undefined) this.past = undefined;
-        this.state = message.state;
+        for (const run of this.latest) {
+          // A tree that has come to a breakpoint needs attention now.
+          if (message.state.held !== undefined && run.state.held === undefined) run.seek(undefined);
+          run.state = message.state;
+        }
         break;
       case "refused":
         this.refuse(message.message);
+        break;
+      case "beat":
+        this.hearsBeats = true;
+        break;
+      case "farewell":
+        this.hasEnded = true;
         break;
       case "end":
         // A page that is hidden gets no frames, and so asks for nothing.

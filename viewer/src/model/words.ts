@@ -1,5 +1,6 @@
-import type { TreeEvent } from "../../../src/observe/events.ts";
 import type { Mark } from "./history.ts";
+import type { Moment } from "./moments.ts";
+import type { Session } from "./session.ts";
 
 /** What a node did, for each mark. */
 export const VERBS: Readonly<Record<Mark, string>> = {
@@ -9,6 +10,9 @@ export const VERBS: Readonly<Record<Mark, string>> = {
   halted: "halted",
   skipped: "skipped",
 };
+
+/** What two runs side by side are called. */
+export const SIDES = ["Recorded", "Replayed"] as const;
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Number(ms.toPrecision(3))} ms`;
@@ -21,7 +25,28 @@ export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }
 
+const pad = (number: number, digits = 2) => String(number).padStart(digits, "0");
+
+/** "17:08:39.120", in the browser's zone. */
+export function formatTimeOfDay(wall: number): string {
+  const date = new Date(wall);
+  return `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}.${pad(date.getMilliseconds(), 3)}`;
+}
+
+/** "2027-01-04 17:08:39.120 UTC+05:30". */
+export function formatDate(wall: number): string {
+  const date = new Date(wall);
+  const behind = date.getTimezoneOffset();
+  const zone = `UTC${behind > 0 ? "-" : "+"}${pad(Math.floor(Math.abs(behind) / 60))}:${pad(Math.abs(behind) % 60)}`;
+  return `${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())} ${formatTimeOfDay(wall)} ${zone}`;
+}
+
 /** "tick 412" or, where nobody counts ticks, "3.250 s". */
-export function formatMoment({ tick, time }: Pick<TreeEvent, "tick" | "time">): string {
+export function formatOwnMoment({ tick, time }: Moment): string {
   return tick > 0 ? `tick ${tick}` : `${(time / 1000).toFixed(3)} s`;
+}
+
+/** A moment as the user has chosen to see it. */
+export function formatMoment({ showsTimeOfDay, history }: Session, moment: Moment): string {
+  return showsTimeOfDay ? formatTimeOfDay(history.moments.wallAt(moment)) : formatOwnMoment(moment);
 }

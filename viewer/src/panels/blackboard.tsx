@@ -1,7 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { keyOf } from "../../../src/blackboard/scope.ts";
 import type { WriteEvent } from "../../../src/observe/events.ts";
+import { titleOf } from "../../../src/observe/render/card.ts";
 import { Button } from "../chrome/button.tsx";
+import type { Session } from "../model/session.ts";
+import { formatMoment } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { Value } from "./value.tsx";
 
@@ -21,6 +24,13 @@ const BLANK: Draft = { scope: "", key: "", text: "" };
 function draftOf({ scope, key, value }: Entry): Draft {
   const text = JSON.stringify(value) ?? "";
   return { scope, key, text: /…|"\[(circular|function|getter|unreadable|\d+ bytes)\]"/.test(text) ? "" : text };
+}
+
+/** When an entry was last written, and by which node. */
+function originOf(session: Session, { tick, time, by }: Entry): string | undefined {
+  if (tick === undefined || !(tick || time)) return undefined;
+  const writer = session.shape.node(by ?? 0);
+  return `Written at ${formatMoment(session, { tick, time: time ?? 0 })}${writer ? ` by ${titleOf(writer)}` : ""}`;
 }
 
 interface EditorProps extends Page {
@@ -115,7 +125,7 @@ export function Blackboard(page: Page) {
             key={`${entry.scope}\0${entry.key}`}
             class={entry.tick && entry.tick === now?.tick ? "written" : undefined}
           >
-            <b title={entry.tick ? `Written at tick ${entry.tick}` : undefined}>{entry.key}</b>
+            <b title={originOf(session, entry)}>{entry.key}</b>
             <span class="spacer">
               <Value value={entry.value} />
             </span>

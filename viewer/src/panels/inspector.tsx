@@ -2,8 +2,8 @@ import { titleOf } from "../../../src/observe/render/card.ts";
 import { iconOf } from "../../../src/observe/render/icons.ts";
 import { Icon } from "../chrome/icon.tsx";
 import { MARKS } from "../model/history.ts";
-import { formatCount, VERBS } from "../model/words.ts";
-import type { Page } from "../page.ts";
+import { formatCount, SIDES, VERBS } from "../model/words.ts";
+import { inFocus, type Page } from "../page.ts";
 import { BreakpointSwitches } from "./breakpoints.tsx";
 import { PlanSwitch } from "./mocks.tsx";
 import { NodeLink } from "./node-link.tsx";
@@ -56,8 +56,22 @@ function Overview(page: Page) {
   );
 }
 
+/** What the same node did in the other of two runs. */
+function Beside({ session, scene, uid }: Page & { uid: number }) {
+  const { twin } = scene;
+  if (twin === undefined) return null;
+  const other = scene.twinOf(uid);
+  return (
+    <>
+      <h3>{`In the ${SIDES[twin.side].toLowerCase()} run`}</h3>
+      {other ? <Why session={session} scene={twin} uid={other} /> : <p class="why quiet">It has no such node.</p>}
+    </>
+  );
+}
+
 /** All that is known of the selected node at the cursor. */
-export function Inspector(page: Page) {
+export function Inspector(props: Page) {
+  const page = inFocus(props);
   const { session, scene } = page;
   const node = session.shape.node(scene.selected ?? 0);
   if (node === undefined) return <Overview {...page} />;
@@ -70,14 +84,18 @@ export function Inspector(page: Page) {
       <nav aria-label="Ancestors">
         {ancestors.length > ANCESTORS_SHOWN && "… ›"}
         {ancestors.slice(-ANCESTORS_SHOWN).map((ancestor) => (
-          <NodeLink key={ancestor.uid} {...page} uid={ancestor.uid} />
+          <NodeLink key={ancestor.uid} {...page} uid={ancestor.uid} isPlain />
         ))}
       </nav>
       <h2 class={category}>
         <Icon path={iconOf(node)} />
         {titleOf(node)}
       </h2>
-      <p class="quiet">{[name !== id && id, category, `node ${uid}`].filter(Boolean).join(" · ")}</p>
+      <p class="quiet">
+        {[name !== id && id, category, `node ${uid}`, scene.twin && `${SIDES[scene.side].toLowerCase()} run`]
+          .filter(Boolean)
+          .join(" · ")}
+      </p>
       {session.state.standIns?.includes(uid) && (
         <p class="quiet">{`A stand-in, since its code is not here. ${STAND_INS[category] ?? ""}`}</p>
       )}
@@ -91,8 +109,9 @@ export function Inspector(page: Page) {
       {session.state.problems?.map(
         (problem, index) => problem.uids.includes(uid) && <ProblemText key={index} {...problem} />,
       )}
-      {trouble?.uid === uid && <ProblemText severity="error" message={trouble.message} />}
+      {trouble?.uid === uid && !session.run.faultOf(uid) && <ProblemText severity="error" message={trouble.message} />}
       <Why {...page} uid={uid} />
+      <Beside {...page} uid={uid} />
       <Ports {...page} node={node} />
       <Statistics {...page} uid={uid} />
       {source && <SourceLine {...source} />}

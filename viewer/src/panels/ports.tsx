@@ -5,27 +5,25 @@ import { Icon } from "../chrome/icon.tsx";
 import type { Page } from "../page.ts";
 import { Value } from "./value.tsx";
 
-/** The entry that a port reaches. Where the outline does not say, remapping is not followed. */
-function entryOf(node: OutlineNode, port: string, text: string): { scope: string; key: string } | undefined {
-  const key = referencedKey(text, port);
-  const guess = key?.startsWith("@") ? { scope: "", key: key.slice(1) } : key && { scope: node.scope, key };
-  return node.entries?.find((entry) => entry.port === port) ?? (guess || undefined);
-}
-
-/** A node's ports with their values at the cursor, and its scripts. */
+/** A node's ports and scripts, with the values of their entries at the cursor. */
 export function Ports({ session, node }: Page & { node: OutlineNode }) {
-  const { history, cursor } = session;
-  const declared = session.shape.outline.models.find(({ id }) => id === node.id)?.ports ?? [];
+  const { history, cursor, shape } = session;
+  const declared = shape.outline.models.find(({ id }) => id === node.id)?.ports ?? [];
   const given = new Map(node.attributes);
   const names = [...new Set([...given.keys(), ...declared.map(({ name }) => name)])];
   if (names.length === 0) return null;
+  const mentions = session.knowsEntries ? shape.mentions.of(node.uid) : [];
   return (
     <table class="port-table" aria-label="Ports">
       <tbody>
         {names.map((name) => {
           const port = declared.find((each) => each.name === name);
           const text = given.get(name) ?? port?.default;
-          const entry = isScript(name) || !session.knowsEntries ? undefined : entryOf(node, name, text ?? "");
+          const values = mentions
+            .filter((mention) => mention.port === name)
+            .map((mention) => ({ ...mention, value: history.writeAt(mention.scope, mention.key, cursor)?.value }))
+            // A name that has no value may be no entry at all, but an enum or a plain word.
+            .filter(({ value }) => value !== undefined || referencedKey(text ?? "", name) !== undefined);
           return (
             <tr key={name}>
               <th title={[port?.direction, port?.type, port?.description].filter(Boolean).join(" · ")}>
@@ -35,8 +33,12 @@ export function Ports({ session, node }: Page & { node: OutlineNode }) {
               <td>
                 {text !== undefined && <code class={isScript(name) ? "script" : undefined}>{text}</code>}{" "}
                 {!given.has(name) && <i class="quiet">{text === undefined ? "not given" : "default "}</i>}
-                {entry && <span class="quiet">= </span>}
-                {entry && <Value value={history.writeAt(entry.scope, entry.key, cursor)?.value} />}
+                {values.map(({ written, isInScript, value }) => (
+                  <span key={written} class={isInScript ? "named" : undefined}>
+                    <span class="quiet">{isInScript ? `${written} = ` : "= "}</span>
+                    <Value value={value} />
+                  </span>
+                ))}
               </td>
             </tr>
           );

@@ -1,27 +1,18 @@
 import { useMemo } from "preact/hooks";
-import { Recording } from "../../../src/observe/recording.ts";
-import { statisticsOf } from "../../../src/observe/statistics.ts";
 import { Icon } from "../chrome/icon.tsx";
-import { countBelow } from "../model/history.ts";
-import { formatCount, formatDuration, formatMoment, VERBS } from "../model/words.ts";
+import type { Mark } from "../model/history.ts";
+import { countBelow } from "../model/moments.ts";
+import { Tally } from "../model/tally.ts";
+import { formatCount, formatDuration, VERBS } from "../model/words.ts";
 import type { Page } from "../page.ts";
+import { When } from "./when.tsx";
 
 /** How one node has ended, and how long it ran, up to the cursor. */
 export function Statistics({ session, uid }: Page & { uid: number }) {
   const { history, cursor } = session;
-  const indices = history.tracks[uid]?.indices ?? [];
-  const count = countBelow(indices, cursor);
-  const { successes, failures, halts, skips, totalMs, longestMs } = useMemo(() => {
-    const own = new Recording(history.events.outline);
-    for (let at = 0; at < count; at++) own.append(history.events.at(indices[at]));
-    return statisticsOf(own)[uid - 1];
-  }, [history, uid, count]);
-  const counts = [
-    ["success", successes],
-    ["failure", failures],
-    ["halted", halts],
-    ["skipped", skips],
-  ] as const;
+  const tally = useMemo(() => new Tally(history, uid), [history, uid]);
+  const { totalMs, longestMs, ...sum } = tally.after(countBelow(history.tracks[uid]?.indices ?? [], cursor));
+  const counts = Object.entries(sum) as [Mark, number][];
   const since = history.momentAt(history.start);
   return (
     <>
@@ -38,7 +29,11 @@ export function Statistics({ session, uid }: Page & { uid: number }) {
       </ul>
       <p class="quiet">
         {totalMs > 0 && `Ran for ${formatDuration(totalMs)} in all, ${formatDuration(longestMs)} at the longest. `}
-        {since && `Counted from ${formatMoment(since)}.`}
+        {since && (
+          <>
+            Counted from <When session={session} at={since} />.
+          </>
+        )}
       </p>
     </>
   );

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Page } from "../page.ts";
+import { inFocus, type Page } from "../page.ts";
 import { Blackboard } from "./blackboard.tsx";
 import { Breakpoints } from "./breakpoints.tsx";
 import { EventLog } from "./event-log.tsx";
@@ -7,7 +7,8 @@ import { Mocks } from "./mocks.tsx";
 import { Problems } from "./problems.tsx";
 
 /** The panels about the tree as a whole. Those with nothing to list are left out. */
-export function Tabs(page: Page) {
+export function Tabs(props: Page) {
+  const page = inFocus(props);
   const { mocks = [], breakpoints = [], problems = [], trouble } = page.session.state;
   const [chosen, choose] = useState("Mocks");
   const tabs = [

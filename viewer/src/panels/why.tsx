@@ -1,49 +1,62 @@
-import { Icon } from "../chrome/icon.tsx";
-import { countBelow, type Outcome } from "../model/history.ts";
-import type { Session } from "../model/session.ts";
-import { formatDuration, formatMoment, VERBS } from "../model/words.ts";
+import type { ComponentChildren } from "preact";
+import { Icon, type Sign } from "../chrome/icon.tsx";
+import type { Mark, Outcome } from "../model/history.ts";
+import { countBelow } from "../model/moments.ts";
+import type { Run } from "../model/run.ts";
+import { formatDuration, VERBS } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { NodeLink } from "./node-link.tsx";
+import { When } from "./when.tsx";
 
-/** The deepest node whose failure, in the same tick, this one only passes on. */
-function culpritOf({ shape, history }: Session, { event, index }: Outcome): number | undefined {
-  let culprit: Outcome | undefined;
-  for (;;) {
-    const last = shape
-      .childrenOf((culprit?.event ?? event).uid)
-      .flatMap((child) => history.outcomeAt(child, culprit?.index ?? index) ?? [])
+/** The index of the node's last outcome before the run that `outcome` ends. What is older belongs to an earlier round. */
+function roundStart({ history }: Run, { event, index }: Outcome): number {
+  const indices = history.tracks[event.uid]?.indices ?? [];
+  return indices[countBelow(indices, index) - 1] ?? -1;
+}
+
+/** The deepest node whose failure, in the same tick and round, this one only passes on. */
+function culpritOf(run: Run, outcome: Outcome): number | undefined {
+  for (let culprit = outcome; ; ) {
+    const { event, index } = culprit;
+    const last = run.shape
+      .childrenOf(event.uid)
+      .flatMap((child) => run.history.outcomeAt(child, index) ?? [])
       .filter(({ mark }) => mark !== "halted")
       .reduce<Outcome | undefined>((best, each) => (best && best.index > each.index ? best : each), undefined);
-    if (last?.mark !== "failure" || last.event.tick !== event.tick) return culprit?.event.uid;
+    if (last?.mark !== "failure" || last.event.tick !== event.tick || last.index < roundStart(run, culprit)) {
+      return event.uid;
+    }
     culprit = last;
   }
 }
 
-function sentence({ event, mark }: Outcome, nowMs: number): string {
-  const moment = formatMoment(event);
-  if (mark === "running") return `running since ${moment}, for ${formatDuration(Math.max(nowMs - event.time, 0))}`;
-  if (event.halt !== undefined) return `halted: ${event.halt.message} at ${moment}`;
-  return `${VERBS[mark]} at ${moment}${event.reason === undefined ? "" : `: ${event.reason}`}`;
+interface LineProps extends Page {
+  readonly mark: Mark;
+  readonly sign?: Sign;
+  /** Of the event that it tells of. */
+  readonly index: number;
+  readonly cause?: number;
+  readonly isEarlier?: boolean;
+  readonly children: ComponentChildren;
 }
 
-function Line({ outcome, isEarlier, ...page }: Page & { outcome: Outcome; isEarlier?: boolean }) {
-  const { session } = page;
-  const { event, mark, index } = outcome;
-  const cause = mark === "failure" ? culpritOf(session, outcome) : event.halt?.uid;
+function Line({ mark, sign = mark, index, cause, isEarlier, children, ...page }: LineProps) {
+  const { session, scene } = page;
+  const { run } = scene;
   return (
     <div class={isEarlier ? "why earlier" : "why"} data-mark={mark}>
-      <Icon sign={mark} />
+      <Icon sign={sign} />
       <p>
         {isEarlier && "Last "}
-        {sentence(outcome, session.history.momentAt(session.cursor)?.time ?? 0)}
+        {children}
         <span class="leads">
-          {cause !== undefined && cause !== event.uid && (
+          {cause !== undefined && (
             <span>
               Cause: <NodeLink {...page} uid={cause} />
             </span>
           )}
-          {(isEarlier || !outcome.isFresh) && index >= session.history.start && (
-            <button type="button" class="link" onClick={() => session.seek(session.history.stepFrom(index, 1))}>
+          {index + 1 !== run.cursor && index >= run.history.start && (
+            <button type="button" class="link" onClick={() => session.seek(index + 1, run)}>
               Go to that moment
             </button>
           )}
@@ -53,19 +66,48 @@ function Line({ outcome, isEarlier, ...page }: Page & { outcome: Outcome; isEarl
   );
 }
 
-/** What a node last did and why; and, if it has gone on since, its last failure or halt. */
+function OutcomeLine({ outcome, isEarlier, ...page }: Page & { outcome: Outcome; isEarlier?: boolean }) {
+  const { session, scene } = page;
+  const { run } = scene;
+  const { event, mark, index } = outcome;
+  const cause = mark === "failure" ? culpritOf(run, outcome) : event.halt?.uid;
+  const when = <When session={session} at={event} />;
+  const lasted = formatDuration(Math.max((run.now?.time ?? 0) - event.time, 0));
+  const isOver = session.hasEnded && !run.isInPast && run.state.kind !== "recording";
+  const [before, after] =
+    mark === "running"
+      ? ["running since ", isOver ? ", until the program ended" : `, for ${lasted}`]
+      : event.halt
+        ? [`halted: ${event.halt.message} at `, ""]
+        : [`${VERBS[mark]} at `, event.reason === undefined ? "" : `: ${event.reason}`];
+  return (
+    <Line {...page} mark={mark} index={index} cause={cause === event.uid ? undefined : cause} isEarlier={isEarlier}>
+      {before}
+      {when}
+      {after}
+    </Line>
+  );
+}
+
+/** What a node last did and why; its last error; and, if it has gone on since, its last failure or halt. */
 export function Why({ uid, ...page }: Page & { uid: number }) {
-  const { history, cursor } = page.session;
-  const outcome = page.session.outcomeOf(uid);
-  const track = history.tracks[uid];
-  if (outcome === undefined || track === undefined) return <p class="why quiet">Not ticked so far.</p>;
-  const last = countBelow(track.indices, cursor) - 1;
-  const setback = Math.max(track.marks.lastIndexOf("failure", last), track.marks.lastIndexOf("halted", last));
-  const earlier = setback >= 0 && setback < last ? history.outcomeAt(uid, track.indices[setback] + 1) : undefined;
+  const { run } = page.scene;
+  const outcome = run.outcomeOf(uid);
+  const fault = run.history.faultAt(run.cursor, uid);
+  if (outcome === undefined && fault === undefined) return <p class="why quiet">Not ticked so far.</p>;
+  const setback = run.history.setbackAt(uid, run.cursor);
+  const stands = run.faultOf(uid) !== undefined;
+  const thrown = fault && (
+    <Line {...page} mark="failure" sign="warning" index={fault.index} isEarlier={!stands}>
+      threw at <When session={page.session} at={fault.event} />: {fault.event.message}
+    </Line>
+  );
   return (
     <>
-      <Line {...page} outcome={outcome} />
-      {earlier && <Line {...page} outcome={earlier} isEarlier />}
+      {stands && thrown}
+      {outcome && <OutcomeLine {...page} outcome={outcome} isEarlier={stands && outcome.index < (fault?.index ?? 0)} />}
+      {setback && setback.index !== outcome?.index && <OutcomeLine {...page} outcome={setback} isEarlier />}
+      {!stands && thrown}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { memo } from "preact/compat";
 import { SIGNS } from "../chrome/icon.tsx";
-import { countBelow, type Mark, type Track } from "../model/history.ts";
+import type { Mark, Track } from "../model/history.ts";
+import { countBelow } from "../model/moments.ts";
 
 export const LANE_HEIGHT = 20;
 /** The top and the height of each mark, in the order of drawing, so that a rare halt is never painted over. */

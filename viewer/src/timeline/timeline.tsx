@@ -2,84 +2,72 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { titleOf } from "../../../src/observe/render/card.ts";
 import { Button } from "../chrome/button.tsx";
 import { useSize } from "../chrome/use-size.ts";
-import { countBelow, placeOf, type Track } from "../model/history.ts";
+import type { Track } from "../model/history.ts";
+import type { RunScene } from "../model/run-scene.ts";
 import type { Session } from "../model/session.ts";
-import { formatDuration, formatMoment } from "../model/words.ts";
+import { SIDES } from "../model/words.ts";
 import type { Page } from "../page.ts";
+import { NodeName } from "../panels/node-link.tsx";
 import { LANE_HEIGHT, Lane } from "./lane.tsx";
-import { usePlayback } from "./playback.ts";
 import { Ruler } from "./ruler.tsx";
+import { Transport } from "./transport.tsx";
 
-/** The style sheet agrees with this. */
-const NAME_WIDTH = 190;
+/** The names of the lanes take this many pixels, but no more than this part of a narrow screen. */
+const NAMES = { width: 220, part: 0.38 };
 /** How much is shown at the least, and of a live tree unless the user zooms: in ticks, or else in milliseconds. */
 const SPANS = { ticks: { least: 30, live: 150 }, time: { least: 2, live: 30_000 } };
+/** Only the last errors are flagged, for a tree that throws in every tick. */
+const MOST_FLAGS = 100;
 
 /** The stretch of places to show. It stays where it `was` while the cursor is within it. */
-function windowOf(session: Session, zoom: number, was: number) {
-  const { history, cursor } = session;
+function windowOf({ lead, state }: Session, zoom: number, was: number) {
+  const { history, place: now } = lead;
+  const { end } = history;
   const unit = history.hasTicks ? 1 : 0;
-  const placeAt = (at: number) => {
-    const event = history.momentAt(at);
-    return event === undefined || (history.hasTicks && event.tick === 0) ? 0 : placeOf(event);
-  };
-  const end = placeAt(history.length);
   const start = (history.stepPlaces[0] ?? end) - unit;
-  const now = placeAt(cursor);
   const { least, live } = history.hasTicks ? SPANS.ticks : SPANS.time;
   // Without a unit, the last event would lie on the very edge.
   const whole = Math.max((end - start) * (unit > 0 ? 1 : 1.01), least);
-  const usual = session.state.kind === "recording" ? whole : Math.min(live, whole);
+  const usual = state.kind === "recording" ? whole : Math.min(live, whole);
   const span = Math.min(Math.max(usual / zoom, least), whole);
-  const wanted = !session.isInPast ? Infinity : now - unit >= was && now <= was + span ? was : now - span / 2;
+  const wanted = !lead.isInPast ? Infinity : now - unit >= was && now <= was + span ? was : now - span / 2;
   const from = Math.max(Math.min(wanted, start + whole - span, end - span * (unit > 0 ? 1 : 0.99)), start);
-  return { from, to: from + span, end, now, unit, canGrow: span < whole, canShrink: span > least };
+  return { from, to: from + span, now, unit, canGrow: span < whole, canShrink: span > least };
 }
 
-function Transport({ session }: Page) {
-  const { history, cursor, isInPast } = session;
-  const { steps } = history;
-  const [isPlaying, setPlaying] = usePlayback(session);
-  const now = history.momentAt(cursor);
-  const step = history.hasTicks ? "tick" : "transition";
-  const moment = now === undefined || (steps.length === 0 && now.tick === 0) ? "No ticks yet" : formatMoment(now);
-  return (
-    <>
-      <Button label={`Previous ${step}`} sign="previous" hint="," bare onClick={() => session.step(-1)} />
-      {session.state.kind === "recording" && (
-        <Button
-          label={isPlaying ? "Stop" : "Play"}
-          sign={isPlaying ? "pause" : "running"}
-          bare
-          onClick={() => setPlaying(!isPlaying)}
-        />
-      )}
-      <Button label={`Next ${step}`} sign="next" hint="." bare disabled={!isInPast} onClick={() => session.step(1)} />
-      <span class="moment">
-        <b>{moment}</b> {now !== undefined && now.tick > 0 && <span class="quiet">{formatDuration(now.time)}</span>}
-      </span>
-      <input
-        type="range"
-        aria-label="Timeline"
-        aria-valuetext={moment}
-        max={steps.length - (steps.at(-1) === history.length ? 1 : 0)}
-        value={countBelow(steps, cursor)}
-        onInput={(event) => session.seek(steps[event.currentTarget.valueAsNumber])}
-      />
-      <Button
-        label={session.state.kind === "recording" ? "End" : "Live"}
-        hint="l"
-        pressed={!isInPast}
-        onClick={() => (isInPast ? session.seek(undefined) : session.step(-1))}
-      />
-    </>
+/** The nodes that have lanes. A replayed node's lane lies under that of the recorded one. */
+function lanesOf(first: RunScene, showsConditions: boolean): { scene: RunScene; uid: number }[] {
+  const own = (scene: RunScene) =>
+    scene.run.shape.outline.nodes
+      .filter(
+        ({ uid, category }) =>
+          scene.run.history.tracks[uid] !== undefined &&
+          (category === "Action" || (showsConditions && category === "Condition") || uid === scene.selected),
+      )
+      .map(({ uid }) => ({ scene, uid, rank: uid }));
+  const { twin } = first;
+  if (twin === undefined) return own(first);
+  let rank = 0;
+  const replayed = own(twin).map((lane) => {
+    rank = twin.twinOf(lane.uid) ?? rank;
+    return { ...lane, rank };
+  });
+  return [...own(first), ...replayed].sort((a, b) => a.rank - b.rank);
+}
+
+/** The places of what must not be missed: errors, the parting of two runs, and the end of a recording that is cut off. */
+function flagsOf({ runs, lead, parting, state }: Session): [kind: string, place: number][] {
+  const flags = runs.flatMap(({ history }) =>
+    history.errors.slice(-MOST_FLAGS).map((index): [string, number] => ["threw", history.placeOf(history.at(index))]),
   );
+  if (parting) flags.push(["parting", lead.history.placeOf(parting)]);
+  if (state.ending) flags.push(["cut-off", runs[0].history.end]);
+  return flags;
 }
 
 /** A lane for each action that has been ticked, to scrub through. Only the lanes on the screen are drawn. */
-export function Timeline(page: Page) {
-  const { session, scene } = page;
-  const { history } = session;
+export function Timeline({ session, scene: first }: Page) {
+  const { history } = session.lead;
   const ref = useRef<HTMLDivElement>(null);
   const lastFrom = useRef(0);
   const [size, setSize] = useState({ width: 0, height: 0 });
@@ -88,14 +76,11 @@ export function Timeline(page: Page) {
   const [showsConditions, setShowsConditions] = useState(true);
   useSize(ref, (width, height) => setSize({ width, height }));
 
-  const lanes = session.shape.outline.nodes.filter(
-    ({ uid, category }) =>
-      history.tracks[uid] !== undefined &&
-      (category === "Action" || (showsConditions && category === "Condition") || uid === scene.selected),
-  );
-  const watched = scene.selected ?? scene.followed;
+  const lanes = lanesOf(first, showsConditions);
+  const { inFocus } = first;
+  const watched = inFocus.selected ?? inFocus.followed;
   useLayoutEffect(() => {
-    const top = lanes.findIndex(({ uid }) => uid === watched) * LANE_HEIGHT;
+    const top = lanes.findIndex(({ scene, uid }) => scene === inFocus && uid === watched) * LANE_HEIGHT;
     if (top >= 0 && (top < scroll || top > scroll + size.height - LANE_HEIGHT)) {
       ref.current?.scrollTo({ top: top - size.height / 2 });
     }
@@ -104,22 +89,42 @@ export function Timeline(page: Page) {
   const { now, canGrow, canShrink, ...shown } = windowOf(session, zoom, lastFrom.current);
   const { from, to, unit } = shown;
   lastFrom.current = from;
-  const width = Math.max(size.width - NAME_WIDTH, 1);
+  const nameWidth = Math.round(Math.min(NAMES.width, size.width * NAMES.part));
+  const width = Math.max(size.width - nameWidth, 1);
   const scale = width / (to - from);
-  const first = Math.floor(scroll / LANE_HEIGHT);
+  const topmost = Math.floor(scroll / LANE_HEIGHT);
 
   function scrub(event: PointerEvent): void {
     const strip = event.currentTarget as HTMLElement;
     if (event.type === "pointerdown") strip.setPointerCapture(event.pointerId);
     if (!strip.hasPointerCapture(event.pointerId)) return;
     const x = Math.min(Math.max(event.x - strip.getBoundingClientRect().left, 1), width);
-    session.seek(history.cursorAt(from + x / scale));
+    session.seekPlace(from + x / scale);
+  }
+
+  function lane({ scene, uid }: (typeof lanes)[number], index: number) {
+    const { shape, history } = scene.run;
+    const track = history.tracks[uid] as Track;
+    const title = [titleOf(shape.node(uid)), shape.surnameOf(uid), scene.twin && SIDES[scene.side]];
+    return (
+      <div
+        key={`${scene.side} ${uid}`}
+        class={uid === scene.selected ? "lane selected" : "lane"}
+        data-side={scene.twin && SIDES[scene.side]}
+        style={{ top: `${(topmost + index) * LANE_HEIGHT}px` }}
+      >
+        <button type="button" title={title.filter(Boolean).join(" · ")} onClick={() => scene.goTo(uid)}>
+          <NodeName shape={shape} uid={uid} />
+        </button>
+        <Lane track={track} count={track.marks.length} {...shown} end={history.end} width={width} />
+      </div>
+    );
   }
 
   return (
-    <section class="timeline" aria-label="History">
+    <section class="timeline" aria-label="History" style={{ "--names": `${nameWidth}px` }}>
       <div class="transport">
-        <Transport {...page} />
+        <Transport session={session} />
         <Button
           label="Conditions"
           hint="give them lanes"
@@ -129,24 +134,14 @@ export function Timeline(page: Page) {
         <Button label="Show more time" sign="minus" bare disabled={!canGrow} onClick={() => setZoom(zoom / 3)} />
         <Button label="Show less time" sign="plus" bare disabled={!canShrink} onClick={() => setZoom(zoom * 3)} />
       </div>
-      {history.steps.length > 0 && <Ruler {...shown} width={width} />}
+      {history.steps.length > 0 && <Ruler session={session} {...shown} width={width} />}
       <div class="lanes" ref={ref} onScroll={(event) => setScroll(event.currentTarget.scrollTop)}>
         <div style={{ height: `${lanes.length * LANE_HEIGHT}px` }}>
-          {lanes.slice(first, first + Math.ceil(size.height / LANE_HEIGHT) + 1).map((node, index) => {
-            const { uid } = node;
-            const name = titleOf(node);
-            const track = history.tracks[uid] as Track;
-            const style = { top: `${(first + index) * LANE_HEIGHT}px` };
-            return (
-              <div key={uid} class={uid === scene.selected ? "lane selected" : "lane"} style={style}>
-                <button type="button" title={name} onClick={() => scene.goTo(uid)}>
-                  {name}
-                </button>
-                <Lane track={track} count={track.marks.length} {...shown} width={width} />
-              </div>
-            );
-          })}
+          {lanes.slice(topmost, topmost + Math.ceil(size.height / LANE_HEIGHT) + 1).map(lane)}
           <div class="strip" onPointerDown={scrub} onPointerMove={scrub}>
+            {flagsOf(session).map(([kind, place], index) => (
+              <hr key={index} class={kind} style={{ left: `${(place - from) * scale - 2}px` }} />
+            ))}
             {history.steps.length > 0 && (
               <span style={{ left: `${(now - unit - from) * scale - 1}px`, width: `${unit * scale + 1}px` }} />
             )}

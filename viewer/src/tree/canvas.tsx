@@ -36,8 +36,8 @@ function widen({ x, y, width, height }: Area, step: number): Area {
 }
 
 /** The point of the layout that is under the pointer. */
-export function pointOf({ camera }: Scene, { clientX, clientY }: MouseEvent): { x: number; y: number } {
-  const { left, top } = (document.getElementById("tree") as HTMLElement).getBoundingClientRect();
+export function pointOf({ camera, idPrefix }: Scene, { clientX, clientY }: MouseEvent): { x: number; y: number } {
+  const { left, top } = (document.getElementById(`${idPrefix}tree`) as HTMLElement).getBoundingClientRect();
   return { x: (clientX - left - camera.x) / camera.scale, y: (clientY - top - camera.y) / camera.scale };
 }
 
@@ -103,7 +103,7 @@ export function Canvas(props: CanvasProps) {
   useSize(ref, (width, height) => scene.resize(width, height));
   useLayoutEffect(() => {
     gestures.current = addGestures(ref.current as HTMLElement, scene);
-    focusTree();
+    if (scene.inFocus === scene) ref.current?.focus();
   }, []);
   const isLegible = camera.scale >= LEGIBLE_SCALE;
   const near = widen(camera.area, isLegible ? OVERSCAN : OVERSCAN * 8);
@@ -118,7 +118,7 @@ export function Canvas(props: CanvasProps) {
 
   function onClick(event: MouseEvent): void {
     const uid = uidAt(scene, event);
-    focusTree();
+    ref.current?.focus();
     if (gestures.current?.hasDragged) return;
     if (uid !== undefined && (event.target as Element).matches(".fold")) scene.toggleFold(uid);
     else props.onPick(uid, event);
@@ -133,14 +133,14 @@ export function Canvas(props: CanvasProps) {
   return (
     <>
       <div
-        id="tree"
+        id={`${scene.idPrefix}tree`}
         ref={ref}
         role="tree"
         tabIndex={0}
-        class={layout.direction}
+        class={`tree-canvas ${layout.direction}`}
         aria-label={props.label}
         aria-multiselectable={props.isMultiple}
-        aria-activedescendant={isLegible && selected !== undefined ? `node-${selected}` : undefined}
+        aria-activedescendant={isLegible && selected !== undefined ? `${scene.idPrefix}node-${selected}` : undefined}
         onKeyDown={props.onKeyDown}
         onClick={onClick}
         onDblClick={onDoubleClick}

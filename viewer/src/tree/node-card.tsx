@@ -10,6 +10,7 @@ import { VERBS } from "../model/words.ts";
 
 interface NodeCardProps {
   readonly box: Box;
+  readonly idPrefix?: string;
   readonly isSelected: boolean;
   readonly isMatch: boolean;
   /** How many nodes are folded away under it. */
@@ -20,7 +21,7 @@ interface NodeCardProps {
   readonly breaks?: boolean;
   readonly forced?: Result;
   readonly held?: Position;
-  /** Why it failed or was halted. */
+  /** Why it failed or was halted, or what it threw. */
   readonly why?: string;
   /** A further class. */
   readonly look?: string;
@@ -59,7 +60,7 @@ export const NodeCard = memo((props: NodeCardProps) => {
   const isParent = hidden > 0 || box.children.length > 0;
   return (
     <div
-      id={`node-${node.uid}`}
+      id={`${props.idPrefix ?? ""}node-${node.uid}`}
       role="treeitem"
       tabIndex={-1}
       class={classes.filter(Boolean).join(" ")}

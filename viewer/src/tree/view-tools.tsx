@@ -9,7 +9,7 @@ const ARRANGEMENTS = [
 
 /** `children` come first. In an editor letters add nodes, so there they are no keys for these tools. */
 export function ViewTools({
-  scene,
+  scene: first,
   hasLetters,
   children,
 }: {
@@ -17,6 +17,7 @@ export function ViewTools({
   hasLetters?: boolean;
   children?: ComponentChildren;
 }) {
+  const scene = first.inFocus;
   const { camera } = scene;
   return (
     <div class="view-tools group" role="toolbar" aria-label="View">

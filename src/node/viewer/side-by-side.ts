@@ -1,0 +1,18 @@
+import type { Recording } from "../../observe/recording.ts";
+import type { Parting } from "../../replay/result.ts";
+import type { ViewerServer } from "./server.ts";
+
+/** Shows a recorded run beside its replay, at the moment where they part. Gives the address to open. */
+export async function showSideBySide(
+  server: ViewerServer,
+  recorded: Recording,
+  replayed: Recording,
+  parting?: Parting,
+): Promise<string> {
+  const feed = server.addFeed(recorded.outline.id, { kind: "recording", allowed: [] });
+  feed.compare(recorded, replayed, parting);
+  const url = new URL(await server.url);
+  // A page shows the first tree unless its address names another.
+  url.searchParams.set("tree", feed.name);
+  return url.href;
+}
