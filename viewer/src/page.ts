@@ -8,6 +8,6 @@ export interface Page {
 }
 
 /** Of two runs side by side, the one that was last used. Panels and keys are about that one. */
-export function inFocus({ session, scene }: Page): Page {
-  return { session, scene: scene.inFocus };
+export function inFocus(page: Page): Page {
+  return { ...page, scene: page.scene.inFocus };
 }

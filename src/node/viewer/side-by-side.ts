@@ -11,8 +11,5 @@ export async function showSideBySide(
 ): Promise<string> {
   const feed = server.addFeed(recorded.outline.id, { kind: "recording", allowed: [] });
   feed.compare(recorded, replayed, parting);
-  const url = new URL(await server.url);
-  // A page shows the first tree unless its address names another.
-  url.searchParams.set("tree", feed.name);
-  return url.href;
+  return server.url;
 }

@@ -4,7 +4,7 @@ import type { Result } from "../../../src/model/status.ts";
 import type { Hold } from "../../../src/observe/debugger.ts";
 import type { Moment } from "../model/moments.ts";
 import type { Session } from "../model/session.ts";
-import { VERBS } from "../model/words.ts";
+import { formatThrown, VERBS } from "../model/words.ts";
 import { inFocus, type Page } from "../page.ts";
 import { NodeLink } from "../panels/node-link.tsx";
 import { When } from "../panels/when.tsx";
@@ -96,7 +96,7 @@ function newsOf(page: Page): News[] {
     const { event } = freshFault;
     const text = (
       <>
-        <NodeLink {...page} uid={event.uid} /> threw at {at(event)}: {event.message}
+        <NodeLink {...page} uid={event.uid} /> threw at {at(event)}: {formatThrown(event)}
       </>
     );
     add(`threw ${event.uid} ${event.message}`, "bad", "warning", text);

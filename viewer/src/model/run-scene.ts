@@ -102,7 +102,13 @@ export class RunScene extends Scene {
     const { session } = this;
     if (this.shape !== this.run.shape) {
       this.matching = undefined;
-      this.twin = session.runs.length > 1 ? new RunScene(session, this) : undefined;
+      const twin = session.runs.length > 1 ? new RunScene(session, this) : undefined;
+      // Its canvas is made anew, and the tree is framed once that has its size.
+      if (twin || this.twin) {
+        this.camera.width = 0;
+        this.isFramed = false;
+      }
+      this.twin = twin;
       if (this.twin) Object.assign(this.twin, { direction: this.direction, showsPorts: this.showsPorts });
     }
     this.catchUp();

@@ -1,4 +1,5 @@
 import { referencedKey } from "../../../src/blackboard/scope.ts";
+import { groupBy } from "../../../src/language/symbols/group-by.ts";
 import { type Matching, matchTrees } from "../../../src/model/match/match.ts";
 import type { Outline, OutlineNode } from "../../../src/observe/outline.ts";
 import { titleOf } from "../../../src/observe/render/card.ts";
@@ -54,7 +55,7 @@ export class Shape {
   /** What tells a node from others of its name, if there are any: a subtree around it, its parent, or else its number. */
   surnameOf(uid: number): string | undefined {
     if (this.surnames.has(uid)) return this.surnames.get(uid);
-    this.namesakes ??= Map.groupBy(this.outline.nodes, titleOf);
+    this.namesakes ??= groupBy(this.outline.nodes, titleOf);
     const group = this.namesakes.get(titleOf(this.node(uid))) ?? [];
     if (group.length < 2) return undefined;
     const choices = group.map((node) => {
@@ -63,7 +64,7 @@ export class Shape {
       const parent = ancestors.slice(0, 1).filter(({ id, name }) => name !== id);
       return [...subtrees.slice(0, SUBTREES_TRIED), ...parent.map(titleOf)];
     });
-    const bearers = Map.groupBy(
+    const bearers = groupBy(
       choices.flatMap((each) => [...new Set(each)]),
       (surname) => surname,
     );

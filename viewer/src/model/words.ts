@@ -1,3 +1,4 @@
+import type { ErrorEvent } from "../../../src/observe/events.ts";
 import type { Mark } from "./history.ts";
 import type { Moment } from "./moments.ts";
 import type { Session } from "./session.ts";
@@ -19,6 +20,11 @@ export function formatDuration(ms: number): string {
   if (ms < 120_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
   const seconds = Math.round(ms / 1000);
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** What a node threw, less the words that say which node it is and where, since the page shows that. */
+export function formatThrown({ message }: ErrorEvent): string {
+  return message.replace(/^[^\n]*?<[^\n]*> at [^\n]*? threw: /, "");
 }
 
 export function formatCount(count: number): string {

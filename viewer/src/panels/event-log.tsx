@@ -1,13 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import { keyOf } from "../../../src/blackboard/scope.ts";
-import type { TreeEvent } from "../../../src/observe/events.ts";
+import type { ErrorEvent, TransitionEvent, TreeEvent } from "../../../src/observe/events.ts";
 import { Button } from "../chrome/button.tsx";
 import { Icon } from "../chrome/icon.tsx";
 import { Digest } from "../model/digest.ts";
 import { MARKS } from "../model/history.ts";
 import { countBelow } from "../model/moments.ts";
 import type { Shape } from "../model/shape.ts";
-import { formatCount, VERBS } from "../model/words.ts";
+import { formatCount, formatThrown, VERBS } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { NodeLink } from "./node-link.tsx";
 import { Value } from "./value.tsx";
@@ -16,8 +16,8 @@ import { When } from "./when.tsx";
 const PAGE_ROWS = 80;
 
 /** What follows the name of a node. */
-function deedOf(event: TreeEvent & { uid: number }): string {
-  if (event.type === "error") return `threw: ${event.message}`;
+function deedOf(event: TransitionEvent | ErrorEvent): string {
+  if (event.type === "error") return `threw: ${formatThrown(event)}`;
   const why = event.halt?.message ?? event.reason;
   return `${event.to === "RUNNING" ? "started" : VERBS[MARKS[event.to]]}${why === undefined ? "" : `: ${why}`}`;
 }

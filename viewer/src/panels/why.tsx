@@ -3,7 +3,7 @@ import { Icon, type Sign } from "../chrome/icon.tsx";
 import type { Mark, Outcome } from "../model/history.ts";
 import { countBelow } from "../model/moments.ts";
 import type { Run } from "../model/run.ts";
-import { formatDuration, VERBS } from "../model/words.ts";
+import { formatDuration, formatThrown, VERBS } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { NodeLink } from "./node-link.tsx";
 import { When } from "./when.tsx";
@@ -99,7 +99,7 @@ export function Why({ uid, ...page }: Page & { uid: number }) {
   const stands = run.faultOf(uid) !== undefined;
   const thrown = fault && (
     <Line {...page} mark="failure" sign="warning" index={fault.index} isEarlier={!stands}>
-      threw at <When session={page.session} at={fault.event} />: {fault.event.message}
+      threw at <When session={page.session} at={fault.event} />: {formatThrown(fault.event)}
     </Line>
   );
   return (

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Box } from "../../../src/observe/render/layout.ts";
-import { SIDES } from "../model/words.ts";
+import { formatThrown, SIDES } from "../model/words.ts";
 import type { Page } from "../page.ts";
 import { When } from "../panels/when.tsx";
 import { Canvas } from "./canvas.tsx";
@@ -49,7 +49,7 @@ function RunView({ session, scene }: Page) {
         idPrefix={scene.idPrefix}
         mark={outcome?.mark}
         isFresh={outcome?.isFresh === true}
-        why={fault?.event.message ?? outcome?.event.halt?.message ?? outcome?.event.reason}
+        why={fault ? formatThrown(fault.event) : (outcome?.event.halt?.message ?? outcome?.event.reason)}
         isSelected={uid === scene.selected}
         isMatch={scene.matches.has(uid)}
         hidden={scene.folded.has(uid) ? run.shape.descendantCount(uid) : 0}
