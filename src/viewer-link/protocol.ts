@@ -125,9 +125,6 @@ export type ToServer =
   | { readonly type: "batch"; readonly name: string; readonly bytes: Uint8Array; readonly isSummary: boolean }
   | { readonly type: "state"; readonly name: string; readonly text: string }
   | { readonly type: "remove"; readonly name: string }
-  | { readonly type: "beat" }
-  /** Tell the pages all that they lack, and let them go. The answer is `parted`. */
-  | { readonly type: "farewell" }
   | { readonly type: "answer"; readonly page: number; readonly refusal: string | undefined };
 
 /** From the server's thread. A tree is `deserted` when no page has shown it for a moment. */
@@ -135,5 +132,4 @@ export type FromServer =
   | { readonly type: "listening"; readonly port: number }
   | { readonly type: "failed"; readonly code: string | undefined; readonly message: string }
   | { readonly type: "command"; readonly revision: number; readonly page: number; readonly command: Command }
-  | { readonly type: "deserted"; readonly name: string }
-  | { readonly type: "parted" };
+  | { readonly type: "deserted"; readonly name: string };
