@@ -33,7 +33,10 @@ export interface Groot2ClientOptions {
   readonly timeoutMs?: number;
   /** How long the program's hooks outlast its last client; 5,000 unless given, as in BehaviorTree.CPP. */
   readonly heartbeatMs?: number;
-  /** The program's tree: at first, and whenever it restarts or loads another. Events then start from nothing. */
+  /**
+   * The program's tree: at first, and whenever it restarts or loads another. Events then start from nothing, and their
+   * times count from `startedAt`, which is in milliseconds since 1970 by the program's own clock.
+   */
   readonly onTree?: (outline: Outline, startedAt: number) => void;
   /** What has happened since the last call. There are no ticks in it, which the protocol does not tell. */
   readonly onEvents?: (events: readonly TreeEvent[]) => void;
@@ -200,9 +203,14 @@ export class Groot2Client implements DebugControls {
     await (this.cancelAtExit === undefined ? hooks.clearLeftovers() : hooks.removeAll());
     this.noteHooksAreGone();
     const xml = String(await connection.ask(FULL_TREE));
-    const remote = (await this.recognize(xml)) ?? (await this.meet(xml));
-    await connection.askIfAble(TOGGLE_RECORDING, "start");
+    const recognized = await this.recognize(xml);
+    const remote = recognized ?? (await this.meet(xml));
+    const clock = await connection.askIfAble(TOGGLE_RECORDING, "start");
     remote.noteRecordingStart();
+    if (recognized === undefined) {
+      this.known = { uuid: connection.uuid, remote };
+      this.options.onTree?.(remote.tree.outline, remote.startBy(clock));
+    }
     this.setConnected(true);
     if (hooks.hasRival) this.options.onRefusal?.(RIVAL);
     return remote;
@@ -225,8 +233,6 @@ export class Groot2Client implements DebugControls {
     const dump = await connection.askIfAble(BLACKBOARDS, remote.blackboardNames);
     if (dump !== undefined) remote.placeEntries(dump);
     if (this.known !== undefined && xml !== this.known.remote.xml) this.debugger.release();
-    this.known = { uuid: connection.uuid, remote };
-    this.options.onTree?.(remote.tree.outline, Date.now());
     return remote;
   }
 

@@ -13,6 +13,8 @@ const keyDecoder = {
     new TextDecoder().decode(bytes.subarray(start, start + length)).replace("__proto__", "[$&]"),
 };
 
+const LEAST_SLEEP_MS = 1000;
+
 function decodeBlackboards(reply: Buffer): Map<string, object | null> {
   return new Map(Object.entries(decode(reply, { keyDecoder }) ?? {}));
 }
@@ -29,8 +31,11 @@ export class RemoteTree {
   private readonly blackboards: { readonly name: string; readonly scope: string; known: Map<string, string> }[];
   /** By wire uid, what a reply to STATUS should say. */
   private readonly codes = new Map<number, number>();
-  private readonly origin = performance.now();
+  private readonly startedAt = Date.now();
+  private origin = performance.now();
   private events: TreeEvent[] = [];
+  /** One loss stands for all that is missing from a poll. */
+  private hasNotedLoss = false;
   private time = 0;
   /** Our time at which the publisher's recording began, and the last time that it gave. */
   private recordingFrom = 0;
@@ -69,17 +74,28 @@ export class RemoteTree {
   take(): TreeEvent[] {
     const { events } = this;
     this.events = [];
+    this.hasNotedLoss = false;
     return events;
   }
 
+  /** The time of day at which its events' times are 0. `clock` is a reply to the start of a recording, just now. */
+  startBy(clock: Buffer | undefined): number {
+    const micros = Number(String(clock));
+    return Number.isSafeInteger(micros) && micros > 0 ? Math.round(micros / 1000 - this.recordingFrom) : this.startedAt;
+  }
+
   noteRecordingStart(): void {
+    // The steady clock stands still while this computer sleeps, and the program's does not.
+    const slept = Date.now() - this.startedAt - this.elapsed;
+    if (slept > LEAST_SLEEP_MS) this.origin -= slept;
     this.recordingFrom = this.elapsed;
     this.lastMicros = 0;
   }
 
   noteLoss(): void {
     this.reader.skip();
-    this.events.push({ type: "loss", tick: 0, time: this.time, count: 0 });
+    if (!this.hasNotedLoss) this.events.push({ type: "loss", tick: 0, time: this.time, count: 0 });
+    this.hasNotedLoss = true;
   }
 
   /**
@@ -138,7 +154,7 @@ export class RemoteTree {
     const known = this.codes.get(uid) ?? IDLE;
     if (code === known) return;
     const status = code % IDLE_AFTER;
-    this.reader.skip();
+    this.noteLoss();
     if (status !== known) this.change(uid, status);
     if (code >= IDLE_AFTER) this.change(uid, IDLE);
     this.reader.skip();

@@ -33,6 +33,8 @@ export async function cppPublisher(release, { leaves = ["Drive", "Brake"], port:
   const hooks = new Map();
   const keyOf = ({ uid, position }) => `${uid} ${position}`;
   let transitions = [];
+  /** By uid. A node that is IDLE after SUCCESS has 12. */
+  const codes = [];
   let isRecording = false;
   let wake = () => {};
   let lapse;
@@ -57,7 +59,7 @@ export async function cppPublisher(release, { leaves = ["Drive", "Brake"], port:
   }
   const replies = {
     T: () => xml,
-    S: () => Buffer.from(["Sequence", ...leaves].flatMap((_, index) => [index + 1, 0, 0])),
+    S: () => Buffer.from(["Sequence", ...leaves].flatMap((_, index) => [index + 1, 0, codes[index + 1] ?? 0])),
     B: () => encode({ Main: null }),
     D: () => JSON.stringify([...hooks.values()]),
     I: (body) => [JSON.parse(body)].flat().forEach(insert),
@@ -133,6 +135,7 @@ export async function cppPublisher(release, { leaves = ["Drive", "Brake"], port:
       for (const [index, name] of leaves.entries()) {
         if (name !== guarded && (await runHook(index + 2, 0)) === undefined) ran.push(name);
         await runHook(index + 2, 1);
+        codes[index + 2] = 12;
         if (isRecording) transitions.push(...[2, 0].map((to) => Buffer.from([1, 0, 0, 0, 0, 0, index + 2, 0, to])));
       }
       return ran;
