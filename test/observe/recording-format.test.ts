@@ -12,6 +12,7 @@ import {
 } from "tickwood/observe";
 import { describe, expect, test } from "vitest";
 import { btlogHeader } from "../../src/observe/btlog.ts";
+import { replay } from "../../src/replay/exact/replay.ts";
 import { rig } from "../support/rig.ts";
 
 const MAIN = `<ReactiveSequence><Cond name="a/b" plan="SSF"/><Cond name="a/b" plan="S"/>
@@ -41,6 +42,11 @@ function expectSoundOrRefused(read) {
     return;
   }
   for (const use of [formatRecording, formatChromeTrace, statisticsOf]) use(recording);
+  try {
+    replay(recording);
+  } catch (error) {
+    expect(error.message).toContain("cannot be built");
+  }
   for (const render of [renderSvg, renderText]) expect(render(recording.outline)).not.toMatch(/undefined|native code/);
 }
 
@@ -55,7 +61,7 @@ describe("a damaged recording", () => {
     [/"entries":\[.*?\]/, '"entries":5', 'the "entries" of node 4'],
     ['"direction":"input"', '"direction":"toString"', 'its "models"'],
     ['"uid":9,"parent":5', '"uid":9,"parent":2', 'the "parent" of node 9'],
-    ['"version":1', `"version":${DEEP}`, "nested too deep"],
+    ['"version":2', `"version":${DEEP}`, "nested too deep"],
   ])("names what is wrong with %s", (sound, damaged, message) => {
     expect(() => parseRecording(run().lines.join("\n").replace(sound, damaged))).toThrow(message);
   });
@@ -63,7 +69,7 @@ describe("a damaged recording", () => {
   test("is refused if its tree or a value is nested too deep", () => {
     const [first, ...events] = run().lines;
     const write = `{"type":"write","tick":1,"time":0,"scope":"","key":"k","value":${DEEP}}`;
-    expect(() => parseRecording([first, write, ...events])).toThrow("Line 2 is damaged");
+    expect(parseRecording([first, write, ...events]).ending).toContain("line 2 is damaged");
     const header = JSON.parse(first);
     const [node] = header.outline.nodes;
     header.outline.nodes = Array.from({ length: 501 }, (_, parent) => ({ ...node, uid: parent + 1, parent }));
@@ -120,11 +126,11 @@ describe("JSON lines", () => {
     expect(shape(parseRecording(run(1).jsonLines).outline)).toEqual(["0 ReactiveSequence", "1 a/b", "1 a/b"]);
   });
 
-  test("open up to a last line that is not whole, and are refused if they are of two trees", () => {
+  test("open up to a last line that is not whole, or that is of another tree", () => {
     const { jsonLines } = run();
     const opened = parseRecording(jsonLines.join("\n").slice(0, -5));
     expect([opened.length, opened.cutOff]).toEqual([jsonLines.length - 1, true]);
     const other = jsonLines.map((line) => line.replace("Main", "Other"));
-    expect(() => parseRecording([...jsonLines, ...other])).toThrow("of another tree");
+    expect(parseRecording([...jsonLines, ...other]).ending).toContain("of another tree");
   });
 });

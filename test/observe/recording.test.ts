@@ -44,7 +44,8 @@ test("a recording gives back the events that it was given, however many", () => 
   const events = [];
   watchEvents(tree, (event) => events.push(event));
   ticks(600);
-  expect([...recording]).toEqual(events);
+  expect([...recording].map(({ by, ...event }) => event)).toEqual(events);
+  for (const index of [4000, 17, 16, 4001, 0]) expect(recording.at(index)).toMatchObject(events[index]);
   expect(events).toContainEqual({ type: "write", tick: 1, time: 0, scope: "", key: "n", value: 7 });
   expect(() => recording.at(recording.length)).toThrow(RangeError);
 });
@@ -59,17 +60,25 @@ test("its text opens up to the last whole record, wherever it is cut", async () 
   const text = formatRecording(recording);
   for (let length = text.indexOf("\n"); length <= text.length; length++) {
     const opened = parseRecording(text.slice(0, length).split("\n"));
-    const whole = text.slice(0, length + 1).split("\n").length - 2;
-    expect([...opened]).toEqual([...recording].slice(0, whole));
+    const ticks = text.slice(0, length + 1).match(/^\[.*\n/gm)?.length - 1;
+    expect([...opened]).toEqual([...recording].filter(({ tick }) => tick <= ticks));
     expect(opened.cutOff).toBe(text[length] !== "\n" && text[length - 1] !== "\n");
+    expect(opened.ending !== undefined).toBe(opened.cutOff);
   }
+  expect(parseRecording(text.slice(0, -3)).ending).toBe(
+    "The recording ends after tick 2, at 0.010 s, since it was cut off or is still being written.",
+  );
 });
 
 test("damage and a later version are named", async () => {
   const [header, ...lines] = formatRecording((await recorded()).recording).split("\n");
-  expect(() => parseRecording([header, "[1,0,99,0,1]", ...lines])).toThrow("Line 2 is damaged");
-  expect(() => parseRecording([header, "null", ...lines])).toThrow("Line 2 is damaged");
-  expect(() => parseRecording([header.replace('"version":1', '"version":2')])).toThrow("version 2");
+  for (const damage of ["[99,0,0]", "null", '{"pattern":[6401]}', '{"pattern":[-99]}', "\0\0"]) {
+    const at = lines.findLastIndex((line) => line.startsWith("["));
+    const opened = parseRecording([header, ...lines.toSpliced(at, 0, damage)]);
+    expect(opened.at(opened.length - 1)).toMatchObject({ type: "tick", tick: 2 });
+    expect(opened.ending).toContain(`after tick 2, at 0.010 s, since line ${at + 2} is damaged`);
+  }
+  expect(() => parseRecording([header.replace('"version":2', '"version":3')])).toThrow("version 3");
   expect(() => parseRecording([header.replace('"parent":4', '"parent":5')])).toThrow("line 1 is damaged");
   expect(() => parseRecording([header.slice(0, 60)])).toThrow("cut off");
 });

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { openRecording } from "tickwood/node";
-import { formatRecording, jsonLinesLogger } from "tickwood/observe";
+import { formatRecording, jsonLinesLogger, parseRecording } from "tickwood/observe";
 import { describe, expect, test } from "vitest";
 import { rig } from "../support/rig.ts";
 
@@ -41,7 +41,7 @@ describe("what 0.1.0 stored", () => {
   test("a .twlog opens whole, with the events that the .jsonl of that run has", () => {
     const recording = openRecording(pathOf("0.1.0/run.twlog"));
     expect([[...recording], recording.cutOff]).toEqual([events, false]);
-    expect(formatRecording(recording)).toBe(textOf("0.1.0/run.twlog"));
+    expect([...parseRecording(formatRecording(recording))]).toEqual(events);
   });
 
   test("a .jsonl opens whole, with the tree that the .twlog of that run has", () => {

@@ -1,6 +1,6 @@
 import type { Need, Port } from "../../blackboard/ports.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
-import type { Behavior, Definition, NodeKind } from "../../define/definition.ts";
+import type { Definition, NodeKind } from "../../define/definition.ts";
 import { SUBTREE } from "../../define/subtree.ts";
 import { t } from "../../define/t.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
@@ -68,7 +68,8 @@ export interface RecordedType {
   readonly id: string;
   readonly kind: NodeKind;
   readonly ports: readonly RecordedPort[];
-  readonly flags: Pick<Behavior, (typeof FLAGS)[number]>;
+  /** Such as `preempts` and `onInterrupted`, as its definition gave them. */
+  readonly flags: { readonly [Name in (typeof FLAGS)[number]]?: unknown };
   readonly callbacks: readonly (typeof CALLBACKS)[number][];
   /** What its `next` gave, by {@link branchKey}. */
   readonly next?: Readonly<Record<string, number | Result>>;
