@@ -11,6 +11,7 @@ import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
 import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { verdictIndex } from "./verdict.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
 export {
@@ -25,10 +26,11 @@ export {
 } from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
+export { type Checkpoint, captureCheckpoint, restoreCheckpoint } from "./tape/checkpoint.ts";
 export * as cues from "./tape/cues.ts";
 export { type Follower, Player } from "./tape/player.ts";
 export { Recorder } from "./tape/recorder.ts";
-export { PAUSED, START_FIRST } from "./tree-state.ts";
+export { BUSY, PAUSED, START_FIRST } from "./tree-state.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */
 export class Probe {
@@ -63,6 +65,16 @@ export class Probe {
   /** The cleanups whose parents were halted, in their order. */
   get cleanups(): NodeRecord[] {
     return this.engine.lazyServices?.windDowns?.cleanups.map(({ node }) => node) ?? [];
+  }
+
+  /** Whether a cleanup or a wind-down is under way, and not overdue. */
+  get isWindingDown(): boolean {
+    return this.engine.lazyServices?.windDowns?.areSettled === false;
+  }
+
+  /** After a FAILURE: the node of `lastFailure`, which this finds without making any words. */
+  get failedNode(): NodeRecord {
+    return this.engine.records[Math.max(verdictIndex(this.engine.verdict), 0)];
   }
 
   isHeld(node: NodeRecord): boolean {

@@ -46,7 +46,7 @@ export class EventReader<Source extends Batch, Told = never> implements BatchRea
   readonly needsFineTimes: boolean;
   readonly isPrompt: boolean;
   protected readonly sink: EventSink<TreeEvent | Told>;
-  private readonly origin: number;
+  protected readonly origin: number;
   private treeTime = Number.NaN;
   protected time = 0;
   private readonly single = new Int32Array(1);

@@ -1,7 +1,8 @@
 import { systemClock } from "../../define/clock.ts";
-import { PAUSED, START_FIRST } from "../../engine/probe.ts";
+import { captureCheckpoint, PAUSED, START_FIRST } from "../../engine/probe.ts";
 import type { Tree } from "../../run/tree.ts";
-import type { Preview } from "../preview.ts";
+import { type Exact, toExact } from "./exact-value.ts";
+import { isBuiltin } from "./tree-source.ts";
 
 /** A tree's options, and how it stood when its recording began. */
 export interface Setup {
@@ -22,10 +23,10 @@ export interface Setup {
   /** The entries that had been written, and how often. The recording's first events have their values. */
   readonly written: readonly { readonly scope: number; readonly key: string; readonly version: number }[];
   /** Where the nodes stood, if the recording began in mid-run. */
-  readonly checkpoint?: Preview;
+  readonly checkpoint?: Exact;
 }
 
-/** The setup of a recording that begins now. A tree that has no seed yet gets one. */
+/** The setup of a recording that begins now, between two ticks. A tree that has no seed yet gets one. */
 export function setupOf({ engine }: Tree, origin: number): Setup {
   const { services, mode, layout } = engine;
   services.seed ??= Math.floor(Math.random() * 2 ** 32);
@@ -43,5 +44,6 @@ export function setupOf({ engine }: Tree, origin: number): Setup {
     ticks: engine.ticks,
     isPaused: (mode & PAUSED) !== 0,
     written,
+    ...(engine.ticks > 0 && { checkpoint: toExact(captureCheckpoint(engine, isBuiltin)) }),
   };
 }

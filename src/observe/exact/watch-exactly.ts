@@ -1,5 +1,5 @@
-import { ERROR, Recorder, TIME, WRITE } from "../../engine/probe.ts";
-import { changeOf, subjectOf } from "../../model/status.ts";
+import { BUSY, ERROR, Recorder, TIME, WRITE } from "../../engine/probe.ts";
+import { type Code, changeOf, subjectOf } from "../../model/status.ts";
 import type { Tree } from "../../run/tree.ts";
 import type { WriteEvent } from "../events.ts";
 import { previewOrWhole } from "../preview.ts";
@@ -20,7 +20,20 @@ function recordWrite(tree: Tree, slot: number, author: number, value: unknown, t
   return isKept ? { ...signed, exact: toExact(value) } : { ...signed, isPartial: true };
 }
 
+const isAtRest = ({ engine }: Tree): boolean => (engine.mode & BUSY) === 0;
+
 class ExactReader extends EventReader<Recorder, Entry> {
+  /** It began within a tick, so a replay can begin only after that. */
+  lacksSetup = false;
+
+  override rest(recorder: Recorder, status: Code | undefined): void {
+    super.rest(recorder, status);
+    if (this.lacksSetup === false) return;
+    this.lacksSetup = false;
+    const setup = setupOf(recorder.tree.view as Tree, this.origin);
+    this.sink.event({ type: "setup", tick: recorder.tick, time: this.time, setup });
+  }
+
   protected override readDetailed(recorder: Recorder, step: number, detail: unknown): void {
     const { sink, time } = this;
     const { tick } = recorder;
@@ -36,26 +49,27 @@ class ExactReader extends EventReader<Recorder, Entry> {
 }
 
 /**
- * The entries that a recording begins with if it begins now, between two ticks. Its times count from the tree's time
- * `origin`, and it is now `time` after that.
+ * The entries that a recording begins with if it begins now. Its times count from the tree's time `origin`, and it is
+ * now `time` after that. Within a tick or a halt they have no setup, since the call stack holds part of the tree's state.
  */
 export function openingOf(tree: Tree, origin: number, time: number): Entry[] {
   const { engine, ticks: tick } = tree;
   const writes = engine.versions.flatMap((_, slot) =>
     engine.read(slot) === undefined ? [] : recordWrite(tree, slot, 0, engine.read(slot), tick, time),
   );
-  return [...presentStatuses(tree, time), ...writes, { type: "setup", tick, time, setup: setupOf(tree, origin) }];
+  const setup: Entry[] = isAtRest(tree) ? [{ type: "setup", tick, time, setup: setupOf(tree, origin) }] : [];
+  return [...presentStatuses(tree, time), ...writes, ...setup];
 }
 
 /**
  * As `watchTree`, with all that a replay needs: a `.twlog` is made of this. Some of the steps are cues, so they go to
  * `unpackEntry`. The sink is prompt, and must not throw.
  */
-export function watchExactly(tree: Tree, makeSink: () => EventSink<Entry>): () => void {
+export function watchExactly(tree: Tree, makeSink: (origin: number) => EventSink<Entry>): () => void {
   return Recorder.follow(tree.engine, isBuiltin, () => {
-    const sink = makeSink();
     const origin = tree.now;
+    const sink = makeSink(origin);
     for (const entry of openingOf(tree, origin, 0)) sink.event(entry);
-    return new ExactReader(sink, origin);
+    return Object.assign(new ExactReader(sink, origin), { lacksSetup: !isAtRest(tree) });
   });
 }

@@ -1,8 +1,9 @@
 import { build } from "../../compile/build.ts";
 import type { Behavior } from "../../define/definition.ts";
-import { Player } from "../../engine/probe.ts";
+import { type Checkpoint, Player, restoreCheckpoint } from "../../engine/probe.ts";
 import { messageOf } from "../../model/text.ts";
 import { AlwaysSuccess } from "../../nodes/always.ts";
+import { fromExact } from "../../observe/exact/exact-value.ts";
 import type { Setup } from "../../observe/exact/setup.ts";
 import type { RecordedType, TreeSource } from "../../observe/exact/tree-source.ts";
 import { Recording } from "../../observe/recording.ts";
@@ -60,7 +61,6 @@ export function replay(recording: Recording, { keepsRun }: ReplayOptions = {}): 
   }
   if (source === undefined) return refuse("The recording does not hold its tree's source. Record a .twlog for that.");
   if (setup === undefined) return refuse("The recording does not hold how its tree began.");
-  if (setup.ticks > 0) return refuse("The recording began in mid-run, and does not hold where the nodes stood then.");
 
   const stage: Stage = {};
   let tree: Tree;
@@ -69,10 +69,12 @@ export function replay(recording: Recording, { keepsRun }: ReplayOptions = {}): 
     tree = makeTree(source, setup, stage);
     follower = new RecordingFollower(recording, setup, tree, run);
     if (setup.isPaused) tree.pause();
+    stage.player = new Player(tree, follower, () => createTree(build(AlwaysSuccess())).engine);
+    if (setup.ticks > 0)
+      restoreCheckpoint(tree.engine, setup.ticks, fromExact(setup.checkpoint ?? null) as Checkpoint, stage.player);
   } catch (cause) {
     throw new Error(`The tree of the recording cannot be built: ${messageOf(cause)}`, { cause });
   }
-  stage.player = new Player(tree, follower, () => createTree(build(AlwaysSuccess())).engine);
   stage.player.playAll();
   const { verdict, parting, ticks } = follower;
   return { verdict, parting, ticks, inferred, run };
