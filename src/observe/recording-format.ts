@@ -42,8 +42,11 @@ export function encodeHeader(outline: StoredOutline, startedAt: number, source?:
 export function formatRecording(recording: Recording): string {
   const [outline, scopes] = storeOutline(recording.outline);
   const encoder = new TwlogEncoder(scopes);
+  let passage = 0;
   for (const cursor = new Cursor(recording.passages); !cursor.isDone; cursor.next()) {
     const { item, note, tick, time } = cursor;
+    if (cursor.passage !== passage) encoder.catchUp();
+    passage = cursor.passage;
     if (note === undefined) encoder.step(item, tick, time);
     else encoder.repeat(note, cursor.number, tick, time);
   }
