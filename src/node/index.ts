@@ -6,7 +6,13 @@ export { type RosParameters, readParameters } from "./files/ros-parameters.ts";
 export { treeLoader } from "./files/tree-loader.ts";
 export type { SearchOptions } from "./files/workspace.ts";
 export { type FileLogger, type RecordOptions, recordToFile } from "./logs/file-logger.ts";
-export { type FlightDump, type FlightOptions, type FlightRecorder, type FlightTrigger, recordFlight } from "./logs/flight-recorder.ts";
+export {
+  type FlightDump,
+  type FlightOptions,
+  type FlightRecorder,
+  type FlightTrigger,
+  recordFlight,
+} from "./logs/flight-recorder.ts";
 export { type OpenRecordingOptions, openRecording } from "./logs/open-recording.ts";
 export { type OpenRosbagOptions, openRosbag, type RosbagRecording } from "./rosbag/open-rosbag.ts";
 export { type ShowOptions, serveViewer, type Viewer, type ViewerOptions } from "./viewer/serve.ts";

@@ -57,9 +57,7 @@ const CONTEXT_FIELDS: Record<number, readonly string[] | undefined> = {
 const CHILDREN_FIELDS = ["lastTicked", "isTicking", "firstRunning", "lastRunning", "displaces"];
 
 const pick = (source: object, names: readonly string[] = []): Fields =>
-  Object.fromEntries(
-    names.map((name) => [name, (source as Fields)[name]]).filter(([, value]) => value !== undefined),
-  );
+  Object.fromEntries(names.map((name) => [name, (source as Fields)[name]]).filter(([, value]) => value !== undefined));
 
 function contextOf(tree: TreeState, node: NodeRecord): BaseContext | undefined {
   return tree.frames[node.form === ACTION ? node.activationSlot : node.frameSlot];

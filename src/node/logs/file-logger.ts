@@ -32,7 +32,9 @@ const CUTS_IN_A_PART = 16;
 
 function create(path: string, { overwrite, partBytes }: RecordOptions): NewFile {
   try {
-    return partBytes === undefined ? { path, file: openSync(path, overwrite ? "w" : "wx") } : new LogSeries(path).create();
+    return partBytes === undefined
+      ? { path, file: openSync(path, overwrite ? "w" : "wx") }
+      : new LogSeries(path).create();
   } catch (cause) {
     const exists = (cause as NodeJS.ErrnoException).code === "EEXIST";
     const problem = exists

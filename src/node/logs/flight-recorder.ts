@@ -135,7 +135,10 @@ export class FlightRecorder {
           ? (this.thread.failure ?? (this.pending.size >= MOST_PENDING && `${MOST_PENDING} files are being written`))
           : "it is closed";
       if (refusal) throw new Error(`The flight recorder of ${this.path} cannot write a file: ${refusal}.`);
-      this.thread.mark({ kind: "end", id: this.begin({ trigger: "call", cause: "dump() was called", resolve, reject }) });
+      this.thread.mark({
+        kind: "end",
+        id: this.begin({ trigger: "call", cause: "dump() was called", resolve, reject }),
+      });
       this.thread.awaitNews(true);
     });
   }

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { asyncAction, createTree, loadXml, output, syncAction, t } from "tickwood";
+import { createTree, decorator, loadXml, output, statefulAction, syncAction, t } from "tickwood";
 import { openRecording, recordFlight, recordToFile } from "tickwood/node";
 import { VirtualClock } from "tickwood/testing";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -25,7 +25,13 @@ const ticksOf = (recording) => [...recording].filter(({ type }) => type === "tic
 
 const nodes = [
   syncAction("Do", { ports: { out: output(t.any) }, tick: (context, env) => env.act(context) }),
-  asyncAction("Hold", { run: () => new Promise(() => {}) }),
+  statefulAction("Hold", { onStart: () => "RUNNING", onRunning: () => "RUNNING" }),
+  decorator("Spin", {
+    tick({ children, tree }) {
+      for (let round = tree.ticks === 1 ? 200_000 : 0; round > 0; round--) children.tick();
+      return children.tick();
+    },
+  }),
 ];
 
 function start(main = '<Do out="{v}"/>') {
@@ -82,13 +88,9 @@ describe("a flight recorder", () => {
   });
 
   test("keeps the end of a tick that is larger than its memory, and replays from the next", async () => {
-    const { tree, env, tick } = start('<Repeat num_cycles="{n}"><Do/></Repeat>');
+    const { tree, tick } = start("<Spin><Do/></Spin>");
     await using recorder = recordFlight(tree, path, { maxBytes: MB });
-    tree.blackboard.set("n", 200_000);
-    tick();
-    tree.blackboard.set("n", 1);
-    env.act = () => true;
-    tick(2);
+    tick(3);
     const dump = openRecording(await recorder.dump());
     expect(dump.length).toBeLessThan(200_000);
     expect(ticksOf(dump).map(({ tick }) => tick)).toEqual([1, 2, 3]);
@@ -109,7 +111,9 @@ describe("a flight recorder", () => {
     await settled;
     await recorder.close();
     const dump = open("run-1.twlog");
-    expect([...dump].filter((event) => event.type === "error" || event.halt?.kind === "error").length).toBeGreaterThan(2);
+    expect([...dump].filter((event) => event.type === "error" || event.halt?.kind === "error").length).toBeGreaterThan(
+      2,
+    );
     expect([...dump].some(({ uid, to }) => uid === 5 && to === "SUCCESS")).toBe(true);
     expect([dump.cutOff, replay(dump).verdict]).toEqual([false, "same"]);
     expect(reports).toEqual([expect.stringMatching(/^The flight recorder wrote .*run-1.twlog\. .*threw: no lidar/)]);
@@ -119,7 +123,10 @@ describe("a flight recorder", () => {
     writeFileSync(join(folder, "run-7.twlog"), "mine");
     const { tree, env, tick } = start();
     const dumps = [];
-    const recorders = [recordFlight(tree, path, { onDump: (dump) => dumps.push(dump) }), recordFlight(tree, path, { on: [] })];
+    const recorders = [
+      recordFlight(tree, path, { onDump: (dump) => dumps.push(dump) }),
+      recordFlight(tree, path, { on: [] }),
+    ];
     env.act = ({ fail }) => fail("stuck");
     tick();
     await Promise.all(recorders.map((recorder) => recorder.close()));
@@ -139,7 +146,8 @@ describe("a flight recorder", () => {
   });
 
   test("keeps only the latest files of its series", async () => {
-    for (const name of ["run-1.twlog", "run-01.twlog", "run-x.twlog", "run.twlog"]) writeFileSync(join(folder, name), "");
+    for (const name of ["run-1.twlog", "run-01.twlog", "run-x.twlog", "run.twlog"])
+      writeFileSync(join(folder, name), "");
     await using recorder = recordFlight(start().tree, path, { keepFiles: 2 });
     for (let count = 0; count < 3; count++) await recorder.dump();
     expect(files().sort()).toEqual(["run-01.twlog", "run-3.twlog", "run-4.twlog", "run-x.twlog", "run.twlog"]);
@@ -169,9 +177,9 @@ describe("a flight recorder", () => {
 
 describe.skipIf(process.platform === "win32")("a process with a flight recorder", () => {
   const robot = (then) => `
-    import { asyncAction, build, createTree } from "tickwood";
+    import { build, createTree, statefulAction } from "tickwood";
     import { recordFlight } from "tickwood/node";
-    const tree = createTree(build(asyncAction("Drive", { run: () => new Promise(() => {}) })()));
+    const tree = createTree(build(statefulAction("Drive", { onStart: () => "RUNNING", onRunning: () => "RUNNING" })()));
     const recorder = recordFlight(tree, ${JSON.stringify(path)});
     const stop = new AbortController();
     const run = tree.run({ signal: stop.signal }).catch(() => {});
@@ -202,7 +210,10 @@ describe.skipIf(process.platform === "win32")("a process with a flight recorder"
   test.each(['setTimeout(() => { throw new Error("oops"); });', 'Promise.reject(new Error("oops"));'])(
     "still crashes of %s",
     async (fault) => {
-      expect(await end(robot(fault))).toMatchObject({ code: 1, stderr: expect.stringContaining("caught an error: oops") });
+      expect(await end(robot(fault))).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("caught an error: oops"),
+      });
     },
   );
 

@@ -26,7 +26,9 @@ function newsOf(recording) {
   const setupAt = passages.notes.findIndex(({ type }) => type === "setup");
   const writes = passages.notes.slice(0, setupAt).filter(({ type }) => type === "write").length;
   const shown = recording.setup.checkpoint?.details.filter(({ shown }) => shown > 0).length ?? 0;
-  return [...recording].slice(writes + shown).map((event) => JSON.stringify({ ...event, time: 0 }, Object.keys(event).sort()));
+  return [...recording]
+    .slice(writes + shown)
+    .map((event) => JSON.stringify({ ...event, time: 0 }, Object.keys(event).sort()));
 }
 
 async function inFolder(work) {
