@@ -100,7 +100,7 @@ inChromium("looking back", (open) => {
     await page.button("Fold repeats").click();
     await page.getByLabel("Filter").fill("ok succ");
     await page.button("Earlier events").click();
-    await textOf(rows.first()).toBe("Ok succeededtick 125");
+    await textOf(rows.first()).toBe("Ok succeededtick 155");
     await goTo(page, "7");
     await textOf(rows.first()).toBe("Ok succeededtick 7");
   });

@@ -31,9 +31,9 @@ function withoutTicks(recording) {
 
 inChromium("two runs side by side", (open) => {
   test.each([
-    ["ticks", (run) => run, "2"],
-    ["time", withoutTicks, "2.5 s"],
-  ])("open where they part, and share the cursor and the selection, by %s", async (_, convert, earlier) => {
+    ["ticks", (run) => run, "tick 3", "2"],
+    ["time", withoutTicks, "3.000 s", "2.5 s"],
+  ])("open where they part, and share the cursor and the selection, by %s", async (_, convert, moment, earlier) => {
     const server = new ViewerServer({ port: 0 });
     onTestFinished(() => server.close());
     const recorded = convert(runOf("<Sequence><Ok/><Drive/></Sequence>", 6));
@@ -43,7 +43,7 @@ inChromium("two runs side by side", (open) => {
     const node = (side, name, selected) =>
       page.getByRole("tree", { name: side }).getByRole("treeitem", { name, selected });
 
-    await page.shows("At tick 3: <i>Drive</i> is halted.");
+    await page.shows(`At ${moment}: <i>Drive</i> is halted.`);
     await node("Recorded", /^Drive, running.*part here/, true).waitFor();
     await node("Replayed", /^Drive, halted.*part here/, true).waitFor();
     await node("Replayed", /^AlwaysSuccess.*added/).waitFor();

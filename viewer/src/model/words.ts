@@ -54,5 +54,6 @@ export function formatOwnMoment({ tick, time }: Moment): string {
 
 /** A moment as the user has chosen to see it. */
 export function formatMoment({ showsTimeOfDay, history }: Session, moment: Moment): string {
-  return showsTimeOfDay ? formatTimeOfDay(history.moments.wallAt(moment)) : formatOwnMoment(moment);
+  if (showsTimeOfDay) return formatTimeOfDay(history.moments.wallAt(moment));
+  return formatOwnMoment(history.hasTicks ? moment : { tick: 0, time: moment.time });
 }

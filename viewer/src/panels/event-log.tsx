@@ -13,7 +13,7 @@ import { NodeLink } from "./node-link.tsx";
 import { Value } from "./value.tsx";
 import { When } from "./when.tsx";
 
-const PAGE_ROWS = 80;
+const PAGE_ROWS = 50;
 
 /** What follows the name of a node. */
 function deedOf(event: TransitionEvent | ErrorEvent): string {

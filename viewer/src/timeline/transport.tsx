@@ -77,7 +77,7 @@ export function Transport({ session }: { session: Session }) {
       <Button label={`Next ${step}`} sign="next" hint="." bare disabled={!isInPast} onClick={() => session.step(1)} />
       <span class="moment">
         <b>{hasBegun ? <When session={session} at={now} /> : "No ticks yet"}</b>{" "}
-        {hasBegun && (now.tick > 0 || showsTimeOfDay) && (
+        {hasBegun && (history.hasTicks || showsTimeOfDay) && (
           <span class="quiet">{showsTimeOfDay ? formatOwnMoment(now) : formatDuration(now.time)}</span>
         )}
       </span>
