@@ -92,7 +92,7 @@ function newsOf(page: Page): News[] {
 
   const faults = connection.state === "lost" && state.kind !== "recording" ? [] : [trouble?.message, refusal];
   for (const message of new Set(faults)) if (message) news.push(plain("bad", "warning", message));
-  if (freshFault && trouble?.uid === undefined) {
+  if (freshFault && trouble?.uid === undefined && (held === undefined || isInPast)) {
     const { event } = freshFault;
     const text = (
       <>

@@ -87,6 +87,8 @@ export class History implements BatchReader {
   }
 
   moment(tick: number, time: number, wall: number): void {
+    // A tick that threw has no end of its own.
+    if (this.hasTicks && tick > this.place && this.lacksStep) this.addStep(this.length - 1);
     this.moments.add(this.length, tick, time, wall);
     this.hasTicks ||= tick > 0 && !this.ignoresTicks;
     this.place = this.hasTicks ? tick : time;
@@ -204,6 +206,11 @@ export class History implements BatchReader {
   private lastWrite(indices: readonly number[] | undefined, cursor: number): WriteEvent | undefined {
     const index = lastBelow(indices, cursor);
     return index === undefined ? undefined : (this.at(index) as WriteEvent);
+  }
+
+  private get lacksStep(): boolean {
+    const error = this.errors.at(-1) ?? -1;
+    return error >= this.start && this.at(error).tick === this.place && this.stepPlaces.at(-1) !== this.place;
   }
 
   private append(code: number): number {

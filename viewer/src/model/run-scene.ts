@@ -51,6 +51,9 @@ export class RunScene extends Scene {
   override resize(width: number, height: number): void {
     const instantly = !this.isFramed;
     super.resize(width, height);
+    if (!instantly && this.follows && this.followed !== undefined && this.shape.node(this.followed)) {
+      this.reveal(this.followed, { instantly: true, zooms: false });
+    }
     this.follow(instantly);
   }
 
