@@ -1,0 +1,152 @@
+import { type Code, IDLE, RUNNING, SKIPPED } from "../../model/status.ts";
+import type { Roles } from "./roles.ts";
+import type { Tape } from "./tape.ts";
+
+/** Which marks of the tape may belong to the present tick, and which of them the replay has matched. */
+export class Cursor {
+  readonly used: Uint8Array;
+  /** The marks of this tick are among those from `front` up to `limit`. */
+  front = 0;
+  limit = 0;
+  protected readonly tape: Tape;
+  /** By uid: an index in its marks, before which none is left. */
+  private readonly heads: Int32Array;
+
+  constructor(tape: Tape) {
+    this.tape = tape;
+    this.used = new Uint8Array(tape.length);
+    this.heads = new Int32Array(tape.marksOf.length);
+  }
+
+  /** A node's first mark in this tick that is not matched yet, or -1. */
+  next(uid: number): number {
+    const marks = this.tape.marksOf[uid];
+    let head = this.heads[uid];
+    while (head < marks.length && (marks[head] < this.front || this.used[marks[head]] === 1)) head++;
+    this.heads[uid] = head;
+    return head < marks.length && marks[head] < this.limit ? marks[head] : -1;
+  }
+
+  /** The first such mark of a node or of one below it. */
+  nextWithin(uid: number): number {
+    for (let mark = this.front; mark < this.limit; mark++) {
+      if (this.used[mark] === 0 && this.tape.holds(uid, this.tape.uid(mark))) return mark;
+    }
+    return -1;
+  }
+
+  take(mark: number): void {
+    this.used[mark] = 1;
+    while (this.front < this.limit && this.used[this.front] === 1) this.front++;
+  }
+
+  /** Whether something that could also have come in a later tick, such as the end of an action, has come by now. */
+  hasCome(mark: number, _now: number): boolean {
+    return mark >= 0 && mark < this.limit;
+  }
+
+  /** Whether nothing that the engine has yet to do stands before a mark. */
+  isNext(mark: number): boolean {
+    return mark >= 0;
+  }
+
+  /** The result that a node may give again without a mark; or IDLE. */
+  held(_uid: number): Code {
+    return IDLE;
+  }
+}
+
+/** Events that are further apart than this are taken to be of two ticks, where either could be. */
+const SAME_TICK_MS = 2;
+
+/** For a log that has no ticks. The engine shows where a tick ends: a leaf gets only the answer that is next in the log. */
+export class TicklessCursor extends Cursor {
+  /** How many marks have been matched, and the last of them. */
+  taken = 0;
+  furthest = -1;
+  private readonly roles: Roles;
+  /** The mark for which this tick was made. */
+  private opener = 0;
+  private tick = 0;
+  /** By uid: the last tick in which it had a mark. */
+  private readonly heardIn: Int32Array;
+
+  constructor(tape: Tape, roles: Roles) {
+    super(tape);
+    this.roles = roles;
+    this.heardIn = new Int32Array(tape.marksOf.length);
+    this.widen();
+  }
+
+  beginTick(): void {
+    this.tick++;
+    this.opener = this.front;
+  }
+
+  /** Gives up on what the log has before the last matched mark, unless the robot did it. Engines differ in such things. */
+  dropStale(): void {
+    for (let mark = this.front; mark < this.furthest; mark++) {
+      if (this.used[mark] === 0 && !this.roles.isDeed(mark) && !this.isAnswer(mark)) this.drop(mark);
+    }
+  }
+
+  drop(mark: number): void {
+    super.take(mark);
+    this.widen();
+  }
+
+  override take(mark: number): void {
+    this.taken++;
+    this.furthest = Math.max(this.furthest, mark);
+    this.heardIn[this.tape.uid(mark)] = this.tick;
+    this.drop(mark);
+  }
+
+  override hasCome(mark: number, now: number): boolean {
+    const { tape } = this;
+    if (mark < 0 || mark >= this.limit) return false;
+    if (mark <= this.opener || mark < this.furthest) return true;
+    if (tape.times[mark] - now > SAME_TICK_MS) return false;
+    // A thread may end or halt a node just after a tick. What follows is then the beginning of the next one.
+    let after = mark;
+    while (after < tape.length && this.isLoose(after)) after++;
+    if (after === mark || after === tape.length || tape.times[mark] === now) return true;
+    const uid = tape.uid(after);
+    return this.heardIn[uid] !== this.tick || uid >= tape.uid(mark) || tape.from(after) === RUNNING;
+  }
+
+  override isNext(mark: number): boolean {
+    for (let before = Math.max(this.front, this.furthest); before < mark; before++) {
+      if (this.used[before] === 0 && !this.isLoose(before)) return false;
+    }
+    return mark >= 0;
+  }
+
+  /** Such a log has only changes, so a result that was not reset may have been given again. */
+  override held(uid: number): Code {
+    const { tape } = this;
+    const next = this.next(uid);
+    const last = tape.lastOf(uid, next < 0 ? this.limit : next);
+    if (last < 0 || tape.to(last) <= RUNNING || tape.to(last) === SKIPPED) return IDLE;
+    return (tape.resets.get(last) ?? Infinity) > this.furthest + 1 || next < 0 ? tape.to(last) : IDLE;
+  }
+
+  /** A leaf's start, or its answer at once. Nothing after that can be matched before it is. */
+  isAnswer(mark: number): boolean {
+    const { tape, roles } = this;
+    const uid = tape.uid(mark);
+    const isAsked = tape.isLeaf(uid) && (roles.acts[uid] || !roles.isBuiltin(uid));
+    return isAsked && tape.from(mark) !== RUNNING && tape.to(mark) !== SKIPPED;
+  }
+
+  /** A halt or the end of a leaf, which a thread may log between two ticks. */
+  private isLoose(mark: number): boolean {
+    const { tape } = this;
+    return tape.to(mark) === IDLE || (tape.from(mark) === RUNNING && tape.isLeaf(tape.uid(mark)));
+  }
+
+  private widen(): void {
+    const isOpen = () => this.limit === 0 || this.used[this.limit - 1] === 1 || !this.isAnswer(this.limit - 1);
+    while (this.limit < this.tape.length && isOpen()) this.limit++;
+  }
+}

@@ -1,0 +1,129 @@
+import type { HaltCause } from "../../define/tree-node.ts";
+import { type Code, IDLE, RUNNING, type Status } from "../../model/status.ts";
+import type { RecordedHalt } from "../../observe/events.ts";
+import type { Outline } from "../../observe/outline.ts";
+import type { Parting } from "../result.ts";
+import type { Edit } from "./counterparts.ts";
+import type { Stage } from "./stage.ts";
+import { VERBS } from "./words.ts";
+
+/** A transition that only one of the two runs has. A uid is 0 in the tree that lacks the node. */
+export interface Move {
+  readonly old: number;
+  readonly now: number;
+  readonly to: Code;
+  /** The robot does it. */
+  readonly isDeed: boolean;
+  readonly isRecorded?: boolean;
+  /** The cause of a halt, or the reason for a failure. */
+  readonly detail?: unknown;
+  /** Both runs have it, but with this difference in its inputs, or in another order. */
+  readonly inputs?: string;
+  readonly isEarly?: boolean;
+}
+
+const MOST_DEEDS = 3;
+const UNRELATED = 1e6;
+
+function nameOf({ pairs }: Stage, { old, now, isRecorded }: Move): string {
+  return (isRecorded ? pairs.recorded.nodes[old - 1] : pairs.replayed.nodes[now - 1]).name;
+}
+
+function say(stage: Stage, move: Move): string {
+  const { to, detail, inputs, isEarly } = move;
+  if (inputs !== undefined) return `${nameOf(stage, move)} gets ${inputs}`;
+  const why = typeof detail === "string" ? detail : (detail as RecordedHalt | undefined)?.message;
+  return `${nameOf(stage, move)} ${VERBS[to]}${isEarly ? " first" : ""}${why === undefined ? "" : ` (${why})`}`;
+}
+
+/** What one of the runs does, in words. */
+function tell(stage: Stage, deeds: readonly Move[], isRecorded: boolean, status: Status | undefined): string {
+  const own = deeds.filter((move) => Boolean(move.isRecorded) === isRecorded);
+  // An action that ends at once is told by its result.
+  const told = own.filter((move, index) => move.to !== RUNNING || move.inputs || !isEndOf(own[index + 1], move));
+  const parts = told.slice(0, MOST_DEEDS).map((move) => say(stage, move));
+  if (told.length > MOST_DEEDS) parts.push(`${told.length - MOST_DEEDS} more`);
+  if (status !== undefined && status !== "RUNNING") parts.push(status === "IDLE" ? "the tree stops" : `the tree ends in ${status}`);
+  if (parts.length > 0) return parts.join(", ");
+  const [other] = deeds;
+  if (other === undefined) return "the tree runs on";
+  if (other.inputs !== undefined) return `${nameOf(stage, other)} has its recorded inputs`;
+  return `${nameOf(stage, other)} ${other.to === RUNNING ? "does not start" : "runs on"}`;
+}
+
+const isEndOf = (end: Move | undefined, start: Move): boolean =>
+  end !== undefined && end.old === start.old && end.now === start.now && end.to > RUNNING;
+
+/** How many levels `upper` is above `uid`. */
+function distance({ nodes }: Outline, upper: number, uid: number): number {
+  let levels = 0;
+  for (let at = uid; at > 0; at = nodes[at - 1].parent, levels++) if (at === upper) return levels;
+  return UNRELATED;
+}
+
+/** The nodes that caused the halts among some moves. */
+function causesOf({ pairs }: Stage, moves: readonly Move[]): Pick<Move, "old" | "now">[] {
+  return moves.flatMap(({ to, detail, isRecorded }) => {
+    const uid = to !== IDLE ? 0 : isRecorded ? (detail as RecordedHalt)?.uid : (detail as HaltCause)?.node?.uid;
+    if (!uid) return [];
+    return isRecorded ? { old: uid, now: pairs.newOf[uid] } : { old: pairs.oldOf[uid], now: uid };
+  });
+}
+
+/** The edit at or nearest above the nodes that are involved, or else the one whose node has acted last. */
+function blame(stage: Stage, involved: readonly Pick<Move, "old" | "now">[]): [Edit, isSure: boolean] | undefined {
+  const { pairs, tape, cursor, comparison } = stage;
+  const score = ({ old, now }: Edit): number => {
+    const levels = involved.map((node) =>
+      Math.min(distance(pairs.recorded, old, node.old), distance(pairs.replayed, now, node.now)),
+    );
+    const nearest = Math.min(UNRELATED, ...levels.map((level, index) => level + index / 100));
+    if (nearest < UNRELATED) return nearest;
+    const last = old === 0 ? -1 : tape.lastOf(old, cursor.limit);
+    const heardIn = comparison.lastHeard[now] ?? (last < 0 ? -1 : tape.stepAt(last));
+    return UNRELATED + 1 / (heardIn + 2);
+  };
+  const [best] = pairs.edits.map((edit) => ({ edit, score: score(edit) })).sort((a, b) => a.score - b.score);
+  return best && [best.edit, pairs.edits.length === 1 || best.score < 1];
+}
+
+/** The first node that does something else in the two runs, other than an action. */
+function decision(stage: Stage, moves: readonly Move[]): [Move, string] | undefined {
+  const others = moves.filter(({ isDeed }) => !isDeed);
+  const isPaired = ({ old, now }: Move) => old > 0 && now > 0;
+  const move = others.find((each) => each.to > RUNNING && isPaired(each)) ?? others.find(isPaired);
+  if (move === undefined) return undefined;
+  const counter = others.find((each) => each.old === move.old && each.isRecorded !== move.isRecorded);
+  const [replayed, recorded] = move.isRecorded ? [counter, move] : [move, counter];
+  if (replayed === undefined) return [move, `${say(stage, move)} only in the recording.`];
+  if (recorded === undefined) return [move, `${say(stage, move)}, which it does not in the recording.`];
+  return [move, `${say(stage, replayed)}, where in the recording it ${VERBS[recorded.to]}.`];
+}
+
+/** Puts a parting into words. `earlier` is what differed last, before the robot did. */
+export function explain(
+  stage: Stage,
+  moves: readonly Move[],
+  earlier: readonly Move[],
+  results: readonly [recorded: Status, replayed: Status] | undefined,
+): Omit<Parting, "tick" | "time"> {
+  const deeds = moves.filter(({ isDeed }) => isDeed);
+  const recorded = tell(stage, deeds, true, results?.[0]);
+  const replayed = tell(stage, deeds, false, results?.[1]);
+  const hasInputs = deeds[0]?.inputs !== undefined;
+  const [decider, decided] = (hasInputs ? undefined : decision(stage, moves)) ?? [];
+  const involved = [...(decider ? [decider] : []), ...causesOf(stage, deeds), ...deeds, ...moves, ...earlier];
+  const [edit, isSure] = blame(stage, involved.slice(0, 50)) ?? [];
+  const cause = edit && `${edit.words}${isSure ? "" : `, the likeliest of ${stage.pairs.edits.length} edits`}`;
+  const about = deeds[0] ?? decider;
+  const message = [`In the recording, ${recorded}. In the replay, ${replayed}.`, decided, cause && `The edit: ${cause}.`];
+  return {
+    message: message.filter(Boolean).join(" "),
+    recorded,
+    replayed,
+    decision: decided,
+    edit: cause,
+    recordedUid: about?.old || undefined,
+    replayedUid: about?.now || undefined,
+  };
+}

@@ -1,0 +1,69 @@
+import { IDLE, RUNNING } from "../../model/status.ts";
+import type { Parting } from "../result.ts";
+import { TicklessCursor } from "./cursor.ts";
+import { type Cast, Player } from "./player.ts";
+
+/** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
+const MOST_IDLE_TICKS = 4;
+
+/** The marks at the front, if they are the program halting its tree. */
+function isHaltOfTree({ tape, cursor }: Player): boolean {
+  for (let mark = cursor.front; mark < tape.length && tape.to(mark) === IDLE; mark++) {
+    if (tape.uid(mark) === 1) return true;
+  }
+  return false;
+}
+
+function play(cast: Omit<Cast, "cursor">): [Player, matched: number] {
+  const { tape, roles } = cast;
+  const cursor = new TicklessCursor(tape, roles);
+  const player = new Player({ ...cast, cursor });
+  const { comparison } = player;
+  const isRequired = (mark: number) => roles.isDeed(mark) || cursor.isAnswer(mark) || (tape.uid(mark) === 1 && tape.to(mark) > RUNNING);
+  let idle = 0;
+  while (cursor.front < tape.length && !comparison.parting && !player.question) {
+    const { front } = cursor;
+    const time = Math.max(player.now, tape.times[front]);
+    cursor.beginTick();
+    if (isHaltOfTree(player) && player.tree.status() === "RUNNING") player.interrupt(time, "caller");
+    else if (tape.to(front) !== IDLE || isRequired(front) || idle === 0) {
+      player.tickNumber++;
+      player.tick(time);
+    }
+    cursor.dropStale();
+    idle = cursor.front === front ? idle + 1 : 0;
+    const isStuck = idle > MOST_IDLE_TICKS || (idle > 0 && !isRequired(front));
+    const isAtEnd = cursor.front === tape.length;
+    // What the tree does after the last event is not compared.
+    if (isAtEnd) player.question = undefined;
+    else comparison.close(front, isStuck && isRequired(front) ? front + 1 : front, player.tickNumber, time, undefined);
+    if (!isStuck) continue;
+    if (isRequired(front)) comparison.parting ??= unmatched(player, front);
+    cursor.drop(front);
+    idle = 0;
+  }
+  return [player, cursor.taken];
+}
+
+function unmatched({ tape, tickNumber: tick }: Player, mark: number): Parting {
+  const { uid, to, time } = tape.event(mark);
+  const recorded = `${tape.outline.nodes[uid - 1].name} gives ${to}`;
+  const replayed = "it does not";
+  const message = `In the recording, ${recorded}. In the replay, ${replayed}.`;
+  return { tick, time, message, recorded, replayed, recordedUid: uid, replayedUid: uid };
+}
+
+/**
+ * Plays a log that has no ticks on its own tree, with a tick wherever the next event needs one. The log does not say
+ * in which order its engine preempts, so the order is the one that explains more of it.
+ */
+export function inferTicks(cast: Omit<Cast, "cursor">): [Player, Cast["preemption"]] {
+  let best: [Player, number, Cast["preemption"]] | undefined;
+  for (const preemption of cast.preemption ? [cast.preemption] : (["start-first", "halt-first"] as const)) {
+    const [player, matched] = play({ ...cast, preemption });
+    if (!player.comparison.parting && !player.question) return [player, preemption];
+    if (best === undefined || matched > best[1]) best = [player, matched, preemption];
+  }
+  const [player, , preemption] = best as NonNullable<typeof best>;
+  return [player, preemption];
+}

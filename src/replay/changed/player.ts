@@ -1,0 +1,258 @@
+import type { Blueprint } from "../../compile/blueprint.ts";
+import type { Definition } from "../../define/definition.ts";
+import { NodeError } from "../../define/errors.ts";
+import { t } from "../../define/t.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import { type Journal, Probe, WRITE } from "../../engine/probe.ts";
+import { type Code, changeOf, codeOf, fromOf, IDLE, RUNNING, subjectOf, toOf } from "../../model/status.ts";
+import { listOf } from "../../model/suggest.ts";
+import { isBuiltin } from "../../observe/exact/tree-source.ts";
+import { Recording } from "../../observe/recording.ts";
+import { watchEvents } from "../../observe/watch.ts";
+import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
+import { rebuild } from "../../stand-ins/rebuild.ts";
+import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import type { Question } from "../result.ts";
+import { Comparison } from "./comparison.ts";
+import { Counterparts } from "./counterparts.ts";
+import type { Cursor } from "./cursor.ts";
+import { Entries } from "./entries.ts";
+import { Inputs } from "./inputs.ts";
+import { Leaves } from "./leaves.ts";
+import { followerOf } from "./parents.ts";
+import { type Plan, plansOf, selectorOf } from "./plans.ts";
+import type { Roles } from "./roles.ts";
+import { blindCopier, Scripts } from "./scripts.ts";
+import type { Stage } from "./stage.ts";
+import type { Step, Tape } from "./tape.ts";
+import { isDue } from "./timers.ts";
+
+/** What a player is made of. */
+export interface Cast {
+  readonly tape: Tape;
+  readonly roles: Roles;
+  readonly cursor: Cursor;
+  readonly blueprint: Blueprint<never>;
+  /** The blueprint was made from the tape's outline. */
+  readonly isOwn: boolean;
+  readonly isBlind: boolean;
+  readonly periodMs: number;
+  readonly doubted: Set<string>;
+  readonly preemption: TreeOptions["preemption"];
+  readonly mocks?: Readonly<Record<string, string>>;
+  readonly blackboard?: Readonly<Record<string, unknown>>;
+  readonly keepsRun?: boolean;
+}
+
+const MOST_NAMES = 6;
+
+/** The real engine, with a tree whose own leaves are answered from a tape. Whoever drives it says when it ticks. */
+export class Player implements Stage {
+  readonly tape: Tape;
+  readonly roles: Roles;
+  readonly cursor: Cursor;
+  readonly pairs: Counterparts;
+  readonly entries: Entries;
+  readonly inputs: Inputs;
+  readonly comparison: Comparison;
+  readonly original: Blueprint<never>;
+  readonly records: readonly NodeRecord[];
+  readonly tree: Tree;
+  readonly probe: Probe;
+  readonly plans: readonly (Plan | undefined)[];
+  readonly given = new Set<number>();
+  readonly isBlind: boolean;
+  readonly periodMs: number;
+  readonly leaves: Leaves;
+  readonly run: Recording | undefined;
+  now = 0;
+  step: Step | undefined = undefined;
+  stepIndex = 0;
+  isPriming = false;
+  /** The number that the present tick has in a report. */
+  tickNumber = 0;
+  /** The earliest time that a timer of the replay's own has asked for in the last tick. */
+  wakeTime = Infinity;
+  question: Question | undefined;
+  /** What the last tick threw. */
+  error: NodeError | undefined;
+  private readonly notes = new Map<string, Set<NodeRecord>>();
+  private readonly stopRecording: (() => void) | undefined;
+
+  constructor(cast: Cast) {
+    const { tape, blueprint, preemption } = cast;
+    this.tape = tape;
+    this.roles = cast.roles;
+    this.cursor = cast.cursor;
+    this.original = blueprint;
+    this.isBlind = cast.isBlind;
+    this.periodMs = cast.periodMs;
+    this.pairs = new Counterparts(tape.outline, blueprint, cast.isOwn);
+    this.plans = plansOf(blueprint, cast.mocks ?? {});
+    this.comparison = new Comparison(this);
+    this.leaves = new Leaves(this);
+    const played = rebuild(blueprint, (node) => this.cast(node));
+    this.records = played.records;
+    const clock = { now: () => this.now, schedule: () => () => {} };
+    const seed = tape.recording.setup?.seed ?? 1;
+    this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
+    this.probe = new Probe(this.tree);
+    this.entries = new Entries(this);
+    this.inputs = new Inputs(this);
+    for (const [key, value] of Object.entries(cast.blackboard ?? {})) {
+      this.tree.blackboard.set(key, value);
+      this.given.add(this.probe.store.slot(played.layout.root, key));
+    }
+    const scripts = new Scripts(this, cast.doubted);
+    for (const node of this.records) scripts.watch(node);
+    // With an interceptor, a tick passes no parent by, so each timer is asked.
+    if (this.records.some(({ behavior }) => behavior.waits && behavior.timer)) this.tree.intercept(() => false, {});
+    this.probe.follow(() => ({ read: this.read, rest() {} }));
+    if (!cast.keepsRun) return;
+    const run = new Recording(this.pairs.replayed, tape.recording.startedAt);
+    this.run = run;
+    this.stopRecording = watchEvents(this.tree, (event) => run.append({ ...event, tick: this.tickNumber }));
+  }
+
+  get inferred(): string[] {
+    return Array.from(this.notes, ([sentence, nodes]) => {
+      const names = [...new Set(Array.from(nodes, ({ name }) => name))];
+      const shown = names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), `${names.length - MOST_NAMES} more`] : names;
+      return sentence.replace(/%%?/g, (mark) => (mark === "%" ? listOf(shown) : "%"));
+    });
+  }
+
+  /** Ticks at a time. IDLE is an error, a halt or a question. */
+  tick(time: number): Code {
+    this.wakeTime = Infinity;
+    return this.attempt(time, () => codeOf(this.tree.tick()));
+  }
+
+  /** A tick that reaches only the cleanups which halts have left. */
+  sweep(time: number): Code {
+    const stop = this.tree.intercept((node) => node.parent === undefined, { before: () => this.tree.halt() });
+    const status = this.tick(time);
+    stop();
+    return status;
+  }
+
+  interrupt(time: number, kind: Step["interruption"]): void {
+    this.attempt(time, () => {
+      if (kind === "pause") this.tree.pause();
+      else this.tree.halt();
+      this.tree.resume();
+      return IDLE;
+    });
+  }
+
+  /** Puts the tree where a recording that begins in mid-run has it: what does not run there is passed over. */
+  prime(): void {
+    const runs = (node: NodeRecord): boolean =>
+      this.tape.initial.get(this.pairs.oldOf[node.uid]) === RUNNING ||
+      (this.pairs.oldOf[node.uid] === 0 && node.children.some(runs));
+    const stop = this.tree.intercept((node) => !runs(node as NodeRecord), {
+      before: (node) => {
+        const { parent, branch } = node as NodeRecord;
+        const isBefore = parent?.children.some((other) => other.branch > branch && runs(other));
+        if (parent?.behavior.next !== undefined || parent?.id === "WhileDoElse") return runs(parent.children[1]) ? "SUCCESS" : "FAILURE";
+        const fallsBack = isBefore && (parent?.behavior.proceedOn === "FAILURE" || /Fallback|Recovery|RoundRobin|TryCatch/.test(parent?.id ?? ""));
+        return fallsBack ? "FAILURE" : "SUCCESS";
+      },
+    });
+    this.isPriming = true;
+    this.tick(0);
+    this.isPriming = false;
+    stop();
+    this.infer("The recording begins in mid-run. The nodes that ran then were started afresh, so their counts begin at 0.");
+  }
+
+  attempt(time: number, work: () => Code): Code {
+    this.setTime(time);
+    this.error = undefined;
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof NodeError)) throw error;
+      if (this.question === undefined) this.error = error;
+      return IDLE;
+    }
+  }
+
+  isStoodIn(old: number): boolean {
+    const index = this.pairs.newOf[old] - 1;
+    if (index < 0) return old > 0 && !this.roles.isBuiltin(old);
+    return this.records[index].definition !== this.original.records[index].definition;
+  }
+
+  textOf(node: NodeRecord, port: string): string | undefined {
+    const { attributes } = this.pairs.replayed.nodes[node.index];
+    return attributes.find(([name]) => name === port)?.[1] || this.defaultOf(node, port);
+  }
+
+  defaultOf({ id }: NodeRecord, port: string): string | undefined {
+    const own = this.pairs.replayed.models.find((model) => model.id === id)?.ports.find(({ name }) => name === port);
+    return (own?.default ?? this.roles.portOf(id, port)?.default) || undefined;
+  }
+
+  reach(mark: number): void {
+    if (this.tape.times[mark] > this.now) this.setTime(this.tape.times[mark]);
+  }
+
+  wakeAt(time: number): void {
+    this.wakeTime = Math.min(this.wakeTime, time);
+  }
+
+  infer(sentence: string, node?: NodeRecord): void {
+    const nodes = this.notes.get(sentence) ?? new Set();
+    if (nodes.size === 0) this.notes.set(sentence, nodes);
+    if (node !== undefined) nodes.add(node);
+  }
+
+  ask(node: NodeRecord, { message, needs, key }: Parameters<Stage["ask"]>[1]): never {
+    const mock = needs === "mock" ? selectorOf(node, this.records) : undefined;
+    const definition = needs === "definition" ? node.id : undefined;
+    const { tickNumber: tick, now: time } = this;
+    this.probe.flush();
+    this.question ??= { tick, time, uid: node.uid, message, mock, definition, entry: key };
+    // The halts that end the tick are no part of the run.
+    this.stopRecording?.();
+    throw new Error(message);
+  }
+
+  private setTime(time: number): void {
+    this.now = Math.max(this.now, time);
+    this.probe.stopTime(this.now, this.isDue);
+  }
+
+  private readonly isDue = (deadline: number, node: NodeRecord): boolean =>
+    this.isPriming ? node.children.some(({ uid }) => this.startsAtOnce(node, uid)) : isDue(this, deadline, node);
+
+  private startsAtOnce(parent: NodeRecord, uid: number): boolean {
+    return this.probe.statusOf(parent.firstChild) !== RUNNING && this.tape.initial.has(this.pairs.oldOf[uid]);
+  }
+
+  private readonly read = ({ codes, details }: Journal, start: number, end: number): void => {
+    for (let at = start; at < end && this.question === undefined; at++) {
+      const step = codes[at] < 0 ? ~codes[at] : codes[at];
+      if (changeOf(step) >= WRITE) continue;
+      const detail = codes[at] < 0 ? details[at] : undefined;
+      this.comparison.hear(this.records[subjectOf(step) - 1], fromOf(step), toOf(step), detail);
+    }
+  };
+
+  /** Chooses what runs in a node's place: itself, if all that it depends on is known. */
+  private cast(node: NodeRecord): Definition {
+    const { definition, bindings, children, behavior, id } = node;
+    if (node.isSubtree) return definition;
+    const readsEntries = bindings.some(({ slot, port, type }) => port.direction !== "output" && (slot >= 0 || type === t.entry));
+    const isHidden = this.isBlind && readsEntries && !this.pairs.isEdited(node.uid, (name) => name[0] !== "_");
+    if (children.length > 0) {
+      const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup === undefined;
+      return isStandIn(definition) || isHidden || isRandom ? followerOf(this, node) : definition;
+    }
+    const old = this.pairs.oldOf[node.uid];
+    const isOwn = !isBuiltin(node) || (old > 0 && !this.roles.isBuiltin(old)) || this.plans[node.index] !== undefined;
+    if (!isOwn && this.isBlind && behavior.assigns) return blindCopier(node);
+    return isOwn || (isHidden && id !== "UnsetBlackboard") ? this.leaves.define(node) : definition;
+  }
+}

@@ -1,0 +1,182 @@
+import { type Code, codeOf, fromOf, IDLE, RUNNING, SKIPPED, stepOf, subjectOf, toOf } from "../../model/status.ts";
+import type { TransitionEvent, TreeEvent, WriteEvent } from "../../observe/events.ts";
+import type { Outline } from "../../observe/outline.ts";
+import type { Recording } from "../../observe/recording.ts";
+
+/** A tick, or what the program did to the tree between two ticks. */
+export interface Step {
+  readonly tick: number;
+  readonly time: number;
+  readonly isTick: boolean;
+  /** Its marks are those from `first` up to `end`. */
+  readonly first: number;
+  end: number;
+  status: Code;
+  interruption: "caller" | "pause" | undefined;
+  error: { readonly uid: number; readonly message?: string } | undefined;
+}
+
+/** A write, which came just before the mark `at`. */
+export interface PlacedWrite {
+  readonly event: WriteEvent;
+  readonly at: number;
+  readonly step: number;
+  /** It only tells how the blackboard stood when the recording began. */
+  readonly isInitial: boolean;
+}
+
+/** The first index in a sorted list whose item is not `isBefore`. */
+export function firstNotBefore<T>(list: readonly T[], isBefore: (item: T) => boolean): number {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isBefore(list[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function firstTickOf(recording: Recording): number | undefined {
+  for (const event of recording) if (event.type === "tick") return event.tick;
+  return undefined;
+}
+
+/** A recording, laid out for a replay. Its *marks* are its transitions without the resets, numbered from 0. */
+export class Tape {
+  readonly recording: Recording;
+  readonly outline: Outline;
+  /** Without ticks, there are no steps. */
+  readonly hasTicks: boolean;
+  readonly steps: Step[] = [];
+  readonly writes: PlacedWrite[] = [];
+  /** By mark. */
+  readonly times: number[] = [];
+  /** By uid: its marks, and the number just past its last descendant. */
+  readonly marksOf: number[][];
+  readonly ends: number[];
+  /** By uid: the statuses when the recording began. */
+  readonly initial = new Map<number, Code>();
+  /** By mark, without ticks: the number of marks before its node was reset. */
+  readonly resets = new Map<number, number>();
+  /** Where events were lost. The tape ends there. */
+  loss: TreeEvent | undefined;
+  private readonly changes: number[] = [];
+  private readonly origins: number[] = [];
+  private open: Step | undefined;
+  private lastEnded: number;
+
+  constructor(recording: Recording, outline = recording.outline) {
+    const firstTick = firstTickOf(recording);
+    this.recording = recording;
+    this.outline = outline;
+    this.hasTicks = firstTick !== undefined;
+    this.lastEnded = (firstTick ?? 1) - 1;
+    this.marksOf = [[], ...outline.nodes.map(() => [])];
+    this.ends = this.marksOf.map((_, uid) => uid + 1);
+    for (const { uid, parent } of outline.nodes.toReversed()) {
+      this.ends[parent] = Math.max(this.ends[parent], this.ends[uid]);
+    }
+    for (let index = 0; index < recording.length && this.loss === undefined; index++) this.read(index);
+    // A tick that has no end cannot be compared.
+    if (this.open?.isTick) this.steps.pop();
+  }
+
+  get length(): number {
+    return this.changes.length;
+  }
+
+  uid(mark: number): number {
+    return subjectOf(this.changes[mark]);
+  }
+
+  from(mark: number): Code {
+    return fromOf(this.changes[mark]);
+  }
+
+  /** IDLE is a halt. */
+  to(mark: number): Code {
+    return toOf(this.changes[mark]);
+  }
+
+  event(mark: number): TransitionEvent {
+    return this.recording.at(this.origins[mark]) as TransitionEvent;
+  }
+
+  isLeaf(uid: number): boolean {
+    return this.ends[uid] === uid + 1;
+  }
+
+  holds(uid: number, other: number): boolean {
+    return other >= uid && other < this.ends[uid];
+  }
+
+  /** A node's first mark from `mark` on, or -1. */
+  nextOf(uid: number, mark: number): number {
+    const marks = this.marksOf[uid];
+    return marks[firstNotBefore(marks, (each) => each < mark)] ?? -1;
+  }
+
+  /** A node's last mark before `mark`, or -1. */
+  lastOf(uid: number, mark: number): number {
+    const marks = this.marksOf[uid];
+    return marks[firstNotBefore(marks, (each) => each < mark) - 1] ?? -1;
+  }
+
+  wasRunning(uid: number, mark: number): boolean {
+    const last = this.lastOf(uid, mark);
+    return (last < 0 ? this.initial.get(uid) : this.to(last)) === RUNNING;
+  }
+
+  /** The index of the step that has a mark. */
+  stepAt(mark: number): number {
+    return firstNotBefore(this.steps, ({ end }) => end <= mark);
+  }
+
+  private read(index: number): void {
+    const event = this.recording.at(index);
+    if (event.type === "loss") {
+      this.loss = event;
+      return;
+    }
+    const isInitial = this.hasTicks && this.steps.length === 0 && event.tick <= this.lastEnded;
+    if (event.type === "write") {
+      const step = event.tick > this.lastEnded ? this.stepFor(event) : this.open;
+      this.writes.push({ event, at: this.length, step: this.steps.length - (step ? 1 : 0), isInitial });
+    } else if (event.type === "tick") {
+      this.stepFor(event).status = codeOf(event.status);
+      this.lastEnded = event.tick;
+      this.open = undefined;
+    } else if (event.type === "error") this.stepFor(event).error ??= event;
+    else if (isInitial && event.from === "IDLE") this.initial.set(event.uid, codeOf(event.to));
+    else this.readTransition(event, index);
+  }
+
+  private readTransition(event: TransitionEvent, index: number): void {
+    const { uid, halt } = event;
+    const [from, to] = [codeOf(event.from), codeOf(event.to)];
+    if (to === IDLE && from !== RUNNING) {
+      if (!this.hasTicks && from !== SKIPPED) this.resets.set(this.marksOf[uid].at(-1) ?? -1, this.length);
+      return;
+    }
+    const step = this.hasTicks ? this.stepFor(event) : undefined;
+    this.marksOf[uid].push(this.length);
+    this.changes.push(stepOf(uid, from, to));
+    this.times.push(event.time);
+    this.origins.push(index);
+    if (step === undefined) return;
+    step.end = this.length;
+    if (halt?.kind === "error") step.error ??= { uid: halt.uid ?? uid };
+    else if (halt?.kind === "caller") step.interruption = "caller";
+    else if (halt?.kind === "pause") step.interruption ??= "pause";
+  }
+
+  private stepFor({ tick, time }: TreeEvent): Step {
+    const isTick = tick > this.lastEnded;
+    if (this.open?.isTick !== isTick) {
+      const first = this.length;
+      this.open = { tick, time, isTick, first, end: first, status: IDLE, interruption: undefined, error: undefined };
+      this.steps.push(this.open);
+    }
+    return this.open;
+  }
+}
