@@ -81,7 +81,8 @@ export class Comparison {
     const acts = this.acts(node);
     let mark = cursor.next(pairs.oldOf[uid]);
     if (acts && to === RUNNING && (mark < 0 || tape.to(mark) !== to)) mark = this.adoptTwin(node) ?? mark;
-    const isMatch = mark >= 0 && tape.to(mark) === to && (tape.hasTicks || this.isInTurn(node, mark));
+    const isLost = this.stage.losesResults && acts && to === IDLE && mark >= 0 && tape.from(mark) === RUNNING;
+    const isMatch = mark >= 0 && (tape.to(mark) === to || isLost) && (tape.hasTicks || this.isInTurn(node, mark));
     const wasExcused = this.excused[index];
     this.excused[index] = false;
     if (to === RUNNING) this.starts[index] = isMatch ? mark : UNMATCHED;

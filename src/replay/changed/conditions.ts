@@ -1,4 +1,4 @@
-import type { NodeRecord } from "../../engine/node-record.ts";
+import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUCCESS } from "../../model/status.ts";
 import type { Stage } from "./stage.ts";
 
@@ -38,6 +38,8 @@ export class Conditions {
     const mark = next >= 0 && isResult(tape.to(next)) ? next : -1;
     const difference = mark < 0 ? undefined : inputs.difference(node, old, mark);
     if (!tape.hasTicks) return this.findWithoutTicks(node, old, mark);
+    const repeat = this.findRepeat(node, old);
+    if (repeat !== undefined && (mark < 0 || !this.isTurnOf(mark))) return repeat;
     if (mark >= 0 && difference === undefined) return mark;
     const found = this.findAgain(node, old) ?? this.findTwin(node, old) ?? this.findBetween(node, old);
     if (found !== undefined) return found;
@@ -54,6 +56,25 @@ export class Conditions {
     if (this.stage.tape.to(before) !== this.stage.tape.to(after)) return undefined;
     this.stage.infer("Where % had the same answer in the ticks before and after, it was given that answer.", node);
     return before;
+  }
+
+  /** A result that was not reset is not logged again. That it was asked is known only where its parents are as they were. */
+  findRepeat(node: NodeRecord, old: number): number | undefined {
+    const { cursor, tape, pairs, comparison, inputs, step } = this.stage;
+    if (cursor.held(old) === IDLE) return undefined;
+    let { parent } = node;
+    while (parent !== undefined && pairs.oldOf[parent.uid] === 0) parent = parent.parent;
+    if (parent === undefined || pairs.oldOf[parent.uid] !== tape.outline.nodes[old - 1].parent) return undefined;
+    if (parent.form !== POLICY || pairs.isEdited(parent.uid, () => false) || comparison.hasStrayed(parent)) return undefined;
+    const isSame = step === undefined || inputs.differenceInStep(node, old, cursor.step) === undefined;
+    return isSame ? tape.lastOf(old, cursor.front) : undefined;
+  }
+
+  /** A node may repeat its result, be reset, and be asked again within one tick. Its parent's start is then before its mark. */
+  private isTurnOf(mark: number): boolean {
+    const { cursor, tape } = this.stage;
+    const parent = cursor.next(tape.outline.nodes[tape.uid(mark) - 1].parent);
+    return parent < 0 || parent > mark;
   }
 
   private findWithoutTicks(node: NodeRecord, old: number, mark: number): number | string {

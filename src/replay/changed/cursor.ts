@@ -8,6 +8,8 @@ export class Cursor {
   /** The marks of this tick are among those from `front` up to `limit`. */
   front = 0;
   limit = 0;
+  /** The index of the step that is being played, or of the next one. */
+  step = 0;
   protected readonly tape: Tape;
   /** By uid: an index in its marks, before which none is left. */
   private readonly heads: Int32Array;
@@ -50,9 +52,10 @@ export class Cursor {
     return mark >= 0;
   }
 
-  /** The result that a node may give again without a mark; or IDLE. */
-  held(_uid: number): Code {
-    return IDLE;
+  /** The result that a node may have given again without a mark, since it was not reset; or IDLE. */
+  held(uid: number): Code {
+    const last = this.tape.lastOf(uid, this.front);
+    return this.tape.stands(last, this.step) ? this.tape.to(last) : IDLE;
   }
 }
 
@@ -78,9 +81,25 @@ export class TicklessCursor extends Cursor {
     this.widen();
   }
 
-  beginTick(): void {
+  /** Gives the mark at whose time the next tick comes. */
+  beginTick(): number {
     this.tick++;
     this.opener = this.front;
+    while (this.isOrphan(this.opener)) this.opener++;
+    return this.opener;
+  }
+
+  isGapBefore(mark: number): boolean {
+    return this.tape.times[mark] - this.tape.times[mark - 1] > SAME_TICK_MS;
+  }
+
+  /** The end of a leaf after which its parent did nothing for a while. A thread logged it, and a later tick took it. */
+  isOrphan(mark: number): boolean {
+    const { tape } = this;
+    if (mark + 1 >= tape.length || !this.isLoose(mark) || tape.to(mark) === IDLE || !this.isGapBefore(mark + 1)) return false;
+    const { nodes } = tape.outline;
+    const parent = nodes[nodes[tape.uid(mark) - 1].parent - 1];
+    return parent !== undefined && !/Parallel|Pipeline|Nonblocking/.test(parent.id);
   }
 
   /** Gives up on what the log has before the last matched mark, unless the robot did it. Engines differ in such things. */
@@ -106,7 +125,7 @@ export class TicklessCursor extends Cursor {
     const { tape } = this;
     if (mark < 0 || mark >= this.limit) return false;
     if (mark <= this.opener || mark < this.furthest) return true;
-    if (tape.times[mark] - now > SAME_TICK_MS) return false;
+    if (tape.times[mark] - now > SAME_TICK_MS || this.isOrphan(mark)) return false;
     // A thread may end or halt a node just after a tick. What follows is then the beginning of the next one.
     let after = mark;
     while (after < tape.length && this.isLoose(after)) after++;
@@ -122,13 +141,11 @@ export class TicklessCursor extends Cursor {
     return mark >= 0;
   }
 
-  /** Such a log has only changes, so a result that was not reset may have been given again. */
   override held(uid: number): Code {
     const { tape } = this;
     const next = this.next(uid);
     const last = tape.lastOf(uid, next < 0 ? this.limit : next);
-    if (last < 0 || tape.to(last) <= RUNNING || tape.to(last) === SKIPPED) return IDLE;
-    return (tape.resets.get(last) ?? Infinity) > this.furthest + 1 || next < 0 ? tape.to(last) : IDLE;
+    return tape.stands(last, this.furthest + 1) ? tape.to(last) : IDLE;
   }
 
   /** A leaf's start, or its answer at once. Nothing after that can be matched before it is. */
@@ -140,7 +157,7 @@ export class TicklessCursor extends Cursor {
   }
 
   /** A halt or the end of a leaf, which a thread may log between two ticks. */
-  private isLoose(mark: number): boolean {
+  isLoose(mark: number): boolean {
     const { tape } = this;
     return tape.to(mark) === IDLE || (tape.from(mark) === RUNNING && tape.isLeaf(tape.uid(mark)));
   }

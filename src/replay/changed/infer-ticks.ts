@@ -2,14 +2,18 @@ import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Parting } from "../result.ts";
 import { TicklessCursor } from "./cursor.ts";
 import { type Cast, Player } from "./player.ts";
+import type { Tape } from "./tape.ts";
 
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;
 
 /** The marks at the front, if they are the program halting its tree. */
-function isHaltOfTree({ tape, cursor }: Player): boolean {
-  for (let mark = cursor.front; mark < tape.length && tape.to(mark) === IDLE; mark++) {
-    if (tape.uid(mark) === 1) return true;
+function isHaltOfTree(tape: Tape, cursor: TicklessCursor): boolean {
+  for (let mark = cursor.front; mark < tape.length; mark++) {
+    if (tape.uid(mark) === 1) return tape.to(mark) === IDLE;
+    // Tickwood's halt hands settled work to its parents first.
+    if (tape.from(mark) !== RUNNING || (!cursor.isLoose(mark) && tape.times[mark] !== tape.times[cursor.front])) break;
+    if (mark > cursor.front && tape.to(mark - 1) !== IDLE && cursor.isGapBefore(mark) && !cursor.isOrphan(mark - 1)) break;
   }
   return false;
 }
@@ -23,11 +27,11 @@ function play(cast: Omit<Cast, "cursor">): [Player, matched: number] {
   let idle = 0;
   while (cursor.front < tape.length && !comparison.parting && !player.question) {
     const { front } = cursor;
-    const time = Math.max(player.now, tape.times[front]);
-    cursor.beginTick();
-    if (isHaltOfTree(player) && player.tree.status() === "RUNNING") player.interrupt(time, "caller");
+    const time = Math.max(player.now, tape.times[cursor.beginTick()]);
+    if (isHaltOfTree(tape, cursor) && player.tree.status() === "RUNNING") player.interrupt(time, { pauses: false, halts: true });
     else if (tape.to(front) !== IDLE || isRequired(front) || idle === 0) {
       player.tickNumber++;
+      if (player.tree.status() !== "RUNNING") player.forgetAsRecorded(front);
       player.tick(time);
     }
     cursor.dropStale();

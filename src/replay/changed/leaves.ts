@@ -103,10 +103,16 @@ export class Leaves {
 
   /** A recorded result with no start is a refusal. */
   private canStart(node: NodeRecord, context: Context): boolean | "FAILURE" {
-    const { tape, cursor, pairs, probe } = this.stage;
-    const mark = tape.hasTicks && probe.statusOf(node) !== RUNNING ? cursor.next(pairs.oldOf[node.uid]) : -1;
+    const { tape, probe } = this.stage;
+    const mark = tape.hasTicks && probe.statusOf(node) !== RUNNING ? this.nextOrRepeat(node) : -1;
     if (mark < 0 || tape.to(mark) !== FAILURE || tape.from(mark) === RUNNING) return true;
     return !this.isRefusal(node, mark) || context.fail(tape.event(mark).reason ?? "it declined to start");
+  }
+
+  private nextOrRepeat(node: NodeRecord): number {
+    const old = this.stage.pairs.oldOf[node.uid];
+    const next = this.stage.cursor.next(old);
+    return next >= 0 ? next : (this.conditions.findRepeat(node, old) ?? -1);
   }
 
   private isRefusal(node: NodeRecord, mark: number): boolean {
@@ -160,7 +166,7 @@ export class Leaves {
       return next;
     }
     const last = tape.lastOf(old, next < 0 ? cursor.limit : next);
-    if (last < 0 || tape.to(last) <= RUNNING || (tape.resets.get(last) ?? Infinity) <= cursor.front) return undefined;
+    if (cursor.held(old) === IDLE) return undefined;
     stage.infer("Where the log has no new answer of %, the last one was taken to hold.", node);
     return last;
   }
@@ -264,6 +270,8 @@ export class Leaves {
   private settledAt(node: NodeRecord, settles: boolean | undefined): number | undefined {
     const { tape, pairs, step, cursor, now } = this.stage;
     const run = this.runs[node.index];
+    // In BehaviorTree.CPP, a halt loses the result of a thread.
+    if (this.stage.losesResults) return undefined;
     if (!run?.keepsTime || !cursor.hasCome(run.end, now) || tape.to(run.end) === IDLE) return undefined;
     return settles || pairs.edits.length === 0 || step?.isTick === false ? now : undefined;
   }
@@ -299,7 +307,7 @@ export class Leaves {
   /** The program may halt its tree from within a leaf. That is the last leaf before the recorded halts. */
   private haltIfRecorded(node: NodeRecord): void {
     const { step, cursor, tape, tree, pairs, comparison } = this.stage;
-    if (step?.interruption !== "caller" || !step.isTick || comparison.parting) return;
+    if (!step?.halts || !step.isTick || comparison.parting) return;
     const own = cursor.next(pairs.oldOf[node.uid]);
     for (let mark = cursor.front; mark < cursor.limit; mark++) {
       if (mark === own || cursor.used[mark] === 1) continue;

@@ -42,7 +42,7 @@ export class Performance {
     const { tape, comparison } = player;
     player.tickNumber = (tape.steps[0]?.tick ?? 1) - 1;
     for (const [index, step] of tape.steps.entries()) {
-      player.stepIndex = index;
+      player.cursor.step = index;
       if (index === 0 && tape.initial.get(1) === RUNNING) this.prime();
       if (!comparison.parting && (this.status !== RUNNING || index === 0)) {
         comparison.round = roundAt(tape, step, this.status === RUNNING);
@@ -51,7 +51,7 @@ export class Performance {
       if (!this.isOver) this.playStep(step);
       if (this.isOver) return;
     }
-    player.stepIndex = tape.steps.length;
+    player.cursor.step = tape.steps.length;
     if (!comparison.parting) return;
     const last = tape.steps.at(-1) as Step;
     // If the recorded tree had ended, its program would have gone on ticking this one.
@@ -99,7 +99,7 @@ export class Performance {
   private playStep(step: Step): void {
     const { player } = this;
     const { cursor, tape, comparison } = player;
-    const { first, end, time, isTick, interruption } = step;
+    const { first, end, time, isTick, pauses, halts } = step;
     player.step = step;
     player.tickNumber = step.tick;
     [cursor.front, cursor.limit] = [first, end];
@@ -108,11 +108,12 @@ export class Performance {
     const isAside = isTick && this.status !== RUNNING && step.status === IDLE && step.error === undefined && !(tape.nextOf(1, first) >= 0 && tape.nextOf(1, first) < end);
     if (isTick) {
       this.ticks++;
+      if (this.status !== RUNNING && !isAside) player.forgetAsRecorded(first);
       this.status = isAside ? player.sweep(time) : player.tick(time);
     }
-    if ((!isTick || interruption !== undefined) && player.question === undefined && player.error === undefined) {
-      player.interrupt(time, interruption);
-      if (interruption !== "pause" && (!isTick || !comparison.parting || this.status === RUNNING)) this.status = IDLE;
+    if (!isTick || ((pauses || halts) && player.question === undefined && player.error === undefined)) {
+      player.interrupt(time, step);
+      if ((halts || !pauses) && (!isTick || !comparison.parting || this.status === RUNNING)) this.status = IDLE;
     }
     this.close(first, end, time, isTick ? step.status : this.status);
   }

@@ -62,12 +62,12 @@ export class Player implements Stage {
   readonly plans: readonly (Plan | undefined)[];
   readonly given = new Set<number>();
   readonly isBlind: boolean;
+  readonly losesResults: boolean;
   readonly periodMs: number;
   readonly leaves: Leaves;
   readonly run: Recording | undefined;
   now = 0;
   step: Step | undefined = undefined;
-  stepIndex = 0;
   isPriming = false;
   /** The number that the present tick has in a report. */
   tickNumber = 0;
@@ -76,6 +76,7 @@ export class Player implements Stage {
   question: Question | undefined;
   /** What the last tick threw. */
   error: NodeError | undefined;
+  private readonly forgetful: readonly NodeRecord[];
   private readonly notes = new Map<string, Set<NodeRecord>>();
   private readonly stopRecording: (() => void) | undefined;
 
@@ -86,6 +87,7 @@ export class Player implements Stage {
     this.cursor = cast.cursor;
     this.original = blueprint;
     this.isBlind = cast.isBlind;
+    this.losesResults = !tape.hasTicks && preemption === "start-first";
     this.periodMs = cast.periodMs;
     this.pairs = new Counterparts(tape.outline, blueprint, cast.isOwn);
     this.plans = plansOf(blueprint, cast.mocks ?? {});
@@ -93,6 +95,7 @@ export class Player implements Stage {
     this.leaves = new Leaves(this);
     const played = rebuild(blueprint, (node) => this.cast(node));
     this.records = played.records;
+    this.forgetful = played.forgetful;
     const clock = { now: () => this.now, schedule: () => () => {} };
     const seed = tape.recording.setup?.seed ?? 1;
     this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
@@ -114,6 +117,10 @@ export class Player implements Stage {
     this.stopRecording = watchEvents(this.tree, (event) => run.append({ ...event, tick: this.tickNumber }));
   }
 
+  get stepIndex(): number {
+    return this.cursor.step;
+  }
+
   get inferred(): string[] {
     return Array.from(this.notes, ([sentence, nodes]) => {
       const names = [...new Set(Array.from(nodes, ({ name }) => name))];
@@ -128,6 +135,21 @@ export class Player implements Stage {
     return this.attempt(time, () => codeOf(this.tree.tick()));
   }
 
+  /**
+   * A halt of a tree that has ended leaves no mark, but it clears what some controls remember. It is taken to have come
+   * if, in the run of the tree that begins at `mark`, each of those begins with its first child.
+   */
+  forgetAsRecorded(mark: number): void {
+    const { tape, pairs } = this;
+    if (this.forgetful.length === 0) return;
+    const end = tape.nextOf(1, mark + 1);
+    const starts = this.forgetful
+      .map(({ uid }) => tape.nextOf(pairs.oldOf[uid], mark))
+      .filter((start) => start >= 0 && (end < 0 || start < end) && tape.to(start) === RUNNING);
+    const isAfresh = (start: number) => start + 1 < tape.length && tape.uid(start + 1) === tape.uid(start) + 1;
+    if (starts.length > 0 && starts.every(isAfresh)) this.tree.halt();
+  }
+
   /** A tick that reaches only the cleanups which halts have left. */
   sweep(time: number): Code {
     const stop = this.tree.intercept((node) => node.parent === undefined, { before: () => this.tree.halt() });
@@ -136,11 +158,11 @@ export class Player implements Stage {
     return status;
   }
 
-  interrupt(time: number, kind: Step["interruption"]): void {
+  interrupt(time: number, { pauses, halts }: Pick<Step, "pauses" | "halts">): void {
     this.attempt(time, () => {
-      if (kind === "pause") this.tree.pause();
-      else this.tree.halt();
+      if (pauses) this.tree.pause();
       this.tree.resume();
+      if (halts || !pauses) this.tree.halt();
       return IDLE;
     });
   }

@@ -108,16 +108,13 @@ export class Scripts {
       const hasCome = comparison.hasJustStarted(node) || cursor.hasCome(mark, stage.now);
       return isNext && hasCome && tape.uid(mark) !== old && tape.to(mark) !== IDLE;
     }
-    if (name === "_failureIf" || name === "_successIf") return own === (name === "_failureIf" ? FAILURE : SUCCESS);
+    if (name === "_failureIf" || name === "_successIf") {
+      const isRepeat = !isNext && node.children.length > 0;
+      return (isRepeat ? cursor.held(old) : own) === (name === "_failureIf" ? FAILURE : SUCCESS);
+    }
     if (isRunning) return !this.isHaltedBy(old, mark);
-    const isSkipped = own === SKIPPED || (!isNext && !this.repeats(old));
+    const isSkipped = own === SKIPPED || (!isNext && cursor.held(old) === IDLE);
     return isSkipped === (name === "_skipIf");
-  }
-
-  private repeats(old: number): boolean {
-    const { tape, cursor } = this.stage;
-    const last = tape.lastOf(old, cursor.limit);
-    return cursor.held(old) !== IDLE && (tape.resets.get(last) ?? Infinity) > cursor.front;
   }
 
   /** Whether the `_while` of a running node halted it. */

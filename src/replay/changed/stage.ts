@@ -31,6 +31,8 @@ export interface Stage {
   readonly given: ReadonlySet<number>;
   /** The log has no blackboard, so only what the tree's own scripts write is known. */
   readonly isBlind: boolean;
+  /** The log seems to be of BehaviorTree.CPP, where work that has ended between two ticks may still be halted. */
+  readonly losesResults: boolean;
   /** The usual time between two ticks. */
   readonly periodMs: number;
   readonly now: number;

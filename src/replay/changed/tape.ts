@@ -12,7 +12,9 @@ export interface Step {
   readonly first: number;
   end: number;
   status: Code;
-  interruption: "caller" | "pause" | undefined;
+  /** The program paused the tree, or halted it. */
+  pauses: boolean;
+  halts: boolean;
   error: { readonly uid: number; readonly message?: string } | undefined;
 }
 
@@ -56,8 +58,8 @@ export class Tape {
   readonly ends: number[];
   /** By uid: the statuses when the recording began. */
   readonly initial = new Map<number, Code>();
-  /** By mark, without ticks: the number of marks before its node was reset. */
-  readonly resets = new Map<number, number>();
+  /** By mark: the step in which its node was then reset or, without ticks, the number of marks before that; or -1. */
+  private readonly resets: number[] = [];
   /** Where events were lost. The tape ends there. */
   loss: TreeEvent | undefined;
   private readonly changes: number[] = [];
@@ -127,6 +129,12 @@ export class Tape {
     return (last < 0 ? this.initial.get(uid) : this.to(last)) === RUNNING;
   }
 
+  /** Whether a mark is a result that was not reset before a step or, without ticks, before a mark. Logs leave its repeats out. */
+  stands(mark: number, at: number): boolean {
+    if (mark < 0 || this.to(mark) <= RUNNING || this.to(mark) === SKIPPED) return false;
+    return this.resets[mark] < 0 || this.resets[mark] >= (this.hasTicks ? at : at + 1);
+  }
+
   /** The index of the step that has a mark. */
   stepAt(mark: number): number {
     return firstNotBefore(this.steps, ({ end }) => end <= mark);
@@ -155,7 +163,8 @@ export class Tape {
     const { uid, halt } = event;
     const [from, to] = [codeOf(event.from), codeOf(event.to)];
     if (to === IDLE && from !== RUNNING) {
-      if (!this.hasTicks && from !== SKIPPED) this.resets.set(this.marksOf[uid].at(-1) ?? -1, this.length);
+      const last = this.marksOf[uid].at(-1);
+      if (last !== undefined) this.resets[last] = this.hasTicks ? this.steps.length - (this.open ? 1 : 0) : this.length;
       return;
     }
     const step = this.hasTicks ? this.stepFor(event) : undefined;
@@ -163,18 +172,19 @@ export class Tape {
     this.changes.push(stepOf(uid, from, to));
     this.times.push(event.time);
     this.origins.push(index);
+    this.resets.push(-1);
     if (step === undefined) return;
     step.end = this.length;
     if (halt?.kind === "error") step.error ??= { uid: halt.uid ?? uid };
-    else if (halt?.kind === "caller") step.interruption = "caller";
-    else if (halt?.kind === "pause") step.interruption ??= "pause";
+    else if (halt?.kind === "caller") step.halts = true;
+    else if (halt?.kind === "pause") step.pauses = true;
   }
 
   private stepFor({ tick, time }: TreeEvent): Step {
     const isTick = tick > this.lastEnded;
     if (this.open?.isTick !== isTick) {
       const first = this.length;
-      this.open = { tick, time, isTick, first, end: first, status: IDLE, interruption: undefined, error: undefined };
+      this.open = { tick, time, isTick, first, end: first, status: IDLE, pauses: false, halts: false, error: undefined };
       this.steps.push(this.open);
     }
     return this.open;
