@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
 import { finishChunks } from "./scripts/finish-chunks.js";
 
-const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "ros", "testing"];
+const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "testing"];
 
 /** What the build puts in the place of these imports. */
 const REPLACED: Record<string, string> = {

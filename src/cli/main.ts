@@ -74,6 +74,16 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     ],
     load: () => import("./view.ts"),
   },
+  replay: {
+    summary: "Play a recording again, on its own tree or on a changed one, and say where the runs part",
+    examples: [
+      "replay night.twlog --on patrol.xml",
+      "replay night.twlog",
+      "replay night.btlog --on patrol.xml --mock Drive=3s:S --test night.test.js",
+      "replay rosbag2_night/ --tree-file navigate.xml --on navigate-new.xml --view",
+    ],
+    load: () => import("./replay.ts"),
+  },
   lsp: {
     summary: "Serve a text editor with findings, completion and renaming for tree files",
     examples: ["lsp --stdio"],

@@ -27,6 +27,8 @@ export interface Question extends Pick<Parting, "tick" | "time" | "message"> {
   readonly mock?: string;
   readonly definition?: string;
   readonly entry?: string;
+  /** The node cannot be RUNNING. */
+  readonly isCondition?: boolean;
 }
 
 /** How a run ended. The status is IDLE after an error or a halt. */

@@ -75,7 +75,7 @@ export function testPreamble(file: string, options: EvidenceOptions): string {
 }
 
 /** Neither file is written over: each may be the only record of an earlier fault, or a test that was edited since. */
-function writeNew(path: string, text: string): void {
+export function writeNew(path: string, text: string): void {
   try {
     writeFileSync(path, text, { flag: "wx" });
   } catch (error) {

@@ -134,7 +134,7 @@ export class Comparison {
 
   private moveOf(mark: number): Move {
     const { tape, pairs, roles } = this.stage;
-    const { uid, halt, reason } = tape.event(mark);
+    const [uid, { halt, reason }] = [tape.uid(mark), tape.detail(mark)];
     const detail = tape.hasTicks ? (halt ?? reason) : undefined;
     return { old: uid, now: pairs.newOf[uid], to: tape.to(mark), isDeed: roles.isDeed(mark), detail, isRecorded: true };
   }

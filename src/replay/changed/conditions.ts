@@ -2,6 +2,8 @@ import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUCCESS } from "../../model/status.ts";
 import type { Stage } from "./stage.ts";
 
+export const BY_FAILURE_IF = "its _failureIf is true";
+
 const isResult = (status: Code): boolean => status === SUCCESS || status === FAILURE;
 
 /** Finds the mark that answers a condition at the present time. */
@@ -35,7 +37,7 @@ export class Conditions {
     const { cursor, tape, inputs } = stage;
     const old = stage.pairs.oldOf[node.uid];
     const next = cursor.next(old);
-    const mark = next >= 0 && isResult(tape.to(next)) ? next : -1;
+    const mark = next >= 0 && isResult(tape.to(next)) && !this.mayBeScripts(node, next) ? next : -1;
     const difference = mark < 0 ? undefined : inputs.difference(node, old, mark);
     if (!tape.hasTicks) return this.findWithoutTicks(node, old, mark);
     const repeat = this.findRepeat(node, old);
@@ -51,7 +53,10 @@ export class Conditions {
   /** The answer that a leaf gave in the ticks on both sides of this one, if that was the same. */
   findBetween(node: NodeRecord, old: number): number | undefined {
     const { stepIndex, step } = this.stage;
-    const [before, after] = [this.answerIn(node, old, stepIndex - 1), this.answerIn(node, old, stepIndex + (step ? 1 : 0))];
+    const [before, after] = [
+      this.answerIn(node, old, stepIndex - 1),
+      this.answerIn(node, old, stepIndex + (step ? 1 : 0)),
+    ];
     if (before === undefined || after === undefined) return undefined;
     if (this.stage.tape.to(before) !== this.stage.tape.to(after)) return undefined;
     this.stage.infer("Where % had the same answer in the ticks before and after, it was given that answer.", node);
@@ -65,9 +70,11 @@ export class Conditions {
     let { parent } = node;
     while (parent !== undefined && pairs.oldOf[parent.uid] === 0) parent = parent.parent;
     if (parent === undefined || pairs.oldOf[parent.uid] !== tape.outline.nodes[old - 1].parent) return undefined;
-    if (parent.form !== POLICY || pairs.isEdited(parent.uid, () => false) || comparison.hasStrayed(parent)) return undefined;
+    if (parent.form !== POLICY || pairs.isEdited(parent.uid, () => false) || comparison.hasStrayed(parent))
+      return undefined;
     const isSame = step === undefined || inputs.differenceInStep(node, old, cursor.step) === undefined;
-    return isSame ? tape.lastOf(old, cursor.front) : undefined;
+    const last = tape.lastOf(old, cursor.front);
+    return isSame && !this.mayBeScripts(node, last) ? last : undefined;
   }
 
   /** A node may repeat its result, be reset, and be asked again within one tick. Its parent's start is then before its mark. */
@@ -125,12 +132,19 @@ export class Conditions {
     const { tape, inputs } = this.stage;
     const step = tape.steps[index];
     const mark = step === undefined ? -1 : tape.lastOf(old, step.end);
-    if (mark < 0 || mark < step.first || !isResult(tape.to(mark)) || this.isScripted(old)) return undefined;
+    if (mark < 0 || mark < step.first || !isResult(tape.to(mark)) || this.mayBeScripts(node, mark)) return undefined;
     return checksInputs && inputs.difference(node, old, mark) !== undefined ? undefined : mark;
   }
 
-  /** Its results may be a script's, and not its own. */
-  private isScripted(old: number): boolean {
-    return this.stage.tape.outline.nodes[old - 1].attributes.some(([name]) => /^_(failure|success)If$/.test(name));
+  /** Whether a recorded result may be that of a `_failureIf` or a `_successIf`, and so not the condition's own. */
+  private mayBeScripts(node: NodeRecord, mark: number): boolean {
+    const { tape, pairs, cursor } = this.stage;
+    if (!tape.hasTicks) return false;
+    if (tape.to(mark) === FAILURE) return tape.detail(mark).reason === BY_FAILURE_IF;
+    const old = tape.uid(mark);
+    if (!tape.outline.nodes[old - 1].attributes.some(([name]) => name === "_successIf")) return false;
+    return (
+      old !== pairs.oldOf[node.uid] || mark >= cursor.limit || pairs.isEdited(node.uid, (name) => name === "_successIf")
+    );
   }
 }

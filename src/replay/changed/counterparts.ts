@@ -20,7 +20,9 @@ function placeOf({ source }: OutlineNode): string {
 
 /** The nodes without the ports that only repeat their defaults, which BehaviorTree.CPP writes into its logs. */
 function withoutDefaults({ nodes }: Outline, models: Outline["models"]): OutlineNode[] {
-  const defaults = new Set(models.flatMap(({ id, ports }) => ports.map((port) => `${id} ${port.name}=${port.default}`)));
+  const defaults = new Set(
+    models.flatMap(({ id, ports }) => ports.map((port) => `${id} ${port.name}=${port.default}`)),
+  );
   return nodes.map((node) => {
     const counts = ([name, text]: readonly string[]) =>
       text !== "" && !UNCOMPARED.test(name) && !defaults.has(`${node.id} ${name}=${text}`);

@@ -96,7 +96,8 @@ export class TicklessCursor extends Cursor {
   /** The end of a leaf after which its parent did nothing for a while. A thread logged it, and a later tick took it. */
   isOrphan(mark: number): boolean {
     const { tape } = this;
-    if (mark + 1 >= tape.length || !this.isLoose(mark) || tape.to(mark) === IDLE || !this.isGapBefore(mark + 1)) return false;
+    if (mark + 1 >= tape.length || !this.isLoose(mark) || tape.to(mark) === IDLE || !this.isGapBefore(mark + 1))
+      return false;
     const { nodes } = tape.outline;
     const parent = nodes[nodes[tape.uid(mark) - 1].parent - 1];
     return parent !== undefined && !/Parallel|Pipeline|Nonblocking/.test(parent.id);

@@ -43,7 +43,8 @@ function tell(stage: Stage, deeds: readonly Move[], isRecorded: boolean, status:
   const told = own.filter((move, index) => move.to !== RUNNING || move.inputs || !isEndOf(own[index + 1], move));
   const parts = told.slice(0, MOST_DEEDS).map((move) => say(stage, move));
   if (told.length > MOST_DEEDS) parts.push(`${told.length - MOST_DEEDS} more`);
-  if (status !== undefined && status !== "RUNNING") parts.push(status === "IDLE" ? "the tree stops" : `the tree ends in ${status}`);
+  if (status !== undefined && status !== "RUNNING")
+    parts.push(status === "IDLE" ? "the tree stops" : `the tree ends in ${status}`);
   if (parts.length > 0) return parts.join(", ");
   const [other] = deeds;
   if (other === undefined) return "the tree runs on";
@@ -116,7 +117,11 @@ export function explain(
   const [edit, isSure] = blame(stage, involved.slice(0, 50)) ?? [];
   const cause = edit && `${edit.words}${isSure ? "" : `, the likeliest of ${stage.pairs.edits.length} edits`}`;
   const about = deeds[0] ?? decider;
-  const message = [`In the recording, ${recorded}. In the replay, ${replayed}.`, decided, cause && `The edit: ${cause}.`];
+  const message = [
+    `In the recording, ${recorded}. In the replay, ${replayed}.`,
+    decided,
+    cause && `The edit: ${cause}.`,
+  ];
   return {
     message: message.filter(Boolean).join(" "),
     recorded,

@@ -3,6 +3,7 @@ import type { Parting } from "../result.ts";
 import { TicklessCursor } from "./cursor.ts";
 import { type Cast, Player } from "./player.ts";
 import type { Tape } from "./tape.ts";
+import { VERBS } from "./words.ts";
 
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;
@@ -13,7 +14,8 @@ function isHaltOfTree(tape: Tape, cursor: TicklessCursor): boolean {
     if (tape.uid(mark) === 1) return tape.to(mark) === IDLE;
     // Tickwood's halt hands settled work to its parents first.
     if (tape.from(mark) !== RUNNING || (!cursor.isLoose(mark) && tape.times[mark] !== tape.times[cursor.front])) break;
-    if (mark > cursor.front && tape.to(mark - 1) !== IDLE && cursor.isGapBefore(mark) && !cursor.isOrphan(mark - 1)) break;
+    if (mark > cursor.front && tape.to(mark - 1) !== IDLE && cursor.isGapBefore(mark) && !cursor.isOrphan(mark - 1))
+      break;
   }
   return false;
 }
@@ -23,12 +25,15 @@ function play(cast: Omit<Cast, "cursor">): [Player, matched: number] {
   const cursor = new TicklessCursor(tape, roles);
   const player = new Player({ ...cast, cursor });
   const { comparison } = player;
-  const isRequired = (mark: number) => roles.isDeed(mark) || cursor.isAnswer(mark) || (tape.uid(mark) === 1 && tape.to(mark) > RUNNING);
+  const isRequired = (mark: number) =>
+    roles.isDeed(mark) || cursor.isAnswer(mark) || (tape.uid(mark) === 1 && tape.to(mark) > RUNNING);
+  if (tape.initial.get(1) === RUNNING) player.prime();
   let idle = 0;
   while (cursor.front < tape.length && !comparison.parting && !player.question) {
     const { front } = cursor;
     const time = Math.max(player.now, tape.times[cursor.beginTick()]);
-    if (isHaltOfTree(tape, cursor) && player.tree.status() === "RUNNING") player.interrupt(time, { pauses: false, halts: true });
+    if (isHaltOfTree(tape, cursor) && player.tree.status() === "RUNNING")
+      player.interrupt(time, { pauses: false, halts: true });
     else if (tape.to(front) !== IDLE || isRequired(front) || idle === 0) {
       player.tickNumber++;
       if (player.tree.status() !== "RUNNING") player.forgetAsRecorded(front);
@@ -50,8 +55,8 @@ function play(cast: Omit<Cast, "cursor">): [Player, matched: number] {
 }
 
 function unmatched({ tape, tickNumber: tick }: Player, mark: number): Parting {
-  const { uid, to, time } = tape.event(mark);
-  const recorded = `${tape.outline.nodes[uid - 1].name} gives ${to}`;
+  const [uid, time] = [tape.uid(mark), tape.times[mark]];
+  const recorded = `${tape.outline.nodes[uid - 1].name} ${VERBS[tape.to(mark)]}`;
   const replayed = "it does not";
   const message = `In the recording, ${recorded}. In the replay, ${replayed}.`;
   return { tick, time, message, recorded, replayed, recordedUid: uid, replayedUid: uid };

@@ -21,7 +21,9 @@ const asText = (value: unknown): string => (typeof value === "string" ? value : 
 function isSame(a: unknown, b: unknown): boolean {
   if (a === b || a === undefined || b === undefined) return a === b;
   const [these, those] = [asText(a), asText(b)];
-  return these === those || (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(these) && those !== "" && Number(these) === Number(those));
+  return (
+    these === those || (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(these) && those !== "" && Number(these) === Number(those))
+  );
 }
 
 const show = (value: unknown, text: string | undefined): string =>

@@ -5,7 +5,7 @@ import { FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type TickResult } from "../.
 import { withoutRequired } from "../../stand-ins/rebuild.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { NO_START, UNMATCHED } from "./comparison.ts";
-import { Conditions } from "./conditions.ts";
+import { BY_FAILURE_IF, Conditions } from "./conditions.ts";
 import type { Write } from "./entries.ts";
 import type { Stage } from "./stage.ts";
 import { seconds } from "./words.ts";
@@ -49,7 +49,10 @@ export class Leaves {
     const recorded = roles.types.get(id);
     const isKnown = !isStandIn(definition) && recorded?.flags === undefined;
     const type = isKnown ? { kind: ownKind, flags: own, settles: Boolean(own.settles || own.settledAt) } : recorded;
-    let kind: NodeKind = (type?.kind === "condition") === (recorded?.kind === "condition") ? (type?.kind ?? ownKind) : (recorded?.kind ?? ownKind);
+    let kind: NodeKind =
+      (type?.kind === "condition") === (recorded?.kind === "condition")
+        ? (type?.kind ?? ownKind)
+        : (recorded?.kind ?? ownKind);
     if (kind === "condition" && plans[index]?.mayRun) {
       throw new RangeError(`${id} is a condition, which is never RUNNING. Give it a plan of S and F.`);
     }
@@ -106,7 +109,7 @@ export class Leaves {
     const { tape, probe } = this.stage;
     const mark = tape.hasTicks && probe.statusOf(node) !== RUNNING ? this.nextOrRepeat(node) : -1;
     if (mark < 0 || tape.to(mark) !== FAILURE || tape.from(mark) === RUNNING) return true;
-    return !this.isRefusal(node, mark) || context.fail(tape.event(mark).reason ?? "it declined to start");
+    return !this.isRefusal(node, mark) || context.fail(tape.detail(mark).reason ?? "it declined to start");
   }
 
   private nextOrRepeat(node: NodeRecord): number {
@@ -117,7 +120,7 @@ export class Leaves {
 
   private isRefusal(node: NodeRecord, mark: number): boolean {
     const { tape, inputs } = this.stage;
-    const isScripts = tape.event(mark).reason === "its _failureIf is true";
+    const isScripts = tape.detail(mark).reason === BY_FAILURE_IF;
     return !isScripts && inputs.difference(node, tape.uid(mark), mark) === undefined;
   }
 
@@ -224,7 +227,7 @@ export class Leaves {
     const isOver = keepsTime && end >= 0 ? end < stage.cursor.front : now - run.shift > until + stage.periodMs / 2;
     if (!isResult && isOver && tape.hasTicks) {
       const after = start < 0 ? "" : ` after ${seconds(until - tape.times[start])}`;
-      const cause = end >= 0 && tape.event(end).halt;
+      const cause = end >= 0 && tape.detail(end).halt;
       const how = cause && cause.kind === "error" && cause.uid === old ? "it threw an error" : "it was halted";
       run.plannedAt = now;
       return this.plan(node, `runs on, but in the recording ${end < 0 ? "it had no end" : how}${after}`, 0);
@@ -280,7 +283,7 @@ export class Leaves {
     const { tape, entries } = this.stage;
     if (node.bindings.length > 0) entries.forgetOutputs(node, tape.uid(mark));
     this.haltIfRecorded(node);
-    const reason = tape.to(mark) === FAILURE ? tape.event(mark).reason : undefined;
+    const reason = tape.to(mark) === FAILURE ? tape.detail(mark).reason : undefined;
     return reason === undefined ? (STATUSES[tape.to(mark)] as TickResult) : context.fail(reason);
   }
 
@@ -311,7 +314,7 @@ export class Leaves {
     const own = cursor.next(pairs.oldOf[node.uid]);
     for (let mark = cursor.front; mark < cursor.limit; mark++) {
       if (mark === own || cursor.used[mark] === 1) continue;
-      if (tape.to(mark) === IDLE && tape.event(mark).halt?.kind === "caller") tree.halt();
+      if (tape.to(mark) === IDLE && tape.detail(mark).halt?.kind === "caller") tree.halt();
       return;
     }
   }

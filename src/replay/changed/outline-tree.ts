@@ -1,5 +1,5 @@
 import type { Blueprint } from "../../compile/blueprint.ts";
-import { compile, type CompileOptions } from "../../compile/compile.ts";
+import { type CompileOptions, compile } from "../../compile/compile.ts";
 import type { Definition } from "../../define/definition.ts";
 import type { NodeDescription, NodeModel, TreeDescription } from "../../model/description.ts";
 import type { Outline, OutlineNode } from "../../observe/outline.ts";

@@ -30,7 +30,8 @@ function choose(stage: Stage, node: NodeRecord, context: ParentContext): TickRes
 
   probe.flush();
   if (stage.isPriming) {
-    for (const child of node.children) if (tape.initial.get(stage.pairs.oldOf[child.uid]) === RUNNING) children.tick(child.branch);
+    for (const child of node.children)
+      if (tape.initial.get(stage.pairs.oldOf[child.uid]) === RUNNING) children.tick(child.branch);
     return "RUNNING";
   }
   if (comparison.hasStrayed(node) || stage.pairs.isEdited(node.uid, (name) => name[0] !== "_")) refuse(stage, node);
@@ -44,7 +45,7 @@ function choose(stage: Stage, node: NodeRecord, context: ParentContext): TickRes
     if (isOwn && tape.to(mark) > RUNNING) {
       stage.entries.give(node, old, mark - 1, ({ at }) => at <= mark);
       stage.entries.forgetOutputs(node, old);
-      const { reason } = tape.event(mark);
+      const { reason } = tape.detail(mark);
       return tape.to(mark) === FAILURE && reason ? context.fail(reason) : (STATUSES[tape.to(mark)] as TickResult);
     }
     const index = isOwn ? -1 : branchOf(stage, node, tape.uid(mark));
@@ -61,7 +62,8 @@ function choose(stage: Stage, node: NodeRecord, context: ParentContext): TickRes
     [last, isDue] = [mark, children.status(index) !== "RUNNING" && tape.uid(cursor.nextWithin(old)) === old];
   }
   for (let index = 0; index < children.length; index++) if (isWaiting(index)) tick(index);
-  if (isFresh && last < 0 && !tape.wasRunning(old, cursor.front)) return STATUSES[cursor.held(old) || SKIPPED] as TickResult;
+  if (isFresh && last < 0 && !tape.wasRunning(old, cursor.front))
+    return STATUSES[cursor.held(old) || SKIPPED] as TickResult;
   return "RUNNING";
 }
 

@@ -56,7 +56,8 @@ export class Performance {
     const last = tape.steps.at(-1) as Step;
     // If the recorded tree had ended, its program would have gone on ticking this one.
     const count = last.isTick && last.status > RUNNING ? MOST_LATER_TICKS : 0;
-    for (let later = 0; later < count && !this.isOver; later++) this.playBetween(player.now + player.periodMs, tape.length);
+    for (let later = 0; later < count && !this.isOver; later++)
+      this.playBetween(player.now + player.periodMs, tape.length);
     if (!this.isOver) this.end(count === 0 ? "when the recording ends" : `${count} ticks after the recording ends`);
   }
 
@@ -105,7 +106,12 @@ export class Performance {
     [cursor.front, cursor.limit] = [first, end];
     player.entries.beginStep(player.stepIndex, player.leaves.keepingTime);
     // After the end of a tree, only its cleanups are ticked.
-    const isAside = isTick && this.status !== RUNNING && step.status === IDLE && step.error === undefined && !(tape.nextOf(1, first) >= 0 && tape.nextOf(1, first) < end);
+    const isAside =
+      isTick &&
+      this.status !== RUNNING &&
+      step.status === IDLE &&
+      step.error === undefined &&
+      !(tape.nextOf(1, first) >= 0 && tape.nextOf(1, first) < end);
     if (isTick) {
       this.ticks++;
       if (this.status !== RUNNING && !isAside) player.forgetAsRecorded(first);
@@ -132,7 +138,8 @@ export class Performance {
     const failure = status === FAILURE ? tree.lastFailure : undefined;
     let message = `The tree ends in ${STATUSES[status]}`;
     if (status === RUNNING) message = `The tree is still RUNNING ${when}`;
-    else if (status === IDLE) message = error ? `The tree stops with an error: ${error.message}` : "The program halts the tree";
+    else if (status === IDLE)
+      message = error ? `The tree stops with an error: ${error.message}` : "The program halts the tree";
     else if (failure) message += `, at ${failure.name}${failure.reason ? `: ${failure.reason}` : ""}`;
     this.ending = { tick, time, status: STATUSES[status], message: `${message.replace(/\.$/, "")}.` };
   }

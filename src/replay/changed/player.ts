@@ -12,6 +12,7 @@ import { watchEvents } from "../../observe/watch.ts";
 import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
 import { rebuild } from "../../stand-ins/rebuild.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import { definitionOf } from "../exact/recorded-tree.ts";
 import type { Question } from "../result.ts";
 import { Comparison } from "./comparison.ts";
 import { Counterparts } from "./counterparts.ts";
@@ -43,8 +44,6 @@ export interface Cast {
   readonly blackboard?: Readonly<Record<string, unknown>>;
   readonly keepsRun?: boolean;
 }
-
-const MOST_NAMES = 6;
 
 /** The real engine, with a tree whose own leaves are answered from a tape. Whoever drives it says when it ticks. */
 export class Player implements Stage {
@@ -114,7 +113,13 @@ export class Player implements Stage {
     if (!cast.keepsRun) return;
     const run = new Recording(this.pairs.replayed, tape.recording.startedAt);
     this.run = run;
-    this.stopRecording = watchEvents(this.tree, (event) => run.append({ ...event, tick: this.tickNumber }));
+    this.stopRecording = watchEvents(this.tree, (event) => {
+      const isShown =
+        !this.isPriming ||
+        event.type === "write" ||
+        (event.type === "transition" && event.to === "RUNNING" && this.ranAtFirst(this.records[event.uid - 1]));
+      if (isShown) run.append({ ...event, tick: this.tickNumber });
+    });
   }
 
   get stepIndex(): number {
@@ -124,8 +129,7 @@ export class Player implements Stage {
   get inferred(): string[] {
     return Array.from(this.notes, ([sentence, nodes]) => {
       const names = [...new Set(Array.from(nodes, ({ name }) => name))];
-      const shown = names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), `${names.length - MOST_NAMES} more`] : names;
-      return sentence.replace(/%%?/g, (mark) => (mark === "%" ? listOf(shown) : "%"));
+      return sentence.replace(/%%?/g, (mark) => (mark === "%" ? listOf(names) : "%"));
     });
   }
 
@@ -169,15 +173,16 @@ export class Player implements Stage {
 
   /** Puts the tree where a recording that begins in mid-run has it: what does not run there is passed over. */
   prime(): void {
-    const runs = (node: NodeRecord): boolean =>
-      this.tape.initial.get(this.pairs.oldOf[node.uid]) === RUNNING ||
-      (this.pairs.oldOf[node.uid] === 0 && node.children.some(runs));
+    const runs = this.ranAtFirst;
     const stop = this.tree.intercept((node) => !runs(node as NodeRecord), {
       before: (node) => {
         const { parent, branch } = node as NodeRecord;
         const isBefore = parent?.children.some((other) => other.branch > branch && runs(other));
-        if (parent?.behavior.next !== undefined || parent?.id === "WhileDoElse") return runs(parent.children[1]) ? "SUCCESS" : "FAILURE";
-        const fallsBack = isBefore && (parent?.behavior.proceedOn === "FAILURE" || /Fallback|Recovery|RoundRobin|TryCatch/.test(parent?.id ?? ""));
+        if (parent?.behavior.next !== undefined || parent?.id === "WhileDoElse")
+          return runs(parent.children[1]) ? "SUCCESS" : "FAILURE";
+        const fallsBack =
+          isBefore &&
+          (parent?.behavior.proceedOn === "FAILURE" || /Fallback|Recovery|RoundRobin|TryCatch/.test(parent?.id ?? ""));
         return fallsBack ? "FAILURE" : "SUCCESS";
       },
     });
@@ -185,7 +190,9 @@ export class Player implements Stage {
     this.tick(0);
     this.isPriming = false;
     stop();
-    this.infer("The recording begins in mid-run. The nodes that ran then were started afresh, so their counts begin at 0.");
+    this.infer(
+      "The recording begins in mid-run. The nodes that ran then were started afresh, so their counts begin at 0.",
+    );
   }
 
   attempt(time: number, work: () => Code): Code {
@@ -235,11 +242,25 @@ export class Player implements Stage {
     const definition = needs === "definition" ? node.id : undefined;
     const { tickNumber: tick, now: time } = this;
     this.probe.flush();
-    this.question ??= { tick, time, uid: node.uid, message, mock, definition, entry: key };
+    this.question ??= {
+      tick,
+      time,
+      uid: node.uid,
+      message,
+      mock,
+      definition,
+      entry: key,
+      isCondition: node.kind === "condition",
+    };
     // The halts that end the tick are no part of the run.
     this.stopRecording?.();
     throw new Error(message);
   }
+
+  private readonly ranAtFirst = (node: NodeRecord): boolean => {
+    const old = this.pairs.oldOf[node.uid];
+    return old === 0 ? node.children.some(this.ranAtFirst) : this.tape.initial.get(old) === RUNNING;
+  };
 
   private setTime(time: number): void {
     this.now = Math.max(this.now, time);
@@ -266,11 +287,16 @@ export class Player implements Stage {
   private cast(node: NodeRecord): Definition {
     const { definition, bindings, children, behavior, id } = node;
     if (node.isSubtree) return definition;
-    const readsEntries = bindings.some(({ slot, port, type }) => port.direction !== "output" && (slot >= 0 || type === t.entry));
+    const readsEntries = bindings.some(
+      ({ slot, port, type }) => port.direction !== "output" && (slot >= 0 || type === t.entry),
+    );
     const isHidden = this.isBlind && readsEntries && !this.pairs.isEdited(node.uid, (name) => name[0] !== "_");
     if (children.length > 0) {
       const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup === undefined;
-      return isStandIn(definition) || isHidden || isRandom ? followerOf(this, node) : definition;
+      const type = isStandIn(definition) ? this.tape.recording.source?.types.find((each) => each.id === id) : undefined;
+      if (type?.callbacks.length === 0 && type.kind === node.kind) return definitionOf(type, {});
+      const needsEnv = !isBuiltin(node) && (behavior.tick?.length ?? 0) > 1;
+      return isStandIn(definition) || isHidden || isRandom || needsEnv ? followerOf(this, node) : definition;
     }
     const old = this.pairs.oldOf[node.uid];
     const isOwn = !isBuiltin(node) || (old > 0 && !this.roles.isBuiltin(old)) || this.plans[node.index] !== undefined;

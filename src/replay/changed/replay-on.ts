@@ -38,7 +38,7 @@ export interface ReplayOnOptions extends Pick<CompileOptions, "nodes" | "enums">
 /** Version 1 does not say. With `start-first`, a leaf is halted by the start of another, which the log calls a result. */
 function preemptionOf(tape: Tape, roles: Roles): Cast["preemption"] {
   for (let mark = 0; mark < tape.length && tape.recording.setup === undefined; mark++) {
-    const { kind, uid = 0 } = (tape.to(mark) === IDLE && tape.event(mark).halt) || {};
+    const { kind, uid = 0 } = (tape.to(mark) === IDLE && tape.detail(mark).halt) || {};
     if (kind === "preempted") break;
     if (kind === "result" && roles.acts[uid] && uid < tape.uid(mark) && tape.wasRunning(uid, mark)) {
       const before = tape.lastOf(uid, mark);
@@ -48,15 +48,22 @@ function preemptionOf(tape: Tape, roles: Roles): Cast["preemption"] {
   return tape.recording.setup?.preemption ?? "halt-first";
 }
 
-function endOf({ recording, loss }: Tape): string[] {
-  if (loss !== undefined) return [`The recording lost events after ${seconds(loss.time)}, so the replay ends there.`];
-  if (!recording.cutOff || recording.length === 0) return [];
-  return [`The recording is cut off after ${seconds(recording.at(recording.length - 1).time)}, so the replay ends there.`];
+function gapsOf({ recording, losses, hasTicks, times }: Tape): string[] {
+  const lost = losses.filter(({ time }) => hasTicks || time > 0).map(({ time }) => seconds(time));
+  const then = hasTicks ? "so the replay ends there" : "so the rest of that run of the tree was left out";
+  const notes = lost.length === 0 ? [] : [`The recording lost events after ${listOf(lost)}, ${then}.`];
+  const cut = recording.cutOff ? `The recording is cut off after ${seconds(times.at(-1) ?? 0)}.` : undefined;
+  return notes.concat(recording.ending ?? cut ?? []);
 }
 
 function resultOf(player: Player, ticks: number, inferred: readonly string[]): ReplayResult {
   const { question, run, comparison } = player;
-  const stop = question && { tick: question.tick, time: question.time, message: question.message, replayedUid: question.uid };
+  const stop = question && {
+    tick: question.tick,
+    time: question.time,
+    message: question.message,
+    replayedUid: question.uid,
+  };
   const parting = comparison.parting ?? stop;
   const verdict = comparison.parting ? "different" : question ? "unanswered" : "same";
   return { verdict, parting, question, ticks, inferred: [...new Set([...inferred, ...player.inferred])], run };
@@ -67,7 +74,9 @@ function droppedConditions({ tape, roles, pairs }: Player): string[] {
   const isDropped = ({ uid, id }: { uid: number; id: string }) =>
     roles.types.get(id)?.kind === "condition" && pairs.newOf[uid] === 0 && tape.marksOf[uid].length > 0;
   const names = [...new Set(tape.outline.nodes.filter(isDropped).map(({ name }) => name))];
-  return names.length === 0 ? [] : [`To ask a condition is not counted as a deed. This tree no longer asks ${listOf(names)}.`];
+  return names.length === 0
+    ? []
+    : [`To ask a condition is not counted as a deed. This tree no longer asks ${listOf(names)}.`];
 }
 
 function perform(cast: Omit<Cast, "cursor" | "periodMs">, periodMs: number, inferred: readonly string[]): ReplayResult {
@@ -82,7 +91,11 @@ function perform(cast: Omit<Cast, "cursor" | "periodMs">, periodMs: number, infe
  * Plays a tree against a recording of any kind, with none of the program's leaves, and says where the robot would
  * first have done something else. `tree` is a blueprint or XML text; without one, it is the tree in the recording.
  */
-export function replayOn(recording: Recording, tree?: Blueprint<never> | string, options: ReplayOnOptions = {}): ReplayResult {
+export function replayOn(
+  recording: Recording,
+  tree?: Blueprint<never> | string,
+  options: ReplayOnOptions = {},
+): ReplayResult {
   const { mocks, blackboard, keepsRun, recordedTree } = options;
   const changed = typeof tree === "string" ? loadXml(tree, { ...options, standIn: new StandIns().standIn }) : tree;
   const notes: string[] = [];
@@ -91,10 +104,11 @@ export function replayOn(recording: Recording, tree?: Blueprint<never> | string,
     const like = recordedTree ?? changed;
     if (like === undefined) throw new RangeError("This log does not hold its tree. Give the tree file too.");
     outline = completeOutline(outline, outlineOf(like));
-    if (like !== recordedTree) notes.push("The log has no ports or scripts, so they were taken to be those of this tree.");
+    if (like !== recordedTree)
+      notes.push("The log has no ports or scripts, so they were taken to be those of this tree.");
   }
   const tape = new Tape(recording, outline);
-  if (tape.length === 0) throw new RangeError("The recording has no tick to replay.");
+  if (tape.length + tape.steps.length === 0) throw new RangeError("The recording has no tick to replay.");
   const roles = new Roles(tape);
   const defined = [...(changed?.nodes ?? []), ...(recordedTree?.nodes ?? [])].map(({ definition }) => definition);
   const nodes = [...defined.filter((each) => !isStandIn(each)), ...(options.nodes ?? [])];
@@ -102,7 +116,7 @@ export function replayOn(recording: Recording, tree?: Blueprint<never> | string,
   const ownTree = () => recordedTree ?? treeOfOutline(outline, { nodes, enums }, changed && outlineOf(changed));
   const shared = { doubted: new Set<string>(), isBlind: !tape.hasTicks };
   const given = { mocks, blackboard, keepsRun };
-  notes.push(...endOf(tape));
+  notes.push(...gapsOf(tape));
 
   if (tape.hasTicks) {
     const preemption = options.preemption ?? preemptionOf(tape, roles);
@@ -111,15 +125,30 @@ export function replayOn(recording: Recording, tree?: Blueprint<never> | string,
   }
 
   const own = { ...shared, tape, roles, blueprint: ownTree(), isOwn: true, periodMs: 10 };
-  const [first, preemption] = inferTicks({ ...own, ...(changed ? { keepsRun: true } : given), preemption: options.preemption });
-  notes.unshift(`The log has no ticks. ${first.tickNumber} were made where its events need them, with the preemption ${preemption}.`);
+  const [first, preemption] = inferTicks({
+    ...own,
+    ...(changed ? { keepsRun: true } : given),
+    preemption: options.preemption,
+  });
+  notes.unshift(
+    `The log has no ticks. ${first.tickNumber} were made where its events need them, with the preemption ${preemption}.`,
+  );
   const result = resultOf(first, first.tickNumber, notes);
   if (changed === undefined) return result;
 
   // The first pass has given the log its ticks.
   const ticked = new Tape(first.run as Recording);
-  if (result.parting) ticked.steps.length = ticked.steps.findLastIndex(({ tick }) => tick < (result.parting?.tick ?? 0)) + 1;
-  const cast = { ...shared, ...given, tape: ticked, roles: new Roles(ticked), preemption, blueprint: changed, isOwn: false };
+  if (result.parting)
+    ticked.steps.length = ticked.steps.findLastIndex(({ tick }) => tick < (result.parting?.tick ?? 0)) + 1;
+  const cast = {
+    ...shared,
+    ...given,
+    tape: ticked,
+    roles: new Roles(ticked),
+    preemption,
+    blueprint: changed,
+    isOwn: false,
+  };
   const second = perform(cast, periodOf(ticked), result.inferred);
   if (result.parting === undefined || second.verdict !== "same") return second;
   const { tick, time } = result.parting;

@@ -71,7 +71,7 @@ export class Roles {
     const { nodes } = tape.outline;
     const lasting = new Set([...tape.initial.keys()].map((uid) => nodes[uid - 1].id));
     for (let mark = 0; mark < tape.length; mark++) {
-      const cause = tape.hasTicks && tape.to(mark) === IDLE ? tape.event(mark).halt : undefined;
+      const cause = tape.hasTicks && tape.to(mark) === IDLE ? tape.detail(mark).halt : undefined;
       if (cause?.kind === "preempted" && cause.uid !== undefined) lasting.add(nodes[cause.uid - 1].id);
     }
     for (const { uid, id } of nodes) {

@@ -63,14 +63,18 @@ export class Scripts {
       }
       const isChecked = isTest && !stage.tape.hasTicks;
       if (problem === undefined && !isChecked) {
-        if (isTest && stage.isBlind && !isGiven) stage.infer("The entries that % tests were taken to be as the tree's scripts left them.", node);
+        if (isTest && stage.isBlind && !isGiven)
+          stage.infer("The entries that % tests were taken to be as the tree's scripts left them.", node);
         return value;
       }
       const logged = isTest && stage.isBlind && !isEdited ? this.outcome(node, name) : undefined;
       if (problem === undefined && (logged === value || (value === false && this.mayAnswer(node, name)))) return value;
       if (logged !== undefined) {
         if (problem === undefined) for (const key of keys) this.doubted.add(key);
-        stage.infer("The log has no blackboard, so the outcomes of the tests on % were read from what happened next.", node);
+        stage.infer(
+          "The log has no blackboard, so the outcomes of the tests on % were read from what happened next.",
+          node,
+        );
         return logged;
       }
       if (isTest || isEdited) {
@@ -122,13 +126,14 @@ export class Scripts {
     const { tape, cursor, now } = this.stage;
     const own = cursor.next(old);
     if (own < 0 || tape.to(own) !== IDLE) return false;
-    if (tape.hasTicks) return tape.event(own).halt?.kind === "while" && tape.event(own).halt?.uid === old;
+    if (tape.hasTicks) return tape.detail(own).halt?.kind === "while" && tape.detail(own).halt?.uid === old;
     return tape.to(mark) === IDLE && cursor.isNext(own) && cursor.hasCome(mark, now);
   }
 }
 
 /** SetBlackboard for a log that has no blackboard: to copy an unknown entry makes another one unknown, and is no failure. */
 export function blindCopier({ id, kind, definition, behavior }: NodeRecord): Definition {
-  const tick = (context: Context) => (context.inputs.output_key === undefined ? undefined : behavior.tick?.(context, undefined));
+  const tick = (context: Context) =>
+    context.inputs.output_key === undefined ? undefined : behavior.tick?.(context, undefined);
   return define(id, kind, { ...behavior, ports: withoutRequired(definition.ports), tick });
 }

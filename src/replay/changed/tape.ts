@@ -27,6 +27,9 @@ export interface PlacedWrite {
   readonly isInitial: boolean;
 }
 
+type Detail = Pick<TransitionEvent, "halt" | "reason">;
+const NO_DETAIL: Detail = {};
+
 /** The first index in a sorted list whose item is not `isBefore`. */
 export function firstNotBefore<T>(list: readonly T[], isBefore: (item: T) => boolean): number {
   let [low, high] = [0, list.length];
@@ -60,10 +63,11 @@ export class Tape {
   readonly initial = new Map<number, Code>();
   /** By mark: the step in which its node was then reset or, without ticks, the number of marks before that; or -1. */
   private readonly resets: number[] = [];
-  /** Where events were lost. The tape ends there. */
-  loss: TreeEvent | undefined;
+  /** Where events were lost. A tape with ticks ends there, and any other goes on when its tree next starts. */
+  readonly losses: TreeEvent[] = [];
+  private gap: "first" | "later" | undefined;
   private readonly changes: number[] = [];
-  private readonly origins: number[] = [];
+  private readonly details: Detail[] = [];
   private open: Step | undefined;
   private lastEnded: number;
 
@@ -78,7 +82,12 @@ export class Tape {
     for (const { uid, parent } of outline.nodes.toReversed()) {
       this.ends[parent] = Math.max(this.ends[parent], this.ends[uid]);
     }
-    for (let index = 0; index < recording.length && this.loss === undefined; index++) this.read(index);
+    for (const event of recording) {
+      if (event.type === "loss") this.losses.push(event);
+      if (this.hasTicks && this.losses.length > 0) break;
+      if (event.type === "loss") this.beginGap();
+      else if (!this.isInGap(event)) this.read(event);
+    }
     // A tick that has no end cannot be compared.
     if (this.open?.isTick) this.steps.pop();
   }
@@ -100,8 +109,8 @@ export class Tape {
     return toOf(this.changes[mark]);
   }
 
-  event(mark: number): TransitionEvent {
-    return this.recording.at(this.origins[mark]) as TransitionEvent;
+  detail(mark: number): Detail {
+    return this.details[mark];
   }
 
   isLeaf(uid: number): boolean {
@@ -140,12 +149,29 @@ export class Tape {
     return firstNotBefore(this.steps, ({ end }) => end <= mark);
   }
 
-  private read(index: number): void {
-    const event = this.recording.at(index);
-    if (event.type === "loss") {
-      this.loss = event;
-      return;
+  /** What ran is halted, so that the tree can start again. */
+  private beginGap(): void {
+    const time = this.times.at(-1) ?? 0;
+    this.gap = this.length === 0 && this.initial.size === 0 ? "first" : "later";
+    for (let uid = this.outline.nodes.length; uid > 0; uid--) {
+      if (!this.wasRunning(uid, this.length)) continue;
+      this.readTransition({ type: "transition", tick: 0, time, uid, from: "RUNNING", to: "IDLE" });
     }
+  }
+
+  /** After a loss, a log first says how the nodes stand, in depth-first order. At its beginning, that is where the tree is put. */
+  private isInGap(event: TreeEvent): boolean {
+    if (this.gap === undefined || event.type !== "transition") return false;
+    const { uid, from, to, time } = event;
+    const isAtOnce = time === this.losses.at(-1)?.time;
+    if (this.gap === "first" && isAtOnce && from === "IDLE" && uid > Math.max(0, ...this.initial.keys())) {
+      const { parent } = this.outline.nodes[uid - 1];
+      if (parent === 0 || this.initial.get(parent) === RUNNING) this.initial.set(uid, codeOf(to));
+    } else if (this.gap === "first" || (uid === 1 && from === "IDLE" && !isAtOnce)) this.gap = undefined;
+    return this.gap !== undefined;
+  }
+
+  private read(event: Exclude<TreeEvent, { type: "loss" }>): void {
     const isInitial = this.hasTicks && this.steps.length === 0 && event.tick <= this.lastEnded;
     if (event.type === "write") {
       const step = event.tick > this.lastEnded ? this.stepFor(event) : this.open;
@@ -156,10 +182,10 @@ export class Tape {
       this.open = undefined;
     } else if (event.type === "error") this.stepFor(event).error ??= event;
     else if (isInitial && event.from === "IDLE") this.initial.set(event.uid, codeOf(event.to));
-    else this.readTransition(event, index);
+    else this.readTransition(event);
   }
 
-  private readTransition(event: TransitionEvent, index: number): void {
+  private readTransition(event: TransitionEvent): void {
     const { uid, halt } = event;
     const [from, to] = [codeOf(event.from), codeOf(event.to)];
     if (to === IDLE && from !== RUNNING) {
@@ -171,9 +197,10 @@ export class Tape {
     this.marksOf[uid].push(this.length);
     this.changes.push(stepOf(uid, from, to));
     this.times.push(event.time);
-    this.origins.push(index);
+    this.details.push(halt === undefined && event.reason === undefined ? NO_DETAIL : event);
     this.resets.push(-1);
     if (step === undefined) return;
+    if (!step.isTick && uid === 1 && halt?.kind === "caller") this.open = undefined;
     step.end = this.length;
     if (halt?.kind === "error") step.error ??= { uid: halt.uid ?? uid };
     else if (halt?.kind === "caller") step.halts = true;
@@ -184,7 +211,17 @@ export class Tape {
     const isTick = tick > this.lastEnded;
     if (this.open?.isTick !== isTick) {
       const first = this.length;
-      this.open = { tick, time, isTick, first, end: first, status: IDLE, pauses: false, halts: false, error: undefined };
+      this.open = {
+        tick,
+        time,
+        isTick,
+        first,
+        end: first,
+        status: IDLE,
+        pauses: false,
+        halts: false,
+        error: undefined,
+      };
       this.steps.push(this.open);
     }
     return this.open;

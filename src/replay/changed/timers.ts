@@ -18,7 +18,7 @@ function firingOf({ cursor, tape, probe }: Stage, node: NodeRecord, old: number)
   for (let halt = mark; halt < cursor.limit; halt++) {
     if (cursor.used[halt] === 1 || tape.to(halt) !== IDLE || tape.uid(halt) !== old + 1) continue;
     if (!tape.hasTicks) return tape.to(mark) === IDLE && !(own === halt + 1 && tape.to(own) === IDLE) ? mark : -1;
-    const cause = tape.event(halt).halt;
+    const cause = tape.detail(halt).halt;
     return cause?.uid === old || (cause?.kind === "result" && own > halt && tape.to(own) !== IDLE) ? mark : -1;
   }
   return -1;
@@ -45,6 +45,7 @@ export function isDue(stage: Stage, deadline: number, node: NodeRecord): boolean
   const hasFired = cursor.hasCome(mark, stage.now) && tape.times[mark] >= deadline - slack;
   if (hasFired) stage.reach(mark);
   const isDue = hasFired || (stage.now >= deadline + slack && (tape.hasTicks ? stage.step !== undefined : mark < 0));
-  if (isDue !== stage.now >= deadline || !tape.hasTicks) stage.infer("The timer of % fired when the recording has it.", node);
+  if (isDue !== stage.now >= deadline || !tape.hasTicks)
+    stage.infer("The timer of % fired when the recording has it.", node);
   return isDue;
 }

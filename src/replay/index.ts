@@ -1,0 +1,3 @@
+export { type ReplayOnOptions, replayOn } from "./changed/replay-on.ts";
+export { isExact, type ReplayOptions, replay } from "./exact/replay.ts";
+export type { Ending, Parting, Question, ReplayResult } from "./result.ts";

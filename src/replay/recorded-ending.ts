@@ -1,0 +1,46 @@
+import type { TransitionEvent, TreeEvent } from "../observe/events.ts";
+import type { Recording } from "../observe/recording.ts";
+import type { Ending } from "./result.ts";
+
+/** How the last run of the tree in a recording ended, or nothing if it has no events. */
+export function recordedEnding(recording: Recording): Ending | undefined {
+  const { nodes } = recording.outline;
+  let [last, error]: (TreeEvent | undefined)[] = [];
+  let root: TransitionEvent | undefined;
+  /** The deepest node of the failure that is on its way up. */
+  let failure: TransitionEvent | undefined;
+  let failed = 0;
+  for (const event of recording) {
+    last = event;
+    if (event.type === "error") error ??= event;
+    if (event.type !== "transition" || (event.to === "IDLE" && event.from !== "RUNNING")) continue;
+    if (event.to === "FAILURE") {
+      const isPassedOn = nodes[failed - 1]?.parent === event.uid && event.reason === failure?.reason;
+      if (!isPassedOn) failure = event;
+      failed = event.uid;
+    } else if (event.to !== "IDLE") failed = 0;
+    if (event.uid !== 1) continue;
+    root = event;
+    if (event.to !== "IDLE") error = undefined;
+  }
+  if (last === undefined) return undefined;
+  if (error?.type === "error") {
+    return {
+      tick: error.tick,
+      time: error.time,
+      status: "IDLE",
+      message: `It stopped with an error: ${error.message}`,
+    };
+  }
+  if (root === undefined || root.to === "RUNNING") {
+    return { tick: last.tick, time: last.time, status: "RUNNING", message: "It was still RUNNING." };
+  }
+  const { tick, time, to: status, halt } = root;
+  if (status === "IDLE") {
+    const cause = halt?.kind === "error" ? `: ${halt.message}` : "";
+    return { tick, time, status, message: `It was halted${cause}.` };
+  }
+  const place = status === "FAILURE" && failure ? `, at ${nodes[failure.uid - 1].name}` : "";
+  const reason = place && failure?.reason ? `: ${failure.reason.replace(/\.$/, "")}` : "";
+  return { tick, time, status, message: `It ended in ${status}${place}${reason}.` };
+}
