@@ -121,6 +121,7 @@ export async function askToRename(editor: Editor, offset: number): Promise<void>
   if (mention === undefined) throw new EditRefused("There is no key, tree, node type or port here to rename.");
   const kind = mention.kind === "type" ? "node type" : mention.kind;
   async function onSubmit(name: string): Promise<void> {
+    if (name === mention?.name) return;
     const changes = await ask(editor, "rename", pathIfUnchanged(editor, source), offset, name);
     applyAndTell(editor, changes, `Renamed ${count(changes.flatMap(({ edits }) => edits).length, "place")}`);
   }

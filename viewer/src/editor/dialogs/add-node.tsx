@@ -93,7 +93,6 @@ export function AddNode({ editor, relation: wanted, typed }: Editing & { relatio
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Tab") return;
-    event.preventDefault();
     setRelation(
       relations[(relations.indexOf(relation) + (event.shiftKey ? relations.length - 1 : 1)) % relations.length],
     );

@@ -30,6 +30,8 @@ export function Picker({ editor, title, choices, typed = "", madeOf, onKeyDown, 
   function onKey(event: KeyboardEvent): void {
     onKeyDown?.(event);
     setActive(stepThrough(event, active, shown.length) ?? wanted);
+    // The field is all that takes keys here.
+    if (event.key === "Tab") event.preventDefault();
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     take(shown[active]);

@@ -64,10 +64,11 @@ export class EditScene extends Scene {
   override resize(width: number, height: number): void {
     const { camera, isFramed } = this;
     const { x, y, scale, showsAll } = camera;
+    const mayRearrange = width !== camera.width;
     this.keepingInSight(() => {
       super.resize(width, height);
       if (isFramed) camera.place(showsAll || this.direction === "down" ? camera.x : x, y, scale);
-    });
+    }, mayRearrange);
   }
 
   override select(uid: number | undefined): void {
@@ -95,10 +96,10 @@ export class EditScene extends Scene {
   }
 
   /** A tree that is wholly in sight stays so for as long as it can, while it grows or a panel opens. */
-  private keepingInSight(change: () => void): void {
+  private keepingInSight(change: () => void, mayRearrange = true): void {
     const wasInSight = this.isFramed && this.camera.showsAll;
     change();
-    const mayBecomeList = !this.isArrangedByUser && this.direction !== "indented";
+    const mayBecomeList = mayRearrange && !this.isArrangedByUser && this.direction !== "indented";
     if (wasInSight && !this.camera.showsAll && (mayBecomeList || this.fitsLegibly())) this.frame();
   }
 }

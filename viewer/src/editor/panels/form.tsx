@@ -188,13 +188,14 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
         </p>
         {type?.description && <p>{type.description}</p>}
       </div>
+      {!isTree && field({ name: "name", default: node.id }, "Name")}
+      {ports.map((port) => field(port))}
+      {/* Below the ports, since these come and go as one types there. */}
       {findings
         .filter((finding) => ["ID", undefined].includes(attributeAt(finding)))
         .map((finding, index) => (
           <FindingNote key={index} editor={editor} finding={finding} />
         ))}
-      {!isTree && field({ name: "name", default: node.id }, "Name")}
-      {ports.map((port) => field(port))}
       {group("Before it runs", before)}
       {group("After it runs", after)}
       <div class="extras">
