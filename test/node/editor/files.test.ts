@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { UsageError } from "../../../src/node/setup/usage-error.ts";
 import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 import { editedFolder, openPage } from "../../support/editor.ts";
 import { treeFile } from "../../support/view.ts";
@@ -231,8 +232,10 @@ describe("what is written", () => {
     ["package.xml", "package.xml is no tree file"],
     ["patrol", "To begin a new file, give patrol.xml."],
     ["nowhere/a.xml", "There is no folder nowhere."],
-  ])("%s is refused on the command line", async (path, message) => {
-    const { code, stderr } = await editedFolder({ "package.xml": "<package/>" }).launchEditor([path, "--port", "0"]);
-    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  ])("%s is refused as wrong usage", async (path, message) => {
+    const error = await editedFolder({ "package.xml": "<package/>" })
+      .serve(path)
+      .catch((thrown) => thrown);
+    expect([error instanceof UsageError, error.message]).toEqual([true, expect.stringContaining(message)]);
   });
 });

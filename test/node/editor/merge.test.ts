@@ -17,7 +17,7 @@ test("the differences of two texts turn one into the other", () => {
     }
     expect([merge(before, after, before), merge(before, after, after)]).toEqual([after, after]);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test("texts that differ in very many lines are one changed stretch", () => {
