@@ -95,7 +95,7 @@ function declareGiven(site: Site, list: string): Offer | undefined {
   const type = typeCalled(site, attributeOf(site.section, "ID") ?? "", true);
   const ports = namesIn(list).map((name): PortModel => ({ name, direction: "input" }));
   if (type === undefined || ports.length === 0 || !site.finding.message.includes(`> at ${type.id}/`)) return undefined;
-  return { title: `Declare that the program gives ${type.id} ${list}`, edit: (root) => extend(root, type, ports) };
+  return { title: `Declare that the program gives ${list} to ${type.id}`, edit: (root) => extend(root, type, ports) };
 }
 
 function updateModel(site: Site): Offer | undefined {
