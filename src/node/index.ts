@@ -14,6 +14,7 @@ export {
   recordFlight,
 } from "./logs/flight-recorder.ts";
 export { type OpenRecordingOptions, openRecording } from "./logs/open-recording.ts";
+export { type LogReplay, type ReplayLogOptions, replayLog } from "./replay/replay-log.ts";
 export { type OpenRosbagOptions, openRosbag, type RosbagRecording } from "./rosbag/open-rosbag.ts";
 export { type ShowOptions, serveViewer, type Viewer, type ViewerOptions } from "./viewer/serve.ts";
 export { type WorkerActionSpec, type WorkerContext, type WorkerTask, workerAction } from "./workers/worker-action.ts";
