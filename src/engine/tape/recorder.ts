@@ -2,12 +2,12 @@ import { systemClock } from "../../define/clock.ts";
 import type { Settlement, TickOptions } from "../../define/context.ts";
 import type { Callback } from "../../define/definition.ts";
 import { LogicError } from "../../define/errors.ts";
-import { type Code, changeOf, IDLE, SUBJECT_SHIFT } from "../../model/status.ts";
+import { type Code, changeOf, codeOf, IDLE, SUBJECT_SHIFT } from "../../model/status.ts";
 import { messageOf } from "../../model/text.ts";
 import { isThenable } from "../../model/thenable.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
-import { type Batch, type BatchReader, Journal, type JournalReader, WRITE } from "../journal.ts";
+import { type Batch, type BatchReader, Journal, type JournalReader, TIME, WRITE } from "../journal.ts";
 import { flushJournal } from "../lifecycle.ts";
 import { type NodeRecord, SYNC_ACTION } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
@@ -25,6 +25,10 @@ const SHORT_LIST = 64;
 /** How far the time of day may be from what a reader would work out, and how often the machine's clock is checked. */
 const MOST_DRIFT_MS = 5;
 const CHECK_MS = 100;
+
+/** Its index in `ANSWERS`, or -1. */
+const numberOf = (answer: unknown): number =>
+  answer === true ? 5 : answer === undefined ? 0 : answer === false ? 6 : codeOf(answer) || -1;
 
 const cueOf = (kind: number, subject: number): number => (subject << SUBJECT_SHIFT) | kind;
 
@@ -44,6 +48,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private readonly isOwn: readonly boolean[];
   private readers: readonly BatchReader<Recorder>[] = [];
   private length = 0;
+  private hasEvents = false;
   private isBeingRead = false;
   private readonly siteNumbers = new Map<number, number>();
   /** What was written between ticks, by slot. */
@@ -53,7 +58,9 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private landing: NodeRecord | undefined = undefined;
   /** An interceptor that is being asked. Most only look, so it is noted once it does something. */
   private unnoted: [act: cues.Act, node: NodeRecord, reason: string | undefined] | undefined = undefined;
-  private anchor = { wall: 0, time: 0, checkedAt: 0, timeOffset: 0 };
+  /** Ticks that came with hardly any time of day between them. In a long row of those, that is read more seldom. */
+  private quickTicks = 0;
+  private anchor = { wall: 0, checkedWall: 0, time: 0, checkedAt: 0, timeOffset: 0 };
 
   private constructor(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean) {
     this.tree = tree;
@@ -89,20 +96,25 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   read({ codes, details, tick, time }: Journal, start: number, end: number): void {
     if (start < end) this.moveTo(tick, time);
+    this.hasEvents ||= start < end;
     for (let at = start; at < end; at++) {
       const code = codes[at];
       if (code >= 0) this.push(code);
       else if (changeOf(~code) !== WRITE) this.pushDetail(~code, details[at]);
     }
     // What an observer does next must come after all this, and may end the program.
-    if (this.journal.isDraining) this.hand();
+    if (this.journal.isDraining && this.journal.readers.length > 1) this.hand();
   }
 
   rest(journal: Journal, status: Code | undefined): void {
     if (this.unwritten.size > 0) this.takeUnwritten(journal.tick, journal.time);
+    if (status !== undefined) {
+      if (this.needsFineTimes) this.pushDetail(TIME, this.tree.now());
+      this.push(status);
+    }
     this.hand();
     const { readers } = this;
-    for (let index = 0; index < readers.length; index++) readers[index].rest(this, status);
+    for (let index = 0; index < readers.length; index++) readers[index].rest(this, undefined);
   }
 
   beginTick(): void {
@@ -110,9 +122,9 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     const { clock, timeOffset } = tree.services;
     this.moveTo(journal.tick, journal.time);
     if (this.unwritten.size > 0) this.takeUnwritten(journal.tick, journal.time);
-    if (clock !== systemClock || journal.time - anchor.checkedAt >= CHECK_MS || timeOffset !== anchor.timeOffset) {
-      this.checkWallClock();
-    }
+    const isDue =
+      clock === systemClock ? journal.time - anchor.checkedAt >= CHECK_MS : ++this.quickTicks < 64 || this.quickTicks % 16 === 0;
+    if (isDue || timeOffset !== anchor.timeOffset) this.checkWallClock();
     this.push(cueOf(cues.TICK, tree.mode & PROBED));
   }
 
@@ -125,7 +137,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
       return callback(context, tree.env);
     }
     this.journal.publish();
-    this.hand();
+    // The call may never return, and then the readers must have the events that led up to it.
+    if (this.hasEvents === true) this.hand();
     let answer: unknown;
     try {
       answer = callback(context, tree.env);
@@ -234,8 +247,14 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   /** Catches up with all that came before the next cue. */
   private prepare(): void {
-    const { tree, journal, unnoted } = this;
+    const { journal } = this;
     journal.publish();
+    if ((this.tree.mode & BUSY) === 0 || this.unnoted !== undefined || journal.isDraining === true) this.noteCaller();
+  }
+
+  /** For what no callback of a node does. */
+  private noteCaller(): void {
+    const { tree, journal, unnoted } = this;
     if ((tree.mode & BUSY) === 0) this.takeUnwritten(tree.ticks, tree.now());
     if (unnoted !== undefined) {
       this.unnoted = undefined;
@@ -270,7 +289,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   }
 
   private pushAnswer({ index }: NodeRecord, answer: unknown): void {
-    const known = answer === true ? 5 : answer === "RUNNING" ? 1 : cues.ANSWERS.indexOf(answer);
+    const known = numberOf(answer);
     if (known >= 0) this.push(cueOf(cues.RETURN + known, index + 1));
     else if (typeof answer === "number") this.pushDetail(cueOf(cues.RETURN_OTHER, index + 1), answer);
     else {
@@ -297,6 +316,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
       site = this.sites.push({ slot, author }) - 1;
       this.siteNumbers.set(key, site);
     }
+    this.hasEvents = true;
     const isList = Array.isArray(value) && this.lists.has(slot);
     if (isList) this.lists.set(slot, value.slice());
     this.pushDetail(cueOf(WRITE, site), isList ? this.lists.get(slot) : value);
@@ -310,7 +330,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   private setAnchor(): void {
     const time = this.tree.now();
-    this.anchor = { wall: Date.now(), time, checkedAt: time, timeOffset: this.tree.services.timeOffset };
+    this.anchor = { wall: Date.now(), checkedWall: 0, time, checkedAt: time, timeOffset: this.tree.services.timeOffset };
   }
 
   /** Between two anchors the time of day follows the machine's clock, and stands still with any other. */
@@ -319,6 +339,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     const { clock, timeOffset } = this.tree.services;
     const expected = clock === systemClock ? anchor.wall + time - anchor.time : anchor.wall;
     const wall = Date.now();
+    if (wall - anchor.checkedWall > 1) this.quickTicks = 0;
+    anchor.checkedWall = wall;
     anchor.checkedAt = time;
     anchor.timeOffset = timeOffset;
     if (Math.abs(wall - expected) < MOST_DRIFT_MS) return;
@@ -367,6 +389,6 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     }
     for (let at = 0; at < this.length; at++) if (codes[at] < 0) details[at] = undefined;
     this.length = 0;
-    this.isBeingRead = false;
+    this.isBeingRead = this.hasEvents = false;
   }
 }

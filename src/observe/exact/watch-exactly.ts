@@ -1,5 +1,5 @@
 import { BUSY, ERROR, Recorder, TIME, WRITE } from "../../engine/probe.ts";
-import { type Code, changeOf, subjectOf } from "../../model/status.ts";
+import { changeOf, subjectOf } from "../../model/status.ts";
 import type { Tree } from "../../run/tree.ts";
 import type { WriteEvent } from "../events.ts";
 import { previewOrWhole } from "../preview.ts";
@@ -26,9 +26,9 @@ class ExactReader extends EventReader<Recorder, Entry> {
   /** It began within a tick, so a replay can begin only after that. */
   lacksSetup = false;
 
-  override rest(recorder: Recorder, status: Code | undefined): void {
-    super.rest(recorder, status);
-    if (this.lacksSetup === false) return;
+  /** The end of a tick is among a recorder's steps. */
+  override rest(recorder: Recorder): void {
+    if (this.lacksSetup === false || !isAtRest(recorder.tree.view as Tree)) return;
     this.lacksSetup = false;
     const setup = setupOf(recorder.tree.view as Tree, this.origin);
     this.sink.event({ type: "setup", tick: recorder.tick, time: this.time, setup });
