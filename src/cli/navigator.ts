@@ -101,7 +101,7 @@ function loaderOf(settings: Settings, { nodes, enums }: NodeModules, options: Co
 async function startWatchers(options: CommandOptions): Promise<Watchers> {
   const { view, record, port, host, token } = options;
   if (!view && (port ?? host ?? token) !== undefined) throw new UsageError("--port, --host and --token need --view.");
-  const recordNext = record === undefined ? undefined : (await import("../node/logs/log-series.ts")).logSeries(record);
+  const recordNext = record === undefined ? undefined : (await import("../node/logs/file-logger.ts")).logSeries(record);
   const shown = { name: "navigator" };
   const idle = () => createTree(build(AlwaysSuccess({ name: "No goal yet" })));
   const viewer = view

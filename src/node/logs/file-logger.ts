@@ -6,7 +6,7 @@ import { AlwaysSuccess } from "../../nodes/always.ts";
 import type { Tree } from "../../run/tree.ts";
 import { systemReason } from "../files/read-text.ts";
 import { atExit } from "../workers/at-exit.ts";
-import type { News } from "./keepers/keeper.ts";
+import type { News } from "./keeper.ts";
 import { LogFeed } from "./log-feed.ts";
 import { planLog } from "./log-formats.ts";
 import { checkCount, LogSeries, type NewFile } from "./log-series.ts";
@@ -57,11 +57,19 @@ function checkOptions(path: string, { bufferBytes = MB, partBytes, keepFiles }: 
   }
 }
 
-/** Throws what would keep {@link recordToFile} from making the files of a series, before there is a tree. */
-export function checkSeries(path: string, options: RecordOptions): void {
+/**
+ * Makes the function that records one tree after another, each to the next file of a series. What would keep that from
+ * working is thrown now, and not at the first tree.
+ */
+export function logSeries(
+  path: string,
+  { partBytes = Infinity, keepFiles }: RecordOptions = {},
+): (tree: Tree) => FileLogger {
+  const options = { partBytes, keepFiles };
   checkOptions(path, options);
   planLog(path, build(AlwaysSuccess()));
   new LogSeries(path).checkFolder();
+  return (tree) => recordToFile(tree, path, options);
 }
 
 /** A tree that is being recorded to a file. It does not keep the process alive, and is closed when that exits. */

@@ -4,7 +4,7 @@ import { type Code, FAILURE } from "../../model/status.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Tree } from "../../run/tree.ts";
 import { atExit, listenTo, watchSignals } from "../workers/at-exit.ts";
-import type { News } from "./keepers/keeper.ts";
+import type { News } from "./keeper.ts";
 import { LogFeed } from "./log-feed.ts";
 import { planLog } from "./log-formats.ts";
 import { checkCount, LogSeries } from "./log-series.ts";
@@ -253,11 +253,15 @@ export class FlightRecorder {
     this.pending.delete(id);
     if (this.tail?.id === id) this.endTail();
     this.thread.awaitNews([...this.pending.values()].some(({ resolve }) => resolve));
-    if (path !== undefined && problem === undefined) return this.announce(dump, path);
-    const message = `The flight recorder could not write ${path === undefined ? this.path : `the end of ${path}`}: ${problem}.`;
-    if (dump.reject === undefined) this.report(message);
-    else dump.reject(new Error(message));
+    if (path !== undefined && problem === undefined) this.announce(dump, path);
+    else this.apologize(dump, path, problem);
   };
+
+  private apologize({ reject }: PendingDump, path: string | undefined, problem: string | undefined): void {
+    const message = `The flight recorder could not write ${path === undefined ? this.path : `the end of ${path}`}: ${problem}.`;
+    if (reject === undefined) this.report(message);
+    else reject(new Error(message));
+  }
 
   private announce({ trigger, cause, resolve }: PendingDump, path: string): void {
     resolve?.(path);

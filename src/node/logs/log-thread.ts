@@ -3,10 +3,10 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, type Worker } f
 import { messageOf } from "../../model/text.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { createRing, RingWriter } from "./byte-ring.ts";
-import type { DumpsPlan } from "./keepers/dumps.ts";
-import type { Mark, News } from "./keepers/keeper.ts";
-import type { PartsPlan } from "./keepers/parts.ts";
+import type { DumpsPlan } from "./dumps.ts";
+import type { Mark, News } from "./keeper.ts";
 import type { LogPlan } from "./log-formats.ts";
+import type { PartsPlan } from "./parts.ts";
 
 /** One log for a worker to write. It closes `port` when it has done. */
 export interface LogJob {

@@ -2,7 +2,7 @@
 
 import { parentPort, workerData } from "node:worker_threads";
 import { RingReader } from "./byte-ring.ts";
-import { serveJob } from "./keepers/serve-job.ts";
+import { serveJob } from "./serve-job.ts";
 
 const ring = new RingReader(workerData);
 parentPort?.on("message", (job) => serveJob(job, ring));

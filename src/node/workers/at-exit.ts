@@ -30,8 +30,8 @@ function onSignal(signal: NodeJS.Signals): void {
   process.off(signal, onSignal);
   const isFatal = process.listenerCount(signal) === 0;
   for (const watcher of [...watchers]) watcher(signal, isFatal);
-  if (!isFatal) return process.nextTick(listen);
-  process.off(signal, onSignal).kill(process.pid, signal);
+  if (isFatal) process.off(signal, onSignal).kill(process.pid, signal);
+  else process.nextTick(listen);
 }
 
 /** Tells of each signal that would end a process. The signal then has its usual effect. Returns what cancels that. */

@@ -1,12 +1,12 @@
 import { closeSync, rmSync } from "node:fs";
-import type { EventEncoder } from "../../../observe/event-encoder.ts";
-import { restoreOutline, type ScopeTable } from "../../../observe/scope-table.ts";
-import { WireReader } from "../event-wire.ts";
-import { FileSink, type LogSink } from "../file-sink.ts";
-import { type LogPlan, openFormat } from "../log-formats.ts";
-import type { NewFile } from "../log-series.ts";
-import { SqliteSink } from "../sqlite-sink.ts";
+import type { EventEncoder } from "../../observe/event-encoder.ts";
+import { restoreOutline, type ScopeTable } from "../../observe/scope-table.ts";
+import { WireReader } from "./event-wire.ts";
+import { FileSink, type LogSink } from "./file-sink.ts";
 import type { Cut } from "./keeper.ts";
+import { type LogPlan, openFormat } from "./log-formats.ts";
+import type { NewFile } from "./log-series.ts";
+import { SqliteSink } from "./sqlite-sink.ts";
 
 /** Does work that waits for the disk, so that the tree's thread can tell a slow disk from slow encoding. */
 export type OnDisk = <T>(work: () => T) => T;

@@ -1,8 +1,8 @@
-import { messageOf } from "../../../model/text.ts";
-import { systemReason } from "../../files/read-text.ts";
-import type { LogPlan } from "../log-formats.ts";
-import { LogSeries } from "../log-series.ts";
+import { messageOf } from "../../model/text.ts";
+import { systemReason } from "../files/read-text.ts";
 import type { Cut, Keeper, Mark, News } from "./keeper.ts";
+import type { LogPlan } from "./log-formats.ts";
+import { LogSeries } from "./log-series.ts";
 import { type OnDisk, OpenLog } from "./open-log.ts";
 import { Window } from "./window.ts";
 

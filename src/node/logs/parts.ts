@@ -1,7 +1,7 @@
-import { systemReason } from "../../files/read-text.ts";
-import type { LogPlan } from "../log-formats.ts";
-import { LogSeries } from "../log-series.ts";
+import { systemReason } from "../files/read-text.ts";
 import type { Cut, Keeper, Mark, News } from "./keeper.ts";
+import type { LogPlan } from "./log-formats.ts";
+import { LogSeries } from "./log-series.ts";
 import { type OnDisk, OpenLog } from "./open-log.ts";
 
 /** A log in one file, or in the files of a series. */

@@ -1,6 +1,8 @@
 import { receiveMessageOnPort } from "node:worker_threads";
-import { messageOf } from "../../../model/text.ts";
-import type { RingReader } from "../byte-ring.ts";
+import { messageOf } from "../../model/text.ts";
+import type { RingReader } from "./byte-ring.ts";
+import { Dumps } from "./dumps.ts";
+import type { Keeper, News } from "./keeper.ts";
 import {
   CLOSING,
   DONE,
@@ -10,9 +12,7 @@ import {
   PROGRESS,
   stamp,
   WRITING_SINCE,
-} from "../log-thread.ts";
-import { Dumps } from "./dumps.ts";
-import type { Keeper, News } from "./keeper.ts";
+} from "./log-thread.ts";
 import { Parts } from "./parts.ts";
 
 /** So much of the log can be lost to a kill. */
@@ -50,7 +50,10 @@ function pump({ flags, port, keeping }: LogJob, ring: RingReader, keeper: Keeper
       const hasMore = keeper.work();
       signal(flags, PROGRESS);
       if (hasMore) continue;
-      if (isClosing) return keeper.finish();
+      if (isClosing) {
+        keeper.finish();
+        return;
+      }
     } catch (error) {
       if (keeping.kind === "dumps" || (isClosing && --attempts === 0)) throw error;
       if (!isFailing) port.postMessage({ kind: "stall", message: messageOf(error) } satisfies News);
