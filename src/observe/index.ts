@@ -17,6 +17,7 @@ export type {
   TreeEvent,
   WriteEvent,
 } from "./events.ts";
+export { writtenValue } from "./events.ts";
 export type { Setup } from "./exact/setup.ts";
 export type { RecordedType, TreeSource } from "./exact/tree-source.ts";
 export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./outline.ts";

@@ -123,7 +123,9 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     this.moveTo(journal.tick, journal.time);
     if (this.unwritten.size > 0) this.takeUnwritten(journal.tick, journal.time);
     const isDue =
-      clock === systemClock ? journal.time - anchor.checkedAt >= CHECK_MS : ++this.quickTicks < 64 || this.quickTicks % 16 === 0;
+      clock === systemClock
+        ? journal.time - anchor.checkedAt >= CHECK_MS
+        : ++this.quickTicks < 64 || this.quickTicks % 16 === 0;
     if (isDue || timeOffset !== anchor.timeOffset) this.checkWallClock();
     this.push(cueOf(cues.TICK, tree.mode & PROBED));
   }
@@ -330,7 +332,13 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   private setAnchor(): void {
     const time = this.tree.now();
-    this.anchor = { wall: Date.now(), checkedWall: 0, time, checkedAt: time, timeOffset: this.tree.services.timeOffset };
+    this.anchor = {
+      wall: Date.now(),
+      checkedWall: 0,
+      time,
+      checkedAt: time,
+      timeOffset: this.tree.services.timeOffset,
+    };
   }
 
   /** Between two anchors the time of day follows the machine's clock, and stands still with any other. */
