@@ -97,7 +97,11 @@ const write = (context, world) => {
   context.outputs.out = world.pick(VALUES);
   return answer(context, world);
 };
-const goOn = (context, world) => (world.dice() < 0.65 ? (world.meddle(context), "RUNNING") : write(context, world));
+const goOn = (context, world) => {
+  if (world.dice() >= 0.65) return write(context, world);
+  world.meddle(context);
+  return "RUNNING";
+};
 const work = {
   ports,
   onHalted,

@@ -11,7 +11,7 @@ import { type Batch, type BatchReader, Journal, type JournalReader, TIME, WRITE 
 import { flushJournal } from "../lifecycle.ts";
 import { type NodeRecord, SYNC_ACTION } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
-import { BUSY, NOTED, PROBED, type TreeState, UNWIND } from "../tree-state.ts";
+import { BUSY, NOTED, PAUSED, PROBED, type TreeState, UNWIND } from "../tree-state.ts";
 import * as cues from "./cues.ts";
 
 /** An entry, and who writes it: a node's `uid`, or 0 for the outside. A write on a tape has its site as its subject. */
@@ -383,7 +383,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   /** The next tick may be long in coming. */
   private handIfAtRest(): void {
     if ((this.tree.mode & BUSY) !== 0) return;
-    this.checkWallClock();
+    // Where the tree's time stands still, what came before has this moment too.
+    if ((this.tree.mode & PAUSED) === 0 && this.time > this.journal.time) this.checkWallClock();
     this.hand();
   }
 

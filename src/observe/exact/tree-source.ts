@@ -49,6 +49,9 @@ export const CALLBACKS = [
   "quorum",
 ] as const;
 
+// biome-ignore lint/suspicious/noExplicitAny: the types of the flags are the engine's own, and are not shipped.
+type Flag = any;
+
 /** A port of a {@link RecordedType}. */
 export interface RecordedPort {
   readonly name: string;
@@ -69,7 +72,7 @@ export interface RecordedType {
   readonly kind: NodeKind;
   readonly ports: readonly RecordedPort[];
   /** Such as `preempts` and `onInterrupted`, as its definition gave them. */
-  readonly flags: { readonly [Name in (typeof FLAGS)[number]]?: unknown };
+  readonly flags: { readonly [Name in (typeof FLAGS)[number]]?: Flag };
   readonly callbacks: readonly (typeof CALLBACKS)[number][];
   /** What its `next` gave, by {@link branchKey}. */
   readonly next?: Readonly<Record<string, number | Result>>;

@@ -22,7 +22,7 @@ function portOf({ direction, need, type: name, standard = "", textual, default: 
 /** A definition with the kind, ports and flags of a recorded type. `behavior` gives its callbacks, and wins. */
 export function definitionOf({ id, kind, ports, flags, next }: RecordedType, behavior: Behavior): Definition {
   return define(id, kind, {
-    ...(flags as Behavior),
+    ...flags,
     ports: Object.fromEntries(ports.map((port) => [port.name, portOf(port)])),
     next: next && ((index: number, result: Result, count: number) => next[branchKey(index, result, count)]),
     ...behavior,

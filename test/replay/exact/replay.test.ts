@@ -129,10 +129,10 @@ test("it holds every file of its tree, and replays when those are gone", () => {
 });
 
 test.each([
-  ["20", "In the recording Main/Timeout/Act is called, but in the replay Main/Timeout/Act is halted"],
-  ["99", "in the replay Main/Timeout/Act is called"],
+  [15, "In the recording tick 3 ends as RUNNING, but in the replay Main/Timeout/Act is halted"],
+  [99, "in the replay Main/Timeout/Act is called"],
 ])("built-in nodes really run: with a limit of %s ms the run is another", async (limit, words) => {
-  const edit = (text) => text.replace('{"name":"msec","value":"25"}', `{"name":"msec","value":"${limit - 5}"}`);
+  const edit = (text) => text.replace('{"name":"msec","value":"25"}', `{"name":"msec","value":"${limit}"}`);
   const { verdict, parting } = replay(reopened(await timedOut(), edit));
   expect([verdict, parting.message]).toEqual(["different", expect.stringContaining(words)]);
 });
