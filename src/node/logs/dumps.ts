@@ -93,7 +93,7 @@ export class Dumps implements Keeper {
     this.dumps.delete(id);
     this.window.isShared = this.dumps.size > 0;
     try {
-      log?.close();
+      log?.close(problem !== undefined);
       // A dump that has failed takes the place of no other.
       if (problem === undefined) this.onDisk(() => this.series.prune());
     } catch (error) {

@@ -9,6 +9,8 @@ export interface LogSink {
   work?(): boolean;
   /** Marks the log as whole, once all is written. */
   seal(): void;
+  /** Marks the log as cut off, on a disk that had no room even for that. */
+  abandon?(): void;
   close(): void;
 }
 
@@ -36,6 +38,11 @@ export class FileSink implements LogSink {
 
   seal(): void {
     if (this.stub !== undefined) ftruncateSync(this.file, this.length);
+  }
+
+  /** The stub takes the place of the last byte. */
+  abandon(): void {
+    if (this.stub !== undefined) writevSync(this.file, [this.stub], fstatSync(this.file).size - 1);
   }
 
   close(): void {

@@ -88,8 +88,12 @@ export class OpenLog {
     this.sink.seal();
   }
 
-  close(): void {
-    this.sink.close();
+  close(isAbandoned = false): void {
+    try {
+      if (isAbandoned) this.sink.abandon?.();
+    } finally {
+      this.sink.close();
+    }
   }
 
   private restate(entries: readonly string[]): void {
