@@ -60,7 +60,7 @@ export class Journal {
   readers: readonly JournalReader[] = [];
   /** What was written between ticks, by slot. Only the last values can matter, so the next batch starts with those. */
   readonly unwritten = new Map<number, unknown>();
-  /** While the tree is recorded exactly, or replayed. It is a prompt reader too. */
+  /** While the tree is recorded exactly, or replayed. It is a prompt reader too, and hears of each write at once. */
   tape: Tape | undefined = undefined;
   /** All the readers are being given the entries, so what happens now is their doing. */
   isDraining = false;
@@ -70,6 +70,7 @@ export class Journal {
   /** How far the prompt readers have read. */
   private published = 0;
   private hasFineTimes = false;
+  private keepsWrites = false;
   private hasDetails = false;
   private isBeingRead = false;
 
@@ -85,7 +86,8 @@ export class Journal {
     this.hasFineTimes = readers.some((reader) => reader.needsFineTimes);
     this.limit = 0;
     tree.journal = readers.length > 0 ? this : undefined;
-    tree.writeLog = readers.some((reader) => reader.needsWrites) ? this : undefined;
+    this.keepsWrites = readers.some((reader) => reader.needsWrites);
+    tree.writeLog = this.keepsWrites || this.tape !== undefined ? this : undefined;
     tree.mode &= ~(JOURNALED | PROMPT);
     for (const { isPrompt } of readers) tree.mode |= isPrompt ? JOURNALED | PROMPT : JOURNALED;
   }
@@ -149,7 +151,7 @@ export class Journal {
 
   write(slot: number, value: unknown): void {
     if ((this.tree.mode & BUSY) === 0 || this.isBeingRead) this.unwritten.set(slot, value);
-    else this.pushDetail((slot << SUBJECT_SHIFT) | WRITE, value);
+    else if (this.keepsWrites === true) this.pushDetail((slot << SUBJECT_SHIFT) | WRITE, value);
     if (this.tape !== undefined) this.tape.write(slot, value);
   }
 

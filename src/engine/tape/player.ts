@@ -57,7 +57,6 @@ export class Player implements cues.Tape {
     this.addInterception();
     tree.services.interceptions = this.interceptions;
     const reader: JournalReader = {
-      needsWrites: true,
       isPrompt: true,
       read: (_, start, end) => {
         follower.read(journal, start, end);

@@ -40,7 +40,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   time: number;
   readonly tree: TreeState;
   readonly sites: Site[] = [];
-  readonly needsWrites = true;
+  /** Only for the times that come with them. */
+  needsWrites = false;
   readonly isPrompt = true;
   needsFineTimes = false;
   private readonly journal: Journal;
@@ -49,6 +50,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private readers: readonly BatchReader<Recorder>[] = [];
   private length = 0;
   private hasEvents = false;
+  private hasDetails = false;
   private isBeingRead = false;
   private readonly siteNumbers = new Map<number, number>();
   /** What was written between ticks, by slot. */
@@ -94,16 +96,28 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     };
   }
 
-  read({ codes, details, tick, time }: Journal, start: number, end: number): void {
-    if (start < end) this.moveTo(tick, time);
-    this.hasEvents ||= start < end;
+  read(journal: Journal, start: number, end: number): void {
+    if (start < end) {
+      if (journal.tick !== this.tick || journal.time !== this.time) this.moveTo(journal.tick, journal.time);
+      const from = journal.codes;
+      const { codes } = this;
+      let { length } = this;
+      let at = start;
+      if (length + end - start < CAPACITY / 2) while (at < end && from[at] >= 0) codes[length++] = from[at++];
+      this.length = length;
+      if (at < end) this.readSlowly(journal, at, end);
+      this.hasEvents = true;
+    }
+    // What an observer does next must come after all this, and may end the program.
+    if (journal.isDraining === true && journal.readers.length > 1) this.hand();
+  }
+
+  private readSlowly({ codes, details }: Journal, start: number, end: number): void {
     for (let at = start; at < end; at++) {
       const code = codes[at];
       if (code >= 0) this.push(code);
       else if (changeOf(~code) !== WRITE) this.pushDetail(~code, details[at]);
     }
-    // What an observer does next must come after all this, and may end the program.
-    if (this.journal.isDraining && this.journal.readers.length > 1) this.hand();
   }
 
   rest(journal: Journal, status: Code | undefined): void {
@@ -235,7 +249,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     const { journal } = this;
     const others = journal.readers.filter((reader) => reader !== this);
     this.readers = readers;
-    this.needsFineTimes = readers.some((reader) => reader.needsFineTimes);
+    this.needsWrites = this.needsFineTimes = readers.some((reader) => reader.needsFineTimes);
     journal.tape = readers.length > 0 ? this : undefined;
     // It reads first, since the others may act on what they read.
     journal.setReaders(readers.length > 0 ? [this, ...others] : others);
@@ -378,6 +392,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private pushDetail(code: number, detail: unknown): void {
     this.push(~code);
     this.details[this.length - 1] = detail;
+    this.hasDetails = true;
   }
 
   /** The next tick may be long in coming. */
@@ -391,13 +406,13 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   /** A reader that reports trouble may make the program act, which adds entries meanwhile. */
   private hand(): void {
     if (this.length === 0 || this.isBeingRead) return;
-    const { readers, codes, details } = this;
+    const { readers, details } = this;
     this.isBeingRead = true;
     for (let start = 0, end = this.length; start < end; start = end, end = this.length) {
       for (let index = 0; index < readers.length; index++) readers[index].read(this, start, end);
     }
-    for (let at = 0; at < this.length; at++) if (codes[at] < 0) details[at] = undefined;
+    if (this.hasDetails === true) for (let at = 0; at < this.length; at++) details[at] = undefined;
     this.length = 0;
-    this.isBeingRead = this.hasEvents = false;
+    this.isBeingRead = this.hasEvents = this.hasDetails = false;
   }
 }
