@@ -16,7 +16,7 @@ const WAYS = {
   "No log": () => undefined,
   "Flight recorder": (tree) => recordFlight(tree, path, { on: [] }),
   ".twlog": (tree) => recordToFile(tree, path, { overwrite: true }),
-  ".twlog in parts": (tree) => recordToFile(tree, path, { partBytes: 2 ** 20, keepFiles: 2 }),
+  ".twlog in parts": (tree) => recordToFile(tree, path, { partBytes: 50e6, keepFiles: 2 }),
 };
 
 /** Nanoseconds a tick, of the processor in all threads and until the log is closed. */

@@ -24,13 +24,13 @@ import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, collect } from "./loading-options.ts";
 import { wholeNumber } from "./number-options.ts";
+import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./recording-options.ts";
 import { RCLNODEJS, type RosCommandOptions, releaseName, warn, withConnection } from "./ros.ts";
 
-interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions {
+interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions, RecordingOptions {
   readonly ros: string;
   readonly params?: readonly string[];
   readonly autostart?: boolean;
-  readonly record?: string;
   readonly view?: boolean;
   readonly json?: boolean;
 }
@@ -55,8 +55,11 @@ export function define(command: Command): void {
     .option("--ros <transport>", "rclnodejs, or the rosbridge at ws://HOST:PORT", RCLNODEJS)
     .option("--ros-namespace <name>", "the namespace of the robot's Nav2")
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket");
-  addLoadingOptions(command, ["nav2", "nodes", "with", "packagePath"])
-    .option("--record <file>", "record each tree to a file of its own: trip.twlog gives trip-1.twlog, and so on")
+  addLoadingOptions(command, ["nav2", "nodes", "with", "packagePath"]).option(
+    "--record <file>",
+    "record each tree to a file of its own: trip.twlog gives trip-1.twlog, and so on",
+  );
+  addRecordingOptions(command)
     .option("--view", "serve the viewer, which shows the latest tree")
     .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
     .option("--host <address>", "the viewer's address; any but loopback takes a token (default: 127.0.0.1)")
@@ -99,9 +102,9 @@ function loaderOf(settings: Settings, { nodes, enums }: NodeModules, options: Co
 }
 
 async function startWatchers(options: CommandOptions): Promise<Watchers> {
-  const { view, record, port, host, token } = options;
+  const { view, port, host, token } = options;
   if (!view && (port ?? host ?? token) !== undefined) throw new UsageError("--port, --host and --token need --view.");
-  const recordNext = record === undefined ? undefined : (await import("../node/logs/file-logger.ts")).logSeries(record);
+  const startRecording = await prepareRecording(options, true);
   const shown = { name: "navigator" };
   const idle = () => createTree(build(AlwaysSuccess({ name: "No goal yet" })));
   const viewer = view
@@ -111,9 +114,9 @@ async function startWatchers(options: CommandOptions): Promise<Watchers> {
   let written: Promise<unknown> | undefined;
   function onTree(tree: Tree): () => void {
     viewer?.add(tree, shown);
-    const logger = recordNext?.(tree);
+    const stopRecording = startRecording(tree);
     return () => {
-      const closed = logger?.close().catch((error) => warn(messageOf(error)));
+      const closed = stopRecording().catch((error) => warn(messageOf(error)));
       written = Promise.all([written, closed]).then(() => {});
     };
   }

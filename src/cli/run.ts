@@ -12,13 +12,12 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 import { count, milliseconds } from "./number-options.ts";
 import { inProject } from "./project.ts";
+import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./recording-options.ts";
 import type { RosCommandOptions } from "./ros.ts";
 
-interface RunOptions extends LoadingOptions, RosCommandOptions {
+interface RunOptions extends LoadingOptions, RosCommandOptions, RecordingOptions {
   readonly ticks?: number;
   readonly period: number;
-  readonly record?: string;
-  readonly overwrite?: boolean;
   readonly json?: boolean;
   readonly all?: boolean;
   readonly blackboard?: boolean;
@@ -44,7 +43,8 @@ export function define(command: Command): void {
     .option("--ros-node <name>", "the bridge's own node, if it is not /rosbridge_websocket")
     .option("--sim-time", "with --ros, let the tree's time follow /clock")
     .option("--record <file>", "record the run, as .twlog, .btlog, .db3, .json (a trace) or .jsonl")
-    .option("--overwrite", "let --record replace a file")
+    .option("--overwrite", "let --record replace a file");
+  addRecordingOptions(command)
     .option("--all", "print every transition, also resets and results that repeat")
     .option("--blackboard", "print each entry that changes")
     .option("--json", "print JSON lines")
@@ -112,10 +112,8 @@ async function run(file: string, flags: RunOptions): Promise<void> {
 }
 
 async function runAndRecord(tree: Tree, options: RunOptions): Promise<void> {
-  if (options.record === undefined) return runAndPrint(tree, options);
-  const { recordToFile } = await import("../node/logs/file-logger.ts");
-  const logger = recordToFile(tree, options.record, { overwrite: options.overwrite });
-  await runAndPrint(tree, options).finally(() => logger.close());
+  const stopRecording = (await prepareRecording(options, false))(tree);
+  await runAndPrint(tree, options).finally(stopRecording);
 }
 
 async function runAndPrint(tree: Tree, options: RunOptions): Promise<void> {

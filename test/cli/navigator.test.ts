@@ -65,8 +65,8 @@ test("tickwood navigator serves goals, records each tree, takes --nodes and show
 });
 
 test("it waits for its manager, and on Ctrl-C stops the robot before it ends", async () => {
-  const { graph, running, goTo } = await start(
-    "--ros-args -r __node:=bt_navigator --params-file params.yaml".split(" "),
+  const { graph, running, goTo, folder } = await start(
+    "--flight last.twlog --ros-args -r __node:=bt_navigator --params-file params.yaml".split(" "),
   );
   const { answer } = await vi.waitUntil(() => graph.services.get("/bt_navigator/change_state"), 20_000);
   for (const id of [1, 3]) expect(await answer({ transition: { id, label: "" } })).toEqual({ success: true });
@@ -76,6 +76,7 @@ test("it waits for its manager, and on Ctrl-C stops the robot before it ends", a
   running.child.kill("SIGINT");
   const { code, lines } = await running;
   expect([code, await ending, controller.activeGoals]).toEqual([130, 6, []]);
+  expect([...openRecording(join(folder, "last-1.twlog"))].some((event) => "halt" in event)).toBe(true);
   expect(lines).toEqual([
     "bt_navigator is inactive",
     "bt_navigator is active",
@@ -89,6 +90,7 @@ test.each([
   ["--autostart", /the ROS package "nav2_bt_navigator" is not on AMENT_PREFIX_PATH/],
   ["--record trip.txt", /names no format/],
   ["--record lost/trip.twlog", /Cannot record to lost/],
+  ["--flight lost/last.twlog", /Cannot record to lost/],
   ["--port 0", /need --view/],
   ["--params beep.xml", /beep.xml holds no parameters/],
   ["--ros-args -p bt_loop_duration:=fast", /bt_loop_duration is a number, not "fast"/],

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { openRecording } from "tickwood/node";
@@ -172,6 +172,28 @@ describe("--record", () => {
   });
 });
 
+describe("--flight and --part-size", () => {
+  const files = { "tree.xml": treeFile("<Drive/>") };
+  const logsIn = (folder) => readdirSync(folder).filter((name) => name.endsWith(".twlog"));
+
+  test("--flight has the halt that SIGTERM caused, and says where", async () => {
+    const folder = folderWith(files);
+    const running = tickwood(["run", "tree.xml", "--mock", "Drive=R", "--flight", "last.twlog"], folder);
+    await running.printed("RUNNING");
+    running.child.kill("SIGTERM");
+    expect(await running).toMatchObject({ code: 143, stderr: expect.stringContaining("last-1.twlog") });
+    expect([...openRecording(join(folder, "last-1.twlog"))].at(-1)).toMatchObject({ from: "RUNNING", to: "IDLE" });
+  });
+
+  test("a good run leaves only its latest parts", async () => {
+    const folder = folderWith(files);
+    const words = "--ticks 1500 --period 0 --record run.twlog --part-size 0.002 --keep-files 2 --flight last.twlog";
+    await tickwood(["run", "tree.xml", "--mock", "Drive=R", ...words.split(" ")], folder);
+    expect(logsIn(folder)).toEqual(Array(2).fill(expect.stringMatching(/^run-\d+\.twlog$/)));
+    expect(logsIn(folder)).not.toContain("run-1.twlog");
+  });
+});
+
 describe("--nodes", () => {
   const LEAVES = '["A", "B"].map((id) => bt.syncAction(id, { tick() {} }))';
 
@@ -249,6 +271,9 @@ test.each([
   ["<Drive/>", ["--nodes", "empty.mjs"], /exports no nodes/],
   ["<Drive/>", ["--nodes", "lonely.mjs"], /Install tickwood/],
   ["<Drive/>", ["--mock", "--record", "run.txt"], /names no format/],
+  ["<Drive/>", ["--mock", "--flight", "run.jsonl"], /writes .twlog files/],
+  ["<Drive/>", ["--mock", "--part-size", "5"], /needs --record/],
+  ["<Drive/>", ["--mock", "--record", "run.twlog", "--keep-files", "5"], /with --part-size/],
   ["<Drive/>", ["--nodes", "stuck.mjs"], /nothing is left to settle/],
 ])("%s with %j is refused with a message and no stack trace", async (body, words, message) => {
   const files = {

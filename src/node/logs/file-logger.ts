@@ -50,7 +50,7 @@ function checkOptions(path: string, { bufferBytes = MB, partBytes, keepFiles }: 
   }
   checkCount("keepFiles", keepFiles ?? Infinity);
   if (partBytes === undefined) {
-    if (keepFiles !== undefined) throw new TypeError("keepFiles (--keep-files) needs partBytes (--part-size).");
+    if (keepFiles !== undefined) throw new TypeError("keepFiles needs partBytes.");
   } else if (!(partBytes > 0)) throw new RangeError(`partBytes is a number above 0, not ${partBytes}.`);
   else if (partBytes < Infinity && extname(path).toLowerCase() !== ".twlog") {
     throw new Error(`Only a .twlog can go on in parts, and not ${path}.`);

@@ -53,6 +53,8 @@ interface Tail {
 }
 
 const MB = 2 ** 20;
+/** So much can wait on its way to the window, while a dump waits for the disk. */
+const RING_BYTES = 8 * MB;
 /** The window is cut into so many stretches, of which the oldest is dropped. */
 const STRETCHES = 16;
 /** A dump goes on for so long, and while the tree winds down or the program stops up to the longer time. */
@@ -61,7 +63,9 @@ const LONGEST_TAIL_MS = 60_000;
 /** Each holds on to its window until it is written. */
 const MOST_PENDING = 8;
 
-function checkOptions(path: string, { keepMs, maxBytes, keepFiles, on }: Omit<Required<FlightOptions>, "onDump">) {
+/** Throws what would keep a recorder from working. */
+function settingsOf(path: string, options: FlightOptions): Required<Omit<FlightOptions, "onDump">> {
+  const { keepMs = 300_000, maxBytes = 32 * MB, keepFiles = 20, on = TRIGGERS } = options;
   if (extname(path).toLowerCase() !== ".twlog") throw new Error(`A flight recorder writes .twlog files, not ${path}.`);
   if (!(keepMs > 0)) throw new RangeError(`keepMs is a number of milliseconds above 0, not ${keepMs}.`);
   if (!(maxBytes >= MB && maxBytes <= 1024 * MB)) {
@@ -71,6 +75,8 @@ function checkOptions(path: string, { keepMs, maxBytes, keepFiles, on }: Omit<Re
   if (!Array.isArray(on) || !on.every((trigger) => TRIGGERS.includes(trigger))) {
     throw new TypeError(`"on" is a list of some of ${TRIGGERS.join(", ")}; not ${JSON.stringify(on)}.`);
   }
+  new LogSeries(path).checkFolder();
+  return { keepMs, maxBytes, keepFiles, on };
 }
 
 /** Keeps the last minutes of a tree in memory, and writes them when something goes wrong. It keeps no process alive. */
@@ -93,16 +99,14 @@ export class FlightRecorder {
 
   /** @internal */
   constructor(tree: Tree, path: string, options: FlightOptions) {
-    const { keepMs = 300_000, maxBytes = 32 * MB, keepFiles = 20, on = TRIGGERS, onDump } = options;
-    checkOptions(path, { keepMs, maxBytes, keepFiles, on });
-    new LogSeries(path).checkFolder();
+    const { keepMs, maxBytes, keepFiles, on } = settingsOf(path, options);
     const [plan, scopes] = planLog(resolve(path), tree.blueprint);
     this.tree = tree;
     this.probe = new Probe(tree);
     this.path = path;
     this.on = on;
-    this.onDump = onDump;
-    this.thread = new LogThread(plan, { kind: "dumps", keepMs, maxBytes, keep: keepFiles }, 64 * MB, this.hear);
+    this.onDump = options.onDump;
+    this.thread = new LogThread(plan, { kind: "dumps", keepMs, maxBytes, keep: keepFiles }, RING_BYTES, this.hear);
     this.feed = new LogFeed(tree, plan, scopes, this.thread, {
       fineTimes: false,
       cutting: {
@@ -284,4 +288,10 @@ export class FlightRecorder {
  */
 export function recordFlight(tree: Tree, path: string, options: FlightOptions = {}): FlightRecorder {
   return new FlightRecorder(tree, path, options);
+}
+
+/** As {@link recordFlight} for one tree after another. What would keep that from working is thrown now. */
+export function flightSeries(path: string, options: FlightOptions): (tree: Tree) => FlightRecorder {
+  settingsOf(path, options);
+  return (tree) => recordFlight(tree, path, options);
 }
