@@ -20,6 +20,7 @@ import { TwlogEncoder } from "./twlog-encoder.ts";
 const FORMAT = "tickwood-recording";
 /** Of the files that Tickwood opens, only a recording starts so. */
 export const RECORDING_MAGIC = "{";
+export const LINE_END = /\r\n?|\n/;
 export const NOT_A_RECORDING =
   "It is not a recording of Tickwood (.twlog, .jsonl), nor a log of BehaviorTree.CPP 4 (.btlog, .db3).";
 
@@ -181,7 +182,7 @@ export function parseRecording(lines: Iterable<string>): Recording {
   let number = 0;
   let damaged = 0;
   let flaw: string | undefined;
-  for (const untrimmed of typeof lines === "string" ? lines.split("\n") : lines) {
+  for (const untrimmed of typeof lines === "string" ? lines.split(LINE_END) : lines) {
     number++;
     const line = untrimmed.trim();
     if (line === "") continue;

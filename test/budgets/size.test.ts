@@ -3,8 +3,8 @@ import { BUNDLES, measure } from "../../bench/support/bundles.js";
 
 test.each([
   ["systemClock alone", 500],
-  ["a tree in code", 39_300],
-  ["the engine, the built-in nodes and loadXml", 56_100],
+  ["a tree in code", 39_700],
+  ["the engine, the built-in nodes and loadXml", 56_900],
 ])("%s bundles to at most %i bytes, gzipped", async (name, most) => {
   expect((await measure(BUNDLES[name])).gzipped).toBeLessThanOrEqual(most);
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { openRecording } from "tickwood/node";
 import { formatRecording, jsonLinesLogger, parseRecording } from "tickwood/observe";
+import { replay } from "tickwood/replay";
 import { describe, expect, test } from "vitest";
 import { rig } from "../support/rig.ts";
 
@@ -64,4 +65,10 @@ describe("what 0.1.0 stored", () => {
     tick();
     expect(lines[0]).toBe(textOf("0.1.0/run.jsonl").split("\n")[1]);
   });
+});
+
+test.each(["\n", "\r\n", "\r"])("a .twlog of version 2 opens whole and replays, with lines that end in %j", (end) => {
+  const recording = parseRecording(textOf("twlog-2/run.twlog").replaceAll("\n", end));
+  expect([recording.length, recording.cutOff]).toEqual([467, false]);
+  expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 42 });
 });

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from
 import { messageOf } from "../../model/text.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
 import type { Recording } from "../../observe/recording.ts";
-import { NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";
+import { LINE_END, NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";
 import { systemReason } from "../files/read-text.ts";
 import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
 
@@ -22,7 +22,7 @@ function* linesOf(file: number): Generator<string> {
   let rest = "";
   for (let left = fstatSync(file).size; left > 0; left -= CHUNK_BYTES) {
     const length = readSync(file, chunk, 0, Math.min(left, CHUNK_BYTES), null);
-    const lines = decoder.decode(chunk.subarray(0, length), { stream: true }).split("\n");
+    const lines = decoder.decode(chunk.subarray(0, length), { stream: true }).split(LINE_END);
     if (rest.length + lines[0].length > constants.MAX_STRING_LENGTH)
       throw new Error("It has a line that is too long to read.");
     lines[0] = rest + lines[0];

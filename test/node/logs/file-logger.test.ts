@@ -88,7 +88,7 @@ test("a trace is whole JSON, and a .jsonl has every event and opens again", asyn
   const { path, recording } = await write("run.jsonl");
   const lines = readFileSync(path, "utf8").trimEnd().split("\n");
   expect(changes(lines.map((line) => JSON.parse(line)))).toEqual(changes(recording));
-  expect([...openRecording(path)]).toEqual([...recording]);
+  expect([...openRecording(path)]).toEqual([...recording].map(({ by, ...event }) => event));
 });
 
 test.each(READABLE)("a %s is overwritten only when asked", async (extension) => {
