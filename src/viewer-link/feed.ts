@@ -50,7 +50,7 @@ export class Feed {
   private origin = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private flushedAt = 0;
-  /** The last event of each node, by `uid`, and of each entry. */
+  /** The last event of each node, by `uid`, and the last write to each entry or error of each node. */
   private outcomes: TreeEvent[] = [];
   private readonly writes = new Map<string, TreeEvent>();
   private bytesToSummary = STRETCH_BYTES;
@@ -62,12 +62,12 @@ export class Feed {
     this.update({});
   }
 
-  /** Begins anew with this tree. */
-  open(outline: Outline, beside?: Beside): void {
+  /** Begins anew with this tree, whose events count their times from `startedAt`. */
+  open(outline: Outline, startedAt = Date.now(), beside?: Beside): void {
     const { name, outlet } = this;
     this.pending = [];
     this.walls = [];
-    this.origin = Date.now();
+    this.origin = startedAt;
     this.outcomes = new Array(outline.nodes.length + 1);
     this.writes.clear();
     this.bytesToSummary = STRETCH_BYTES;
@@ -94,7 +94,7 @@ export class Feed {
   compare(recorded: Recording, replayed: Recording, parting: Parting | undefined): void {
     const firstTick = firstTickOf(recorded);
     const isByTime = firstTick === undefined || firstTick !== (firstTickOf(replayed) ?? firstTick);
-    this.open(recorded.outline, { outline: storeOutline(replayed.outline)[0], isByTime, parting });
+    this.open(recorded.outline, recorded.startedAt, { outline: storeOutline(replayed.outline)[0], isByTime, parting });
     this.sendWhole(recorded, 0, recorded);
     this.sendWhole(replayed, 1, recorded);
     this.showEnding(recorded);
@@ -103,6 +103,7 @@ export class Feed {
   readonly push = (event: TreeEvent): void => {
     if (isReset(event)) return;
     if (event.type === "transition") this.outcomes[event.uid] = event;
+    else if (event.type === "error") this.writes.set(String(event.uid), event);
     else if (event.type === "write") {
       const address = `${event.scope}\0${event.key}`;
       if (event.value === undefined) this.writes.delete(address);

@@ -1,7 +1,7 @@
 // What passes between the tree's thread, the server's thread and the page. The page imports this file too.
 //
 // A page asks for `more` and gets one burst: what has changed, then `end`. So a page that stalls is sent nothing,
-// and the server keeps nothing for it but its place in the backlog.
+// and the server keeps nothing for it but its place in the backlog. Only the last burst comes unasked.
 
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Result } from "../model/status.ts";
@@ -11,6 +11,11 @@ import type { Parting } from "../replay/result.ts";
 
 /** A page that was left open over an upgrade sees another number, and reloads itself. */
 export const PROTOCOL_VERSION = 2;
+
+/** How long a program that ends waits for a page to take its last events. */
+export const FAREWELL_MS = 2000;
+/** How often pages hear that the tree's thread is alive. */
+export const BEAT_MS = 1000;
 
 /** Where a tree's events come from. */
 export type SourceKind = "live" | "file" | "recording" | "groot2";
@@ -125,6 +130,9 @@ export type ToServer =
   | { readonly type: "batch"; readonly name: string; readonly bytes: Uint8Array; readonly isSummary: boolean }
   | { readonly type: "state"; readonly name: string; readonly text: string }
   | { readonly type: "remove"; readonly name: string }
+  | { readonly type: "beat" }
+  /** Tell the pages all that they lack, and let them go. The answer is `parted`. */
+  | { readonly type: "farewell" }
   | { readonly type: "answer"; readonly page: number; readonly refusal: string | undefined };
 
 /** From the server's thread. A tree is `deserted` when no page has shown it for a moment. */
@@ -132,4 +140,5 @@ export type FromServer =
   | { readonly type: "listening"; readonly port: number }
   | { readonly type: "failed"; readonly code: string | undefined; readonly message: string }
   | { readonly type: "command"; readonly revision: number; readonly page: number; readonly command: Command }
-  | { readonly type: "deserted"; readonly name: string };
+  | { readonly type: "deserted"; readonly name: string }
+  | { readonly type: "parted" };

@@ -120,7 +120,7 @@ inChromium("the viewer", (open) => {
     await page.getByRole("combobox", { name: "Tree" }).selectOption("second");
     await page.node("BatteryOk").waitFor();
     await viewer.close();
-    await page.shows("The connection is lost");
+    await page.shows("The program ended");
     await serve(treeOf("<AlwaysFailure/>"), { port: Number(new URL(viewer.url).port) });
     await page.node("AlwaysFailure").waitFor();
     expect(await page.getByRole("alert").count()).toBe(0);

@@ -1,6 +1,12 @@
 import type { WebSocket } from "ws";
 import { Backlog, type Place } from "../../viewer-link/backlog.ts";
-import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "../../viewer-link/protocol.ts";
+import {
+  BEAT_MS,
+  type FromServer,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  type ToServer,
+} from "../../viewer-link/protocol.ts";
 import { readPageMessage } from "./page-messages.ts";
 
 /** Long enough for a page to reload without losing its breakpoints. */
@@ -31,6 +37,7 @@ interface Page {
   revision?: number;
   place?: Place;
   state?: string;
+  beat?: number;
   wantsMore: boolean;
   isFrozen: boolean;
   isSending: boolean;
@@ -49,6 +56,8 @@ export class Relay {
   private readonly channels = new Map<string, Channel>();
   private readonly pages = new Map<number, Page>();
   private pageCount = 0;
+  /** When the trees' thread was last heard, if it is one that beats. */
+  private beat: number | undefined;
 
   constructor(post: (message: FromServer) => void) {
     this.post = post;
@@ -57,9 +66,12 @@ export class Relay {
 
   /** Hears the tree's thread. */
   hear(message: ToServer): void {
-    if (message.type === "answer") this.answer(message.page, message.refusal);
+    // A loop that only ticks lets no timer fire, so any message counts.
+    if (message.type === "beat" || this.beat !== undefined) this.beat = Math.floor(performance.now() / BEAT_MS);
+    if (message.type === "farewell") this.sayFarewell();
+    else if (message.type === "answer") this.answer(message.page, message.refusal);
     else if (message.type === "remove") this.channels.delete(message.name);
-    else {
+    else if (message.type !== "beat") {
       const { name } = message;
       const channel = this.channels.get(name) ?? { name, backlog: new Backlog(), state: "" };
       this.channels.set(name, channel);
@@ -98,6 +110,15 @@ export class Relay {
     else if (page.commands.push({ ...message, page: page.id }) === 1) this.post(page.commands[0]);
   }
 
+  /** A page that is hidden asks for nothing, and there will be no later chance. */
+  private sayFarewell(): void {
+    for (const page of this.pages.values()) {
+      page.isFrozen = false;
+      this.send(page, [...this.newsFor(page), toText({ type: "farewell" }), toText({ type: "end" })]);
+    }
+    this.pages.clear();
+  }
+
   private answer(id: number, refusal: string | undefined): void {
     const page = this.pages.get(id);
     if (page === undefined) return;
@@ -125,7 +146,7 @@ export class Relay {
   }
 
   private serve(page: Page): void {
-    if (!page.wantsMore || page.isSending) return;
+    if (!page.wantsMore || page.isSending || !this.pages.has(page.id)) return;
     const burst = this.newsFor(page);
     if (burst.length === 0) return;
     page.wantsMore = false;
@@ -150,6 +171,8 @@ export class Relay {
     page.names = names;
     if (page.refusal !== undefined) news.push(toText({ type: "refused", message: page.refusal }));
     page.refusal = undefined;
+    if (page.beat !== this.beat) news.push(toText({ type: "beat" }));
+    page.beat = this.beat;
     const channel = this.channels.get(page.wanted) ?? this.channels.values().next().value;
     this.show(page, channel);
     if (channel === undefined) return news;
@@ -161,10 +184,11 @@ export class Relay {
       page.place = undefined;
     }
     let batches: Uint8Array[] = [];
-    if (page.place === undefined || (!page.isFrozen && !backlog.continues(page.place))) {
+    if (page.place !== undefined && backlog.continues(page.place)) batches = backlog.readOn(page.place);
+    else if (page.place === undefined || !page.isFrozen) {
       news.push(toText({ type: "rewind", dropped: backlog.hasDropped }));
       ({ place: page.place, batches } = backlog.readAll());
-    } else if (!page.isFrozen) batches = backlog.readOn(page.place);
+    }
     const changed = page.state === state ? [] : [state];
     page.state = state;
     return news.concat(batches, changed);

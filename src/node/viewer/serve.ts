@@ -20,7 +20,7 @@ export interface Viewer extends AsyncDisposable {
   readonly url: string;
   /** Shows a further tree or recording. Returns the function that takes it away. */
   add(source: Tree | Recording, options?: ShowOptions): () => void;
-  /** Stops watching, lets a held tree go, and resolves once the port is free. */
+  /** Stops watching, lets a held tree go, and resolves once open pages have the last events and the port is free. */
   close(): Promise<void>;
 }
 
@@ -59,8 +59,10 @@ export async function serveViewer(source: Tree | Recording, options: ViewerOptio
 
   async function close(): Promise<void> {
     isClosed = true;
+    // First, so that pages keep their trees.
+    const closed = server.close();
     for (const remove of removers.values()) remove();
-    await server.close();
+    await closed;
   }
 
   // Before anything is awaited, so that no tick is missed.

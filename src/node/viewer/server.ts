@@ -3,15 +3,18 @@ import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { messageOf } from "../../model/text.ts";
 import { Feed, type Outlet } from "../../viewer-link/feed.ts";
-import type {
-  Command,
-  EditorMail,
-  EditorSettings,
-  FromServer,
-  ServerSettings,
-  SourceState,
-  ToServer,
+import {
+  BEAT_MS,
+  type Command,
+  type EditorMail,
+  type EditorSettings,
+  FAREWELL_MS,
+  type FromServer,
+  type ServerSettings,
+  type SourceState,
+  type ToServer,
 } from "../../viewer-link/protocol.ts";
+import { atExit } from "../workers/at-exit.ts";
 import { SocketThread } from "../workers/socket-thread.ts";
 import { isLoopback } from "./access.ts";
 
@@ -73,17 +76,38 @@ export class ViewerServer implements Outlet {
   private readonly feeds = new Map<string, Feed>();
   /** The feeds that other threads fill, each with the revisions that follow its own. */
   private readonly loans = new Map<Feed, (mail: FeedMail) => void>();
+  private readonly beats: NodeJS.Timeout;
+  private readonly cancelAtExit: () => void;
+  /** Resolves when the pages have had their last events, or the server's thread has gone. */
+  private readonly parted: Promise<void>;
+  private hasParted = false;
   /** From the time, so that a page that outlives a server cannot mistake the next one's tree for its own. */
   private revision = Date.now() * 1000;
 
   constructor(options: ServerOptions, editor?: EditorDoor) {
     const settings = { ...settingsOf(options), editor: editor?.settings };
     let started: (message: FromServer & { type: "listening" | "failed" }) => void;
+    let onParted: () => void;
+    this.parted = new Promise((resolve) => {
+      onParted = () => {
+        this.hasParted = true;
+        resolve();
+      };
+    });
     this.thread = new SocketThread("#viewer-worker", settings, (message) => {
       if (message.type === "command") this.hearCommand(message);
       else if (message.type === "editor") editor?.hear(message);
       else if (message.type === "deserted") this.feeds.get(message.name)?.onDeserted?.();
+      else if (message.type === "parted") onParted();
       else started(message);
+    });
+    this.thread.worker.on("exit", () => onParted());
+    this.beat();
+    this.beats = setInterval(() => this.beat(), BEAT_MS).unref();
+    this.cancelAtExit = atExit(() => {
+      const deadline = performance.now() + FAREWELL_MS;
+      this.sayFarewell();
+      this.thread.wait(() => this.hasParted || performance.now() > deadline);
     });
     this.url = new Promise((resolve, reject) => {
       started = (message) => {
@@ -139,11 +163,17 @@ export class ViewerServer implements Outlet {
   }
 
   wait(isOver: () => boolean): void {
-    this.thread.wait(isOver);
+    this.thread.wait(() => {
+      this.beat();
+      return isOver();
+    });
   }
 
-  /** Resolves once the port is free. */
+  /** Resolves once the pages have the last events, and the port is free. What feeds send from now on is dropped. */
   async close(): Promise<void> {
+    this.sayFarewell();
+    await this.parted;
+    this.cancelAtExit();
     await this.thread.worker.terminate();
   }
 
@@ -155,5 +185,15 @@ export class ViewerServer implements Outlet {
     const feed = [...this.feeds.values()].find((each) => each.revision === revision);
     if (loan === undefined) this.post({ type: "answer", page, refusal: obey(feed, revision, command) });
     else loan[1](mail);
+  }
+
+  private beat(): void {
+    this.post({ type: "beat" });
+  }
+
+  private sayFarewell(): void {
+    clearInterval(this.beats);
+    for (const feed of this.feeds.values()) feed.flush();
+    this.post({ type: "farewell" });
   }
 }

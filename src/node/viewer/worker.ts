@@ -10,7 +10,13 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { MAX_BYTES } from "../../model/limits.ts";
 import type { Ticket } from "../../viewer-link/line.ts";
-import type { EditorMail, FromServer, ServerSettings, ToServer } from "../../viewer-link/protocol.ts";
+import {
+  type EditorMail,
+  FAREWELL_MS,
+  type FromServer,
+  type ServerSettings,
+  type ToServer,
+} from "../../viewer-link/protocol.ts";
 import { joinTreeThread } from "../workers/socket-thread.ts";
 import { proofOf, type Refusal, refusalOf, targetOf } from "./access.ts";
 import { POLICY_VIOLATION, Relay } from "./relay.ts";
@@ -20,6 +26,7 @@ const MOST_PAGES = 64;
 const LONGEST_MESSAGE = 256 * 1024;
 /** A page that comes back sends its unsaved files, and JSON may double their size. */
 const LONGEST_EDITOR_MESSAGE = 12 * MAX_BYTES;
+const GOING_AWAY = 1001;
 const KEEP_ALIVE_MS = 10_000;
 const NOT_FOUND: Refusal = { status: 404, message: "There is no such page." };
 const TYPES: Readonly<Record<string, string>> = {
@@ -54,6 +61,7 @@ const thread = joinTreeThread<ServerSettings, FromServer | EditorMail, ToServer 
   if (message.type !== "editor") relay.hear(message);
   else if (message.text === undefined) editors.get(message.page)?.close(POLICY_VIOLATION);
   else editors.get(message.page)?.send(message.text);
+  if (message.type === "farewell") part();
 });
 const settings = thread.data;
 const { editor } = settings;
@@ -69,6 +77,15 @@ function policyFor(path: string): string {
   if (editor === undefined) return `${POLICY}; frame-ancestors 'none'`;
   const ancestors = `${path === "/" ? "'self' " : ""}${editor.frameAncestors ?? ""}`.trim();
   return `${POLICY}; frame-src 'self'; frame-ancestors ${ancestors || "'none'"}`;
+}
+
+/** A page answers the close of its socket only when it has all that was sent before. */
+function part(): void {
+  const done = () => thread.post({ type: "parted" });
+  server.close();
+  sockets.close(done);
+  for (const socket of sockets.clients) socket.close(GOING_AWAY);
+  setTimeout(done, FAREWELL_MS);
 }
 
 function admitEditor(socket: WebSocket, request: IncomingMessage): void {
