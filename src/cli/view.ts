@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
+import type { RemoteRecorder } from "../groot2/recorder.ts";
 import { printable } from "../model/text.ts";
 import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
@@ -26,6 +27,8 @@ interface Address {
 interface ViewOptions extends RecordedRunOptions, ServerOptions {
   readonly groot2?: Address;
   readonly controls?: boolean;
+  readonly record?: string;
+  readonly overwrite?: boolean;
   readonly period: number;
   readonly open: boolean;
 }
@@ -36,6 +39,8 @@ interface Source {
   readonly state: SourceState;
   show(feed: Feed, signal: AbortSignal): Promise<unknown>;
 }
+
+const warn = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
 
 function address(typed: string): Address {
   const [, bracketed, plain, port] = /^(?:tcp:\/\/)?(?:\[([^\]]+)\]|([^:\s/]+))(?::(\d+))?$/.exec(typed) ?? [];
@@ -53,6 +58,8 @@ export function define(command: Command): void {
     .option("--period <ms>", "the time between a tree file's ticks", milliseconds, 100)
     .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
     .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
+    .option("--record <file>", "with --groot2, save what is seen, such as to run.twlog")
+    .option("--overwrite", "let --record replace a file")
     .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
     .option("--host <address>", "the address to listen on; any but loopback takes a token (default: 127.0.0.1)")
     .option("--token <secret>", "the token, in place of a random one")
@@ -62,7 +69,7 @@ export function define(command: Command): void {
 
 async function recordingSource(path: string, options: ViewOptions): Promise<Source> {
   const recording = await openRecordedRun(path, options);
-  if (recording.ending !== undefined) process.stderr.write(`warning: ${printable(recording.ending)}\n`);
+  if (recording.ending !== undefined) warn(recording.ending);
   return {
     name: basename(path),
     state: { kind: "recording", allowed: [] },
@@ -83,8 +90,15 @@ async function fileSource(file: string, options: ViewOptions): Promise<Source> {
   };
 }
 
-function programSource({ host, port }: Address, { controls }: ViewOptions): Source {
+async function recorderFor(path: string, overwrite: boolean | undefined): Promise<RemoteRecorder> {
+  const onPart = (part: string) => process.stderr.write(`Recording to ${printable(part)}.\n`);
+  return new (await import("../groot2/recorder.ts")).RemoteRecorder(path, { overwrite, onPart, onTrouble: warn });
+}
+
+async function programSource({ host, port }: Address, { controls, record, overwrite }: ViewOptions): Promise<Source> {
   const name = `${host}:${port}`;
+  const recorder = record === undefined ? undefined : await recorderFor(record, overwrite);
+  const { onTree, onEvents } = recorder ?? {};
   const onConnection = (isConnected: boolean, reason?: string) =>
     process.stderr.write(`${printable(isConnected ? `Attached to ${name}.` : `Waiting for ${name}: ${reason}.`)}\n`);
   return {
@@ -92,10 +106,10 @@ function programSource({ host, port }: Address, { controls }: ViewOptions): Sour
     state: { kind: "groot2", allowed: controls ? DEBUG_COMMANDS : [] },
     async show(feed, signal) {
       // The page may be gone when the client finds that it cannot take its breakpoints back.
-      const onRefusal = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
-      const client = attachProgram(feed, { host, port, onConnection, onRefusal });
+      const client = attachProgram(feed, { host, port, onTree, onEvents, onConnection, onRefusal: warn });
       await once(signal, "abort");
       await client.close();
+      await recorder?.close();
     },
   };
 }
@@ -104,6 +118,9 @@ async function chooseSource(path: string | undefined, options: ViewOptions): Pro
   if (options.groot2 !== undefined && path === undefined) return programSource(options.groot2, options);
   if (options.groot2 !== undefined || path === undefined) {
     throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
+  }
+  if (options.record !== undefined) {
+    throw new UsageError("Here --record needs --groot2. To record a tree file, use: tickwood run FILE --record LOG");
   }
   return isRecordedRun(path) || options.treeFile !== undefined
     ? recordingSource(path, options)

@@ -5,7 +5,7 @@ import type { Feed } from "../../viewer-link/feed.ts";
 /** Shows a program that has a Groot2 publisher, until the client that is returned is closed. */
 export function attachProgram(
   feed: Feed,
-  { host, port, onConnection, onRefusal }: Pick<Groot2ClientOptions, "host" | "port" | "onConnection" | "onRefusal">,
+  { host, port, onTree, onEvents, onConnection, onRefusal }: Omit<Groot2ClientOptions, "onHold" | `${string}Ms`>,
 ): Groot2Client {
   const showDebugger = () =>
     feed.update({ breakpoints: client.breakpoints, held: client.held, positions: client.positions });
@@ -13,8 +13,12 @@ export function attachProgram(
   const client: Groot2Client = new Groot2Client({
     host,
     port,
-    onTree: (outline) => feed.open(outline),
+    onTree(outline, startedAt) {
+      onTree?.(outline, startedAt);
+      feed.open(outline);
+    },
     onEvents(events) {
+      onEvents?.(events);
       for (const event of events) feed.push(event);
     },
     onHold: showDebugger,
