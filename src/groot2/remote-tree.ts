@@ -109,7 +109,8 @@ export class RemoteTree {
     const changes = records.filter(({ uid }) => this.uidOf(uid) > 0);
     const mentioned = new Set(changes.map(({ uid }) => uid));
     if (length === MOST_TRANSITIONS) this.noteLoss();
-    if (length === 0) this.advance(askedAt);
+    // What the first poll finds was there from the start.
+    if (length === 0 && this.time > 0) this.advance(askedAt);
     for (let offset = 0; offset + STATUS_BYTES <= statuses.length; offset += STATUS_BYTES) {
       const uid = statuses.readUint16LE(offset);
       if (!mentioned.has(uid)) this.putRight(uid, statuses[offset + 2]);

@@ -5,6 +5,8 @@ import type { Recording } from "../../observe/recording.ts";
 import type { Change } from "./tree-log.ts";
 
 const NEVER = -1;
+/** Within a tick, a control goes from one child to the next sooner than this. */
+const BETWEEN_GOALS_MICROS = 1000;
 
 /** For each node, the status that its first change starts from; and for each change, that of its node's next one. */
 function lookAhead(changes: readonly Change[], uids: Uint32Array, nodeCount: number) {
@@ -37,6 +39,8 @@ export function transcribe(changes: readonly Change[], uids: Uint32Array, record
   const losses: number[] = [];
   let lacksResets = false;
   let time = 0;
+  /** A child of the root has been halted, and only resets have followed; and they have left no other node busy. */
+  let [isHalting, isRootAlone] = [false, false];
 
   function set(uid: number, status: Code): void {
     if (statuses[uid] !== status) recording.append(reader.read(uid, status, time) as TreeEvent);
@@ -70,7 +74,15 @@ export function transcribe(changes: readonly Change[], uids: Uint32Array, record
   const beginsLate = expected.some((status) => status > IDLE);
   for (const [index, { micros, from, to, followsGap }] of changes.entries()) {
     const uid = uids[index];
+    // Before Jazzy, a cancel halts all but the root, which is still RUNNING when the next goal begins.
+    const followsCancel =
+      isRootAlone && uid !== 1 && micros - changes[index - 1].micros >= BETWEEN_GOALS_MICROS && !followsGap;
+    if (followsCancel) {
+      reader.skip();
+      set(1, IDLE);
+    }
     time = Math.max(time, (micros - changes[0].micros) / 1000);
+    if (followsCancel) set(1, RUNNING);
     if (!logsResets && (from === IDLE ? statuses[uid] !== IDLE : to !== RUNNING && nodes[uid]?.parent === uid)) {
       lacksResets = true;
       resetBelow(uid);
@@ -82,6 +94,8 @@ export function transcribe(changes: readonly Change[], uids: Uint32Array, record
     }
     set(uid, to);
     expected[uid] = thenExpected[index];
+    isHalting = to === IDLE && (isHalting || (from === RUNNING && nodes[uid - 1].parent === 1));
+    isRootAlone = isHalting && changes[index].uid === undefined && statuses.findLastIndex(Boolean) === 1;
   }
   return { losses, lacksResets, endsRunning: statuses.includes(RUNNING) };
 }

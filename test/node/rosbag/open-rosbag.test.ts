@@ -86,6 +86,13 @@ describe("the events of a rosbag", () => {
     expect([shown(recording), recording.notes]).toEqual([truth(messages), []]);
   });
 
+  test("show that root as halted, and as started with the next goal", async () => {
+    const messages = [at(0, ...BEGINS), [...at(1, "Drive 2 RI"), ...at(5, "Drive 2 IR")], at(6, ...ENDS)];
+    const recording = await open(messages, { hasUids: false }, outlineOf(DRIVE));
+    const ofRoot = [...recording].filter(({ uid }) => uid === 1).map(({ time, to }) => `${time} ${to}`);
+    expect(ofRoot).toEqual(["0 RUNNING", "1000 IDLE", "5000 RUNNING", "6000 SUCCESS", "6000 IDLE"]);
+  });
+
   test("have the robot's wall clock, not the bag's", async () => {
     const recording = await open([at(0, ...BEGINS), at(2.5, ...ENDS)], {}, outlineOf(DRIVE));
     expect([recording.startedAt, recording.at(2).time]).toEqual([START, 2500]);
