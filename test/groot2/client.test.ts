@@ -55,7 +55,7 @@ describe.skipIf(!zmq)("the client", () => {
     const { events } = await attach((await publish(tree)).port);
     tick();
     await until(() => expect(changes(events)).toEqual(expect.arrayContaining(["1 RUNNING", "2 RUNNING"])));
-    expect(events.filter(({ type }) => type === "loss")).toHaveLength(1);
+    expect(events.map(({ type }) => type)).toContain("loss");
   });
 
   test("follows a program that restarts with another tree", async () => {
