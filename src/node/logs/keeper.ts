@@ -1,8 +1,9 @@
 /** A place between two records from which the wire can be read without what came before. */
 export interface Cut {
   readonly kind: "cut";
-  /** In the recording's time. */
+  /** In the time of the events, and in milliseconds since 1970. */
   readonly time: number;
+  readonly startedAt: number;
   /** The events that a recording begins with if it begins here, each as JSON, and their length in all. */
   readonly opening: readonly string[];
   readonly size: number;

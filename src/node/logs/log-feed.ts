@@ -46,6 +46,8 @@ export class LogFeed {
   /** Collects the log's opening, if that is a cut. */
   private opening: Entry[] | undefined;
   private origin = 0;
+  /** The time of the last entry. No later one has an earlier time, so a cut has this one. */
+  private lastTime = 0;
   private cutPosition: number;
   private bytesToCut = Infinity;
   private timeToCut = Infinity;
@@ -67,11 +69,14 @@ export class LogFeed {
       fineTimes,
       isPrompt: true,
       steps: (steps, start, end, tick, time) => {
+        this.lastTime = time;
         if (this.gap === undefined && ring.hasRoom()) this.wire.steps(steps, start, end, tick, time);
         else for (let at = start; at < end; at++) this.log(unpackEntry(steps[at], tick, time));
       },
-      repeat: (step, detail, tick, time) =>
-        this.gap === undefined && ring.hasRoom() && this.wire.repeat(step, detail, tick, time),
+      repeat: (step, detail, tick, time) => {
+        this.lastTime = time;
+        return this.gap === undefined && ring.hasRoom() && this.wire.repeat(step, detail, tick, time);
+      },
       event: (entry, step, detail) => this.hear(entry, step, detail),
     };
     this.stops.push(
@@ -105,7 +110,7 @@ export class LogFeed {
     const probe = new Probe(this.tree);
     this.opening = undefined;
     this.bytesToCut = cutting.bytes;
-    if (opening !== undefined) this.markCut(cutting, opening, 0);
+    if (opening !== undefined) this.markCut(cutting, opening);
     const stop = probe.follow(() => ({
       read: () => {
         if (this.bytesSinceCut >= this.bytesToCut + cutting.mostBytes) this.cut(cutting);
@@ -125,15 +130,19 @@ export class LogFeed {
   }
 
   private cut(cutting: Cutting): void {
-    const { time } = this;
-    if (this.gap === undefined) this.markCut(cutting, openingOf(this.tree, this.origin, time), time);
+    if (this.gap === undefined) this.markCut(cutting, openingOf(this.tree, this.origin, this.lastTime));
   }
 
-  private markCut({ bytes, ms, onCut }: Cutting, entries: readonly Entry[], time: number): void {
-    const { thread, scopes, bytesSinceCut } = this;
-    const opening = entries.map((entry) => JSON.stringify(scopes.shortenIn(entry)));
+  private markCut({ bytes, ms, onCut }: Cutting, entries: readonly Entry[]): void {
+    const { thread, scopes, bytesSinceCut, lastTime: time } = this;
+    const last = entries.at(-1);
+    const setup = last?.type === "setup" ? last : undefined;
+    // That time is a little in the past.
+    const startedAt = Math.round(Date.now() - (setup?.setup.clock === "system" ? this.time - time : 0));
+    const dated = setup ? entries.with(-1, { ...setup, setup: { ...setup.setup, wall: startedAt } }) : entries;
+    const opening = dated.map((entry) => JSON.stringify(scopes.shortenIn(entry)));
     const size = opening.reduce((sum, { length }) => sum + length, 0);
-    thread.mark({ kind: "cut", time, opening, size, isExact: entries.at(-1)?.type === "setup" });
+    thread.mark({ kind: "cut", time, startedAt, opening, size, isExact: setup !== undefined });
     this.wire = new WireWriter(thread.ring, scopes);
     this.cutPosition = thread.ring.position;
     // However much the blackboards hold, cuts cost no more than the events between them.
@@ -143,6 +152,7 @@ export class LogFeed {
   }
 
   private hear(entry: Entry, step?: number, detail?: unknown): void {
+    this.lastTime = entry.time;
     if (this.opening !== undefined) this.opening.push(entry);
     else this.log(entry, step, detail);
     if (entry.type === "error") this.options.onError?.(entry.uid, entry.message);

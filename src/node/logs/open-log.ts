@@ -1,5 +1,7 @@
 import { closeSync, rmSync } from "node:fs";
-import type { EventEncoder } from "../../observe/event-encoder.ts";
+import { EventEncoder } from "../../observe/event-encoder.ts";
+import { roundTime } from "../../observe/events.ts";
+import type { Entry } from "../../observe/exact/entries.ts";
 import { restoreOutline, type ScopeTable } from "../../observe/scope-table.ts";
 import { WireReader } from "./event-wire.ts";
 import { FileSink, type LogSink } from "./file-sink.ts";
@@ -11,6 +13,35 @@ import { SqliteSink } from "./sqlite-sink.ts";
 /** Does work that waits for the disk, so that the tree's thread can tell a slow disk from slow encoding. */
 export type OnDisk = <T>(work: () => T) => T;
 
+/** Hands entries on to an encoder, with times that count from `start`. */
+class Rebased extends EventEncoder {
+  private readonly inner: EventEncoder;
+  private readonly start: number;
+
+  constructor(inner: EventEncoder, start: number) {
+    super(() => "");
+    this.inner = inner;
+    this.start = start;
+  }
+
+  override step(step: number, tick: number, time: number): void {
+    this.inner.step(step, tick, roundTime(time - this.start));
+  }
+
+  override repeat(earlier: Entry, number: number, tick: number, time: number): void {
+    this.inner.repeat(earlier, number, tick, roundTime(time - this.start));
+  }
+
+  override event(entry: Entry): void {
+    const moved = entry.type === "setup" && { setup: { ...entry.setup, origin: entry.setup.origin + this.start } };
+    this.inner.event({ ...entry, ...moved, time: roundTime(entry.time - this.start) });
+  }
+
+  override catchUp(): void {
+    this.inner.catchUp();
+  }
+}
+
 /** One file that is being written. */
 export class OpenLog {
   readonly path: string;
@@ -19,6 +50,8 @@ export class OpenLog {
   openingSize: number;
   private readonly sink: LogSink;
   private readonly encoder: EventEncoder;
+  /** What the wire is read into. */
+  private readonly inlet: EventEncoder;
   private readonly scopes: ScopeTable;
   private readonly onDisk: OnDisk;
   private wire: WireReader;
@@ -27,23 +60,24 @@ export class OpenLog {
   /** It began within a tick. */
   private lacksSetup = false;
 
-  /** `file` is open, unless the log is a database. */
-  constructor(plan: LogPlan, file: number | undefined, onDisk: OnDisk) {
+  /** `file` is open, unless the log is a database. Its times count from `start`. */
+  constructor(plan: LogPlan, file: number | undefined, onDisk: OnDisk, start = 0) {
     const [outline, scopes] = restoreOutline(plan.outline);
     const format = openFormat(plan, outline, scopes);
     this.path = plan.path;
     this.sink = file === undefined ? new SqliteSink(plan.path, outline, plan.startedAt) : new FileSink(file, format);
     this.encoder = format.encoder;
+    this.inlet = start === 0 ? this.encoder : new Rebased(this.encoder, start);
     this.scopes = scopes;
     this.onDisk = onDisk;
-    this.wire = new WireReader(this.encoder, scopes);
+    this.wire = new WireReader(this.inlet, scopes);
     this.size = this.openingSize = Buffer.byteLength(format.header);
   }
 
   /** A log that begins at a cut. If not even its header can be written, no file is left. */
   static from(cut: Cut, plan: LogPlan, { path, file }: NewFile, onDisk: OnDisk): OpenLog {
     try {
-      const log = onDisk(() => new OpenLog({ ...plan, path }, file, onDisk));
+      const log = onDisk(() => new OpenLog({ ...plan, path, startedAt: cut.startedAt }, file, onDisk, cut.time));
       log.restate(cut.opening);
       log.lacksSetup = !cut.isExact;
       log.openingSize += log.encoder.length;
@@ -64,7 +98,7 @@ export class OpenLog {
   passCut({ opening, isExact }: Cut): void {
     if (this.lacksSetup && isExact) this.restate(opening.slice(-1));
     this.lacksSetup &&= !isExact;
-    this.wire = new WireReader(this.encoder, this.scopes);
+    this.wire = new WireReader(this.inlet, this.scopes);
   }
 
   flush(): void {
@@ -97,7 +131,7 @@ export class OpenLog {
   }
 
   private restate(entries: readonly string[]): void {
-    for (const json of entries) this.encoder.event(this.scopes.expandIn(JSON.parse(json)));
+    for (const json of entries) this.inlet.event(this.scopes.expandIn(JSON.parse(json)));
     this.encoder.catchUp();
   }
 }

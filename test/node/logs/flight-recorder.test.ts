@@ -68,6 +68,7 @@ describe("a flight recorder", () => {
     expect(ticks.at(-1).tick).toBe(3600);
     expect(ticks.length).toBeGreaterThanOrEqual(300);
     expect(ticks.length).toBeLessThan(325);
+    expect([dump.at(0).time, ticks.at(-1).time]).toEqual([1000, ticks.length * 1000]);
     expect(replay(dump)).toMatchObject({ verdict: "same", ticks: ticks.length });
   });
 

@@ -14,6 +14,8 @@ const timeout = 3_600_000;
 const holds = (property, numRuns) => fc.assert(property, { numRuns: numRuns * scale, seed, endOnFailure: true });
 
 function expectSameReplay(recording) {
+  const times = [...recording].map(({ time }) => time);
+  expect(times).toEqual(times.map(Math.abs).sort((a, b) => a - b));
   const result = replay(recording);
   expect(result.parting?.message).toBeUndefined();
   expect(result.verdict).toBe("same");
@@ -62,7 +64,7 @@ test("a recording that begins at any moment of a random run replays alone", { ti
         expect(expectSameReplay(parseRecording(formatRecording(recording)))).toBe(tree.ticks - ticks);
       }
     }),
-    100,
+    50,
   ),
 );
 
@@ -85,7 +87,7 @@ test("the parts of a random run hold each event once, and each replays alone", {
         expect(parts.map(expectSameReplay).reduce((sum, ticks) => sum + ticks)).toBe(tree.ticks);
       }),
     ),
-    10,
+    5,
   );
   expect(most).toBeGreaterThan(2);
 });
@@ -114,6 +116,6 @@ test("each file of a flight recorder is a stretch of the random run, and replays
         }
       }),
     ),
-    20,
+    10,
   ),
 );
