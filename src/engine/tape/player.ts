@@ -107,8 +107,8 @@ export class Player implements cues.Tape {
   playMaker(): undefined {
     const { tree, follower } = this;
     this.journal.publish();
-    if (follower.step === (((tree.current + 1) << SUBJECT_SHIFT) | ERROR))
-      throw this.thrownBy(tree.records[tree.current], [follower.peek()]);
+    const node = tree.records[Math.max(tree.current, 0)];
+    if (follower.step === ((node.uid << SUBJECT_SHIFT) | ERROR)) throw this.thrownBy(node, [follower.peek()]);
   }
 
   call(callback: Callback, context: BaseContext | undefined): unknown {

@@ -5,6 +5,7 @@ import {
   build,
   condition,
   createTree,
+  decorator,
   ForEach,
   input,
   RunTree,
@@ -50,6 +51,14 @@ test("the error that ended a run is in its place, with its message", () => {
     { type: "tick", status: "IDLE" },
   ]);
   expect(replay(reopened(recording))).toMatchObject({ verdict: "same", ticks: 1 });
+});
+
+test.each(["state", "memory"])("so is one from a node's %s", (maker) => {
+  const Broken = decorator("Broken", { [maker]: () => JSON.parse("{"), tick: () => "RUNNING" });
+  const { tree } = rig("<Sequence><Broken><AlwaysSuccess/></Broken></Sequence>", { nodes: [Broken] });
+  const { recording } = record(tree);
+  thrownBy(() => tree.tick());
+  expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 1 });
 });
 
 test("a write names its writer, be it a script, work between ticks or nobody in the tree", async () => {
