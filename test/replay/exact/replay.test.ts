@@ -117,7 +117,7 @@ test("a tree in code replays, with values that XML could not hold, and can be wr
 
 test("a run on the machine's clock replays, and so does the tree that RunTree ran", async () => {
   const inner = build(Sequence(Sleep({ msec: 3 }), syncAction("Note", { tick() {} })()));
-  const tree = createTree(build(Sequence(Sleep({ msec: 4 }), RunTree({ tree: inner }))));
+  const tree = createTree(build(Sequence(Sleep({ msec: 4 }), RunTree({ tree: inner }))), { onReport() {} });
   const { recording } = record(tree);
   await tree.run({ periodMs: 1 });
   expect(replay(reopened(recording))).toMatchObject({ verdict: "same", ticks: tree.ticks });
