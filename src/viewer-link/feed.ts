@@ -7,13 +7,15 @@ import type { Command, ServerMessage, SourceState, ToServer } from "./protocol.t
 
 const FLUSH_MS = 30;
 const BATCH_EVENTS = 4096;
-/** The server forgets a live tree's past in stretches of about this size. */
-const STRETCH_BYTES = 2 * 1024 * 1024;
+/** Unless the outlet says otherwise. */
+export const STRETCH_BYTES = 2 * 1024 * 1024;
 /** What the server spends on a batch besides its bytes. */
 const BATCH_OVERHEAD_BYTES = 256;
 
 /** What a feed needs of its server. */
 export interface Outlet {
+  /** The server forgets a live tree's past in stretches of about so many bytes. */
+  readonly stretchBytes?: number;
   post(message: ToServer): void;
   /** A number that no other outline has had. */
   nextRevision(): number;
@@ -52,7 +54,7 @@ export class Feed {
     this.pending = [];
     this.outcomes = new Array(outline.nodes.length + 1);
     this.writes.clear();
-    this.bytesToSummary = STRETCH_BYTES;
+    this.bytesToSummary = outlet.stretchBytes ?? STRETCH_BYTES;
     const revision = outlet.nextRevision();
     this.revision = revision;
     const text = JSON.stringify({
@@ -112,7 +114,7 @@ export class Feed {
     const summary = [...this.outcomes.filter(Boolean), ...this.writes.values()].sort(
       (a, b) => a.tick - b.tick || a.time - b.time,
     );
-    this.bytesToSummary = Math.max(STRETCH_BYTES, this.send(summary, true));
+    this.bytesToSummary = Math.max(this.outlet.stretchBytes ?? STRETCH_BYTES, this.send(summary, true));
   };
 
   private send(events: readonly TreeEvent[], isSummary: boolean): number {

@@ -26,7 +26,7 @@ export interface SourceState {
   /** What a page may do. Commands of any other type are refused. */
   readonly allowed: readonly Command["type"][];
   readonly breakpoints?: readonly Breakpoint[];
-  /** Where the source can stop, if not both before and after a node. */
+  /** Where the source can stop, if not both before and after a node. With none, it stops only between ticks. */
   readonly positions?: readonly Position[];
   readonly held?: Hold;
   /** Entries that the tree mentions, so that a page can offer those that are unset. */
@@ -38,7 +38,7 @@ export interface SourceState {
   readonly problems?: readonly Problem[];
   /** Something amiss with the source as a whole, and the node at fault, if one is. */
   readonly trouble?: { readonly message: string; readonly uid?: number };
-  /** For a file: nothing ticks the tree until it is resumed. */
+  /** For a file, or a tree in a web page: nothing ticks the tree until it is resumed. */
   readonly stopped?: boolean;
   /** For a file: the tree starts again when it has ended. */
   readonly repeat?: boolean;

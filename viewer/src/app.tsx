@@ -3,6 +3,7 @@ import { Button } from "./chrome/button.tsx";
 import { Header } from "./chrome/header.tsx";
 import { KeyList, onKey } from "./chrome/keys.tsx";
 import { Notices } from "./chrome/notices.tsx";
+import type { Connection, OnNews } from "./model/connection.ts";
 import { RunScene } from "./model/run-scene.ts";
 import { Session } from "./model/session.ts";
 import { useWatched } from "./model/watched.ts";
@@ -39,14 +40,14 @@ function App(page: Page) {
         <Inspector {...page} />
         <Tabs {...page} />
       </aside>
-      <KeyList />
+      <KeyList {...page} />
     </>
   );
 }
 
-export function startViewer(): void {
-  const session = new Session();
-  const page = { session, scene: new RunScene(session) };
+export function startViewer(connect: (onNews: OnNews) => Connection, isGuest = false): void {
+  const session = new Session(connect);
+  const page = { session, scene: new RunScene(session), isGuest };
   session.connection.open();
   document.addEventListener("keydown", (event) => onKey(page, event));
   render(<App {...page} />, document.body);

@@ -5,4 +5,6 @@ import type { Session } from "./model/session.ts";
 export interface Page {
   readonly session: Session;
   readonly scene: RunScene;
+  /** It is within a user's own page, whose policy may let it load nothing, not even an image. */
+  readonly isGuest?: boolean;
 }

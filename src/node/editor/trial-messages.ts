@@ -1,9 +1,9 @@
 // What passes between the editor and a trial: a thread that runs or verifies one tree.
 
 import type { PropertyVerdict } from "../../viewer-link/editing/project-link.ts";
+import type { FeedMail } from "../../viewer-link/feeds.ts";
 import type { ToServer } from "../../viewer-link/protocol.ts";
 import type { Setup } from "../setup/reading-options.ts";
-import type { FeedMail } from "../viewer/server.ts";
 import type { MailEnd } from "../workers/mailbox.ts";
 
 /** By absolute path. A file without a text is read from the disk. */

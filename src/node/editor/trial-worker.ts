@@ -8,6 +8,7 @@ import { messageOf } from "../../model/text.ts";
 import { formatRecording } from "../../observe/recording-format.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { Feed } from "../../viewer-link/feed.ts";
+import { obey } from "../../viewer-link/feeds.ts";
 import { Workspace } from "../files/workspace.ts";
 import { loadBlueprint, type OpenWorkspace } from "../loading/load.ts";
 import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
@@ -16,7 +17,6 @@ import { settingsOf } from "../project/settings.ts";
 import { prepareCheck } from "../setup/check-options.ts";
 import type { Setup } from "../setup/reading-options.ts";
 import { Rehearsal } from "../viewer/rehearsal.ts";
-import { obey } from "../viewer/server.ts";
 import { Mailbox } from "../workers/mailbox.ts";
 import type { FromTrial, ToTrial, Trial, Verdict } from "./trial-messages.ts";
 

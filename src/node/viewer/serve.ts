@@ -1,6 +1,7 @@
-import { Recording } from "../../observe/recording.ts";
-import { Tree } from "../../run/tree.ts";
+import type { Recording } from "../../observe/recording.ts";
+import type { Tree } from "../../run/tree.ts";
 import { LiveTree, TREE_COMMANDS } from "../../viewer-link/live-tree.ts";
+import { checkSource, ShownTrees } from "../../viewer-link/shown-trees.ts";
 import { type ServerOptions, ViewerServer } from "./server.ts";
 
 /** How one tree is shown. */
@@ -24,42 +25,18 @@ export interface Viewer extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-function checkSource(source: unknown): void {
-  if (source instanceof Tree || source instanceof Recording) return;
-  throw new TypeError("The viewer shows what createTree() returns, or a recording.");
-}
-
 /** Serves the web viewer for a live tree or a recording. Watching changes nothing that the tree does. */
 export async function serveViewer(source: Tree | Recording, options: ViewerOptions = {}): Promise<Viewer> {
   checkSource(source);
   const server = new ViewerServer(options);
-  const removers = new Map<string, () => void>();
-  let isClosed = false;
+  const trees = new ShownTrees(server, (feed, tree) => new LiveTree(feed, tree));
 
   function add(shown: Tree | Recording, { name, controls }: ShowOptions = {}): () => void {
-    if (isClosed) throw new Error("The viewer is closed.");
-    checkSource(shown);
-    if (name !== undefined) removers.get(name)?.();
-    const isLive = shown instanceof Tree;
-    const feed = server.addFeed(name ?? (isLive ? shown.blueprint : shown.outline).id, {
-      kind: isLive ? "live" : "recording",
-      allowed: isLive && controls === true ? TREE_COMMANDS : [],
-    });
-    const live = isLive ? new LiveTree(feed, shown) : undefined;
-    if (!isLive) feed.replay(shown);
-    function remove(): void {
-      if (removers.get(feed.name) !== remove) return;
-      removers.delete(feed.name);
-      live?.detach();
-      server.removeFeed(feed);
-    }
-    removers.set(feed.name, remove);
-    return remove;
+    return trees.add(shown, name, { allowed: controls === true ? TREE_COMMANDS : [] });
   }
 
   async function close(): Promise<void> {
-    isClosed = true;
-    for (const remove of removers.values()) remove();
+    trees.close();
     await server.close();
   }
 

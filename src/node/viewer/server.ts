@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
-import { messageOf } from "../../model/text.ts";
-import { Feed, type Outlet } from "../../viewer-link/feed.ts";
+import type { Feed } from "../../viewer-link/feed.ts";
+import { type FeedMail, Feeds } from "../../viewer-link/feeds.ts";
 import type {
-  Command,
   EditorMail,
   EditorSettings,
   FromServer,
@@ -31,25 +30,10 @@ export interface EditorDoor {
   hear(mail: EditorMail): void;
 }
 
-/** What pages want of a feed. */
-export type FeedMail = Extract<FromServer, { type: "command" | "deserted" }>;
-
 /** More outlines than another thread will ever show through one feed. */
 const LENT_REVISIONS = 1_000_000;
 
 export const newToken = (): string => randomBytes(18).toString("base64url");
-
-/** Carries out a page's command, and gives the reason if it is refused. */
-export function obey(feed: Feed | undefined, revision: number, command: Command): string | undefined {
-  try {
-    if (feed?.revision !== revision) throw new Error("The tree was replaced just now. Try again.");
-    if (!feed.state.allowed.includes(command.type)) throw new Error("This tree does not allow that.");
-    feed.onCommand?.(command);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
 
 function settingsOf({ host = "127.0.0.1", port, token }: ServerOptions): ServerSettings {
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65535)) {
@@ -66,23 +50,20 @@ function urlOf({ host, token }: ServerSettings, port: number): string {
 }
 
 /** The viewer's server as the tree's thread sees it: a feed for each tree. */
-export class ViewerServer implements Outlet {
+export class ViewerServer extends Feeds {
   /** Resolves once the server listens. If it cannot, this rejects, and the server is closed. */
   readonly url: Promise<string>;
   private readonly thread: SocketThread<FromServer | EditorMail, ToServer | EditorMail>;
-  private readonly feeds = new Map<string, Feed>();
   /** The feeds that other threads fill, each with the revisions that follow its own. */
   private readonly loans = new Map<Feed, (mail: FeedMail) => void>();
-  /** From the time, so that a page that outlives a server cannot mistake the next one's tree for its own. */
-  private revision = Date.now() * 1000;
 
   constructor(options: ServerOptions, editor?: EditorDoor) {
+    super();
     const settings = { ...settingsOf(options), editor: editor?.settings };
     let started: (message: FromServer & { type: "listening" | "failed" }) => void;
     this.thread = new SocketThread("#viewer-worker", settings, (message) => {
-      if (message.type === "command") this.hearCommand(message);
+      if (message.type === "command" || message.type === "deserted") this.hear(message);
       else if (message.type === "editor") editor?.hear(message);
-      else if (message.type === "deserted") this.feeds.get(message.name)?.onDeserted?.();
       else started(message);
     });
     this.url = new Promise((resolve, reject) => {
@@ -100,15 +81,6 @@ export class ViewerServer implements Outlet {
     });
   }
 
-  /** A feed under a name that no other has. */
-  addFeed(wanted: string, state: SourceState): Feed {
-    let name = wanted;
-    for (let count = 2; this.feeds.has(name); count++) name = `${wanted} ${count}`;
-    const feed = new Feed(name, state, this);
-    this.feeds.set(name, feed);
-    return feed;
-  }
-
   /** Lets another thread fill a new feed, under its name and with the revisions after its own. */
   lendFeed(wanted: string, state: SourceState, forward: (mail: FeedMail) => void): Feed {
     const feed = this.addFeed(wanted, state);
@@ -119,19 +91,13 @@ export class ViewerServer implements Outlet {
     return feed;
   }
 
-  removeFeed(feed: Feed): void {
+  override removeFeed(feed: Feed): void {
     this.loans.delete(feed);
-    feed.flush();
-    this.feeds.delete(feed.name);
-    this.post({ type: "remove", name: feed.name });
+    super.removeFeed(feed);
   }
 
   post(message: ToServer | EditorMail): void {
     this.thread.post(message);
-  }
-
-  nextRevision(): number {
-    return ++this.revision;
   }
 
   serve(): void {
@@ -147,13 +113,11 @@ export class ViewerServer implements Outlet {
     await this.thread.worker.terminate();
   }
 
-  private hearCommand(mail: FeedMail & { type: "command" }): void {
-    const { revision, page, command } = mail;
-    const loan = [...this.loans].find(
-      ([feed]) => revision > feed.revision && revision <= feed.revision + LENT_REVISIONS,
-    );
-    const feed = [...this.feeds.values()].find((each) => each.revision === revision);
-    if (loan === undefined) this.post({ type: "answer", page, refusal: obey(feed, revision, command) });
+  protected override hear(mail: FeedMail): void {
+    const isLent = ({ revision }: Feed) =>
+      mail.type === "command" && mail.revision > revision && mail.revision <= revision + LENT_REVISIONS;
+    const loan = [...this.loans].find(([feed]) => isLent(feed));
+    if (loan === undefined) super.hear(mail);
     else loan[1](mail);
   }
 }

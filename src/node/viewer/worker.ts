@@ -11,9 +11,10 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { MAX_BYTES } from "../../model/limits.ts";
 import type { Ticket } from "../../viewer-link/line.ts";
 import type { EditorMail, FromServer, ServerSettings, ToServer } from "../../viewer-link/protocol.ts";
+import { Relay } from "../../viewer-link/relay.ts";
 import { joinTreeThread } from "../workers/socket-thread.ts";
 import { proofOf, type Refusal, refusalOf, targetOf } from "./access.ts";
-import { POLICY_VIOLATION, Relay } from "./relay.ts";
+import { admitSocket, POLICY_VIOLATION } from "./page-socket.ts";
 
 const USUAL_PORT = 7420;
 const MOST_PAGES = 64;
@@ -111,7 +112,7 @@ function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     (door === undefined ? NOT_FOUND.status : door.clients.size >= MOST_PAGES ? 503 : undefined);
   function admit(page: WebSocket): void {
     if (editor !== undefined) page.send(JSON.stringify(ticketFor(request)));
-    if (door === sockets) relay.admit(page, query.get("tree") ?? "");
+    if (door === sockets) admitSocket(relay, page, query.get("tree") ?? "");
     else admitEditor(page, request);
   }
   if (status === undefined) door?.handleUpgrade(request, socket, head, admit);

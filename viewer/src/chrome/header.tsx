@@ -1,11 +1,13 @@
 import type { SourceKind } from "../../../src/viewer-link/protocol.ts";
+import LOGO from "../logo.svg";
 import type { Scene } from "../model/scene.ts";
 import type { Page } from "../page.ts";
 import { Button } from "./button.tsx";
 import { Icon } from "./icon.tsx";
 import { toggleTheme } from "./theme.ts";
 
-export const LOGO = new URL("../logo.svg", import.meta.url).href;
+export { LOGO };
+
 const KINDS: Readonly<Record<SourceKind, string>> = {
   live: "Live",
   file: "File",
@@ -13,7 +15,7 @@ const KINDS: Readonly<Record<SourceKind, string>> = {
   groot2: "Groot2",
 };
 const HOW_TO_ALLOW: Partial<Record<SourceKind, string>> = {
-  live: "The program has not allowed controls. It can, with serveViewer(tree, { controls: true }).",
+  live: "The program has not allowed controls. It can, with the option { controls: true }.",
   groot2: "To set breakpoints, start tickwood view with --controls.",
 };
 
@@ -33,13 +35,13 @@ function Controls({ session }: Page) {
   return (
     <div class="group" role="toolbar" aria-label="Debugger">
       <Button
-        label={held ? "Continue" : stopped ? "Run" : "Pause"}
+        label={!isStill ? "Pause" : held || kind === "live" ? "Continue" : "Run"}
         sign={isStill ? "running" : "pause"}
         hint="c"
         disabled={disabled}
         onClick={() => session.togglePause()}
       />
-      <Button label="Step" sign="step" hint="s" disabled={disabled} onClick={step("node")} />
+      {session.stopsAtNodes && <Button label="Step" sign="step" hint="s" disabled={disabled} onClick={step("node")} />}
       <Button label="Tick" sign="next" hint="t" disabled={disabled} onClick={step("tick")} />
       {kind === "file" && (
         <>
@@ -116,7 +118,7 @@ export function Header(page: Page) {
   const { names, name, state } = session;
   return (
     <header>
-      <img src={LOGO} alt="Tickwood" width="22" height="22" />
+      {!page.isGuest && <img src={LOGO} alt="Tickwood" width="22" height="22" />}
       {names.length > 1 ? (
         <select aria-label="Tree" value={name} onChange={(event) => session.showTree(event.currentTarget.value)}>
           {names.map((each) => (

@@ -5,6 +5,7 @@ import { toggleTheme } from "./theme.ts";
 interface Shortcut {
   readonly keys: readonly string[];
   readonly meaning: string;
+  readonly stopsAtNode?: boolean;
   readonly act: (page: Page, key: string) => void;
 }
 
@@ -24,12 +25,14 @@ const SHORTCUTS: readonly Shortcut[] = [
   {
     keys: ["b"],
     meaning: "Break before the selected node",
+    stopsAtNode: true,
     act: ({ session, scene }) => scene.selected && session.toggleBreakpoint(scene.selected, "before"),
   },
   { keys: ["c"], meaning: "Pause or continue", act: ({ session }) => session.togglePause() },
   {
     keys: ["s"],
     meaning: "Step to the next node",
+    stopsAtNode: true,
     act: ({ session }) => session.send({ type: "step", until: "node" }),
   },
   {
@@ -41,6 +44,8 @@ const SHORTCUTS: readonly Shortcut[] = [
   { keys: ["?"], meaning: "This list", act: showKeys },
 ];
 
+const shortcutsOf = ({ session }: Page) => SHORTCUTS.filter(({ stopsAtNode }) => !stopsAtNode || session.stopsAtNodes);
+
 function showKeys(): void {
   document.getElementById("keys")?.togglePopover();
 }
@@ -49,13 +54,13 @@ function showKeys(): void {
 export function onKey(page: Page, event: KeyboardEvent): void {
   const isTyping = (event.target as Element).matches("input[type=text], input[type=search], select");
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(event.key));
+  const shortcut = shortcutsOf(page).find(({ keys }) => keys.includes(event.key));
   if (shortcut === undefined) return;
   event.preventDefault();
   shortcut.act(page, event.key);
 }
 
-export function KeyList() {
+export function KeyList(page: Page) {
   const inTree = [
     { keys: ["←", "↑", "↓", "→"], meaning: "Move through the tree" },
     { keys: ["Space"], meaning: "Fold or unfold" },
@@ -68,7 +73,7 @@ export function KeyList() {
         <Button label="Close" sign="failure" hint="Esc" bare onClick={showKeys} />
       </div>
       <dl>
-        {[...inTree, ...SHORTCUTS].map(({ keys, meaning }) => (
+        {[...inTree, ...shortcutsOf(page)].map(({ keys, meaning }) => (
           <div key={meaning}>
             <dt>
               {keys.map((key) => (

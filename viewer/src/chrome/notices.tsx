@@ -56,7 +56,9 @@ function newsOf(page: Page): News[] {
     const id = `held ${held.position} ${held.uid} ${history.length}`;
     news.push({ id, tone: "held", sign: "pause", content: <Held {...page} held={held} /> });
   }
-  const ending = state.stopped && !state.trouble && !session.isInPast ? session.outcomeOf(1) : undefined;
+  if (state.stopped && state.kind === "live") say("held", "pause", "Paused between ticks");
+  const ending =
+    state.stopped && state.kind === "file" && !state.trouble && !session.isInPast ? session.outcomeOf(1) : undefined;
   if (ending) say("plain", ending.mark, `The tree ${VERBS[MARKS[ending.event.to]]} at ${formatMoment(ending.event)}.`);
   const now = history.momentAt(session.cursor);
   if (session.isInPast && now && state.kind !== "recording") {

@@ -4,14 +4,24 @@ import type { PageMessage, ServerMessage } from "../../../src/viewer-link/protoc
 /** A message from the server, or a batch of events. */
 export type News = ServerMessage | ArrayBuffer;
 
+/** Gets whole bursts, so that a half-told state is never drawn; and an empty one when a connection's `state` changes. */
+export type OnNews = (burst: readonly News[]) => void;
+
+/** A page's way to the trees. */
+export interface Connection {
+  readonly state: "connecting" | "open" | "lost";
+  /** Connects anew, to the tree of this name, or else to the one that the page was opened for. */
+  open(tree?: string): void;
+  send(message: PageMessage): void;
+}
+
 /** The socket to the server. It reconnects for as long as the page is open. */
-export class Connection {
-  state: "connecting" | "open" | "lost" = "connecting";
+export class SocketConnection implements Connection {
+  state: Connection["state"] = "connecting";
   private burst: News[] = [];
   private readonly line: Line;
 
-  /** `onNews` gets whole bursts, so that a half-told state is never drawn; and an empty one when `state` changes. */
-  constructor(onNews: (burst: readonly News[]) => void) {
+  constructor(onNews: OnNews) {
     this.line = new Line({
       onOpen: () => {
         this.burst = [];
@@ -30,8 +40,13 @@ export class Connection {
     });
   }
 
-  /** Connects, in place of any earlier socket, with the tree and the token that the page's URL names. */
-  open(): void {
+  /** The page's URL names the tree and the token. */
+  open(tree?: string): void {
+    if (tree !== undefined) {
+      const url = new URL(location.href);
+      url.searchParams.set("tree", tree);
+      history.replaceState(null, "", url);
+    }
     this.line.open("events", location.href);
   }
 

@@ -8,7 +8,7 @@ import {
   type ServerMessage,
   type SourceState,
 } from "../../../src/viewer-link/protocol.ts";
-import { Connection, type News } from "./connection.ts";
+import type { Connection, News, OnNews } from "./connection.ts";
 import { History, type Outcome } from "./history.ts";
 import { Shape } from "./shape.ts";
 import { Watched } from "./watched.ts";
@@ -18,7 +18,7 @@ const REFUSAL_MS = 6000;
 
 /** What the server has said of one tree, and the moment of it that the page shows. */
 export class Session extends Watched {
-  readonly connection = new Connection((burst) => this.hear(burst));
+  readonly connection: Connection;
   names: readonly string[] = [];
   name = "";
   shape = new Shape(NO_TREE);
@@ -35,6 +35,11 @@ export class Session extends Watched {
   private refusalTimer: number | undefined;
   private onRefusal: (() => void) | undefined;
 
+  constructor(connect: (onNews: OnNews) => Connection) {
+    super();
+    this.connection = connect((burst) => this.hear(burst));
+  }
+
   get cursor(): number {
     return this.past ?? this.history.length;
   }
@@ -46,6 +51,11 @@ export class Session extends Watched {
   /** BehaviorTree.CPP's logs hold no blackboard, and then no entry may be called unset. */
   get knowsEntries(): boolean {
     return this.state.kind !== "recording" || this.history.hasTicks;
+  }
+
+  /** A tree in a web page cannot: its thread must not block. */
+  get stopsAtNodes(): boolean {
+    return this.state.positions?.length !== 0;
   }
 
   outcomeOf(uid: number): Outcome | undefined {
@@ -102,10 +112,7 @@ export class Session extends Watched {
   }
 
   showTree(name: string): void {
-    const url = new URL(location.href);
-    url.searchParams.set("tree", name);
-    window.history.replaceState(null, "", url);
-    this.connection.open();
+    this.connection.open(name);
   }
 
   private setBreakpoint(uid: number, position: Position, stops: boolean, force: Result | undefined): void {

@@ -1,29 +1,40 @@
-import type { WebSocket } from "ws";
-import { Backlog, type Place } from "../../viewer-link/backlog.ts";
-import { type FromServer, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "../../viewer-link/protocol.ts";
-import { readPageMessage } from "./page-messages.ts";
+import { Backlog, type Place } from "./backlog.ts";
+import type { FeedMail } from "./feeds.ts";
+import { type PageMessage, PROTOCOL_VERSION, type ServerMessage, type ToServer } from "./protocol.ts";
 
 /** Long enough for a page to reload without losing its breakpoints. */
 const DESERTED_MS = 2000;
-/** A page that answers no pings is gone, and must not hold a robot at a breakpoint. */
-const PING_MS = 5000;
-/** On a slow link, a ping may wait behind a long recording. */
-const MOST_MISSED_PINGS = { idle: 3, sending: 60 };
 /** Commands wait here for their turn, so that a flood of them never piles up on the tree's thread. */
 const MOST_WAITING = 64;
-export const POLICY_VIOLATION = 1008;
+
+/** Texts, each a {@link ServerMessage}, and batches. */
+export type Burst = readonly (string | Uint8Array)[];
+
+/** The way to one page. */
+export interface PageLink {
+  /** Nothing more is sent until it calls `onSent`, whatever the page asks for. */
+  send(burst: Burst, onSent: () => void): void;
+  /** The page has broken a rule. */
+  drop(reason: string): void;
+}
+
+/** A page's stay at a relay. */
+export interface Visit {
+  hear(message: PageMessage): void;
+  leave(): void;
+}
 
 interface Channel {
   readonly name: string;
   opening?: { readonly revision: number; readonly text: string };
   backlog: Backlog;
   state: string;
-  desertion?: NodeJS.Timeout;
+  desertion?: ReturnType<typeof setTimeout>;
 }
 
 interface Page {
   readonly id: number;
-  readonly socket: WebSocket;
+  readonly link: PageLink;
   readonly wanted: string;
   /** What it has been sent. */
   names?: string;
@@ -34,25 +45,23 @@ interface Page {
   wantsMore: boolean;
   isFrozen: boolean;
   isSending: boolean;
-  missedPings: number;
   /** Of its last command, yet to be sent. */
   refusal?: string;
   /** The first is with the tree's thread. */
-  readonly commands: FromServer[];
+  readonly commands: FeedMail[];
 }
 
 const toText = (message: ServerMessage) => JSON.stringify(message);
 
-/** Passes trees to pages and commands back, on the server's thread. */
+/** Passes trees to pages and commands back. In Node.js it is on the server's thread. */
 export class Relay {
-  private readonly post: (message: FromServer) => void;
+  private readonly post: (message: FeedMail) => void;
   private readonly channels = new Map<string, Channel>();
   private readonly pages = new Map<number, Page>();
   private pageCount = 0;
 
-  constructor(post: (message: FromServer) => void) {
+  constructor(post: (message: FeedMail) => void) {
     this.post = post;
-    setInterval(() => this.ping(), PING_MS).unref();
   }
 
   /** Hears the tree's thread. */
@@ -71,30 +80,26 @@ export class Relay {
   }
 
   /** Takes a page that would like to see the tree called `wanted`. */
-  admit(socket: WebSocket, wanted: string): void {
-    const flags = { wantsMore: true, isFrozen: false, isSending: false, missedPings: 0 };
-    const page: Page = { id: ++this.pageCount, socket, wanted, commands: [], ...flags };
+  admit(link: PageLink, wanted: string): Visit {
+    const flags = { wantsMore: true, isFrozen: false, isSending: false };
+    const page: Page = { id: ++this.pageCount, link, wanted, commands: [], ...flags };
     this.pages.set(page.id, page);
-    socket.on("message", (data) => this.hearPage(page, String(data)));
-    socket.on("pong", () => {
-      page.missedPings = 0;
-    });
-    socket.on("error", () => socket.terminate());
-    socket.on("close", () => {
-      this.pages.delete(page.id);
-      this.show(page, undefined);
-    });
     this.serve(page);
+    return {
+      hear: (message) => this.hearPage(page, message),
+      leave: () => {
+        this.pages.delete(page.id);
+        this.show(page, undefined);
+      },
+    };
   }
 
-  private hearPage(page: Page, text: string): void {
-    const message = readPageMessage(text);
-    if (message === undefined) page.socket.close(POLICY_VIOLATION, "malformed message");
-    else if (message.type === "more") {
+  private hearPage(page: Page, message: PageMessage): void {
+    if (message.type === "more") {
       page.wantsMore = true;
       page.isFrozen = message.frozen;
       this.serve(page);
-    } else if (page.commands.length >= MOST_WAITING) page.socket.close(POLICY_VIOLATION, "too many commands");
+    } else if (page.commands.length >= MOST_WAITING) page.link.drop("too many commands");
     else if (page.commands.push({ ...message, page: page.id }) === 1) this.post(page.commands[0]);
   }
 
@@ -104,13 +109,6 @@ export class Relay {
     page.refusal = refusal ?? page.refusal;
     page.commands.shift();
     if (page.commands.length > 0) this.post(page.commands[0]);
-  }
-
-  private ping(): void {
-    for (const page of this.pages.values()) {
-      if (page.missedPings++ < MOST_MISSED_PINGS[page.isSending ? "sending" : "idle"]) page.socket.ping();
-      else page.socket.terminate();
-    }
   }
 
   private show(page: Page, channel: Channel | undefined): void {
@@ -125,20 +123,13 @@ export class Relay {
   }
 
   private serve(page: Page): void {
-    if (!page.wantsMore || page.isSending) return;
+    if (!page.wantsMore || page.isSending || !this.pages.has(page.id)) return;
     const burst = this.newsFor(page);
     if (burst.length === 0) return;
     page.wantsMore = false;
-    this.send(page, [...burst, toText({ type: "end" })]);
-  }
-
-  /** Nothing more is sent until this has left, whatever the page asks for. */
-  private send(page: Page, messages: readonly (string | Uint8Array)[]): void {
     page.isSending = true;
-    for (const message of messages.slice(0, -1)) page.socket.send(message);
-    page.socket.send(messages[messages.length - 1], (error) => {
-      page.isSending = Boolean(error);
-      page.missedPings = Math.min(page.missedPings, 1);
+    page.link.send([...burst, toText({ type: "end" })], () => {
+      page.isSending = false;
       this.serve(page);
     });
   }
