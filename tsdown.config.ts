@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
 import { finishChunks } from "./scripts/finish-chunks.js";
 
-const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "ros", "testing"];
+const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "testing", "viewer"];
 
 /** What the build puts in the place of these imports. */
 const REPLACED: Record<string, string> = {
@@ -41,7 +41,7 @@ const protocolLibraries = {
 
 /** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
 const CHUNKS = {
-  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/(?!edits/|match/).*",
+  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/(?!edits/|match/|migrate).*",
   "load-file": "node/files/load-file",
   "nav2-controls": "nav2/controls/list",
   // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.
@@ -64,7 +64,7 @@ export default defineConfig({
   },
   platform: "neutral",
   target: "node20.19",
-  deps: { neverBundle: [/^node:/, "fs/promises", "module"] },
+  deps: { neverBundle: [/^node:/, "#viewer-app", "fs/promises", "module"] },
   plugins: [replaceImports, protocolLibraries, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },

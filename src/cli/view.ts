@@ -2,10 +2,9 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../groot2/protocol.ts";
+import type { RemoteRecorder } from "../groot2/recorder.ts";
 import { printable } from "../model/text.ts";
-import type { LoadingOptions } from "../node/loading/options.ts";
 import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
-import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
@@ -18,16 +17,18 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
+import { addRecordedRunOptions, isRecordedRun, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
 
 interface Address {
   readonly host: string;
   readonly port: number;
 }
 
-interface ViewOptions extends LoadingOptions, ServerOptions {
+interface ViewOptions extends RecordedRunOptions, ServerOptions {
   readonly groot2?: Address;
   readonly controls?: boolean;
-  readonly session?: number;
+  readonly record?: string;
+  readonly overwrite?: boolean;
   readonly period: number;
   readonly open: boolean;
 }
@@ -38,6 +39,8 @@ interface Source {
   readonly state: SourceState;
   show(feed: Feed, signal: AbortSignal): Promise<unknown>;
 }
+
+const warn = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
 
 function address(typed: string): Address {
   const [, bracketed, plain, port] = /^(?:tcp:\/\/)?(?:\[([^\]]+)\]|([^:\s/]+))(?::(\d+))?$/.exec(typed) ?? [];
@@ -50,11 +53,13 @@ function address(typed: string): Address {
 }
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("[source]", "a tree file, or a recording (.twlog, .jsonl, .btlog, .db3)"))
+  command.argument("[source]", "a tree file, a recording (.twlog, .jsonl, .btlog, .db3), or a rosbag");
+  addRecordedRunOptions(addLoadingOptions(command))
     .option("--period <ms>", "the time between a tree file's ticks", milliseconds, 100)
-    .option("--session <id>", "the session of a .db3 to show, if not the last", wholeNumber)
     .option("--groot2 <host:port>", "attach to a program that has a Groot2 publisher", address)
     .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
+    .option("--record <file>", "with --groot2, save what is seen, such as to run.twlog")
+    .option("--overwrite", "let --record replace a file")
     .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
     .option("--host <address>", "the address to listen on; any but loopback takes a token (default: 127.0.0.1)")
     .option("--token <secret>", "the token, in place of a random one")
@@ -62,8 +67,9 @@ export function define(command: Command): void {
     .action(view);
 }
 
-function recordingSource(path: string, { session }: ViewOptions): Source {
-  const recording = openRecording(path, { session });
+async function recordingSource(path: string, options: ViewOptions): Promise<Source> {
+  const recording = await openRecordedRun(path, options);
+  if (recording.ending !== undefined) warn(recording.ending);
   return {
     name: basename(path),
     state: { kind: "recording", allowed: [] },
@@ -84,8 +90,15 @@ async function fileSource(file: string, options: ViewOptions): Promise<Source> {
   };
 }
 
-function programSource({ host, port }: Address, { controls }: ViewOptions): Source {
+async function recorderFor(path: string, overwrite: boolean | undefined): Promise<RemoteRecorder> {
+  const onPart = (part: string) => process.stderr.write(`Recording to ${printable(part)}.\n`);
+  return new (await import("../groot2/recorder.ts")).RemoteRecorder(path, { overwrite, onPart, onTrouble: warn });
+}
+
+async function programSource({ host, port }: Address, { controls, record, overwrite }: ViewOptions): Promise<Source> {
   const name = `${host}:${port}`;
+  const recorder = record === undefined ? undefined : await recorderFor(record, overwrite);
+  const { onTree, onEvents } = recorder ?? {};
   const onConnection = (isConnected: boolean, reason?: string) =>
     process.stderr.write(`${printable(isConnected ? `Attached to ${name}.` : `Waiting for ${name}: ${reason}.`)}\n`);
   return {
@@ -93,10 +106,10 @@ function programSource({ host, port }: Address, { controls }: ViewOptions): Sour
     state: { kind: "groot2", allowed: controls ? DEBUG_COMMANDS : [] },
     async show(feed, signal) {
       // The page may be gone when the client finds that it cannot take its breakpoints back.
-      const onRefusal = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
-      const client = attachProgram(feed, { host, port, onConnection, onRefusal });
+      const client = attachProgram(feed, { host, port, onTree, onEvents, onConnection, onRefusal: warn });
       await once(signal, "abort");
       await client.close();
+      await recorder?.close();
     },
   };
 }
@@ -106,7 +119,12 @@ async function chooseSource(path: string | undefined, options: ViewOptions): Pro
   if (options.groot2 !== undefined || path === undefined) {
     throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
   }
-  return isRecording(path) ? recordingSource(path, options) : fileSource(path, options);
+  if (options.record !== undefined) {
+    throw new UsageError("Here --record needs --groot2. To record a tree file, use: tickwood run FILE --record LOG");
+  }
+  return isRecordedRun(path) || options.treeFile !== undefined
+    ? recordingSource(path, options)
+    : fileSource(path, options);
 }
 
 async function view(path: string | undefined, options: ViewOptions): Promise<void> {

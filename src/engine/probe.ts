@@ -11,12 +11,26 @@ import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
 import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { verdictIndex } from "./verdict.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
-export { ERROR, Excuser, type Journal, type JournalReader, TIME, WRITE } from "./journal.ts";
+export {
+  type Batch,
+  type BatchReader,
+  ERROR,
+  Excuser,
+  type Journal,
+  type JournalReader,
+  TIME,
+  WRITE,
+} from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
-export { PAUSED, START_FIRST } from "./tree-state.ts";
+export { type Checkpoint, captureCheckpoint, restoreCheckpoint } from "./tape/checkpoint.ts";
+export * as cues from "./tape/cues.ts";
+export { type Follower, Player } from "./tape/player.ts";
+export { Recorder } from "./tape/recorder.ts";
+export { BUSY, PAUSED, START_FIRST } from "./tree-state.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */
 export class Probe {
@@ -53,6 +67,16 @@ export class Probe {
     return this.engine.lazyServices?.windDowns?.cleanups.map(({ node }) => node) ?? [];
   }
 
+  /** Whether a cleanup or a wind-down is under way, and not overdue. */
+  get isWindingDown(): boolean {
+    return this.engine.lazyServices?.windDowns?.areSettled === false;
+  }
+
+  /** After a FAILURE: the node of `lastFailure`, which this finds without making any words. */
+  get failedNode(): NodeRecord {
+    return this.engine.records[Math.max(verdictIndex(this.engine.verdict), 0)];
+  }
+
   isHeld(node: NodeRecord): boolean {
     return isHeld(this.engine, node);
   }
@@ -77,7 +101,12 @@ export class Probe {
 
   /** Writes an entry of any blackboard, and tells the journal's readers at once. */
   write(slot: number, value: unknown): void {
-    this.engine.writeFromOutside(slot, value);
+    const { engine } = this;
+    const { current } = engine;
+    // A tick may be held, but its node is not the writer.
+    engine.current = -1;
+    engine.writeFromOutside(slot, value);
+    engine.current = current;
     this.flush();
   }
 

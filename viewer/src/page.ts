@@ -8,3 +8,8 @@ export interface Page {
   /** It is within a user's own page, whose policy may let it load nothing, not even an image. */
   readonly isGuest?: boolean;
 }
+
+/** Of two runs side by side, the one that was last used. Panels and keys are about that one. */
+export function inFocus(page: Page): Page {
+  return { ...page, scene: page.scene.inFocus };
+}

@@ -3,14 +3,17 @@ import { isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import type { Feed } from "../../viewer-link/feed.ts";
 import { type FeedMail, Feeds } from "../../viewer-link/feeds.ts";
-import type {
-  EditorMail,
-  EditorSettings,
-  FromServer,
-  ServerSettings,
-  SourceState,
-  ToServer,
+import {
+  BEAT_MS,
+  type EditorMail,
+  type EditorSettings,
+  FAREWELL_MS,
+  type FromServer,
+  type ServerSettings,
+  type SourceState,
+  type ToServer,
 } from "../../viewer-link/protocol.ts";
+import { atExit } from "../workers/at-exit.ts";
 import { SocketThread } from "../workers/socket-thread.ts";
 import { isLoopback } from "./access.ts";
 
@@ -56,15 +59,36 @@ export class ViewerServer extends Feeds {
   private readonly thread: SocketThread<FromServer | EditorMail, ToServer | EditorMail>;
   /** The feeds that other threads fill, each with the revisions that follow its own. */
   private readonly loans = new Map<Feed, (mail: FeedMail) => void>();
+  private readonly beats: NodeJS.Timeout;
+  private readonly cancelAtExit: () => void;
+  /** Resolves when the pages have had their last events, or the server's thread has gone. */
+  private readonly parted: Promise<void>;
+  private hasParted = false;
 
   constructor(options: ServerOptions, editor?: EditorDoor) {
     super();
     const settings = { ...settingsOf(options), editor: editor?.settings };
     let started: (message: FromServer & { type: "listening" | "failed" }) => void;
+    let onParted: () => void;
+    this.parted = new Promise((resolve) => {
+      onParted = () => {
+        this.hasParted = true;
+        resolve();
+      };
+    });
     this.thread = new SocketThread("#viewer-worker", settings, (message) => {
       if (message.type === "command" || message.type === "deserted") this.hear(message);
       else if (message.type === "editor") editor?.hear(message);
+      else if (message.type === "parted") onParted();
       else started(message);
+    });
+    this.thread.worker.on("exit", () => onParted());
+    this.beat();
+    this.beats = setInterval(() => this.beat(), BEAT_MS).unref();
+    this.cancelAtExit = atExit(() => {
+      const deadline = performance.now() + FAREWELL_MS;
+      this.sayFarewell();
+      this.thread.wait(() => this.hasParted || performance.now() > deadline);
     });
     this.url = new Promise((resolve, reject) => {
       started = (message) => {
@@ -105,11 +129,17 @@ export class ViewerServer extends Feeds {
   }
 
   wait(isOver: () => boolean): void {
-    this.thread.wait(isOver);
+    this.thread.wait(() => {
+      this.beat();
+      return isOver();
+    });
   }
 
-  /** Resolves once the port is free. */
+  /** Resolves once the pages have the last events, and the port is free. What feeds send from now on is dropped. */
   async close(): Promise<void> {
+    this.sayFarewell();
+    await this.parted;
+    this.cancelAtExit();
     await this.thread.worker.terminate();
   }
 
@@ -119,5 +149,15 @@ export class ViewerServer extends Feeds {
     const loan = [...this.loans].find(([feed]) => isLent(feed));
     if (loan === undefined) super.hear(mail);
     else loan[1](mail);
+  }
+
+  private beat(): void {
+    this.post({ type: "beat" });
+  }
+
+  private sayFarewell(): void {
+    clearInterval(this.beats);
+    for (const feed of this.feeds.values()) feed.flush();
+    this.post({ type: "farewell" });
   }
 }

@@ -1,5 +1,6 @@
 import { Line } from "../../../src/viewer-link/line.ts";
 import type { PageMessage, ServerMessage } from "../../../src/viewer-link/protocol.ts";
+import type { Burst, Door, Visit } from "../../../src/viewer-link/relay.ts";
 
 /** A message from the server, or a batch of events. */
 export type News = ServerMessage | ArrayBuffer;
@@ -52,5 +53,39 @@ export class SocketConnection implements Connection {
 
   send(message: PageMessage): void {
     this.line.send(message);
+  }
+}
+
+/** To a relay on the page's own thread. */
+export class LocalConnection implements Connection {
+  state: Connection["state"] = "connecting";
+  private readonly relay: Door;
+  private readonly wanted: string;
+  private readonly onNews: OnNews;
+  private visit: Visit | undefined;
+  private delivery: number | undefined;
+
+  constructor(relay: Door, wanted: string, onNews: OnNews) {
+    this.relay = relay;
+    this.wanted = wanted;
+    this.onNews = onNews;
+  }
+
+  open(tree = this.wanted): void {
+    this.visit?.leave();
+    window.clearTimeout(this.delivery);
+    const send = (burst: Burst, onSent: () => void) => {
+      // In a turn of its own, since a burst may leave within a tick.
+      this.delivery = window.setTimeout(() => {
+        this.state = "open";
+        this.onNews(burst.map((data) => (typeof data === "string" ? JSON.parse(data) : data.buffer)));
+        onSent();
+      });
+    };
+    this.visit = this.relay.admit({ send, drop: () => this.open(tree) }, tree);
+  }
+
+  send(message: PageMessage): void {
+    this.visit?.hear(message);
   }
 }
