@@ -5,11 +5,14 @@ import { gzipSync } from "node:zlib";
 import { build } from "vite";
 
 const entry = JSON.stringify(fileURLToPath(new URL("../../dist/index.js", import.meta.url)));
+const viewer = JSON.stringify(fileURLToPath(new URL("../../dist/viewer.js", import.meta.url)));
 const LEAVES = "condition, syncAction, statefulAction, asyncAction, input, output, t";
 export const BUNDLES = {
   "systemClock alone": `export { systemClock } from ${entry};`,
   "the engine, the built-in nodes and loadXml": `export { createTree, loadXml, ${LEAVES} } from ${entry};`,
   "a tree in code": `export { createTree, build, Sequence, ReactiveFallback, ${LEAVES} } from ${entry};`,
+  "createTree and showViewer": `export { createTree } from ${entry}; export { showViewer } from ${viewer};`,
+  "createTree alone": `export { createTree } from ${entry};`,
   "every export": `export * from ${entry};`,
 };
 

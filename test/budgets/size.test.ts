@@ -5,8 +5,19 @@ test.each([
   ["systemClock alone", 500],
   ["a tree in code", 39_300],
   ["the engine, the built-in nodes and loadXml", 56_100],
+  ["createTree and showViewer", 89_000],
 ])("%s bundles to at most %i bytes, gzipped", async (name, most) => {
   expect((await measure(BUNDLES[name])).gzipped).toBeLessThanOrEqual(most);
+});
+
+test("the viewer comes only with its own entry, and without the editor", async () => {
+  const marks = ["Paused between ticks", "cm-editor"];
+  const found = async (name) => {
+    const { code } = await measure(BUNDLES[name]);
+    return marks.filter((mark) => code.includes(mark));
+  };
+  expect(await found("every export")).toEqual([]);
+  expect(await found("createTree and showViewer")).toEqual([marks[0]]);
 });
 
 test("a tree in code brings neither the XML reader nor the nodes that it does not use", async () => {

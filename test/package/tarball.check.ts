@@ -11,6 +11,7 @@ import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
 
 const NEED_NODE = ["tickwood/node", "tickwood/groot2"];
 const FOR_BROWSERS = ENTRY_POINTS.filter((name) => !NEED_NODE.includes(name));
+const FOR_NODE = ENTRY_POINTS.filter((name) => name !== "tickwood/viewer");
 const importsOf = (names) => names.map((name, index) => `export * as entry${index} from "${name}";\n`).join("");
 
 let user: Consumer;
@@ -33,7 +34,7 @@ test("publint finds nothing wrong", async () => {
 const NODE_TYPES = { lib: ["es2022"], types: ["node"], typeRoots: [inProject("node_modules/@types")] };
 
 test.each([
-  ["nodenext", ENTRY_POINTS, { module: "nodenext", ...NODE_TYPES }],
+  ["nodenext", FOR_NODE, { module: "nodenext", ...NODE_TYPES }],
   ["bundler", FOR_BROWSERS, { module: "esnext", moduleResolution: "bundler", lib: ["es2022", "dom"], types: [] }],
 ])("the types resolve under %s, and are checked themselves", (_, names, options) => {
   user.write(
@@ -52,9 +53,11 @@ test.each([
   expect(user.run(user.path(`node_modules/.bin/${runtime}`), word, "example.ts")).toContain(END_MARK);
 });
 
-test("the README's example runs in Chromium, under a policy without unsafe-eval", async () => {
+test("the README's example and the viewer run in Chromium, under a policy without unsafe-eval", async () => {
   const probe = 'try { new Function(""); } catch { console.log("eval is refused"); }';
-  user.write("page.js", `${importsOf(FOR_BROWSERS)} import "./example.ts"; ${probe}`);
+  const shown = `import { build, createTree, Sleep } from "tickwood"; import { showViewer } from "tickwood/viewer";
+    showViewer(createTree(build(Sleep({ msec: 1 }))));`;
+  user.write("page.js", `${importsOf(FOR_BROWSERS)} import "./example.ts"; ${shown} ${probe}`);
   const { output } = await build({
     root: user.folder,
     configFile: false,
@@ -82,4 +85,5 @@ test("the README's example runs in Chromium, under a policy without unsafe-eval"
   });
   await Promise.all([page.goto(`http://127.0.0.1:${server.address().port}/`), ended]);
   expect(printed).toContain(END_MARK);
+  await page.frameLocator("iframe").frameLocator("iframe").getByRole("treeitem", { name: "Sleep" }).waitFor();
 });
