@@ -7,18 +7,16 @@ export function recordedEnding(recording: Recording): Ending | undefined {
   const { nodes } = recording.outline;
   let [last, error]: (TreeEvent | undefined)[] = [];
   let root: TransitionEvent | undefined;
-  /** The deepest node of the failure that is on its way up. */
-  let failure: TransitionEvent | undefined;
-  let failed = 0;
+  /** By uid: where the last failure below a running node began. The root's own is at 0. */
+  const origins: (TransitionEvent | undefined)[] = [];
   for (const event of recording) {
     last = event;
     if (event.type === "error") error ??= event;
     if (event.type !== "transition" || (event.to === "IDLE" && event.from !== "RUNNING")) continue;
-    if (event.to === "FAILURE") {
-      const isPassedOn = nodes[failed - 1]?.parent === event.uid && event.reason === failure?.reason;
-      if (!isPassedOn) failure = event;
-      failed = event.uid;
-    } else if (event.to !== "IDLE") failed = 0;
+    const below = origins[event.uid];
+    const isPassedOn = below !== undefined && below.reason === event.reason;
+    if (event.to === "FAILURE") origins[nodes[event.uid - 1].parent] = isPassedOn ? below : event;
+    origins[event.uid] = undefined;
     if (event.uid !== 1) continue;
     root = event;
     if (event.to !== "IDLE") error = undefined;
@@ -40,6 +38,7 @@ export function recordedEnding(recording: Recording): Ending | undefined {
     const cause = halt?.kind === "error" ? `: ${halt.message}` : "";
     return { tick, time, status, message: `It was halted${cause}.` };
   }
+  const [failure] = origins;
   const place = status === "FAILURE" && failure ? `, at ${nodes[failure.uid - 1].name}` : "";
   const reason = place && failure?.reason ? `: ${failure.reason.replace(/\.$/, "")}` : "";
   return { tick, time, status, message: `It ended in ${status}${place}${reason}.` };

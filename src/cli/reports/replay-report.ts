@@ -29,24 +29,26 @@ function adviceOn({ mock, definition, entry, isCondition }: Question): string[] 
   if (definition !== undefined) return [`To go on, give the definition of ${definition} with --nodes.`];
   if (entry !== undefined) return [`To go on, give it a value: --set ${quoted(`${entry}=VALUE`)}`];
   if (mock === undefined) return [];
-  const [succeeds, fails, later] = ["S", "F", "2s:S"].map((plan) => `--mock ${quoted(`${mock}=${plan}`)}`);
-  const others = isCondition ? `${fails}` : `${fails}, or ${later} for 2 s more`;
-  return [`To go on, say what it would have done: ${succeeds}, or ${others}`];
+  const [succeeds, fails, later] = ["S", "F", "2s:S"].map((plan) => quoted(`${mock}=${plan}`));
+  const others = isCondition ? ` or ${fails}` : `, or ${fails}, or ${later} to succeed after 2 s`;
+  return [`To go on, say what it would have done: --mock ${succeeds}${others}`];
 }
 
 /** A replay's result for an engineer: what was recorded, where the runs part and why, and what came of it. */
 export function replayText(log: string, result: LogReplay): string {
   const { recording, verdict, parting, question, ending, inferred, ticks, blueprint } = result;
   const start = dateOf(recording, { tick: 0, time: 0 });
+  const recorded = recordedEnding(recording);
+  // The replay's own count of ticks would match nothing in a log that has none.
+  const hasTicks = recorded !== undefined && recorded.tick > 0;
   function when(moment: Moment): string {
     const date = dateOf(recording, moment);
     const clock = date && start && localTime(date).replace(localTime(start).slice(0, 11), "");
-    const place = [`${(moment.time / 1000).toFixed(3)} s`, ...(moment.tick > 0 ? [`tick ${moment.tick}`] : [])].join(
+    const place = [`${(moment.time / 1000).toFixed(3)} s`, ...(hasTicks ? [`tick ${moment.tick}`] : [])].join(
       ", ",
     );
     return clock ? `${clock} (${place})` : place;
   }
-  const recorded = recordedEnding(recording);
   const lines = [`${log}: ${recording.outline.id}${start ? `, from ${localTime(start)} ${zoneOf(start)}` : ""}`];
   if (recorded !== undefined) lines.push(`  until ${when(recorded)}. ${recorded.message}`);
   lines.push("");

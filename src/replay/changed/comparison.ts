@@ -26,6 +26,9 @@ export class Comparison {
   private extras: Move[] = [];
   /** The same, with what it left undone, for the last tick that had any. */
   private earlier: Move[] = [];
+  /** Once a deed differs in this tick: the mark that was due in its place, and what was left undone up to there. */
+  private fork: number | undefined;
+  private undone: Move[] = [];
   private lastDeed = -1;
   private ticks = 0;
 
@@ -61,13 +64,18 @@ export class Comparison {
 
   /** The start that a leaf has just made is one that the log leaves out. */
   excuse(node: NodeRecord): void {
-    this.extras = this.extras.filter((move) => move.now !== node.uid || move.to !== RUNNING);
+    const last = this.extras.at(-1);
+    if (last?.now === node.uid && last.to === RUNNING) {
+      this.extras.pop();
+      this.fork = undefined;
+    }
     this.excused[node.index] = true;
     this.strayed[node.index] = false;
   }
 
   noteInputs({ uid }: NodeRecord, difference: string): void {
-    this.extras.push({ now: uid, old: this.stage.pairs.oldOf[uid], to: RUNNING, isDeed: true, inputs: difference });
+    if (this.fork === undefined) this.undone = [];
+    this.note({ now: uid, old: this.stage.pairs.oldOf[uid], to: RUNNING, isDeed: true, inputs: difference });
   }
 
   hear(node: NodeRecord, from: Code, to: Code, detail: unknown): void {
@@ -88,28 +96,58 @@ export class Comparison {
     if (to === RUNNING) this.starts[index] = isMatch ? mark : UNMATCHED;
     if (isMatch) {
       if (to === RUNNING && node.behavior.memory === undefined) this.strayed[index] = false;
-      const isOrdered = tape.hasTicks && to !== IDLE && roles.isDeed(mark);
-      if (isOrdered && mark < this.lastDeed) this.noteOrder(mark);
-      if (isOrdered) this.lastDeed = Math.max(this.lastDeed, mark);
+      if (tape.hasTicks && to !== IDLE && roles.isDeed(mark) && !this.parting) {
+        if (this.nextDeed() !== mark) this.note({ now: uid, old: tape.uid(mark), to, isDeed: true, detail });
+        this.lastDeed = mark;
+      }
       cursor.take(mark);
     } else if (!wasExcused) {
       const isDeed = acts && to !== SKIPPED && (to === RUNNING || from === RUNNING);
       if (!tape.hasTicks && this.isUnlogged(node, to, mark, isDeed)) return;
       if (tape.hasTicks) this.strayed[index] = true;
-      if (!this.parting) this.extras.push({ now: uid, old: pairs.oldOf[uid], to, isDeed, detail });
+      this.note({ now: uid, old: pairs.oldOf[uid], to, isDeed, detail });
     }
+  }
+
+  /** What follows the first deed that differs is only its consequence. */
+  private note(move: Move): void {
+    if (this.parting || this.fork !== undefined) return;
+    this.extras.push(move);
+    if (move.isDeed && move.to !== IDLE) this.fork = move.inputs === undefined ? this.nextDeed() : this.stage.cursor.front;
+    const { cursor } = this.stage;
+    if (this.fork !== undefined && move.inputs === undefined) this.undone = this.leftUndone(cursor.front, this.fork + 1);
+  }
+
+  /** The start or the end of an action that the recording has next in this tick, or else the tick's end. */
+  private nextDeed(): number {
+    const { cursor, tape, roles } = this.stage;
+    let mark = Math.max(cursor.front, this.lastDeed + 1);
+    while (mark < cursor.limit && (cursor.used[mark] === 1 || !roles.isDeed(mark) || tape.to(mark) === IDLE)) mark++;
+    return mark;
+  }
+
+  private leftUndone(first: number, end: number): Move[] {
+    const { cursor, tape } = this.stage;
+    const moves: Move[] = [];
+    for (let mark = first; mark < Math.min(end, cursor.limit); mark++) {
+      if (cursor.used[mark] === 1) continue;
+      moves.push(this.moveOf(mark));
+      if (moves.at(-1)?.isDeed && tape.to(mark) !== IDLE) break;
+    }
+    return moves;
   }
 
   /** Ends a tick that had the marks from `first` up to `end`. `statuses` are its recorded and its replayed result. */
   close(first: number, end: number, tick: number, time: number, statuses?: readonly [Code, Code]): void {
     const { cursor, tape, pairs } = this.stage;
     const moves = this.extras;
-    for (let mark = Math.max(first, cursor.front); mark < end; mark++) {
-      if (cursor.used[mark] === 1) continue;
-      const now = pairs.newOf[tape.uid(mark)];
+    const from = Math.max(first, cursor.front);
+    for (let mark = from; mark < end; mark++) {
+      const now = cursor.used[mark] === 1 ? 0 : pairs.newOf[tape.uid(mark)];
       if (now > 0) this.strayed[now - 1] = true;
-      if (!this.parting) moves.push(this.moveOf(mark));
     }
+    if (this.fork !== undefined) moves.push(...this.undone);
+    else if (!this.parting && from < end) moves.push(...this.leftUndone(from, end));
     const endsOtherwise = statuses !== undefined && statuses[0] !== statuses[1];
     if (!this.parting && (endsOtherwise || moves.some(({ isDeed }) => isDeed))) {
       const results = statuses && ([STATUSES[statuses[0]], STATUSES[statuses[1]]] as const);
@@ -117,6 +155,7 @@ export class Comparison {
     }
     if (moves.length > 0) [this.earlier, this.extras] = [moves, []];
     this.lastDeed = -1;
+    this.fork = undefined;
     this.ticks++;
   }
 
@@ -139,11 +178,6 @@ export class Comparison {
     return { old: uid, now: pairs.newOf[uid], to: tape.to(mark), isDeed: roles.isDeed(mark), detail, isRecorded: true };
   }
 
-  private noteOrder(mark: number): void {
-    const [first, second] = [this.moveOf(mark), this.moveOf(this.lastDeed)];
-    this.extras.push(first, { ...second, isRecorded: false, isEarly: true });
-  }
-
   /** Without ticks, a parent's mark may be of a later tick. */
   private isInTurn(node: NodeRecord, mark: number): boolean {
     return this.acts(node) || this.stage.tape.to(mark) === IDLE || this.stage.cursor.isNext(mark);
@@ -158,11 +192,10 @@ export class Comparison {
 
   /** Of several leaves that are alike, the matcher may have paired the wrong ones. What counts is that one of them starts. */
   private adoptTwin(node: NodeRecord): number | undefined {
-    const { cursor, tape, pairs, roles, inputs, probe, records } = this.stage;
+    const { cursor, tape, pairs, inputs, probe, records } = this.stage;
     if (!tape.hasTicks || this.parting) return undefined;
-    let mark = cursor.front;
-    while (mark < cursor.limit && (cursor.used[mark] === 1 || !roles.isDeed(mark) || tape.to(mark) === IDLE)) mark++;
-    if (mark === cursor.limit || tape.to(mark) !== RUNNING) return undefined;
+    const mark = this.nextDeed();
+    if (mark >= cursor.limit || tape.to(mark) !== RUNNING) return undefined;
     const { uid: twin, id, name } = tape.outline.nodes[tape.uid(mark) - 1];
     const [rival, old] = [pairs.newOf[twin], pairs.oldOf[node.uid]];
     if (id !== node.id || name !== node.name || inputs.difference(node, twin, mark) !== undefined) return undefined;

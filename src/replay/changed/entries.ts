@@ -19,6 +19,7 @@ type Address = Pick<WriteEvent, "scope" | "key">;
 const addressOf = ({ scope, key }: Address): string => `${scope}\n${key}`;
 /** By a node's new status: the scripts that have run just before it. */
 const SCRIPTS_BEFORE = [/^_onHalted$/, /^$/, /^(_onSuccess|_post|code)$/, /^(_onFailure|_post|code)$/, /^$/];
+const NONE: readonly Write[] = [];
 const ASSIGNED = /(\w+)\s*[:+\-*/]?=(?!=)/g;
 
 /** The recorded blackboard in time. What scripts wrote is left to the replayed scripts, and the rest is written again. */
@@ -56,7 +57,7 @@ export class Entries {
       add(this.histories, addressOf(event), write);
       if (stage.isBlind || owner < 0) continue;
       if (owner > 0) add(this.outputs, owner, write);
-      if (owner === 0 || this.isEarly(write)) add(this.early, step, write);
+      if (owner === 0 || this.isEarly(write)) add(this.early, isInitial ? -1 : step, write);
     }
   }
 
@@ -71,14 +72,20 @@ export class Entries {
     return now && probe.store.slot(now, key);
   }
 
+  /** Writes the entries that the recording begins with. A subtree's literals are left out: the replayed tree has its own. */
+  begin(): void {
+    const isMidRun = this.stage.tape.initial.size > 0;
+    for (const write of this.early.get(-1) ?? []) {
+      if (write.event.scope === "" || (isMidRun && !this.isPreset(write.event))) this.apply(write, undefined);
+    }
+  }
+
   /** Writes what the program wrote before a step, and the outputs that landed then for actions that keep their times. */
   beginStep(step: number, keepsTime: (owner: number) => NodeRecord | undefined): void {
-    const isMidRun = this.stage.tape.initial.size > 0;
-    for (const write of this.early.get(step) ?? []) {
+    for (const write of this.early.get(step) ?? NONE) {
       const node = write.owner === 0 ? undefined : keepsTime(write.owner);
-      // A subtree's first entries are its literals, which the replayed tree has of its own.
-      const isLiteral = write.isInitial && write.event.scope !== "" && (!isMidRun || this.isPreset(write.event));
-      if (write.owner === 0 ? !isLiteral : node !== undefined) this.apply(write, node);
+      if (write.owner === 0 || node !== undefined) this.apply(write, node);
+      if (node !== undefined) this.done.add(write);
     }
   }
 
@@ -89,7 +96,6 @@ export class Entries {
     let index = from ?? firstNotBefore(writes, ({ at }) => at <= after);
     for (; index < writes.length && isDue(writes[index]); index++) {
       if (!this.done.delete(writes[index])) this.apply(writes[index], node);
-      this.done.delete(writes[index]);
     }
     return index;
   }
@@ -126,7 +132,6 @@ export class Entries {
     const name = port ?? ports[0]?.port;
     const slot = node === undefined || name === undefined ? this.slotOf(event) : this.slotOfPort(node, name);
     if (slot !== undefined && !this.stage.given.has(slot)) this.stage.probe.store.write(slot, value);
-    if (node !== undefined) this.done.add(write);
   }
 
   private slotOfPort(node: NodeRecord, name: string): number | undefined {

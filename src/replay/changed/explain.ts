@@ -5,7 +5,6 @@ import type { Outline } from "../../observe/outline.ts";
 import type { Parting } from "../result.ts";
 import type { Edit } from "./counterparts.ts";
 import type { Stage } from "./stage.ts";
-import { VERBS } from "./words.ts";
 
 /** A transition that only one of the two runs has. A uid is 0 in the tree that lacks the node. */
 export interface Move {
@@ -17,10 +16,17 @@ export interface Move {
   readonly isRecorded?: boolean;
   /** The cause of a halt, or the reason for a failure. */
   readonly detail?: unknown;
-  /** Both runs have it, but with this difference in its inputs, or in another order. */
+  /** Both runs have it, but with this difference in its inputs. */
   readonly inputs?: string;
-  readonly isEarly?: boolean;
 }
+
+/** A length of time, for a message. */
+export function seconds(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(2))} s`;
+}
+
+/** What a node does, by the status that it takes. */
+export const VERBS = ["is halted", "starts", "succeeds", "fails", "is skipped"];
 
 const MOST_DEEDS = 3;
 const UNRELATED = 1e6;
@@ -30,20 +36,18 @@ function nameOf({ pairs }: Stage, { old, now, isRecorded }: Move): string {
 }
 
 function say(stage: Stage, move: Move): string {
-  const { to, detail, inputs, isEarly } = move;
+  const { to, detail, inputs } = move;
   if (inputs !== undefined) return `${nameOf(stage, move)} gets ${inputs}`;
   const why = typeof detail === "string" ? detail : (detail as RecordedHalt | undefined)?.message;
-  return `${nameOf(stage, move)} ${VERBS[to]}${isEarly ? " first" : ""}${why === undefined ? "" : ` (${why})`}`;
+  return `${nameOf(stage, move)} ${VERBS[to]}${why === undefined ? "" : ` (${why})`}`;
 }
 
 /** What one of the runs does, in words. */
 function tell(stage: Stage, deeds: readonly Move[], isRecorded: boolean, status: Status | undefined): string {
   const own = deeds.filter((move) => Boolean(move.isRecorded) === isRecorded);
-  // An action that ends at once is told by its result.
-  const told = own.filter((move, index) => move.to !== RUNNING || move.inputs || !isEndOf(own[index + 1], move));
-  const parts = told.slice(0, MOST_DEEDS).map((move) => say(stage, move));
-  if (told.length > MOST_DEEDS) parts.push(`${told.length - MOST_DEEDS} more`);
-  if (status !== undefined && status !== "RUNNING")
+  const parts = own.slice(0, MOST_DEEDS).map((move) => say(stage, move));
+  if (own.length > MOST_DEEDS) parts.push(`${own.length - MOST_DEEDS} more`);
+  if (status !== undefined && status !== "RUNNING" && own.every(({ to }) => to === IDLE))
     parts.push(status === "IDLE" ? "the tree stops" : `the tree ends in ${status}`);
   if (parts.length > 0) return parts.join(", ");
   const [other] = deeds;
@@ -51,9 +55,6 @@ function tell(stage: Stage, deeds: readonly Move[], isRecorded: boolean, status:
   if (other.inputs !== undefined) return `${nameOf(stage, other)} has its recorded inputs`;
   return `${nameOf(stage, other)} ${other.to === RUNNING ? "does not start" : "runs on"}`;
 }
-
-const isEndOf = (end: Move | undefined, start: Move): boolean =>
-  end !== undefined && end.old === start.old && end.now === start.now && end.to > RUNNING;
 
 /** How many levels `upper` is above `uid`. */
 function distance({ nodes }: Outline, upper: number, uid: number): number {

@@ -2,8 +2,9 @@ import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Parting } from "../result.ts";
 import { TicklessCursor } from "./cursor.ts";
 import { type Cast, Player } from "./player.ts";
+import { prime } from "./prime.ts";
 import type { Tape } from "./tape.ts";
-import { VERBS } from "./words.ts";
+import { VERBS } from "./explain.ts";
 
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;
@@ -27,7 +28,7 @@ function play(cast: Omit<Cast, "cursor">): [Player, matched: number] {
   const { comparison } = player;
   const isRequired = (mark: number) =>
     roles.isDeed(mark) || cursor.isAnswer(mark) || (tape.uid(mark) === 1 && tape.to(mark) > RUNNING);
-  if (tape.initial.get(1) === RUNNING) player.prime();
+  prime(player);
   let idle = 0;
   while (cursor.front < tape.length && !comparison.parting && !player.question) {
     const { front } = cursor;

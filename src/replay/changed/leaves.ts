@@ -8,7 +8,7 @@ import { NO_START, UNMATCHED } from "./comparison.ts";
 import { BY_FAILURE_IF, Conditions } from "./conditions.ts";
 import type { Write } from "./entries.ts";
 import type { Stage } from "./stage.ts";
-import { seconds } from "./words.ts";
+import { seconds } from "./explain.ts";
 
 /** One run of an action, and the recorded run that it follows. */
 interface Run {
@@ -198,12 +198,13 @@ export class Leaves {
     const shift = keepsTime ? 0 : now - tape.times[start];
     this.lastStarts.set(old, start);
     this.runs[node.index] = { old, start, end: tape.nextOf(old, start + 1), keepsTime, shift };
-    return this.stage.isPriming ? "RUNNING" : this.goOn(node, context, true);
+    return this.goOn(node, context, true);
   }
 
   private goOn(node: NodeRecord, context: Context, isStart: boolean): TickResult {
     const { stage } = this;
     const { tape, now } = stage;
+    if (stage.isPriming) return "RUNNING";
     const run = this.runs[node.index] as Run;
     const { old, start, end, keepsTime } = run;
     if (run.plannedAt !== undefined) return this.plan(node, "", now - run.plannedAt);

@@ -1,6 +1,7 @@
 import { type Code, FAILURE, IDLE, RUNNING, STATUSES } from "../../model/status.ts";
 import type { Ending } from "../result.ts";
 import type { Player } from "./player.ts";
+import { prime } from "./prime.ts";
 import type { Step, Tape } from "./tape.ts";
 
 const USUAL_PERIOD_MS = 10;
@@ -43,7 +44,7 @@ export class Performance {
     player.tickNumber = (tape.steps[0]?.tick ?? 1) - 1;
     for (const [index, step] of tape.steps.entries()) {
       player.cursor.step = index;
-      if (index === 0 && tape.initial.get(1) === RUNNING) this.prime();
+      if (index === 0) this.prime();
       if (!comparison.parting && (this.status !== RUNNING || index === 0)) {
         comparison.round = roundAt(tape, step, this.status === RUNNING);
       }
@@ -67,9 +68,8 @@ export class Performance {
 
   private prime(): void {
     const { player } = this;
-    player.entries.beginStep(0, () => undefined);
-    player.prime();
-    this.status = RUNNING;
+    player.entries.begin();
+    if (prime(player)) this.status = RUNNING;
   }
 
   /** Where the recording has no tick for a while, the replayed tree may need some. */

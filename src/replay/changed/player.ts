@@ -22,6 +22,7 @@ import { Inputs } from "./inputs.ts";
 import { Leaves } from "./leaves.ts";
 import { followerOf } from "./parents.ts";
 import { type Plan, plansOf, selectorOf } from "./plans.ts";
+import { isDueAtFirst, ranAtFirst } from "./prime.ts";
 import type { Roles } from "./roles.ts";
 import { blindCopier, Scripts } from "./scripts.ts";
 import type { Stage } from "./stage.ts";
@@ -65,6 +66,8 @@ export class Player implements Stage {
   readonly periodMs: number;
   readonly leaves: Leaves;
   readonly run: Recording | undefined;
+  /** The tree's time when the recording began. What a checkpoint has of timers counts from that. */
+  readonly origin: number;
   now = 0;
   step: Step | undefined = undefined;
   isPriming = false;
@@ -82,6 +85,7 @@ export class Player implements Stage {
   constructor(cast: Cast) {
     const { tape, blueprint, preemption } = cast;
     this.tape = tape;
+    this.origin = tape.recording.setup?.checkpoint === undefined ? 0 : tape.recording.setup.origin;
     this.roles = cast.roles;
     this.cursor = cast.cursor;
     this.original = blueprint;
@@ -95,7 +99,7 @@ export class Player implements Stage {
     const played = rebuild(blueprint, (node) => this.cast(node));
     this.records = played.records;
     this.forgetful = played.forgetful;
-    const clock = { now: () => this.now, schedule: () => () => {} };
+    const clock = { now: () => this.origin + this.now, schedule: () => () => {} };
     const seed = tape.recording.setup?.seed ?? 1;
     this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
     this.probe = new Probe(this.tree);
@@ -117,7 +121,7 @@ export class Player implements Stage {
       const isShown =
         !this.isPriming ||
         event.type === "write" ||
-        (event.type === "transition" && event.to === "RUNNING" && this.ranAtFirst(this.records[event.uid - 1]));
+        (event.type === "transition" && event.to === "RUNNING" && ranAtFirst(this, this.records[event.uid - 1]));
       if (isShown) run.append({ ...event, tick: this.tickNumber });
     });
   }
@@ -171,31 +175,7 @@ export class Player implements Stage {
     });
   }
 
-  /** Puts the tree where a recording that begins in mid-run has it: what does not run there is passed over. */
-  prime(): void {
-    const runs = this.ranAtFirst;
-    const stop = this.tree.intercept((node) => !runs(node as NodeRecord), {
-      before: (node) => {
-        const { parent, branch } = node as NodeRecord;
-        const isBefore = parent?.children.some((other) => other.branch > branch && runs(other));
-        if (parent?.behavior.next !== undefined || parent?.id === "WhileDoElse")
-          return runs(parent.children[1]) ? "SUCCESS" : "FAILURE";
-        const fallsBack =
-          isBefore &&
-          (parent?.behavior.proceedOn === "FAILURE" || /Fallback|Recovery|RoundRobin|TryCatch/.test(parent?.id ?? ""));
-        return fallsBack ? "FAILURE" : "SUCCESS";
-      },
-    });
-    this.isPriming = true;
-    this.tick(0);
-    this.isPriming = false;
-    stop();
-    this.infer(
-      "The recording begins in mid-run. The nodes that ran then were started afresh, so their counts begin at 0.",
-    );
-  }
-
-  attempt(time: number, work: () => Code): Code {
+  private attempt(time: number, work: () => Code): Code {
     this.setTime(time);
     this.error = undefined;
     try {
@@ -257,22 +237,13 @@ export class Player implements Stage {
     throw new Error(message);
   }
 
-  private readonly ranAtFirst = (node: NodeRecord): boolean => {
-    const old = this.pairs.oldOf[node.uid];
-    return old === 0 ? node.children.some(this.ranAtFirst) : this.tape.initial.get(old) === RUNNING;
-  };
-
   private setTime(time: number): void {
     this.now = Math.max(this.now, time);
-    this.probe.stopTime(this.now, this.isDue);
+    this.probe.stopTime(this.origin + this.now, this.isDue);
   }
 
   private readonly isDue = (deadline: number, node: NodeRecord): boolean =>
-    this.isPriming ? node.children.some(({ uid }) => this.startsAtOnce(node, uid)) : isDue(this, deadline, node);
-
-  private startsAtOnce(parent: NodeRecord, uid: number): boolean {
-    return this.probe.statusOf(parent.firstChild) !== RUNNING && this.tape.initial.has(this.pairs.oldOf[uid]);
-  }
+    this.isPriming ? isDueAtFirst(this, node) : isDue(this, deadline - this.origin, node);
 
   private readonly read = ({ codes, details }: Journal, start: number, end: number): void => {
     for (let at = start; at < end && this.question === undefined; at++) {

@@ -2,7 +2,7 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { CompileOptions } from "../../compile/compile.ts";
 import { IDLE } from "../../model/status.ts";
 import { listOf } from "../../model/suggest.ts";
-import { outlineOf } from "../../observe/outline.ts";
+import { type OutlineNode, outlineOf } from "../../observe/outline.ts";
 import type { Recording } from "../../observe/recording.ts";
 import type { TreeOptions } from "../../run/tree.ts";
 import { isStandIn, StandIns } from "../../stand-ins/stand-ins.ts";
@@ -16,7 +16,7 @@ import { Performance, periodOf } from "./play-steps.ts";
 import { type Cast, Player } from "./player.ts";
 import { Roles } from "./roles.ts";
 import { Tape } from "./tape.ts";
-import { seconds } from "./words.ts";
+import { seconds } from "./explain.ts";
 
 /** What `replayOn` takes. */
 export interface ReplayOnOptions extends Pick<CompileOptions, "nodes" | "enums"> {
@@ -46,6 +46,14 @@ function preemptionOf(tape: Tape, roles: Roles): Cast["preemption"] {
     }
   }
   return tape.recording.setup?.preemption ?? "halt-first";
+}
+
+/** The leaves that ran as sync actions, as the stand-ins of `--mock` do, and that the given tree knows to be conditions. */
+function mockedConditions({ source, outline }: Recording, tree: Blueprint<never> | undefined): Set<number> {
+  const conditions = new Set(tree?.nodes.flatMap(({ id, kind }) => (kind === "condition" ? id : [])));
+  for (const { id, kind } of source?.types ?? []) if (kind !== "syncAction") conditions.delete(id);
+  const isMocked = ({ id, uid }: OutlineNode) => conditions.has(id) && source?.nodes[uid - 1].type !== undefined;
+  return new Set(outline.nodes.filter(isMocked).map(({ uid }) => uid));
 }
 
 function gapsOf({ recording, losses, hasTicks, times }: Tape): string[] {
@@ -107,7 +115,9 @@ export function replayOn(
     if (like !== recordedTree)
       notes.push("The log has no ports or scripts, so they were taken to be those of this tree.");
   }
-  const tape = new Tape(recording, outline);
+  const silent = mockedConditions(recording, changed);
+  const recast = (node: OutlineNode): OutlineNode => (silent.has(node.uid) ? { ...node, category: "Condition" } : node);
+  const tape = new Tape(recording, { ...outline, nodes: outline.nodes.map(recast) }, silent);
   if (tape.length + tape.steps.length === 0) throw new RangeError("The recording has no tick to replay.");
   const roles = new Roles(tape);
   const defined = [...(changed?.nodes ?? []), ...(recordedTree?.nodes ?? [])].map(({ definition }) => definition);

@@ -71,7 +71,8 @@ export class Tape {
   private open: Step | undefined;
   private lastEnded: number;
 
-  constructor(recording: Recording, outline = recording.outline) {
+  /** The starts of `silent` nodes are left out, as those of conditions are. */
+  constructor(recording: Recording, outline = recording.outline, silent: ReadonlySet<number> = new Set()) {
     const firstTick = firstTickOf(recording);
     this.recording = recording;
     this.outline = outline;
@@ -86,7 +87,9 @@ export class Tape {
       if (event.type === "loss") this.losses.push(event);
       if (this.hasTicks && this.losses.length > 0) break;
       if (event.type === "loss") this.beginGap();
-      else if (!this.isInGap(event)) this.read(event);
+      else if (event.type === "transition" && silent.has(event.uid) && event.to !== "IDLE") {
+        if (event.to !== "RUNNING") this.read({ ...event, from: "IDLE" });
+      } else if (!this.isInGap(event)) this.read(event);
     }
     // A tick that has no end cannot be compared.
     if (this.open?.isTick) this.steps.pop();

@@ -39,7 +39,7 @@ export function isDue(stage: Stage, deadline: number, node: NodeRecord): boolean
     return stage.now >= deadline;
   }
   // A wait with a random part, or one that began before the recording, may have any length.
-  const isOpen = node.behavior.timer?.leastMs !== undefined || comparison.isPrimed(node);
+  const isOpen = node.behavior.timer?.leastMs !== undefined || (comparison.isPrimed(node) && !tape.recording.setup?.checkpoint);
   const slack = isOpen ? Infinity : SLACK_MS + stage.periodMs;
   const mark = firingOf(stage, node, old);
   const hasFired = cursor.hasCome(mark, stage.now) && tape.times[mark] >= deadline - slack;
