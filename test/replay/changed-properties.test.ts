@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { createTree, loadXml } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { Recording, record } from "tickwood/observe";
+import { replayOn } from "tickwood/replay";
 import { VirtualClock } from "tickwood/testing";
 import { expect, test } from "vitest";
-import { replayOn } from "../../src/replay/changed/replay-on.ts";
 import { plannedLeaves } from "../support/planned-leaves.ts";
 import { plan, randomTree } from "../support/random-trees.ts";
 

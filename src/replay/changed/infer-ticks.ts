@@ -9,10 +9,19 @@ import { VERBS } from "./explain.ts";
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;
 
+/** TryCatch may tick its last child within a halt. */
+function isInCatch({ outline: { nodes } }: Tape, uid: number): boolean {
+  for (let at = nodes[uid - 1].parent; at > 0; at = nodes[at - 1].parent) if (nodes[at - 1].id === "TryCatch") return true;
+  return false;
+}
+
 /** The marks at the front, if they are the program halting its tree. */
 function isHaltOfTree(tape: Tape, cursor: TicklessCursor): boolean {
+  let hasHalt = false;
   for (let mark = cursor.front; mark < tape.length; mark++) {
     if (tape.uid(mark) === 1) return tape.to(mark) === IDLE;
+    hasHalt ||= tape.to(mark) === IDLE;
+    if (hasHalt && isInCatch(tape, tape.uid(mark)) && !cursor.isGapBefore(mark)) continue;
     // Tickwood's halt hands settled work to its parents first.
     if (tape.from(mark) !== RUNNING || (!cursor.isLoose(mark) && tape.times[mark] !== tape.times[cursor.front])) break;
     if (mark > cursor.front && tape.to(mark - 1) !== IDLE && cursor.isGapBefore(mark) && !cursor.isOrphan(mark - 1))

@@ -140,7 +140,26 @@ export class Player implements Stage {
   /** Ticks at a time. IDLE is an error, a halt or a question. */
   tick(time: number): Code {
     this.wakeTime = Infinity;
-    return this.attempt(time, () => codeOf(this.tree.tick()));
+    const release = this.holdCleanups();
+    const status = this.attempt(time, () => codeOf(this.tree.tick()));
+    release?.();
+    return status;
+  }
+
+  /** A cleanup waits for halted work to wind down. That leaves no mark, so it is held until its recorded start. */
+  private holdCleanups(): (() => void) | undefined {
+    const { windDowns } = this.tree.engine.services;
+    if (windDowns === undefined || windDowns.cleanups.length === 0 || this.comparison.parting) return undefined;
+    const isEarly = (node: NodeRecord): boolean => {
+      const old = this.pairs.oldOf[node.uid];
+      return old > 0 && this.probe.statusOf(node) !== RUNNING && this.cursor.nextWithin(old) < 0 && this.cursor.held(old) === IDLE;
+    };
+    const waits = windDowns.cleanups
+      .filter(({ node }) => isEarly(node))
+      .map(({ route, node }) => windDowns.begin([...route.slice(0, -1), (node.parent as NodeRecord).firstChild], true));
+    return () => {
+      for (const wait of waits) windDowns.leaveTime(wait);
+    };
   }
 
   /**

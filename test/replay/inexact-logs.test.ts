@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openRecording, replayLog } from "tickwood/node";
+import { parseBtlog } from "tickwood/observe";
+import { replayOn } from "tickwood/replay";
+import { expect, test } from "vitest";
+import { folderWith, inProject } from "../support/cli.ts";
+import { mcapOf } from "../support/rosbag.ts";
+import { hasShared, shared } from "../support/shared.ts";
+
+// The logs in fixtures/ were written by FileLogger2 of BehaviorTree.CPP 4.10.0.
+const fixture = (name) => inProject(`test/replay/fixtures/${name}`);
+
+function haltsOf(recording) {
+  const { nodes } = recording.outline;
+  const isHalt = ({ type, uid, from, to }) =>
+    type === "transition" && from === "RUNNING" && to === "IDLE" && nodes[uid - 1].category === "Action";
+  return [...recording].filter(isHalt).map(({ uid }) => nodes[uid - 1].name);
+}
+
+test("a log of BehaviorTree.CPP with six preemptions replays to the same halts", () => {
+  const { verdict, run, inferred } = replayOn(openRecording(fixture("patrol.btlog")), undefined, { keepsRun: true });
+  expect(verdict).toBe("same");
+  // These are the calls of onHalted that the C++ program counted.
+  expect(haltsOf(run)).toEqual(["GoToA", "WaitForPath", "GoToA", "Charge", "GoToB", "WaitForPath"]);
+  expect(inferred[0]).toMatch(/^The log has no ticks.*start-first/);
+});
+
+test.each([
+  ["timeout-retry", "The timer of Timeout"],
+  ["parallel-threaded", "The log has no ticks"],
+  ["hidden-values", "the outcomes of the tests on"],
+  ["custom-decorator", "What EveryNth chose"],
+  ["halted-from-outside", "The log has no ticks"],
+])("%s.btlog replays to its own halts, and says what was inferred", (name, note) => {
+  const recording = openRecording(fixture(`${name}.btlog`));
+  const { verdict, run, inferred } = replayOn(recording, undefined, { keepsRun: true });
+  expect([verdict, haltsOf(run)]).toEqual(["same", haltsOf(recording)]);
+  expect(inferred.join("\n")).toContain(note);
+});
+
+test("a changed tree plays against a log that has no ticks", () => {
+  const recording = openRecording(fixture("timeout-retry.btlog"));
+  const text = readFileSync(fixture("timeout-retry.xml"), "utf8");
+  expect(replayOn(recording, text).verdict).toBe("same");
+  expect(replayOn(recording, text.replace('"4"><Timeout', '"1"><Timeout')).ending.status).toBe("FAILURE");
+  const { parting } = replayOn(recording, text.replace('msec="75"', 'msec="20"'));
+  expect(parting.time - recording.at(0).time).toBeCloseTo(20, 0);
+});
+
+test("a log that its own tree cannot have made is different", () => {
+  const bytes = readFileSync(fixture("timeout-retry.btlog"));
+  bytes.write('num_attempts="1"', bytes.indexOf('num_attempts="4"'));
+  expect(replayOn(parseBtlog(bytes)).parting.recorded).toBe("Grasp starts");
+});
+
+test("a log that is cut off anywhere replays as far as it goes", () => {
+  const bytes = readFileSync(fixture("patrol.btlog"));
+  for (let cut = 4; cut < 3000; cut += 9 * 7) {
+    const { verdict, inferred } = replayOn(parseBtlog(bytes.subarray(0, -cut)));
+    expect([cut, verdict]).toEqual([cut, "same"]);
+    expect(inferred.join()).toMatch(/cut off|ends/);
+  }
+});
+
+test.each(["run.twlog", "run.btlog"])("the stored %s of version 1 replays on its own tree", (name) => {
+  expect(replayOn(openRecording(inProject(`test/stored/0.1.0/${name}`))).parting).toBeUndefined();
+});
+
+test.runIf(hasShared)("the reference log of BehaviorTree.CPP replays on its tree file", async () => {
+  expect((await replayLog(shared("groot2/run.btlog"), { on: shared("groot2/tree.xml") })).verdict).toBe("same");
+});
+
+test.each([
+  ["four-goals", 0],
+  ["cancels", 0],
+  ["four-goals", 3],
+])("a rosbag of Nav2's controls (%s, from message %i) replays on its tree file", async (name, first) => {
+  const lines = readFileSync(inProject(`test/node/rosbag/${name}.jsonl`), "utf8").trim().split("\n");
+  const bytes = await mcapOf(lines.slice(first).map((line) => JSON.parse(line)), { hasUids: false });
+  const bag = join(folderWith({ "run.mcap": bytes }), "run.mcap");
+  const treeFile = inProject("test/node/rosbag/errand.xml");
+  expect((await replayLog(bag, { treeFile, nav2: "humble" })).parting).toBeUndefined();
+  expect((await replayLog(bag, { treeFile, on: treeFile, nav2: "humble" })).parting).toBeUndefined();
+});
