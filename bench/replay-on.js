@@ -22,7 +22,11 @@ function measure(robot) {
   const { verdict, ticks, parting } = replayOn(recording, changed);
   const { user, system } = process.cpuUsage(before);
   if (verdict !== "same" || ticks !== TICKS) throw new Error(`${robot.name} is not the same: ${parting?.message}`);
-  return { "An hour at 100 Hz": robot.name, Events: figure(recording.length), "Replay, s": ((user + system) / 1e6).toFixed(2) };
+  return {
+    "An hour at 100 Hz": robot.name,
+    Events: figure(recording.length),
+    "Replay, s": ((user + system) / 1e6).toFixed(2),
+  };
 }
 
 printTable(robots.filter(({ name }) => chosen.length === 0 || chosen.includes(name)).map(measure));

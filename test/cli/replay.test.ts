@@ -6,7 +6,9 @@ import { treeFile } from "../support/view.ts";
 
 const NAME = "it's ${`x`}";
 const retried = (count, guard = "") =>
-  treeFile(`<ReactiveSequence>${guard}<RetryUntilSuccessful num_attempts="${count}"><Drive name="${NAME}"/></RetryUntilSuccessful></ReactiveSequence>`);
+  treeFile(
+    `<ReactiveSequence>${guard}<RetryUntilSuccessful num_attempts="${count}"><Drive name="${NAME}"/></RetryUntilSuccessful></ReactiveSequence>`,
+  );
 
 /** A folder with a run in which two attempts failed, and three changed trees. */
 async function incident(log = "night.twlog") {
@@ -21,12 +23,18 @@ async function incident(log = "night.twlog") {
 
 test("the exit code is the verdict, and the report says when, what and why", async () => {
   const { replay } = await incident();
-  const [same, different, unanswered] = await Promise.all([replay(), replay("--on", "more.xml"), replay("--on", "guarded.xml")]);
+  const [same, different, unanswered] = await Promise.all([
+    replay(),
+    replay("--on", "more.xml"),
+    replay("--on", "guarded.xml"),
+  ]);
   expect([same.code, different.code, unanswered.code]).toEqual([0, 1, 4]);
   expect(same.lines[0]).toMatch(/^night.twlog: Main, from 20\d\d-\d\d-\d\d \d\d:/);
   expect(same.lines[1]).toContain(`It ended in FAILURE, at ${NAME}: its plan is RRFRF.`);
-  expect(different.stdout).toMatch(/DIFFERENT at \d\d:\d\d:\d\d\.\d{3} \(.* tick 4\)\n {2}recorded {2}the tree ends in FAILURE/);
-  expect(different.stdout).toContain('RetryUntilSuccessful has num_attempts="3" in place of "2" (more.xml:1)');
+  expect(different.stdout).toMatch(
+    /DIFFERENT at \d\d:\d\d:\d\d\.\d{3} \(.* tick 4\)\n {2}recorded {2}the tree ends in FAILURE/,
+  );
+  expect(different.stdout).toContain('RetryUntilSuccessful has num_attempts="3" in place of "2" (more.xml:3)');
   expect(different.stdout).toContain("--mock 'it'\\''s ${`x`}=S'");
   expect(unanswered.stdout).toContain("--mock DoorOpen=S or DoorOpen=F");
 });
@@ -34,7 +42,10 @@ test("the exit code is the verdict, and the report says when, what and why", asy
 test.each(["night.btlog", "night.jsonl"])("%s replays too, and --json has the result", async (log) => {
   const { replay } = await incident(log);
   const ran = log.endsWith("jsonl") ? ["--tree-file", "tree.xml"] : [];
-  const [same, changed] = await Promise.all([replay(...ran), replay(...ran, "--on", "more.xml", "--mock", "Drive=RS", "--json")]);
+  const [same, changed] = await Promise.all([
+    replay(...ran),
+    replay(...ran, "--on", "more.xml", "--mock", "Drive=RS", "--json"),
+  ]);
   expect(same.code).toBe(0);
   expect(JSON.parse(changed.stdout)).toMatchObject({
     verdict: "different",
@@ -81,6 +92,13 @@ test.each([
   [["run.jsonl"], "Give the file that ran with --tree-file"],
 ])("replay %j is wrong usage", async (words, message) => {
   const stored = (name) => readFileSync(inProject(`test/stored/0.1.0/${name}`));
-  const folder = folderWith({ "tree.xml": retried(1), "run.btlog": stored("run.btlog"), "run.jsonl": stored("run.jsonl") });
-  expect(await tickwood(["replay", ...words], folder)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  const folder = folderWith({
+    "tree.xml": retried(1),
+    "run.btlog": stored("run.btlog"),
+    "run.jsonl": stored("run.jsonl"),
+  });
+  expect(await tickwood(["replay", ...words], folder)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
 });

@@ -77,24 +77,40 @@ describe("a changed tree", () => {
     const recording = await recorded(limited(2000, "<Say/>"), { drives: [[9000, true]] });
     const { verdict, question, ending } = on(recording, limited(5000, "<Say/>"));
     expect([verdict, ending]).toEqual(["different", undefined]);
-    expect(question).toMatchObject({ mock: "Drive", message: "Drive runs on, but in the recording it was halted after 2 s." });
+    expect(question).toMatchObject({
+      mock: "Drive",
+      message: "Drive runs on, but in the recording it was halted after 2 s.",
+    });
     const ended = (mocks) => on(recording, limited(5000, "<Say/>"), { mocks }).ending;
     expect(ended({ Drive: "1s:S", Say: "S" })).toMatchObject({ status: "SUCCESS", time: 3010 });
     expect(ended({ Drive: "R" })).toMatchObject({ status: "FAILURE", time: 5000 });
   });
 
   test("gets no more attempts than were recorded", async () => {
-    const recording = await recorded(retried(2), { drives: [[300, false], [500, false]] });
-    expect(on(recording, retried(1)).ending).toMatchObject({ time: 300, message: expect.stringContaining("Drive: blocked") });
+    const recording = await recorded(retried(2), {
+      drives: [
+        [300, false],
+        [500, false],
+      ],
+    });
+    expect(on(recording, retried(1)).ending).toMatchObject({
+      time: 300,
+      message: expect.stringContaining("Drive: blocked"),
+    });
     expect(on(recording, retried(3)).question.message).toBe("Drive starts more often than it did in the recording.");
   });
 
   test("gives an action that starts later its recorded duration, result and outputs", async () => {
     const rest = '<Drive metres="{far}"/><ScriptCondition code="far == 7"/>';
     const recording = await recorded(`<Sequence>${rest}</Sequence>`, { drives: [[700, true]] });
-    const { ending, inferred } = on(recording, `<Sequence><Sleep msec="1000"/>${rest.replaceAll("far", "way")}</Sequence>`);
+    const { ending, inferred } = on(
+      recording,
+      `<Sequence><Sleep msec="1000"/>${rest.replaceAll("far", "way")}</Sequence>`,
+    );
     expect(ending).toMatchObject({ status: "SUCCESS", time: 1700 });
-    expect(inferred).toContain("Drive started at other times, and took the durations, results and outputs of recorded runs.");
+    expect(inferred).toContain(
+      "Drive started at other times, and took the durations, results and outputs of recorded runs.",
+    );
   });
 
   test("parts where an action gets other inputs, and does not take the recorded result for those", async () => {
@@ -114,7 +130,10 @@ describe("a changed tree", () => {
 
   test("parts where two actions change places", async () => {
     const [first, second] = ['<Say text="a"/>', '<Say text="b"/>'];
-    const { verdict, parting } = on(await recorded(`<Sequence>${first}${second}</Sequence>`), `<Sequence>${second}${first}</Sequence>`);
+    const { verdict, parting } = on(
+      await recorded(`<Sequence>${first}${second}</Sequence>`),
+      `<Sequence>${second}${first}</Sequence>`,
+    );
     expect([verdict, parting.tick]).toEqual(["different", 1]);
   });
 
@@ -146,7 +165,11 @@ describe("a changed tree", () => {
 
   test("goes on from the counts and timers of a recording that begins in mid-run", async () => {
     const body = (count, msec) => retried(count).replace("<Drive/>", `<Timeout msec="${msec}"><Drive/></Timeout>`);
-    const drives = [[100, false], [900, false], [100, true]];
+    const drives = [
+      [100, false],
+      [900, false],
+      [100, true],
+    ];
     const recording = await recorded(body(3, 2000), { drives, fromMs: 500 });
     expect(on(recording, body(3, 2000)).verdict).toBe("same");
     expect(on(recording, body(2, 2000)).ending).toMatchObject({ status: "FAILURE", time: 500 });
@@ -191,7 +214,10 @@ describe("a condition", () => {
 test("a parent with no definition follows the recording, and cannot decide anything new", async () => {
   const body = (msec) => `<Twice>${limited(msec)}</Twice>`;
   const recording = await recorded(body(500));
-  expect(on(recording, body(400))).toMatchObject({ verdict: "same", inferred: [expect.stringContaining("Twice chose")] });
+  expect(on(recording, body(400))).toMatchObject({
+    verdict: "same",
+    inferred: [expect.stringContaining("Twice chose")],
+  });
   expect(on(recording, body(50)).question.definition).toBe("Twice");
   expect(on(recording, body(50), { nodes }).ending.status).toBe("FAILURE");
 });

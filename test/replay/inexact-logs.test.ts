@@ -51,7 +51,7 @@ test("a changed tree plays against a log that has no ticks", () => {
 test("a log that its own tree cannot have made is different", () => {
   const bytes = readFileSync(fixture("timeout-retry.btlog"));
   bytes.write('num_attempts="1"', bytes.indexOf('num_attempts="4"'));
-  expect(replayOn(parseBtlog(bytes)).parting.recorded).toBe("Grasp starts");
+  expect(replayOn(parseBtlog(bytes)).parting.replayed).toContain("Sequence fails");
 });
 
 test("a log that is cut off anywhere replays as far as it goes", () => {
@@ -76,8 +76,13 @@ test.each([
   ["cancels", 0],
   ["four-goals", 3],
 ])("a rosbag of Nav2's controls (%s, from message %i) replays on its tree file", async (name, first) => {
-  const lines = readFileSync(inProject(`test/node/rosbag/${name}.jsonl`), "utf8").trim().split("\n");
-  const bytes = await mcapOf(lines.slice(first).map((line) => JSON.parse(line)), { hasUids: false });
+  const lines = readFileSync(inProject(`test/node/rosbag/${name}.jsonl`), "utf8")
+    .trim()
+    .split("\n");
+  const bytes = await mcapOf(
+    lines.slice(first).map((line) => JSON.parse(line)),
+    { hasUids: false },
+  );
   const bag = join(folderWith({ "run.mcap": bytes }), "run.mcap");
   const treeFile = inProject("test/node/rosbag/errand.xml");
   expect((await replayLog(bag, { treeFile, nav2: "humble" })).parting).toBeUndefined();

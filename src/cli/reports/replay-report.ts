@@ -44,9 +44,7 @@ export function replayText(log: string, result: LogReplay): string {
   function when(moment: Moment): string {
     const date = dateOf(recording, moment);
     const clock = date && start && localTime(date).replace(localTime(start).slice(0, 11), "");
-    const place = [`${(moment.time / 1000).toFixed(3)} s`, ...(hasTicks ? [`tick ${moment.tick}`] : [])].join(
-      ", ",
-    );
+    const place = [`${(moment.time / 1000).toFixed(3)} s`, ...(hasTicks ? [`tick ${moment.tick}`] : [])].join(", ");
     return clock ? `${clock} (${place})` : place;
   }
   const lines = [`${log}: ${recording.outline.id}${start ? `, from ${localTime(start)} ${zoneOf(start)}` : ""}`];

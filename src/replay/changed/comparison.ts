@@ -88,6 +88,18 @@ export class Comparison {
     this.lastHeard[uid] = this.ticks;
     const acts = this.acts(node);
     let mark = cursor.next(pairs.oldOf[uid]);
+    // Nav2's PipelineSequence logs its start after those of its children.
+    if (
+      !tape.hasTicks &&
+      node.children.length > 0 &&
+      to > RUNNING &&
+      mark >= 0 &&
+      tape.to(mark) === RUNNING &&
+      cursor.isBehind(mark)
+    ) {
+      cursor.take(mark);
+      mark = cursor.next(pairs.oldOf[uid]);
+    }
     if (acts && to === RUNNING && (mark < 0 || tape.to(mark) !== to)) mark = this.adoptTwin(node) ?? mark;
     const isLost = this.stage.losesResults && acts && to === IDLE && mark >= 0 && tape.from(mark) === RUNNING;
     const isMatch = mark >= 0 && (tape.to(mark) === to || isLost) && (tape.hasTicks || this.isInTurn(node, mark));
@@ -102,7 +114,8 @@ export class Comparison {
       }
       cursor.take(mark);
     } else if (!wasExcused) {
-      const isDeed = acts && to !== SKIPPED && (to === RUNNING || from === RUNNING);
+      const endsTree = !tape.hasTicks && uid === 1 && to > RUNNING;
+      const isDeed = to !== SKIPPED && (endsTree || (acts && (to === RUNNING || from === RUNNING)));
       if (!tape.hasTicks && this.isUnlogged(node, to, mark, isDeed)) return;
       if (tape.hasTicks) this.strayed[index] = true;
       this.note({ now: uid, old: pairs.oldOf[uid], to, isDeed, detail });
@@ -113,9 +126,11 @@ export class Comparison {
   private note(move: Move): void {
     if (this.parting || this.fork !== undefined) return;
     this.extras.push(move);
-    if (move.isDeed && move.to !== IDLE) this.fork = move.inputs === undefined ? this.nextDeed() : this.stage.cursor.front;
+    if (move.isDeed && move.to !== IDLE)
+      this.fork = move.inputs === undefined ? this.nextDeed() : this.stage.cursor.front;
     const { cursor } = this.stage;
-    if (this.fork !== undefined && move.inputs === undefined) this.undone = this.leftUndone(cursor.front, this.fork + 1);
+    if (this.fork !== undefined && move.inputs === undefined)
+      this.undone = this.leftUndone(cursor.front, this.fork + 1);
   }
 
   /** The start or the end of an action that the recording has next in this tick, or else the tick's end. */
@@ -180,7 +195,9 @@ export class Comparison {
 
   /** Without ticks, a parent's mark may be of a later tick. */
   private isInTurn(node: NodeRecord, mark: number): boolean {
-    return this.acts(node) || this.stage.tape.to(mark) === IDLE || this.stage.cursor.isNext(mark);
+    const { tape, roles, cursor } = this.stage;
+    const isOwnLeaf = node.children.length === 0 && !roles.isBuiltin(tape.uid(mark));
+    return isOwnLeaf || this.acts(node) || tape.to(mark) === IDLE || cursor.isNext(mark);
   }
 
   /** BehaviorTree.CPP logs other things of its parents, and no start of a Sleep that takes no time. */

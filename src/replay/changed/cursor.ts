@@ -52,6 +52,11 @@ export class Cursor {
     return mark >= 0;
   }
 
+  /** Whether a later mark has been matched already. */
+  isBehind(_mark: number): boolean {
+    return false;
+  }
+
   /** The result that a node may have given again without a mark, since it was not reset; or IDLE. */
   held(uid: number): Code {
     const last = this.tape.lastOf(uid, this.front);
@@ -133,6 +138,10 @@ export class TicklessCursor extends Cursor {
     if (after === mark || after === tape.length || tape.times[mark] === now) return true;
     const uid = tape.uid(after);
     return this.heardIn[uid] !== this.tick || uid >= tape.uid(mark) || tape.from(after) === RUNNING;
+  }
+
+  override isBehind(mark: number): boolean {
+    return mark < this.furthest;
   }
 
   override isNext(mark: number): boolean {

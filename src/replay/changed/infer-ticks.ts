@@ -1,18 +1,31 @@
 import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Parting } from "../result.ts";
 import { TicklessCursor } from "./cursor.ts";
+import { VERBS } from "./explain.ts";
 import { type Cast, Player } from "./player.ts";
 import { prime } from "./prime.ts";
 import type { Tape } from "./tape.ts";
-import { VERBS } from "./explain.ts";
 
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;
 
 /** TryCatch may tick its last child within a halt. */
 function isInCatch({ outline: { nodes } }: Tape, uid: number): boolean {
-  for (let at = nodes[uid - 1].parent; at > 0; at = nodes[at - 1].parent) if (nodes[at - 1].id === "TryCatch") return true;
+  for (let at = nodes[uid - 1].parent; at > 0; at = nodes[at - 1].parent)
+    if (nodes[at - 1].id === "TryCatch") return true;
   return false;
+}
+
+/** Nav2 cancels a goal by halting the root's children, and logs nothing of the root. These controls never do that themselves. */
+function isCancel(tape: Tape, mark: number): boolean {
+  const { nodes } = tape.outline;
+  const { parent, attributes } = nodes[tape.uid(mark) - 1];
+  if (parent !== 1 || attributes.some(([name]) => name === "_while")) return false;
+  if (!/^(RecoveryNode|RoundRobin|(Pipeline|Reactive)?Sequence|(Reactive)?Fallback)$/.test(nodes[0].id)) return false;
+  if (nodes.some((node) => node.parent === 1 && tape.wasRunning(node.uid, mark + 1))) return false;
+  if (mark + 1 === tape.length) return true;
+  const next = tape.uid(mark + 1);
+  return next !== 1 && tape.times[mark + 1] > tape.times[mark] && !(nodes[0].id.startsWith("Reactive") && next > 2);
 }
 
 /** The marks at the front, if they are the program halting its tree. */
@@ -20,6 +33,7 @@ function isHaltOfTree(tape: Tape, cursor: TicklessCursor): boolean {
   let hasHalt = false;
   for (let mark = cursor.front; mark < tape.length; mark++) {
     if (tape.uid(mark) === 1) return tape.to(mark) === IDLE;
+    if (tape.to(mark) === IDLE && isCancel(tape, mark)) return true;
     hasHalt ||= tape.to(mark) === IDLE;
     if (hasHalt && isInCatch(tape, tape.uid(mark)) && !cursor.isGapBefore(mark)) continue;
     // Tickwood's halt hands settled work to its parents first.

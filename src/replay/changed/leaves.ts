@@ -7,8 +7,8 @@ import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { NO_START, UNMATCHED } from "./comparison.ts";
 import { BY_FAILURE_IF, Conditions } from "./conditions.ts";
 import type { Write } from "./entries.ts";
-import type { Stage } from "./stage.ts";
 import { seconds } from "./explain.ts";
+import type { Stage } from "./stage.ts";
 
 /** One run of an action, and the recorded run that it follows. */
 interface Run {
@@ -25,6 +25,8 @@ interface Run {
   plannedAt?: number;
 }
 
+/** Without ticks, a result that follows its start so soon is of the same call. */
+const AT_ONCE_MS = 0.1;
 /** So many later runs are searched for one with the right inputs. */
 const MOST_CANDIDATES = 50;
 
@@ -249,7 +251,7 @@ export class Leaves {
     // To be RUNNING here would have halted another leaf, and the log has no such halt.
     const runs = (other: NodeRecord) => other.index > node.index && probe.statusOf(other) === RUNNING;
     const wouldHalt = node.contender?.parent?.reactive === true && node.contender.parent.children.some(runs);
-    return wouldHalt || tape.times[end] === tape.times[start];
+    return wouldHalt || tape.times[end] - tape.times[start] <= AT_ONCE_MS;
   }
 
   private giveOutputs(node: NodeRecord, run: Run, isEnd: boolean): void {

@@ -27,7 +27,7 @@ import type { Roles } from "./roles.ts";
 import { blindCopier, Scripts } from "./scripts.ts";
 import type { Stage } from "./stage.ts";
 import type { Step, Tape } from "./tape.ts";
-import { isDue } from "./timers.ts";
+import { isDue, nextDeadline } from "./timers.ts";
 
 /** What a player is made of. */
 export interface Cast {
@@ -78,6 +78,7 @@ export class Player implements Stage {
   question: Question | undefined;
   /** What the last tick threw. */
   error: NodeError | undefined;
+  private readonly timers: readonly NodeRecord[];
   private readonly forgetful: readonly NodeRecord[];
   private readonly notes = new Map<string, Set<NodeRecord>>();
   private readonly stopRecording: (() => void) | undefined;
@@ -98,6 +99,7 @@ export class Player implements Stage {
     this.leaves = new Leaves(this);
     const played = rebuild(blueprint, (node) => this.cast(node));
     this.records = played.records;
+    this.timers = played.records.filter(({ behavior }) => behavior.timer !== undefined);
     this.forgetful = played.forgetful;
     const clock = { now: () => this.origin + this.now, schedule: () => () => {} };
     const seed = tape.recording.setup?.seed ?? 1;
@@ -112,7 +114,7 @@ export class Player implements Stage {
     const scripts = new Scripts(this, cast.doubted);
     for (const node of this.records) scripts.watch(node);
     // With an interceptor, a tick passes no parent by, so each timer is asked.
-    if (this.records.some(({ behavior }) => behavior.waits && behavior.timer)) this.tree.intercept(() => false, {});
+    if (this.records.some(({ behavior }) => behavior.waits)) this.tree.intercept(() => false, {});
     this.probe.follow(() => ({ read: this.read, rest() {} }));
     if (!cast.keepsRun) return;
     const run = new Recording(this.pairs.replayed, tape.recording.startedAt);
@@ -143,6 +145,8 @@ export class Player implements Stage {
     const release = this.holdCleanups();
     const status = this.attempt(time, () => codeOf(this.tree.tick()));
     release?.();
+    const deadline = nextDeadline(this, this.timers) - this.origin;
+    if (deadline > this.now) this.wakeAt(deadline);
     return status;
   }
 
@@ -152,7 +156,12 @@ export class Player implements Stage {
     if (windDowns === undefined || windDowns.cleanups.length === 0 || this.comparison.parting) return undefined;
     const isEarly = (node: NodeRecord): boolean => {
       const old = this.pairs.oldOf[node.uid];
-      return old > 0 && this.probe.statusOf(node) !== RUNNING && this.cursor.nextWithin(old) < 0 && this.cursor.held(old) === IDLE;
+      return (
+        old > 0 &&
+        this.probe.statusOf(node) !== RUNNING &&
+        this.cursor.nextWithin(old) < 0 &&
+        this.cursor.held(old) === IDLE
+      );
     };
     const waits = windDowns.cleanups
       .filter(({ node }) => isEarly(node))
@@ -282,7 +291,7 @@ export class Player implements Stage {
     );
     const isHidden = this.isBlind && readsEntries && !this.pairs.isEdited(node.uid, (name) => name[0] !== "_");
     if (children.length > 0) {
-      const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup === undefined;
+      const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup?.ticks !== 0;
       const type = isStandIn(definition) ? this.tape.recording.source?.types.find((each) => each.id === id) : undefined;
       if (type?.callbacks.length === 0 && type.kind === node.kind) return definitionOf(type, {});
       const needsEnv = !isBuiltin(node) && (behavior.tick?.length ?? 0) > 1;

@@ -10,6 +10,8 @@ import type { Stage } from "./stage.ts";
 
 /** Each Delay on the way takes a tick. */
 const MOST_TICKS = 8;
+const AFRESH =
+  "The recording begins in mid-run, and does not hold the counts and timers of %. They were taken to begin there.";
 const GOES_ON_AFTER_FAILURE = /Fallback|Recovery|RoundRobin/;
 
 export function ranAtFirst(stage: Stage, node: NodeRecord): boolean {
@@ -27,6 +29,7 @@ function resultBefore(stage: Stage, { parent, branch, uid }: NodeRecord): Result
   if (parent === undefined || stage.tape.initial.get(stage.pairs.oldOf[uid]) === FAILURE) return "FAILURE";
   const running = parent.children.findLastIndex((child) => ranAtFirst(stage, child));
   if (/^(IfThenElse|WhileDoElse)$/.test(parent.id)) return running === 2 ? "FAILURE" : "SUCCESS";
+  if (parent.id === "Backoff" || parent.id === "WaitUntil" || parent.behavior.repeatOn === "FAILURE") return "FAILURE";
   if (parent.id === "TryCatch") return running === parent.children.length - 1 ? "FAILURE" : "SUCCESS";
   const goesOn = parent.behavior.proceedOn === "FAILURE" || GOES_ON_AFTER_FAILURE.test(parent.id);
   return goesOn && branch < running ? "FAILURE" : "SUCCESS";
@@ -39,7 +42,8 @@ function restore({ pairs, records, probe, origin, tape }: Player, nodes: readonl
     if (node === undefined || pairs.isEdited(node.uid, () => false) || node.frameSlot < 0) continue;
     probe.policyOf(node);
     if (memory !== undefined) Object.assign(probe.memoryOf(node) ?? {}, memory);
-    const own = probe.statusOf(node) === RUNNING ? (probe.stateOf(node) as { deadline?: number; msec?: number }) : undefined;
+    const own =
+      probe.statusOf(node) === RUNNING ? (probe.stateOf(node) as { deadline?: number; msec?: number }) : undefined;
     if (own === undefined || state === undefined) continue;
     const { deadline, msec } = own;
     Object.assign(own, state, msec === undefined ? {} : { msec });
@@ -63,10 +67,18 @@ export function prime(player: Player): boolean {
     player.isPriming = false;
     stop();
   }
-  const { checkpoint } = tape.recording.setup ?? {};
-  if (checkpoint !== undefined) restore(player, (fromExact(checkpoint) as { nodes: NodeProgress[] }).nodes);
-  if (!isRunning) return false;
-  const fresh = checkpoint === undefined ? "All counts and timers" : "The counts and timers of new nodes";
-  player.infer(`The recording begins in mid-run. ${fresh} were taken to begin there.`);
-  return true;
+  const { checkpoint, written = [] } = tape.recording.setup ?? {};
+  const nodes = checkpoint === undefined ? [] : (fromExact(checkpoint) as { nodes: NodeProgress[] }).nodes;
+  restore(player, nodes);
+  for (const { scope, key, version } of checkpoint === undefined ? [] : written) {
+    const slot = scope === 0 ? probe.store.find(records[0].scope, key) : undefined;
+    if (slot !== undefined) probe.store.restore(slot, probe.store.read(slot), version);
+  }
+  const known = new Set(nodes.flatMap(({ uid, state, memory }) => ((state ?? memory) ? player.pairs.newOf[uid] : [])));
+  for (const node of records) {
+    const { counts, timer, rounds, forgetsOnHalt } = node.behavior;
+    const remembers = runs(node) ? (counts ?? timer ?? rounds ?? forgetsOnHalt) : checkpoint && forgetsOnHalt;
+    if (remembers && !known.has(node.uid)) player.infer(AFRESH, node);
+  }
+  return isRunning;
 }

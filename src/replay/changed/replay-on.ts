@@ -10,13 +10,13 @@ import { loadXml } from "../../xml/load.ts";
 import type { ReplayResult } from "../result.ts";
 import { completeOutline, isBare } from "./counterparts.ts";
 import { Cursor } from "./cursor.ts";
+import { seconds } from "./explain.ts";
 import { inferTicks } from "./infer-ticks.ts";
 import { treeOfOutline } from "./outline-tree.ts";
 import { Performance, periodOf } from "./play-steps.ts";
 import { type Cast, Player } from "./player.ts";
 import { Roles } from "./roles.ts";
 import { Tape } from "./tape.ts";
-import { seconds } from "./explain.ts";
 
 /** What `replayOn` takes. */
 export interface ReplayOnOptions extends Pick<CompileOptions, "nodes" | "enums"> {

@@ -35,7 +35,8 @@ export class Roles {
     }
     for (const { id, kind, flags, callbacks } of tape.recording.source?.types ?? []) {
       const settles = flags.settles === true || callbacks.includes("settledAt");
-      if (this.types.has(id) && (kind === "condition" || this.types.get(id)?.kind !== "condition")) this.types.set(id, { kind, flags, settles });
+      if (this.types.has(id) && (kind === "condition" || this.types.get(id)?.kind !== "condition"))
+        this.types.set(id, { kind, flags, settles });
     }
     this.acts = [false, ...nodes.map((node) => this.isActor(node))];
   }

@@ -24,22 +24,39 @@ function firingOf({ cursor, tape, probe }: Stage, node: NodeRecord, old: number)
   return -1;
 }
 
+function isAsRecorded({ pairs, comparison, inputs, cursor, tape }: Stage, node: NodeRecord): boolean {
+  return (
+    !pairs.isEdited(node.uid, (name) => !NOT_OF_TIME.test(name)) &&
+    !comparison.hasStrayed(node) &&
+    inputs.difference(node, pairs.oldOf[node.uid], cursor.front, NOT_OF_TIME) === undefined &&
+    cursor.step <= tape.steps.length - Number(tape.hasTicks)
+  );
+}
+
+/** The earliest deadline of the timers that are the replay's own, in the tree's time. One that was just set has not been asked yet. */
+export function nextDeadline(stage: Stage, timers: readonly NodeRecord[]): number {
+  let earliest = Infinity;
+  for (const node of timers) {
+    if (stage.probe.statusOf(node) !== RUNNING || !stage.comparison.hasJustStarted(node)) continue;
+    const { deadline = Infinity } = (stage.probe.stateOf(node) ?? {}) as { deadline?: number };
+    if (deadline < earliest && !isAsRecorded(stage, node)) earliest = deadline;
+  }
+  return earliest;
+}
+
 /** Whether a node's `deadline` has come. A timer that is as it was in the recording fires in the recorded tick. */
 export function isDue(stage: Stage, deadline: number, node: NodeRecord): boolean {
   const { pairs, comparison, cursor, tape } = stage;
   const old = pairs.oldOf[node.uid];
   stage.probe.flush();
-  const isAsRecorded =
-    !pairs.isEdited(node.uid, (name) => !NOT_OF_TIME.test(name)) &&
-    !comparison.hasStrayed(node) &&
-    stage.inputs.difference(node, old, cursor.front, NOT_OF_TIME) === undefined &&
-    stage.stepIndex <= tape.steps.length - Number(tape.hasTicks);
-  if (!isAsRecorded) {
+  if (!isAsRecorded(stage, node)) {
     if (stage.now < deadline) stage.wakeAt(deadline);
     return stage.now >= deadline;
   }
   // A wait with a random part, or one that began before the recording, may have any length.
-  const isOpen = node.behavior.timer?.leastMs !== undefined || (comparison.isPrimed(node) && !tape.recording.setup?.checkpoint);
+  const isOpen =
+    node.behavior.timer?.leastMs !== undefined ||
+    (comparison.isPrimed(node) && !(tape.recording.setup?.checkpoint && stage.roles.isBuiltin(old)));
   const slack = isOpen ? Infinity : SLACK_MS + stage.periodMs;
   const mark = firingOf(stage, node, old);
   const hasFired = cursor.hasCome(mark, stage.now) && tape.times[mark] >= deadline - slack;
