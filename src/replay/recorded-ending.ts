@@ -7,15 +7,17 @@ export function recordedEnding(recording: Recording): Ending | undefined {
   const { nodes } = recording.outline;
   let [last, error]: (TreeEvent | undefined)[] = [];
   let root: TransitionEvent | undefined;
-  /** By uid: where the last failure below a running node began. The root's own is at 0. */
-  const origins: (TransitionEvent | undefined)[] = [];
+  /** By uid, and then by reason: where the last failure below a running node began. The root's own is at 0. */
+  const origins: (Map<string | undefined, TransitionEvent> | undefined)[] = [];
   for (const event of recording) {
     last = event;
     if (event.type === "error") error ??= event;
     if (event.type !== "transition" || (event.to === "IDLE" && event.from !== "RUNNING")) continue;
-    const below = origins[event.uid];
-    const isPassedOn = below !== undefined && below.reason === event.reason;
-    if (event.to === "FAILURE") origins[nodes[event.uid - 1].parent] = isPassedOn ? below : event;
+    if (event.to === "FAILURE") {
+      const { parent } = nodes[event.uid - 1];
+      origins[parent] ??= new Map();
+      origins[parent].set(event.reason, origins[event.uid]?.get(event.reason) ?? event);
+    }
     origins[event.uid] = undefined;
     if (event.uid !== 1) continue;
     root = event;
@@ -38,7 +40,7 @@ export function recordedEnding(recording: Recording): Ending | undefined {
     const cause = halt?.kind === "error" ? `: ${halt.message}` : "";
     return { tick, time, status, message: `It was halted${cause}.` };
   }
-  const [failure] = origins;
+  const failure = origins[0]?.get(root.reason);
   const place = status === "FAILURE" && failure ? `, at ${nodes[failure.uid - 1].name}` : "";
   const reason = place && failure?.reason ? `: ${failure.reason.replace(/\.$/, "")}` : "";
   return { tick, time, status, message: `It ended in ${status}${place}${reason}.` };

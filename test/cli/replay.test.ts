@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { folderWith, inProject, launch, tickwood } from "../support/cli.ts";
 import { treeFile } from "../support/view.ts";
 
-const NAME = "it's ${`x`}";
+const NAME = "it's $HOME `x`";
 const retried = (count, guard = "") =>
   treeFile(
     `<ReactiveSequence>${guard}<RetryUntilSuccessful num_attempts="${count}"><Drive name="${NAME}"/></RetryUntilSuccessful></ReactiveSequence>`,
@@ -35,8 +35,8 @@ test("the exit code is the verdict, and the report says when, what and why", asy
     /DIFFERENT at \d\d:\d\d:\d\d\.\d{3} \(.* tick 4\)\n {2}recorded {2}the tree ends in FAILURE/,
   );
   expect(different.stdout).toContain('RetryUntilSuccessful has num_attempts="3" in place of "2" (more.xml:3)');
-  expect(different.stdout).toContain("--mock 'it'\\''s ${`x`}=S'");
-  expect(unanswered.stdout).toContain("--mock DoorOpen=S or DoorOpen=F");
+  expect(different.stdout).toContain("--mock 'it'\\''s $HOME `x`=S'");
+  expect(unanswered.stdout).toContain("--mock DoorOpen=S (or =F)");
 });
 
 test.each(["night.btlog", "night.jsonl"])("%s replays too, and --json has the result", async (log) => {

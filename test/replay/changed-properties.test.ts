@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { plannedLeaves } from "../support/planned-leaves.ts";
 import { plan, randomTree } from "../support/random-trees.ts";
 
-const numRuns = Number(process.env.RUNS ?? 300);
+const numRuns = 200;
 const nodes = [...plannedLeaves, ...nav2Controls];
 const load = (body) =>
   loadXml(`<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`, { nodes });

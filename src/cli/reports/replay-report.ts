@@ -29,9 +29,8 @@ function adviceOn({ mock, definition, entry, isCondition }: Question): string[] 
   if (definition !== undefined) return [`To go on, give the definition of ${definition} with --nodes.`];
   if (entry !== undefined) return [`To go on, give it a value: --set ${quoted(`${entry}=VALUE`)}`];
   if (mock === undefined) return [];
-  const [succeeds, fails, later] = ["S", "F", "2s:S"].map((plan) => quoted(`${mock}=${plan}`));
-  const others = isCondition ? ` or ${fails}` : `, or ${fails}, or ${later} to succeed after 2 s`;
-  return [`To go on, say what it would have done: --mock ${succeeds}${others}`];
+  const others = isCondition ? "or =F" : "or =F, or =2s:S to succeed after 2 s";
+  return [`To go on, say what it would have done: --mock ${quoted(`${mock}=S`)} (${others})`];
 }
 
 /** A replay's result for an engineer: what was recorded, where the runs part and why, and what came of it. */

@@ -12,7 +12,7 @@ export interface Edit {
 /** BehaviorTree.CPP's logs leave these out, or they change nothing. */
 const UNCOMPARED = /^_(autoremap|description|format)$/;
 
-const labelOf = ({ id, name }: OutlineNode): string => (name === id ? id : `${id} "${name}"`);
+export const labelOf = ({ id, name }: OutlineNode): string => (name === id ? id : `${id} "${name}"`);
 
 function placeOf({ source }: OutlineNode): string {
   return source === undefined ? "" : ` (${source.file ? `${source.file}:` : "line "}${source.line})`;

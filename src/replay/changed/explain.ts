@@ -3,7 +3,7 @@ import { type Code, IDLE, RUNNING, type Status } from "../../model/status.ts";
 import type { RecordedHalt } from "../../observe/events.ts";
 import type { Outline } from "../../observe/outline.ts";
 import type { Parting } from "../result.ts";
-import type { Edit } from "./counterparts.ts";
+import { type Edit, labelOf } from "./counterparts.ts";
 import type { Stage } from "./stage.ts";
 
 /** A transition that only one of the two runs has. A uid is 0 in the tree that lacks the node. */
@@ -31,8 +31,10 @@ export const VERBS = ["is halted", "starts", "succeeds", "fails", "is skipped"];
 const MOST_DEEDS = 3;
 const UNRELATED = 1e6;
 
+/** A parent is also called by its type, since Nav2 names some after their leaves. */
 function nameOf({ pairs }: Stage, { old, now, isRecorded }: Move): string {
-  return (isRecorded ? pairs.recorded.nodes[old - 1] : pairs.replayed.nodes[now - 1]).name;
+  const node = isRecorded ? pairs.recorded.nodes[old - 1] : pairs.replayed.nodes[now - 1];
+  return node.category === "Action" || node.category === "Condition" ? node.name : labelOf(node);
 }
 
 function say(stage: Stage, move: Move): string {
@@ -72,6 +74,9 @@ function causesOf({ pairs }: Stage, moves: readonly Move[]): Pick<Move, "old" | 
   });
 }
 
+/** One edit of a subtree is found in each of its instances. */
+const editCount = ({ pairs }: Stage): number => new Set(pairs.edits.map(({ words }) => words)).size;
+
 /** The edit at or nearest above the nodes that are involved, or else the one whose node has acted last. */
 function blame(stage: Stage, involved: readonly Pick<Move, "old" | "now">[]): [Edit, isSure: boolean] | undefined {
   const { pairs, tape, cursor, comparison } = stage;
@@ -86,16 +91,23 @@ function blame(stage: Stage, involved: readonly Pick<Move, "old" | "now">[]): [E
     return UNRELATED + 1 / (heardIn + 2);
   };
   const [best] = pairs.edits.map((edit) => ({ edit, score: score(edit) })).sort((a, b) => a.score - b.score);
-  return best && [best.edit, pairs.edits.length === 1 || best.score < 1];
+  return best && [best.edit, editCount(stage) === 1 || best.score < 1];
 }
 
-/** The first node that does something else in the two runs, other than an action. */
+/** Who decided otherwise: an edited node, one that has another result, or the leaf whose answer only one run heard. */
 function decision(stage: Stage, moves: readonly Move[]): [Move, string] | undefined {
   const others = moves.filter(({ isDeed }) => !isDeed);
   const isPaired = ({ old, now }: Move) => old > 0 && now > 0;
-  const move = others.find((each) => each.to > RUNNING && isPaired(each)) ?? others.find(isPaired);
+  const results = others.filter((each) => each.to > RUNNING && isPaired(each));
+  const move =
+    results.find(({ now }) => stage.pairs.isEdited(now)) ??
+    results.find((each) => results.some(({ old, isRecorded }) => old === each.old && isRecorded !== each.isRecorded)) ??
+    results.findLast(({ old }) => stage.tape.isLeaf(old)) ??
+    results[0] ??
+    others.find(({ to, now }) => to > RUNNING && now > 0) ??
+    others.find(isPaired);
   if (move === undefined) return undefined;
-  const counter = others.find((each) => each.old === move.old && each.isRecorded !== move.isRecorded);
+  const counter = others.find((each) => each.old > 0 && each.old === move.old && each.isRecorded !== move.isRecorded);
   const [replayed, recorded] = move.isRecorded ? [counter, move] : [move, counter];
   if (replayed === undefined) return [move, `${say(stage, move)} only in the recording.`];
   if (recorded === undefined) return [move, `${say(stage, move)}, which it does not in the recording.`];
@@ -116,7 +128,7 @@ export function explain(
   const [decider, decided] = (hasInputs ? undefined : decision(stage, moves)) ?? [];
   const involved = [...(decider ? [decider] : []), ...causesOf(stage, deeds), ...deeds, ...moves, ...earlier];
   const [edit, isSure] = blame(stage, involved.slice(0, 50)) ?? [];
-  const cause = edit && `${edit.words}${isSure ? "" : `, the likeliest of ${stage.pairs.edits.length} edits`}`;
+  const cause = edit && `${edit.words}${isSure ? "" : `, the likeliest of ${editCount(stage)} edits`}`;
   const about = deeds[0] ?? decider;
   const message = [
     `In the recording, ${recorded}. In the replay, ${replayed}.`,

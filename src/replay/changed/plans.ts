@@ -1,5 +1,4 @@
 import type { Blueprint } from "../../compile/blueprint.ts";
-import type { TreeNode } from "../../define/tree-node.ts";
 import type { TickResult } from "../../model/status.ts";
 import { select } from "../../stand-ins/select.ts";
 import { readPlan } from "../../stand-ins/stand-ins.ts";
@@ -42,11 +41,4 @@ export function plansOf(blueprint: Blueprint<never>, mocks: Readonly<Record<stri
     const selector = [path, name, id].find((each) => Object.hasOwn(mocks, each));
     return selector === undefined || children.length > 0 ? undefined : new Plan(selector, mocks[selector]);
   });
-}
-
-/** The shortest selector that gives a plan to this leaf alone. */
-export function selectorOf(node: TreeNode, nodes: readonly TreeNode[]): string {
-  const isRival = (other: TreeNode) =>
-    other !== node && other.children.length === 0 && (other.name === node.name || other.id === node.name);
-  return nodes.some(isRival) ? node.path : node.name;
 }

@@ -21,7 +21,7 @@ import { Entries } from "./entries.ts";
 import { Inputs } from "./inputs.ts";
 import { Leaves } from "./leaves.ts";
 import { followerOf } from "./parents.ts";
-import { type Plan, plansOf, selectorOf } from "./plans.ts";
+import { type Plan, plansOf } from "./plans.ts";
 import { isDueAtFirst, ranAtFirst } from "./prime.ts";
 import type { Roles } from "./roles.ts";
 import { blindCopier, Scripts } from "./scripts.ts";
@@ -246,7 +246,7 @@ export class Player implements Stage {
   }
 
   ask(node: NodeRecord, { message, needs, key }: Parameters<Stage["ask"]>[1]): never {
-    const mock = needs === "mock" ? selectorOf(node, this.records) : undefined;
+    const mock = needs === "mock" ? node.name : undefined;
     const definition = needs === "definition" ? node.id : undefined;
     const { tickNumber: tick, now: time } = this;
     this.probe.flush();
