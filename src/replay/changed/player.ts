@@ -21,12 +21,13 @@ import { Entries } from "./entries.ts";
 import { Inputs } from "./inputs.ts";
 import { Leaves } from "./leaves.ts";
 import { followerOf } from "./parents.ts";
-import { type Plan, plansOf, selectorOf } from "./plans.ts";
+import { type Plan, plansOf } from "./plans.ts";
+import { isDueAtFirst, ranAtFirst } from "./prime.ts";
 import type { Roles } from "./roles.ts";
 import { blindCopier, Scripts } from "./scripts.ts";
 import type { Stage } from "./stage.ts";
 import type { Step, Tape } from "./tape.ts";
-import { isDue } from "./timers.ts";
+import { isDue, nextDeadline } from "./timers.ts";
 
 /** What a player is made of. */
 export interface Cast {
@@ -65,6 +66,8 @@ export class Player implements Stage {
   readonly periodMs: number;
   readonly leaves: Leaves;
   readonly run: Recording | undefined;
+  /** The tree's time when the recording began. What a checkpoint has of timers counts from that. */
+  readonly origin: number;
   now = 0;
   step: Step | undefined = undefined;
   isPriming = false;
@@ -75,6 +78,7 @@ export class Player implements Stage {
   question: Question | undefined;
   /** What the last tick threw. */
   error: NodeError | undefined;
+  private readonly timers: readonly NodeRecord[];
   private readonly forgetful: readonly NodeRecord[];
   private readonly notes = new Map<string, Set<NodeRecord>>();
   private readonly stopRecording: (() => void) | undefined;
@@ -82,6 +86,7 @@ export class Player implements Stage {
   constructor(cast: Cast) {
     const { tape, blueprint, preemption } = cast;
     this.tape = tape;
+    this.origin = tape.recording.setup?.checkpoint === undefined ? 0 : tape.recording.setup.origin;
     this.roles = cast.roles;
     this.cursor = cast.cursor;
     this.original = blueprint;
@@ -94,8 +99,9 @@ export class Player implements Stage {
     this.leaves = new Leaves(this);
     const played = rebuild(blueprint, (node) => this.cast(node));
     this.records = played.records;
+    this.timers = played.records.filter(({ behavior }) => behavior.timer !== undefined);
     this.forgetful = played.forgetful;
-    const clock = { now: () => this.now, schedule: () => () => {} };
+    const clock = { now: () => this.origin + this.now, schedule: () => () => {} };
     const seed = tape.recording.setup?.seed ?? 1;
     this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
     this.probe = new Probe(this.tree);
@@ -108,7 +114,7 @@ export class Player implements Stage {
     const scripts = new Scripts(this, cast.doubted);
     for (const node of this.records) scripts.watch(node);
     // With an interceptor, a tick passes no parent by, so each timer is asked.
-    if (this.records.some(({ behavior }) => behavior.waits && behavior.timer)) this.tree.intercept(() => false, {});
+    if (this.records.some(({ behavior }) => behavior.waits)) this.tree.intercept(() => false, {});
     this.probe.follow(() => ({ read: this.read, rest() {} }));
     if (!cast.keepsRun) return;
     const run = new Recording(this.pairs.replayed, tape.recording.startedAt);
@@ -117,7 +123,7 @@ export class Player implements Stage {
       const isShown =
         !this.isPriming ||
         event.type === "write" ||
-        (event.type === "transition" && event.to === "RUNNING" && this.ranAtFirst(this.records[event.uid - 1]));
+        (event.type === "transition" && event.to === "RUNNING" && ranAtFirst(this, this.records[event.uid - 1]));
       if (isShown) run.append({ ...event, tick: this.tickNumber });
     });
   }
@@ -136,7 +142,33 @@ export class Player implements Stage {
   /** Ticks at a time. IDLE is an error, a halt or a question. */
   tick(time: number): Code {
     this.wakeTime = Infinity;
-    return this.attempt(time, () => codeOf(this.tree.tick()));
+    const release = this.holdCleanups();
+    const status = this.attempt(time, () => codeOf(this.tree.tick()));
+    release?.();
+    const deadline = nextDeadline(this, this.timers) - this.origin;
+    if (deadline > this.now) this.wakeAt(deadline);
+    return status;
+  }
+
+  /** A cleanup waits for halted work to wind down. That leaves no mark, so it is held until its recorded start. */
+  private holdCleanups(): (() => void) | undefined {
+    const { windDowns } = this.tree.engine.services;
+    if (windDowns === undefined || windDowns.cleanups.length === 0 || this.comparison.parting) return undefined;
+    const isEarly = (node: NodeRecord): boolean => {
+      const old = this.pairs.oldOf[node.uid];
+      return (
+        old > 0 &&
+        this.probe.statusOf(node) !== RUNNING &&
+        this.cursor.nextWithin(old) < 0 &&
+        this.cursor.held(old) === IDLE
+      );
+    };
+    const waits = windDowns.cleanups
+      .filter(({ node }) => isEarly(node))
+      .map(({ route, node }) => windDowns.begin([...route.slice(0, -1), (node.parent as NodeRecord).firstChild], true));
+    return () => {
+      for (const wait of waits) windDowns.leaveTime(wait);
+    };
   }
 
   /**
@@ -171,31 +203,7 @@ export class Player implements Stage {
     });
   }
 
-  /** Puts the tree where a recording that begins in mid-run has it: what does not run there is passed over. */
-  prime(): void {
-    const runs = this.ranAtFirst;
-    const stop = this.tree.intercept((node) => !runs(node as NodeRecord), {
-      before: (node) => {
-        const { parent, branch } = node as NodeRecord;
-        const isBefore = parent?.children.some((other) => other.branch > branch && runs(other));
-        if (parent?.behavior.next !== undefined || parent?.id === "WhileDoElse")
-          return runs(parent.children[1]) ? "SUCCESS" : "FAILURE";
-        const fallsBack =
-          isBefore &&
-          (parent?.behavior.proceedOn === "FAILURE" || /Fallback|Recovery|RoundRobin|TryCatch/.test(parent?.id ?? ""));
-        return fallsBack ? "FAILURE" : "SUCCESS";
-      },
-    });
-    this.isPriming = true;
-    this.tick(0);
-    this.isPriming = false;
-    stop();
-    this.infer(
-      "The recording begins in mid-run. The nodes that ran then were started afresh, so their counts begin at 0.",
-    );
-  }
-
-  attempt(time: number, work: () => Code): Code {
+  private attempt(time: number, work: () => Code): Code {
     this.setTime(time);
     this.error = undefined;
     try {
@@ -238,7 +246,7 @@ export class Player implements Stage {
   }
 
   ask(node: NodeRecord, { message, needs, key }: Parameters<Stage["ask"]>[1]): never {
-    const mock = needs === "mock" ? selectorOf(node, this.records) : undefined;
+    const mock = needs === "mock" ? node.name : undefined;
     const definition = needs === "definition" ? node.id : undefined;
     const { tickNumber: tick, now: time } = this;
     this.probe.flush();
@@ -257,22 +265,13 @@ export class Player implements Stage {
     throw new Error(message);
   }
 
-  private readonly ranAtFirst = (node: NodeRecord): boolean => {
-    const old = this.pairs.oldOf[node.uid];
-    return old === 0 ? node.children.some(this.ranAtFirst) : this.tape.initial.get(old) === RUNNING;
-  };
-
   private setTime(time: number): void {
     this.now = Math.max(this.now, time);
-    this.probe.stopTime(this.now, this.isDue);
+    this.probe.stopTime(this.origin + this.now, this.isDue);
   }
 
   private readonly isDue = (deadline: number, node: NodeRecord): boolean =>
-    this.isPriming ? node.children.some(({ uid }) => this.startsAtOnce(node, uid)) : isDue(this, deadline, node);
-
-  private startsAtOnce(parent: NodeRecord, uid: number): boolean {
-    return this.probe.statusOf(parent.firstChild) !== RUNNING && this.tape.initial.has(this.pairs.oldOf[uid]);
-  }
+    this.isPriming ? isDueAtFirst(this, node) : isDue(this, deadline - this.origin, node);
 
   private readonly read = ({ codes, details }: Journal, start: number, end: number): void => {
     for (let at = start; at < end && this.question === undefined; at++) {
@@ -292,7 +291,7 @@ export class Player implements Stage {
     );
     const isHidden = this.isBlind && readsEntries && !this.pairs.isEdited(node.uid, (name) => name[0] !== "_");
     if (children.length > 0) {
-      const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup === undefined;
+      const isRandom = /^Random(Fallback|Sequence)$/.test(id) && this.tape.recording.setup?.ticks !== 0;
       const type = isStandIn(definition) ? this.tape.recording.source?.types.find((each) => each.id === id) : undefined;
       if (type?.callbacks.length === 0 && type.kind === node.kind) return definitionOf(type, {});
       const needsEnv = !isBuiltin(node) && (behavior.tick?.length ?? 0) > 1;
