@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
 import { finishChunks } from "./scripts/finish-chunks.js";
 
-const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "testing"];
+const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "testing", "viewer"];
 
 /** What the build puts in the place of these imports. */
 const REPLACED: Record<string, string> = {
@@ -64,7 +64,7 @@ export default defineConfig({
   },
   platform: "neutral",
   target: "node20.19",
-  deps: { neverBundle: [/^node:/, "fs/promises", "module"] },
+  deps: { neverBundle: [/^node:/, "#viewer-app", "fs/promises", "module"] },
   plugins: [replaceImports, protocolLibraries, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },

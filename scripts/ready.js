@@ -43,5 +43,6 @@ const inputs = ["src", "viewer", "scripts", "tsdown.config.ts", "package.json"];
 if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
   must("Building", "npx tsdown");
   must("Building the viewer", "npx vite build viewer");
+  must("Building the viewer for web pages", "npx vite build viewer --mode guest");
   writeFileSync(BUILT, "");
 }

@@ -5,6 +5,8 @@ import type { Session } from "./model/session.ts";
 export interface Page {
   readonly session: Session;
   readonly scene: RunScene;
+  /** It is within a user's own page, whose policy may let it load nothing, not even an image. */
+  readonly isGuest?: boolean;
 }
 
 /** Of two runs side by side, the one that was last used. Panels and keys are about that one. */

@@ -118,7 +118,8 @@ function newsOf(page: Page): News[] {
     const id = `held ${held.position} ${held.uid} ${run.history.length}`;
     news.push({ id, tone: "held", sign: "pause", content: <Held {...page} held={held} /> });
   }
-  const ending = state.stopped && !trouble && !isInPast ? run.outcomeOf(1) : undefined;
+  if (state.stopped && state.kind === "live") news.push(plain("held", "pause", "Paused between ticks"));
+  const ending = state.stopped && state.kind === "file" && !trouble && !isInPast ? run.outcomeOf(1) : undefined;
   if (ending)
     add(
       `ended ${ending.index}`,
