@@ -11,6 +11,7 @@ import {
 } from "../../../src/viewer-link/protocol.ts";
 import type { Connection, News, OnNews } from "./connection.ts";
 import type { History, Outcome } from "./history.ts";
+import { countBelow } from "./moments.ts";
 import { Run } from "./run.ts";
 import type { Shape } from "./shape.ts";
 import { Watched } from "./watched.ts";
@@ -19,6 +20,8 @@ const NO_TREE = { id: "", nodes: [], models: [] };
 const REFUSAL_MS = 6000;
 /** A server that beats does so every second or two. */
 const SILENCE_MS = 4000;
+/** Transitions are taken to be of one tick if they are this close to each other, and to the first. */
+const ONE_TICK_MS = { gap: 2, whole: 10 };
 
 /** What the server has said of one tree, and the moment of it that the page shows. */
 export class Session extends Watched {
@@ -88,7 +91,7 @@ export class Session extends Watched {
 
   get isAtParting(): boolean {
     const { parting, lead } = this;
-    return parting !== undefined && Math.min(lead.history.placeOf(parting), lead.history.end) === lead.place;
+    return parting !== undefined && Math.min(this.placeOfParting(parting), lead.history.end) === lead.place;
   }
 
   get showsEarlier(): boolean {
@@ -136,7 +139,7 @@ export class Session extends Watched {
   }
 
   seekParting(): void {
-    if (this.parting) this.seekPlace(this.lead.history.placeOf(this.parting));
+    if (this.parting) this.seekPlace(this.placeOfParting(this.parting));
   }
 
   step(count: number): void {
@@ -199,6 +202,18 @@ export class Session extends Watched {
     else this.send(stops ? { type: "break", breakpoint: { uid, position } } : { type: "clear", uid, position });
   }
 
+  /** Without ticks, a parting has the time at which its tick began, and what it tells of follows within a moment. */
+  private placeOfParting({ tick, time }: Parting): number {
+    const { hasTicks, stepPlaces } = this.runs[0].history;
+    if (hasTicks) return tick;
+    let place = time;
+    const last = countBelow(stepPlaces, time + ONE_TICK_MS.whole);
+    for (let at = countBelow(stepPlaces, time); at < last && stepPlaces[at] - place < ONE_TICK_MS.gap; at++) {
+      place = stepPlaces[at];
+    }
+    return place;
+  }
+
   private show(runs: readonly Run[]): void {
     this.runs = runs;
     this.side = 0;
@@ -239,7 +254,7 @@ export class Session extends Watched {
     if (this.connection.state === "lost") this.wasLost = true;
     // The events may take several bursts, until the user has moved.
     if (this.awaitsParting && this.parting) {
-      for (const run of this.runs) run.seekPlace(this.lead.history.placeOf(this.parting));
+      for (const run of this.runs) run.seekPlace(this.placeOfParting(this.parting));
     }
     this.onMoment?.();
     this.changed();
