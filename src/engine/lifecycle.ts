@@ -24,6 +24,7 @@ import {
   PAUSED,
   PAUSING,
   RESETTING,
+  STILL,
   STOPPING,
   TIMED,
   type TreeState,
@@ -37,7 +38,7 @@ import { SUSPENDED, statusOf, WAS_HALTED } from "./word.ts";
 /** `clockTime` is a reading of the tree's clock that the caller has just made. `walk` takes the place of the usual one. */
 export const tickTree = (tree: TreeState, clockTime?: number, walk?: () => Code): Code => {
   const { root, mode } = tree;
-  if ((mode & (BUSY | PAUSED)) !== 0) {
+  if ((mode & (BUSY | PAUSED | STILL)) !== 0) {
     refuseIfBusy(tree, "tick");
     return statusOf(tree, root);
   }
@@ -247,7 +248,7 @@ export function pauseTree(tree: TreeState): void {
 
 export function resumeTree(tree: TreeState): void {
   if ((tree.mode & PAUSED) === 0) return;
-  tree.setTime(tree.now());
+  if ((tree.mode & STILL) === 0) tree.setTime(tree.now());
   tree.tape?.act("resume");
   tree.mode &= ~(PAUSED | PAUSING);
   tree.wake();

@@ -10,7 +10,7 @@ import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
-import { FROZEN, LAST_TICK, PAUSED, STOPPING, type TreeState } from "./tree-state.ts";
+import { FROZEN, LAST_TICK, PAUSED, STILL, STOPPING, type TreeState } from "./tree-state.ts";
 import { verdictIndex } from "./verdict.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
@@ -127,6 +127,24 @@ export class Probe {
       if ((engine.mode & PAUSED) === 0) engine.setTime(time);
       services.driver?.held?.(heldMs);
     }
+  }
+
+  /**
+   * Stops the tree's time between ticks, with ticks barred or not. The function that it returns lets both go on, as if
+   * only `passedMs` had gone by, also for the trees that its actions run.
+   */
+  standStill(barsTicks: boolean): (passedMs: number) => void {
+    const { engine } = this;
+    const { services } = engine;
+    const since = services.clock.now();
+    services.frozenAt = engine.now(since);
+    if (barsTicks) engine.mode |= STILL;
+    return (passedMs) => {
+      engine.mode &= ~STILL;
+      services.heldMs += services.clock.now() - since - passedMs;
+      if ((engine.mode & PAUSED) === 0) engine.setTime(engine.now() + passedMs);
+      if (barsTicks) engine.wake();
+    };
   }
 
   /** From now on the time is `time`, `isDue` answers for `context.reached`, and `onRead` hears of `context.now`. */

@@ -56,6 +56,8 @@ export const OWES_CLEANUPS = 1 << 21;
 export const SIFTED = 1 << 22;
 /** The halt that is under way stops cleanups too. */
 export const RESETTING = 1 << 23;
+/** A tool lets no tick through. Unlike a pause, that halts nothing, and the program cannot end it. */
+export const STILL = 1 << 24;
 /** There is more to do before each node's tick. */
 export const ASKING = PROBED | HOLDING | FROZEN;
 /** An action may have a wind-down to wait for. */

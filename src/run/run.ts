@@ -2,7 +2,7 @@ import type { Activation } from "../engine/activation.ts";
 import { setMeter } from "../engine/intercept.ts";
 import { haltTree, tickTree } from "../engine/lifecycle.ts";
 import type { Driver } from "../engine/services.ts";
-import { PAUSED, type TreeState } from "../engine/tree-state.ts";
+import { PAUSED, STILL, type TreeState } from "../engine/tree-state.ts";
 import { statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
@@ -74,7 +74,7 @@ export class Run implements Driver {
     this.isWoken = false;
     if (this.isOn === false) return;
     loop.watch.enter(tree, false);
-    if ((tree.mode & PAUSED) !== 0) return;
+    if ((tree.mode & (PAUSED | STILL)) !== 0) return;
     this.alarm.beforeTick();
     if (writes !== undefined) writes.beforeTick();
     this.isTicking = true;

@@ -3,7 +3,7 @@ import { tickAside } from "../engine/lifecycle.ts";
 import type { Driver } from "../engine/services.ts";
 import { tickCleanups } from "../engine/stopping/cleanup.ts";
 import { settled, windDownsOf } from "../engine/stopping/wind-down.ts";
-import { OWES_CLEANUPS, PAUSED, type TreeState } from "../engine/tree-state.ts";
+import { OWES_CLEANUPS, PAUSED, STILL, type TreeState } from "../engine/tree-state.ts";
 import { statusOf } from "../engine/word.ts";
 import { RUNNING } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
@@ -56,7 +56,7 @@ class Sweeper implements Driver {
   private readonly tick = (): void => {
     const { tree } = this;
     this.timer = undefined;
-    if ((tree.mode & (OWES_CLEANUPS | PAUSED)) !== OWES_CLEANUPS) return;
+    if ((tree.mode & (OWES_CLEANUPS | PAUSED | STILL)) !== OWES_CLEANUPS) return;
     try {
       tickAside(tree, () => tickCleanups(tree));
     } catch (error) {

@@ -39,13 +39,17 @@ test("a pause by the program is neither stepped through nor ended", () => {
   expect(tree.paused).toBe(true);
 });
 
-test("the program's resume() lets only one tick through", () => {
+test("the program can pause and resume a tree that the viewer holds, which stays held", () => {
   const { tree, standstill, frame } = game();
   standstill.begin();
+  tree.pause();
   tree.resume();
   frame();
+  expect([tree.ticks, tree.now]).toEqual([3, 60]);
+  tree.pause();
+  standstill.end();
   frame();
-  expect(tree.ticks).toBe(4);
+  expect([tree.ticks, tree.paused]).toEqual([3, true]);
 });
 
 test("a crowd shares one allowance of memory", () => {
