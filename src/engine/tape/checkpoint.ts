@@ -8,7 +8,7 @@ import { ACTION, LOOP, type NodeRecord, POLICY, QUORUM } from "../node-record.ts
 import type { PolicyFrame } from "../policy.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { oweCleanup } from "../stopping/cleanup.ts";
-import { ownerOf, routeTo, windDownsOf } from "../stopping/wind-down.ts";
+import { type Leftover, ownerOf, routeTo, windDownsOf } from "../stopping/wind-down.ts";
 import { DUE, HAS_DEADLINES, PROBED, type TreeState } from "../tree-state.ts";
 import { shownStatus, statusOf } from "../word.ts";
 import type { Player } from "./player.ts";
@@ -91,14 +91,18 @@ function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean)
 /** Of a tree that is at rest. */
 export function captureCheckpoint(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean): Checkpoint {
   const { records, mode, services } = tree;
-  const { leftovers = [], cleanups = [] } = services.windDowns ?? {};
+  const { leftovers = [], cleanups = [], overdue } = services.windDowns ?? {};
+  // The order of those that are overdue decides which of them a failure names.
+  const ordered = new Set<Leftover>();
+  overdue?.within([], (each) => !ordered.add(each as Leftover));
+  for (const each of leftovers.values()) ordered.add(each);
   return {
     nodes: captureNodes(tree).map((each) => forReplay(records[each.uid - 1], each, isBuiltin(records[each.uid - 1]))),
     details: records.flatMap((node) => captureDetail(tree, node, node.frameSlot < 0 || isBuiltin(node))),
     ...((mode & HAS_DEADLINES) !== 0 && { dueAt: services.dueAt }),
     isDue: (mode & DUE) !== 0,
     isProbed: (mode & PROBED) !== 0,
-    leftovers: [...leftovers.values()].map(({ route, ...leftover }) => ({ ...leftover, uid: ownerOf(route).uid })),
+    leftovers: [...ordered].map(({ route, ...leftover }) => ({ ...leftover, uid: ownerOf(route).uid })),
     cleanups: cleanups.map((each) => ({ uid: ownerOf(each.route).uid, isHosted: each.tree !== tree })),
   };
 }
