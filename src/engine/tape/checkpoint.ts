@@ -51,7 +51,7 @@ export interface Checkpoint {
 const CONTEXT_FIELDS: Record<number, readonly string[] | undefined> = {
   [ACTION]: ["ended", "reason", "settledAt"],
   [LOOP]: ["limit", "knowsLimit", "roundTick"],
-  [QUORUM]: ["quorum", "knowsQuorum"],
+  [QUORUM]: ["quorum", "knowsQuorum", "skipped"],
   [POLICY]: ["turn", "deadline", "reason"],
 };
 const CHILDREN_FIELDS = ["lastTicked", "isTicking", "firstRunning", "lastRunning", "displaces"];
@@ -84,7 +84,11 @@ function captureDetail(tree: TreeState, node: NodeRecord, isBuiltin: boolean): N
 function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean): NodeProgress {
   const { state, memory, held, cleanup: _, ...rest } = progress;
   const own = isBuiltin ? { state, memory, held } : node.form === LOOP || node.form === QUORUM ? { state } : {};
-  const kept = { ...rest, ...own, ...(rest.work === "interrupted" && { work: "restorable" }) };
+  // An instant node that has thrown may still be marked RUNNING, which its word says.
+  const isInstant = node.form < ACTION && rest.work === undefined;
+  const kept = isInstant
+    ? { uid: node.uid, stamp: rest.stamp, memory: isBuiltin ? memory : undefined }
+    : { ...rest, ...own, ...(rest.work === "interrupted" && { work: "restorable" }) };
   return pick(kept, Object.keys(kept)) as never;
 }
 
