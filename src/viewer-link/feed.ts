@@ -11,13 +11,15 @@ const BATCH_EVENTS = 4096;
 const RECORDED_BATCH_EVENTS = 16_384;
 /** How far the tree's time may be from the time of day, at the end of a tick and at a later flush, and still be in step. */
 const SLACK_MS = { tick: 5, flush: 250 };
-/** The server forgets a live tree's past in stretches of about this size. */
-const STRETCH_BYTES = 2 * 1024 * 1024;
+/** Unless the outlet says otherwise. */
+export const STRETCH_BYTES = 2 * 1024 * 1024;
 /** What the server spends on a batch besides its bytes. */
 const BATCH_OVERHEAD_BYTES = 256;
 
 /** What a feed needs of its server. */
 export interface Outlet {
+  /** The server forgets a live tree's past in stretches of about so many bytes. */
+  readonly stretchBytes?: number;
   post(message: ToServer): void;
   /** A number that no other outline has had. */
   nextRevision(): number;
@@ -70,7 +72,7 @@ export class Feed {
     this.origin = startedAt;
     this.outcomes = new Array(outline.nodes.length + 1);
     this.writes.clear();
-    this.bytesToSummary = STRETCH_BYTES;
+    this.bytesToSummary = outlet.stretchBytes ?? STRETCH_BYTES;
     const revision = outlet.nextRevision();
     this.revision = revision;
     const text = JSON.stringify({
@@ -143,7 +145,7 @@ export class Feed {
       (a, b) => a.tick - b.tick || a.time - b.time,
     );
     const bytes = encodeBatch(summary, ({ time }) => this.origin + time);
-    this.bytesToSummary = Math.max(STRETCH_BYTES, this.send(bytes, true));
+    this.bytesToSummary = Math.max(this.outlet.stretchBytes ?? STRETCH_BYTES, this.send(bytes, true));
   };
 
   /** Gives the time of day to the pending events that lack it. The last of them has only just happened. */

@@ -9,7 +9,7 @@ import {
   type ServerMessage,
   type SourceState,
 } from "../../../src/viewer-link/protocol.ts";
-import { Connection, type News } from "./connection.ts";
+import type { Connection, News, OnNews } from "./connection.ts";
 import type { History, Outcome } from "./history.ts";
 import { Run } from "./run.ts";
 import type { Shape } from "./shape.ts";
@@ -22,7 +22,7 @@ const SILENCE_MS = 4000;
 
 /** What the server has said of one tree, and the moment of it that the page shows. */
 export class Session extends Watched {
-  readonly connection = new Connection((burst) => this.hear(burst));
+  readonly connection: Connection;
   names: readonly string[] = [];
   name = "";
   /** The runs on the screen: one, or a recorded one and its replay. */
@@ -51,6 +51,11 @@ export class Session extends Watched {
   private silenceTimer: number | undefined;
   private refusalTimer: number | undefined;
   private onRefusal: (() => void) | undefined;
+
+  constructor(connect: (onNews: OnNews) => Connection) {
+    super();
+    this.connection = connect((burst) => this.hear(burst));
+  }
 
   get run(): Run {
     return this.runs[this.side];
@@ -98,6 +103,11 @@ export class Session extends Watched {
   get knowsEntries(): boolean {
     const { history } = this;
     return this.state.kind !== "recording" || history.hasWrites || Boolean(history.momentAt(history.length)?.tick);
+  }
+
+  /** A tree in a web page cannot: its thread must not block. */
+  get stopsAtNodes(): boolean {
+    return this.state.positions?.length !== 0;
   }
 
   outcomeOf(uid: number): Outcome | undefined {
@@ -181,10 +191,7 @@ export class Session extends Watched {
   }
 
   showTree(name: string): void {
-    const url = new URL(location.href);
-    url.searchParams.set("tree", name);
-    window.history.replaceState(null, "", url);
-    this.connection.open();
+    this.connection.open(name);
   }
 
   private setBreakpoint(uid: number, position: Position, stops: boolean, force: Result | undefined): void {

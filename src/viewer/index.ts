@@ -1,0 +1,1 @@
+export { type PageViewer, type PageViewerOptions, type ShowOptions, showViewer } from "./show-viewer.ts";
