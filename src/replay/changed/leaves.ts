@@ -269,7 +269,8 @@ export class Leaves {
     const run = this.runs[node.index];
     if (!run?.keepsTime || run.end < cursor.front || run.end >= cursor.limit || tape.to(run.end) !== IDLE) return;
     this.giveOutputs(node, run, true);
-    this.throwIfRecorded(node, run.old);
+    // If the error caused the halt, it came from the action's tick.
+    if (tape.detail(run.end).halt?.kind !== "error") this.throwIfRecorded(node, run.old);
   }
 
   /** Work that had ended is finished by a halt. Unless its type is known, only the recorded halts are taken to do that. */

@@ -85,10 +85,21 @@ function refuse(stage: Stage, node: NodeRecord): never {
   return stage.ask(node, { message, needs: hasCode ? undefined : "definition" });
 }
 
+/** A choice among other children, or among the same in another order, might have been another. */
+function hasSameChildren(stage: Stage, node: NodeRecord): boolean {
+  const old = stage.pairs.oldOf[node.uid];
+  const olds = stage.tape.outline.nodes.filter(({ parent }) => parent === old);
+  const isInPlace = ({ uid }: { uid: number }, index: number) => [index, -1].includes(branchOf(stage, node, uid));
+  return olds.length === node.children.length && olds.every(isInPlace);
+}
+
 /** The stand-in for a parent whose choices cannot be worked out. It follows the recording, for as long as all is the same. */
 export function followerOf(stage: Stage, { id, index, definition }: NodeRecord): Definition {
-  return define(id, "control", {
-    ports: withoutRequired(definition.ports),
-    tick: (context: ParentContext) => choose(stage, stage.records[index], context),
-  });
+  let fits: boolean | undefined;
+  function tick(context: ParentContext): TickResult {
+    const node = stage.records[index];
+    fits ??= hasSameChildren(stage, node);
+    return fits || stage.isPriming ? choose(stage, node, context) : refuse(stage, node);
+  }
+  return define(id, "control", { ports: withoutRequired(definition.ports), tick });
 }

@@ -173,15 +173,14 @@ export class Player implements Stage {
 
   /**
    * A halt of a tree that has ended leaves no mark, but it clears what some controls remember. It is taken to have come
-   * if, in the run of the tree that begins at `mark`, each of those begins with its first child.
+   * if each of those, when it next starts after `mark`, begins with its first child.
    */
   forgetAsRecorded(mark: number): void {
     const { tape, pairs } = this;
     if (this.forgetful.length === 0) return;
-    const end = tape.nextOf(1, mark + 1);
     const starts = this.forgetful
       .map(({ uid }) => tape.nextOf(pairs.oldOf[uid], mark))
-      .filter((start) => start >= 0 && (end < 0 || start < end) && tape.to(start) === RUNNING);
+      .filter((start) => start >= 0 && tape.to(start) === RUNNING);
     const isAfresh = (start: number) => start + 1 < tape.length && tape.uid(start + 1) === tape.uid(start) + 1;
     if (starts.length > 0 && starts.every(isAfresh)) this.tree.halt();
   }

@@ -15,6 +15,8 @@ function firingOf({ cursor, tape, probe }: Stage, node: NodeRecord, old: number)
   if (probe.statusOf(node.firstChild) !== RUNNING) {
     return tape.uid(mark) !== old && tape.to(mark) !== IDLE && cursor.isNext(mark) ? mark : -1;
   }
+  // A pause has halted the child already.
+  if (mark === own && tape.to(own) !== IDLE && !tape.wasRunning(old + 1, own)) return mark;
   for (let halt = mark; halt < cursor.limit; halt++) {
     if (cursor.used[halt] === 1 || tape.to(halt) !== IDLE || tape.uid(halt) !== old + 1) continue;
     if (!tape.hasTicks) return tape.to(mark) === IDLE && !(own === halt + 1 && tape.to(own) === IDLE) ? mark : -1;
@@ -24,8 +26,12 @@ function firingOf({ cursor, tape, probe }: Stage, node: NodeRecord, old: number)
   return -1;
 }
 
-function isAsRecorded({ pairs, comparison, inputs, cursor, tape }: Stage, node: NodeRecord): boolean {
+function isAsRecorded({ pairs, comparison, inputs, cursor, tape, records }: Stage, node: NodeRecord): boolean {
+  // Some timers are set when the child ends.
+  const { leastMs, lasts } = node.behavior.timer ?? {};
+  const child = (leastMs ?? lasts) && (records[pairs.newOf[pairs.oldOf[node.uid] + 1] - 1] ?? node.firstChild);
   return (
+    !(child && comparison.hasStrayed(child)) &&
     !pairs.isEdited(node.uid, (name) => !NOT_OF_TIME.test(name)) &&
     !comparison.hasStrayed(node) &&
     inputs.difference(node, pairs.oldOf[node.uid], cursor.front, NOT_OF_TIME) === undefined &&
