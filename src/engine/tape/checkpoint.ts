@@ -8,7 +8,7 @@ import { ACTION, LOOP, type NodeRecord, POLICY, QUORUM } from "../node-record.ts
 import type { PolicyFrame } from "../policy.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { oweCleanup } from "../stopping/cleanup.ts";
-import { ownerOf, routeTo, windDownsOf } from "../stopping/wind-down.ts";
+import { type Leftover, ownerOf, routeTo, windDownsOf } from "../stopping/wind-down.ts";
 import { DUE, HAS_DEADLINES, PROBED, type TreeState } from "../tree-state.ts";
 import { shownStatus, statusOf } from "../word.ts";
 import type { Player } from "./player.ts";
@@ -51,7 +51,7 @@ export interface Checkpoint {
 const CONTEXT_FIELDS: Record<number, readonly string[] | undefined> = {
   [ACTION]: ["ended", "reason", "settledAt"],
   [LOOP]: ["limit", "knowsLimit", "roundTick"],
-  [QUORUM]: ["quorum", "knowsQuorum"],
+  [QUORUM]: ["quorum", "knowsQuorum", "skipped"],
   [POLICY]: ["turn", "deadline", "reason"],
 };
 const CHILDREN_FIELDS = ["lastTicked", "isTicking", "firstRunning", "lastRunning", "displaces"];
@@ -84,21 +84,29 @@ function captureDetail(tree: TreeState, node: NodeRecord, isBuiltin: boolean): N
 function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean): NodeProgress {
   const { state, memory, held, cleanup: _, ...rest } = progress;
   const own = isBuiltin ? { state, memory, held } : node.form === LOOP || node.form === QUORUM ? { state } : {};
-  const kept = { ...rest, ...own, ...(rest.work === "interrupted" && { work: "restorable" }) };
+  // An instant node that has thrown may still be marked RUNNING, which its word says.
+  const isInstant = node.form < ACTION && rest.work === undefined;
+  const kept = isInstant
+    ? { uid: node.uid, stamp: rest.stamp, memory: isBuiltin ? memory : undefined }
+    : { ...rest, ...own, ...(rest.work === "interrupted" && { work: "restorable" }) };
   return pick(kept, Object.keys(kept)) as never;
 }
 
 /** Of a tree that is at rest. */
 export function captureCheckpoint(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean): Checkpoint {
   const { records, mode, services } = tree;
-  const { leftovers = [], cleanups = [] } = services.windDowns ?? {};
+  const { leftovers = [], cleanups = [], overdue } = services.windDowns ?? {};
+  // The order of those that are overdue decides which of them a failure names.
+  const ordered = new Set<Leftover>();
+  overdue?.within([], (each) => !ordered.add(each as Leftover));
+  for (const each of leftovers.values()) ordered.add(each);
   return {
     nodes: captureNodes(tree).map((each) => forReplay(records[each.uid - 1], each, isBuiltin(records[each.uid - 1]))),
     details: records.flatMap((node) => captureDetail(tree, node, node.frameSlot < 0 || isBuiltin(node))),
     ...((mode & HAS_DEADLINES) !== 0 && { dueAt: services.dueAt }),
     isDue: (mode & DUE) !== 0,
     isProbed: (mode & PROBED) !== 0,
-    leftovers: [...leftovers.values()].map(({ route, ...leftover }) => ({ ...leftover, uid: ownerOf(route).uid })),
+    leftovers: [...ordered].map(({ route, ...leftover }) => ({ ...leftover, uid: ownerOf(route).uid })),
     cleanups: cleanups.map((each) => ({ uid: ownerOf(each.route).uid, isHosted: each.tree !== tree })),
   };
 }
