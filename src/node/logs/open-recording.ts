@@ -1,10 +1,11 @@
 import { constants } from "node:buffer";
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { fstatSync, readFileSync, readSync } from "node:fs";
 import { messageOf } from "../../model/text.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
 import type { Recording } from "../../observe/recording.ts";
 import { LINE_END, NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";
 import { systemReason } from "../files/read-text.ts";
+import { startOf, startOfFile, withFile } from "../files/start-of-file.ts";
 import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
 
 /** What `openRecording` takes. */
@@ -32,27 +33,12 @@ function* linesOf(file: number): Generator<string> {
   yield rest;
 }
 
-function startOf(file: number): string {
-  const first = Buffer.alloc(64);
-  return new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
-}
-
-function withFile<T>(path: string, use: (file: number) => T): T {
-  if (!statSync(path).isFile()) throw new Error("It is not a regular file.");
-  const file = openSync(path, "r");
-  try {
-    return use(file);
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** Tells a recording from a tree file, by its extension or else by its first bytes. */
 export function isRecording(path: string): boolean {
   if (/\.(xml|btproj)$/i.test(path)) return false;
   if (/\.(twlog|jsonl|btlog|db3|btdb)$/i.test(path)) return true;
   try {
-    const start = withFile(path, startOf);
+    const start = startOfFile(path);
     return [RECORDING_MAGIC, BTLOG_MAGIC, SQLITE_MAGIC].some((magic) => start.startsWith(magic));
   } catch {
     // What cannot be read is left to the loader to explain.

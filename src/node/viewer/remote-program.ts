@@ -15,7 +15,7 @@ export function attachProgram(
     port,
     onTree(outline, startedAt) {
       onTree?.(outline, startedAt);
-      feed.open(outline);
+      feed.open(outline, startedAt);
     },
     onEvents(events) {
       onEvents?.(events);

@@ -97,7 +97,7 @@ export function Inspector(props: Page) {
           .join(" · ")}
       </p>
       {session.state.standIns?.includes(uid) && (
-        <p class="quiet">{`A stand-in, since its code is not here. ${STAND_INS[category] ?? ""}`}</p>
+        <p class="quiet">{`A stand-in runs in its place. ${STAND_INS[category] ?? ""}`}</p>
       )}
       {plan !== undefined && (
         <div class="row">
