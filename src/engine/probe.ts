@@ -77,6 +77,18 @@ export class Probe {
     return this.engine.records[Math.max(verdictIndex(this.engine.verdict), 0)];
   }
 
+  /** Makes the cleanups that `isEarly` picks wait, as for a wind-down, until the function that this returns is called. */
+  holdCleanups(isEarly: (cleanup: NodeRecord) => boolean): (() => void) | undefined {
+    const windDowns = this.engine.lazyServices?.windDowns;
+    if (windDowns === undefined || windDowns.cleanups.length === 0) return undefined;
+    const waits = windDowns.cleanups
+      .filter(({ node }) => isEarly(node))
+      .map(({ route, node }) => windDowns.begin([...route.slice(0, -1), (node.parent as NodeRecord).firstChild], true));
+    return () => {
+      for (const wait of waits) windDowns.leaveTime(wait);
+    };
+  }
+
   isHeld(node: NodeRecord): boolean {
     return isHeld(this.engine, node);
   }

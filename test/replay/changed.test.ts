@@ -241,3 +241,12 @@ test("a mock that no leaf can follow is refused", async () => {
   expect(mocking({ BatteryOk: "RS" })).toThrow("never RUNNING");
   expect(mocking({ Sequence: "S" })).toThrow("is not a leaf");
 });
+
+test("a parting that the recorded tree has too is not put down to the change", async () => {
+  const body = "<Twice><Drive/></Twice>";
+  const drives = [100, 1000].map((ms) => [ms, true]);
+  const recording = await recorded(body, { drives, fromMs: 500 });
+  const { verdict, parting } = replayOn(recording, treeFile(`<Sequence>${body}</Sequence>`), { nodes });
+  expect(verdict).toBe("unanswered");
+  expect(parting.message).toMatch("does not replay on its own tree");
+});

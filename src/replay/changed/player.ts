@@ -152,8 +152,7 @@ export class Player implements Stage {
 
   /** A cleanup waits for halted work to wind down. That leaves no mark, so it is held until its recorded start. */
   private holdCleanups(): (() => void) | undefined {
-    const { windDowns } = this.tree.engine.services;
-    if (windDowns === undefined || windDowns.cleanups.length === 0 || this.comparison.parting) return undefined;
+    if (this.comparison.parting) return undefined;
     const isEarly = (node: NodeRecord): boolean => {
       const old = this.pairs.oldOf[node.uid];
       return (
@@ -163,12 +162,7 @@ export class Player implements Stage {
         this.cursor.held(old) === IDLE
       );
     };
-    const waits = windDowns.cleanups
-      .filter(({ node }) => isEarly(node))
-      .map(({ route, node }) => windDowns.begin([...route.slice(0, -1), (node.parent as NodeRecord).firstChild], true));
-    return () => {
-      for (const wait of waits) windDowns.leaveTime(wait);
-    };
+    return this.probe.holdCleanups(isEarly);
   }
 
   /**

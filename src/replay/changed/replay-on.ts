@@ -7,7 +7,7 @@ import type { Recording } from "../../observe/recording.ts";
 import type { TreeOptions } from "../../run/tree.ts";
 import { isStandIn, StandIns } from "../../stand-ins/stand-ins.ts";
 import { loadXml } from "../../xml/load.ts";
-import type { ReplayResult } from "../result.ts";
+import type { Parting, ReplayResult } from "../result.ts";
 import { completeOutline, isBare } from "./counterparts.ts";
 import { Cursor } from "./cursor.ts";
 import { seconds } from "./explain.ts";
@@ -95,6 +95,15 @@ function perform(cast: Omit<Cast, "cursor" | "periodMs">, periodMs: number, infe
   return { ...result, ending: performance.ending };
 }
 
+function endBefore({ steps }: Tape, end: number): void {
+  steps.length = steps.findLastIndex(({ tick }) => tick < end) + 1;
+}
+
+function unanswered(result: ReplayResult, { tick, time, message }: Parting): ReplayResult {
+  const question = { tick, time, message: `From here on the log does not replay on its own tree. ${message}` };
+  return { ...result, verdict: "unanswered", parting: question, question, ending: undefined };
+}
+
 /**
  * Plays a tree against a recording of any kind, with none of the program's leaves, and says where the robot would
  * first have done something else. `tree` is a blueprint or XML text; without one, it is the tree in the recording.
@@ -131,7 +140,17 @@ export function replayOn(
   if (tape.hasTicks) {
     const preemption = options.preemption ?? preemptionOf(tape, roles);
     const cast = { ...shared, ...given, tape, roles, preemption, blueprint: changed ?? ownTree(), isOwn: !changed };
-    return perform(cast, periodOf(tape), notes);
+    const periodMs = periodOf(tape);
+    const result = perform(cast, periodMs, notes);
+    const { parting } = result;
+    if (result.verdict !== "different" || parting === undefined || changed === undefined) return result;
+    // A parting that the recorded tree has too comes of what the recording lacks, and not of the change.
+    endBefore(tape, parting.tick + 1);
+    const plain = { ...shared, tape, roles, preemption: preemptionOf(tape, roles), blueprint: ownTree(), isOwn: false };
+    const own = perform(plain, periodMs, []).parting;
+    const isAlike =
+      own?.tick === parting.tick && own.recorded === parting.recorded && own.replayed === parting.replayed;
+    return isAlike ? unanswered(result, own) : result;
   }
 
   const own = { ...shared, tape, roles, blueprint: ownTree(), isOwn: true, periodMs: 10 };
@@ -148,8 +167,7 @@ export function replayOn(
 
   // The first pass has given the log its ticks.
   const ticked = new Tape(first.run as Recording);
-  if (result.parting)
-    ticked.steps.length = ticked.steps.findLastIndex(({ tick }) => tick < (result.parting?.tick ?? 0)) + 1;
+  if (result.parting) endBefore(ticked, result.parting.tick);
   const cast = {
     ...shared,
     ...given,
@@ -161,7 +179,5 @@ export function replayOn(
   };
   const second = perform(cast, periodOf(ticked), result.inferred);
   if (result.parting === undefined || second.verdict !== "same") return second;
-  const { tick, time } = result.parting;
-  const message = `From here on the log does not replay on its own tree. ${result.parting.message}`;
-  return { ...second, verdict: "unanswered", parting: { tick, time, message }, question: { tick, time, message } };
+  return unanswered(second, result.parting);
 }
