@@ -35,8 +35,9 @@ async function costs() {
   for (const robot of robots) {
     const stage = castRobot(robot);
     const samples = Object.values(WAYS).map(() => []);
-    for (let round = 0; round < 5; round++) {
-      for (const [way, attach] of Object.values(WAYS).entries()) samples[way].push(await cpuPerTick(stage, attach));
+    // One way after another, since a change of way may start a new thread.
+    for (const [way, attach] of Object.values(WAYS).entries()) {
+      for (let round = 0; round < 5; round++) samples[way].push(await cpuPerTick(stage, attach));
     }
     rows.push([robot.name, samples.map(median)]);
   }
