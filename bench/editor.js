@@ -64,7 +64,10 @@ async function time(page, shownIn, keys) {
         window.shown = new Promise((done) => {
           const observer = new MutationObserver(() => {
             observer.disconnect();
-            requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+            // A message from within a frame arrives as soon as that frame is painted.
+            const { port1, port2 } = new MessageChannel();
+            port1.onmessage = () => done(performance.now() - start);
+            requestAnimationFrame(() => port2.postMessage(0));
           });
           observer.observe(part, { subtree: true, childList: true, characterData: true });
         });

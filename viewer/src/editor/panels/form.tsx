@@ -70,7 +70,7 @@ function Group({ title, count, children }: { title: string; count: number; child
       <summary>
         {title} {count > 0 && <span class="tag">{count}</span>}
       </summary>
-      {children}
+      {isOpen && children}
     </details>
   );
 }
