@@ -128,3 +128,11 @@ test("a halt leaves the settled cleanup of a parent that waits to start again to
   const step = tree.blueprint.nodes.find(({ name }) => name === "step");
   expect(tree.status(step)).toBe("IDLE");
 });
+
+test("settled work that ends a reactive series leaves no node behind that the cut tick had entered", async () => {
+  const { tree, tick } = await paid(
+    '<ReactiveSequence><Sequence _onHalted="halted := 1"><Sync plan="SX"/></Sequence><Inverter><Pay/></Inverter></ReactiveSequence>',
+  );
+  expect(tick).toThrow();
+  expect([tree.blackboard.get("halted"), tree.blackboard.get("receipt")]).toEqual([1, 7]);
+});

@@ -45,11 +45,15 @@ export function settledIn(tree: TreeState, node: NodeRecord, deadline: number): 
   return found.sort(([a], [b]) => a - b);
 }
 
-/** The highest node up to `limit` that can take a result from `action`. A control whose call was cut short cannot. */
+/** The highest node up to `limit` that can take a result from `action`. A control whose tick was cut short cannot. */
 function reach(tree: TreeState, action: NodeRecord, limit: NodeRecord): NodeRecord {
   const parent = action.parent as NodeRecord;
   if (action === limit) return action;
-  const isCut = parent.form === POLICY && (tree.frames[parent.frameSlot] as PolicyFrame).children.isOpen;
+  const isCut =
+    parent.form === POLICY
+      ? (tree.frames[parent.frameSlot] as PolicyFrame).children.isOpen
+      : parent.reactive &&
+        parent.children.some((child) => child.branch < action.branch && statusOf(tree, child) === RUNNING);
   return isCut ? action : reach(tree, parent, limit);
 }
 
