@@ -5,6 +5,7 @@ import type { TreeState } from "./tree-state.ts";
 // A tree keeps one small integer for each node, its word: a status, some flags, and a place. The place of a reactive
 // series is the index of its running child. That of a parent which a tick may pass by is the node to go on from, or 0.
 // A result stays in a word only for a parent that may look at it again.
+// Checkpoints in recordings hold words, so a change to these bits needs a migration.
 export const STATUS_BITS = 3;
 /** On an action: it is no longer at work, and keeps RUNNING only so that its parents keep their place. */
 export const SUSPENDED = 4;

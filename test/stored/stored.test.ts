@@ -72,3 +72,9 @@ test.each(["\n", "\r\n", "\r"])("a .twlog of version 2 opens whole and replays, 
   expect([recording.length, recording.cutOff]).toEqual([467, false]);
   expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 42 });
 });
+
+test("a .twlog of version 2 that begins in mid-run replays from its checkpoint", () => {
+  const recording = parseRecording(textOf("twlog-2/mid-run.twlog"));
+  expect([recording.length, recording.cutOff]).toEqual([67, false]);
+  expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 13 });
+});

@@ -4,6 +4,7 @@ import type { Code } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
 import type { NodeRecord } from "../node-record.ts";
+import { FROZEN, type TreeState } from "../tree-state.ts";
 
 // The engine and the built-in nodes do the same whenever they are given the same. A cue is one thing that they are
 // given: by the program's own code, by the clock, or by chance. It is a step, as a transition is, with one of the kinds
@@ -50,6 +51,7 @@ export type Act =
   | "aside"
   | "before"
   | "after"
+  | "afterSettled"
   | "defer"
   | "settle"
   | "deadline"
@@ -65,6 +67,9 @@ export type Act =
   | "cleaned"
   | "pauseGuest"
   | "change";
+
+/** An interceptor may be asked after a node twice in a row: in its tick, and in the halt that finishes its work. */
+export const afterAct = ({ mode }: TreeState): Act => ((mode & FROZEN) === 0 ? "after" : "afterSettled");
 
 /** Where the engine meets all that it is given. One tape records that, and another plays it back. */
 export interface Tape {

@@ -189,7 +189,7 @@ export class Player implements cues.Tape {
     };
     const hooks = {
       before: ask.bind(undefined, "before"),
-      after: ask.bind(undefined, "after"),
+      after: (node: { readonly uid: number }) => ask(cues.afterAct(this.tree), node),
       reason: undefined as string | undefined,
     };
     this.interceptions.push({ nodes: this.everyNode, hooks });

@@ -170,7 +170,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   hook(node: NodeRecord, status: Code, ask: () => unknown, reason: string | undefined): unknown {
     this.journal.publish();
-    this.unnoted = [status === IDLE ? "before" : "after", node, reason];
+    this.unnoted = [status === IDLE ? "before" : cues.afterAct(this.tree), node, reason];
     try {
       const answer = ask();
       if (answer !== undefined || this.unnoted === undefined) this.noteAnswer(node, answer);
