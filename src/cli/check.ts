@@ -13,7 +13,7 @@ import { treePathsOf } from "../node/project/settings.ts";
 import { prepareCheck } from "../node/setup/check-options.ts";
 import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { UsageError } from "./exit.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
 import { inProject } from "./project.ts";
 import { addReportOptions, counted, Report, type ReportOptions } from "./reports/report.ts";
 
@@ -21,18 +21,7 @@ type CheckCommandOptions = LoadingOptions & ReportOptions;
 
 export function define(command: Command): void {
   command.argument("[files...]", "tree files, Groot2 projects, or folders of them (default: those of tickwood.json)");
-  addLoadingOptions(command, [
-    "project",
-    "target",
-    "cpp",
-    "knowsAllNodes",
-    "nodes",
-    "tree",
-    "with",
-    "packagePath",
-    "nav2",
-    "given",
-  ]);
+  addLoadingOptions(command, [...FOR_CHECKING, "tree"]);
   addReportOptions(command, "print one JSON line a file").action(check);
 }
 

@@ -5,22 +5,12 @@ import { type EditorOptions, serveEditor } from "../node/editor/serve-editor.ts"
 import { openSecretUrl } from "../node/viewer/open-browser.ts";
 import { exitCodeOf } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
 import { wholeNumber } from "./number-options.ts";
 
 export function define(command: Command): void {
   command.argument("[path]", "a tree file, which need not exist, or a folder (default: the project's, or this one)");
-  addLoadingOptions(command, [
-    "project",
-    "target",
-    "cpp",
-    "knowsAllNodes",
-    "nodes",
-    "with",
-    "packagePath",
-    "nav2",
-    "given",
-  ])
+  addLoadingOptions(command, FOR_CHECKING)
     .option("--port <port>", "the port, or 0 for any (default: the folder's last one, or 7420, if free)", wholeNumber)
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--no-open", "do not open a browser")

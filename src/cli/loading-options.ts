@@ -66,6 +66,19 @@ function closeBareMock(word: string, index: number, words: readonly string[]): s
 
 type OptionName = keyof typeof OPTIONS;
 
+/** Those of the commands that judge a project's trees without running them. */
+export const FOR_CHECKING: readonly OptionName[] = [
+  "project",
+  "target",
+  "cpp",
+  "knowsAllNodes",
+  "nodes",
+  "with",
+  "packagePath",
+  "nav2",
+  "given",
+];
+
 const FOR_RUNNING: readonly OptionName[] = [
   "project",
   "nodes",

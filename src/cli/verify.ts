@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { isFolder } from "../node/files/folders.ts";
 import { prepareCheck } from "../node/setup/check-options.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
 import { positive } from "./number-options.ts";
 import { inProject } from "./project.ts";
 import { addReportOptions, Report } from "./reports/report.ts";
@@ -14,19 +14,7 @@ import { verifyOne } from "./verifying/one-tree.ts";
 export function define(command: Command): void {
   const what = "a tree file, a Groot2 project, or a folder of trees (default: all the trees of tickwood.json)";
   addVerifyFlags(command.argument("[path]", what));
-  addLoadingOptions(command, [
-    "project",
-    "target",
-    "cpp",
-    "knowsAllNodes",
-    "nodes",
-    "tree",
-    "with",
-    "packagePath",
-    "nav2",
-    "given",
-    "preemption",
-  ])
+  addLoadingOptions(command, [...FOR_CHECKING, "tree", "preemption"])
     .optionsGroup("The search and its evidence:")
     .option("--max-seconds <n>", "the cap on the time for a tree (default: 30)", positive)
     .option("--max-megabytes <n>", "the cap on the memory that states take (default: 512)", positive)
