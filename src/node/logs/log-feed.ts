@@ -113,7 +113,10 @@ export class LogFeed {
     if (opening !== undefined) this.markCut(cutting, opening);
     const stop = probe.follow(() => ({
       read: () => {
-        if (this.bytesSinceCut >= this.bytesToCut + cutting.mostBytes) this.cut(cutting);
+        if (this.bytesSinceCut < this.bytesToCut + cutting.mostBytes) return;
+        this.cut(cutting);
+        // No replay can begin within a tick, so another cut follows as soon as that is over.
+        this.timeToCut = -Infinity;
       },
       rest: ({ time }, status) => {
         if (this.bytesSinceCut >= this.bytesToCut || time >= this.timeToCut) {
