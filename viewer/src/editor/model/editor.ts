@@ -15,7 +15,7 @@ import type { XmlElement } from "../../../../src/xml/parse.ts";
 import { Watched } from "../../model/watched.ts";
 import { Answers } from "./answers.ts";
 import { EditScene } from "./edit-scene.ts";
-import { idOf, type Parsed, parsed } from "./parsed.ts";
+import { idOf, type Parsed, parsed, treeAt } from "./parsed.ts";
 import { Picture, TOP, type Types } from "./picture.ts";
 import { pathsOf, type Spot, UndoHistory } from "./undo.ts";
 
@@ -90,7 +90,7 @@ export class Editor extends Watched {
     const file = this.link.files.get(path);
     if (file === undefined)
       throw new EditRefused(`${path} is not a tree file of this folder, so it cannot be edited here.`);
-    const tree = parsed(file).trees.find((each) => offset !== undefined && each.offset <= offset && offset < each.end);
+    const tree = treeAt(parsed(file), offset);
     if (path !== this.source?.path || (tree && tree !== this.picture.tree)) {
       this.trail = [];
       this.notice = undefined;
@@ -184,12 +184,10 @@ export class Editor extends Watched {
     const isSameFile = source?.path === before?.path;
     const moved = (offset: number | undefined) =>
       edits.reduce((at, each) => (at === undefined ? at : offsetAfter(at, each)), isSameFile ? offset : undefined);
-    const at = (offset: number | undefined) =>
-      source?.trees.find((tree) => offset !== undefined && tree.offset <= offset && offset < tree.end);
     const same =
-      at(moved(earlier.tree?.offset)) ??
+      treeAt(source, moved(earlier.tree?.offset)) ??
       source?.trees.find((tree) => isSameFile && earlier.tree && idOf(tree) === idOf(earlier.tree));
-    const tree = at(wanted?.tree ?? wanted?.selection[0]) ?? same ?? source?.main ?? source?.trees[0];
+    const tree = treeAt(source, wanted?.tree ?? wanted?.selection[0]) ?? same ?? source?.main ?? source?.trees[0];
     this.edits = [];
     this.source = source;
     this.answers.turnTo(source?.path);

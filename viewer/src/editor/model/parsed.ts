@@ -28,6 +28,11 @@ export function parsed({ path, text }: EditedFile): Parsed {
   return fresh;
 }
 
+/** The tree whose text holds `offset`. */
+export function treeAt(source: Parsed | undefined, offset: number | undefined): XmlElement | undefined {
+  return source?.trees.find((tree) => offset !== undefined && tree.offset <= offset && offset < tree.end);
+}
+
 /** Just past the last attribute of an element, or else past its name. */
 export function endOfStartTag({ attributes, offset, tag }: XmlElement): number {
   return attributes.at(-1)?.end ?? offset + 1 + tag.length;

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PortType } from "../../../../src/language/language.ts";
 import { setAttributeText } from "../../../../src/xml/edits/index.ts";
-import { decodeText } from "../../../../src/xml/escape.ts";
+import { decodeText, rawIndex } from "../../../../src/xml/escape.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../../../../src/xml/parse.ts";
 import { Icon } from "../../chrome/icon.tsx";
 import { focusTree } from "../../tree/canvas.tsx";
@@ -15,18 +15,6 @@ import { valueOffset } from "../model/parsed.ts";
 import { TOP } from "../model/picture.ts";
 
 const MOST_OFFERS = 50;
-
-/** How many characters of an attribute's text in the file make the first `length` of its value. */
-function rawLength(raw: string, length: number): number {
-  let end = 0;
-  for (const [piece] of raw.matchAll(/&#?\w+;|\r\n|[^&\r]+|./gs)) {
-    const decoded = decodeText(piece);
-    if (decoded.length > length) return end + (decoded === piece ? length : 0);
-    length -= decoded.length;
-    end += piece.length;
-  }
-  return end;
-}
 
 interface FieldProps extends Editing {
   readonly port: Pick<PortType, "name"> & Partial<PortType>;
@@ -64,7 +52,7 @@ export function Field({ editor, port, label = port.name, isFirst, children }: Fi
     const raw = source.root.file.text.slice(from, (findAttribute(element(), name)?.end ?? 0) - 1);
     const { value: text, selectionStart } = ref.current;
     const answer = await editor.link
-      .ask("completions", source.path, from + rawLength(raw, selectionStart))
+      .ask("completions", source.path, from + rawIndex(raw, selectionStart))
       .catch(ignore);
     if (editor.source !== source || document.activeElement !== ref.current) return;
     const [start, end] = [answer?.start, answer?.end].map(
