@@ -41,7 +41,7 @@ const protocolLibraries = {
 
 /** Files of src/ by chunk. A chunk also takes whatever its files import, unless an earlier one has that. */
 const CHUNKS = {
-  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/(?!edits/|match/|migrate).*",
+  engine: "(blackboard|script|model|define|engine|compile|snapshot|run|nodes|xml)/(?!edits/|migrate).*",
   "load-file": "node/files/load-file",
   "nav2-controls": "nav2/controls/list",
   // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.

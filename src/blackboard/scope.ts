@@ -61,10 +61,10 @@ export class Scope implements KeyResolver {
   /** The slots of the entries that this scope owns. */
   readonly slots = new Map<string, number>();
   /** With `"all"`, keys that start with `_` are the parent's too. */
-  private readonly autoremap: boolean | "all";
+  readonly autoremap: boolean | "all";
   /** The labels of the scopes directly inside. */
   private inner: Namesakes | undefined;
-  private readonly remapped = new Map<string, string>();
+  readonly remapped = new Map<string, string>();
 
   constructor(layout: Layout, parent: Scope | undefined, label: string, autoremap: boolean | "all") {
     this.layout = layout;
