@@ -1,11 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { onPath } from "./cli.ts";
 
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+const executablePath = onPath("chromium");
 
 /** A suite whose `body` gets a way to open pages. An error on a page fails its test. Without Chromium, only CI runs it. */
 export function inChromium(title, body) {
