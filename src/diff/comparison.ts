@@ -1,3 +1,4 @@
+import { addTo } from "../model/collections.ts";
 import { type Matching, matchTrees } from "../model/match/match.ts";
 import { longestRise } from "../model/match/order.ts";
 import { type FieldChange, fieldChanges } from "./change.ts";
@@ -54,10 +55,6 @@ export class Side {
   }
 }
 
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}
-
 /** New IDs by old ones. A tree was renamed if it holds much of what one that is gone held. */
 function renamedTrees(old: Forest, now: Forest): Map<string, string> {
   const gone = old.trees.filter(({ id }) => !now.treesById.has(id));
@@ -94,7 +91,7 @@ function findCalls(here: Side, there: Side): void {
     if (!tree || !keeper || tree.end === tree.uid + 1) continue;
     const skeleton = skeletons.get(tree) ?? skeletonOf(here.forest, here.forest.node(tree.uid + 1));
     skeletons.set(tree, skeleton);
-    for (const sign of [tree.uid, skeleton]) append(calls, `${here.partnerOf(keeper)?.uid} ${sign}`, call);
+    for (const sign of [tree.uid, skeleton]) addTo(calls, `${here.partnerOf(keeper)?.uid} ${sign}`, call);
   }
   if (calls.size === 0) return;
   const callsAt = (branch: ForestNode, sign: unknown) => calls.get(`${there.keeperOf(branch)?.uid} ${sign}`);
@@ -178,7 +175,7 @@ export class Comparison {
     for (const node of old.forest.nodes) {
       const [partner, keeper] = [old.partnerOf(node), old.keeperOf(node)];
       if (partner && keeper && old.partnerOf(keeper) === now.keeperOf(partner))
-        append(families, keeper, [node, partner]);
+        addTo(families, keeper, [node, partner]);
     }
     for (const family of families.values()) {
       for (const [node, partner] of longestRise(family, ([, { uid }]) => uid)) {

@@ -1,3 +1,4 @@
+import { groupBy } from "../model/collections.ts";
 import type { SourceFile } from "../model/source.ts";
 import { tokensIn } from "../xml/edits/tokens.ts";
 import { CATEGORIES } from "../xml/elements.ts";
@@ -49,8 +50,7 @@ function belowOf(element: XmlElement, depth = 1): NonNullable<Change["below"]> {
 
 /** Pairs the members of two lists that have one key, in order. A member may be left without a partner. */
 function pairUp<T>(olds: readonly T[], nows: readonly T[], keyOf: (member: T) => string): [old?: T, now?: T][] {
-  const waiting = new Map<string, T[]>();
-  for (const old of olds.toReversed()) if (!waiting.get(keyOf(old))?.push(old)) waiting.set(keyOf(old), [old]);
+  const waiting = groupBy(olds.toReversed(), keyOf);
   const pairs = nows.map((now): [T | undefined, T] => [waiting.get(keyOf(now))?.pop(), now]);
   const kept = new Set(pairs.map(([old]) => old));
   return [...olds.filter((old) => !kept.has(old)).map((old): [T] => [old]), ...pairs];

@@ -1,3 +1,4 @@
+import { addTo } from "../model/collections.ts";
 import type { NodeCategory } from "../model/description.ts";
 import type { OutlineNode } from "../observe/outline.ts";
 import { type CardLine, cardOf, linesOf, oneLine } from "../observe/render/card.ts";
@@ -104,10 +105,7 @@ class Overlay {
     const followers = new Map<Figure | undefined, Figure[]>();
     let last: Figure | undefined;
     for (const child of old.forest.childrenOf(keeper)) {
-      if (!old.staying.has(child)) {
-        const ghost = this.ghostOf(child);
-        if (!followers.get(last)?.push(ghost)) followers.set(last, [ghost]);
-      }
+      if (!old.staying.has(child)) addTo(followers, last, this.ghostOf(child));
       const held = old.wrappers.has(child) ? old.forest.branchOf(child) : [child];
       const post = held.findLast((node) => old.staying.has(node) && old.keeperOf(node) === keeper);
       let top = post && old.partnerOf(post);

@@ -1,3 +1,5 @@
+import { countLeading } from "./collections.ts";
+
 /** A place in a file. Lines and columns count from 1. */
 export interface SourcePosition {
   readonly file: string;
@@ -19,14 +21,8 @@ export class SourceFile {
 
   position(offset: number): SourcePosition {
     const starts = this.starts();
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { file: this.name, line: low + 1, column: offset - starts[low] + 1 };
+    const line = countLeading(starts, (start) => start <= offset) || 1;
+    return { file: this.name, line, column: offset - starts[line - 1] + 1 };
   }
 
   offset(line: number, column: number): number {

@@ -1,3 +1,4 @@
+import { countPassing } from "../model/collections.ts";
 import { SKIPPED } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
 import type { Moment, TreeEvent } from "./events.ts";
@@ -11,13 +12,7 @@ import { type WatchOptions, watchEvents } from "./watch.ts";
 
 /** The last index below `count` that passes a test which all before it pass too; or 0. */
 function lastPassing(count: number, test: (index: number) => boolean): number {
-  let low = 0;
-  for (let high = count - 1; low < high; ) {
-    const middle = (low + high + 1) >>> 1;
-    if (test(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(countPassing(count, test) - 1, 0);
 }
 
 /** A tree's outline and what the tree did, in order. Every kind of log opens as one. A tick like an earlier one takes 28 bytes. */

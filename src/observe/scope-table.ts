@@ -1,6 +1,7 @@
 // A subtree's path holds the names of all subtrees around it, and each of its nodes and writes repeats that path.
 // So a long one is stored once, as the path around it and the rest, and elsewhere as the number of that row.
 
+import { addTo } from "../model/collections.ts";
 import type { Outline, OutlineNode } from "./outline.ts";
 import { refuseLongPaths, scopedName } from "./scoped-names.ts";
 
@@ -37,7 +38,7 @@ export class ScopeTable {
     const { paths, numbers } = this;
     for (; this.hashed < paths.length; this.hashed++) {
       const hash = hashOf(paths[this.hashed]);
-      if (!numbers.get(hash)?.push(this.hashed)) numbers.set(hash, [this.hashed]);
+      addTo(numbers, hash, this.hashed);
     }
     return numbers.get(hashOf(scope))?.find((number) => paths[number] === scope) ?? scope;
   }

@@ -1,5 +1,6 @@
 import { parseBoolean } from "../blackboard/literals.ts";
 import { referencedKey } from "../blackboard/scope.ts";
+import { addTo } from "../model/collections.ts";
 import { isMarkedAsFormat3 } from "../model/description.ts";
 import { isTypeName, readsAsPort, releaseOf } from "../model/release.ts";
 import { builtinModels } from "../model/release-nodes.ts";
@@ -84,7 +85,7 @@ function ofBuiltin(element: XmlElement, written: string): string {
 function untypedKeys(nodes: readonly XmlElement[]): Set<string> {
   const keys = new Set<string>();
   const aliases = new Map<string, string[]>();
-  const link = (from: string, to: string) => aliases.get(from)?.push(to) ?? aliases.set(from, [to]);
+
   for (const node of nodes) {
     const type = typeOf(node);
     for (const { name, value } of node.attributes.filter(isPort)) {
@@ -92,12 +93,10 @@ function untypedKeys(nodes: readonly XmlElement[]): Set<string> {
       if (type === "SetBlackboard" && key !== undefined) keys.add(key);
       if (type !== "SubTree") continue;
       if (key === undefined) keys.add(name);
-      else
-        for (const [from, to] of [
-          [name, key],
-          [key, name],
-        ])
-          link(from, to);
+      else {
+        addTo(aliases, name, key);
+        addTo(aliases, key, name);
+      }
     }
   }
   // A set visits what is added while it is being walked.

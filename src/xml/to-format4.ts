@@ -2,6 +2,7 @@ import { parseBoolean, spelledValue } from "../blackboard/literals.ts";
 import { Namesakes } from "../blackboard/namesakes.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
+import { addTo } from "../model/collections.ts";
 import type { NodeModel, PortModel } from "../model/description.ts";
 import { refuse } from "../model/diagnostic.ts";
 import { MAX_NODES } from "../model/limits.ts";
@@ -125,8 +126,7 @@ function mayUsePrivateKeys(trees: ReadonlyMap<string, readonly XmlElement[]>): M
       value.startsWith("{_") || (name === "output_key" && value.startsWith("_"));
     if (nodes.some(({ attributes }) => attributes.some(isPrivate))) found.set(id, "surely");
     for (const node of nodes.filter((each) => each.tag === "SubTree" && isSharing(each))) {
-      const inner = attributeOf(node, "ID") ?? "";
-      if (!sharers.get(inner)?.push(id)) sharers.set(inner, [id]);
+      addTo(sharers, attributeOf(node, "ID") ?? "", id);
     }
   }
   for (const id of sharers.keys()) if (!trees.has(id)) found.set(id, "maybe");

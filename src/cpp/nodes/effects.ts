@@ -1,9 +1,9 @@
+import { addTo } from "../../model/collections.ts";
 import { Evaluator } from "../evaluate/evaluator.ts";
 import type { Place } from "../evaluate/values.ts";
 import type { Code, Declaration } from "../symbols/declarations.ts";
 import type { Symbols } from "../symbols/symbols.ts";
 import { wordsOf } from "../text/lexical.ts";
-import { addTo } from "../text/sources.ts";
 import { codeOf } from "../text/units.ts";
 import { type Effect, Factory } from "./factory.ts";
 import { isNodeClass } from "./kinds.ts";

@@ -1,9 +1,10 @@
 import type { CodeModel } from "../../model/code-model.ts";
-import type { NodeModel, PortModel } from "../../model/description.ts";
+import { addTo, groupBy } from "../../model/collections.ts";
+import type { NodeModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { formatPosition } from "../../model/source.ts";
 import { located } from "../evaluate/values.ts";
-import { addTo, cheapest } from "../text/sources.ts";
+import { cheapest } from "../text/sources.ts";
 import type { Registration } from "./factory.ts";
 import { flatten, portModel } from "./ports.ts";
 import { quote, warning } from "./warnings.ts";
@@ -42,8 +43,10 @@ function agreed<Item, Key extends keyof Item>(items: readonly Item[], key: Key):
 
 /** A model that allows what any of these allows, and promises only what they all do. */
 function merge(models: readonly CodeModel[]): CodeModel {
-  const byName = new Map<string, PortModel[]>();
-  for (const { ports } of models) for (const port of ports) addTo(byName, port.name, port);
+  const byName = groupBy(
+    models.flatMap(({ ports }) => ports),
+    ({ name }) => name,
+  );
   const ports = [...byName.values()].map((all) => ({
     ...all[0],
     direction: agreed(all, "direction") ?? "inout",

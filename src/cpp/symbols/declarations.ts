@@ -1,4 +1,4 @@
-import { addTo } from "../text/sources.ts";
+import { addTo } from "../../model/collections.ts";
 import { codeOf, type Node, type Unit } from "../text/units.ts";
 import { childOfType, field, readDeclarator } from "./declarators.ts";
 import { type Segment, segmentsOf } from "./names.ts";

@@ -1,4 +1,5 @@
-import { addTo, cheapest, isHeader, type Source, type Sources } from "../text/sources.ts";
+import { addTo } from "../../model/collections.ts";
+import { cheapest, isHeader, type Source, type Sources } from "../text/sources.ts";
 import type { Unit } from "../text/units.ts";
 import { outsideName } from "./builtin-types.ts";
 import type { Declaration, Declarations } from "./declarations.ts";

@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections.ts";
 import type { SourceFile } from "../../model/source.ts";
 
 /** A file of C++. */
@@ -7,10 +8,6 @@ export interface Source {
   readonly path: string;
   /** Where two files disagree, the lower rank counts. A team's own code has 0. */
   readonly rank: number;
-}
-
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
 /** The items with the lowest cost, in their order. */

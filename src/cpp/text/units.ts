@@ -1,9 +1,10 @@
 import type { Node } from "web-tree-sitter";
+import { addTo } from "../../model/collections.ts";
 import type { Located } from "../../model/description.ts";
 import { type Macro, stripDirectives } from "./directives.ts";
 import { blank } from "./lexical.ts";
 import { type Expanded, expandMacros } from "./macros.ts";
-import { addTo, cheapest, isHeader, type Source, type Sources } from "./sources.ts";
+import { cheapest, isHeader, type Source, type Sources } from "./sources.ts";
 
 export type { Node };
 

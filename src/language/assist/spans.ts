@@ -1,3 +1,4 @@
+import { countLeading } from "../../model/collections.ts";
 import type { XmlElement } from "../../xml/parse.ts";
 import type { Span } from "../language.ts";
 
@@ -5,13 +6,7 @@ const WORD = /[\p{L}\p{N}_@.]+|"[^"\r\n]*"|[^\r\n]?/uy;
 
 /** The last of some things in order that starts at or before an offset. */
 export function lastFrom<T extends { readonly offset: number }>(all: readonly T[], offset: number): T | undefined {
-  let low = 0;
-  for (let high = all.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (all[middle].offset <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return all[low - 1];
+  return all[countLeading(all, (each) => each.offset <= offset) - 1];
 }
 
 /** The element that was opened last at or before an offset, after those that it stands in. */

@@ -1,3 +1,4 @@
+import { oncePer } from "../../model/collections.ts";
 import type { NodeCategory, NodeModel } from "../../model/description.ts";
 import { CATEGORIES, isPort, nodesOf, typeOf } from "../../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../xml/parse.ts";
@@ -18,8 +19,6 @@ export interface Usage {
 
 export const isSubtreeTag = (tag: string): boolean => tag === "SubTree" || tag === "SubTreePlus";
 
-const usages = new WeakMap<XmlElement, ReadonlyMap<string, Usage>>();
-
 function add(all: Map<string, Usage>, id: string, more: Usage): void {
   const usage = all.get(id) ?? { count: 0, mostChildren: 0, ports: new Map<string, number>() };
   usage.count += more.count;
@@ -29,8 +28,7 @@ function add(all: Map<string, Usage>, id: string, more: Usage): void {
   all.set(id, usage);
 }
 
-function usagesIn({ root }: Source): ReadonlyMap<string, Usage> {
-  if (usages.has(root)) return usages.get(root) as ReadonlyMap<string, Usage>;
+const usagesIn = oncePer(({ root }: Source): ReadonlyMap<string, Usage> => {
   const found = new Map<string, Usage>();
   for (const node of nodesOf(root)) {
     const { tag, children, attributes, file, end } = node;
@@ -41,9 +39,8 @@ function usagesIn({ root }: Source): ReadonlyMap<string, Usage> {
     const ports = new Map(attributes.filter(isPort).map(({ name }) => [name, 1]));
     add(found, id, { count: 1, mostChildren: children.length, category, ports });
   }
-  usages.set(root, found);
   return found;
-}
+});
 
 /** By ID, the types that the project's trees use. */
 export function usagesOf(sources: Sources): Map<string, Usage> {

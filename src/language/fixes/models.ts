@@ -1,4 +1,5 @@
 import { referencedKey } from "../../blackboard/scope.ts";
+import { groupBy } from "../../model/collections.ts";
 import type { NodeModel, PortModel } from "../../model/description.ts";
 import { SourceFile } from "../../model/source.ts";
 import { setAttributes } from "../../xml/edits/attributes.ts";
@@ -13,7 +14,6 @@ import { isFromCode } from "../../xml/model-rank.ts";
 import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../../xml/parse.ts";
 import { readModels } from "../../xml/read-models.ts";
 import type { NodeType } from "../language.ts";
-import { groupBy } from "../symbols/group-by.ts";
 import { removeElement } from "./files.ts";
 import { likeNodes, namesIn, type Offer, type Rule, rule, type Site, typeAt, typeCalled } from "./rule.ts";
 

@@ -1,8 +1,8 @@
+import { addTo, groupBy } from "../../model/collections.ts";
 import { attributeOf } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { Call } from "./calls.ts";
-import { groupBy } from "./group-by.ts";
 import { contentsOf, type Model, type Node, type Tree, treeOf } from "./trees.ts";
 import { type Use, usesIn } from "./uses.ts";
 
@@ -199,8 +199,7 @@ export class Project {
   /** The SubTrees that share each key of a tree. */
   readonly sharersIn = memo((tree: Tree): ReadonlyMap<string, readonly Call[]> => {
     const sharers = new Map<string, Call[]>();
-    for (const call of this.callsIn(tree))
-      for (const key of this.sharedBy(call)) if (!sharers.get(key)?.push(call)) sharers.set(key, [call]);
+    for (const call of this.callsIn(tree)) for (const key of this.sharedBy(call)) addTo(sharers, key, call);
     return sharers;
   }, new Map());
 

@@ -1,11 +1,11 @@
 // What a file holds, as far as that depends on no other file.
 
+import { groupBy, oncePer } from "../../model/collections.ts";
 import { CATEGORIES, nodesBelow, typeOf } from "../../xml/elements.ts";
 import { rename } from "../../xml/format3/old-names.ts";
 import { upgradeFormat3 } from "../../xml/format3/upgrade.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "../../xml/parse.ts";
 import type { Source } from "../sources.ts";
-import { groupBy } from "./group-by.ts";
 
 export interface Tree {
   readonly source: Source;
@@ -42,8 +42,6 @@ export interface Contents {
   readonly nodes: ReadonlyMap<string, readonly Node[]>;
   readonly models: ReadonlyMap<string, readonly Model[]>;
 }
-
-const cache = new WeakMap<Source, Contents>();
 
 function copyOf(element: XmlElement, copies: Map<XmlElement, XmlElement>): XmlElement {
   const attributes = element.attributes.map((attribute) => ({ ...attribute }));
@@ -86,11 +84,7 @@ function read(source: Source): Contents {
   return { trees, nodes: groupBy(nodes, ({ id }) => id), models: groupBy(models, ({ id }) => id) };
 }
 
-export function contentsOf(source: Source): Contents {
-  const contents = cache.get(source) ?? read(source);
-  cache.set(source, contents);
-  return contents;
-}
+export const contentsOf = oncePer(read);
 
 export function treeOf(source: Source, element: XmlElement): Tree | undefined {
   return contentsOf(source).trees.find((tree) => tree.element === element);

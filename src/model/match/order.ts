@@ -1,3 +1,5 @@
+import { countLeading } from "../collections.ts";
+
 /** An old node and a new one, by their numbers. */
 export type Pair = readonly [old: number, now: number];
 
@@ -11,13 +13,7 @@ export function longestRise<T>(items: readonly T[], placeOf: (item: T) => number
   /** For each length, the last item of the rise of that length that ends lowest. */
   const lasts: number[] = [];
   places.forEach((place, index) => {
-    let low = 0;
-    let high = lasts.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (places[lasts[middle]] < place) low = middle + 1;
-      else high = middle;
-    }
+    const low = countLeading(lasts, (last) => places[last] < place);
     previous[index] = lasts[low - 1] ?? -1;
     if (places[lasts[low]] !== place) lasts[low] = index;
   });

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { addTo } from "../../model/collections.ts";
 import type { Tier } from "../../xml/combine.ts";
 import type { TreeFile } from "../../xml/tree-file.ts";
 import { onDisk } from "./read-text.ts";
@@ -51,7 +52,7 @@ export function byNearness(home: string, files: readonly TreeFile[]): Tier[] {
     const folder = dirname(file.source.name);
     const far = distances.get(folder) ?? distance(home, folder);
     distances.set(folder, far);
-    if (!tiers.get(far)?.push(file)) tiers.set(far, [file]);
+    addTo(tiers, far, file);
   }
   return [...tiers].sort(([a], [b]) => a - b).map(([, tier]) => tier);
 }

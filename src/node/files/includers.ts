@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { addTo } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
 import type { Format } from "../../xml/detect-format.ts";
@@ -55,8 +56,7 @@ export function findInclusions(
   const inclusions = new Map<string, Inclusion[]>();
   for (const [real, { path, formats }] of readings) {
     for (const [file, format] of included.has(real) ? [] : formats) {
-      const inclusion = { includer: path, format };
-      if (!inclusions.get(file)?.push(inclusion)) inclusions.set(file, [inclusion]);
+      addTo(inclusions, file, { includer: path, format });
     }
   }
   return inclusions;

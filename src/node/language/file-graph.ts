@@ -1,4 +1,5 @@
 import { treesNeededBy } from "../../check/unused-trees.ts";
+import { addTo } from "../../model/collections.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { descend, subtreesOf } from "../../model/walk.ts";
 import type { TreeFile } from "../../xml/tree-file.ts";
@@ -39,10 +40,6 @@ export function readFacts(path: string, workspace: Workspace): FileFacts {
     runs: new Set(trees.flatMap(subtreesOf)),
     needs: treesNeededBy(trees, main),
   };
-}
-
-function addTo<Key>(index: Map<Key, string[]>, key: Key, path: string): void {
-  if (!index.get(key)?.push(path)) index.set(key, [path]);
 }
 
 /** Which files draw on which, at one moment. It errs on the side of more. */

@@ -1,6 +1,7 @@
 import { Absences } from "../../check/absences.ts";
 import { checkRead } from "../../check/check.ts";
 import { CheckRun } from "../../check/check-run.ts";
+import { addTo } from "../../model/collections.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { FileCheck } from "../files/check-files.ts";
 import { distinctFindings } from "../project/distinct-findings.ts";
@@ -128,8 +129,7 @@ export class KeptChecks {
     });
     const found = new Map<string, Diagnostic[]>();
     for (const { owner, diagnostic } of distinctFindings(run.fold(results))) {
-      const identity = this.files.identityOf(owner);
-      if (!found.get(identity)?.push(diagnostic)) found.set(identity, [diagnostic]);
+      addTo(found, this.files.identityOf(owner), diagnostic);
     }
     return found;
   }

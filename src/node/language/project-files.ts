@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import type { Workspace } from "../files/workspace.ts";
 import type { Configuration } from "./configuration.ts";
@@ -70,8 +71,7 @@ export class ProjectFiles {
     const graph = new FileGraph(library, workspace, (path) => this.factsOf(path), this.lastGraph);
     const spellings = new Map<string, string[]>();
     for (const path of new Set([...checked, ...library, ...library.flatMap((each) => graph.includedBy(each))])) {
-      const identity = this.identityOf(path);
-      if (!spellings.get(identity)?.push(path)) spellings.set(identity, [path]);
+      addTo(spellings, this.identityOf(path), path);
     }
     this.lastGraph = graph;
     this.lists = { checked, library, graph, spellings };

@@ -2,6 +2,7 @@ import type { Catalog } from "../../language/assist/catalog.ts";
 import { TypeTable } from "../../language/assist/node-types.ts";
 import type { NodeType } from "../../language/language.ts";
 import type { Source } from "../../language/sources.ts";
+import { oncePer } from "../../model/collections.ts";
 import type { Description, NodeModel } from "../../model/description.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { releaseFor } from "../../model/release.ts";
@@ -21,20 +22,15 @@ interface Scope {
   readonly treeModels: ReadonlyMap<string, NodeModel>;
 }
 
-const treeIndexes = new WeakMap<XmlElement, ReadonlyMap<string, XmlElement>>();
-
 /** A file's trees by ID. Of two, the first counts. */
-function treesIn({ root }: Source): ReadonlyMap<string, XmlElement> {
-  const trees =
-    treeIndexes.get(root) ??
-    new Map(
-      childrenNamed(root, "BehaviorTree")
-        .flatMap((tree) => (attributeOf(tree, "ID") ? [[attributeOf(tree, "ID") as string, tree] as const] : []))
-        .reverse(),
-    );
-  treeIndexes.set(root, trees);
+const treesIn = oncePer(({ root }: Source): ReadonlyMap<string, XmlElement> => {
+  const trees = new Map<string, XmlElement>();
+  for (const tree of childrenNamed(root, "BehaviorTree")) {
+    const id = attributeOf(tree, "ID");
+    if (id && !trees.has(id)) trees.set(id, tree);
+  }
   return trees;
-}
+});
 
 /** The models and the includes of a file that cannot be loaded. */
 export function salvage({ root, format }: Source): TreeFile {
@@ -120,7 +116,7 @@ export class ProjectSources implements Catalog {
   }
 
   treeIds(from: Source): string[] {
-    const written = [from, ...this.broken()].flatMap((source) => [...treesIn(source).keys()].reverse());
+    const written = [from, ...this.broken()].flatMap((source) => [...treesIn(source).keys()]);
     return [...new Set([...written, ...this.scopeOf(from).description.trees.keys()])];
   }
 

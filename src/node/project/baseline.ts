@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { addTo } from "../../model/collections.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { systemReason } from "../files/read-text.ts";
 import { replaceFile } from "../files/replace-file.ts";
@@ -89,8 +90,7 @@ export class Baseline {
     }
     const files = new Map<string, [string, number][]>();
     const sorted = [...entries.values()].sort((a, b) => inOrder(a.file, b.file) || inOrder(a.key, b.key));
-    for (const { file, key, count } of sorted)
-      if (!files.get(file)?.push([key, count])) files.set(file, [[key, count]]);
+    for (const { file, key, count } of sorted) addTo(files, file, [key, count]);
     const counts = Object.fromEntries([...files].map(([file, keys]) => [file, Object.fromEntries(keys)]));
     const { check, verify } = Object.assign({}, this.sections, { [this.section]: counts });
     this.sections = { version: 1, check, verify };

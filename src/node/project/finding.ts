@@ -1,3 +1,4 @@
+import { oncePer } from "../../model/collections.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import type { SourceFile, SourcePosition } from "../../model/source.ts";
 import { attributeOf, parseXml, type XmlElement } from "../../xml/parse.ts";
@@ -18,22 +19,18 @@ export interface Finding {
 /** These say that something was not looked at, so to accept them would switch the command off. */
 const ALWAYS_NEW = ["unreadable-file", "bad-project"];
 
-const roots = new WeakMap<SourceFile, XmlElement | undefined>();
+const rootOf = oncePer((source: SourceFile) => attempt([], () => parseXml(source)));
 
 /** The tree, the node's type and the attribute at which a diagnostic points. */
 function namesAt({ source, line = 0, column = 0 }: Diagnostic): string[] {
   if (source === undefined) return [];
-  if (!roots.has(source))
-    roots.set(
-      source,
-      attempt([], () => parseXml(source)),
-    );
+
   const isReached = ({ offset }: { readonly offset: number }): boolean => {
     const start = source.position(offset);
     return (start.line - line || start.column - column) <= 0;
   };
   const chain: XmlElement[] = [];
-  for (let element = roots.get(source); element; element = element.children.findLast(isReached)) chain.push(element);
+  for (let element = rootOf(source); element; element = element.children.findLast(isReached)) chain.push(element);
   const types = [chain[1], chain.at(-1)].map((element) => element && (attributeOf(element, "ID") ?? element.tag));
   return [...types, chain.at(-1)?.attributes.findLast(isReached)?.name].filter((name) => name !== undefined);
 }

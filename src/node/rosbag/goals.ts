@@ -1,5 +1,6 @@
 // All of a robot's navigators publish on one topic, and each goal may name its own tree.
 
+import { addTo } from "../../model/collections.ts";
 import { IDLE } from "../../model/status.ts";
 import type { Outline, OutlineNode } from "../../observe/outline.ts";
 import type { Change } from "./tree-log.ts";
@@ -13,10 +14,7 @@ export class NodeFinder {
     this.nodes = nodes;
     for (const { uid, id, name, category } of nodes) {
       // BehaviorTree.CPP 3 calls a SubTree by its ID, whatever its name.
-      for (const each of new Set([name, category === "SubTree" ? id : name])) {
-        if (!this.byName.has(each)) this.byName.set(each, []);
-        this.byName.get(each)?.push(uid);
-      }
+      for (const each of new Set([name, category === "SubTree" ? id : name])) addTo(this.byName, each, uid);
     }
   }
 

@@ -1,4 +1,5 @@
 import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
+import { addTo } from "../../model/collections.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUCCESS } from "../../model/status.ts";
 import type { Stage } from "./stage.ts";
 
@@ -16,8 +17,7 @@ export class Conditions {
   constructor(stage: Stage) {
     this.stage = stage;
     for (const { uid, id } of stage.tape.outline.nodes) {
-      if (!stage.tape.isLeaf(uid)) continue;
-      if (this.byType.get(id)?.push(uid) === undefined) this.byType.set(id, [uid]);
+      if (stage.tape.isLeaf(uid)) addTo(this.byType, id, uid);
     }
   }
 

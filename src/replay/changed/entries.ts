@@ -1,12 +1,13 @@
 import type { Scope } from "../../blackboard/scope.ts";
 import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
+import { addTo, countLeading } from "../../model/collections.ts";
 import { IDLE, RUNNING } from "../../model/status.ts";
 import { type WriteEvent, writtenValue } from "../../observe/events.ts";
 import type { OutlineNode } from "../../observe/outline.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import type { Stage } from "./stage.ts";
-import { firstNotBefore, type PlacedWrite } from "./tape.ts";
+import type { PlacedWrite } from "./tape.ts";
 
 /** A recorded write. `owner` is the uid of the node that made it, or 0 for the program. */
 export interface Write extends PlacedWrite {
@@ -48,16 +49,17 @@ export class Entries {
     for (const node of tape.outline.nodes) {
       const scope = records[pairs.newOf[node.uid] - 1]?.scope;
       if (scope?.parent !== undefined && !this.scopes.has(node.scope)) this.scopes.set(node.scope, scope);
-      if (node.category !== "SubTree") for (const entry of node.entries ?? []) add(this.users, addressOf(entry), node);
+      if (node.category !== "SubTree")
+        for (const entry of node.entries ?? []) addTo(this.users, addressOf(entry), node);
     }
     for (const [index, placed] of tape.writes.entries()) {
       const { event, at, step, isInitial } = placed;
       const owner = isInitial || this.isWrittenOver(index) ? 0 : this.ownerOf(placed);
       const write = { event, at, step, isInitial, value: writtenValue(event), owner };
-      add(this.histories, addressOf(event), write);
+      addTo(this.histories, addressOf(event), write);
       if (stage.isBlind || owner < 0) continue;
-      if (owner > 0) add(this.outputs, owner, write);
-      if (owner === 0 || this.isEarly(write)) add(this.early, isInitial ? -1 : step, write);
+      if (owner > 0) addTo(this.outputs, owner, write);
+      if (owner === 0 || this.isEarly(write)) addTo(this.early, isInitial ? -1 : step, write);
     }
   }
 
@@ -93,7 +95,7 @@ export class Entries {
   give(node: NodeRecord, old: number, after: number, isDue: (write: Write) => boolean, from?: number): number {
     const writes = this.outputs.get(old);
     if (writes === undefined) return 0;
-    let index = from ?? firstNotBefore(writes, ({ at }) => at <= after);
+    let index = from ?? countLeading(writes, ({ at }) => at <= after);
     for (; index < writes.length && isDue(writes[index]); index++) {
       if (!this.done.delete(writes[index])) this.apply(writes[index], node);
     }
@@ -195,8 +197,4 @@ export class Entries {
     }
     return scripts.some(([, text]) => [...text.matchAll(ASSIGNED)].some(([, name]) => names.has(name)));
   }
-}
-
-function add<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  if (lists.get(key)?.push(item) === undefined) lists.set(key, [item]);
 }

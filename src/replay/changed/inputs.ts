@@ -1,9 +1,9 @@
 import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
+import { countLeading } from "../../model/collections.ts";
 import { previewText } from "../../observe/preview.ts";
 import type { Write } from "./entries.ts";
 import type { Stage } from "./stage.ts";
-import { firstNotBefore } from "./tape.ts";
 
 /** One input of a replayed node, beside that of a recorded one. Each has a literal, an entry, or neither. */
 interface InputPair {
@@ -43,7 +43,7 @@ export class Inputs {
   difference(node: NodeRecord, old: number, mark: number, ignored?: RegExp): string | undefined {
     for (const pair of this.pairsOf(node, old)) {
       const { history = [], name } = pair;
-      let index = firstNotBefore(history, ({ at }) => at <= mark) - 1;
+      let index = countLeading(history, ({ at }) => at <= mark) - 1;
       while (history[index]?.at === mark && history[index].owner === old) index--;
       const words = this.compare(pair, history[index]);
       if (words !== undefined && !ignored?.test(name)) return words;
@@ -55,7 +55,7 @@ export class Inputs {
   differenceInStep(node: NodeRecord, old: number, step: number): string | undefined {
     for (const pair of this.pairsOf(node, old)) {
       const { history = [] } = pair;
-      let index = firstNotBefore(history, (write) => write.step < step) - 1;
+      let index = countLeading(history, (write) => write.step < step) - 1;
       let words = this.compare(pair, history[index]);
       while (words !== undefined && history[++index]?.step === step) words = this.compare(pair, history[index]);
       if (words !== undefined) return words;

@@ -1,3 +1,4 @@
+import { countLeading } from "../../model/collections.ts";
 import { type Code, codeOf, fromOf, IDLE, RUNNING, SKIPPED, stepOf, subjectOf, toOf } from "../../model/status.ts";
 import type { TransitionEvent, TreeEvent, WriteEvent } from "../../observe/events.ts";
 import type { Outline } from "../../observe/outline.ts";
@@ -29,17 +30,6 @@ export interface PlacedWrite {
 
 type Detail = Pick<TransitionEvent, "halt" | "reason">;
 const NO_DETAIL: Detail = {};
-
-/** The first index in a sorted list whose item is not `isBefore`. */
-export function firstNotBefore<T>(list: readonly T[], isBefore: (item: T) => boolean): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isBefore(list[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 function firstTickOf(recording: Recording): number | undefined {
   for (const event of recording) if (event.type === "tick") return event.tick;
@@ -127,13 +117,13 @@ export class Tape {
   /** A node's first mark from `mark` on, or -1. */
   nextOf(uid: number, mark: number): number {
     const marks = this.marksOf[uid];
-    return marks[firstNotBefore(marks, (each) => each < mark)] ?? -1;
+    return marks[countLeading(marks, (each) => each < mark)] ?? -1;
   }
 
   /** A node's last mark before `mark`, or -1. */
   lastOf(uid: number, mark: number): number {
     const marks = this.marksOf[uid];
-    return marks[firstNotBefore(marks, (each) => each < mark) - 1] ?? -1;
+    return marks[countLeading(marks, (each) => each < mark) - 1] ?? -1;
   }
 
   wasRunning(uid: number, mark: number): boolean {
@@ -149,7 +139,7 @@ export class Tape {
 
   /** The index of the step that has a mark. */
   stepAt(mark: number): number {
-    return firstNotBefore(this.steps, ({ end }) => end <= mark);
+    return countLeading(this.steps, ({ end }) => end <= mark);
   }
 
   /** What ran is halted, so that the tree can start again. */

@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections.ts";
 import { decodeText, escapeAttribute } from "../escape.ts";
 import { isXmlName } from "../markup.ts";
 import { findAttribute, type XmlAttribute, type XmlElement } from "../parse.ts";
@@ -61,8 +62,7 @@ export function changeValue(source: string, attribute: XmlAttribute, value: stri
 
   const usual = new Map(old.map(({ character, typed }) => [character, typed]));
   const replaced = new Map<string, string[]>();
-  for (const { character, typed } of old.slice(head, old.length - tail).reverse())
-    if (!replaced.get(character)?.push(typed)) replaced.set(character, [typed]);
+  for (const { character, typed } of old.slice(head, old.length - tail).reverse()) addTo(replaced, character, typed);
   const spell = (character: string) => {
     if (!usual.has(character)) usual.set(character, escapeFor(source, character, quote));
     return replaced.get(character)?.pop() ?? usual.get(character);

@@ -1,3 +1,4 @@
+import { countLeading, groupBy } from "../../model/collections.ts";
 import { MAX_DEPTH } from "../../model/limits.ts";
 import type { XmlElement } from "../parse.ts";
 import { EditRefused } from "./text-edit.ts";
@@ -26,22 +27,12 @@ export function childOf(parent: Place, index: number): ChildPlace {
   return { element: parent.element.children[index], parent, index, depth: parent.depth + 1 };
 }
 
-function indexAt(children: readonly XmlElement[], offset: number): number {
-  let [low, high] = [0, children.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (children[middle].offset <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
 export function locate(root: XmlElement, element: XmlElement): Place {
   let place: Place = { element: root, index: 0, depth: 0 };
   while (place.element !== element) {
     const { children } = place.element;
     if (children.length === 0) throw new EditRefused(`<${element.tag}> is no longer in this file. Select it again.`);
-    place = childOf(place, indexAt(children, element.offset));
+    place = childOf(place, Math.max(countLeading(children, ({ offset }) => offset <= element.offset) - 1, 0));
   }
   return place;
 }
@@ -86,10 +77,7 @@ export function locateBranches(root: XmlElement, nodes: readonly XmlElement[]): 
 
 /** The places of each parent's children. */
 export function byParent(places: readonly ChildPlace[]): ChildPlace[][] {
-  const groups = new Map<XmlElement, ChildPlace[]>();
-  for (const place of places)
-    if (!groups.get(place.parent.element)?.push(place)) groups.set(place.parent.element, [place]);
-  return [...groups.values()];
+  return [...groupBy(places, ({ parent }) => parent.element).values()];
 }
 
 function heightOf(elements: readonly XmlElement[]): number {

@@ -1,3 +1,4 @@
+import { oncePer } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { detectFormat, type Format } from "../detect-format.ts";
@@ -14,14 +15,8 @@ export interface Lines {
   readonly step: string;
 }
 
-/** Elements are not changed, so what is learnt from all of a file holds for as long as its root does. */
-function perFile<T>(learn: (root: XmlElement) => T): (root: XmlElement) => T {
-  const known = new WeakMap<XmlElement, T>();
-  return (root) => {
-    if (!known.has(root)) known.set(root, learn(root));
-    return known.get(root) as T;
-  };
-}
+/** Elements never change, so what is learnt from a file stays true as long as its root lives. */
+const perFile = <T>(learn: (root: XmlElement) => T) => oncePer(learn);
 
 /** Whether `vote` is true more often than false. */
 function mostly(elements: readonly XmlElement[], vote: (element: XmlElement) => boolean | undefined): boolean {

@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections.ts";
 import type { Filling, Tag } from "./tags.ts";
 
 /** Takes the elements of a text in order, each closed once. */
@@ -59,7 +60,7 @@ function pairTags(tags: readonly Tag[], indents: ReadonlyMap<Tag, number>): Map<
   for (const tag of tags) {
     if (tag.kind === "start") {
       open.push(tag);
-      if (!openByName.get(tag.name)?.push(tag)) openByName.set(tag.name, [tag]);
+      addTo(openByName, tag.name, tag);
     } else if (tag.kind === "end") {
       const start = startOf(tag);
       count(tag, 1);

@@ -1,3 +1,5 @@
+import { countPassing } from "../../../src/model/collections.ts";
+
 /** When something happened: in which tick, and after how many milliseconds of the tree's time. */
 export interface Moment {
   readonly tick: number;
@@ -6,14 +8,7 @@ export interface Moment {
 
 /** How many of the ascending `values` are below `limit`, or else at it. */
 export function countBelow(values: readonly number[], limit: number, orAt = false): number {
-  let low = 0;
-  let high = values.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] < limit || (orAt && values[middle] === limit)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countPassing(values.length, (index) => values[index] < limit || (orAt && values[index] === limit));
 }
 
 /** The moments of a history, as four lists of one length. Events that follow each other mostly share one. */

@@ -1,5 +1,5 @@
 import { referencedKey } from "../../../src/blackboard/scope.ts";
-import { groupBy } from "../../../src/language/symbols/group-by.ts";
+import { groupBy } from "../../../src/model/collections.ts";
 import { type Matching, matchTrees } from "../../../src/model/match/match.ts";
 import type { Outline, OutlineNode } from "../../../src/observe/outline.ts";
 import { titleOf } from "../../../src/observe/render/card.ts";

@@ -1,4 +1,5 @@
 import type { NodeType } from "../../../../src/language/language.ts";
+import { countLeading } from "../../../../src/model/collections.ts";
 import type { NodeCategory } from "../../../../src/model/description.ts";
 import type { OutlineNode } from "../../../../src/observe/outline.ts";
 import { type Slot, switchedOffBranch } from "../../../../src/xml/edits/index.ts";
@@ -84,13 +85,7 @@ export class Picture {
 
   /** The innermost node whose text holds `offset`. */
   uidAt(offset: number): number | undefined {
-    let [low, high] = [0, this.elements.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.elements[middle].offset <= offset) low = middle + 1;
-      else high = middle;
-    }
-    let uid = low;
+    let uid = countLeading(this.elements, (element) => element.offset <= offset);
     while (uid > 0 && this.element(uid).end <= offset) uid = this.shape.node(uid).parent;
     return uid || undefined;
   }

@@ -1,13 +1,4 @@
-/** How many of these rising numbers are below `limit`, each less `step` times its index. */
-function countBelow(numbers: readonly number[], limit: number, step: number): number {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle] - middle * step < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+import { countPassing } from "../../../../src/model/collections.ts";
 
 /** CodeMirror counts every line end as one `\n`. This translates between its text and the file's, whose ends stay as they are. */
 export class LineEnds {
@@ -23,11 +14,11 @@ export class LineEnds {
   }
 
   positionOf(offset: number): number {
-    return Math.min(offset - countBelow(this.pairs, offset, 0), this.plain.length);
+    return Math.min(offset - countPassing(this.pairs.length, (index) => this.pairs[index] < offset), this.plain.length);
   }
 
   offsetOf(position: number): number {
-    return position + countBelow(this.pairs, position, 1);
+    return position + countPassing(this.pairs.length, (index) => this.pairs[index] - index < position);
   }
 
   /** Typed text, with the ending of the line at `offset`. */
