@@ -1,3 +1,4 @@
+export { type InputKey, type Key, key, type Literal, literal, type OutputKey } from "./blackboard/keys.ts";
 export type { PortType, TypeSource } from "./blackboard/port-type.ts";
 export {
   type InputOptions,

@@ -1,5 +1,16 @@
 // A tool-calling agent. A Timeout halts a call that hangs, which cancels its request, and a retry gets through.
-import { asyncAction, build, createTree, input, output, RetryUntilSuccessful, Sequence, Timeout, t } from "tickwood";
+import {
+  asyncAction,
+  build,
+  createTree,
+  input,
+  key,
+  output,
+  RetryUntilSuccessful,
+  Sequence,
+  Timeout,
+  t,
+} from "tickwood";
 import { consoleLogger } from "tickwood/observe";
 import { startToolServer } from "./tool-server.js";
 
@@ -36,12 +47,12 @@ const Answer = asyncAction("Answer", {
 
 const blueprint = build(
   Sequence(
-    Plan({ question: "{question}", call: "{call}" }),
+    Plan({ question: key("question"), call: key("call") }),
     RetryUntilSuccessful(
       { name: "Retry", num_attempts: 5 },
-      Timeout({ msec: 2000 }, CallTool({ call: "{call}", result: "{facts}" })),
+      Timeout({ msec: 2000 }, CallTool({ call: key("call"), result: key("facts") })),
     ),
-    Answer({ facts: "{facts}", answer: "{answer}" }),
+    Answer({ facts: key("facts"), answer: key("answer") }),
   ),
 );
 

@@ -16,6 +16,8 @@ export interface PortType<T = unknown> {
   readonly textual?: boolean;
   /** All of its values, if they are a few words. */
   readonly words?: readonly string[];
+  /** Whether its values may be text, as they may unless this says no. If so, code must say what it means by `text`, a `"{key}"`. */
+  holdsText?(text: string): boolean;
   /** Converts a literal, or text in an entry. Throws if it does not fit. */
   parse(text: string, enums: Enums): T;
   /** Checks a value that is not text. Throws if it does not fit. */
@@ -25,6 +27,8 @@ export interface PortType<T = unknown> {
   link?(text: string, keys: KeyResolver): Link<T>;
   /** @internal Whether `{key}` goes to `link` as it stands, rather than being read. */
   readonly linksReferences?: boolean;
+  /** @internal Whether its text is the name of an entry, which is then what a `Key` stands for. */
+  readonly namesEntry?: boolean;
 }
 
 /** A port type, or a Standard Schema such as zod's. */
@@ -59,6 +63,12 @@ function* readings(text: string, enums: Enums): Generator<unknown> {
   yield items;
 }
 
+/** Whether a schema asked for another kind of value than text. zod, valibot and ArkType all say so in `expected`. */
+function wantsNoText(issue: StandardSchemaV1.Issue): boolean {
+  const kinds = /^(an? )?(number|int|bigint|boolean|object|array|tuple|record|date|map|set)$/i;
+  return "expected" in issue && kinds.test(String(issue.expected));
+}
+
 function fromSchema<T>(schema: StandardSchemaV1<unknown, T>): PortType<T> {
   const standard = schema["~standard"];
   function validate(value: unknown): StandardSchemaV1.Result<T> {
@@ -73,6 +83,7 @@ function fromSchema<T>(schema: StandardSchemaV1<unknown, T>): PortType<T> {
   }
   return {
     name: standard.vendor,
+    holdsText: (text) => !validate(text).issues?.every(wantsNoText),
     parse(text, enums) {
       let issues: readonly StandardSchemaV1.Issue[] = [];
       for (const reading of readings(text, enums)) {

@@ -1,4 +1,6 @@
+import { type InputKey, Key, type Literal, type OutputKey } from "./keys.ts";
 import { type PortType, type TypeSource, toPortType } from "./port-type.ts";
+import { referencedKey } from "./scope.ts";
 
 /** A blackboard key in braces, as in XML: `"{goal}"`. */
 export type Reference = `{${string}}`;
@@ -11,7 +13,7 @@ export interface Port<T = unknown, Direction = "input" | "output" | "inout", N e
   readonly direction: Direction;
   readonly type: PortType<T>;
   readonly need: N;
-  readonly default?: T | Reference;
+  readonly default?: T | Reference | Literal;
   readonly description?: string;
 }
 
@@ -21,14 +23,14 @@ export type Ports = Readonly<Record<string, Port>>;
 /** What `input` and `inout` take after the type. */
 export interface InputOptions<T> {
   /** What the port reads when it is left out or its entry is unset; or the entry to use when it is left out. */
-  readonly default?: T | Reference;
+  readonly default?: T | Reference | InputKey<T> | Literal<T & string>;
   /** The port may have no value, and then reads as `undefined`. */
   readonly optional?: boolean;
   readonly description?: string;
 }
 
 type NeedOf<Options> = Options extends { default: infer Value }
-  ? Value extends Reference
+  ? Value extends Reference | InputKey<unknown>
     ? NeedOf<Omit<Options, "default">>
     : "default"
   : Options extends { optional: true }
@@ -41,8 +43,9 @@ type Readable<Direction> = <T, const Options extends InputOptions<NoInfer<T>> = 
 ) => Port<T, Direction, NeedOf<Options>>;
 
 function declare(direction: Port["direction"], type: TypeSource<unknown>, options: InputOptions<unknown> = {}): Port {
-  const { default: value, optional, description } = options;
-  const hasValue = value !== undefined && !(typeof value === "string" && /^\{.+\}$/.test(value));
+  const { optional, description } = options;
+  const value = options.default instanceof Key ? String(options.default) : options.default;
+  const hasValue = value !== undefined && (typeof value !== "string" || referencedKey(value, "=") === undefined);
   const need = hasValue ? "default" : optional || direction === "output" ? "optional" : "required";
   return { direction, type: toPortType(type), need, default: value, description };
 }
@@ -56,7 +59,7 @@ export const inout = ((type, options) => declare("inout", type, options)) as Rea
 /** A port that the node writes. `default` names the entry to use when the port is left out. */
 export function output<T>(
   type: TypeSource<T>,
-  options?: { readonly default?: Reference; readonly description?: string },
+  options?: { readonly default?: Reference | OutputKey<NoInfer<T>>; readonly description?: string },
 ): Port<T, "output", "optional"> {
   return declare("output", type, options) as Port<T, "output", "optional">;
 }

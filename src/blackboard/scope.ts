@@ -124,6 +124,11 @@ export function referencedKey(text: string, port: string): string | undefined {
   return key === "=" ? port : key;
 }
 
+/** The key that a port's text names. A port that is written also takes a bare `=`. */
+export function keyOnPort(text: string, port: string, direction: "input" | "output" | "inout"): string | undefined {
+  return text === "=" && direction !== "input" ? port : referencedKey(text, port);
+}
+
 /** The key that somebody typed, who may have put it in braces as ports do. */
 export function keyOf(typed: string): string {
   return referencedKey(typed, "=") ?? typed;

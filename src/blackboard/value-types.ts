@@ -1,12 +1,15 @@
 import { parseBoolean, parseNumber } from "./literals.ts";
 import { formatAny, mismatch, type PortType, parseJson, type TypeSource, toPortType } from "./port-type.ts";
 
+export const NO_TEXT = (): boolean => false;
+
 function numeric(name: string, expected: string, fits: (value: number) => boolean): PortType<number> {
   const checked = (value: number | undefined, given: unknown): number =>
     value !== undefined && fits(value) ? value : mismatch(expected, given);
   return {
     name,
     family: "number",
+    holdsText: NO_TEXT,
     parse: (text, enums) => checked(parseNumber(text, enums), text),
     accept(value) {
       const exact = typeof value === "bigint" ? BigInt(Number(value)) === value : typeof value === "boolean";
@@ -23,6 +26,7 @@ export const unsigned = numeric("unsigned int", "a whole number, 0 or more", (n)
 export const boolean: PortType<boolean> = {
   name: "bool",
   family: "boolean",
+  holdsText: NO_TEXT,
   parse: (text) => parseBoolean(text) ?? mismatch("true or false", text),
   accept: (value) =>
     typeof value === "boolean" || value === 0 || value === 1 ? Boolean(value) : mismatch("true or false", value),
@@ -64,6 +68,7 @@ export function array<T>(source: TypeSource<T>): PortType<readonly T[]> {
   return {
     name: `std::vector<${item.name}>`,
     family: item.family && `${item.family}[]`,
+    holdsText: NO_TEXT,
     parse(text, enums) {
       if (/^\s*json:/.test(text) || (!item.textual && /^\s*\[/.test(text))) return accept(parseJson(text));
       const parts = text.split(";");
@@ -87,13 +92,23 @@ export interface CustomType<T> {
   is?(value: unknown): boolean;
   /** Writes a literal that `parse` reads. */
   format?(value: T): string;
+  /** `false`: its values are never text, so in code a plain `"{key}"` can only mean an entry. */
+  readonly holdsText?: boolean;
 }
 
-export function custom<T>(name: string, { parse, is, format }: CustomType<T> = {}): PortType<T> {
+export function custom<T>(name: string, { parse, is, format, holdsText }: CustomType<T> = {}): PortType<T> {
   const accept = (value: unknown): T => (is === undefined || is(value) ? (value as T) : mismatch(name, value));
+  function accepts(text: string): boolean {
+    try {
+      return accept(text) === text;
+    } catch {
+      return false;
+    }
+  }
   return {
     name,
     family: name,
+    holdsText: (text) => holdsText ?? (parse !== undefined || accepts(text)),
     parse: (text) => (parse === undefined || text.startsWith("json:") ? accept(parseJson(text)) : parse(text)),
     accept,
     format: format ?? ((value) => `json:${JSON.stringify(value)}`),

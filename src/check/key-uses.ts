@@ -1,5 +1,5 @@
 import type { Port } from "../blackboard/ports.ts";
-import { referencedKey } from "../blackboard/scope.ts";
+import { keyOnPort, referencedKey } from "../blackboard/scope.ts";
 import { UNKNOWN } from "../compile/expand.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import { t } from "../define/t.ts";
@@ -61,7 +61,7 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   // An editor makes each new port an input, and models often leave an error port so.
   const modelled = model && !name.startsWith("error") ? portOf(model, name) : undefined;
   const direction = (port ?? modelled)?.direction ?? "inout";
-  const key = referencedKey(text === "=" && direction !== "input" ? "{=}" : text, name);
+  const key = keyOnPort(text, name, direction);
   if (key !== undefined) mention(key, ACCESS[direction]);
   else if (direction === "output" && node.description.format === 3) mention(text, "write");
   else if (port?.type === t.script || port?.type === t.test) inScript(node, text, mention);

@@ -1,7 +1,8 @@
+import { Literal } from "../blackboard/keys.ts";
 import { showValue } from "../blackboard/literals.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
-import { referencedKey, type Scope } from "../blackboard/scope.ts";
+import { keyOnPort, type Scope } from "../blackboard/scope.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
 import type { Attribute } from "../model/description.ts";
@@ -22,6 +23,7 @@ function reportMissing(node: NodeRecord, name: string, problems: Problems): void
 }
 
 function convert(given: unknown, type: PortType, scope: Scope): unknown {
+  if (given instanceof Literal) return type === any ? given.text : convert(given.text, type, scope);
   return typeof given === "string" ? freeze(type.parse(given, scope.enums)) : type.accept(given);
 }
 
@@ -49,8 +51,7 @@ export function bindPort(
   const { type, direction } = port;
   const isOmitted = attribute === undefined || (attribute.value === "" && (!type.textual || direction === "output"));
   const value = isOmitted ? port.default : attribute.value;
-  const key =
-    typeof value === "string" ? referencedKey(value === "=" && direction !== "input" ? "{=}" : value, name) : undefined;
+  const key = typeof value === "string" ? keyOnPort(value, name, direction) : undefined;
   let slot = -1;
   let constant: unknown;
   let link: Binding["link"];

@@ -1,3 +1,4 @@
+import { Literal } from "../blackboard/keys.ts";
 import { parseBoolean, spelledValue } from "../blackboard/literals.ts";
 import { referencedKey, Scope } from "../blackboard/scope.ts";
 import { isPrivateKey } from "../define/subtree.ts";
@@ -53,7 +54,8 @@ export function openScope(node: NodeRecord, model: NodeModel | undefined, proble
 const CODE = /^\s*(0\d+|\d{16,})\s*$/;
 
 /** Scripts need `5` as a number and `true` as a boolean, while each port converts the text for its own type. */
-function presetLiteral(scope: Scope, slot: number, value: unknown, node: NodeDescription): void {
+function presetLiteral(scope: Scope, slot: number, given: unknown, node: NodeDescription): void {
+  const value = given instanceof Literal ? given.text : given;
   const typed = typeof value === "string" ? spelledValue(value) : undefined;
   if (followsFormat3(node) && typed !== undefined) {
     // In format 3 the entry is a text like SetBlackboard's, which any other text may replace.

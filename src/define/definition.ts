@@ -1,6 +1,8 @@
+import type { InputKey, Literal, OutputKey } from "../blackboard/keys.ts";
 import type { Port, Ports, Reference, ValueOf } from "../blackboard/ports.ts";
 import type { Attribute, NodeCategory } from "../model/description.ts";
 import type { Result } from "../model/status.ts";
+import { attributeOf } from "./props.ts";
 
 /** How a node lives: `action` is any long-running action. */
 export type NodeKind = "condition" | "syncAction" | "action" | "control" | "decorator";
@@ -123,8 +125,10 @@ export type CommonProps = { readonly name?: string } & {
   readonly [Name in (typeof SCRIPT_ATTRIBUTES)[number]]?: string;
 };
 
-type Literal<T> = unknown extends T ? T : T extends (() => unknown) | { readonly version: number } ? string : T;
-type Prop<P extends Port> = P["direction"] extends "output" ? Reference : Literal<ValueOf<P>> | Reference;
+type Value<T> = unknown extends T ? T : T extends (() => unknown) | { readonly version: number } ? string : T;
+type Prop<P extends Port> = P["direction"] extends "output"
+  ? Reference | OutputKey<never>
+  : Value<ValueOf<P>> | Reference | InputKey<unknown> | Literal;
 type RequiredNames<P extends Ports> = { [Name in keyof P]: P[Name]["need"] extends "required" ? Name : never }[keyof P];
 
 /** What places a node in code: a value or a `"{key}"` for each port, a name, and scripts. */
@@ -134,7 +138,7 @@ export type Props<P extends Ports> = CommonProps & { readonly [Name in RequiredN
 
 type PropsArgument<P extends Ports> = [RequiredNames<P>] extends [never] ? [props?: Props<P>] : [props: Props<P>];
 
-/** A condition or an action. Call it to place it: `Drive({ goal: "{goal}" })`. */
+/** A condition or an action. Call it to place it: `Drive({ goal: key("goal") })`. */
 export interface LeafDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
   (...props: PropsArgument<P>): Element<Env>;
   readonly ports: P;
@@ -163,9 +167,11 @@ function isElement(value: unknown): value is Element {
   return isDefinition((value as Element | undefined)?.definition);
 }
 
-/** Makes a definition, which places its node when it is called. */
-export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior): Typed {
+/** Makes a definition, which places its node when it is called. `otherPorts` stands for those that it does not list. */
+export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior, otherPorts?: Port): Typed {
   const ports = behavior.ports ?? {};
+  const portOf = (name: string) =>
+    Object.hasOwn(ports, name) ? ports[name] : name === "name" || name.startsWith("_") ? undefined : otherPorts;
 
   function place(...parts: unknown[]): Element<never> {
     const hasProps = !isElement(parts[0]) && !isDefinition(parts[0]) && !Array.isArray(parts[0]);
@@ -176,7 +182,9 @@ export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior): T
       if (!isElement(child))
         throw new TypeError(`The children of ${id} must be placed nodes, such as Sleep({ msec: 5 }).`);
     }
-    const attributes = Object.entries(props).flatMap(([name, value]) => (value === undefined ? [] : { name, value }));
+    const attributes = Object.entries(props).flatMap(([name, value]) =>
+      value === undefined ? [] : attributeOf(id, name, value, portOf(name)),
+    );
     return { definition, attributes, children: children as Element[] };
   }
   const definition: Definition = Object.assign(place, { id, kind, ports, behavior });

@@ -1,10 +1,17 @@
+import { input } from "../blackboard/ports.ts";
+import { string } from "../blackboard/value-types.ts";
 import { type CommonProps, type Definition, define, type Element, SCRIPT_ATTRIBUTES } from "./definition.ts";
 
 function defineSubtree<Typed>(id: string): Typed {
-  return define(id, "decorator", {
-    description: "Runs another tree on a blackboard of its own.",
-    proceedOn: "SUCCESS",
-  });
+  return define(
+    id,
+    "decorator",
+    {
+      description: "Runs another tree on a blackboard of its own.",
+      proceedOn: "SUCCESS",
+    },
+    input(string),
+  );
 }
 
 /** The definition of every SubTree node. */
@@ -17,7 +24,7 @@ export function isPrivateKey(name: string): boolean {
   return /^_(?!_)/.test(name) && !SETTINGS.includes(name);
 }
 
-/** A tree to use inside others. Call it to place it: `Dock({ target: "{charger}" })`. */
+/** A tree to use inside others. Call it to place it: `Dock({ target: key("charger") })`. */
 export interface SubtreeDefinition<Env = unknown> extends Definition<Env> {
   (props?: CommonProps & { readonly _autoremap?: boolean; readonly [key: string]: unknown }): Element<Env>;
 }

@@ -1,7 +1,18 @@
 import { mismatch, type PortType } from "../blackboard/port-type.ts";
 import { type KeyResolver, referencedKey } from "../blackboard/scope.ts";
 import type { Store } from "../blackboard/store.ts";
-import { any, array, boolean, custom, integer, number, oneOf, string, unsigned } from "../blackboard/value-types.ts";
+import {
+  any,
+  array,
+  boolean,
+  custom,
+  integer,
+  NO_TEXT,
+  number,
+  oneOf,
+  string,
+  unsigned,
+} from "../blackboard/value-types.ts";
 import type { ScriptAst } from "../script/ast.ts";
 import { compileScript, compileTest, type Script } from "../script/compile.ts";
 import { parseScript } from "../script/parser.ts";
@@ -38,7 +49,15 @@ class StoreEntry implements Entry {
 
 function linked<T>(expected: string, link: PortType<T>["link"], linksReferences = false): PortType<T> {
   const refuse = (value: unknown): never => mismatch(expected, value);
-  return { name: "std::string", parse: refuse, accept: refuse, format: String, link, linksReferences };
+  return {
+    name: "std::string",
+    parse: refuse,
+    accept: refuse,
+    format: String,
+    holdsText: NO_TEXT,
+    link,
+    linksReferences,
+  };
 }
 
 function scriptType<T>(compile: (ast: ScriptAst, keys: KeyResolver) => Script<T>): PortType<() => T> {
@@ -80,5 +99,5 @@ export const t = {
   /** An entry itself, named with or without braces. */
   entry: linked("the name of an entry", linkEntry, true),
   /** The entry that the port's text names: `key` is that entry, and `{key}` is the one whose name `key` holds. */
-  namedEntry: linked("the name of an entry", linkEntry),
+  namedEntry: { ...linked("the name of an entry", linkEntry), namesEntry: true } as PortType<Entry>,
 };

@@ -14,7 +14,7 @@ function withoutTypeNames(value: unknown): unknown {
 
 /** A port type for a ROS message, which also takes the JSON that Nav2 writes. */
 export function messageType<T>(name: string, options: CustomType<T> = {}): PortType<T> {
-  const type = t.custom(name, options);
+  const type = t.custom(name, { ...options, holdsText: false });
   // An entry is read on every tick, and a path may be long.
   const cleaned = new WeakMap<object, unknown>();
   function clean(value: unknown): unknown {

@@ -1,3 +1,4 @@
+import { spell } from "../blackboard/keys.ts";
 import { type EntryAddress, referencedKey } from "../blackboard/scope.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { CATEGORIES } from "../define/definition.ts";
@@ -105,5 +106,5 @@ function portsOf({ bindings }: NodeRecord): OutlinePort[] {
 }
 
 function asText(value: unknown): string {
-  return typeof value === "string" ? value : previewText(value);
+  return spell(value, previewText);
 }

@@ -1,3 +1,4 @@
+import { spell } from "../blackboard/keys.ts";
 import { SnapshotError } from "../define/errors.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type Progress, restoreProgress } from "../engine/progress.ts";
@@ -27,7 +28,7 @@ function identify(blueprint: Program): Snapshot["tree"] {
       blueprint.records.map(({ id, kind, children, description, definition }) => {
         const { counterpart } = description;
         const attributes = (counterpart ?? description).attributes.map(({ name, value }) => {
-          return `${name}=${typeof value === "string" ? value : (definition.ports[name]?.type.format(value) ?? value)}`;
+          return `${name}=${spell(value, (given) => definition.ports[name]?.type.format(given) ?? String(given))}`;
         });
         return [counterpart?.id ?? id, kind, children.length, attributes.sort()];
       }),

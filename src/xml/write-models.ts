@@ -1,11 +1,22 @@
+import { Literal } from "../blackboard/keys.ts";
+import { showValue } from "../blackboard/literals.ts";
+import { formatAny } from "../blackboard/port-type.ts";
 import type { Port } from "../blackboard/ports.ts";
+import { keyOnPort } from "../blackboard/scope.ts";
+import { any } from "../blackboard/value-types.ts";
 import { CATEGORIES, type Definition } from "../define/definition.ts";
 import type { NodeModel } from "../model/description.ts";
 import { type Markup, markup, writeDocument } from "./markup.ts";
 
-/** A port's value as a file spells it. Text, such as a `{key}`, stays as it is. */
-export function formatValue(value: unknown, port: Port): string {
-  return typeof value === "string" ? value : port.type.format(value);
+/** A port's value as a file spells it. Text, such as a `{key}`, stays as it is. Throws if a file would take a value for a key. */
+export function formatValue(id: string, name: string, value: unknown, port: Port | undefined): string {
+  if (typeof value === "string") return value;
+  if (value instanceof Literal && port?.type === any) return `json:${JSON.stringify(value.text)}`;
+  const text = value instanceof Literal ? value.text : port ? port.type.format(value) : formatAny(value);
+  if (keyOnPort(text, name, port?.direction ?? "input") === undefined) return text;
+  throw new TypeError(
+    `"${name}" of ${id} cannot be written as XML, where ${showValue(text)} would name an entry. Pass that text through the blackboard.`,
+  );
 }
 
 /** What a `TreeNodesModel` would say of a definition. */
@@ -17,7 +28,7 @@ export function modelOf({ id, kind, ports }: Definition): NodeModel {
       name,
       direction: port.direction,
       type: port.type.name,
-      default: port.default === undefined ? undefined : formatValue(port.default, port),
+      default: port.default === undefined ? undefined : formatValue(id, name, port.default, port),
       description: port.description,
     })),
   };

@@ -1,4 +1,3 @@
-import { formatAny } from "../blackboard/port-type.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { CATEGORIES as CATEGORY_OF, type Definition } from "../define/definition.ts";
 import type { Attribute, Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
@@ -25,7 +24,7 @@ function attributeText(id: string, { name, value }: Attribute, definition: Defin
     );
   }
   const isPort = definition !== undefined && Object.hasOwn(definition.ports, name);
-  return [name, isPort ? formatValue(value, definition.ports[name]) : formatAny(value)];
+  return [name, formatValue(id, name, value, isPort ? definition.ports[name] : undefined)];
 }
 
 /** An element that has no place in a text. */

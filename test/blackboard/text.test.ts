@@ -1,4 +1,4 @@
-import { build, createTree, input, output, Script, Sequence, subtree, syncAction, t } from "tickwood";
+import { build, createTree, input, key, output, Script, Sequence, subtree, syncAction, t } from "tickwood";
 import { describe, expect, test } from "vitest";
 import { rig } from "../support/rig.ts";
 
@@ -73,7 +73,7 @@ test.each([
 });
 
 test("text that code gives a subtree stays text for t.any, and is a number for scripts", () => {
-  const reads = ["zip", "flag", "note", "sum"].map((key) => Any({ v: `{${key}}` }));
+  const reads = ["zip", "flag", "note", "sum"].map((name) => Any({ v: key(name) }));
   const Inner = subtree("Inner", Sequence(Script({ code: "sum := zip + 1" }), ...reads));
   const env = { read: [] };
   createTree(build(Inner({ zip: "01234", flag: "true", note: "json: is a format" })), { env }).tick();

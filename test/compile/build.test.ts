@@ -1,12 +1,24 @@
 import { execFileSync } from "node:child_process";
-import { build, createTree, Inverter, LoadError, Repeat, Script, Sequence, Sleep, subtree, syncAction } from "tickwood";
+import {
+  build,
+  createTree,
+  Inverter,
+  key,
+  LoadError,
+  Repeat,
+  Script,
+  Sequence,
+  Sleep,
+  subtree,
+  syncAction,
+} from "tickwood";
 import { expect, test } from "vitest";
 import { Act, Sync } from "../support/planned-leaves.ts";
 import { rig } from "../support/rig.ts";
 
 test("a tree from code has the nodes of the same tree from a file", () => {
   const inCode = build(
-    Sequence({ name: "s" }, Sync({ plan: "S" }), Repeat({ num_cycles: 2 }, Act({ plan: "{plan}" }))),
+    Sequence({ name: "s" }, Sync({ plan: "S" }), Repeat({ num_cycles: 2 }, Act({ plan: key("plan") }))),
   );
   const { blueprint } = rig(
     '<Sequence name="s"><Sync plan="S"/><Repeat num_cycles="2"><Act plan="{plan}"/></Repeat></Sequence>',
@@ -16,7 +28,7 @@ test("a tree from code has the nodes of the same tree from a file", () => {
 
 test("a subtree in code has a blackboard of its own", () => {
   const Double = subtree("Double", Script({ code: "mine := n; out := mine * 2" }));
-  const tree = createTree(build(Sequence(Double({ n: 2, out: "{a}" }), Double({ n: "{a}", out: "{b}" }))));
+  const tree = createTree(build(Sequence(Double({ n: 2, out: key("a") }), Double({ n: key("a"), out: key("b") }))));
   tree.tick();
   expect(Object.fromEntries(tree.blackboard.entries())).toEqual({ a: 4, b: 8 });
 });

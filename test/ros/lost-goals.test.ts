@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { key } from "tickwood";
 import { rosAction } from "tickwood/ros";
 import { describe, expect, test } from "vitest";
 import { Fibonacci, fibonacciSpec } from "./nodes.ts";
@@ -34,7 +35,7 @@ describe("a goal for which the bridge has no handle", () => {
         const { prepared, wait, server, reports, finish } = robotWith({ preempts: true }, () => {
           return handleDelays[goals++ % handleDelays.length];
         });
-        const tree = await prepared(Fibonacci({ order: "{order}" }));
+        const tree = await prepared(Fibonacci({ order: key("order") }));
         for (let at = 0; at <= haltAt; at += 100) {
           tree.blackboard.set("order", 500 + at);
           tree.tick();

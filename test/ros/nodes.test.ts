@@ -1,6 +1,6 @@
 // These run against stand-ins and, where the environment names them, a real bridge and the real rclnodejs.
 // docs/ros.md says how.
-import { input, output, Parallel, ReactiveFallback, Sequence, Timeout, t } from "tickwood";
+import { input, key, output, Parallel, ReactiveFallback, Sequence, Timeout, t } from "tickwood";
 import { rosAction, rosNextMessage, rosPublisher, rosService, rosTopicCondition, toBytes } from "tickwood/ros";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { Add, Alarm, Fibonacci, fibonacciSpec, Trigger } from "./nodes.ts";
@@ -57,7 +57,7 @@ for (const [way, connect] of WAYS) {
       });
 
       test("takes its server's name from an entry that the tree had no value for beforehand", async () => {
-        const tree = await robot.prepared(Fibonacci({ server: "{name}", order: 1 }));
+        const tree = await robot.prepared(Fibonacci({ server: key("name"), order: 1 }));
         tree.blackboard.set("name", "/tickwood_test/quiet");
         expect(await robot.run(tree)).toBe("SUCCESS");
       });
@@ -181,7 +181,7 @@ for (const [way, connect] of WAYS) {
         ["goes on with", "plain", "canceled 30"],
       ])("replaces its goal without a halt on a server that %s the old one", async (_, server, oldEnding) => {
         const blackboard = { order: 30 };
-        const { tree, ending } = await started(Fibonacci({ server, order: "{order}" }), "start 30", { blackboard });
+        const { tree, ending } = await started(Fibonacci({ server, order: key("order") }), "start 30", { blackboard });
         tree.blackboard.set("order", 10);
         expect(await robot.finish(ending)).toBe("SUCCESS");
         await seen("succeeded 10");

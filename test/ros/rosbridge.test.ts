@@ -1,4 +1,4 @@
-import { build, createTree, Fallback, input, Parallel, RunLoop, Sequence, Sleep, Timeout, t } from "tickwood";
+import { build, createTree, Fallback, input, key, Parallel, RunLoop, Sequence, Sleep, Timeout, t } from "tickwood";
 import { connectRosbridge, rosAction, rosNextMessage, rosPublisher, rosTopicCondition } from "tickwood/ros";
 import { describe, expect, test } from "vitest";
 import { decode } from "../../src/ros/rosbridge/codec.ts";
@@ -120,7 +120,7 @@ describe("the connection", () => {
   test("is shared by 200 trees with a goal each, with one subscription and one probe at a time", async () => {
     const { plant, prepared, finish, network, server, wait } = robotWith();
     const { blueprint } = await prepared(
-      Sequence(Fallback(Timeout({ msec: 1 }, Heard()), Sleep({ msec: 1 })), Fibonacci({ order: "{order}" })),
+      Sequence(Fallback(Timeout({ msec: 1 }, Heard()), Sleep({ msec: 1 })), Fibonacci({ order: key("order") })),
     );
     const trees = Array.from({ length: 200 }, (_, index) =>
       plant(blueprint, { blackboard: { order: 4 + (index % 5) } }),
@@ -270,7 +270,7 @@ describe("a goal", () => {
 
   test("is never replaced before it has arrived, however fast its input changes", async () => {
     const { prepared, wait, server } = robotWith({ preempts: true, acceptMs: 100 });
-    const tree = await prepared(Fibonacci({ order: "{order}" }));
+    const tree = await prepared(Fibonacci({ order: key("order") }));
     for (let order = 100; order <= 130; order++) {
       tree.blackboard.set("order", Math.min(order, 115));
       expect(tree.tick()).toBe("RUNNING");

@@ -5,6 +5,7 @@ import {
   control,
   decorator,
   input,
+  key,
   output,
   ReactiveFallback,
   Sequence,
@@ -314,8 +315,8 @@ describe("states merge within a tick", () => {
 test("an action whose required input the tree has not set may fail to start", () => {
   const Drive = asyncAction("Drive", { ports: { goal: input(t.string) }, run: never });
   const options = { always: { "no early end": (tick) => !tick.failed("Drive") || tick.ran("Drive") } };
-  expect(verify(build(Sequence(Drive({ goal: "{goal}" }))), options).verdict).toBe("violated");
-  expect(verify(build(Sequence(Drive({ goal: "{goal}" }))), { ...options, set: { goal: ["a"] } }).verdict).toBe(
+  expect(verify(build(Sequence(Drive({ goal: key("goal") }))), options).verdict).toBe("violated");
+  expect(verify(build(Sequence(Drive({ goal: key("goal") }))), { ...options, set: { goal: ["a"] } }).verdict).toBe(
     "holds",
   );
 });

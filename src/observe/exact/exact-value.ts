@@ -1,3 +1,4 @@
+import { Literal } from "../../blackboard/keys.ts";
 import { type Preview, preview } from "../preview.ts";
 
 /** A whole value as JSON data. What JSON cannot hold is an object whose `$` says what it is. */
@@ -25,6 +26,7 @@ function encode(value: unknown, walk: { readonly ancestors: unknown[]; objects: 
   if (Object.is(value, -0)) return { $: "number", value: "-0" };
   if (typeof value === "number") return Number.isFinite(value) ? value : { $: "number", value: String(value) };
   if (value instanceof Opaque) return { $: "opaque", value: value.preview };
+  if (value instanceof Literal) return { $: "literal", value: value.text };
   if (++walk.objects > MOST_OBJECTS) return { $: "opaque", value: "…" };
   const opaque = (): Exact => ({ $: "opaque", value: preview(value) });
   if (typeof value !== "object" || ancestors.length === DEEPEST || ancestors.includes(value)) return opaque();
@@ -58,6 +60,7 @@ export function fromExact(exact: Exact): unknown {
   if (kind === "undefined") return undefined;
   if (kind === "number") return Number(value);
   if (kind === "bigint") return BigInt(value as string);
+  if (kind === "literal") return new Literal(String(value));
   if (kind === "opaque") return new Opaque(value);
   const fields = Object.entries(kind === "object" ? (value as object) : exact);
   return Object.fromEntries(fields.map(([key, field]) => [key, fromExact(field)]));

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { build, createTree, input, NodeError, output, t } from "tickwood";
+import { build, createTree, input, key, NodeError, output, t } from "tickwood";
 import { workerAction } from "tickwood/node";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
@@ -7,7 +7,7 @@ const module = new URL("./worker-tasks.js", import.meta.url);
 const ports = { value: input(t.any, { optional: true }), result: output(t.any) };
 const task = (name, spec = {}) => workerAction("Work", { module, export: name, ports, ...spec });
 const treeOf = (Work, value) =>
-  createTree(build(Work({ value: "{value}", result: "{result}" })), { blackboard: { value }, onReport() {} });
+  createTree(build(Work({ value: key("value"), result: "{result}" })), { blackboard: { value }, onReport() {} });
 const newMarks = () => new Int32Array(new SharedArrayBuffer(12));
 
 async function started(Work, marks = newMarks()) {

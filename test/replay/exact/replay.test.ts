@@ -8,6 +8,7 @@ import {
   decorator,
   ForEach,
   input,
+  key,
   RunTree,
   Script,
   Sequence,
@@ -106,7 +107,7 @@ test("a tree in code replays, with values that XML could not hold, and can be wr
   const pose = t.custom("Pose", { is: (value) => "x" in value });
   const Go = statefulAction("Go", { ports: { to: input(pose) }, onStart: () => "RUNNING", onRunning: () => "SUCCESS" });
   const Part = subtree("Part", Sequence(Go({ to: { x: 1 } }), Script({ code: "half := n / RED" })));
-  const root = ForEach({ items: [1, Number.NaN], item: "{n}" }, Part({ n: "{n}" }));
+  const root = ForEach({ items: [1, Number.NaN], item: "{n}" }, Part({ n: key("n") }));
   const tree = createTree(build(root, { enums: { RED: 2 } }));
   const { recording } = record(tree);
   await tree.run({ periodMs: 0 });

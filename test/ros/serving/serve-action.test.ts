@@ -1,4 +1,4 @@
-import { AlwaysFailure, build, Finally, input, Sequence, Sleep, statefulAction, syncAction, t } from "tickwood";
+import { AlwaysFailure, build, Finally, input, key, Sequence, Sleep, statefulAction, syncAction, t } from "tickwood";
 import { rosAction, rosTopicCondition, serveAction } from "tickwood/ros";
 import { describe, expect, test } from "vitest";
 import { addFibonacci, FIBONACCI } from "../support.ts";
@@ -26,7 +26,7 @@ async function serving(transport, more = () => ({})) {
       return robot.graph.sleep(300).then(() => events.push(`stopped ${job}`));
     },
   });
-  const work = Work({ job: "{job}", ms: "{ms}" });
+  const work = Work({ job: key("job"), ms: "{ms}" });
   const blueprint = build(work);
   const spec = {
     name: "work",
