@@ -11,12 +11,8 @@ export interface Clock {
 /** Longer delays overflow `setTimeout`, which then fires at once. */
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
-function nextTurn(callback: () => void): () => void {
-  if (typeof setImmediate === "function") {
-    const immediate = setImmediate(callback);
-    return () => clearImmediate(immediate);
-  }
-  // Browsers hold nested timeouts back for 4 ms, but not messages.
+/** Calls back in a later turn of the event loop, with no timer: browsers hold those back, and test runners fake them. */
+export function afterMessage(callback: () => void): () => void {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => {
     port1.close();
@@ -24,6 +20,12 @@ function nextTurn(callback: () => void): () => void {
   };
   port2.postMessage(0);
   return () => port1.close();
+}
+
+function nextTurn(callback: () => void): () => void {
+  if (typeof setImmediate !== "function") return afterMessage(callback);
+  const immediate = setImmediate(callback);
+  return () => clearImmediate(immediate);
 }
 
 let firedAt = 0;

@@ -33,7 +33,9 @@ export class Pace implements Driver {
     this.isWoken = true;
   }
 
-  tickAgain(): void {}
+  tickAgain(): void {
+    if (this.periodMs === Infinity) this.wake();
+  }
 
   wakeAt(time: number, action?: Activation): void {
     this.alarm.request(time, action);

@@ -1,11 +1,13 @@
 import { inout, type Ports } from "../blackboard/ports.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
-import type { Context } from "../define/context.ts";
-import { type Definition, define, isDefinition, type NodeKind } from "../define/definition.ts";
+import { type AsyncActionSpec, asyncAction } from "../define/async-action.ts";
+import type { Context, WorkContext } from "../define/context.ts";
+import { type Behavior, type Definition, define, isDefinition, type NodeKind } from "../define/definition.ts";
 import { matches, type Selector } from "../define/tree-node.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { TickResult } from "../model/status.ts";
+import type { Result, TickResult } from "../model/status.ts";
+import { isThenable } from "../model/thenable.ts";
 import { rebuild, withoutRequired } from "../stand-ins/rebuild.ts";
 import { select } from "../stand-ins/select.ts";
 import { isStandIn, readPlan } from "../stand-ins/stand-ins.ts";
@@ -18,19 +20,19 @@ export type MockAnswer = TickResult | boolean;
 export interface MockContext extends Omit<Context, "inputs" | "outputs"> {
   readonly inputs: Readonly<Record<string, unknown>>;
   readonly outputs: Record<string, unknown>;
+  /** Aborts at a halt. Only the mock of a long-running action has it. */
+  readonly signal: AbortSignal;
 }
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
+type MockFunction = (context: MockContext) => MockAnswer | void | PromiseLike<Result | boolean | void>;
 
 /**
  * What takes a node's place: a plan such as `"RRF"` or a list, with an answer for each tick, the last of which repeats;
- * one answer; a function that is called on each tick, where no answer is SUCCESS; or another definition.
+ * one answer; a function that is called on each tick, where no answer is SUCCESS and a promise is awaited; or
+ * another definition.
  */
-export type Mock =
-  | string
-  | boolean
-  | readonly MockAnswer[]
-  // biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
-  | ((context: MockContext) => MockAnswer | void)
-  | Definition;
+export type Mock = string | boolean | readonly MockAnswer[] | MockFunction | Definition;
 
 /** Mocks by type, name or path, of which the most specific counts; or pairs, of which the first that matches counts. */
 export type Mocks = Readonly<Record<string, Mock>> | readonly (readonly [Selector, Mock])[];
@@ -63,6 +65,21 @@ function kindOf(node: NodeRecord, mayRun: boolean): NodeKind {
   return mayRun || (node.kind === "action" && !isStandIn(node.definition)) ? "action" : "syncAction";
 }
 
+/** Once `tick` gives a promise, the node is an async action that awaits it, with the settings of the real one. */
+function awaiting({ id, behavior }: NodeRecord, tick: (context: never) => unknown): Behavior {
+  const { failOn, windDown, windDownMs } = behavior as AsyncActionSpec<Ports, unknown, unknown, unknown>;
+  const run = (context: object) => (context as WorkContext).work as Promise<void>;
+  const { onStart: takeUp, onHalted } = asyncAction(id, { run, failOn }).behavior;
+  function step(context: WorkContext, env: unknown): unknown {
+    if (context.work !== undefined) return "RUNNING";
+    const answer = tick(context as never);
+    if (!isThenable(answer)) return answer;
+    context.work = answer;
+    return takeUp?.(context, env);
+  }
+  return { onStart: step, tick: step, onHalted, settles: true, windDown, windDownMs };
+}
+
 function defineMock(node: NodeRecord, mock: Mock): Definition {
   if (isDefinition(mock)) return mock;
   const answers = typeof mock === "function" ? undefined : answersOf(node, mock as string);
@@ -79,7 +96,12 @@ function defineMock(node: NodeRecord, mock: Mock): Definition {
   const kind = kindOf(node, answers?.includes("RUNNING") ?? node.kind !== "syncAction");
   const { preempts } = node;
   const behavior = { ports: portsOf(node), memory: () => ({ ticks: 0 }), tick, preempts };
-  return define(node.id, kind, kind === "action" ? { ...behavior, onStart: tick, restorable: true } : behavior);
+  if (kind !== "action") return define(node.id, kind, behavior);
+  return define(node.id, kind, {
+    ...behavior,
+    restorable: true,
+    ...(answers ? { onStart: tick } : awaiting(node, tick)),
+  });
 }
 
 function finderOf(blueprint: Blueprint<never>, mocks: Mocks): (node: NodeRecord) => Mock | undefined {

@@ -27,7 +27,7 @@ export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
   readonly env?: unknown;
   /** For an `env` that needs the clock too. */
   readonly clock?: VirtualClock;
-  /** The period of `tickUntil` and `tickFor`; 10 unless given. */
+  /** The period of `tickUntil` and `tickFor`; 10 unless given. With `Infinity`, only a wake brings a tick. */
   readonly periodMs?: number;
   /** Gathers what several tests reach. */
   readonly coverage?: Coverage;
@@ -42,6 +42,8 @@ export interface Counts {
 }
 
 const LINES_IN_ERROR = 10;
+/** Stands for no limit, since a clock cannot move on for ever. It is over 300 years. */
+const LONGEST_MS = 1e13;
 
 /** A tree on a virtual clock, with a trace of what it does. */
 export class TestTree {
@@ -55,7 +57,7 @@ export class TestTree {
   /** @internal */
   constructor(original: Blueprint<never>, options: TestTreeOptions) {
     const { mocks, coverage, clock = new VirtualClock(), periodMs = 10, seed = 1 } = options;
-    if (!(periodMs > 0 && periodMs < Infinity)) throw new RangeError(`periodMs must be above 0, not ${periodMs}.`);
+    if (!(periodMs > 0)) throw new RangeError(`periodMs must be above 0, or Infinity for no period; not ${periodMs}.`);
     const blueprint = (mocks === undefined ? original : substitute(original, mocks)) as Blueprint;
     this.clock = clock;
     this.tree = createTree(blueprint, { ...options, clock, seed: options.snapshot ? options.seed : seed });
@@ -104,7 +106,7 @@ export class TestTree {
 
   /** Ticks as `run()` would until `done` is true after a tick or, without it, until there is a result. Throws if it never is. */
   async tickUntil(done?: (status: Status) => boolean, { withinMs = 60_000 } = {}): Promise<Status> {
-    const deadline = this.clock.now() + withinMs;
+    const deadline = this.begin(withinMs);
     let status: Status = "RUNNING";
     while (status === "RUNNING" && (await this.pace.advance(deadline))) {
       status = await this.nextTick(deadline);
@@ -117,13 +119,20 @@ export class TestTree {
 
   /** Ticks as `run()` would for so long, or until there is a result. */
   async tickFor(ms: number): Promise<Status> {
-    const deadline = this.clock.now() + ms;
+    const deadline = this.begin(ms);
     let status: Status = this.tree.status();
     while (await this.pace.advance(deadline)) {
       status = await this.nextTick(deadline);
       if (status !== "RUNNING") return status;
     }
     return status;
+  }
+
+  /** Gives the time at which ticking ends. A tree that is not running gets a tick, even if there is no period. */
+  private begin(ms: number): number {
+    if (!(ms >= 0)) throw new RangeError(`The time to tick for is a number of milliseconds, not ${ms}.`);
+    if (this.tree.status() !== "RUNNING") this.pace.tickAgain();
+    return this.clock.now() + Math.min(ms, LONGEST_MS);
   }
 
   /** As in `run()`, a result waits for the cleanups that halts have left. */

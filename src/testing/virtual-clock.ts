@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from "../define/clock.ts";
+import { afterMessage, type Clock } from "../define/clock.ts";
 import { keepContext } from "../run/async-context.ts";
 import { MOST_TURNS_AT_ONE_TIME } from "../run/pace.ts";
 
@@ -7,7 +7,7 @@ interface Timer {
   readonly callback: () => void;
 }
 
-/** A clock that moves only when told. Give it to `createTree` as `clock`. */
+/** A clock that moves only when told. Give it to `createTree` as `clock`. It uses no timers, real or fake. */
 export class VirtualClock implements Clock {
   private time: number;
   /** Latest first, so that the next one is taken from the end. */
@@ -89,10 +89,11 @@ export class VirtualClock implements Clock {
       isPending = false;
     };
     this.immediates++;
-    const cancel = systemClock.schedule(() => {
+    const cancel = afterMessage(() => {
+      if (!isPending) return;
       forget();
       callback();
-    }, 0);
+    });
     return () => {
       forget();
       cancel();
@@ -101,7 +102,7 @@ export class VirtualClock implements Clock {
 
   private async comeToRest(): Promise<void> {
     for (let turn = 0; turn === 0 || (this.immediates > 0 && turn < MOST_TURNS_AT_ONE_TIME); turn++) {
-      await new Promise<void>((resolve) => systemClock.schedule(resolve, 0));
+      await new Promise<void>(afterMessage);
     }
   }
 }
