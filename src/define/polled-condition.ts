@@ -32,6 +32,9 @@ interface Polling {
   error?: string;
 }
 
+/** Found by a node's memory but not part of it, so that a reset or a restored snapshot starts with no answer. */
+const pollings = new WeakMap<object, Polling>();
+
 function areSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (!isPlain(a) || !isPlain(b)) return false;
@@ -50,8 +53,6 @@ export function polledCondition<P extends Ports = NoPorts, Env = unknown>(
   checkSpec(id, spec, ["poll"]);
   const { poll, maxAgeMs, intervalMs = maxAgeMs / 3 } = spec;
   if (!(maxAgeMs > 0 && intervalMs > 0)) throw new RangeError(`${id} needs a maxAgeMs and an intervalMs above 0.`);
-  // Found by the node's memory but not part of it, so that a reset or a restored snapshot starts with no answer.
-  const pollings = new WeakMap<object, Polling>();
 
   async function ask({ engine, tree }: Frame, polling: Polling, env: Env): Promise<void> {
     const request = new AbortController();

@@ -27,11 +27,20 @@ export interface HaltCause {
   /**
    * `result`: the answer of `node` led its parents elsewhere. `preempted`: the action `node` is about to start.
    * `timeout`, `while`, `intercepted` and `error` happened at `node`. `caller` and `pause` came from outside.
+   * `swap`: the new tree has changed `node`, or lacks it.
    */
-  readonly kind: "result" | "preempted" | "timeout" | "while" | "intercepted" | "error" | "caller" | "pause";
+  readonly kind: "result" | "preempted" | "timeout" | "while" | "intercepted" | "error" | "caller" | "pause" | "swap";
   readonly node: TreeNode | undefined;
   /** In words: "BatteryOk failed". */
   readonly message: string;
+}
+
+/** What an observer hears of `tree.swap`. */
+export interface Swap {
+  /** The nodes of the tree before it. */
+  readonly oldNodes: readonly TreeNode[];
+  /** The node of the new tree that an old one has become, if any. */
+  partnerOf(old: TreeNode): TreeNode | undefined;
 }
 
 /** Picks nodes by ID, name or path, by definition, or by a test. */

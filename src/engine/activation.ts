@@ -11,6 +11,8 @@ import { BUSY, OUTPUTS_PENDING, type TreeState } from "./tree-state.ts";
 export class Activation extends BaseContext implements WorkContext, OutputOwner {
   readonly engine: TreeState;
   readonly node: NodeRecord;
+  /** The node that started it, whose callbacks it keeps when a swap gives it another. */
+  readonly origin: NodeRecord;
   readonly inputs: Context["inputs"];
   state: unknown;
   ended = false;
@@ -27,7 +29,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   constructor(tree: TreeState, node: NodeRecord, frame: Frame | undefined, state: unknown) {
     super();
     this.engine = tree;
-    this.node = node;
+    this.node = this.origin = node;
     this.inputs = frame === undefined ? NO_PORTS : frame.inputs;
     this.state = state;
   }
@@ -47,7 +49,8 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
   }
 
   get memory(): unknown {
-    return this.node.frameSlot < 0 ? undefined : frameOf(this.engine, this.node).memory;
+    const { home, node } = this;
+    return node.frameSlot < 0 || home === undefined ? undefined : frameOf(home, node).memory;
   }
 
   get hasSignal(): boolean {
@@ -127,7 +130,7 @@ export class Activation extends BaseContext implements WorkContext, OutputOwner 
     const { slot } = this.node.bindings[index];
     const pending = this.engine.lazyServices?.pendingOutputs?.get(this);
     if (pending?.has(slot)) return pending.get(slot);
-    return slot < 0 ? undefined : this.engine.read(slot);
+    return slot < 0 ? undefined : this.home?.read(slot);
   }
 
   protected override askForTime(time: number): void {

@@ -23,6 +23,13 @@ export abstract class BaseContext implements Context {
   /** The node that this context serves. Throws if it may no longer be used. */
   abstract owner(): NodeRecord;
 
+  /** The tree that has its node's frame and entries. For work that has ended before a swap, that is the former one. */
+  protected get home(): TreeState | undefined {
+    const { engine } = this;
+    const { layout } = this.owner().scope;
+    return layout === engine.layout ? engine : engine.services.formers?.get(layout);
+  }
+
   get name(): string {
     return this.owner().name;
   }
@@ -42,7 +49,7 @@ export abstract class BaseContext implements Context {
   }
 
   get versionOf(): Context["versionOf"] {
-    return (port) => this.engine.versions[this.owner().bindings.find(({ name }) => name === port)?.slot ?? -1] ?? 0;
+    return (port) => this.home?.versions[this.owner().bindings.find(({ name }) => name === port)?.slot ?? -1] ?? 0;
   }
 
   get haltCause(): HaltCause | undefined {

@@ -38,7 +38,7 @@ export class Frame extends BaseContext implements OutputOwner {
   /** By port: the text that was last read from an entry, and what it was converted to. */
   private parsed: { text: string; value: unknown }[] | undefined = undefined;
 
-  constructor(tree: TreeState, node: NodeRecord) {
+  constructor(tree: TreeState, node: NodeRecord, remembers = true) {
     super();
     const { views } = node;
     this.engine = tree;
@@ -52,7 +52,16 @@ export class Frame extends BaseContext implements OutputOwner {
     this.held = node.required.map(() => undefined);
     this.inputs = views?.inputs(this) ?? NO_PORTS;
     this.outputs = views === undefined ? NO_PORTS : new Outputs(this);
-    this.memory = node.behavior.memory?.();
+    this.memory = remembers ? node.behavior.memory?.() : undefined;
+  }
+
+  /** Serves `node` of `tree` from now on. What its node's code has kept of it stays valid, if the ports are the same. */
+  moveTo(tree: TreeState, node: NodeRecord): void {
+    const { slots, literals, numbers, bindings, caller, constants, held, inputs } = new Frame(tree, node, false);
+    const hasSamePorts = String(bindings.map(({ name }) => name)) === String(this.bindings.map(({ name }) => name));
+    Object.assign(this, { engine: tree, node, slots, literals, numbers, bindings, caller, constants, held });
+    if (!hasSamePorts) Object.assign(this, { inputs: node.views?.inputs(this) ?? inputs, outputs: new Outputs(this) });
+    this.parsed = undefined;
   }
 
   owner(): NodeRecord {

@@ -22,11 +22,12 @@ export interface Interceptor {
 }
 
 export interface Interception {
-  readonly nodes: ReadonlySet<NodeRecord>;
+  readonly nodes: WeakSet<NodeRecord>;
+  readonly selector?: Selector;
   readonly hooks: Interceptor;
 }
 
-function updateMode(tree: TreeState): void {
+export function updateMode(tree: TreeState): void {
   const { interceptions, meter } = tree.services;
   const bit = interceptions.length > 0 || meter !== undefined ? PROBED : 0;
   if ((tree.mode & PROBED) !== bit) tree.tape?.act("probe", undefined, bit);
@@ -46,7 +47,7 @@ export function addInterceptor(tree: TreeState, selector: Selector, hooks: Inter
     throw new Error(`No node has the ID, name or path "${selector}".${hint}`);
   }
   const { services } = tree;
-  const interception = { nodes, hooks };
+  const interception = { nodes: new WeakSet(nodes), selector, hooks };
   services.interceptions = [...services.interceptions, interception];
   updateMode(tree);
   return () => {

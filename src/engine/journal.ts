@@ -1,5 +1,6 @@
 import type { Callback } from "../define/definition.ts";
 import type { NodeError } from "../define/errors.ts";
+import type { Swap } from "../define/tree-node.ts";
 import type { Code } from "../model/status.ts";
 import { changeOf, FAILURE, fromOf, IDLE, RUNNING, SKIPPED, SUBJECT_SHIFT, stepOf, toOf } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
@@ -29,7 +30,12 @@ const MOST_ENTRIES = 4096;
 /** Entries, as a reader gets them. */
 export type Batch = Pick<Journal, "codes" | "details" | "tick" | "time" | "tree">;
 
-export type JournalReader = BatchReader<Journal>;
+export interface JournalReader extends BatchReader<Journal> {
+  /** A swap is about to replace the nodes, and it has had all their entries. What it gives is called after that. */
+  beforeSwap?(swap: Swap): (() => void) | undefined;
+  /** As `read`, for the cleanups that a swap has left in the former tree. */
+  readFormer?(journal: Journal, start: number, end: number): void;
+}
 
 /** Whoever follows a tree. It must not throw. */
 export interface BatchReader<Source extends Batch> {
@@ -50,7 +56,7 @@ export class Journal {
   /** By the index of an entry. */
   readonly details: unknown[] = Array.from(this.codes, () => undefined);
   /** By node: the status that the readers were last given. */
-  readonly shown: Uint8Array;
+  shown: Uint8Array;
   /** The tick that is under way or, between ticks, the last one. */
   tick = 0;
   /** The tree's time when that tick, or a halt, began. */
@@ -64,6 +70,8 @@ export class Journal {
   tape: Tape | undefined = undefined;
   /** All the readers are being given the entries, so what happens now is their doing. */
   isDraining = false;
+  /** The readers are being told that the tree is at rest, or of a swap. */
+  isTelling = false;
   private length = 0;
   /** At this length `push` has more to do. */
   private limit = 0;
@@ -166,8 +174,10 @@ export class Journal {
   }
 
   rest(status: Code | undefined): void {
-    const { readers } = this;
+    const { readers, isTelling } = this;
+    this.isTelling = true;
     for (let index = 0; index < readers.length; index++) readers[index].rest(this, status);
+    this.isTelling = isTelling;
   }
 
   private hand(isEarly: boolean): void {

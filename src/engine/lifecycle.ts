@@ -156,14 +156,18 @@ function stop(tree: TreeState, status: Code | undefined): Code {
 }
 
 /** Halts or pauses now or, within a tick, once the present callback has returned. */
-function interrupt(tree: TreeState, request: number): void {
+export function interrupt(tree: TreeState, request: number, first?: () => void): void {
   tree.mode |= request;
   if ((tree.mode & BUSY) !== 0) return;
   tree.mode |= BUSY;
   tree.journal?.open(undefined);
   const driver = tree.lazyServices?.driver;
-  if (driver?.interrupting === undefined) leave(tree, undefined);
-  else driver.interrupting(() => leave(tree, undefined) === IDLE, request === STOPPING);
+  const work = (): boolean => {
+    first?.();
+    return leave(tree, undefined) === IDLE;
+  };
+  if (driver?.interrupting === undefined) work();
+  else driver.interrupting(work, request === STOPPING);
 }
 
 /** Hands the journal's readers all that has happened, without waiting for the end of a tick. */
@@ -260,7 +264,7 @@ function suspendActions(tree: TreeState): void {
   for (const node of tree.records) {
     const activation = tree.frames[node.activationSlot] as Activation | undefined;
     if (activation === undefined) continue;
-    const { onPaused, onInterrupted } = node.behavior;
+    const { onPaused, onInterrupted } = activation.origin.behavior;
     // Work that has ended keeps its result for the next tick, but must let go of what it holds now.
     if (activation.settlement !== undefined) activation.end();
     else if (onPaused !== undefined) tree.attemptCall(node, onPaused, activation);

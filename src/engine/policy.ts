@@ -9,7 +9,7 @@ import { owesCleanup, waitForOwnCleanup } from "./stopping/cleanup.ts";
 import { callOnHalted, resetChildren } from "./stopping/halt.ts";
 import { BY_RESULT, haltCause, haltCode, NO_HALT } from "./stopping/halt-cause.ts";
 import { haltAllButCleanups, haltWithLastTick } from "./stopping/halt-children.ts";
-import { HAS_DEADLINES, PROMPT } from "./tree-state.ts";
+import { HAS_DEADLINES, PROMPT, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS, statusOf } from "./word.ts";
 
@@ -51,6 +51,11 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     this.activate(repeated);
     this.turn = turn;
     for (const child of node.children) if (statusOf(engine, child) === RUNNING) children.includeRunning(child.branch);
+  }
+
+  override moveTo(tree: TreeState, node: NodeRecord): void {
+    super.moveTo(tree, node);
+    Object.assign(this.children, { engine: tree, node, length: node.children.length });
   }
 
   private activate(repeated: boolean): void {

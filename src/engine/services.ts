@@ -1,3 +1,4 @@
+import type { Layout } from "../blackboard/scope.ts";
 import { type Clock, systemClock } from "../define/clock.ts";
 import type { NodeError } from "../define/errors.ts";
 import { type Report, warn } from "../define/report.ts";
@@ -70,6 +71,8 @@ export class Services {
   guest: TreeState | undefined = undefined;
   /** Outputs written between ticks, by slot. */
   pendingOutputs: Map<Activation, Map<number, unknown>> | undefined = undefined;
+  /** What swaps have left of the trees before them, for the work that still winds down there. */
+  formers: WeakMap<Layout, TreeState> | undefined = undefined;
   fault: { readonly node: NodeRecord; readonly error: NodeError } | undefined = undefined;
 
   /** The generator is Mulberry32, whose whole state is one integer for a snapshot. */

@@ -76,12 +76,13 @@ export const tickNode = (tree: TreeState, root: NodeRecord): Code => {
       if (status !== IDLE) form = ANSWERED;
     }
     if (form === ACTION) {
-      const { tick, index } = node;
+      const { index } = node;
       const activation = frames[node.activationSlot] as Activation | undefined;
       tree.current = index;
       if (activation === undefined) status = startAction(tree, node) | 0;
       else if (activation.settlement !== undefined) status = takeSettlement(tree, node, activation) | 0;
       else {
+        const { tick } = activation.origin;
         const answer = (mode & PROMPT) === 0 ? tick(activation, env) : tree.call(tick, activation);
         tree.verdict = (index << INDEX_SHIFT) | RUNNING;
         status = answer === "RUNNING" ? RUNNING : finishAction(tree, node, activation, answer) | 0;

@@ -1,6 +1,6 @@
 import type { Store } from "../blackboard/store.ts";
 import type { NodeError } from "../define/errors.ts";
-import type { HaltCause, TreeNode } from "../define/tree-node.ts";
+import type { HaltCause, Swap, TreeNode } from "../define/tree-node.ts";
 import { ERROR, type Excuser, type Journal, type JournalReader, WRITE } from "../engine/journal.ts";
 import { type Code, changeOf, fromOf, IDLE, STATUSES, type Status, subjectOf, toOf } from "../model/status.ts";
 
@@ -35,6 +35,8 @@ export interface ObserveOptions {
   readonly onTick?: (tick: number, status: Status) => void;
   /** For each error of a node, in its place among the transitions. */
   readonly onError?: (error: NodeError) => void;
+  /** After `tree.swap`, before any transition of the new nodes. */
+  readonly onSwap?: (swap: Swap) => void;
 }
 
 export function viewEntry(store: Store, slot: number, value: unknown): EntryView {
@@ -50,10 +52,10 @@ export class Observer implements JournalReader {
   private readonly options: ObserveOptions;
   private readonly excuser: Excuser;
 
-  constructor(listener: Observer["listener"], { onWrite, onTick, onError }: ObserveOptions, excuser: Excuser) {
+  constructor(listener: Observer["listener"], { onWrite, onTick, onError, onSwap }: ObserveOptions, excuser: Excuser) {
     this.needsWrites = onWrite !== undefined;
     this.listener = listener;
-    this.options = { onWrite, onTick, onError };
+    this.options = { onWrite, onTick, onError, onSwap };
     this.excuser = excuser;
   }
 
@@ -84,6 +86,16 @@ export class Observer implements JournalReader {
         reason,
       });
     }
+  }
+
+  /** That journal keeps no writes. */
+  readFormer(journal: Journal, start: number, end: number): void {
+    this.read(journal, start, end);
+  }
+
+  beforeSwap(swap: Swap): (() => void) | undefined {
+    const { onSwap } = this.options;
+    return onSwap && (() => this.excuser.tell(onSwap, swap));
   }
 
   private readOther(step: number, detail: unknown): void {

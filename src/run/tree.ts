@@ -15,6 +15,7 @@ import { hashJson } from "../snapshot/json.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
 import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
+import { type SwapOptions, swapTree } from "./swap.ts";
 import { joinErrors, windDown } from "./sweeper.ts";
 
 /** The main tree's blackboard. */
@@ -89,13 +90,12 @@ export class Tree<Env = unknown> {
 
   get blackboard(): Blackboard {
     const { engine } = this;
-    const { root } = engine.layout;
     return {
       get(key) {
-        const slot = engine.find(root, key);
+        const slot = engine.find(engine.layout.root, key);
         return slot === undefined ? undefined : engine.read(slot);
       },
-      set: (key, value) => engine.writeFromOutside(engine.slot(root, key), value),
+      set: (key, value) => engine.writeFromOutside(engine.slot(engine.layout.root, key), value),
       [Symbol.iterator]() {
         return this.entries().values();
       },
@@ -168,6 +168,12 @@ export class Tree<Env = unknown> {
   /** The tree's progress and blackboards as JSON, for `createTree(blueprint, { snapshot })`. */
   snapshot(): Snapshot {
     return takeSnapshot(this.engine);
+  }
+
+  /** Goes on as a tree of another blueprint, and halts only the nodes that have changed. A refusal changes nothing. */
+  swap(blueprint: Blueprint<Env>, options: SwapOptions = {}): void {
+    if (!(blueprint instanceof Blueprint)) throw new TypeError("swap() takes what loadXml() or build() returns.");
+    swapTree(this.engine, blueprint, options);
   }
 
   /** Calls `listener` for every transition, in order, before the tick returns. Returns the function that stops it. */

@@ -49,9 +49,13 @@ export function oweCleanup(tree: TreeState, node: NodeRecord): void {
 /** Whether a child of `parent` has yet to finish as a cleanup. */
 export function owesCleanup(tree: TreeState, parent: NodeRecord): boolean {
   const { pending } = windDownsOf(tree);
-  return (
-    !pending.isEmpty && !!pending.within(routeTo(tree, parent), (each) => (each as Cleanup).node?.parent === parent)
-  );
+  if (pending.isEmpty) return false;
+  const route = routeTo(tree, parent);
+  // One that a swap has left in the former tree follows its parent's partner as a guest does its host.
+  return !!pending.within(route, (each) => {
+    const next = each.route[route.length];
+    return each.rank !== undefined && (next.parent === undefined || next === (each as Cleanup).node);
+  });
 }
 
 /** A control starts again only after its cleanup, which would otherwise undo the new start. */

@@ -13,6 +13,7 @@ const KINDS = [
   "caller",
   "pause",
   "preempted",
+  "swap",
 ] as const;
 export const BY_RESULT = 0;
 export const BY_PREEMPTION = 1;
@@ -24,6 +25,7 @@ export const BY_CALLER = 6;
 export const BY_PAUSE = 7;
 /** A start is taken back. */
 export const BY_RESTART = 8;
+export const BY_SWAP = 9;
 export const NO_HALT = -1;
 const MOST_CAUSES = 32;
 
@@ -62,6 +64,7 @@ function describeHalt(tree: TreeState, code: number): HaltCause {
     "the caller halted the tree",
     "the tree was paused",
     `${node.name} starts again once the branch that it displaces has stopped`,
+    `a swap changed or removed ${node.name}`,
   ][code & 15];
   return { kind, node: kind === "caller" || kind === "pause" ? undefined : node, message };
 }

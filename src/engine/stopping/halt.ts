@@ -71,18 +71,18 @@ export const stopWork = (tree: TreeState, node: NodeRecord, code: number): void 
   tree.current = node.index;
   tree.haltCode = code;
   activation.abort();
-  callOnHalted(tree, node, activation);
+  callOnHalted(tree, node, activation, activation.origin.onHalted);
   activation.end();
   tree.haltCode = NO_HALT;
 };
 
 const nothing = (): void => {};
 
-export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext): void => {
+export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext, onHalted = node.onHalted): void => {
   try {
     // A tape needs the call even so, since an action's signal has listeners.
     const leftover =
-      (node.onHalted ?? tree.journal) === undefined ? undefined : tree.call(node.onHalted ?? nothing, context);
+      (onHalted ?? tree.journal) === undefined ? undefined : tree.call(onHalted ?? nothing, context);
     if (leftover !== undefined) trackWindDown(tree, node, leftover, true);
   } catch (thrown) {
     tree.blame(node, thrown);

@@ -23,7 +23,7 @@ export interface Finishing {
 /** When the work of an action ended, if it has. One that only waits has done nothing that a halt could lose. */
 export function settledAt(activation: Activation, deadline: number): number {
   const { engine: tree, node } = activation;
-  const { settledAt: ask, onInterrupted } = node.behavior;
+  const { settledAt: ask, onInterrupted } = activation.origin.behavior;
   if (activation.settlement !== undefined || ask === undefined) return activation.settledAt ?? Infinity;
   if (onInterrupted === "continue" && deadline === Infinity) return Infinity;
   const time = tree.attemptCall(node, ask, activation);

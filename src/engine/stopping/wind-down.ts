@@ -7,7 +7,7 @@ import { Ledger, type Route } from "./ledger.ts";
 
 /** Work that a node left behind when it ended: a promise, or a cleanup. */
 export interface WindDown {
-  readonly route: Route;
+  route: Route;
   /** Once it is overdue: why, in words. */
   trouble?: string;
   /** It is a stop that failed, so waiting for it may never end. */
@@ -26,8 +26,8 @@ export interface Leftover extends WindDown {
 
 /** A child that runs to its result although its parent was halted. */
 export interface Cleanup extends WindDown {
-  readonly tree: TreeState;
-  readonly node: NodeRecord;
+  tree: TreeState;
+  node: NodeRecord;
   rank: number;
 }
 
@@ -111,13 +111,15 @@ export function windDownsOf(tree: TreeState): WindDowns {
 
 export function routeTo(tree: TreeState, node: NodeRecord): Route {
   const route: NodeRecord[] = [];
-  for (let above: NodeRecord | undefined = node; above !== undefined; above = above.parent) route.push(above);
+  // An action may leave more behind long after its end, when a swap has taken its node away.
+  const last = tree.records[node.index] === node ? node : tree.root;
+  for (let above: NodeRecord | undefined = last; above !== undefined; above = above.parent) route.push(above);
   const { host } = tree.services;
   return host === undefined ? route.reverse() : routeTo(host.engine, host.node).concat(route.reverse());
 }
 
 /** The node of the outermost tree that a route leads to, or through. */
-export const ownerOf = (route: Route): NodeRecord => route.find(({ hosts }) => hosts) ?? route[route.length - 1];
+export const ownerOf = (route: Route): NodeRecord => route.find((node, at) => route[at + 1]?.parent !== node) as NodeRecord;
 
 /** If `leftover` is a promise, later actions wait for it. If it `isStop` and is rejected, nothing has stopped. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown, isStop: boolean): void {

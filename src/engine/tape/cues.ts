@@ -43,6 +43,7 @@ export const WALL = 63;
 export type Act =
   | "halt"
   | "haltAll"
+  | "haltSome"
   | "clear"
   | "pause"
   | "resume"

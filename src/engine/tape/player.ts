@@ -11,6 +11,7 @@ import type { NodeRecord } from "../node-record.ts";
 import { oweCleanup, tickCleanups } from "../stopping/cleanup.ts";
 import { displace, noteStart } from "../stopping/preemption.ts";
 import { routeTo, windDownsOf } from "../stopping/wind-down.ts";
+import { haltSome } from "../swap/halt-some.ts";
 import { OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
 import * as cues from "./cues.ts";
 
@@ -42,7 +43,7 @@ export class Player implements cues.Tape {
   private readonly follower: Follower;
   private readonly journal: Journal;
   private readonly makeGuest: () => TreeState;
-  private readonly everyNode: ReadonlySet<NodeRecord>;
+  private readonly everyNode: WeakSet<NodeRecord>;
   private endGuestCleanup: (() => void) | undefined;
   private readonly interceptions: Interception[] = [];
 
@@ -53,7 +54,7 @@ export class Player implements cues.Tape {
     this.follower = follower;
     this.journal = journal;
     this.makeGuest = makeGuest;
-    this.everyNode = new Set(tree.records);
+    this.everyNode = new WeakSet(tree.records);
     this.addInterception();
     tree.services.interceptions = this.interceptions;
     const reader: JournalReader = {
@@ -232,12 +233,14 @@ export class Player implements cues.Tape {
     while (changeOf(follower.step) === cues.ARGUMENT) values.push(follower.take() as never);
     const [first, second, third] = values;
     // A run may begin to time the nodes as it hears of a stop.
-    if (act === "halt" || act === "haltAll" || act === "pause") this.catchUp();
+    if (act === "halt" || act === "haltAll" || act === "haltSome" || act === "pause") this.catchUp();
     switch (act) {
       case "halt":
         return haltTree(tree);
       case "haltAll":
         return haltAll(tree);
+      case "haltSome":
+        return haltSome(tree, new Set(values.map((uid) => tree.records[uid - 1])));
       case "clear":
         return clearTree(tree);
       case "pause":

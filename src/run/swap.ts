@@ -1,0 +1,128 @@
+import { matches, type Swap } from "../define/tree-node.ts";
+import type { Activation } from "../engine/activation.ts";
+import { flushJournal, interrupt } from "../engine/lifecycle.ts";
+import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
+import { captureNodes, type NodeProgress } from "../engine/progress.ts";
+import { haltSome } from "../engine/swap/halt-some.ts";
+import { branchAt, type Passage } from "../engine/swap/passage.ts";
+import { keepsResult, replaceProgram, unannounced } from "../engine/swap/replace-program.ts";
+import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state.ts";
+import { shownStatus, statusOf } from "../engine/word.ts";
+import { IDLE, RUNNING } from "../model/status.ts";
+import { carryOver } from "../snapshot/carry/carry-over.ts";
+import type { OnMisfit } from "../snapshot/carry/misfit.ts";
+import { outlineOf } from "../snapshot/outline.ts";
+import { hasSameCode } from "./same-code.ts";
+
+/** What `tree.swap` takes. */
+export interface SwapOptions {
+  /** Says what to do about a node whose progress does not fit the new tree. */
+  readonly onMisfit?: OnMisfit;
+}
+
+/** Work that has ended must not be done again, even where only its node can tell that it has. */
+function noteSettled(tree: TreeState, progress: NodeProgress): NodeProgress {
+  const activation = tree.frames[tree.records[progress.uid - 1].activationSlot] as Activation | undefined;
+  const { settledAt, hosts, onInterrupted } = activation?.origin.behavior ?? {};
+  const hasEnded = !hosts && onInterrupted !== "continue" && typeof settledAt?.(activation, tree.env) === "number";
+  return hasEnded ? { ...progress, work: "settled" } : progress;
+}
+
+/** Decides all, and changes nothing. `ended` are the nodes to halt, or whose results observers will see no more. */
+function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passage: Passage; ended: Set<NodeRecord> } {
+  const { records } = tree;
+  const from = outlineOf(tree.program);
+  const hasNewCode = (old: number, next: number): boolean =>
+    !hasSameCode(records[old - 1].definition, to.records[next - 1].definition);
+  // A cleanup that is owed finishes whatever the new tree is like, so only its memory is carried here.
+  const cleanups = tree.services.windDowns?.cleanups.filter((each) => each.tree === tree) ?? [];
+  const owed = new Set(cleanups.flatMap(({ node }) => branchAt(node)));
+  const nodes = captureNodes(tree).map((each) =>
+    owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : noteSettled(tree, each),
+  );
+  const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
+  const carried = carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const next = new Map(carried.progress.nodes.map((each) => [each.uid, each]));
+  // If this throws, it does so before anything has changed.
+  for (const uid of next.keys()) to.records[uid - 1].behavior.memory?.();
+
+  const stopped = new Set(carried.stopped);
+  const kept = new Map<NodeRecord, NodeRecord>();
+  for (const { uid, status } of nodes) {
+    const [old, node] = [records[uid - 1], to.records[(carried.newOf(uid) ?? 0) - 1]];
+    if (status !== "RUNNING" || stopped.has(uid) || next.get(node?.uid)?.status !== "RUNNING") continue;
+    const hasContext = [old, node].some(({ form }) => form === POLICY || form === ACTION);
+    if (!hasContext || (old.form === node.form && old.id === node.id)) kept.set(old, node);
+  }
+  const partnerOf = ({ uid }: NodeRecord): NodeRecord | undefined => to.records[(carried.newOf(uid) ?? 0) - 1];
+  const passage: Passage = {
+    to,
+    nodes: carried.progress.nodes,
+    kept,
+    partnerOf,
+    isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
+    carryEntries: (entries) => carryOver({ ...blank, entries }, from, to, { isLive: true }).progress.entries,
+  };
+  const ended = records.filter((node) => {
+    if (owed.has(node) || kept.has(node)) return false;
+    return statusOf(tree, node) === RUNNING || (shownStatus(tree, node) !== IDLE && !keepsResult(node, passage));
+  });
+  return { passage, ended: new Set(ended) };
+}
+
+/** For each interceptor, the function that adds the nodes which it selects in the new tree. */
+function selectAgain(tree: TreeState, { records }: Program): (() => void)[] {
+  return tree.services.interceptions.map(({ selector, nodes }) => {
+    // A module that is loaded again makes another definition with the same ID.
+    const id = typeof selector === "function" && "behavior" in selector ? selector.id : undefined;
+    const chosen = records.filter((node) => node.id === id || (selector !== undefined && matches(selector, node)));
+    return () => {
+      for (const node of chosen) nodes.add(node);
+    };
+  });
+}
+
+function replace(tree: TreeState, passage: Passage): void {
+  const { journal, records } = tree;
+  const swap: Swap = {
+    oldNodes: records,
+    partnerOf: (old) => (records[old.uid - 1] === old ? passage.partnerOf(old as NodeRecord) : undefined),
+  };
+  flushJournal(tree);
+  if (journal === undefined) return replaceProgram(tree, passage);
+  journal.isTelling = true;
+  try {
+    const afterwards = journal.readers.map((reader) => reader.beforeSwap?.(swap));
+    replaceProgram(tree, passage);
+    for (const tell of afterwards) tell?.();
+  } finally {
+    journal.isTelling = false;
+  }
+  const started = unannounced(tree);
+  if (started.length > 0) interrupt(tree, 0, () => started.map((node) => tree.journal?.start(node)));
+}
+
+export function swapTree(tree: TreeState, to: Program, options: SwapOptions): void {
+  if ((tree.mode & BUSY) !== 0 || tree.journal?.isTelling) {
+    throw new Error(
+      "swap() was called within a tick or a halt of the same tree, or by one of its observers. " +
+        "Call it after that has returned, as with queueMicrotask(() => tree.swap(blueprint)).",
+    );
+  }
+  if ((tree.mode & HOSTED) !== 0) throw new Error("This tree is the work of an action. Swap the tree of that action.");
+  if (to === tree.program) return;
+  const { passage, ended } = plan(tree, to, options);
+  const selections = selectAgain(tree, to);
+  let isAsPlanned = false;
+  try {
+    isAsPlanned = ended.size === 0 || haltSome(tree, ended);
+  } finally {
+    // A callback has thrown, or has halted the tree. That is no reason to keep the old one.
+    if (!isAsPlanned) swapTree(tree, to, { onMisfit: () => "restart" });
+  }
+  if (!isAsPlanned) return;
+  for (const select of selections) select();
+  replace(tree, passage);
+  if (ended.size > 0) tree.wake();
+  else tree.tickAgain();
+}
