@@ -47,6 +47,7 @@ const CHUNKS = {
   // Whatever browsers share with the command line must be in a chunk before `cli-shared`, which needs Node.js.
   "stand-ins": "(stand-ins/stand-ins|check/likely-models)",
   "text-loggers": "observe/text-loggers",
+  "typescript-paths": "node/setup/typescript-paths",
   "cli-shared": "(node/loading/load|cli/(loading-options|number-options|interruption))",
 };
 
@@ -58,6 +59,7 @@ export default defineConfig({
     "language-server": "src/language-server/main.ts",
     "log-worker": "src/node/logs/log-worker.ts",
     "trial-worker": "src/node/editor/trial-worker.ts",
+    "typescript-hooks": "src/node/setup/typescript-hooks.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
     "worker-thread": "src/node/workers/worker-thread.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
@@ -70,7 +72,9 @@ export default defineConfig({
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
     { from: "node_modules/yaml/LICENSE", rename: "LICENSE.yaml" },
-    { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
+    { from: "node_modules/sucrase/LICENSE", rename: "LICENSE.sucrase" },
+    { from: "node_modules/@jridgewell/gen-mapping/LICENSE", rename: "LICENSE.gen-mapping" },
+    { from: "node_modules/ts-interface-checker/LICENSE", rename: "LICENSE.ts-interface-checker" },
     { from: "node_modules/web-tree-sitter/LICENSE", rename: "LICENSE.web-tree-sitter" },
     { from: "node_modules/tree-sitter-cpp/LICENSE", rename: "LICENSE.tree-sitter-cpp" },
     { from: "node_modules/@mcap/core/LICENSE", rename: "LICENSE.mcap" },
@@ -88,8 +92,10 @@ export default defineConfig({
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",
-  // Statuses and flags become literals, so the tick does not load them from a scope.
   inputOptions: {
+    // The neutral platform reads only "exports", which older packages lack.
+    resolve: { mainFields: ["module", "main"] },
+    // Statuses and flags become literals, so the tick does not load them from a scope.
     optimization: { inlineConst: { mode: "all" } },
     // The loader in web-tree-sitter has an `eval` for JavaScript within a grammar, and ours has none.
     checks: { eval: false },

@@ -25,22 +25,22 @@ function modifiedAt(path) {
   return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modifiedAt(`${path}/${name}`)));
 }
 
-// Install scripts are left out: SQLite's may compile for minutes, and only its own tests need it.
+// Install scripts are left out: SQLite's may compile for minutes, so it waits until something needs it.
 // The other flags undo those of the npm that called this script, as in `npm install --global` or `npm run -s`.
 const HERE = "--prefix . --no-global --no-dry-run --loglevel warn";
 if (!existsSync("node_modules/tsdown")) must("Installing", `npm ci --ignore-scripts --include=dev --no-audit ${HERE}`);
 
 const sqliteIsBuilt = existsSync("node_modules/better-sqlite3/build/Release/better_sqlite3.node");
 if (
-  process.argv.includes("--native") &&
+  process.argv.some((word) => word === "--native" || /\.db3$/i.test(word)) &&
   !sqliteIsBuilt &&
   !run("Setting up SQLite, which may take minutes", `npm rebuild better-sqlite3 ${HERE}`)
 ) {
-  console.error("better-sqlite3 could not be built, so the SQLite tests will be skipped.");
+  console.error("better-sqlite3 could not be built, so .db3 files will not open, and their tests will be skipped.");
 }
 
 const inputs = ["src", "viewer", "scripts", "tsdown.config.ts", "package.json"];
-if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
+if (process.argv[2] === "--force" || inputs.some((path) => modifiedAt(path) > modifiedAt(BUILT))) {
   must("Building", "npx tsdown");
   must("Building the viewer", "npx vite build viewer");
   must("Building the viewer for web pages", "npx vite build viewer --mode guest");

@@ -4,16 +4,19 @@ import { folderWith, inProject, launch } from "./support/cli.ts";
 const example = (name, words = [], options = {}) =>
   launch(process.execPath, [inProject(`examples/${name}`), ...words], options);
 
-test.each(["start.js", "patrol/async.js"])("in %s the patrol stops before the docking starts", async (name) => {
-  const { code, stdout, lines } = await example(name);
-  expect(stdout).toMatch(/HALTED +\S+Patrol.*standing still.*driving to the charger/s);
-  expect(lines.at(-1)).toMatch(/^SUCCESS/);
-  expect(code).toBe(0);
-});
+test.each(["../scripts/start.js", "patrol/async.js"])(
+  "in %s the patrol stops before the docking starts",
+  async (name) => {
+    const { code, stdout, lines } = await example(name);
+    expect(stdout).toMatch(/HALTED +\S+Patrol.*standing still.*driving to the charger/s);
+    expect(lines.at(-1)).toMatch(/^SUCCESS/);
+    expect(code).toBe(0);
+  },
+);
 
 test("npm start runs a file with mocks, from the caller's folder", async () => {
   const INIT_CWD = folderWith({ "a.xml": '<root BTCPP_format="4"><BehaviorTree ID="A"><Wave/></BehaviorTree></root>' });
-  const { lines, stderr } = await example("start.js", ["a.xml"], { env: { ...process.env, INIT_CWD } });
+  const { lines, stderr } = await example("../scripts/start.js", ["a.xml"], { env: { ...process.env, INIT_CWD } });
   expect(stderr).toContain("Wave");
   expect(lines.at(-1)).toBe("SUCCESS after 1 tick");
 });

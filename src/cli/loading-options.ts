@@ -23,7 +23,7 @@ const OPTIONS = {
   nodes: () =>
     new Option(
       "--nodes <module>",
-      "a JavaScript module that exports nodes, and maybe env and enums (repeatable)",
+      "a JavaScript or TypeScript module that exports nodes, and maybe env and enums (repeatable)",
     ).argParser(collect),
   tree: () => new Option("--tree <id>", "the tree to use, in place of main_tree_to_execute"),
   with: () =>

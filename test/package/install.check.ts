@@ -46,6 +46,18 @@ describe.each([
     expect(files.reduce((sum, { size }) => sum + size, 0)).toBeLessThan(15_000_000);
   });
 
+  test("it loads nodes from TypeScript", () => {
+    user.write(
+      "nodes.ts",
+      'import { syncAction } from "tickwood"; export const Wave = syncAction("Wave", { tick(): void {} });',
+    );
+    expect(user.run("npx", "--no", "tickwood", "types", "--nodes", "nodes.ts")).toContain('<Action ID="Wave"');
+  });
+
+  test("it brings examples that run", () => {
+    expect(user.run("node", "node_modules/tickwood/examples/patrol/stateful.js")).toMatch(/^SUCCESS/m);
+  });
+
   test("it reads C++ with the parser that it brings", () => {
     user.write(
       "drive.cpp",

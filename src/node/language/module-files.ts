@@ -7,6 +7,7 @@ import { attempt } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
 import { onDisk, readText } from "../files/read-text.ts";
 import { folderHolding } from "../project/paths.ts";
+import { isTypeScript, typeScriptMeantBy } from "../setup/typescript-paths.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"'\n]*)["']/g;
 const ENDINGS = ["", ".js", "/index.js"];
@@ -27,7 +28,8 @@ export function moduleFiles(modules: readonly string[]): SourceFile[] {
     for (const file of read(path)) {
       files.push(file);
       for (const [, written] of file.text.matchAll(RELATIVE_IMPORT)) {
-        const found = ENDINGS.map((ending) => resolve(dirname(path), written + ending)).find(isFile);
+        const meant = (isTypeScript(path) && typeScriptMeantBy(written, path)) || written;
+        const found = ENDINGS.map((ending) => resolve(dirname(path), meant + ending)).find(isFile);
         if (found !== undefined) paths.add(found);
       }
     }

@@ -65,7 +65,7 @@ export const PROJECT_SCHEMA = {
     exclude: texts("Tree files and folders to pass over. * is any part of a name, and ** is any folders.", "**/test"),
     cpp: texts("Files and folders of the C++ that registers the nodes.", "src"),
     models: texts("Files and folders of further models and trees, which are not checked themselves.", "palette.xml"),
-    nodes: texts("JavaScript modules that export nodes. Commands run their code.", "nodes.js"),
+    nodes: texts("JavaScript or TypeScript modules that export nodes. Commands run their code.", "nodes.js"),
     packagePaths: texts("Folders of ROS packages, for <include ros_pkg>.", "src"),
     given,
     knowsAllNodes: flag("The C++ registers every node that the program has, so any other is an error."),

@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
+import { createRequire, register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { type Definition, isDefinition } from "../../define/definition.ts";
 import { messageOf } from "../../model/text.ts";
+import { isTypeScript } from "./typescript-paths.ts";
 import { UsageError } from "./usage-error.ts";
 
 /** What the modules of `--nodes` export. */
@@ -14,19 +16,27 @@ export interface NodeModules {
 type Exports = Record<string, unknown>;
 
 function advice(path: string, error: unknown): string {
-  const { name, code, message } = Object(error);
+  const { name, message } = Object(error);
   // Node.js gives no place for a syntax error in an imported module.
-  if (name === "SyntaxError" && !/export|JSON/.test(message)) return `\nTo see where, run: node ${path}`;
-  if (code === "ERR_UNKNOWN_FILE_EXTENSION" && /\.[cm]?ts"/.test(message)) {
-    return "\nThis Node.js does not read TypeScript. Compile the module first, or use Node.js 22.18 or later.";
-  }
+  const lacksPlace = name === "SyntaxError" && !isTypeScript(path) && !/export|JSON/.test(message);
+  if (lacksPlace) return `\nTo see where, run: node ${path}`;
   return /Cannot find (package|module) 'tickwood/.test(message) ? "\nInstall tickwood in that module's project." : "";
+}
+
+let readsTypeScript = false;
+
+function readTypeScript(): void {
+  if (!readsTypeScript) register(pathToFileURL(createRequire(import.meta.url).resolve("#typescript-hooks")));
+  readsTypeScript = true;
 }
 
 async function importExports(path: string, edition: string): Promise<Exports> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    throw new UsageError(`Cannot load ${path}: there is no such file. --nodes takes the path of a JavaScript module.`);
+    throw new UsageError(
+      `Cannot load ${path}: there is no such file. --nodes takes the path of a JavaScript or TypeScript module.`,
+    );
   }
+  if (isTypeScript(path)) readTypeScript();
   try {
     const exported: Exports = await import(pathToFileURL(path).href + edition);
     // The default export of a CommonJS module is the object of all its exports.
