@@ -13,6 +13,7 @@ import { nodeModelsOf } from "../stand-ins/undefined-nodes.ts";
 import { builtinsFor } from "../xml/builtins.ts";
 import { isFromCode } from "../xml/model-rank.ts";
 import { readXml, type TextOptions } from "../xml/read.ts";
+import { advisedForCode } from "./advice.ts";
 import { refusalsOf, withRefusals } from "./btcpp/check-btcpp.ts";
 import { checkFlow } from "./check-flow.ts";
 import { checkKeys, type Surroundings } from "./check-keys.ts";
@@ -204,5 +205,6 @@ export function checkRead(describe: () => Description, options: CheckOptions, ru
 
 /** Checks the text of a tree file, as `tickwood check` does. It needs no definitions, and throws no `LoadError`. */
 export function checkXml(text: string, options: CheckOptions & TextOptions = {}): CheckResult {
-  return checkRead(() => readXml(text, { ...options, engineFormat: releaseFor(options.target)?.format }), options);
+  const read = () => readXml(text, { ...options, engineFormat: releaseFor(options.target)?.format });
+  return advisedForCode(checkRead(read, options));
 }

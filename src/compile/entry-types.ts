@@ -15,8 +15,8 @@ function reportConflict({ node, binding }: Use, writer: Use, problems: Problems)
   const { name, key, port } = binding;
   const attribute = node.description.attributes.find((other) => other.name === name);
   problems.atNode("error", "type-conflict", node, attribute, () => {
-    const other = `${writer.node.path} writes it as ${writer.binding.port.type.name} (port "${writer.binding.name}")`;
-    return `uses {${key}} as ${port.type.name} (port "${name}"), but ${other}. Use two keys, or one type.`;
+    const other = `${writer.node.path} writes it as ${writer.binding.port.type.family} (port "${writer.binding.name}")`;
+    return `uses {${key}} as ${port.type.family} (port "${name}"), but ${other}. Use two keys, or one type.`;
   });
 }
 

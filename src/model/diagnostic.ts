@@ -22,6 +22,11 @@ export function demote(found: Diagnostic): Diagnostic {
   return Object.defineProperty({ ...found, severity: "warning" as const }, "source", { value: found.source });
 }
 
+/** The same problem, in other words. */
+export function reworded(found: Diagnostic, message: string): Diagnostic {
+  return Object.defineProperty({ ...found, message }, "source", { value: found.source });
+}
+
 /** A diagnostic as `file:line:column: message`. */
 function formatDiagnostic(found: Diagnostic): string {
   return found.file === undefined ? found.message : `${formatPosition(found as SourcePosition)}: ${found.message}`;

@@ -44,7 +44,7 @@ function declareAll(root: XmlElement, [first, ...rest]: readonly NodeModel[]): T
 function declareUnknown(site: Site): Offer[] {
   const { root, element, types, finding } = site;
   // Beside the C++, a model in a tree file counts for nothing.
-  const hasCode = finding.message.includes("--cpp") && types.some(({ origin }) => origin === "code");
+  const hasCode = finding.message.includes("give its C++") && types.some(({ origin }) => origin === "code");
   if (hasCode || finding.severity === "error") return [];
   const uses = groupBy(nodesOf(root), typeOf);
   const models = types.flatMap((type) => {
@@ -90,7 +90,7 @@ function addToModel(site: Site, name: string): Offer | undefined {
   };
 }
 
-/** A main tree's model says in the file what `--given` says. */
+/** A main tree's model says in the file what `given` says in `tickwood.json`. */
 function declareGiven(site: Site, list: string): Offer | undefined {
   const type = typeCalled(site, attributeOf(site.section, "ID") ?? "", true);
   const ports = namesIn(list).map((name): PortModel => ({ name, direction: "input" }));
@@ -118,7 +118,7 @@ export const MODEL_RULES: readonly Rule[] = [
   rule("unknown-node", /ports are not checked/, declareUnknown),
   rule("model-port", /sets "(.+?)", a port that its model lacks/, addToModel),
   rule("unknown-port", /unknown port "(.+?)".* is stale, mend that/, addToModel),
-  rule("unwritten-key", /say so with --given (\S+)\.$/, declareGiven),
+  rule("unwritten-key", /reads "(\S+)", which nothing in the tree writes/, declareGiven),
   rule("unwritten-key", /tree writes: (.+)\. If the program sets them/, declareGiven),
   rule("stale-model", /Update or remove it/, updateModel),
   rule("stale-model", /Update or remove it/, (site) => removeElement(site, "Remove the stale model")),

@@ -2,7 +2,7 @@
 
 import { workerData } from "node:worker_threads";
 import type { Located } from "../../model/description.ts";
-import { LoadError } from "../../model/diagnostic.ts";
+import { LoadError, reworded } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import { formatRecording } from "../../observe/recording-format.ts";
@@ -12,6 +12,7 @@ import { obey } from "../../viewer-link/feeds.ts";
 import { Workspace } from "../files/workspace.ts";
 import { loadBlueprint, type OpenWorkspace } from "../loading/load.ts";
 import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
+import { advisedForProject } from "../project/advice.ts";
 import { type Project, readProject } from "../project/project.ts";
 import { settingsOf } from "../project/settings.ts";
 import { prepareCheck } from "../setup/check-options.ts";
@@ -61,7 +62,8 @@ async function run(
     { kind: "file", allowed: [] },
     { post, nextRevision: () => ++revision, serve: () => mailbox.serve(), wait: (isOver) => mailbox.wait(isOver) },
   );
-  const rehearsal = new Rehearsal(feed, { ...options, periodMs: PERIOD_MS });
+  const check = () => options.check().map((found) => reworded(found, advisedForProject(found.message)));
+  const rehearsal = new Rehearsal(feed, { ...options, check, periodMs: PERIOD_MS });
   post({ type: "ready", verdicts: [] });
   await rehearsal.run(new AbortController().signal);
 }
@@ -77,9 +79,9 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
     const shown = violations.find(({ counterexample }) => counterexample?.ticks.length)?.counterexample;
     const said = [...violations.map(({ message }) => message), ...violations.flatMap(({ advice }) => advice)];
     const recording = shown && formatRecording(shown.recording);
-    return { property: name, verdict, reasons: [...new Set([...said, ...reasons])], recording };
+    return { property: name, verdict, reasons: [...new Set([...said, ...reasons])].map(advisedForProject), recording };
   });
-  const reasons = problems.map((problem) => new LoadError([problem]).message);
+  const reasons = problems.map((problem) => advisedForProject(new LoadError([problem]).message));
   const leftOut: Verdict[] =
     reasons.length > 0 ? [{ property: "what was left out", verdict: "incomplete", reasons }] : [];
   post({ type: "ready", verdicts: [...verdicts, ...leftOut] });
@@ -91,4 +93,4 @@ async function main(): Promise<void> {
   await (trial.feed ? run(setup, project, trial.feed) : verify(setup, project));
 }
 
-main().catch((error) => post({ type: "failed", message: messageOf(error) }));
+main().catch((error) => post({ type: "failed", message: advisedForProject(messageOf(error)) }));

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { advisedForCode } from "../../check/advice.ts";
 import { type CheckOptions, type CheckResult, checkRead } from "../../check/check.ts";
 import { CheckRun } from "../../check/check-run.ts";
 import { treesNeededBy } from "../../check/unused-trees.ts";
@@ -54,5 +55,5 @@ export function* checkFiles(
   paths: readonly string[],
   options: CheckOptions & SearchOptions = {},
 ): Generator<FileCheck> {
-  yield* checkIn(new Workspace(options), paths, () => options);
+  yield* checkIn(new Workspace(options), paths, () => options).map(advisedForCode);
 }

@@ -60,7 +60,7 @@ export function locateInclude(include: Include, includer: TreeFile, packagePaths
   refuse(
     "missing-include",
     include,
-    `Cannot include ${path}: the ROS package "${rosPackage}" is not on AMENT_PREFIX_PATH${searched}. Source its workspace, or name the folder that holds it with --package-path.`,
+    `Cannot include ${path}: the ROS package "${rosPackage}" is not on AMENT_PREFIX_PATH${searched}. Source its workspace, or name the folder that holds it with --package-path or, in code, the option \`packagePaths\`.`,
   );
 }
 

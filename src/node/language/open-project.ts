@@ -30,6 +30,7 @@ import type { FileEdit } from "../../xml/edits/text-edit.ts";
 import { mayHoldTrees } from "../files/file-texts.ts";
 import { isFolder, isXmlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
+import { advisedForProject } from "../project/advice.ts";
 import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
 import type { Setup } from "../setup/reading-options.ts";
@@ -226,7 +227,7 @@ export class OpenProject implements Language {
     return {
       severity,
       code,
-      message: dirname(folder) === folder ? message : message.replaceAll(folder + sep, ""),
+      message: advisedForProject(dirname(folder) === folder ? message : message.replaceAll(folder + sep, "")),
       ...span,
     };
   }
