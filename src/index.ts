@@ -56,7 +56,7 @@ export { type PolledConditionSpec, polledCondition } from "./define/polled-condi
 export type { Report } from "./define/report.ts";
 export { type SubtreeDefinition, subtree } from "./define/subtree.ts";
 export { type Entry, t } from "./define/t.ts";
-export type { HaltCause, Selector, TreeNode } from "./define/tree-node.ts";
+export type { HaltCause, Selector, Swap, TreeNode } from "./define/tree-node.ts";
 export type { Interceptor } from "./engine/intercept.ts";
 export type { Failure } from "./engine/verdict.ts";
 export type { Description, NodeDescription, NodeModel, PortModel, TreeDescription } from "./model/description.ts";
@@ -90,6 +90,7 @@ export { SetBlackboard, UnsetBlackboard } from "./nodes/set-blackboard.ts";
 export { Delay, Sleep, Timeout } from "./nodes/timers.ts";
 export type { EntryView, ObserveOptions, Transition } from "./run/observers.ts";
 export { RunLoop, type RunOptions } from "./run/run-loop.ts";
+export type { SwapOptions } from "./run/swap.ts";
 export { type Blackboard, createTree, type Tree, type TreeOptions } from "./run/tree.ts";
 export { type TreeActionSpec, treeAction } from "./run/tree-action.ts";
 export type { Snapshot } from "./snapshot/snapshot.ts";

@@ -78,11 +78,15 @@ export const stopWork = (tree: TreeState, node: NodeRecord, code: number): void 
 
 const nothing = (): void => {};
 
-export const callOnHalted = (tree: TreeState, node: NodeRecord, context: BaseContext, onHalted = node.onHalted): void => {
+export const callOnHalted = (
+  tree: TreeState,
+  node: NodeRecord,
+  context: BaseContext,
+  onHalted = node.onHalted,
+): void => {
   try {
     // A tape needs the call even so, since an action's signal has listeners.
-    const leftover =
-      (onHalted ?? tree.journal) === undefined ? undefined : tree.call(onHalted ?? nothing, context);
+    const leftover = (onHalted ?? tree.journal) === undefined ? undefined : tree.call(onHalted ?? nothing, context);
     if (leftover !== undefined) trackWindDown(tree, node, leftover, true);
   } catch (thrown) {
     tree.blame(node, thrown);

@@ -119,7 +119,8 @@ export function routeTo(tree: TreeState, node: NodeRecord): Route {
 }
 
 /** The node of the outermost tree that a route leads to, or through. */
-export const ownerOf = (route: Route): NodeRecord => route.find((node, at) => route[at + 1]?.parent !== node) as NodeRecord;
+export const ownerOf = (route: Route): NodeRecord =>
+  route.find((node, at) => route[at + 1]?.parent !== node) as NodeRecord;
 
 /** If `leftover` is a promise, later actions wait for it. If it `isStop` and is rejected, nothing has stopped. */
 export function trackWindDown(tree: TreeState, node: NodeRecord, leftover: unknown, isStop: boolean): void {
