@@ -1,3 +1,4 @@
+import { isDefinition } from "../define/definition.ts";
 import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
 import { flushJournal, interrupt } from "../engine/lifecycle.ts";
@@ -74,7 +75,7 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
 function selectAgain(tree: TreeState, { records }: Program): (() => void)[] {
   return tree.services.interceptions.map(({ selector, nodes }) => {
     // A module that is loaded again makes another definition with the same ID.
-    const id = typeof selector === "function" && "behavior" in selector ? selector.id : undefined;
+    const id = isDefinition(selector) ? selector.id : undefined;
     const chosen = records.filter((node) => node.id === id || (selector !== undefined && matches(selector, node)));
     return () => {
       for (const node of chosen) nodes.add(node);
@@ -89,7 +90,10 @@ function replace(tree: TreeState, passage: Passage): void {
     partnerOf: (old) => (records[old.uid - 1] === old ? passage.partnerOf(old as NodeRecord) : undefined),
   };
   flushJournal(tree);
-  if (journal === undefined) return replaceProgram(tree, passage);
+  if (journal === undefined) {
+    replaceProgram(tree, passage);
+    return;
+  }
   journal.isTelling = true;
   try {
     const afterwards = journal.readers.map((reader) => reader.beforeSwap?.(swap));

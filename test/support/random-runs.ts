@@ -200,12 +200,17 @@ export const randomRun = fc.record({
   preemption: fc.constantFrom("halt-first", "halt-first", "start-first"),
 });
 
+/** The blueprint of a random run's `main`. */
+export function loadRun(main) {
+  const xml = `<root BTCPP_format="4" main_tree_to_execute="Main">
+    <BehaviorTree ID="Main">${main}</BehaviorTree><BehaviorTree ID="Part">${PART}</BehaviorTree></root>`;
+  return loadXml(xml, { nodes });
+}
+
 /** The tree of a random run, and the function that does one random thing to it and lets time pass. */
 export function startRun({ main, seed, preemption }) {
   const world = new World(seed);
-  const xml = `<root BTCPP_format="4" main_tree_to_execute="Main">
-    <BehaviorTree ID="Main">${main}</BehaviorTree><BehaviorTree ID="Part">${PART}</BehaviorTree></root>`;
-  const tree = createTree(loadXml(xml, { nodes }), {
+  const tree = createTree(loadRun(main), {
     env: world,
     clock: world.clock,
     seed,

@@ -153,7 +153,8 @@ export function replaceProgram(tree: TreeState, passage: Passage): void {
   const inOrder = [...nodes.values()].sort((a, b) => a.uid - b.uid);
   moveNodes(tree, former, inOrder, kept);
   if (windDowns !== undefined && hosts !== undefined) moveWindDowns(windDowns, former, retired, hosts, passage);
-  if (windDowns?.leftovers.size) (services.formers ??= new WeakMap()).set(former.layout, former);
+  if (windDowns?.leftovers.size) services.formers ??= new WeakMap();
+  services.formers?.set(former.layout, former);
 
   for (const [old, wait] of waits) if (kept.has(old)) services.waits.set(kept.get(old) as NodeRecord, wait);
   const answerer = verdict < 0 ? undefined : partnerOf(former.records[verdictIndex(verdict)]);
