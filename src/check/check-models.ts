@@ -6,30 +6,16 @@ import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Attribute, NodeCategory, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
+import { ENUM_LIKE, isPort, portOf } from "../model/ports.ts";
 import type { Release } from "../model/release.ts";
 import { didYouMean, isWithin, listOf } from "../model/suggest.ts";
 import { messageOf } from "../model/text.ts";
-import { isPort } from "../xml/elements.ts";
 import { keyTest } from "../xml/format3/bare-words.ts";
 import { isFromCode } from "../xml/model-rank.ts";
 import { knownType } from "./cpp-types.ts";
 import type { LikelyPort } from "./likely-models.ts";
 
 const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator: [1, 1], Control: [1, Infinity] };
-/** Likely an enum that the program registers. */
-export const ENUM_LIKE = /^[A-Z][A-Z\d_]+$/;
-
-/** With more ports than this, an index finds one faster than a scan does. */
-const FEW_PORTS = 32;
-const portIndexes = new WeakMap<NodeModel, Map<string, PortModel>>();
-
-/** The port of a model that has this name. */
-export function portOf(model: NodeModel, name: string): PortModel | undefined {
-  if (model.ports.length <= FEW_PORTS) return model.ports.find((port) => port.name === name);
-  const index = portIndexes.get(model) ?? new Map(model.ports.map((port) => [port.name, port]));
-  portIndexes.set(model, index);
-  return index.get(name);
-}
 
 /** Nothing for a class whose bases were not read, since the category of its model is only a guess from its name. */
 export function categoryOf(model: NodeModel): NodeCategory | undefined {

@@ -1,6 +1,8 @@
 import { findTree } from "../compile/compile.ts";
 import { type Builtins, Expander, type NodeOptions } from "../compile/expand.ts";
 import { topsOf } from "../compile/tops.ts";
+import type { Surroundings } from "../compile/warnings/check-keys.ts";
+import { warnOfTree } from "../compile/warnings/warn.ts";
 import type { Definition } from "../define/definition.ts";
 import type { Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
@@ -15,14 +17,11 @@ import { isFromCode } from "../xml/model-rank.ts";
 import { readXml, type TextOptions } from "../xml/read.ts";
 import { advisedForCode } from "./advice.ts";
 import { refusalsOf, withRefusals } from "./btcpp/check-btcpp.ts";
-import { checkFlow } from "./check-flow.ts";
-import { checkKeys, type Surroundings } from "./check-keys.ts";
 import { ModelChecker } from "./check-models.ts";
 import { CheckRun } from "./check-run.ts";
-import { checkTimeouts } from "./check-timeouts.ts";
+import { guessOutcomes } from "./guess-outcomes.ts";
 import { definitionsInUse, leavesInUse, leavesOverModels, likelyModel } from "./likely-models.ts";
 import { withoutMeantKeys } from "./odd-keys.ts";
-import { outcomesOf } from "./outcomes.ts";
 import { checkStaleModels } from "./stale-models.ts";
 import { UnknownNodes } from "./unknown-nodes.ts";
 import { checkUnusedTrees } from "./unused-trees.ts";
@@ -169,9 +168,7 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
       tree === main
         ? surroundingsOf(tree, description, expander.subtreeModels.get(tree.id), options)
         : { given: [], mayGetAnyKey: () => true };
-    checkKeys(records, sound, surroundings, problems);
-    checkFlow(records, outcomesOf(records, likely, models), release, problems);
-    checkTimeouts(records, problems);
+    warnOfTree(records, { ...surroundings, models: sound, guess: guessOutcomes(likely, models), release }, problems);
   }
   modelChecker.finish();
   if (refusals) unknownNodes.reportUnsure((id) => refusals.isUnsure(id), run);

@@ -1,10 +1,10 @@
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeDescription, NodeModel, PortModel, TreeDescription } from "../model/description.ts";
+import { isPort } from "../model/ports.ts";
 import { nearest } from "../model/suggest.ts";
 import { descend } from "../model/walk.ts";
 import { isNamesake } from "../xml/builtins.ts";
-import { isPort } from "../xml/elements.ts";
 import { modelOf } from "../xml/write-models.ts";
 
 /** A port of such a model also has the type that reads its literals. */

@@ -1,8 +1,8 @@
 import type { EntryAddress } from "../blackboard/scope.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
+import { keyUses } from "../compile/warnings/key-uses.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import { isStandIn } from "../stand-ins/stand-ins.ts";
-import { keyUses } from "./key-uses.ts";
 
 /** An entry that a script or a defined node reads. */
 export interface NeededEntry {

@@ -1,10 +1,11 @@
 import type { Problems } from "../compile/problems.ts";
 import type { NodeModel } from "../model/description.ts";
+import { portOf } from "../model/ports.ts";
 import { listOf } from "../model/suggest.ts";
 import { descend, ownTrees } from "../model/walk.ts";
 import type { FileDescription } from "../xml/combine.ts";
 import { FROM_CODE, rankOf } from "../xml/model-rank.ts";
-import { categoryOf, portOf } from "./check-models.ts";
+import { categoryOf } from "./check-models.ts";
 import type { CheckRun } from "./check-run.ts";
 
 const isLeaf = ({ category }: NodeModel) => category === "Action" || category === "Condition";

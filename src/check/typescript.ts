@@ -1,9 +1,9 @@
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
 import type { Description, NodeModel, PortModel } from "../model/description.ts";
+import { isPort } from "../model/ports.ts";
 import { descend } from "../model/walk.ts";
 import { builtinNodes } from "../nodes/index.ts";
-import { isPort } from "../xml/elements.ts";
 import { itemTypeName, knownType, plainTypeName } from "./cpp-types.ts";
 
 /** For each category: the function that defines it, and the callbacks to fill in. */

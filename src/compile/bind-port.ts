@@ -8,13 +8,13 @@ import type { Binding, NodeRecord } from "../engine/node-record.ts";
 import type { Attribute } from "../model/description.ts";
 import { freeze } from "../model/plain-data.ts";
 import { messageOf } from "../model/text.ts";
-import type { Problems } from "./problems.ts";
+import { type Problems, spellKeyProp } from "./problems.ts";
 
 export function reportOutputLiteral(node: NodeRecord, attribute: Attribute, problems: Problems): void {
   problems.atNode("warning", "output-literal", node, attribute, () => {
     const { name, value } = attribute;
-    const key = /^\w+$/.test(`${value}`) ? value : name;
-    return `gives the output "${name}" a literal, so what it writes is lost. Write ${name}="{${key}}".`;
+    const key = typeof value === "string" && /^\w+$/.test(value) ? value : name;
+    return `gives the output "${name}" a literal, so what it writes is lost. Write ${spellKeyProp(node.description.file, name, key)}.`;
   });
 }
 

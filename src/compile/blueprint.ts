@@ -23,6 +23,8 @@ import type { Diagnostic } from "../model/diagnostic.ts";
 import { codeOf, FAILURE, type Result, SUCCESS } from "../model/status.ts";
 import { noteNumerals } from "./numerals.ts";
 
+type Warnings = readonly Diagnostic[] | (() => readonly Diagnostic[]);
+
 const FRAMES: Record<number, new (tree: TreeState, node: NodeRecord) => Frame> = {
   [LOOP]: LoopFrame,
   [QUORUM]: QuorumFrame,
@@ -63,8 +65,8 @@ export class Blueprint<in Env = unknown> {
   /** Every node, with subtrees expanded, in depth-first order: a node's index is its `uid` less one. */
   readonly nodes: readonly TreeNode[];
   readonly description: Description;
-  /** What looks wrong, but does not keep the tree from running. */
-  readonly warnings: readonly Diagnostic[];
+  /** @internal The warnings, or what finds them when they are first read. */
+  found: Warnings;
   /** @internal `nodes`, as the engine sees them. */
   readonly records: readonly NodeRecord[];
   /** @internal */
@@ -86,7 +88,7 @@ export class Blueprint<in Env = unknown> {
     records: readonly NodeRecord[],
     layout: Layout,
     description: Description,
-    warnings: readonly Diagnostic[],
+    warnings: Warnings,
   ) {
     this.id = id;
     this.root = records[0];
@@ -94,12 +96,18 @@ export class Blueprint<in Env = unknown> {
     this.records = records;
     this.layout = layout;
     this.description = description;
-    this.warnings = warnings;
+    this.found = warnings;
     this.forgetful = records.filter(({ behavior }) => behavior.forgetsOnHalt);
     noteNumerals(records, layout);
     this.blankWords.push(0);
     for (const node of records) this.place(node);
     for (const node of records) this.placeStamps(node);
+  }
+
+  /** What looks wrong, but does not keep the tree from running. */
+  get warnings(): readonly Diagnostic[] {
+    if (typeof this.found === "function") this.found = this.found();
+    return this.found;
   }
 
   /** @internal */

@@ -4,6 +4,7 @@ import { diagnostic, LoadError } from "../model/diagnostic.ts";
 import { MAX_DEPTH } from "../model/limits.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { type CompileOptions, compile } from "./compile.ts";
+import { warningsInCode } from "./warnings/warn.ts";
 
 /** What `build` takes after the root. */
 export interface BuildOptions extends Pick<CompileOptions, "enums"> {
@@ -41,5 +42,12 @@ export function build<Env>(root: Element<Env>, { id = "Main", enums }: BuildOpti
 
   const main = { id, root: describe(root, 1) };
   const description = { trees: new Map([[id, main], ...trees]), main: id, models: [] };
-  return compile(description, { nodes: [...definitions.values()], enums });
+  return withAllWarnings(compile(description, { nodes: [...definitions.values()], enums }), []);
+}
+
+/** A function of its own, so that the closure keeps nothing else alive. `given` has the keys that the program may set. */
+function withAllWarnings<Made extends Blueprint<never>>(blueprint: Made, given: readonly string[]): Made {
+  const { records, warnings } = blueprint;
+  blueprint.found = () => warningsInCode(records, given, warnings);
+  return blueprint;
 }

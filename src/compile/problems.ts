@@ -7,6 +7,11 @@ type Severity = Diagnostic["severity"];
 /** Of one code. Wording a problem costs far more than finding it, and nobody reads a million. */
 const MOST_LISTED = 1000;
 
+/** How to give a port a key: as an attribute in a file, or as a prop in code. */
+export function spellKeyProp(file: Located["file"], port: string, key: string): string {
+  return file ? `${port}="{${key}}"` : `${port}: key("${key}")`;
+}
+
 /** Collects the diagnostics of one load. A subtree that is used twice has its problems listed once. */
 export class Problems {
   readonly diagnostics: Diagnostic[] = [];
@@ -57,7 +62,8 @@ export class Problems {
     this.seen.set(subject, topics.add(topic));
     const at = { file: description.file, offset: subject.offset ?? description.offset };
     const tag = node.isSubtree ? (description.writtenTag ?? "SubTree") : node.id;
-    this.add(severity, code, at, () => `<${tag}> at ${node.path} ${explain()}`);
+    const found = diagnostic(severity, code, at, `<${tag}> at ${node.path} ${explain()}`);
+    this.list(at.file ? found : Object.assign(found, { path: node.path }));
   }
 
   /** In the order of their places in each file. */

@@ -6,6 +6,8 @@ export interface Diagnostic extends Partial<SourcePosition> {
   readonly severity: "error" | "warning";
   /** Stable, for tools to match on: `unknown-port`, `bad-literal`… */
   readonly code: string;
+  /** In a tree from code, the path of the node. */
+  readonly path?: string;
   /** What is wrong, then how to mend it. */
   readonly message: string;
   /** The text that `line` and `column` point into. Not enumerable, so JSON leaves it out. */

@@ -22,7 +22,7 @@ function adapt({ description, definition: old }: NodeRecord, definition: Definit
 
 /** The same tree with a definition chosen anew for each node. A leaf's definition drops all that was below the node. */
 export function rebuild(blueprint: Blueprint<never>, choose: (node: NodeRecord) => Definition): Blueprint<never> {
-  const { id, description, records, layout, warnings } = blueprint;
+  const { id, description, records, layout } = blueprint;
   const expander = new Expander(description, { enums: Object.fromEntries(layout.enums) });
   const originals: NodeRecord[] = [];
   const rebuilt = expander.expand({ id, root: records[0].description }, (parent) => {
@@ -32,5 +32,5 @@ export function rebuild(blueprint: Blueprint<never>, choose: (node: NodeRecord) 
     return { description: adapt(original, definition), definition };
   });
   expander.problems.throwIfAny();
-  return new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, warnings);
+  return new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found);
 }

@@ -1,10 +1,10 @@
 import type { Builtins } from "../compile/expand.ts";
 import type { Definition } from "../define/definition.ts";
 import { type Description, isMarkedAsFormat3, type NodeDescription, type NodeModel } from "../model/description.ts";
+import { isPort } from "../model/ports.ts";
 import { nearest } from "../model/suggest.ts";
 import { format3Nodes, markedNodes } from "../nodes/format3/list.ts";
 import { builtinNodes, extraNodes } from "../nodes/index.ts";
-import { isPort } from "./elements.ts";
 
 const byId = (nodes: readonly Definition[]) => new Map(nodes.map((node) => [node.id, node]));
 const BUILTINS = byId(builtinNodes);

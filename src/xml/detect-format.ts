@@ -1,7 +1,8 @@
 import { referencedKey } from "../blackboard/scope.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import { refuse } from "../model/diagnostic.ts";
-import { isPort, nodesOf, typeOf } from "./elements.ts";
+import { isPort } from "../model/ports.ts";
+import { nodesOf, typeOf } from "./elements.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "./parse.ts";
 
 /** The major version of BehaviorTree.CPP that a file was written for. */

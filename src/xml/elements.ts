@@ -26,11 +26,6 @@ export function nodesOf(root: XmlElement): XmlElement[] {
   return found;
 }
 
-/** Whether an attribute of a node is a port, and not its name or one of the engine's own. */
-export function isPort({ name }: { readonly name: string }): boolean {
-  return name !== "ID" && name !== "name" && !name.startsWith("_");
-}
-
 /** Changes an attribute, or adds it with no place in the file. */
 export function setAttribute(element: XmlElement, name: string, value: string): void {
   const attribute = findAttribute(element, name);

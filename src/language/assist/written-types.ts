@@ -1,6 +1,7 @@
 import { oncePer } from "../../model/collections.ts";
 import type { NodeCategory, NodeModel } from "../../model/description.ts";
-import { CATEGORIES, isPort, nodesOf, typeOf } from "../../xml/elements.ts";
+import { isPort } from "../../model/ports.ts";
+import { CATEGORIES, nodesOf, typeOf } from "../../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";

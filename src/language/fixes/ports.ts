@@ -1,8 +1,8 @@
 import { referencedKey } from "../../blackboard/scope.ts";
+import { isPort } from "../../model/ports.ts";
 import { checkName, cutAttributes, renameTag, setAttributes } from "../../xml/edits/attributes.ts";
 import { edited } from "../../xml/edits/changes.ts";
 import type { TextEdit } from "../../xml/edits/index.ts";
-import { isPort } from "../../xml/elements.ts";
 import { findAttribute, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { PortType } from "../language.ts";
 import {

@@ -1,5 +1,6 @@
 import { referencedKey } from "../../blackboard/scope.ts";
-import { CATEGORIES, isPort } from "../../xml/elements.ts";
+import { isPort } from "../../model/ports.ts";
+import { CATEGORIES } from "../../xml/elements.ts";
 import { findAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { Mention, Span } from "../language.ts";
 import type { Source } from "../sources.ts";

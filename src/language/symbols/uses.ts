@@ -1,13 +1,12 @@
 // The keys that one node names itself. What a SubTree passes is in calls.ts.
 
 import { referencedKey } from "../../blackboard/scope.ts";
-import { ENUM_LIKE } from "../../check/check-models.ts";
 import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
+import { ENUM_LIKE, isPort } from "../../model/ports.ts";
 import { namesIn } from "../../script/parser.ts";
 import { builtinOf } from "../../xml/builtins.ts";
 import { isBareWord } from "../../xml/detect-format.ts";
-import { isPort } from "../../xml/elements.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType, PortType, Reference, Span } from "../language.ts";
 import { portsWithDefaults } from "./nav2-entries.ts";

@@ -1,10 +1,10 @@
 import type { Definition } from "../../define/definition.ts";
 import type { NodeDescription, TreeDescription } from "../../model/description.ts";
+import { isPort } from "../../model/ports.ts";
 import { printable } from "../../model/text.ts";
 import { descend } from "../../model/walk.ts";
 import { nav2Nodes, nav2NodesFor } from "../../nav2/list.ts";
 import { type Nav2Release, nav2Releases } from "../../nav2/releases.ts";
-import { isPort } from "../../xml/elements.ts";
 import { nav2Of } from "../setup/nav2-nodes.ts";
 import type { LoadingOptions } from "./options.ts";
 

@@ -1,8 +1,8 @@
 import type { NodeDescription, TreeDescription } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { isPort } from "../../model/ports.ts";
 import { descend } from "../../model/walk.ts";
 import { DECLARE, isBareWord } from "../detect-format.ts";
-import { isPort } from "../elements.ts";
 
 /** A tree of a file that leaves open whether `<SubTree target="goal">` passes an entry or a text. */
 export interface UnsureTree extends TreeDescription {

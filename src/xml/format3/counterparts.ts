@@ -1,6 +1,7 @@
 import { referencedKey } from "../../blackboard/scope.ts";
+import { isPort } from "../../model/ports.ts";
 import { parseMismatch, READERS } from "../../nodes/format3/readers.ts";
-import { isPort, removeAttributes, setAttribute, setType, typeOf } from "../elements.ts";
+import { removeAttributes, setAttribute, setType, typeOf } from "../elements.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../parse.ts";
 import { markAsFormat3, rename } from "./old-names.ts";
 

@@ -1,7 +1,8 @@
 import { parseBoolean } from "../../blackboard/literals.ts";
 import { isPrivateKey } from "../../define/subtree.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
-import { isPort, placeOf, removeAttributes } from "../elements.ts";
+import { isPort } from "../../model/ports.ts";
+import { placeOf, removeAttributes } from "../elements.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../parse.ts";
 import { rename } from "./old-names.ts";
 

@@ -86,7 +86,9 @@ async function expectAsCheck(project, folder, texts = new Map()) {
   const all = distinctFindings(results);
   for (const { file: path } of results) {
     const expected = all.filter(({ owner }) => resolve(owner) === path).map(({ diagnostic }) => said(diagnostic));
-    expect(project.findings(path).map(said), path).toEqual(expected.map((line) => line.replaceAll(folder + sep, "")));
+    expect(project.findings(path).map(said), path).toEqual(
+      expected.map((line) => advisedForProject(line.replaceAll(folder + sep, ""))),
+    );
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Problems } from "../compile/problems.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import type { Release } from "../model/release.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { Release } from "../../model/release.ts";
+import type { Problems } from "../problems.ts";
 import { constantOf, FAILURE, PROMPT, proceedsOn, RUNS, SKIP, SUCCESS } from "./outcomes.ts";
 
 function reportUnreachable(node: NodeRecord, problems: Problems, reason: () => string): void {

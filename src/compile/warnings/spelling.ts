@@ -1,4 +1,4 @@
-import { isWithin } from "../model/suggest.ts";
+import { isWithin } from "../../model/suggest.ts";
 
 /** In a shorter word, one letter makes another word. */
 const SHORTEST = 4;

@@ -1,5 +1,5 @@
-import type { Problems } from "../compile/problems.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { Problems } from "../problems.ts";
 import { constantOf, proceedsOn, SUCCESS } from "./outcomes.ts";
 
 function amountOf(node: NodeRecord, port: string): number {

@@ -1,12 +1,10 @@
-import { referencedKey, type Scope } from "../blackboard/scope.ts";
-import { UNKNOWN } from "../compile/expand.ts";
-import type { Problems } from "../compile/problems.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import type { Attribute, NodeDescription, NodeModel } from "../model/description.ts";
-import { listOf, nearest } from "../model/suggest.ts";
-import { SetBlackboard } from "../nodes/set-blackboard.ts";
-import { isPort } from "../xml/elements.ts";
-import { ENUM_LIKE, portOf } from "./check-models.ts";
+import { referencedKey, type Scope } from "../../blackboard/scope.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { Attribute, NodeDescription, NodeModel } from "../../model/description.ts";
+import { ENUM_LIKE, isPort, portOf } from "../../model/ports.ts";
+import { listOf, nearest } from "../../model/suggest.ts";
+import { UNKNOWN } from "../expand.ts";
+import { type Problems, spellKeyProp } from "../problems.ts";
 import { type Access, type KeyUse, keyUses } from "./key-uses.ts";
 import { twinFinder } from "./spelling.ts";
 
@@ -42,7 +40,9 @@ function entriesByScope(uses: readonly KeyUse[]): Map<Scope, Map<string, Entry>>
 function placeOf({ key, uses: [use] }: Entry, scope: Scope): [NodeRecord, Attribute | undefined] {
   let { node } = use;
   while (node.scope !== scope && node.parent) node = node.parent;
-  const passing = node.description.attributes.find(({ name, value }) => referencedKey(String(value), name) === key);
+  const passing = node.description.attributes.find(
+    ({ name, value }) => typeof value === "string" && referencedKey(value, name) === key,
+  );
   return node !== use.node && passing ? [node, passing] : [use.node, use.attribute];
 }
 
@@ -79,10 +79,10 @@ function reportSlip(entry: Entry, meant: string, scope: Scope, problems: Problem
   problems.atNode("warning", "similar-key", ...placeOf(entry, scope), explain, entry.key);
 }
 
-function howToPass(key: string, { format, writtenTag }: NodeDescription): string {
+function howToPass(key: string, { file, format, writtenTag }: NodeDescription): string {
   if (format === 3 && writtenTag !== "SubTreePlus") return `Add ${key}="${key}".`;
   if (format !== 3 && key.startsWith("_")) return "A key that starts with _ is private, so rename it.";
-  return `Add ${key}="{${key}}" or a value.`;
+  return `Add ${spellKeyProp(file, key, key)} or a value.`;
 }
 
 function reportUnpassed({ key, uses: [use] }: Entry, subtree: NodeRecord, problems: Problems): void {
@@ -104,12 +104,14 @@ function reportUnwritten(unset: readonly Entry[], root: Scope, problems: Problem
     const { key } = entry;
     const [node, attribute] = placeOf(entry, root);
     const explain = () => {
-      if (node.definition === SetBlackboard && attribute?.name === "output_key") {
-        return `reads the name of the entry to write from "${key}", which nothing writes. Did you mean output_key="${key}"?`;
+      if (attribute && node.behavior.assigns?.to === attribute.name) {
+        const meant = node.description.file ? `output_key="${key}"` : `output_key: key("${key}")`;
+        return `reads the name of the entry to write from "${key}", which nothing writes. Did you mean ${meant}?`;
       }
+      const how = node.description.file ? `--given${isFed ? "" : ` ${key}`}` : "build's option `keys`";
       return isFed
-        ? `reads the first of ${keys.length} keys that nothing in the tree writes: ${listOf(keys)}. If the program sets them, say so with --given.`
-        : `reads "${key}", which nothing in the tree writes. Write it first or, if the program sets it, say so with --given ${key}.`;
+        ? `reads the first of ${keys.length} keys that nothing in the tree writes: ${listOf(keys)}. If the program sets them, say so with ${how}.`
+        : `reads "${key}", which nothing in the tree writes. Write it first or, if the program sets it, say so with ${how}.`;
     };
     problems.atNode("warning", "unwritten-key", node, attribute, explain, key);
   }

@@ -1,16 +1,13 @@
-import type { Port } from "../blackboard/ports.ts";
-import { keyOnPort, referencedKey } from "../blackboard/scope.ts";
-import { UNKNOWN } from "../compile/expand.ts";
-import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
-import { t } from "../define/t.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import type { Attribute, NodeModel, PortModel } from "../model/description.ts";
-import { SetBlackboard, UnsetBlackboard } from "../nodes/set-blackboard.ts";
-import type { Expression } from "../script/ast.ts";
-import { parseScript } from "../script/parser.ts";
-import { ScriptError } from "../script/script-error.ts";
-import { isPort } from "../xml/elements.ts";
-import { ENUM_LIKE, portOf } from "./check-models.ts";
+import type { Port } from "../../blackboard/ports.ts";
+import { keyOnPort, referencedKey } from "../../blackboard/scope.ts";
+import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { Attribute, NodeModel, PortModel } from "../../model/description.ts";
+import { ENUM_LIKE, isPort, portOf } from "../../model/ports.ts";
+import type { Expression } from "../../script/ast.ts";
+import { parseScript } from "../../script/parser.ts";
+import { ScriptError } from "../../script/script-error.ts";
+import { UNKNOWN } from "../expand.ts";
 
 /** `either` is a port that is inout, or of which nothing is known. */
 export type Access = "read" | "write" | "either";
@@ -54,8 +51,9 @@ function inScript(node: NodeRecord, text: string, mention: Mention): void {
 }
 
 function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undefined, mention: Mention): void {
-  const { name } = attribute;
-  const text = String(attribute.value);
+  const { name, value: text } = attribute;
+  // Code may give any other value, which names no key.
+  if (typeof text !== "string") return;
   const { ports } = node.definition;
   const port = Object.hasOwn(ports, name) ? ports[name] : undefined;
   // An editor makes each new port an input, and models often leave an error port so.
@@ -64,10 +62,10 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   const key = keyOnPort(text, name, direction);
   if (key !== undefined) mention(key, ACCESS[direction]);
   else if (direction === "output" && node.description.format === 3) mention(text, "write");
-  else if (port?.type === t.script || port?.type === t.test) inScript(node, text, mention);
-  else if (port?.type === t.entry) mention(text.trim(), "read");
-  else if (port?.type === t.namedEntry && node.definition !== UnsetBlackboard) {
-    mention(text.trim(), node.definition === SetBlackboard ? "write" : "either");
+  else if (port?.type.link && port.type.textual) inScript(node, text, mention);
+  else if (port?.type.linksReferences) mention(text.trim(), "read");
+  else if (port?.type.link && node.id !== "UnsetBlackboard") {
+    mention(text.trim(), node.behavior.assigns ? "write" : "either");
   } else if (
     port === undefined &&
     (name === "output_key" || (direction !== "input" && /^\w*(key|out\w*)$/.test(name)))

@@ -1,12 +1,9 @@
-import { UNKNOWN } from "../compile/expand.ts";
-import type { Definition } from "../define/definition.ts";
-import type { NodeRecord } from "../engine/node-record.ts";
-import type { CodeModel } from "../model/code-model.ts";
-import type { ModelKind, NodeModel } from "../model/description.ts";
+import type { Definition } from "../../define/definition.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
 
 // The ways in which a node may end, as a set of bits. A late result comes after the node has been RUNNING.
 const PROMPT_SUCCESS = 1;
-const PROMPT_FAILURE = 2;
+export const PROMPT_FAILURE = 2;
 const LATE_SUCCESS = 4;
 const LATE_FAILURE = 8;
 export const SKIP = 16;
@@ -16,7 +13,7 @@ export const RUNS = 32;
 export const SUCCESS = PROMPT_SUCCESS | LATE_SUCCESS;
 export const FAILURE = PROMPT_FAILURE | LATE_FAILURE;
 export const PROMPT = PROMPT_SUCCESS | PROMPT_FAILURE;
-const LATE = LATE_SUCCESS | LATE_FAILURE;
+export const LATE = LATE_SUCCESS | LATE_FAILURE;
 
 const delayed = (ways: number) => (ways & ~PROMPT) | ((ways & PROMPT) << 2);
 
@@ -68,25 +65,13 @@ function ofAction(node: NodeRecord, { behavior }: Definition): number {
   return LATE | RUNS | (behavior.canStart ? PROMPT_FAILURE : 0);
 }
 
-/** A stateful node may end in its first tick, and a service's reply may be there by then. */
-const OF_KINDS: Partial<Record<ModelKind, number>> = {
-  stateful: LATE | RUNS | PROMPT,
-  threaded: LATE | RUNS,
-  "ros-action": LATE | RUNS | PROMPT_FAILURE,
-  "ros-service": LATE | RUNS | PROMPT,
-};
-
-function ofModel({ kind, firstTick }: CodeModel): number | undefined {
-  if (firstTick === "always-ends") return PROMPT;
-  return firstTick === "never-succeeds" ? LATE | RUNS | PROMPT_FAILURE : kind && OF_KINDS[kind];
-}
-
 /** A tree of one constant leaf, be that in a Sequence or not, is there for projects to replace. */
 function isPlaceholder({ id, children }: NodeRecord): boolean {
   return id.startsWith("Always") || (id.startsWith("Sequence") && children.length === 1 && isPlaceholder(children[0]));
 }
 
-function ofNode(node: NodeRecord, definition: Definition, children: readonly number[]): number {
+/** The ways in which a node may end if it has this definition. */
+export function ofNode(node: NodeRecord, definition: Definition, children: readonly number[]): number {
   if (definition.kind === "action") return ofAction(node, definition);
   if (node.id === "AlwaysSuccess" || node.id === "AlwaysFailure")
     return node.id === "AlwaysSuccess" ? PROMPT_SUCCESS : PROMPT_FAILURE;
@@ -115,26 +100,18 @@ function ofNode(node: NodeRecord, definition: Definition, children: readonly num
   }
 }
 
-/**
- * The ways in which each node may end, by its index. Where that cannot be known, it may end in any way. An unknown leaf
- * goes by the kind of its model, or else counts as the `likely` one of its ID.
- */
-export function outcomesOf(
-  records: readonly NodeRecord[],
-  likely: ReadonlyMap<string, Definition>,
-  models: ReadonlyMap<string, NodeModel>,
-): Uint8Array {
+/** What a check can tell of a node that has no definition, given the ways of its children. */
+export type Guess = (node: NodeRecord, children: readonly number[]) => number | undefined;
+
+/** The ways in which each node may end, by its index. Where that cannot be known, it may end in any way. */
+export function outcomesOf(records: readonly NodeRecord[], guess?: Guess): Uint8Array {
   const outcomes = new Uint8Array(records.length);
   for (const node of records.toReversed()) {
     const { _skipIf, _while, _successIf, _failureIf } = node.guards ?? {};
     const guarded =
       (_skipIf || _while ? SKIP : 0) | (_successIf ? PROMPT_SUCCESS : 0) | (_failureIf ? PROMPT_FAILURE : 0);
-    const isUnknown = node.definition === UNKNOWN;
-    const model = isUnknown ? models.get(node.id) : undefined;
     const children = node.children.map(({ index }) => outcomes[index]);
-    outcomes[node.index] =
-      guarded |
-      ((model && ofModel(model)) ?? ofNode(node, (isUnknown && likely.get(node.id)) || node.definition, children));
+    outcomes[node.index] = guarded | (guess?.(node, children) ?? ofNode(node, node.definition, children));
   }
   return outcomes;
 }
