@@ -27,7 +27,8 @@ export type {
   ParentDefinition,
   Props,
 } from "./define/definition.ts";
-export { LogicError, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
+export type { Edit, EditedChild, OldState } from "./define/edit.ts";
+export { LogicError, type Misfit, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
 export {
   type ActionSpec,

@@ -2,7 +2,7 @@ import { showValue } from "../blackboard/literals.ts";
 import { nearest } from "../model/suggest.ts";
 import type { Behavior } from "./definition.ts";
 
-export const NODE_CALLBACKS = ["state", "memory"];
+export const NODE_CALLBACKS = ["state", "memory", "migrate", "onEdit"];
 export const ACTION_CALLBACKS = [...NODE_CALLBACKS, "canStart", "onHalted"];
 const OPTIONS = ["ports", "preempts", "waitForHalts", "windDown", "windDownMs", "restorable", "onInterrupted"];
 const INTERRUPTIONS = [undefined, "restart", "fail", "continue"];

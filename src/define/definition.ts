@@ -48,6 +48,9 @@ export interface Behavior {
   readonly description?: string;
   readonly state?: () => unknown;
   readonly memory?: () => unknown;
+  readonly stateVersion?: number;
+  readonly migrate?: (old: never) => { readonly state?: unknown; readonly memory?: unknown } | undefined;
+  readonly onEdit?: (edit: never) => unknown;
   /** The only callback of an instant node, the policy of a parent, or `onRunning`. */
   readonly tick?: Callback;
   readonly canStart?: Callback;

@@ -37,7 +37,33 @@ export class StopRefused extends Error {
   }
 }
 
-/** A snapshot cannot be taken or restored. */
+/** A node whose progress cannot go on in an edited tree as it is. */
+export interface Misfit {
+  /**
+   * `removed`: it has no partner. `unclear`: another partner is as likely. `changed`: it is another type of node, or
+   * its children are others. `state`: its code has changed. `order`: it has moved past the running node.
+   * `cleanup`: a cleanup would be lost. `entry`: an entry of this subtree would be.
+   */
+  readonly cause: "removed" | "unclear" | "changed" | "state" | "order" | "cleanup" | "entry";
+  /** As in the old tree, unless the node is new. */
+  readonly id: string;
+  readonly name: string;
+  readonly path: string;
+  /** The path, and what is wrong. */
+  readonly message: string;
+  /** What the node had stored. */
+  readonly state: unknown;
+  readonly memory: unknown;
+}
+
+/** A snapshot cannot be taken or restored, or a tree cannot be swapped. */
 export class SnapshotError extends Error {
   override readonly name = "SnapshotError";
+  /** The nodes that do not fit an edited tree, if that is why. */
+  readonly misfits: readonly Misfit[];
+
+  constructor(message: string, options?: ErrorOptions & { readonly misfits?: readonly Misfit[] }) {
+    super(message, options);
+    this.misfits = options?.misfits ?? [];
+  }
 }

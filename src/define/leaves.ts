@@ -3,6 +3,7 @@ import type { Result, TickResult } from "../model/status.ts";
 import { ACTION_CALLBACKS, checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ActionContext, Context } from "./context.ts";
 import { define, type LeafDefinition, type Timer } from "./definition.ts";
+import type { EditSpec } from "./edit.ts";
 
 /** The ports of a node that declares none. */
 export type NoPorts = Record<never, never>;
@@ -12,7 +13,7 @@ export type NoPorts = Record<never, never>;
 export type Outcome = Result | boolean | void;
 
 /** What any node may declare. */
-export interface NodeSpec<P extends Ports, State, Memory> {
+export interface NodeSpec<P extends Ports, State, Memory> extends EditSpec<P, State, Memory> {
   readonly ports?: P;
   /** One line for palettes and editors. */
   readonly description?: string;

@@ -1,8 +1,8 @@
-import { type Code, IDLE, RUNNING } from "../model/status.ts";
+import { type Code, codeOf, IDLE, type Result, RUNNING } from "../model/status.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { HOLDING, type TreeState } from "./tree-state.ts";
 import { setVerdict } from "./verdict.ts";
-import { resumeAt } from "./word.ts";
+import { resumeAt, statusOf } from "./word.ts";
 
 // A node that is held is RUNNING for its parent, but has not started. Its next tick is like a first one.
 
@@ -30,11 +30,52 @@ export function isHeld(tree: TreeState, node: NodeRecord): boolean {
 /** Makes the node IDLE if it is held, and says whether it was. */
 export function endHold(tree: TreeState, node: NodeRecord): boolean {
   if (!isHeld(tree, node)) return false;
-  const { held } = tree.services;
-  held.delete(node);
-  if (held.size === 0) tree.mode &= ~HOLDING;
+  tree.services.held.delete(node);
+  updateMode(tree);
   tree.words[node.slot] = IDLE;
   return true;
+}
+
+function updateMode(tree: TreeState): void {
+  const { held, given } = tree.services;
+  if (held.size === 0 && !given?.results.size) tree.mode &= ~HOLDING;
+}
+
+/** The result of a step that had finished before its tree was edited. It lapses when the node `within` starts again. */
+export interface Given {
+  readonly status: Result;
+  readonly within: number;
+}
+
+export function give(tree: TreeState, node: NodeRecord, given: Given): void {
+  tree.services.given ??= { results: new Map(), within: new Map() };
+  const { results, within } = tree.services.given;
+  results.set(node, given);
+  if (!within.get(given.within)?.push(node)) within.set(given.within, [node]);
+  tree.mode |= HOLDING;
+}
+
+/** Says whether the node had a given result. */
+export function dropGiven(tree: TreeState, node: NodeRecord): boolean {
+  const had = tree.services.given?.results.delete(node) === true;
+  updateMode(tree);
+  return had;
+}
+
+/** A tick has come to the node. Gives the result that it has been given, or IDLE. */
+export function takeGiven(tree: TreeState, node: NodeRecord): Code {
+  const wasHeld = endHold(tree, node);
+  const { given } = tree.services;
+  if (given === undefined) return IDLE;
+  if (!wasHeld && statusOf(tree, node) !== RUNNING) {
+    for (const each of given.within.get(node.uid) ?? []) dropGiven(tree, each);
+    given.within.delete(node.uid);
+  }
+  const status = given.results.get(node)?.status;
+  if (status === undefined) return IDLE;
+  // The post-conditions of a step that had finished have run. It keeps its entry until they have been passed by.
+  if (wasHeld || node.postconditions === 0) dropGiven(tree, node);
+  return setVerdict(tree, node, codeOf(status));
 }
 
 /** Holds a condition that has no answer, and tells of the start of that wait if it has a reason. */

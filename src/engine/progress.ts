@@ -2,7 +2,7 @@ import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { Activation, forEachPendingOutput } from "./activation.ts";
 import { type Frame, frameOf } from "./frame.ts";
-import { hold, isHeld } from "./hold.ts";
+import { type Given, give, hold, isHeld } from "./hold.ts";
 import { suspend } from "./lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
 import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
@@ -44,6 +44,7 @@ export interface NodeProgress {
   settledAt?: number;
   /** The node is a cleanup whose parent was halted, with this place in their order. */
   cleanup?: number;
+  given?: Given;
   answer?: unknown;
   /** The message of the rejection that a settled action has yet to throw. */
   error?: string;
@@ -86,6 +87,9 @@ export function captureNodes(tree: TreeState): NodeProgress[] {
   const nodes = tree.records.map((node) => captureNode(tree, node));
   for (const { tree: owner, node, rank } of tree.lazyServices?.windDowns?.cleanups ?? []) {
     if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: rank };
+  }
+  for (const [{ index, uid }, given] of tree.lazyServices?.given?.results ?? []) {
+    nodes[index] = { uid, ...nodes[index], given };
   }
   return nodes.filter((progress) => progress !== undefined);
 }
@@ -174,6 +178,7 @@ function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress):
   if (stamp !== undefined && node.stampSlot >= 0) tree.words[node.stampSlot] = stamp;
   const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
+  if (progress.given !== undefined) give(tree, node, progress.given);
   if (progress.work === "held") hold(tree, node);
   if (status !== "RUNNING" || progress.work === "held") return;
   frame?.holdInputs();

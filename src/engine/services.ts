@@ -4,6 +4,7 @@ import type { NodeError } from "../define/errors.ts";
 import { type Report, warn } from "../define/report.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
+import type { Given } from "./hold.ts";
 import type { Interception } from "./intercept.ts";
 import type { NodeRecord } from "./node-record.ts";
 import type { Finishing } from "./stopping/settled-work.ts";
@@ -57,6 +58,8 @@ export class Services {
   windDowns: WindDowns | undefined = undefined;
   /** The nodes that are held, and what each condition was last held for: see hold.ts. */
   readonly held = new Set<NodeRecord>();
+  /** Results that nodes give once in place of a run, and by a parent, those that lapse when it starts again. */
+  given: { readonly results: Map<NodeRecord, Given>; readonly within: Map<number, NodeRecord[]> } | undefined = undefined;
   readonly waits = new Map<NodeRecord, { reason: string; tick: number; toldAt: number }>();
   finishing: Finishing | undefined = undefined;
   /** What the present node has given to its shared context. */

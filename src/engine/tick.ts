@@ -4,7 +4,7 @@ import { finishAction, startAction, takeSettlement } from "./action.ts";
 import type { Activation } from "./activation.ts";
 import type { BaseContext } from "./base-context.ts";
 import { type Frame, frameOf } from "./frame.ts";
-import { awaitData, endHold, hold } from "./hold.ts";
+import { awaitData, dropGiven, hold, takeGiven } from "./hold.ts";
 import { intercept } from "./intercept.ts";
 import {
   ACTION,
@@ -236,7 +236,10 @@ const runBefore = (tree: TreeState, node: NodeRecord): Code => {
   const { guards } = node;
   tree.current = node.index;
   if ((tree.mode & FROZEN) !== 0) return freeze(tree, node);
-  if ((tree.mode & HOLDING) !== 0) endHold(tree, node);
+  if ((tree.mode & HOLDING) !== 0) {
+    const given = takeGiven(tree, node);
+    if (given !== IDLE) return given;
+  }
   if (guards !== undefined) {
     const { _failureIf, _successIf, _skipIf, _while } = guards;
     const isRunning = statusOf(tree, node) === RUNNING;
@@ -268,7 +271,8 @@ function freeze(tree: TreeState, node: NodeRecord): Code {
 
 function runAfter(tree: TreeState, node: NodeRecord, status: Code): Code {
   const { guards } = node;
-  if (guards !== undefined && (status === SUCCESS || status === FAILURE)) {
+  const hasResult = status === SUCCESS || status === FAILURE;
+  if (guards !== undefined && hasResult && ((tree.mode & HOLDING) === 0 || !dropGiven(tree, node))) {
     // The node has finished even if a script throws, so the throw waits until that is recorded.
     const script = status === SUCCESS ? guards._onSuccess : guards._onFailure;
     if (script !== undefined) tree.attempt(node, script, tree, undefined);

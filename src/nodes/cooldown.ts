@@ -1,6 +1,7 @@
 import { input } from "../blackboard/ports.ts";
 import { decorator } from "../define/parents.ts";
 import { t } from "../define/t.ts";
+import { moved } from "./timers.ts";
 
 /** Runs its child, and then is FAILURE for `msec` after the child succeeded or was halted. `tree.reset()` ends that. */
 export const Cooldown = decorator("Cooldown", {
@@ -13,6 +14,9 @@ export const Cooldown = decorator("Cooldown", {
   memory: () => ({ until: undefined as number | undefined }),
   timer: { ms: ({ inputs }) => inputs.msec, lasts: "always" },
   waits: true,
+  onEdit({ memory, inputs, oldInputs }) {
+    if (memory.until !== undefined) memory.until = moved(memory.until, inputs.msec, oldInputs.msec);
+  },
   tick(context) {
     const { inputs, memory } = context;
     if (memory.until !== undefined && !context.reached(memory.until)) return context.fail("it is cooling down");

@@ -5,6 +5,11 @@ import { t } from "../define/t.ts";
 
 const noDeadline = () => ({ deadline: undefined as number | undefined });
 
+/** A timer that runs follows an edit of its length, as if it had had the new one from its start. */
+export function moved(time: number, now: number | undefined, before: number | undefined): number {
+  return time + (Number(now) - Number(before) || 0);
+}
+
 /** Runs its child; once `msec` have passed, halts it and is FAILURE. A result that had settled in time still counts. */
 export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
@@ -13,6 +18,11 @@ export const Timeout = decorator("Timeout", {
   timer: { ms: ({ inputs }) => inputs.msec },
   sweeps: true,
   waits: true,
+  onEdit({ state, inputs, oldInputs }) {
+    if (state.deadline === undefined) return;
+    state.deadline = moved(state.deadline, inputs.msec, oldInputs.msec);
+    state.msec = moved(state.msec, inputs.msec, oldInputs.msec);
+  },
   tick(context) {
     const { children, state } = context;
     if (state.deadline === undefined) {
@@ -34,6 +44,10 @@ export const Delay = decorator("Delay", {
   state: noDeadline,
   timer: { ms: ({ inputs }) => inputs.delay_msec },
   waits: true,
+  onEdit({ state, inputs, oldInputs }) {
+    // A new Delay over a running child has no more to wait.
+    state.deadline = state.deadline === undefined ? 0 : moved(state.deadline, inputs.delay_msec, oldInputs.delay_msec);
+  },
   tick(context) {
     const { children, state } = context;
     if (state.deadline === undefined) {
@@ -52,6 +66,9 @@ export const Sleep = statefulAction("Sleep", {
   state: () => ({ deadline: 0 }),
   timer: { ms: ({ inputs }) => inputs.msec },
   onInterrupted: "continue",
+  onEdit({ state, inputs, oldInputs }) {
+    state.deadline = moved(state.deadline, inputs.msec, oldInputs.msec);
+  },
   onStart(context) {
     const { msec } = context.inputs;
     if (msec === 0) return "SUCCESS";

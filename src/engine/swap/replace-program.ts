@@ -26,6 +26,7 @@ function shed(tree: TreeState, program: Program): TreeState {
   for (const node of held) hold(former, node);
   if (skips.length > 0) Object.assign(former.services.skips, skips.splice(0));
   held.clear();
+  tree.services.given = undefined;
   waits.clear();
   for (const waiter of tree.services.waiters.splice(0)) Object.assign(waiter, { isListed: false, deadline: Infinity });
   tree.mode &= ~(HOLDING | HAS_DEADLINES);

@@ -4,6 +4,12 @@ import { control, inout, t } from "../../index.ts";
 export const PersistentSequence = control("PersistentSequence", {
   description: "A Sequence whose place is a blackboard entry.",
   ports: { current_child_idx: inout(t.unsigned, { description: "The index of the child to run" }) },
+  onEdit({ inputs, outputs, place, lost }) {
+    const before = Number(inputs.current_child_idx ?? 0);
+    const index = place(before);
+    if (index !== before) outputs.current_child_idx = index;
+    return lost === "FAILURE" ? lost : true;
+  },
   tick({ children, inputs, outputs }) {
     let index = inputs.current_child_idx;
     // If somebody has moved the place, the old child stops before the new one starts.

@@ -5,6 +5,13 @@ export const PipelineSequence = control("PipelineSequence", {
   description: "A Sequence that keeps ticking its earlier children.",
   sweeps: true,
   state: () => ({ furthest: 0 }),
+  onEdit({ children, state, lost }) {
+    const running = children.findLastIndex(({ status }) => status === "RUNNING");
+    state.furthest = Math.max(running, children.findLastIndex(({ was = Infinity }) => was < state.furthest), 0);
+    // A step that had finished elsewhere would run again on each tick.
+    const repeats = children.some(({ was, status }) => was === undefined && status === "SUCCESS");
+    return lost === "FAILURE" ? lost : !repeats;
+  },
   tick({ children, state }) {
     let skipped = 0;
     for (let index = 0; index < children.length; index++) {

@@ -34,6 +34,15 @@ export const RoundRobin = byRelease((release) =>
       memory.next = 0;
       return skipped === children.length ? "SKIPPED" : "FAILURE";
     },
+    onEdit({ children, state, memory, lost }) {
+      const running = children.findIndex(({ status }) => status === "RUNNING");
+      const kept = children.findIndex(({ was }) => was === memory.next);
+      // Where the child whose turn it is has gone, the turn is that of the one after its predecessor.
+      const after = children.findLastIndex(({ was = Infinity }) => was < memory.next) + 1;
+      memory.next = running >= 0 ? running : kept >= 0 && memory.next > 0 ? kept : after % children.length;
+      state.failures = Math.min(state.failures, children.length - 1);
+      return lost === "SUCCESS" ? lost : true;
+    },
     onHalted({ memory }) {
       memory.next = 0;
     },

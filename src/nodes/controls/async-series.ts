@@ -1,11 +1,12 @@
 import { control } from "../../define/parents.ts";
-import { firstPlace, stepThrough } from "./step-through.ts";
+import { firstPlace, movePlace, stepThrough } from "./step-through.ts";
 
 function asyncSeries(id: string, proceedOn: "SUCCESS" | "FAILURE") {
   return control(id, {
     description: `A ${id.slice("Async".length)} that ends the tick between its children.`,
     state: firstPlace,
     waits: true,
+    onEdit: (edit) => movePlace(edit.state, edit, proceedOn),
     tick: ({ children, state, wake }) => stepThrough(children, state, { proceedOn, wake }),
   });
 }

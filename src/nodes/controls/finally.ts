@@ -1,6 +1,6 @@
 import { control } from "../../define/parents.ts";
 import type { Result } from "../../model/status.ts";
-import { AS_CLEANUP, firstPlace, stepThrough } from "./step-through.ts";
+import { AS_CLEANUP, firstPlace, keepsLast, movePlace, stepThrough } from "./step-through.ts";
 
 /**
  * Runs all but its last child as a Sequence, and then the last, its cleanup, however they ended. The result is theirs,
@@ -21,4 +21,13 @@ export const Finally = control("Finally", {
     return cleanup === "RUNNING" || cleanup === "FAILURE" ? cleanup : state.result;
   },
   cleanupChild: ({ children }) => children.length - 1,
+  onEdit(edit) {
+    const { state } = edit;
+    const isCleaning = state.result !== undefined;
+    if (!isCleaning) state.result = movePlace(state, edit);
+    else if (!edit.children.some(({ status }) => status === "RUNNING") && edit.children.at(-1)?.was !== undefined) {
+      return edit.lost === "FAILURE" ? edit.lost : state.result;
+    }
+    return keepsLast(edit, isCleaning);
+  },
 });

@@ -43,6 +43,11 @@ export const ParallelAll = control("ParallelAll", {
   sweeps: true,
   state: () => ({ successes: 0, failures: 0 }),
   check: checkCounts,
+  onEdit({ state, children, lost }) {
+    state.successes = children.filter(({ status }) => status === "SUCCESS").length;
+    state.failures = children.filter(({ status }) => status === "FAILURE").length;
+    return lost === "FAILURE" ? lost : true;
+  },
   tick({ children, inputs, state }) {
     const fatal = reachable("max_failures", inputs.max_failures, children.length);
     let skipped = 0;

@@ -32,4 +32,27 @@ export const Saga = control("Saga", {
     return "FAILURE";
   },
   cleanupChild: ({ state }) => state.undoings.toReversed(),
+  onEdit({ state, children, oldCount, place, lost }) {
+    const { hasFailed } = state;
+    const next = hasFailed ? children.length : place(state.next);
+    const owed = new Set(state.undoings);
+    const undoings: number[] = [];
+    for (const [index, { was, status }] of children.entries()) {
+      const isStep = index % 2 === 0;
+      if ((was !== undefined && was % 2 !== index % 2) || (status === "RUNNING" && isStep === hasFailed)) return false;
+      if (!isStep) continue;
+      const isOwed = was !== undefined && owed.delete(was + 1);
+      const hadNone = was === undefined || was + 1 === oldCount;
+      if (!isOwed && (hasFailed || !hadNone || status !== "SUCCESS")) continue;
+      // A step that is done keeps its undoing, or gets a new one, and stays among the steps that are done.
+      const undoing = children[index + 1];
+      if (index >= next || (undoing ? undoing.was !== undefined && undoing.was - 1 !== was : isOwed)) return false;
+      if (undoing) undoings.push(index + 1);
+    }
+    const running = children.findIndex(({ status }) => status === "RUNNING");
+    if (owed.size > 0 || (hasFailed && running >= 0 && running !== undoings.at(-1))) return false;
+    Object.assign(state, { next: next + (next % 2), undoings, hasFailed: hasFailed || lost === "FAILURE" });
+    state.answered ||= undoings.length > 0;
+    return true;
+  },
 });

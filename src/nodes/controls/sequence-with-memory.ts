@@ -1,5 +1,5 @@
 import { control } from "../../define/parents.ts";
-import { stepThrough } from "./step-through.ts";
+import { movePlace, stepThrough } from "./step-through.ts";
 
 /** An AsyncSequence that keeps its place through a failure or a halt. Its own end, or `tree.reset()`, clears that. */
 export const SequenceWithMemory = control("SequenceWithMemory", {
@@ -7,6 +7,7 @@ export const SequenceWithMemory = control("SequenceWithMemory", {
   state: () => ({ skipped: 0 }),
   memory: () => ({ index: 0 }),
   waits: true,
+  onEdit: (edit) => movePlace(edit.memory, edit),
   tick({ children, state, memory, wake }) {
     // As in BehaviorTree.CPP, it is only SKIPPED if it passed over all its children in this activation.
     const place = { index: memory.index, answered: memory.index > state.skipped };

@@ -1,4 +1,5 @@
 import type { Children } from "../../define/context.ts";
+import type { Edit } from "../../define/edit.ts";
 import type { TickResult } from "../../model/status.ts";
 
 /** How far a control has come through its children. */
@@ -9,6 +10,22 @@ export interface Place {
 }
 
 export const firstPlace = (): Place => ({ index: 0, answered: false });
+
+/** Moves a place to where it is after an edit. Gives the result of a removed child, if that ends the series. */
+export function movePlace(place: { index: number }, edit: Pick<Edit, "children" | "place" | "lost">, proceedOn = "SUCCESS") {
+  place.index = edit.place(place.index);
+  if ("answered" in place) place.answered ||= edit.children.some(({ status }) => status === proceedOn);
+  return edit.lost === proceedOn ? undefined : edit.lost;
+}
+
+/** For a control whose last child has a part of its own: whether an edit has left that part to the right child. */
+export function keepsLast({ children, oldCount }: Pick<Edit, "children" | "oldCount">, isAtLast: boolean): boolean {
+  return children.every(({ was, status }, index) => {
+    const isLast = index === children.length - 1;
+    if (isLast && was !== undefined && was !== oldCount - 1) return false;
+    return status === "RUNNING" ? isLast === isAtLast : !isLast || status === "IDLE";
+  });
+}
 
 export const AS_CLEANUP = { cleanup: true } as const;
 

@@ -1,7 +1,7 @@
 import { input } from "../../blackboard/ports.ts";
 import { control } from "../../define/parents.ts";
 import { t } from "../../define/t.ts";
-import { firstPlace, stepThrough } from "./step-through.ts";
+import { firstPlace, keepsLast, movePlace, stepThrough } from "./step-through.ts";
 
 /**
  * Runs all but its last child as a Sequence. If one fails, it runs the last and is then FAILURE.
@@ -24,4 +24,10 @@ export const TryCatch = control("TryCatch", {
     return children.tick(last) === "RUNNING" ? "RUNNING" : "FAILURE";
   },
   lastTickChild: ({ children, inputs }) => (inputs.catch_on_halt ? children.length - 1 : undefined),
+  onEdit(edit) {
+    const { state } = edit;
+    const wasCatching = state.catching;
+    if (!wasCatching) state.catching = movePlace(state, edit) === "FAILURE";
+    return keepsLast(edit, wasCatching);
+  },
 });

@@ -1,7 +1,7 @@
 import { type Definition, define } from "../../define/definition.ts";
 import { control } from "../../define/parents.ts";
 import { Fallback } from "../controls/series.ts";
-import { stepThrough } from "../controls/step-through.ts";
+import { movePlace, stepThrough } from "../controls/step-through.ts";
 import { switchOver } from "../controls/switch.ts";
 import { defineRepeat, defineRetry } from "../repeat.ts";
 import { blackboardChecks, ScriptedCheck } from "./blackboard-check.ts";
@@ -13,6 +13,7 @@ const SequenceStar = control("SequenceStar", {
   memory: () => ({ index: 0 }),
   forgetsOnHalt: true,
   waits: true,
+  onEdit: (edit) => movePlace(edit.memory, edit),
   tick({ children, memory }) {
     const place = { index: memory.index, answered: memory.index > 0 };
     const status = stepThrough(children, place, { proceedOn: "SUCCESS" });

@@ -1,0 +1,95 @@
+import { type EntryAddress, referencedKey, type Scope } from "../../blackboard/scope.ts";
+import type { EntryProgress } from "../../engine/progress.ts";
+import type { OutlineNode } from "../outline.ts";
+import type { Pairs } from "./pairs.ts";
+
+export const idOf = ({ scope, key }: EntryAddress): string => `${scope.index}:${key}`;
+
+/** The text of a subtree's literal, if the entry starts with one. */
+const literalAt = ({ scope, key }: EntryAddress): unknown => scope.layout.initial[scope.slots.get(key) ?? -1];
+
+/** Where the entries of an old tree go. */
+interface Routes {
+  /** By the index of an old scope: the one that has taken its place, unless its subtree is gone with all its nodes. */
+  readonly scopes: (Scope | undefined)[];
+  /** By an old entry: where the nodes that used it look now, if that is elsewhere. */
+  readonly followers: Map<string, EntryAddress[]>;
+  /** The old nodes with a port that is written as before, but leads to another entry or literal. */
+  readonly rewired: Set<OutlineNode>;
+}
+
+const known = new WeakMap<Pairs, Routes>();
+
+function findRoutes(pairs: Pairs): Routes {
+  const { old, now, records, partners } = pairs;
+  const scopes = old.subtrees.map((subtree) => {
+    if (subtree === undefined) return now.layout.root;
+    return (partners.get(subtree)?.children[0] ?? pairs.across(old, subtree.children[0])[0])?.scope;
+  });
+  const routes: Routes = { scopes, followers: new Map(), rewired: new Set() };
+  const isUsed = ({ scope, key }: EntryAddress): boolean => records[0].scope.layout.scopes[scope.index].slots.has(key);
+  for (const node of old.nodes) {
+    const partner = partners.get(node);
+    if (partner === undefined || node.form === "subtree") continue;
+    const texts = new Map(node.attributes);
+    const follow = (oldKey: string, key: string, isOutput = false): void => {
+      const [from, to] = [node.scope.locate(oldKey), partner.scope.locate(key)];
+      const home = scopes[from.scope.index]?.locate(from.key);
+      const stays = home !== undefined && idOf(home) === idOf(to);
+      if (!isUsed(to)) return;
+      if (!stays || literalAt(from) !== literalAt(to)) routes.rewired.add(node);
+      // Another key on an input is another entry. On an output, with the old one gone, it is a new name.
+      const isRenamed = isOutput && !(home && isUsed(home));
+      if (stays || !(isRenamed || (oldKey === key && scopes[from.scope.index] !== to.scope))) return;
+      if (!routes.followers.get(idOf(from))?.push(to)) routes.followers.set(idOf(from), [to]);
+    };
+    const { bindings } = records[partner.uid - 1];
+    for (const { name, key, port } of bindings) {
+      const oldKey = texts.has(name) ? referencedKey(texts.get(name) as string, name) : key;
+      if (key !== undefined && oldKey !== undefined) follow(oldKey, key, port.direction !== "input");
+    }
+    for (const [name, text] of partner.attributes) {
+      const isScript = name.startsWith("_") || bindings.some((each) => each.name === name && each.link);
+      for (const word of (isScript && text.match(/@?\w+/g)) || []) {
+        if (texts.get(name)?.includes(word)) follow(word, word);
+      }
+    }
+  }
+  return routes;
+}
+
+export function routesOf(pairs: Pairs): Routes {
+  const routes = known.get(pairs) ?? findRoutes(pairs);
+  known.set(pairs, routes);
+  return routes;
+}
+
+/** The entries in the new tree's scopes, by `idOf`. `onClash` hears of one whose place has another value. */
+export function carryEntries(
+  entries: readonly EntryProgress[],
+  pairs: Pairs,
+  onClash: (subtree: OutlineNode, key: string) => void,
+): Map<string, EntryProgress> {
+  const { scopes, followers } = routesOf(pairs);
+  const carried = new Map<string, EntryProgress>();
+  /** Says whether the place has this value now, or the new tree gives it a literal. */
+  function put(entry: EntryProgress, to: EntryAddress, overwritesLiteral = false): boolean {
+    if (literalAt(to) !== undefined && !overwritesLiteral) return true;
+    if (carried.get(idOf(to))?.value === undefined) {
+      carried.set(idOf(to), { ...entry, scope: to.scope.index, key: to.key });
+    }
+    return entry.value === undefined || Object.is(carried.get(idOf(to))?.value, entry.value);
+  }
+  // Outer entries come first, since an entry that stays where it is keeps its place.
+  const written = entries
+    .map((entry) => ({ entry, from: { scope: pairs.old.layout.scopes[entry.scope], key: entry.key } }))
+    .filter(({ entry, from }) => entry.version > 1 || literalAt(from) === undefined)
+    .sort((a, b) => a.entry.scope - b.entry.scope);
+  for (const { entry, from } of written) {
+    const home = scopes[entry.scope]?.locate(entry.key);
+    if (home === undefined || put(entry, home, literalAt(from) !== undefined) || followers.has(idOf(from))) continue;
+    onClash(pairs.old.subtrees[entry.scope] ?? pairs.old.nodes[0], entry.key);
+  }
+  for (const { entry, from } of written) for (const to of followers.get(idOf(from)) ?? []) put(entry, to);
+  return carried;
+}
