@@ -21,6 +21,7 @@ import { STATUS_BITS } from "../engine/word.ts";
 import type { Description } from "../model/description.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { codeOf, FAILURE, type Result, SUCCESS } from "../model/status.ts";
+import type { Builtins, NodeOptions } from "./expand.ts";
 import { noteNumerals } from "./numerals.ts";
 
 type Warnings = readonly Diagnostic[] | (() => readonly Diagnostic[]);
@@ -77,6 +78,8 @@ export class Blueprint<in Env = unknown> {
   readonly blankFrames: undefined[] = [];
   /** @internal */
   readonly forgetful: readonly NodeRecord[];
+  /** @internal The types of node that it was given, used or not. The plans in its snapshots are built from these. */
+  vocabulary: Pick<NodeOptions, "nodes" | "standIn"> & { readonly builtins?: Builtins } = {};
   /** @internal */
   readonly finishSettled = finishSettled;
   /** Never set: it carries `Env` for the compiler. */

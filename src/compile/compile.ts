@@ -24,7 +24,10 @@ export function compile<Env = unknown>(
   const records = main && expander.measurer.count(main) ? expander.expand(main) : [];
   for (const record of records) if (record.definition === UNKNOWN) reportUnknown(record, expander, description);
   problems.throwIfAny();
-  return new Blueprint((main as TreeDescription).id, records, records[0].scope.layout, description, problems.sorted());
+  const { id } = main as TreeDescription;
+  const blueprint = new Blueprint<Env>(id, records, records[0].scope.layout, description, problems.sorted());
+  blueprint.vocabulary = { nodes: options.nodes, standIn: options.standIn, builtins };
+  return blueprint;
 }
 
 function reportUnknown(node: NodeRecord, expander: Expander, description: Description): void {

@@ -1,11 +1,9 @@
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
-import type { TreeState } from "./tree-state.ts";
+import { NOT_BEGUN, type TreeState } from "./tree-state.ts";
 
-// A tree's `ending` says how its run stands, for snapshots: RUNNING, the result of its last tick, IDLE after a halt, or
-// one of these. Each tick sets it anew.
+// A tree's `ending` says how its run stands, for snapshots: RUNNING, the result of its last tick, IDLE after a halt,
+// NOT_BEGUN or REJECTED. Each tick sets it anew.
 
-/** It is new, or has been reset. */
-export const NOT_BEGUN = 5;
 /** An error or an abort has ended it. `Services.endError` has that. */
 const REJECTED = 6;
 const KIND_BITS = 7;

@@ -1,5 +1,6 @@
 import { type Code, FAILURE, IDLE, RUNNING } from "../model/status.ts";
 import { Activation, landPendingOutputs } from "./activation.ts";
+import { noteStop } from "./ending.ts";
 import type { Frame } from "./frame.ts";
 import { Excuser, Journal, type JournalReader } from "./journal.ts";
 import type { NodeRecord } from "./node-record.ts";
@@ -19,6 +20,7 @@ import {
   IN_CLEANUP,
   JOURNALED,
   LAST_TICK,
+  NOT_BEGUN,
   OUTPUTS_PENDING,
   OWES_CLEANUPS,
   PAUSED,
@@ -56,6 +58,7 @@ export const tickTree = (tree: TreeState, clockTime?: number, walk?: () => Code)
     tree.catchThrow(thrown);
   }
   ticking.tree = outer;
+  if (walk === undefined) tree.ending = status;
   if ((tree.mode & (JOURNALED | STOPPING | PAUSING | FROZEN | HAS_DEADLINES | DUE)) !== 0) return endTick(tree, status);
   tree.current = -1;
   tree.mode &= ~(BUSY | TIMED);
@@ -109,6 +112,8 @@ export function tickAside(tree: TreeState, work: () => void): void {
   try {
     tickTree(tree, undefined, () => {
       work();
+      // Now, since an observer of this tick may take a snapshot.
+      Object.assign(tree, { verdict, reason });
       return statusOf(tree, tree.root);
     });
   } finally {
@@ -146,6 +151,7 @@ function stop(tree: TreeState, status: Code | undefined): Code {
     if ((tree.mode & RESETTING) !== 0) dropCleanups(tree);
     forget(tree, tree.program.forgetful);
     if (status !== undefined) tree.mode &= ~FAILED;
+    noteStop(tree, status !== undefined && status > RUNNING);
     tree.journal?.drain();
   }
   const fault = tree.lazyServices?.fault;
@@ -234,6 +240,7 @@ export function resetTree(tree: TreeState): void {
 /** What a reset does after its halt. */
 export function clearTree(tree: TreeState): void {
   tree.tape?.act("clear");
+  tree.ending = NOT_BEGUN;
   tree.mode &= ~FAILED;
   if ((tree.mode & WINDING_DOWN) !== 0) forgetOverdue(windDownsOf(tree));
   resumeTree(tree);

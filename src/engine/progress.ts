@@ -8,7 +8,8 @@ import { ACTION, type NodeRecord, POLICY, SERIES } from "./node-record.ts";
 import { LoopFrame, type ParentFrame } from "./parent-frame.ts";
 import { PolicyFrame } from "./policy.ts";
 import { oweCleanup } from "./stopping/cleanup.ts";
-import { DUE, type TreeState } from "./tree-state.ts";
+import { windDownsOf } from "./stopping/wind-down.ts";
+import { DUE, HOSTED, type TreeState } from "./tree-state.ts";
 import { readVerdict, verdictOf } from "./verdict.ts";
 import {
   HAS_TURN,
@@ -84,7 +85,8 @@ export function captureProgress(tree: TreeState): Progress {
 
 export function captureNodes(tree: TreeState): NodeProgress[] {
   const nodes = tree.records.map((node) => captureNode(tree, node));
-  for (const { tree: owner, node, rank } of tree.lazyServices?.windDowns?.cleanups ?? []) {
+  const windDowns = (tree.mode & HOSTED) === 0 ? tree.lazyServices?.windDowns : windDownsOf(tree);
+  for (const { tree: owner, node, rank } of windDowns?.cleanups ?? []) {
     if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: rank };
   }
   return nodes.filter((progress) => progress !== undefined);
@@ -175,7 +177,7 @@ function restoreNode(tree: TreeState, node: NodeRecord, progress: NodeProgress):
   const frame = node.frameSlot < 0 ? undefined : frameOf(tree, node);
   if (frame !== undefined && memory !== undefined) frame.memory = memory;
   if (progress.work === "held") hold(tree, node);
-  if (status !== "RUNNING" || progress.work === "held") return;
+  if (status !== "RUNNING" || progress.work === "held" || node.form < ACTION) return;
   frame?.holdInputs();
   node.required.forEach(({ name }, index) => {
     if (frame !== undefined && held !== undefined && Object.hasOwn(held, name)) frame.held[index] = held[name];

@@ -24,6 +24,8 @@ export interface Driver {
   tickAside?(work: () => void): void;
   /** Present on one that gives way to a run. */
   giveWay?(): void;
+  /** Of a run: what aborts it. */
+  readonly signal?: AbortSignal | undefined;
   /** A debugger held this tick for so long. */
   held?(ms: number): void;
 }
@@ -74,6 +76,8 @@ export class Services {
   /** What swaps have left of the trees before them, for the work that still winds down there. */
   formers: WeakMap<Layout, TreeState> | undefined = undefined;
   fault: { readonly node: NodeRecord; readonly error: NodeError } | undefined = undefined;
+  /** What ended the last run that was rejected: see ending.ts. */
+  endError: unknown = undefined;
 
   /** The generator is Mulberry32, whose whole state is one integer for a snapshot. */
   random(): number {

@@ -83,6 +83,9 @@ export interface Program {
 /** Thrown through the controls to end a tick. The fault, if there is one, is in the tree. */
 export const UNWIND = new Error("The tick was cut short by an error or a halt. A control need not catch this.");
 
+/** The `ending` of a tree that is new, or has been reset. */
+export const NOT_BEGUN = 5;
+
 const NO_FRAMES: undefined[] = [];
 
 /** The tree whose nodes are being ticked, for the contexts that all trees of a blueprint share. */
@@ -96,6 +99,8 @@ export class TreeState extends Store {
   /** The node whose answer is on its way up the tree: see verdict.ts. */
   verdict = -1;
   ticks = 0;
+  /** How its run stands: see ending.ts. */
+  ending = NOT_BEGUN;
   /** A word for each node, then the stamps of preemption.ts. */
   readonly words: number[];
   readonly frames: (BaseContext | undefined)[];

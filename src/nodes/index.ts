@@ -20,7 +20,7 @@ import { ForEach, LoopBool, LoopDouble, LoopInt, LoopString } from "./loops.ts";
 import { ForceFailure, ForceSuccess, Inverter } from "./mappings.ts";
 import { Repeat, RetryUntilSuccessful } from "./repeat.ts";
 import { RunOnce } from "./run-once.ts";
-import { RunTree } from "./run-tree.ts";
+import { defineRunTree } from "./run-tree.ts";
 import { Precondition, Script, ScriptCondition } from "./scripts.ts";
 import { SetBlackboard, UnsetBlackboard } from "./set-blackboard.ts";
 import { Delay, Sleep, Timeout } from "./timers.ts";
@@ -69,6 +69,9 @@ const standardNodes: readonly Definition<unknown>[] = [
   WasEntryUpdated,
   WhileDoElse,
 ];
+
+/** Runs the blueprint in `tree` as a tree of its own, and gives its result. A halt or a pause reaches that tree. */
+export const RunTree = defineRunTree(() => builtinNodes);
 
 /** The nodes that Tickwood adds. Files from elsewhere may use these IDs for nodes of their own. */
 export const extraNodes: readonly Definition<unknown>[] = [

@@ -1,7 +1,8 @@
 import { input, output } from "../blackboard/ports.ts";
 import { Blueprint } from "../compile/blueprint.ts";
+import type { Definition } from "../define/definition.ts";
 import { t } from "../define/t.ts";
-import { treeAction } from "../run/tree-action.ts";
+import { defineHost } from "../run/tree-action.ts";
 
 const entries = t.custom<Readonly<Record<string, unknown>>>("Entries", { is: (value) => value instanceof Object });
 const blueprint = t.custom<Blueprint<never>>("Blueprint", {
@@ -9,16 +10,17 @@ const blueprint = t.custom<Blueprint<never>>("Blueprint", {
   format: ({ id }) => id,
 });
 
-/** Runs the blueprint in `tree` as a tree of its own, and gives its result. A halt or a pause reaches that tree. */
-export const RunTree = treeAction("RunTree", {
-  description: "Runs a blueprint that it is given.",
-  ports: {
-    tree: input(blueprint, { description: "The blueprint to run" }),
-    blackboard: input(entries, { optional: true, description: "Its first entries" }),
-    result: output(entries, { description: "Its entries when it has finished" }),
-  },
-  tree: ({ inputs }) => ({ blueprint: inputs.tree, blackboard: inputs.blackboard }),
-  onResult({ outputs }, tree) {
-    outputs.result = Object.fromEntries(tree.blackboard.entries());
-  },
-});
+/** A plan that comes from a snapshot may use any of the `builtins`, of which RunTree is one. */
+export const defineRunTree = (builtins: () => readonly Definition[]) =>
+  defineHost("RunTree", builtins, {
+    description: "Runs a blueprint that it is given.",
+    ports: {
+      tree: input(blueprint, { description: "The blueprint to run" }),
+      blackboard: input(entries, { optional: true, description: "Its first entries" }),
+      result: output(entries, { description: "Its entries when it has finished" }),
+    },
+    tree: ({ inputs }) => ({ blueprint: inputs.tree, blackboard: inputs.blackboard }),
+    onResult({ outputs }, tree) {
+      outputs.result = Object.fromEntries(tree.blackboard.entries());
+    },
+  });

@@ -1,8 +1,9 @@
 import type { Activation } from "../engine/activation.ts";
+import { hasRestoredEnding, type Outcome, outcomeOf, setOutcome } from "../engine/ending.ts";
 import { setMeter } from "../engine/intercept.ts";
 import { haltTree, tickTree } from "../engine/lifecycle.ts";
 import type { Driver } from "../engine/services.ts";
-import { PAUSED, STILL, type TreeState } from "../engine/tree-state.ts";
+import { NOT_BEGUN, PAUSED, STILL, type TreeState } from "../engine/tree-state.ts";
 import { statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING, STATUSES, type Status } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
@@ -31,10 +32,12 @@ export class Run implements Driver {
   isWoken = false;
   readonly inContext = keepContext();
   private readonly loop: Pacer;
-  private readonly signal: AbortSignal | undefined;
+  readonly signal: AbortSignal | undefined;
   private resolve!: (outcome: Promise<Status>) => void;
   private readonly alarm: Alarm;
   private readonly writes: WriteFollower | undefined;
+  /** How the run had ended before the snapshot that the tree came from. */
+  private readonly earlier: Outcome | undefined;
   private isTicking = false;
   /** Tells of ticks by others, after which going on might start the tree over. */
   private ticksSeen: number;
@@ -46,6 +49,8 @@ export class Run implements Driver {
     this.tree = tree;
     this.signal = signal;
     this.ticksSeen = tree.ticks;
+    this.earlier = hasRestoredEnding(tree) ? outcomeOf(tree) : undefined;
+    if (this.earlier === undefined) tree.ending = RUNNING;
     this.alarm = new Alarm(tree, () => this.wake());
     this.writes = loop.isEventDriven ? new WriteFollower(tree) : undefined;
     this.result = new Promise((resolve) => {
@@ -72,6 +77,7 @@ export class Run implements Driver {
   tick(clockTime: number | undefined): void {
     const { tree, loop, writes } = this;
     this.isWoken = false;
+    if (this.earlier !== undefined) this.finish(this.earlier);
     if (this.isOn === false) return;
     loop.watch.enter(tree, false);
     if ((tree.mode & (PAUSED | STILL)) !== 0) return;
@@ -135,7 +141,7 @@ export class Run implements Driver {
     this.alarm.cancel();
   }
 
-  private finish(outcome: Status | { error: unknown }): void {
+  private finish(outcome: Outcome): void {
     const { tree, signal } = this;
     if (!this.isOn) return;
     this.isOn = false;
@@ -144,7 +150,10 @@ export class Run implements Driver {
     signal?.removeEventListener("abort", this.abort);
     this.alarm.cancel();
     this.loop.remove();
-    const ending = typeof outcome === "string" && signal?.aborted ? { error: signal.reason } : outcome;
+    const ending =
+      this.earlier ?? (typeof outcome === "string" && signal?.aborted ? { error: signal.reason } : outcome);
+    // An observer of the last tick may have reset the tree.
+    if (tree.ending !== NOT_BEGUN) setOutcome(tree, ending);
     const end = (errors: unknown[]): Status => {
       if (typeof ending === "string" && errors.length === 0) return ending;
       throw joinErrors(tree, typeof ending === "string" ? errors : [ending.error, ...errors]);

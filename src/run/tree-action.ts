@@ -2,7 +2,7 @@ import type { Ports } from "../blackboard/ports.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { checkSpec } from "../define/check-spec.ts";
 import type { Context } from "../define/context.ts";
-import { define, type LeafDefinition } from "../define/definition.ts";
+import { type Definition, define, type LeafDefinition } from "../define/definition.ts";
 import type { ActionSpec, NoPorts } from "../define/leaves.ts";
 import type { Activation } from "../engine/activation.ts";
 import { resumeTree, tickAside, tickTree } from "../engine/lifecycle.ts";
@@ -10,6 +10,7 @@ import { BY_CALLER, haltCode, NO_HALT } from "../engine/stopping/halt-cause.ts";
 import { finishSettled, settledIn } from "../engine/stopping/settled-work.ts";
 import { HOSTED, START_FIRST, type TreeState } from "../engine/tree-state.ts";
 import { type Code, STATUSES, type Status, type TickResult } from "../model/status.ts";
+import type { HostBehavior } from "../snapshot/hosting.ts";
 import { createTree, type Tree, type TreeOptions } from "./tree.ts";
 import { WriteFollower } from "./write-follower.ts";
 
@@ -88,6 +89,15 @@ export function treeAction<P extends Ports = NoPorts, Env = unknown>(
   spec: TreeActionSpec<P, Env>,
 ): LeafDefinition<P, Env> {
   checkSpec(id, spec, ["tree"], ["canStart", "onResult"]);
+  return defineHost(id, undefined, spec);
+}
+
+/** As `treeAction`. A plan of its tree that comes from a snapshot may use the `builtins`. */
+export function defineHost<P extends Ports = NoPorts, Env = unknown>(
+  id: string,
+  builtins: (() => readonly Definition[]) | undefined,
+  spec: TreeActionSpec<P, Env>,
+): LeafDefinition<P, Env> {
   function tick(activation: Activation, env: Env): TickResult {
     activation.work ??= host(activation, spec.tree(activation as never, env));
     const { inner, writes } = activation.work as Guest;
@@ -100,15 +110,25 @@ export function treeAction<P extends Ports = NoPorts, Env = unknown>(
     if (failure === undefined) return status;
     return activation.fail(`${failure.path} failed${failure.reason === undefined ? "" : `: ${failure.reason}`}`);
   }
-  return define(id, "action", {
+  const behavior: HostBehavior = {
     ...spec,
     hosts: true,
-    // A snapshot does not hold the inner tree's place, and starting over could repeat a step that must not be.
+    hosting: {
+      guestOf: ({ work }) => (work as Guest | undefined)?.inner.engine,
+      choose: (activation) => spec.tree(activation as never, activation.engine.env as Env).blueprint,
+      adopt(activation, blueprint) {
+        activation.work = host(activation, { blueprint });
+        return (activation.work as Guest).inner.engine;
+      },
+      builtins,
+    },
+    // A snapshot of version 1 lacks the inner tree's place, and starting over could repeat a step that must not be.
     onInterrupted: "fail",
     settledAt,
     onStart: tick,
     tick,
     onPaused: ({ work }: Activation) => (work as Guest).inner.pause(),
     onHalted: ({ work }: Activation) => (work as Guest | undefined)?.inner.halt(),
-  });
+  };
+  return define(id, "action", behavior);
 }

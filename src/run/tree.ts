@@ -11,8 +11,10 @@ import { FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts"
 import { type Failure, readFailure } from "../engine/verdict.ts";
 import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
-import { hashJson } from "../snapshot/json.ts";
-import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
+import type { Snapshot } from "../snapshot/format.ts";
+import { type RestoreOptions, restoreSnapshot } from "../snapshot/restore.ts";
+import { takeSnapshot } from "../snapshot/take.ts";
+import { hashJson } from "../snapshot/version1.ts";
 import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
 import { type SwapOptions, swapTree } from "./swap.ts";
@@ -29,7 +31,7 @@ export interface Blackboard extends Iterable<[string, unknown]> {
 }
 
 /** What `createTree` takes besides `env`. */
-export interface TreeOptions {
+export interface TreeOptions extends RestoreOptions {
   /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
   readonly blackboard?: Readonly<Record<string, unknown>> | Iterable<readonly [string, unknown]>;
   readonly clock?: Clock;
@@ -217,11 +219,12 @@ export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: 
   if (clock !== undefined) engine.services.clock = clock;
   if (seed !== undefined) engine.services.seed = seed === seed >>> 0 ? seed : Number.parseInt(hashJson(seed), 16);
   if (onReport !== undefined) engine.services.onReport = onReport;
-  if (snapshot !== undefined) restoreSnapshot(engine, snapshot);
+  const tree = new Tree(engine);
+  if (snapshot !== undefined) restoreSnapshot(engine, snapshot, options);
   if (blackboard !== undefined) {
     for (const [key, value] of Symbol.iterator in blackboard ? blackboard : Object.entries(blackboard)) {
       engine.write(engine.slot(engine.layout.root, key), value);
     }
   }
-  return new Tree(engine);
+  return tree;
 }

@@ -97,8 +97,8 @@ export const checkHead = (snapshot: unknown): void => insist(HEAD, snapshot);
 export const checkContents = (contents: unknown): void => insist(CONTENTS, contents);
 
 const COUNTERS: Record<number, Check | undefined> = {
-  [LOOP]: record({ rounds: count }),
-  [QUORUM]: record({ successes: count, failures: count }),
+  [LOOP]: record({}, { rounds: count }),
+  [QUORUM]: record({}, { successes: count, failures: count }),
 };
 
 /** Refuses progress that no tree of `program` could have made. */
@@ -117,7 +117,7 @@ export function checkFit({ nodes, entries }: Progress, { records, layout }: Prog
       (failed?.uid ?? 0) <= records.length &&
       (work === undefined || (status === "RUNNING" && (work === "held" || form === ACTION))) &&
       (cleanup === undefined ? !hasStarted || form < ACTION || running.has(parent?.uid) : parent !== undefined) &&
-      (!hasStarted || COUNTERS[form]?.(state) === undefined);
+      (!hasStarted || COUNTERS[form]?.(state ?? {}) === undefined);
     if (!isPossible) damaged(`what it says of ${path} cannot be`);
   }
   const stray = entries.find(({ scope }) => scope >= layout.scopes.length);

@@ -3,7 +3,9 @@ import { messageOf } from "../model/text.ts";
 
 const CLASSES = [Error, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError, NodeError, LogicError];
 // A bundler may rename our own classes.
-const NAMES = CLASSES.map((each) => (each === NodeError ? "NodeError" : each === LogicError ? "LogicError" : each.name));
+const NAMES = CLASSES.map((each) =>
+  each === NodeError ? "NodeError" : each === LogicError ? "LogicError" : each.name,
+);
 const MOST_CAUSES = 8;
 
 /** What was thrown. Of an error, only the fields that are text, numbers or booleans are kept. */

@@ -67,7 +67,7 @@ const definitionsIn = (blueprint: Blueprint<never> | undefined): Definition[] =>
 export class PlanReader {
   readonly read = valueReader((index) => this.build(index as number));
   /** `undefined` while one is being built. */
-  readonly built = new Map<number, Blueprint<never> | undefined>();
+  private readonly built = new Map<number, Blueprint<never> | undefined>();
   private readonly plans: readonly unknown[];
   private readonly main: Blueprint<never>;
   private readonly nodes: readonly Definition[];

@@ -106,7 +106,7 @@ function blamingTheSnapshot<T>(options: CarryOptions, work: (options: CarryOptio
 
 function restoreInner(top: Restored, inner: readonly InnerTree[], plans: PlanReader, options: RestoreOptions): void {
   const trees: (Restored | undefined)[] = [top];
-  // A tree that is stopped is needed only for cleanups: those that it owes, and those that its halt will set off.
+  // One whose action an edit has stopped is needed only if it owes a cleanup.
   const stopped: TreeState[] = [];
   for (const saved of inner) {
     if (saved.within >= trees.length) damaged("an inner tree is out of place");
@@ -142,7 +142,11 @@ function restoreEnding({ tree, newOf }: Restored, { status, error, failure }: Sa
   // For a node that an edit has taken away, the root tells.
   const { reason } = failure;
   tree.reason = node ? reason : `${failure.path} failed${reason === undefined ? "" : `: ${reason}`}`;
-  tree.verdict = verdictOf(node?.index ?? 0, STATUSES.indexOf(node ? failure.status : status), tree.reason !== undefined);
+  tree.verdict = verdictOf(
+    node?.index ?? 0,
+    STATUSES.indexOf(node ? failure.status : status),
+    tree.reason !== undefined,
+  );
 }
 
 /** Puts a snapshot into a new tree. */
@@ -156,10 +160,8 @@ export function restoreSnapshot(tree: TreeState, snapshot: Snapshot, options: Re
   const isOutlineInferred = snapshot.version === 1;
   const from = isOutlineInferred
     ? outlineOf(findOriginal(snapshot, program, takenOf))
-    : snapshot.tree.fingerprint === identify(program).fingerprint && snapshot.tree.outline === outlineOf(program)
-      ? outlineOf(program)
-      : reading("its outline", () => String(plans.read(snapshot.tree.outline)));
-  const top = goOn(tree, contents, from, { elapsedMs, onMisfit, isOutlineInferred });
+    : reading("its outline", () => String(plans.read(snapshot.tree.outline)));
+  const top = goOn(tree, contents, from, { elapsedMs, onMisfit, ...{ isOutlineInferred } });
   if (contents.inner !== undefined) restoreInner(top, contents.inner, plans, { elapsedMs, onMisfit });
   if (contents.ending !== undefined) restoreEnding(top, contents.ending);
   else if (statusOf(tree, tree.root) === RUNNING) tree.ending = RUNNING;

@@ -57,7 +57,10 @@ function endingOf(tree: TreeState): SavedEnding | undefined {
   const verdict = outcome === "FAILURE" ? readVerdict(tree) : undefined;
   if (verdict === undefined) return { status: outcome };
   const { node, status, reason } = verdict;
-  return { status: outcome, failure: { uid: node.uid, path: node.path, status, ...(reason !== undefined && { reason }) } };
+  return {
+    status: outcome,
+    failure: { uid: node.uid, path: node.path, status, ...(reason !== undefined && { reason }) },
+  };
 }
 
 const savable = new WeakMap<Blueprint<never>, boolean>();

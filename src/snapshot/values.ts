@@ -1,6 +1,6 @@
+import { decode, Encoder, type Json, type Obstacle } from "../blackboard/value-codec.ts";
 import { Blueprint } from "../compile/blueprint.ts";
 import { SnapshotError } from "../define/errors.ts";
-import { decode, Encoder, type Json, type Obstacle } from "../model/value-codec.ts";
 import { describeThrown, remakeThrown, type Thrown } from "./errors.ts";
 
 /** Deeper values would overflow the stack of whoever stringifies them. */

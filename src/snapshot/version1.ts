@@ -1,3 +1,4 @@
+import { spell } from "../blackboard/keys.ts";
 import type { Program } from "../engine/tree-state.ts";
 import type { Contents, SavedEnding, Snapshot } from "./format.ts";
 import { damaged, refuse } from "./refusal.ts";
@@ -39,7 +40,7 @@ function fingerprintOf(program: Program): string {
       program.records.map(({ id, kind, children, description, definition }) => {
         const { counterpart } = description;
         const attributes = (counterpart ?? description).attributes.map(({ name, value }) => {
-          return `${name}=${typeof value === "string" ? value : (definition.ports[name]?.type.format(value) ?? value)}`;
+          return `${name}=${spell(value, (given) => definition.ports[name]?.type.format(given) ?? String(given))}`;
         });
         return [counterpart?.id ?? id, kind, children.length, attributes.sort()];
       }),

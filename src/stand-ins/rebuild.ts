@@ -32,5 +32,7 @@ export function rebuild(blueprint: Blueprint<never>, choose: (node: NodeRecord) 
     return { description: adapt(original, definition), definition };
   });
   expander.problems.throwIfAny();
-  return new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found);
+  return Object.assign(new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found), {
+    vocabulary: blueprint.vocabulary,
+  });
 }

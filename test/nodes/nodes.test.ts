@@ -222,13 +222,6 @@ describe("RunTree", () => {
     expect(await Promise.race([tree.run({ periodMs: Infinity }), flush()])).toBe("SUCCESS");
   });
 
-  test("fails after a snapshot, rather than repeat the steps of its tree", () => {
-    const blueprint = build(RunTree({ tree: build(Sleep({ msec: 1000 })) }));
-    const tree = createTree(blueprint);
-    tree.tick();
-    expect(createTree(blueprint, { snapshot: tree.snapshot() }).tick()).toBe("FAILURE");
-  });
-
   test("ticks no other node after an emergency stop from within", () => {
     const Stop = syncAction("Stop", { tick: () => tree.halt() });
     const { tree, tick } = running(Sequence(Stop(), Act({ plan: "R" })));

@@ -111,23 +111,20 @@ describe("an error names the cause", () => {
   cycle.inner.outer = cycle;
 
   test.each([
-    [new Map(), /"x" holds an instance of Map/],
-    [{ when: [new Date(0)] }, /an instance of Date at when\.0/],
-    [{ speed: Number.NaN }, /NaN at speed/],
-    [[undefined], /undefined at 0/],
-    [10n, /a bigint/],
+    [new WeakMap(), /"x" holds an instance of WeakMap/],
+    [{ when: [new (class Moment extends Date {})(0)] }, /an instance of Moment at when\.0/],
+    [new Set([Symbol("a")]), /a symbol at 0/],
     [() => {}, /a function/],
     [cycle, /a cycle at inner\.outer/],
-  ])("for a value that JSON would lose: %#", (x, message) => {
+  ])("for a value that cannot be saved: %#", (x, message) => {
     const { tree } = rig("<AlwaysSuccess/>", { blackboard: { x } });
     expect(() => tree.snapshot()).toThrow(message);
   });
 
   test.each([
-    ["another tree", (snapshot) => snapshot, '<Sleep msec="6"/>', /another tree/],
     ["a changed value", (snapshot) => ({ ...snapshot, ticks: 9 }), undefined, /damaged/],
     ["a missing part", (snapshot) => ({ ...snapshot, nodes: undefined }), undefined, /damaged/],
-    ["a later version", (snapshot) => ({ ...snapshot, version: 2 }), undefined, /version 2/],
+    ["a later version", (snapshot) => ({ ...snapshot, version: 3 }), undefined, /version 3.*Upgrade/],
     ["text", JSON.stringify, undefined, /JSON\.parse/],
     ["null", () => null, undefined, /no snapshot/],
   ])("for %s", (_, spoil, xml, message) => {

@@ -1,4 +1,4 @@
-import { decode, Encoder, type Json, type Obstacle } from "../../model/value-codec.ts";
+import { decode, Encoder, type Json, type Obstacle } from "../../blackboard/value-codec.ts";
 import { type Preview, preview } from "../preview.ts";
 
 /** A whole value as JSON data. What JSON cannot hold is an object whose `$` says what it is. */

@@ -1,7 +1,6 @@
 import type { Behavior, NodeKind } from "../../define/definition.ts";
 import { IDLE, RUNNING, SKIPPED } from "../../model/status.ts";
-import { builtinNodes } from "../../nodes/index.ts";
-import { RunTree } from "../../nodes/run-tree.ts";
+import { builtinNodes, RunTree } from "../../nodes/index.ts";
 import type { OutlineNode, OutlinePort } from "../../observe/outline.ts";
 import type { Tape } from "./tape.ts";
 

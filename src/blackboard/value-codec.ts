@@ -1,3 +1,5 @@
+import { Literal } from "./keys.ts";
+
 // Recordings and snapshots hold values as JSON data. What JSON cannot hold is an object whose `$` says what it is, and
 // whose `value` has the rest. A user's own object with a key `$` is wrapped, so that it is never taken for one.
 
@@ -8,7 +10,6 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export type Obstacle = "kind" | "cycle" | "depth" | "size";
 
 /** PostgreSQL's `jsonb` refuses the character 0, and half of a surrogate pair. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: that is the character in question.
 const UNSAFE_TEXT = /[\0\ud800-\udfff]/u;
 
 /** Writes numbers, text, lists and plain objects. A subclass says what becomes of the rest. */
@@ -38,6 +39,7 @@ export abstract class Encoder {
     if (value === null || typeof value === "boolean") return value;
     if (value === undefined) return { $: "undefined" };
     if (typeof value === "bigint") return { $: "bigint", value: String(value) };
+    if (value instanceof Literal) return { $: "literal", value: this.encode(value.text) };
     const { ancestors } = this;
     if (--this.objectsLeft < 0) return this.blocked(value, "size");
     if (typeof value !== "object") return this.blocked(value, "kind");
@@ -99,6 +101,7 @@ export function decode(json: Json, revive: Revive): unknown {
   if (kind === "number") return Number(value);
   if (kind === "bigint") return BigInt(value as string);
   if (kind === "text") return String(JSON.parse(value as string));
+  if (kind === "literal") return new Literal(String(decode(value, revive)));
   if (kind === "fields") return Object.fromEntries(decode(value, revive) as [string, unknown][]);
   return kind === "object" ? decodeFields(value as typeof json, revive) : revive(kind, value);
 }
