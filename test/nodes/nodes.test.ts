@@ -1,10 +1,8 @@
 import {
   build,
-  createTree,
   Finally,
   LoadError,
   Parallel,
-  RunTree,
   Script,
   ScriptCondition,
   Sequence,
