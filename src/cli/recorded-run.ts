@@ -5,9 +5,8 @@ import { printable } from "../model/text.ts";
 import { mainCandidates } from "../model/walk.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { describe, sketchOf } from "../node/loading/sketch-file.ts";
-import { isRecording, openRecording } from "../node/logs/open-recording.ts";
+import { openRun, type RunChoice } from "../node/replay/open-run.ts";
 import { isRosbag } from "../node/rosbag/bag-files.ts";
-import { openRosbag } from "../node/rosbag/open-rosbag.ts";
 import { printDiagnostics } from "../node/terminal/diagnostics.ts";
 import type { Outline } from "../observe/outline.ts";
 import type { Recording } from "../observe/recording.ts";
@@ -15,11 +14,7 @@ import { UsageError } from "./exit.ts";
 import { wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
 
-export interface RecordedRunOptions extends LoadingOptions {
-  readonly session?: number;
-  readonly treeFile?: string;
-  readonly topic?: string;
-}
+export interface RecordedRunOptions extends LoadingOptions, RunChoice {}
 
 export function addRecordedRunOptions(command: Command): Command {
   return command
@@ -27,8 +22,6 @@ export function addRecordedRunOptions(command: Command): Command {
     .option("--tree-file <file>", "for a rosbag, the tree file that Nav2 ran")
     .option("--topic <name>", "for a rosbag of several robots, the topic of the log");
 }
-
-export const isRecordedRun = (path: string): boolean => isRosbag(path) || isRecording(path);
 
 async function outlineOfFile(file: string, flags: LoadingOptions): Promise<Outline> {
   const { options } = await inProject(flags, { needsCode: false });
@@ -44,17 +37,9 @@ async function outlineOfFile(file: string, flags: LoadingOptions): Promise<Outli
 
 /** Says on stderr what a rosbag lacks, or leaves in doubt. */
 export async function openRecordedRun(path: string, options: RecordedRunOptions): Promise<Recording> {
-  const { session, treeFile, topic } = options;
-  if (!isRosbag(path)) {
-    // First, since a rosbag in SQLite is known only once it is open.
-    const recording = openRecording(path, { session });
-    if (treeFile === undefined && topic === undefined) return recording;
-    throw new UsageError(`--tree-file and --topic are for a rosbag, and ${path} has its tree in it.`);
-  }
-  if (treeFile === undefined) {
-    throw new UsageError(`A rosbag does not hold its tree. Give the file that Nav2 ran with --tree-file FILE.`);
-  }
-  const recording = await openRosbag(path, await outlineOfFile(treeFile, options), { topic });
-  for (const note of recording.notes) process.stderr.write(`note: ${printable(note)}\n`);
+  const { recording, notes } = await openRun(path, options, (file) => outlineOfFile(file, options));
+  if (options.treeFile !== undefined && !isRosbag(path))
+    throw new UsageError(`Here --tree-file is for a rosbag, and ${path} is not one. Leave it out.`);
+  for (const note of notes) process.stderr.write(`note: ${printable(note)}\n`);
   return recording;
 }

@@ -5,6 +5,7 @@ import { DEFAULT_PORT } from "../groot2/protocol.ts";
 import type { RemoteRecorder } from "../groot2/recorder.ts";
 import { printable } from "../model/text.ts";
 import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
+import { isRecordedRun } from "../node/replay/open-run.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
@@ -17,7 +18,7 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
-import { addRecordedRunOptions, isRecordedRun, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
+import { addRecordedRunOptions, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
 
 interface Address {
   readonly host: string;

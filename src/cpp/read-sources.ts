@@ -12,12 +12,18 @@ import { type Source, Sources } from "./text/sources.ts";
 import { type Parse, parseUnits } from "./text/units.ts";
 
 /** What some C++ says of its nodes. */
-export interface Findings {
+export interface CppFindings {
+  /** One for each registered ID, in the order of the IDs. They and their ports point into the C++. */
   readonly models: NodeModel[];
+  /** Warnings of what could not be read, parsed or resolved. */
   readonly diagnostics: Diagnostic[];
+  /** The names that `registerScriptingEnum` and `registerScriptingEnums` give to scripts. */
   readonly enums: Record<string, number>;
+  /** The keys that the code sets on a blackboard directly, by a constant name. */
   readonly writtenKeys: string[];
+  /** The quoted words of each file that sets entries or creates trees. It may use those as names, by a variable. */
   readonly likelyKeys: string[];
+  /** Outside its nodes, it sets entries whose names come from data, such as a request or a file. */
   readonly setsAnyKey: boolean;
 }
 
@@ -90,7 +96,7 @@ function likelyKeysIn(effects: readonly Effect[], sources: readonly Source[]): s
 }
 
 /** Finds the nodes that the files register. */
-export function readSources(files: readonly Source[], manifest: readonly ManifestEntry[], parse: Parse): Findings {
+export function readSources(files: readonly Source[], manifest: readonly ManifestEntry[], parse: Parse): CppFindings {
   const sources = new Sources(files);
   const needed = sources.around(ABOUT_TREES);
   const library = librarySource(needed);

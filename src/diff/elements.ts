@@ -1,5 +1,5 @@
 import { isScript } from "../observe/render/card.ts";
-import { CATEGORIES, typeOf } from "../xml/elements.ts";
+import { takesId, typeOf } from "../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../xml/parse.ts";
 import type { Item } from "./change.ts";
 
@@ -24,7 +24,7 @@ export function fieldsOf(element: XmlElement, ...leftOut: string[]): Map<string,
 /** An element as a node, in either form: `<Drive/>` or `<Action ID="Drive"/>`. */
 export function readNode(element: XmlElement): { id: string; category?: string; fields: Map<string, string> } {
   const { tag } = element;
-  const id = CATEGORIES.has(tag) || tag === "SubTreePlus" ? attributeOf(element, "ID") : undefined;
+  const id = takesId(tag) ? attributeOf(element, "ID") : undefined;
   if (id === undefined) return { id: tag, fields: fieldsOf(element) };
   const fields = fieldsOf(element, "ID");
   if (tag !== "SubTreePlus") return { id, category: tag, fields };

@@ -1,13 +1,11 @@
 import { groupBy } from "../model/collections.ts";
 import type { SourceFile } from "../model/source.ts";
 import { tokensIn } from "../xml/edits/tokens.ts";
-import { CATEGORIES } from "../xml/elements.ts";
+import { CATEGORIES, MAIN_TREE } from "../xml/elements.ts";
 import { attributeOf, findAttribute, type XmlElement } from "../xml/parse.ts";
 import { type Change, fieldChanges, fullLabelOf, type Item } from "./change.ts";
 import { fieldsOf, itemOf, withSingleBlanks } from "./elements.ts";
 import { TREE } from "./forest.ts";
-
-const MAIN = "main_tree_to_execute";
 
 /** An element outside the trees. Their order means nothing, so they are paired by their subject and ID. */
 interface Part {
@@ -91,14 +89,14 @@ function itemAt(file: SourceFile, offset: number, id: string): Item {
 }
 
 function mainOf(root: XmlElement | undefined): Item | undefined {
-  const main = root && findAttribute(root, MAIN);
+  const main = root && findAttribute(root, MAIN_TREE);
   return main?.value ? itemAt((root as XmlElement).file, main.offset, main.value) : undefined;
 }
 
 function mainChanges(old: Item | undefined, now: Item | undefined, renamed: ReadonlyMap<string, string>): Change[] {
   if (old?.id === now?.id || (old && now && renamed.get(old.id) === now.id)) return [];
   const kind = !old ? "added" : now ? "changed" : "removed";
-  const message = old && now ? `the main tree from ${old.id} to ${now.id}` : `${MAIN}="${(old ?? now)?.id}"`;
+  const message = old && now ? `the main tree from ${old.id} to ${now.id}` : `${MAIN_TREE}="${(old ?? now)?.id}"`;
   return [{ kind, subject: "main", message, old, new: now }];
 }
 
@@ -108,7 +106,7 @@ export function fileChanges(
   now: XmlElement | undefined,
   renamed: ReadonlyMap<string, string>,
 ): Change[] {
-  const [before, after] = [old, now].map((root) => (root ? fieldsOf(root, MAIN, "BTCPP_format") : new Map()));
+  const [before, after] = [old, now].map((root) => (root ? fieldsOf(root, MAIN_TREE, "BTCPP_format") : new Map()));
   const fields = fieldChanges(before, after);
   const [oldRoot, newRoot] = [old, now].map((root) => root && itemOf(root));
   const rootChange: Change = {

@@ -1,5 +1,6 @@
 import type { MatchNode } from "../model/match/match.ts";
-import { attributeOf, childrenNamed, type XmlElement } from "../xml/parse.ts";
+import { treeIdsOf } from "../xml/elements.ts";
+import type { XmlElement } from "../xml/parse.ts";
 import type { Item } from "./change.ts";
 import { fieldsOf, itemOf, readNode } from "./elements.ts";
 
@@ -29,11 +30,9 @@ export class Forest {
   readonly treesById: ReadonlyMap<string, ForestNode>;
 
   constructor(root: XmlElement | undefined) {
-    let unnamed = 0;
-    this.trees = (root ? childrenNamed(root, TREE) : []).map((element) => {
-      const id = attributeOf(element, "ID") || `${TREE}_${unnamed++}`;
-      return this.add(element, undefined, 0, { id, category: TREE, fields: fieldsOf(element, "ID") });
-    });
+    this.trees = [...(root ? treeIdsOf(root) : [])].map(([element, id]) =>
+      this.add(element, undefined, 0, { id, category: TREE, fields: fieldsOf(element, "ID") }),
+    );
     this.treesById = new Map(this.trees.toReversed().map((tree) => [tree.id, tree]));
   }
 

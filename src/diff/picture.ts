@@ -4,6 +4,7 @@ import type { OutlineNode } from "../observe/outline.ts";
 import { type CardLine, cardOf, linesOf, oneLine } from "../observe/render/card.ts";
 import { layOut, type RenderOptions } from "../observe/render/layout.ts";
 import { drawCard, writeSvg } from "../observe/render/svg.ts";
+import { categoryByChildren } from "../xml/elements.ts";
 import { type Change, type FieldChange, fullLabelOf, type Item, labelOf, SIGNS } from "./change.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import type { ForestNode } from "./forest.ts";
@@ -43,7 +44,7 @@ function figureOf({ forest }: Side, node: ForestNode, categories: ReadonlyMap<st
   const item = forest.item(node);
   if (node.parent === 0)
     return { item: { ...item, id: `Tree ${item.id}` }, category: "SubTree", notes: [], children: [] };
-  const byShape = ["Action", "Decorator"][node.element.children.length] ?? "Control";
+  const byShape = categoryByChildren(node.element.children.length);
   return {
     item,
     category: (node.category ?? categories.get(node.id) ?? byShape) as NodeCategory,

@@ -6,10 +6,9 @@ import {
   CodeActionTriggerKind,
 } from "vscode-languageserver";
 import { chainAt } from "../language/assist/spans.ts";
-import { isSubtreeTag } from "../language/assist/written-types.ts";
 import { freeTreeId } from "../language/fixes/rule.ts";
-import type { Span } from "../language/language.ts";
-import { EditRefused, type FileEdit } from "../xml/edits/text-edit.ts";
+import { EditRefused, type FileEdit, type Span } from "../model/text-edit.ts";
+import { isSubtreeTag } from "../xml/elements.ts";
 import { attributeOf } from "../xml/parse.ts";
 import { diagnosticOf } from "./diagnostics.ts";
 import { workspaceEditOf } from "./places.ts";

@@ -1,10 +1,8 @@
-import { statSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
-import { realPathOf } from "../node/editor/tree-folder.ts";
-import { isWithin, isXmlFile } from "../node/files/folders.ts";
+import { isFile, isPassedOver, isWithin, isXmlFile, realPathOf } from "../node/files/folders.ts";
 import type { OpenProject } from "../node/language/open-project.ts";
 import { PROJECT_FILE } from "../node/project/paths.ts";
-import { FolderWatch, isPassedOver } from "./folder-watch.ts";
+import { FolderWatch } from "./folder-watch.ts";
 import type { Projects } from "./projects.ts";
 
 /** A checkout or a build changes many files, which are then taken in together. */
@@ -15,14 +13,6 @@ interface Listener {
   readonly watchesFolders: boolean;
   onChange(): void;
   onTrouble(error: Error): void;
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** Makes a test for the paths that are worth a refresh, after which the project lists its folders again. */

@@ -1,9 +1,6 @@
 import { type FSWatcher, readdirSync, realpathSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
-import { isFolder, isWithin } from "../node/files/folders.ts";
-
-/** No project looks into these. */
-export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+import { isFolder, isPassedOver, isWithin } from "../node/files/folders.ts";
 
 /**
  * Tells of changes in files and folders that the client does not watch. On Linux, a recursive watch of Node.js would

@@ -1,7 +1,7 @@
 import type { ClientCapabilities, Location, WorkspaceEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Place } from "../language/language.ts";
-import type { FileEdit } from "../xml/edits/text-edit.ts";
+import type { FileEdit } from "../model/text-edit.ts";
 import { uriOf } from "./documents.ts";
 import type { TreeDocument } from "./projects.ts";
 import { Text } from "./texts.ts";

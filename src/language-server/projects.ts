@@ -1,8 +1,7 @@
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { realPathOf } from "../node/editor/tree-folder.ts";
-import { isFolder, isWithin } from "../node/files/folders.ts";
+import { isFolder, isWithin, realPathOf } from "../node/files/folders.ts";
 import { OpenProject } from "../node/language/open-project.ts";
 import { folderHolding, PROJECT_FILE } from "../node/project/paths.ts";
 import { type Documents, pathOf } from "./documents.ts";

@@ -1,28 +1,23 @@
 import { dirname, join, sep } from "node:path";
 import {
   type Connection,
-  DidChangeWatchedFilesNotification,
   DocumentHighlightKind,
   type InitializeParams,
   type InitializeResult,
   LSPErrorCodes,
-  MessageType,
   ResponseError,
-  ShowMessageNotification,
-  type TextDocumentIdentifier,
   type TextDocumentPositionParams,
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import manifest from "../../package.json" with { type: "json" };
 import type { Reference } from "../language/language.ts";
-import { EditRefused } from "../xml/edits/text-edit.ts";
+import { EditRefused } from "../model/text-edit.ts";
 import { completionListOf, hoverOf, symbolsOf } from "./answers.ts";
 import { ACTION_KINDS, codeActionsOf } from "./code-actions.ts";
-import { Diagnostics } from "./diagnostics.ts";
-import { DiskChanges } from "./disk-changes.ts";
-import { Documents, pathOf, uriOf } from "./documents.ts";
+import { Documents } from "./documents.ts";
+import { follow } from "./follow.ts";
 import { locationOf, workspaceEditOf } from "./places.ts";
-import { Projects, type TreeDocument } from "./projects.ts";
+import type { TreeDocument } from "./projects.ts";
 import { Text } from "./texts.ts";
 
 const HIGHLIGHTS: Partial<Record<Reference["role"], DocumentHighlightKind>> = {
@@ -46,56 +41,6 @@ function offerTo({ capabilities: { textDocument } }: InitializeParams): Initiali
       codeActionProvider: { codeActionKinds: ACTION_KINDS },
       workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
     },
-  };
-}
-
-/** Follows the client's texts and the disk, and gives what finds a tree file as it is now. */
-function follow(connection: Connection, documents: Documents, params: InitializeParams) {
-  const { capabilities, workspaceFolders, rootUri, rootPath, initializationOptions } = params;
-  const projects = new Projects(documents, initializationOptions?.trusted === true);
-  projects.changeFolders(workspaceFolders?.map(({ uri }) => uri) ?? [rootUri ?? (rootPath ? uriOf(rootPath) : "")]);
-  const watchesFolders = capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
-  let isWarned = false;
-  const disk = new DiskChanges(projects, {
-    watchesFolders,
-    onChange: () => diagnostics.update(),
-    onTrouble({ message }) {
-      const warning = `Tickwood may miss changes on disk: ${message}`;
-      if (!isWarned)
-        connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: warning });
-      isWarned = true;
-    },
-  });
-  const diagnostics = new Diagnostics(connection, documents, projects, () => disk.follow());
-  const noteOnDisk = ({ uri }: TextDocumentIdentifier) => {
-    const path = pathOf(uri);
-    if (path !== undefined) disk.note(path);
-  };
-
-  documents.onDidChangeContent(({ document }) => diagnostics.update(document.uri));
-  documents.onDidSave(({ document }) => noteOnDisk(document));
-  documents.onDidClose(({ document }) => {
-    projects.closeUnused();
-    diagnostics.update(document.uri);
-  });
-  connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(noteOnDisk));
-  connection.onInitialized(() => {
-    if (watchesFolders) {
-      const watchers = [{ globPattern: "**/*" }];
-      connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(console.error);
-    }
-    if (!capabilities.workspace?.workspaceFolders) return;
-    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      projects.changeFolders(
-        added.map(({ uri }) => uri),
-        removed.map(({ uri }) => uri),
-      );
-      diagnostics.update();
-    });
-  });
-  return async ({ uri }: TextDocumentIdentifier) => {
-    await disk.takeIn();
-    return projects.find(uri);
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Span } from "../language/language.ts";
+import type { Span } from "../model/text-edit.ts";
 
 /** A file's text as the client counts it. Some clients send a byte-order mark, which the project's offsets leave out. */
 export class Text {

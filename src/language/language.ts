@@ -1,13 +1,7 @@
 // What the editor's page and the language server may ask about a project. All of it is plain data.
 
 import type { NodeCategory, PortDirection } from "../model/description.ts";
-import type { FileEdit } from "../xml/edits/text-edit.ts";
-
-/** A part of a file's text, in UTF-16 units after any byte-order mark. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { FileEdit, Span } from "../model/text-edit.ts";
 
 /** A place in a tree file, or in C++, TypeScript or JavaScript. `line` and `column` are those of `start`, from 1. */
 export interface Place extends Span {

@@ -36,3 +36,12 @@ export function oncePer<Key extends object, Value>(compute: (key: Key) => Value)
     return known.get(key) as Value;
   };
 }
+
+/** A function that calls `compute` only once for each key. If `compute` asks for the key that it works on, it gets `pending`. */
+export function memo<Key, Value>(compute: (key: Key) => Value, pending?: Value): (key: Key) => Value {
+  const known = new Map<Key, Value | undefined>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, pending).set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

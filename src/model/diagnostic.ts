@@ -23,7 +23,7 @@ export function demote(found: Diagnostic): Diagnostic {
 }
 
 /** A diagnostic as `file:line:column: message`. */
-function formatDiagnostic(found: Diagnostic): string {
+export function formatDiagnostic(found: Diagnostic): string {
   return found.file === undefined ? found.message : `${formatPosition(found as SourcePosition)}: ${found.message}`;
 }
 

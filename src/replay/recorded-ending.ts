@@ -2,8 +2,19 @@ import type { TransitionEvent, TreeEvent } from "../observe/events.ts";
 import type { Recording } from "../observe/recording.ts";
 import type { Ending } from "./result.ts";
 
-/** How the last run of the tree in a recording ended, or nothing if it has no events. */
+/** How the last run of the tree in a recording ended, or nothing if it has no events. Its moment is after any cleanups. */
 export function recordedEnding(recording: Recording): Ending | undefined {
+  const ending = endingOfRoot(recording);
+  if (ending === undefined) return undefined;
+  let last = recording.length - 1;
+  while (last > 0 && recording.at(last).type === "write") last--;
+  const { tick, time } = recording.at(last);
+  if (tick <= ending.tick) return ending;
+  const message = ending.message.replace(/\.?$/, `. That was in tick ${ending.tick}, and its cleanups ran after it.`);
+  return { ...ending, tick, time, message };
+}
+
+function endingOfRoot(recording: Recording): Ending | undefined {
   const { nodes } = recording.outline;
   let [last, error]: (TreeEvent | undefined)[] = [];
   let root: TransitionEvent | undefined;

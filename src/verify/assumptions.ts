@@ -1,17 +1,13 @@
 import { showValue } from "../blackboard/literals.ts";
-import type { Definition } from "../define/definition.ts";
 import { matches } from "../define/tree-node.ts";
 import { listOf } from "../model/suggest.ts";
-import { format3Nodes, markedNodes } from "../nodes/format3/list.ts";
-import { builtinNodes } from "../nodes/index.ts";
 import { isStandIn } from "../stand-ins/stand-ins.ts";
 import type { FreeKind } from "./free-nodes.ts";
 import type { Claims, Setting } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
+import { isBuiltIn } from "./target/rules.ts";
 import { preemptionOf } from "./target/target-model.ts";
 import { USUAL_PERIOD_MS } from "./time/timers.ts";
-
-const KNOWN: readonly Definition[] = [...builtinNodes, ...format3Nodes, ...markedNodes];
 
 const KINDS: Readonly<Record<FreeKind, string>> = {
   condition: "Conditions, with one value a tick for one type and name with the same inputs",
@@ -47,9 +43,7 @@ export function listAssumptions(
     );
   if (frees.length > 0)
     lines.push("Free nodes throw only for a bad input, are never SKIPPED, and stop at once when they are halted.");
-  const real = blueprint.records.filter(
-    ({ index, isSubtree, definition }) => !free[index] && !isSubtree && !KNOWN.includes(definition),
-  );
+  const real = blueprint.records.filter((node) => !free[node.index] && !node.isSubtree && !isBuiltIn(node));
   const plain = real.filter(({ definition }) => isStandIn(definition));
   const own = real.filter(({ definition }) => !isStandIn(definition));
   if (plain.length > 0) lines.push(`These act as a Sequence of their children, and write nothing: ${listIds(plain)}.`);

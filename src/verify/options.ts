@@ -98,7 +98,19 @@ export interface VerifyOptions extends Claims, Setting {
   readonly onProgress?: (progress: SearchProgress) => void;
 }
 
-/** The options that bear on a single run. */
+const DECLARED_LISTS = [
+  "conditions",
+  "sync",
+  "stateful",
+  "async",
+  "declining",
+  "sequences",
+  "free",
+  "given",
+  "fixed",
+] as const;
+
+/** The options that matter for a single run. */
 export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
   "guard",
   "exclusive",
@@ -107,16 +119,8 @@ export const RUN_OPTIONS: readonly (keyof (Claims & Setting))[] = [
   "responds",
   "alwaysEnds",
   "always",
-  "conditions",
-  "sync",
-  "stateful",
-  "async",
-  "declining",
-  "sequences",
-  "free",
+  ...DECLARED_LISTS,
   "set",
-  "given",
-  "fixed",
   "periodMs",
   "preemption",
   "target",
@@ -131,19 +135,7 @@ const ALL_OPTIONS: readonly string[] = [
   "onProgress",
 ];
 
-const LISTS = [
-  "reachable",
-  "never",
-  "conditions",
-  "sync",
-  "stateful",
-  "async",
-  "declining",
-  "sequences",
-  "free",
-  "given",
-  "fixed",
-] as const;
+const LISTS = ["reachable", "never", ...DECLARED_LISTS] as const;
 
 /** Whether a claim is about what comes at last, so that a loop can violate it. */
 export function isLasting({ responds = [], alwaysEnds }: Claims): boolean {

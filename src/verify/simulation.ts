@@ -1,6 +1,6 @@
 import type { Blueprint } from "../compile/blueprint.ts";
-import type { Clock } from "../define/clock.ts";
 import { NodeError } from "../define/errors.ts";
+import { stillClock } from "../define/still-clock.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import { type NodeProgress, Probe } from "../engine/probe.ts";
 import { copyData } from "../model/plain-data.ts";
@@ -27,9 +27,6 @@ import type { SavedClocks } from "./time/clocks.ts";
 import { Timers } from "./time/timers.ts";
 import { defineWatched } from "./watched-behavior.ts";
 import { BEGAN_WAIT, FAILED, HALTED, RAN, STARTED, SUCCEEDED, WAITED, Watches } from "./watches.ts";
-
-/** No time passes, so no timer fires. */
-const STILL_CLOCK: Clock = { now: () => 0, schedule: () => () => {} };
 
 /** A tree between two ticks. */
 export interface SavedState {
@@ -119,7 +116,7 @@ export class Simulation implements World {
     }) as Blueprint;
     this.model?.prepare(explored);
     const preemption = preemptionOf(options);
-    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: STILL_CLOCK, onReport() {} });
+    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: stillClock, onReport() {} });
     const probe = new Probe(paced(this.tree));
     this.probe = probe;
     this.longCounts = explored.records.map(longCountOf);

@@ -4,7 +4,7 @@ import { attempt, type Diagnostic, diagnostic, LoadError } from "../model/diagno
 import { SourceFile } from "../model/source.ts";
 import { detectFormat, type Format } from "./detect-format.ts";
 import { rewrite } from "./edits/rewrite.ts";
-import { nodesOf, setAttribute } from "./elements.ts";
+import { nodesOf, setAttribute, treeIdsOf } from "./elements.ts";
 import { rename } from "./format3/old-names.ts";
 import { upgradeFormat3 } from "./format3/upgrade.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "./parse.ts";
@@ -44,8 +44,7 @@ export function fromFormat3(root: XmlElement, { nodes = [], models }: Setting): 
   const problems = [...upgradeFormat3(root, nodes).values()].flat();
   if (problems.some(({ severity }) => severity === "error")) throw new LoadError(problems);
   const trees = childrenNamed(root, "BehaviorTree");
-  const unnamed = trees.length > 1 ? trees.filter((tree) => !attributeOf(tree, "ID")) : [];
-  for (const [index, tree] of unnamed.entries()) setAttribute(tree, "ID", `BehaviorTree_${index}`);
+  if (trees.length > 1) for (const [tree, id] of treeIdsOf(root)) setAttribute(tree, "ID", id);
   const known = models ?? readModels(root);
   const obstacles = toFormat4(trees, { definitions: nodes, models: known });
   passOmittedPorts(root, known);

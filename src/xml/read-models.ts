@@ -5,7 +5,7 @@ import {
   type PortDirection,
   type PortModel,
 } from "../model/description.ts";
-import { CATEGORIES } from "./elements.ts";
+import { CATEGORIES, modelElementsOf } from "./elements.ts";
 import { interned } from "./names.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "./parse.ts";
 
@@ -39,8 +39,7 @@ function readMetadata(model: XmlElement): Pick<NodeModel, "kind" | "hasUnknownPo
 
 /** The entries of a file's `<TreeNodesModel>`. Editors keep more in there, which is passed over. */
 export function readModels(root: XmlElement): NodeModel[] {
-  const entries = childrenNamed(root, "TreeNodesModel").flatMap((section) => section.children);
-  return entries.flatMap((element) => {
+  return modelElementsOf(root).flatMap((element) => {
     const { tag, file, offset } = element;
     const id = attributeOf(element, "ID");
     if (id === undefined || !CATEGORIES.has(tag)) return [];

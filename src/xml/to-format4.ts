@@ -8,7 +8,16 @@ import { refuse } from "../model/diagnostic.ts";
 import { MAX_NODES } from "../model/limits.ts";
 import { isTypeName } from "../model/release.ts";
 import { builtinOf } from "./builtins.ts";
-import { CATEGORIES, isPort, nodesBelow, removeAttributes, setAttribute, setType, typeOf } from "./elements.ts";
+import {
+  CATEGORIES,
+  categoryByChildren,
+  isPort,
+  nodesBelow,
+  removeAttributes,
+  setAttribute,
+  setType,
+  typeOf,
+} from "./elements.ts";
 import { checkKindOf } from "./format3/counterparts.ts";
 import { markAsFormat3 } from "./format3/old-names.ts";
 import { isRemapping } from "./format3/subtrees.ts";
@@ -96,7 +105,7 @@ function shortenChildren({ children }: XmlElement): void {
 /** BehaviorTree.CPP 4 takes a type such as `arm.Move` only in the form `<Action ID="arm.Move"/>`. */
 function lengthen(element: XmlElement, categories: ReadonlyMap<string, string>): void {
   const { tag, children } = element;
-  element.tag = categories.get(tag) ?? ["Action", "Decorator"][children.length] ?? "Control";
+  element.tag = categories.get(tag) ?? categoryByChildren(children.length);
   setAttribute(element, "ID", tag);
 }
 

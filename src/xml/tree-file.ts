@@ -6,7 +6,7 @@ import { MAX_BYTES } from "../model/limits.ts";
 import type { SourceFile } from "../model/source.ts";
 import { didYouMean } from "../model/suggest.ts";
 import { type Detection, detectFormat, type Format } from "./detect-format.ts";
-import { CATEGORIES } from "./elements.ts";
+import { CATEGORIES, MAIN_TREE, treeIdsOf } from "./elements.ts";
 import type { UnsureTree } from "./format3/bare-words.ts";
 import { rename } from "./format3/old-names.ts";
 import { upgradeFormat3 } from "./format3/upgrade.ts";
@@ -112,11 +112,11 @@ export function readTreeFile(source: SourceFile, options: ReadOptions = {}): Tre
   const problems = format === 3 ? upgradeFormat3(root, options.nodes, options.models) : undefined;
   const trees: UnsureTree[] = [];
   const includes: Include[] = [];
-  let unnamed = 0;
+  const ids = treeIdsOf(root);
   for (const element of root.children) {
     const { tag, offset } = element;
     if (tag === "BehaviorTree") {
-      const id = interned(attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`);
+      const id = interned(ids.get(element) as string);
       const tree = readTree(element, id, problems?.get(element));
       trees.push(isUnsure ? { ...tree, isUnsure } : tree);
     } else if (tag === "include") {
@@ -128,7 +128,7 @@ export function readTreeFile(source: SourceFile, options: ReadOptions = {}): Tre
       diagnostics.push(diagnostic("warning", "unknown-element", element, `<${tag}> means nothing in <root>.${fix}`));
     }
   }
-  const main = attributeOf(root, "main_tree_to_execute") || undefined;
+  const main = attributeOf(root, MAIN_TREE) || undefined;
   const at = { file: source, offset: root.offset };
   const isExport = trees.length + includes.length === 0 && !source.name.endsWith(".btproj");
   const models = isExport ? withRank(readModels(root), EXPORTED) : readModels(root);

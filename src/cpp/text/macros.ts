@@ -1,3 +1,4 @@
+import { applyEdits, type TextEdit } from "../../model/text-edit.ts";
 import type { Macro } from "./directives.ts";
 import { LITERAL, macroArguments } from "./lexical.ts";
 
@@ -9,12 +10,6 @@ export interface Expanded {
   readonly code: string;
   /** The offset in the file for one in `code`. All that a macro gave stands at the macro's name. */
   originOf(offset: number): number;
-}
-
-interface Replacement {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
 }
 
 const WORDS = String.raw`${LITERAL}|\w+`;
@@ -44,16 +39,11 @@ function substitute({ parameters = [], body }: Macro, args: string[], expand: (t
   return substituted.join("");
 }
 
-function replace(text: string, replacements: readonly Replacement[]): string {
-  const parts = replacements.map(({ start, text: by }, index) => text.slice(replacements[index - 1]?.end, start) + by);
-  return parts.join("") + text.slice(replacements.at(-1)?.end);
-}
-
 /**
  * What to put for a name in capitals that is the macro of a library, where the parser would trip over it:
  * `class EXPORT Name`, and `Q_OBJECT` or `DECLARE(Name)` as a statement with no semicolon.
  */
-function mendForeignMacro(text: string, name: string, start: number): Replacement | undefined {
+function mendForeignMacro(text: string, name: string, start: number): TextEdit | undefined {
   if (!/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name)) return undefined;
   const call = macroArguments(text, start + name.length);
   const end = call?.end ?? start + name.length;
@@ -76,8 +66,8 @@ function mendForeignMacro(text: string, name: string, start: number): Replacemen
 export function expandMacros(code: string, find: FindMacro): Expanded {
   let spent = 0;
 
-  function replacementsIn(text: string, hidden: readonly string[], origin?: number): Replacement[] {
-    const found: Replacement[] = [];
+  function replacementsIn(text: string, hidden: readonly string[], origin?: number): TextEdit[] {
+    const found: TextEdit[] = [];
     const words = new RegExp(WORDS, "g");
     for (let match = words.exec(text); match; match = words.exec(text)) {
       const { 0: name, index: start } = match;
@@ -96,7 +86,7 @@ export function expandMacros(code: string, find: FindMacro): Expanded {
     const afterName = start + macro.name.length;
     const call = macro.parameters ? macroArguments(text, afterName) : { args: [], end: afterName };
     if (call === undefined) return undefined;
-    const expand = (part: string, name: string) => replace(part, replacementsIn(part, [...hidden, name], at));
+    const expand = (part: string, name: string) => applyEdits(part, replacementsIn(part, [...hidden, name], at));
     const body = substitute(macro, call.args, (argument) => expand(argument, ""));
     spent += body.length + 1;
     return { start, end: call.end, text: expand(body, macro.name) };
@@ -104,7 +94,7 @@ export function expandMacros(code: string, find: FindMacro): Expanded {
 
   const replacements = replacementsIn(code, []);
   return {
-    code: replace(code, replacements),
+    code: applyEdits(code, replacements),
     originOf(offset) {
       let shift = 0;
       for (const { start, end, text } of replacements) {

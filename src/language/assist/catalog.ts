@@ -1,9 +1,9 @@
 import type { NodeModel } from "../../model/description.ts";
-import { CATEGORIES, typeOf } from "../../xml/elements.ts";
+import { CATEGORIES, isSubtreeTag, typeOf } from "../../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
-import { isSubtreeTag, treeType, usagesOf, usedType } from "./written-types.ts";
+import { treeType, usagesOf, usedType } from "./written-types.ts";
 
 /** Sources that can also list what a file may use. */
 export interface Catalog extends Sources {

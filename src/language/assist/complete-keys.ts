@@ -2,7 +2,7 @@ import { cppType } from "../../model/release-types.ts";
 import type { XmlElement } from "../../xml/parse.ts";
 import type { Source, Sources } from "../sources.ts";
 import { type KeyInfo, keysOf } from "../symbols/index.ts";
-import { Project } from "../symbols/project.ts";
+import { type Project, projectOf } from "../symbols/project.ts";
 import { portsOf, type Tree, treeOf } from "../symbols/trees.ts";
 
 /** A key that a tree may use. */
@@ -43,7 +43,7 @@ export function keysToOffer(
   element: XmlElement,
   typed: { readonly name: string; readonly offset: number; readonly type?: string },
 ): KnownKey[] {
-  const project = new Project(sources);
+  const project = projectOf(sources);
   const tree = treeOf(source, element);
   if (tree === undefined) return [];
   const isElsewhere = (name: string) =>

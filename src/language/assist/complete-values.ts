@@ -1,13 +1,14 @@
 import { cppType } from "../../model/release-types.ts";
+import type { Span } from "../../model/text-edit.ts";
+import { isSubtreeTag, MAIN_TREE } from "../../xml/elements.ts";
 import { escapeAttribute } from "../../xml/escape.ts";
 import type { LooseAttribute } from "../../xml/loose/tags.ts";
-import type { Completion, Completions, NodeType, PortType, Span } from "../language.ts";
+import type { Completion, Completions, NodeType, PortType } from "../language.ts";
 import { type Catalog, nodeTypes } from "./catalog.ts";
 import { keysToOffer } from "./complete-keys.ts";
 import { typesToOffer } from "./complete-tags.ts";
 import { type Cursor, shapeAt } from "./cursor.ts";
 import { kindOf } from "./wording.ts";
-import { isSubtreeTag } from "./written-types.ts";
 
 const COMMON_TYPES = ["bool", "int", "unsigned int", "double", "std::string"];
 const IN_SCRIPT_NAME = /[\p{L}\p{N}_@]/u;
@@ -32,7 +33,7 @@ function namesFor(catalog: Catalog, cursor: Cursor, { name, value }: LooseAttrib
     return [...new Set([...COMMON_TYPES, ...types])].map((type) => literal(type));
   }
   const isId = name === "ID" && (level === "node" || level === "model");
-  if (!isId && !(level === "file" && name === "main_tree_to_execute")) return undefined;
+  if (!isId && !(level === "file" && name === MAIN_TREE)) return undefined;
   const wantsTree = !isId || isSubtreeTag(tag);
   const isLeaf = (category: string) => category === "Action" || category === "Condition";
   // The uses of a type do not show exactly what it is.

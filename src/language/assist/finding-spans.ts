@@ -1,9 +1,10 @@
+import type { Span } from "../../model/text-edit.ts";
 import { namesIn, parseScript } from "../../script/parser.ts";
 import { ScriptError } from "../../script/script-error.ts";
 import { typeOf } from "../../xml/elements.ts";
 import { readTag } from "../../xml/loose/tags.ts";
 import type { XmlAttribute, XmlElement } from "../../xml/parse.ts";
-import type { Finding, Span } from "../language.ts";
+import type { Finding } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { partSpan } from "../symbols/spans.ts";
 import { SCRIPTS } from "../symbols/uses.ts";

@@ -1,10 +1,10 @@
 // The elements and attributes that are no node's own.
 
 import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
-import { CATEGORIES } from "../../xml/elements.ts";
+import { CATEGORIES, isSubtreeTag, MAIN_TREE } from "../../xml/elements.ts";
 import type { XmlElement } from "../../xml/parse.ts";
 import type { PortType } from "../language.ts";
-import { isSubtreeTag } from "./written-types.ts";
+import { SCRIPTS_AFTER, SCRIPTS_BEFORE } from "../script-meanings.ts";
 
 /** Where an element stands, which decides what it may be. */
 export type Level = "file" | "section" | "node" | "model" | "port";
@@ -27,16 +27,7 @@ function structure(tag: string, description: string, holdsElements: boolean, ...
   return { tag, description, holdsElements, attributes };
 }
 
-const WHEN_SCRIPTS_RUN: Record<(typeof SCRIPT_ATTRIBUTES)[number], string> = {
-  _failureIf: "If this is true, the node is FAILURE and does not start",
-  _successIf: "If this is true, the node is SUCCESS and does not start",
-  _skipIf: "If this is true, the node is SKIPPED and does not start",
-  _while: "Once this is false, the node is halted and SKIPPED",
-  _onSuccess: "Runs after SUCCESS",
-  _onFailure: "Runs after FAILURE",
-  _onHalted: "Runs after a halt",
-  _post: "Runs after SUCCESS or FAILURE",
-};
+const SCRIPT_MEANINGS = { ...SCRIPTS_BEFORE, ...SCRIPTS_AFTER };
 
 const PORT_TAGS = { input_port: "reads", output_port: "writes", inout_port: "reads and writes" };
 const KINDS = [...CATEGORIES].filter((tag) => !isSubtreeTag(tag));
@@ -51,7 +42,7 @@ const STRUCTURES: Record<Level, readonly Structure[]> = {
       "Holds the trees, models and includes of a file.",
       true,
       needed("BTCPP_format", "The major version of BehaviorTree.CPP that the file is written for", ["4", "3"]),
-      attribute("main_tree_to_execute", "The tree to run, unless the program names another"),
+      attribute(MAIN_TREE, "The tree to run, unless the program names another"),
     ),
   ],
   section: [
@@ -103,7 +94,7 @@ export function structuresAt(level: Level | undefined, format: 3 | 4): Structure
 export function commonAttributes(tag: string, format: 3 | 4): PortType[] {
   const sharing = format === 4 ? "_autoremap" : tag === "SubTreePlus" ? "__autoremap" : "__shared_blackboard";
   const shares = attribute(sharing, "Whether the tree shares the keys of this one", { choices: ["true", "false"] });
-  const scripts = SCRIPT_ATTRIBUTES.map((name) => attribute(name, WHEN_SCRIPTS_RUN[name], { isScript: true }));
+  const scripts = SCRIPT_ATTRIBUTES.map((name) => attribute(name, SCRIPT_MEANINGS[name], { isScript: true }));
   return [
     ...(isSubtreeTag(tag) ? [shares] : []),
     attribute("name", "What logs and pictures call this node"),

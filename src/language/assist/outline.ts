@@ -1,13 +1,12 @@
 import type { NodeCategory } from "../../model/description.ts";
-import { CATEGORIES, typeOf } from "../../xml/elements.ts";
+import { spanOf } from "../../xml/edits/tokens.ts";
+import { CATEGORIES, categoryByChildren, isSubtreeTag, MAIN_TREE, typeOf } from "../../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { OutlineEntry } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
-import { categoryByChildren, isSubtreeTag } from "./written-types.ts";
 
 /** Editors refuse an entry whose name is blank. */
 const labelOf = (element: XmlElement, attribute: string) => attributeOf(element, attribute)?.trim() || undefined;
-const spanOf = ({ offset, end }: XmlElement) => ({ start: offset, end });
 
 function ofNodes(sources: Sources, source: Source, parent: XmlElement): OutlineEntry[] {
   return parent.children.flatMap((node): OutlineEntry | [] => {
@@ -32,7 +31,7 @@ function ofNodes(sources: Sources, source: Source, parent: XmlElement): OutlineE
 export function outline(sources: Sources, path: string): OutlineEntry[] {
   const source = sources.at(path);
   if (source === undefined) return [];
-  const main = attributeOf(source.root, "main_tree_to_execute");
+  const main = attributeOf(source.root, MAIN_TREE);
   return source.root.children.flatMap((section): OutlineEntry | [] => {
     const name = labelOf(section, "ID") ?? section.tag;
     if (section.tag === "BehaviorTree") {

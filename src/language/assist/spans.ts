@@ -1,6 +1,6 @@
 import { countLeading } from "../../model/collections.ts";
+import type { Span } from "../../model/text-edit.ts";
 import type { XmlElement } from "../../xml/parse.ts";
-import type { Span } from "../language.ts";
 
 const WORD = /[\p{L}\p{N}_@.]+|"[^"\r\n]*"|[^\r\n]?/uy;
 

@@ -1,4 +1,5 @@
 import { SourceFile } from "../../model/source.ts";
+import { MAIN_TREE } from "../../xml/elements.ts";
 import { findAttribute, parseLoosely } from "../../xml/parse.ts";
 
 const SECTIONS = ["BehaviorTree", "TreeNodesModel"];
@@ -7,7 +8,7 @@ const SECTIONS = ["BehaviorTree", "TreeNodesModel"];
 export function isTreeText(text: string): boolean | undefined {
   if (!/^\s*(<|$)/.test(text)) return false;
   const { root, problem } = parseLoosely(new SourceFile("", text));
-  if (findAttribute(root, "BTCPP_format") || findAttribute(root, "main_tree_to_execute")) return true;
+  if (findAttribute(root, "BTCPP_format") || findAttribute(root, MAIN_TREE)) return true;
   if ([root, ...root.children].some(({ tag }) => SECTIONS.includes(tag))) return true;
   if (root.tag !== "root") return "root".startsWith(root.tag) && root.children.length === 0 ? undefined : false;
   if (root.children.some((child) => child.tag === "include" && findAttribute(child, "path"))) return true;

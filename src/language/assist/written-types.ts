@@ -1,6 +1,6 @@
 import { oncePer } from "../../model/collections.ts";
 import type { NodeCategory, NodeModel } from "../../model/description.ts";
-import { CATEGORIES, isPort, nodesOf, typeOf } from "../../xml/elements.ts";
+import { CATEGORIES, categoryByChildren, isPort, isSubtreeTag, nodesOf, typeOf } from "../../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
@@ -16,8 +16,6 @@ export interface Usage {
   /** How many of the nodes set each port. */
   readonly ports: Map<string, number>;
 }
-
-export const isSubtreeTag = (tag: string): boolean => tag === "SubTree" || tag === "SubTreePlus";
 
 function add(all: Map<string, Usage>, id: string, more: Usage): void {
   const usage = all.get(id) ?? { count: 0, mostChildren: 0, ports: new Map<string, number>() };
@@ -48,9 +46,6 @@ export function usagesOf(sources: Sources): Map<string, Usage> {
   for (const source of sources.all()) for (const [id, usage] of usagesIn(source)) add(all, id, usage);
   return all;
 }
-
-export const categoryByChildren = (count: number): NodeCategory =>
-  count === 0 ? "Action" : count === 1 ? "Decorator" : "Control";
 
 /** A type that nothing describes, as far as its uses show it. */
 export function usedType(id: string, { category, mostChildren, ports }: Usage): NodeType {

@@ -1,8 +1,7 @@
 import type { Edited, TextEdit } from "../../xml/edits/index.ts";
-import { nodesOf, typeOf } from "../../xml/elements.ts";
+import { isSubtreeTag, nodesOf, typeOf } from "../../xml/elements.ts";
 import { attributeOf, childrenNamed, type XmlAttribute, type XmlElement } from "../../xml/parse.ts";
 import { chainAt } from "../assist/spans.ts";
-import { isSubtreeTag } from "../assist/written-types.ts";
 import type { Finding, NodeType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 

@@ -1,12 +1,11 @@
 import { attempt } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
+import { applyEdits, type FileEdit, type Span, type TextEdit } from "../../model/text-edit.ts";
 import { detectFormat } from "../../xml/detect-format.ts";
 import { setAttributes } from "../../xml/edits/attributes.ts";
 import { edited } from "../../xml/edits/changes.ts";
-import { applyEdits, type FileEdit, type TextEdit } from "../../xml/edits/text-edit.ts";
 import { blankBefore } from "../../xml/edits/tokens.ts";
 import { findAttribute, parseXml, type XmlElement } from "../../xml/parse.ts";
-import type { Span } from "../language.ts";
 import type { Source } from "../sources.ts";
 import { contentsOf } from "../symbols/trees.ts";
 import { checkWellFormed, refuse } from "./refusals.ts";

@@ -1,6 +1,6 @@
 // What each key of an inlined tree is called in the tree that takes its nodes.
 
-import type { TextEdit } from "../../xml/edits/text-edit.ts";
+import type { TextEdit } from "../../model/text-edit.ts";
 import type { Call } from "../symbols/calls.ts";
 import { type Key, mayWrite, namesOf, spread, stepsOut, usesBelow, usesOfKey } from "../symbols/entries.ts";
 import type { Project } from "../symbols/project.ts";

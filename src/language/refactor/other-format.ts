@@ -2,8 +2,8 @@
 
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
+import { editsBetween } from "../../model/text-edit.ts";
 import { builtinOf } from "../../xml/builtins.ts";
-import { editsBetween } from "../../xml/edits/text-edit.ts";
 import { migrateText } from "../../xml/migrate.ts";
 import type { Source } from "../sources.ts";
 import { Project } from "../symbols/project.ts";

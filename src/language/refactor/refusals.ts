@@ -1,8 +1,8 @@
 import { isPortName } from "../../model/release.ts";
 import { formatPosition } from "../../model/source.ts";
+import { EditRefused } from "../../model/text-edit.ts";
 import { builtinOf } from "../../xml/builtins.ts";
 import { isBuiltin } from "../../xml/edits/style.ts";
-import { EditRefused } from "../../xml/edits/text-edit.ts";
 import { isRemapping } from "../../xml/format3/subtrees.ts";
 import { isXmlName } from "../../xml/markup.ts";
 import { fitsTag } from "../../xml/to-format4.ts";

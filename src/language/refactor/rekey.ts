@@ -1,9 +1,9 @@
 // Makes one use of a key speak of another key.
 
 import { referencedKey } from "../../blackboard/scope.ts";
+import type { TextEdit } from "../../model/text-edit.ts";
 import { isName } from "../../script/parser.ts";
 import { setAttributes } from "../../xml/edits/attributes.ts";
-import type { TextEdit } from "../../xml/edits/text-edit.ts";
 import { escapeAttribute } from "../../xml/escape.ts";
 import type { Call } from "../symbols/calls.ts";
 import { NAV2_ENTRIES } from "../symbols/nav2-entries.ts";

@@ -1,4 +1,4 @@
-import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
+import { EditRefused, type FileEdit } from "../../model/text-edit.ts";
 import { findAttribute } from "../../xml/parse.ts";
 import type { Argument, Call } from "../symbols/calls.ts";
 import {

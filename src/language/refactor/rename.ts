@@ -1,4 +1,4 @@
-import type { FileEdit } from "../../xml/edits/text-edit.ts";
+import type { FileEdit } from "../../model/text-edit.ts";
 import { findAttribute } from "../../xml/parse.ts";
 import type { NodeType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";

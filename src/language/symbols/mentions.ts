@@ -1,7 +1,8 @@
 import { referencedKey } from "../../blackboard/scope.ts";
-import { CATEGORIES, isPort } from "../../xml/elements.ts";
+import type { Span } from "../../model/text-edit.ts";
+import { isPort, MAIN_TREE, takesId } from "../../xml/elements.ts";
 import { findAttribute, type XmlElement } from "../../xml/parse.ts";
-import type { Mention, Span } from "../language.ts";
+import type { Mention } from "../language.ts";
 import type { Source } from "../sources.ts";
 import type { Key } from "./entries.ts";
 import type { Project } from "./project.ts";
@@ -30,7 +31,7 @@ export function attributeSpans(element: XmlElement, name: string): Span[] {
 
 /** Where a node has its type, or the tree that it runs: in its `ID`, or as its tag. */
 export function idSpans({ element, id }: Node): Span[] {
-  const isLong = CATEGORIES.has(element.tag) || element.tag === "SubTreePlus";
+  const isLong = takesId(element.tag);
   // The editor of format 3 wrote both.
   const inAttribute = findAttribute(element, "ID")?.value === id ? attributeSpans(element, "ID") : [];
   return isLong ? inAttribute : [...tagSpans(element), ...inAttribute];
@@ -109,9 +110,9 @@ function inModel(project: Project, model: Model): Name[] {
 export function namesAround(project: Project, source: Source, start: number, end: number): Name[] {
   const { trees, models } = contentsOf(source);
   const touches = ({ element }: { element: XmlElement }) => element.offset <= end && element.end >= start;
-  const main = findAttribute(source.root, "main_tree_to_execute")?.value ?? "";
+  const main = findAttribute(source.root, MAIN_TREE)?.value ?? "";
   const names = [
-    ...attributeSpans(source.root, "main_tree_to_execute").map((span) =>
+    ...attributeSpans(source.root, MAIN_TREE).map((span) =>
       named("tree", main, span, () => ({ is: "tree", id: main, tree: project.treeMeant(main, source) })),
     ),
     ...trees

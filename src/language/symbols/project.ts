@@ -1,4 +1,5 @@
-import { addTo, groupBy } from "../../model/collections.ts";
+import { addTo, groupBy, memo } from "../../model/collections.ts";
+import { MAIN_TREE } from "../../xml/elements.ts";
 import { attributeOf } from "../../xml/parse.ts";
 import type { NodeType, PortType } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
@@ -16,15 +17,6 @@ const usesCache = new WeakMap<Tree, TreeUses>();
 const callCache = new WeakMap<Node, Call>();
 
 const isSame = (a: NodeType | undefined, b: NodeType | undefined) => a === b || JSON.stringify(a) === JSON.stringify(b);
-
-/** Remembers the answers of `compute`. While one is being worked out, as for a tree that runs itself, it is `pending`. */
-function memo<Key, Value>(compute: (key: Key) => Value, pending?: Value): (key: Key) => Value {
-  const known = new Map<Key, Value | undefined>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, pending).set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
 
 /** How the files of a project hang together. It holds only until one of them changes. */
 export class Project {
@@ -105,7 +97,7 @@ export class Project {
 
   /** Whether a program may run the tree as its main one. */
   isTop(tree: Tree): boolean {
-    return this.callsTo(tree).length === 0 || attributeOf(tree.source.root, "main_tree_to_execute") === tree.id;
+    return this.callsTo(tree).length === 0 || attributeOf(tree.source.root, MAIN_TREE) === tree.id;
   }
 
   typeOf({ id, tree, isSubtree }: Node): NodeType | undefined {

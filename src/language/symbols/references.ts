@@ -1,5 +1,7 @@
+import type { Span } from "../../model/text-edit.ts";
+import { MAIN_TREE } from "../../xml/elements.ts";
 import { attributeOf, findAttribute } from "../../xml/parse.ts";
-import type { Reference, Span } from "../language.ts";
+import type { Reference } from "../language.ts";
 import type { Source } from "../sources.ts";
 import { type Key, type KeySet, namesOf, usesOfKey } from "./entries.ts";
 import { attributeSpans, defaultedKeys, defaultsOf, idSpans, type Meaning } from "./mentions.ts";
@@ -32,18 +34,16 @@ export function ofModelPorts(models: readonly Model[], wanted: string): Referenc
 /** A tree's own `ID` comes first. Without a tree, these are the places that look for it in vain. */
 function ofTree(project: Project, id: string, tree: Tree | undefined): Reference[] {
   const isMeant = (source: Source) => project.treeMeant(id, source) === tree;
-  const mains = project.sources
-    .all()
-    .filter((source) => attributeOf(source.root, "main_tree_to_execute") === id && isMeant(source));
+  const mains = project.sources.all().filter((source) => attributeOf(source.root, MAIN_TREE) === id && isMeant(source));
   return [
     ...(tree
       ? attributeSpans(tree.element, "ID").map((span) => ({ ...declaration(tree.source, span), tree: id }))
       : []),
     ...mains.flatMap((source) =>
-      attributeSpans(source.root, "main_tree_to_execute").map((span) => ({
+      attributeSpans(source.root, MAIN_TREE).map((span) => ({
         ...placeAt(source, span),
         role: "uses" as const,
-        attribute: "main_tree_to_execute",
+        attribute: MAIN_TREE,
       })),
     ),
     ...ofIds(

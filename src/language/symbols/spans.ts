@@ -1,6 +1,7 @@
+import type { Span } from "../../model/text-edit.ts";
 import { rawIndex } from "../../xml/escape.ts";
 import type { XmlAttribute, XmlElement } from "../../xml/parse.ts";
-import type { Place, Span } from "../language.ts";
+import type { Place } from "../language.ts";
 import type { Source } from "../sources.ts";
 
 export const nameSpan = ({ name, offset }: XmlAttribute): Span => ({ start: offset, end: offset + name.length });

@@ -1,10 +1,10 @@
 // What a file holds, as far as that depends on no other file.
 
 import { groupBy, oncePer } from "../../model/collections.ts";
-import { CATEGORIES, nodesBelow, typeOf } from "../../xml/elements.ts";
+import { isSubtreeTag, modelElementsOf, nodesBelow, takesId, treeIdsOf, typeOf } from "../../xml/elements.ts";
 import { rename } from "../../xml/format3/old-names.ts";
 import { upgradeFormat3 } from "../../xml/format3/upgrade.ts";
-import { attributeOf, childrenNamed, type XmlElement } from "../../xml/parse.ts";
+import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import type { Source } from "../sources.ts";
 
 export interface Tree {
@@ -56,7 +56,7 @@ function readTree(source: Source, element: XmlElement, id: string, copies: Map<X
   const tree = { source, element, id, nodes, subtrees };
   for (const written of nodesBelow(element)) {
     if (written.tag === "remap") continue;
-    if (source.format === 4 && written.tag.startsWith("SubTree")) rename(copyOf(written, copies));
+    if (source.format === 4 && isSubtreeTag(written.tag)) rename(copyOf(written, copies));
     const meant = copies.get(written) ?? written;
     const isSubtree = meant.tag === "SubTree";
     const node = { tree, element: written, meant, isSubtree, id: isSubtree ? idOf(meant) : typeOf(written) };
@@ -72,14 +72,10 @@ function read(source: Source): Contents {
   const { root, format } = source;
   const copies = new Map<XmlElement, XmlElement>();
   if (format === 3) upgradeFormat3(copyOf(root, copies));
-  let unnamed = 0;
-  const trees = childrenNamed(root, "BehaviorTree").map((element) =>
-    readTree(source, element, idOf(element) || `BehaviorTree_${unnamed++}`, copies),
-  );
-  const models = childrenNamed(root, "TreeNodesModel")
-    .flatMap(({ children }) => children)
-    .filter(({ tag }) => CATEGORIES.has(tag) || tag === "SubTreePlus")
-    .map((element) => ({ source, element, id: idOf(element), isSubtree: element.tag.startsWith("SubTree") }));
+  const trees = [...treeIdsOf(root)].map(([element, id]) => readTree(source, element, id, copies));
+  const models = modelElementsOf(root)
+    .filter(({ tag }) => takesId(tag))
+    .map((element) => ({ source, element, id: idOf(element), isSubtree: isSubtreeTag(element.tag) }));
   const nodes = trees.flatMap((tree) => tree.nodes);
   return { trees, nodes: groupBy(nodes, ({ id }) => id), models: groupBy(models, ({ id }) => id) };
 }

@@ -1,14 +1,11 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import type { Source } from "../../cpp/text/sources.ts";
 import { attempt, type Diagnostic, demote, refuse } from "../../model/diagnostic.ts";
-import { MAX_BYTES } from "../../model/limits.ts";
 import { SourceFile } from "../../model/source.ts";
-import { isFolder } from "../files/folders.ts";
-import { onDisk } from "../files/read-text.ts";
+import { isCppFile, isFolder, isYamlFile } from "../files/folders.ts";
+import { onDisk, readBytes } from "../files/read-text.ts";
 
-const CPP_FILE = /\.(cpp|cc|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|ipp|tpp|inl|tcc)$/i;
-const YAML_FILE = /\.ya?ml(\.in)?$/;
 const TESTS = /^(unit_?)?tests?$/i;
 const TEST_FRAMEWORK = /^[ \t]*#[ \t]*include\s*["<](gtest|gmock|catch2?|doctest|boost\/test)[/.]/m;
 const BUILT = /^(node_modules|build|install|devel|cmake-build-.*)$/;
@@ -33,10 +30,7 @@ function isLeftOut(folder: string): boolean {
 
 /** Compilers take any bytes in a comment, so text that is not UTF-8 is no reason to refuse a file. */
 function readSource(path: string): SourceFile {
-  const stats = onDisk(path, {}, () => statSync(path));
-  if (!stats.isFile()) refuse("unreadable-file", {}, `Cannot read ${path}: it is not a regular file.`);
-  if (stats.size > MAX_BYTES) refuse("too-large", {}, `${path} is larger than the limit of 32 MB.`);
-  const text = onDisk(path, {}, () => readFileSync(path, "utf8"));
+  const text = readBytes(path).toString();
   if (text.includes("\0")) refuse("bad-encoding", {}, `${path} is in UTF-16, or is not text. Save it as UTF-8.`);
   return new SourceFile(path, text);
 }
@@ -64,8 +58,8 @@ export function findSources(paths: readonly string[], warnings: Diagnostic[]): F
     const isIgnored = names.some((name) => /^(COLCON|CATKIN|AMENT)_IGNORE$/.test(name));
     for (const name of names.filter((it) => !it.startsWith(".") && it !== "bt_factory.cpp")) {
       const inner = join(path, name);
-      if (YAML_FILE.test(name)) found.yamlFiles.push(inner);
-      if (isFolder(inner) ? isLeftOut(inner) : !CPP_FILE.test(name)) continue;
+      if (isYamlFile(name)) found.yamlFiles.push(inner);
+      if (isFolder(inner) ? isLeftOut(inner) : !isCppFile(name)) continue;
       const problems: Diagnostic[] = [];
       attempt(problems, () => visit(inner, isIgnored || SECOND_RANK.test(name) ? 1 : rank, withTests));
       warnings.push(...problems.map(demote));

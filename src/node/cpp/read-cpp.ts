@@ -1,20 +1,7 @@
-import type { NodeModel } from "../../model/description.ts";
-import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { CppFindings } from "../../cpp/read-sources.ts";
 
 /** What a program's C++ says of its nodes. */
-export interface CppModels {
-  /** One for each registered ID, in the order of the IDs. They and their ports point into the C++. */
-  readonly models: NodeModel[];
-  /** Warnings of what could not be read, parsed or resolved. */
-  readonly diagnostics: Diagnostic[];
-  /** The names that `registerScriptingEnum` and `registerScriptingEnums` give to scripts. */
-  readonly enums: Record<string, number>;
-  /** The keys that the code sets on a blackboard directly, by a constant name. */
-  readonly writtenKeys: string[];
-  /** The quoted words of each file that sets entries or creates trees. It may use those as names, by a variable. */
-  readonly likelyKeys: string[];
-  /** Outside its nodes, it sets entries whose names come from data, such as a request or a file. */
-  readonly setsAnyKey: boolean;
+export interface CppModels extends CppFindings {
   /** How many files of C++ were read. */
   readonly files: number;
 }

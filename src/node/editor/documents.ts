@@ -1,6 +1,6 @@
 import { messageOf } from "../../model/text.ts";
+import { applyEdits } from "../../model/text-edit.ts";
 import { fitsText, type Step, type Work } from "../../viewer-link/editing/messages.ts";
-import { applyEdits } from "../../xml/edits/text-edit.ts";
 import { Document } from "./document.ts";
 import { Drafts, type PageStep } from "./drafts.ts";
 import { readReceipts } from "./receipts.ts";

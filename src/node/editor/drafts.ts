@@ -17,10 +17,10 @@ import {
   utimesSync,
 } from "node:fs";
 import { join } from "node:path";
+import { applyEdits, editsBetween } from "../../model/text-edit.ts";
 import type { Step } from "../../viewer-link/editing/messages.ts";
-import { applyEdits, editsBetween } from "../../xml/edits/text-edit.ts";
 import { isWithin } from "../files/folders.ts";
-import { systemReason } from "../files/read-text.ts";
+import { quietly, systemReason } from "../files/read-text.ts";
 import { isText, oneOf, optional, readChecked, shaped } from "../viewer/shapes.ts";
 import type { Document } from "./document.ts";
 import { isEdits, isStep } from "./page-messages.ts";
@@ -87,13 +87,8 @@ function readDraft(path: string): Draft | undefined {
   return { file: head.file, base: head.base, text, applied, path };
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== NOBODY && pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+const isRunning = (pid: number): boolean =>
+  pid !== NOBODY && pid !== process.pid && quietly(() => process.kill(pid, 0)) === true;
 
 const receiptsOf = ({ applied }: Document): Receipt[] => [...applied].map(([page, serial]) => ({ page, serial }));
 
@@ -106,7 +101,10 @@ interface Kept {
   steps: number;
 }
 
-/** One server's drafts. None of its methods throws: editing goes on without drafts, and `trouble` says so. */
+/**
+ * One server's drafts. None of its methods throws: editing goes on without drafts, and `trouble` says so.
+ * Another server may take a draft away at any moment, so many calls here may fail without harm.
+ */
 export class Drafts {
   private readonly folder = join(stateFolder(), "drafts");
   private readonly root: string;
@@ -227,14 +225,5 @@ export class Drafts {
     const kept = this.kept.get(document);
     if (kept !== undefined) rmSync(kept.path, { force: true });
     this.kept.delete(document);
-  }
-}
-
-/** Another server may take a draft away at any moment. */
-function quietly<Result>(call: () => Result): Result | undefined {
-  try {
-    return call();
-  } catch {
-    return undefined;
   }
 }

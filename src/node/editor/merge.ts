@@ -1,5 +1,5 @@
+import { applyEdits, type TextEdit } from "../../model/text-edit.ts";
 import { changedLines } from "../../viewer-link/editing/line-diff.ts";
-import { applyEdits, type TextEdit } from "../../xml/edits/text-edit.ts";
 
 const isInsertion = ({ start, end }: TextEdit): boolean => start === end;
 

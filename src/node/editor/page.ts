@@ -1,6 +1,6 @@
+import { applyEdits, editsBetween, type TextEdit } from "../../model/text-edit.ts";
 import { differences } from "../../viewer-link/editing/line-diff.ts";
 import type { FileNews, ToPage, Variant } from "../../viewer-link/editing/messages.ts";
-import { applyEdits, editsBetween, type TextEdit } from "../../xml/edits/text-edit.ts";
 import type { Conflict, Document } from "./document.ts";
 
 /** A change of a file whose edits are known, so that nobody has to compare its texts. */

@@ -1,8 +1,8 @@
 import type { Finding, Fix } from "../../language/language.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
+import { EditRefused, type FileEdit } from "../../model/text-edit.ts";
 import type { Outcome, Question } from "../../viewer-link/editing/messages.ts";
-import { EditRefused, type FileEdit } from "../../xml/edits/text-edit.ts";
 import { readText } from "../files/read-text.ts";
 import type { OpenProject } from "../language/open-project.ts";
 import type { Documents } from "./documents.ts";

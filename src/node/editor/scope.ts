@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
-import { isFolder, isWithin, isXmlFile } from "../files/folders.ts";
+import { isFolder, isWithin, isXmlFile, realPathOf } from "../files/folders.ts";
 import { findProject, portablePath } from "../project/paths.ts";
 import { type Project, readProject } from "../project/project.ts";
 import { settingsOf, treePathsOf } from "../project/settings.ts";
 import { UsageError } from "../setup/usage-error.ts";
-import { holdsTrees, isBlank, realPathOf, TreeFolder } from "./tree-folder.ts";
+import { holdsTrees, isBlank, TreeFolder } from "./tree-folder.ts";
 
 /** What a command line lets the editor write. */
 export interface Scope {

@@ -2,9 +2,9 @@ import type { EditorMail } from "../../viewer-link/protocol.ts";
 import { type OpenOptions, OpenProject } from "../language/open-project.ts";
 import { UsageError } from "../setup/usage-error.ts";
 import { ViewerServer } from "../viewer/server.ts";
+import { recallAddress, rememberAddress } from "./address.ts";
 import { Editor } from "./editor.ts";
 import { scopeOf } from "./scope.ts";
-import { recallAddress, rememberAddress } from "./user-state.ts";
 
 export interface EditorOptions extends OpenOptions {
   readonly port?: number;

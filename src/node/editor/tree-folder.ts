@@ -1,17 +1,13 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { isTreeText } from "../../language/assist/tree-files.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
-import { FileTexts } from "../files/file-texts.ts";
-import { isWithin, isXmlFile } from "../files/folders.ts";
-import { systemReason } from "../files/read-text.ts";
+import { isWithin, isXmlFile, realPathOf } from "../files/folders.ts";
+import { quietly, readBytes, systemReason } from "../files/read-text.ts";
 import { refuseWriting, replaceFile } from "../files/replace-file.ts";
 import { portablePath } from "../project/paths.ts";
 import { type Content, decode, type Encoding, encode, PLAIN } from "./encoding.ts";
-
-/** A path with its links followed, as far as it exists. It is looked up anew each time. */
-export const realPathOf = (path: string): string => new FileTexts(undefined, false).identityOf(path);
 
 export const holdsTrees = (text: string): boolean => isTreeText(text) === true;
 
@@ -88,13 +84,7 @@ export class TreeFolder {
   }
 
   private contentOf(path: string): Content | undefined {
-    try {
-      if (!this.isOwn(path)) return undefined;
-      const stats = statSync(this.absolute(path));
-      return stats.isFile() && stats.size <= MAX_BYTES ? decode(readFileSync(this.absolute(path))) : undefined;
-    } catch {
-      return undefined;
-    }
+    return this.isOwn(path) ? quietly(() => decode(readBytes(this.absolute(path)))) : undefined;
   }
 
   /** Makes an empty file. That fails if anything has the name, even a link that leads nowhere. */

@@ -2,7 +2,7 @@
 
 import { workerData } from "node:worker_threads";
 import type { Located } from "../../model/description.ts";
-import { LoadError } from "../../model/diagnostic.ts";
+import { formatDiagnostic } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import { formatRecording } from "../../observe/recording-format.ts";
@@ -79,7 +79,7 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
     const recording = shown && formatRecording(shown.recording);
     return { property: name, verdict, reasons: [...new Set([...said, ...reasons])], recording };
   });
-  const reasons = problems.map((problem) => new LoadError([problem]).message);
+  const reasons = problems.map(formatDiagnostic);
   const leftOut: Verdict[] =
     reasons.length > 0 ? [{ property: "what was left out", verdict: "incomplete", reasons }] : [];
   post({ type: "ready", verdicts: [...verdicts, ...leftOut] });

@@ -1,32 +1,15 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import type { Located } from "../../model/description.ts";
-import { MAX_BYTES } from "../../model/limits.ts";
-import { isXmlFile, xmlFilesIn } from "./folders.ts";
-import { onDisk, readText } from "./read-text.ts";
+import { isXmlFile, realPathOf, xmlFilesIn } from "./folders.ts";
+import { onDisk, quietly, readBytes, readText } from "./read-text.ts";
 
 const SIGNS = ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"];
 
 /** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
 export function mayHoldTrees(path: string): boolean {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_BYTES) return false;
-    const bytes = readFileSync(path);
-    return SIGNS.some((sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"));
-  } catch {
-    return false;
-  }
-}
-
-/** A path with its links followed, as far as it exists. */
-function followLinks(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const whole = resolve(path);
-    return dirname(whole) === whole ? whole : join(followLinks(dirname(whole)), basename(whole));
-  }
+  const bytes = quietly(() => readBytes(path));
+  return SIGNS.some((sign) => bytes?.includes(sign) || bytes?.includes(sign, 0, "utf16le"));
 }
 
 /** The files on disk, with unsaved texts in the place of some. It remembers what it has looked up. */
@@ -46,7 +29,7 @@ export class FileTexts {
 
   /** What is the same for every path to one file, even if that is not there. */
   identityOf(path: string): string {
-    const identity = this.identities.get(path) ?? followLinks(path);
+    const identity = this.identities.get(path) ?? realPathOf(path);
     this.identities.set(path, identity);
     return identity;
   }

@@ -1,21 +1,38 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { addTo } from "../../model/collections.ts";
 import type { Tier } from "../../xml/combine.ts";
 import type { TreeFile } from "../../xml/tree-file.ts";
-import { onDisk } from "./read-text.ts";
+import { onDisk, quietly } from "./read-text.ts";
 
 /** Whether a path is the folder, or below it. Links are not followed. */
 export const isWithin = (path: string, folder: string): boolean =>
   join(resolve(path), sep).startsWith(join(resolve(folder), sep));
 
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+export const isFolder = (path: string): boolean => quietly(() => statSync(path))?.isDirectory() === true;
+
+export const isFile = (path: string): boolean => quietly(() => statSync(path))?.isFile() === true;
+
+/** No project looks into a file or a folder with such a name. */
+export const isPassedOver = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+
+/** What a folder holds, or nothing if it cannot be read. */
+export const entriesIn = (folder: string): Dirent[] =>
+  quietly(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+
+/** A path with its links followed, as far as it exists. */
+export function realPathOf(path: string): string {
+  const real = quietly(() => realpathSync.native(path));
+  if (real !== undefined) return real;
+  const whole = resolve(path);
+  return dirname(whole) === whole ? whole : join(realPathOf(dirname(whole)), basename(whole));
 }
+
+export const isCppFile = (path: string): boolean =>
+  /\.(cpp|cc|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|ipp|tpp|inl|tcc)$/i.test(path);
+
+/** A `.yaml.in` is a template that CMake fills in. */
+export const isYamlFile = (path: string): boolean => /\.ya?ml(\.in)?$/i.test(path);
 
 export const isXmlFile = (path: string): boolean => /\.(xml|btproj)$/i.test(path);
 
@@ -26,7 +43,7 @@ export function xmlFilesIn(folder: string, seen = new Set<string>()): string[] {
   seen.add(real);
   const entries = onDisk(folder, {}, () => readdirSync(folder, { withFileTypes: true }));
   return entries
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .filter(({ name }) => !isPassedOver(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);

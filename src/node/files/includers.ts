@@ -1,12 +1,11 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { addTo } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
-import { MAX_BYTES } from "../../model/limits.ts";
 import type { Format } from "../../xml/detect-format.ts";
-import { isFolder } from "./folders.ts";
+import { entriesIn, isFolder, isXmlFile } from "./folders.ts";
 import { followIncludes } from "./includes.ts";
-import { onDisk } from "./read-text.ts";
+import { quietly, readBytes } from "./read-text.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A file that includes another, and the format in which it reads that one. */
@@ -15,17 +14,8 @@ export interface Inclusion {
   readonly format: Format;
 }
 
-function mayInclude(path: string): boolean {
-  const stats = statSync(path);
-  return stats.isFile() && stats.size <= MAX_BYTES && readFileSync(path).includes("<include");
-}
-
-/** What cannot be read is passed over: nobody asked for these files. */
-const unlessUnreadable = <T>(path: string, read: () => T) => attempt([], () => onDisk(path, {}, read));
-
 function treeFilesBeside(folder: string): string[] {
-  const names = unlessUnreadable(folder, () => readdirSync(folder)) ?? [];
-  return names.filter((name) => /\.(xml|btproj)$/i.test(name)).map((name) => join(folder, name));
+  return entriesIn(folder).flatMap(({ name }) => (isXmlFile(name) ? join(folder, name) : []));
 }
 
 /**
@@ -45,7 +35,7 @@ export function findInclusions(
   ];
   const readings = new Map<string, { readonly path: string; readonly formats: Map<string, Format> }>();
   for (const path of candidates) {
-    const real = unlessUnreadable(path, () => mayInclude(path) && realpathSync.native(path));
+    const real = quietly(() => readBytes(path).includes("<include") && realpathSync.native(path));
     if (!real || readings.has(real)) continue;
     const files = attempt([], () => followIncludes(workspace.read(path), workspace, [])) ?? [];
     const formats = new Map(files.map(({ source, format }) => [realpathSync.native(source.name), format]));

@@ -5,6 +5,7 @@ import type { Located } from "../../model/description.ts";
 import { refuse } from "../../model/diagnostic.ts";
 import { MAX_BYTES } from "../../model/limits.ts";
 import { SourceFile } from "../../model/source.ts";
+import { messageOf } from "../../model/text.ts";
 
 /** Why a call on the file system failed, in words. */
 export function systemReason(error: unknown): string {
@@ -35,19 +36,35 @@ function refuseEncoding(path: string, text: string): never {
  * `takesAnyBytes`, each byte of another file is one character.
  */
 export function readText(path: string, at: Located = {}, takesAnyBytes = false): string {
+  return textOfBytes(path, readBytes(path, at), takesAnyBytes);
+}
+
+/** Throws a `LoadError` if the file cannot be read, or is too large. */
+export function readBytes(path: string, at: Located = {}): Buffer {
   const stats = onDisk(path, at, () => statSync(path));
   // A device or a pipe has no size to check, and may never end.
   if (!stats.isFile()) refuse("unreadable-file", at, `Cannot read ${path}: it is not a regular file.`);
   if (stats.size > MAX_BYTES) refuse("too-large", at, `${path} is larger than the limit of 32 MB.`);
-  return textOfBytes(
-    path,
-    onDisk(path, at, () => readFileSync(path)),
-    takesAnyBytes,
-  );
+  return onDisk(path, at, () => readFileSync(path));
 }
 
 /** As `readText`, for what has been read from `path`. */
 export function textOfBytes(path: string, bytes: Buffer, takesAnyBytes = false): string {
   if (isUtf8(bytes)) return bytes.toString();
   return takesAnyBytes && !bytes.includes(0) ? bytes.toString("latin1") : refuseEncoding(path, bytes.toString());
+}
+
+/** The result of calls on the file system, or nothing if they fail. It is for files that the user did not ask for. */
+export function quietly<Result>(call: () => Result): Result | undefined {
+  try {
+    return call();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The error for a log or a rosbag that cannot be opened. */
+export function cannotOpen(path: string, cause: unknown): Error {
+  const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
+  return new Error(`Cannot open ${path}: ${problem.replace(/^(It|The)/, (word) => word.toLowerCase())}`, { cause });
 }

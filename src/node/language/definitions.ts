@@ -5,7 +5,7 @@ import type { Place } from "../../language/language.ts";
 import type { Source } from "../../language/sources.ts";
 import { declarations } from "../../language/symbols/index.ts";
 import { nameAt } from "../../language/symbols/mentions.ts";
-import { Project } from "../../language/symbols/project.ts";
+import { projectOf } from "../../language/symbols/project.ts";
 import type { Located } from "../../model/description.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { isXmlFile } from "../files/folders.ts";
@@ -54,7 +54,7 @@ export function definitions(
 ): Place[] {
   const source = sources.at(path);
   if (source === undefined) return [];
-  const meaning = nameAt(new Project(sources), path, offset)?.meaning();
+  const meaning = nameAt(projectOf(sources), path, offset)?.meaning();
   if (meaning === undefined) return included(configuration, sources, source, offset);
   const coded = meaning.is === "type" ? inCode(configuration, sources, source, meaning.id, meaning.port) : [];
   return coded.length > 0 ? coded : declarations(sources, path, offset);

@@ -64,8 +64,7 @@ export class KeptChecks {
   private readonly files: ProjectFiles;
   /** By path, the latest first. */
   private readonly kept = new Map<string, KeptCheck[]>();
-  /** By path, the files whose checks gave its last findings. */
-  private readonly bases = new Map<string, readonly string[]>();
+
   private readonly wholeRuns = new WeakMap<FileGraph, Map<string, Diagnostic[]>>();
 
   constructor(configuration: Configuration, files: ProjectFiles) {
@@ -81,7 +80,7 @@ export class KeptChecks {
     const stranger = isMember ? [] : [path];
     // Other files can only repeat why it cannot be read.
     const basis = files.factsOf(path).file === undefined ? [path] : [...this.usersOf(path), ...stranger];
-    this.bases.set(path, basis);
+
     const isAlone = () => !basis.some((each) => this.kept.get(each)?.slice(0, 1).some(dependsOnRun));
     const own = isAlone() || files.factsOf(path).file === undefined ? this.run(basis) : undefined;
     if (own !== undefined && isAlone()) return own.get(identity) ?? [];
@@ -89,20 +88,6 @@ export class KeptChecks {
     const whole = this.wholeRuns.get(files.graph) ?? this.run(files.checked());
     this.wholeRuns.set(files.graph, whole);
     return whole.get(identity) ?? [];
-  }
-
-  /** The files whose findings may have changed with a file, or may do so at its next change. */
-  dependentsOf(path: string): string[] {
-    const { files } = this;
-    const near = new Set([...this.usersOf(path), path].flatMap((user) => [...files.graph.reachOf(user)]));
-    const hasModels = files.factsOf(path).file?.models.some(({ category }) => category !== "SubTree");
-    const isStale = (each: string) => {
-      const [last] = this.kept.get(each) ?? [];
-      return last !== undefined && (dependsOnRun(last) || !areSame(last.grounds, this.groundsOf(each)));
-    };
-    const stale = new Set([...this.kept.keys()].filter(isStale)).add(path);
-    const others = files.all().filter((each) => hasModels || this.bases.get(each)?.some((user) => stale.has(user)));
-    return [...new Set([...near, ...others])].filter((each) => files.identityOf(each) !== files.identityOf(path));
   }
 
   /** The checked files that are this one, or draw on it. */

@@ -1,11 +1,12 @@
 // Where the nodes of a module are written. This goes by the text, so it runs nothing.
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Located } from "../../model/description.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
-import { onDisk, readText } from "../files/read-text.ts";
+import { entriesIn, isFile, isPassedOver } from "../files/folders.ts";
+import { readText } from "../files/read-text.ts";
 import { folderHolding } from "../project/paths.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"'\n]*)["']/g;
@@ -15,8 +16,6 @@ const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 function read(path: string): SourceFile[] {
   return attempt([], () => [new SourceFile(path, readText(path))]) ?? [];
 }
-
-const isFile = (path: string) => attempt([], () => onDisk(path, {}, () => statSync(path).isFile())) === true;
 
 /** These modules, and all that they import by a relative path. */
 export function moduleFiles(modules: readonly string[]): SourceFile[] {
@@ -49,10 +48,9 @@ function mappedSources({ name, text }: SourceFile): string[] | undefined {
 }
 
 function typeScriptIn(folder: string): string[] {
-  const entries = attempt([], () => onDisk(folder, {}, () => readdirSync(folder, { withFileTypes: true }))) ?? [];
-  return entries.flatMap((entry) => {
+  return entriesIn(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
+    if (isPassedOver(entry.name)) return [];
     return entry.isDirectory() ? typeScriptIn(path) : /(?<!\.d|\.test|\.spec)\.[cm]?tsx?$/.test(entry.name) ? path : [];
   });
 }

@@ -6,7 +6,6 @@ import { fixesFor } from "../../language/assist/fixes.ts";
 import { hover } from "../../language/assist/hover.ts";
 import { outline } from "../../language/assist/outline.ts";
 import { wordAt } from "../../language/assist/spans.ts";
-import { isTreeText } from "../../language/assist/tree-files.ts";
 import type {
   Completions,
   Finding,
@@ -18,17 +17,14 @@ import type {
   OutlineEntry,
   Place,
   Reference,
-  Span,
 } from "../../language/language.ts";
 import { extract, inline, rename } from "../../language/refactor/index.ts";
 import type { Sources } from "../../language/sources.ts";
 import { mentionAt, mentionsIn, references } from "../../language/symbols/index.ts";
-import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
-import { formatPosition, type SourcePosition } from "../../model/source.ts";
+import { type Diagnostic, formatDiagnostic } from "../../model/diagnostic.ts";
 import type { Target } from "../../model/target.ts";
-import type { FileEdit } from "../../xml/edits/text-edit.ts";
-import { mayHoldTrees } from "../files/file-texts.ts";
-import { isFolder, isXmlFile } from "../files/folders.ts";
+import type { FileEdit, Span } from "../../model/text-edit.ts";
+import { isCppFile, isFolder, isYamlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
 import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
@@ -41,7 +37,8 @@ import { ProjectSources } from "./project-sources.ts";
 
 export type { OpenOptions };
 
-const CODE_FILE = /\.(c(pp|c|xx|\+\+)|h(h|pp|xx|\+\+)?|[it]pp|inl|tcc|ya?ml(\.in)?)$/i;
+/** The files that are read for the models of C++ nodes. */
+const isCodeFile = (path: string): boolean => isCppFile(path) || isYamlFile(path);
 
 /** A configuration, and all that is worked out under it. */
 interface State extends Configuration {
@@ -93,11 +90,6 @@ export class OpenProject implements Language {
     return this.state.setup;
   }
 
-  /** What is wrong with the settings, the C++ or the modules. The findings of each tree file start with these. */
-  get problems(): readonly Diagnostic[] {
-    return this.state.problems;
-  }
-
   /** The files and folders in which a change is worth a `refresh`. */
   watchedPaths(): string[] {
     const { projectPath, workspace, codePaths, files } = this.state;
@@ -108,10 +100,6 @@ export class OpenProject implements Language {
 
   treeFiles(): string[] {
     return this.state.files.all();
-  }
-
-  isTreeFile(path: string, text = attempt([], () => this.workspace.texts.read(path))): boolean {
-    return (text === undefined ? undefined : isTreeText(text)) ?? (isXmlFile(path) && mayHoldTrees(path));
   }
 
   /** Lets unsaved text stand in for the disk's. `undefined` drops it. */
@@ -131,16 +119,10 @@ export class OpenProject implements Language {
     return done;
   }
 
-  /** The files whose findings may change with this one. */
-  dependents(path: string): string[] {
-    const isTrees = isXmlFile(path) || this.treeFiles().includes(path);
-    return isTrees ? this.state.checks.dependentsOf(path) : this.treeFiles();
-  }
-
   findings(path: string): Finding[] {
     const { problems, setup, checks, sources } = this.state;
     const standsHere = ({ file }: Diagnostic) => file !== undefined && resolve(file) === path;
-    if (basename(path) === PROJECT_FILE || CODE_FILE.test(path)) {
+    if (basename(path) === PROJECT_FILE || isCodeFile(path)) {
       const here = [...problems, ...(setup.code?.diagnostics ?? [])].filter(standsHere);
       return here.map((found) => this.findingOf(found, wordAt(found.source?.text ?? "", offsetOf(found))));
     }
@@ -148,12 +130,9 @@ export class OpenProject implements Language {
       const source = sources.at(path);
       return source ? spanOfFinding(sources, source, offset ?? source.root.offset, found) : { start: 0, end: 0 };
     };
-    const placed = (found: Diagnostic) =>
-      found.file === undefined
-        ? found
-        : { ...found, message: `${formatPosition(found as SourcePosition)}: ${found.message}` };
+
     return [
-      ...problems.map((found) => this.findingOf(placed(found), spanOf(found))),
+      ...problems.map((found) => this.findingOf({ ...found, message: formatDiagnostic(found) }, spanOf(found))),
       ...checks
         .diagnosticsIn(path)
         .map((found) => this.findingOf(found, spanOf(found, found.source && offsetOf(found)))),
@@ -257,7 +236,7 @@ export class OpenProject implements Language {
     const touches = (tops: readonly string[], isOfKind: (path: string) => boolean) =>
       tops.some(workspace.texts.within(paths)) || paths.filter(workspace.texts.within(tops)).some(isOfKind);
     // A folder that went is known only by its name.
-    const hasCpp = touches(codePaths.cpp, (path) => CODE_FILE.test(path) || isFolder(path) || extname(path) === "");
+    const hasCpp = touches(codePaths.cpp, (path) => isCodeFile(path) || isFolder(path) || extname(path) === "");
     const hasSettings = paths.some((path) => path === projectPath || basename(path) === PROJECT_FILE);
     const mayBeMended = problems.some(({ severity }) => severity === "error");
     if (hasCpp || hasSettings || mayBeMended || touches(codePaths.modules, () => true))

@@ -24,7 +24,8 @@ function readersOf(blueprint: Blueprint<never>, slot: number | undefined): PortT
     .map(({ port }) => port.type);
 }
 
-function jsonValue(key: string, text: string): unknown {
+/** The value of `--set key=json:…`. */
+export function jsonValue(key: string, text: string): unknown {
   try {
     return parseJson(text);
   } catch (error) {

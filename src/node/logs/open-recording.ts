@@ -1,10 +1,10 @@
 import { constants } from "node:buffer";
 import { fstatSync, readFileSync, readSync } from "node:fs";
-import { messageOf } from "../../model/text.ts";
 import { BTLOG_MAGIC, parseBtlog } from "../../observe/btlog.ts";
 import type { Recording } from "../../observe/recording.ts";
 import { LINE_END, NOT_A_RECORDING, parseRecording, RECORDING_MAGIC } from "../../observe/recording-format.ts";
-import { systemReason } from "../files/read-text.ts";
+import { isXmlFile } from "../files/folders.ts";
+import { cannotOpen } from "../files/read-text.ts";
 import { startOf, startOfFile, withFile } from "../files/start-of-file.ts";
 import { readSqliteLog, SQLITE_MAGIC } from "./sqlite-log.ts";
 
@@ -35,7 +35,7 @@ function* linesOf(file: number): Generator<string> {
 
 /** Tells a recording from a tree file, by its extension or else by its first bytes. */
 export function isRecording(path: string): boolean {
-  if (/\.(xml|btproj)$/i.test(path)) return false;
+  if (isXmlFile(path)) return false;
   if (/\.(twlog|jsonl|btlog|db3|btdb)$/i.test(path)) return true;
   try {
     const start = startOfFile(path);
@@ -59,7 +59,6 @@ export function openRecording(path: string, { session }: OpenRecordingOptions = 
   try {
     return withFile(path, (file) => read(path, file, session));
   } catch (cause) {
-    const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
-    throw new Error(`Cannot open ${path}: ${problem.replace(/^It/, "it")}`, { cause });
+    throw cannotOpen(path, cause);
   }
 }

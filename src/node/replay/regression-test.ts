@@ -1,6 +1,7 @@
-import { basename, dirname, relative, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { ReplayResult } from "../../replay/result.ts";
 import { toSource } from "../../verify/evidence/test-source.ts";
+import { portablePath } from "../project/paths.ts";
 import { chosenRelease } from "../setup/nav2-release.ts";
 import { packagePathsOf } from "../setup/reading-options.ts";
 import type { ReplayLogOptions } from "./replay-log.ts";
@@ -18,7 +19,7 @@ function expectations({ verdict, parting, ending }: ReplayResult): string[] {
 /** The text of a test for `node --test`, to be saved at `path`. It replays the log on the tree file as that is then. */
 export function regressionTest(path: string, log: string, options: ReplayLogOptions, result: ReplayResult): string {
   const folder = dirname(resolve(path));
-  const near = (file: string): string => `near(${toSource(relative(folder, file).split(sep).join("/"))})`;
+  const near = (file: string): string => `near(${toSource(portablePath(folder, file))})`;
   const { on = "", treeFile, tree, session, topic, mock, set, preemption, nodes, cpp } = options;
   const files = Object.entries({ on, treeFile, nodes, cpp, with: options.with, packagePath: packagePathsOf(options) });
   const values = Object.entries({ tree, session, topic, mock, set, preemption, nav2: chosenRelease(options) });

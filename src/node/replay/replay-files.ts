@@ -1,5 +1,4 @@
 import { spelledValue } from "../../blackboard/literals.ts";
-import { parseJson } from "../../blackboard/port-type.ts";
 import { keyOf } from "../../blackboard/scope.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { outlineOf } from "../../observe/outline.ts";
@@ -9,42 +8,28 @@ import { replayOn } from "../../replay/changed/replay-on.ts";
 import { isExact, replay } from "../../replay/exact/replay.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { Workspace } from "../files/workspace.ts";
+import { jsonValue } from "../loading/first-entries.ts";
 import { loadBlueprint } from "../loading/load.ts";
-import { openRecording } from "../logs/open-recording.ts";
 import { isRosbag } from "../rosbag/bag-files.ts";
-import { openRosbag } from "../rosbag/open-rosbag.ts";
 import { chosenRelease, controlsOf } from "../setup/nav2-release.ts";
 import { readingOptions, type Setup, withCode } from "../setup/reading-options.ts";
 import { UsageError } from "../setup/usage-error.ts";
+import { openRun } from "./open-run.ts";
 import type { LogReplay, ReplayLogOptions } from "./replay-log.ts";
 
 type Options = ReplayLogOptions & Setup;
 
-async function open(
-  path: string,
-  ran: Blueprint | undefined,
-  options: Options,
-): Promise<[Recording, notes: readonly string[]]> {
-  const { session, topic, on } = options;
-  if (isRosbag(path)) {
-    if (ran === undefined) {
-      throw new UsageError("A rosbag does not hold its tree. Give the file that Nav2 ran with --tree-file FILE.");
-    }
-    const recording = await openRosbag(path, outlineOf(ran), { topic });
-    return [recording, recording.notes];
-  }
-  const recording = openRecording(path, { session });
-  if (topic !== undefined) throw new UsageError(`--topic is for a rosbag, and ${path} is none.`);
-  if (recording.length === 0) throw new UsageError(`${path} has no events, so there is nothing to replay.`);
-  if (!isBare(recording.outline) && ran !== undefined) {
+/** Refuses a log that has nothing to replay, no tree, or two. */
+function checkLog(path: string, { length, outline }: Recording, { treeFile, on }: Options): void {
+  if (length === 0) throw new UsageError(`${path} has no events, so there is nothing to replay.`);
+  if (!isBare(outline) && treeFile !== undefined) {
     throw new UsageError(
       `${path} has its tree in it, so it takes no --tree-file. To play another tree, use --on FILE.`,
     );
   }
-  if (isBare(recording.outline) && ran === undefined && on === undefined) {
+  if (isBare(outline) && treeFile === undefined && on === undefined) {
     throw new UsageError(`${path} does not hold its tree. Give the file that ran with --tree-file FILE.`);
   }
-  return [recording, []];
 }
 
 /** A file of several trees that names no main one is taken to mean the tree that was recorded. */
@@ -60,7 +45,8 @@ export async function replayFiles(path: string, given: Options): Promise<LogRepl
   const { on, treeFile, mock: mocks, set, preemption, keepsRun, cpp, code } = given;
   const options = cpp && !code ? withCode(given, await (await import("../cpp/read-cpp.ts")).readCppModels(cpp)) : given;
   const recordedTree = treeFile === undefined ? undefined : await loadTree(treeFile, options);
-  const [recording, notes] = await open(path, recordedTree, options);
+  const { recording, notes } = await openRun(path, options, () => outlineOf(recordedTree as Blueprint));
+  if (!isRosbag(path)) checkLog(path, recording, options);
   if (on === undefined && treeFile === undefined && options.tree !== undefined) {
     throw new UsageError("--tree chooses a tree in the file of --on or --tree-file, and neither is given.");
   }
@@ -72,7 +58,7 @@ export async function replayFiles(path: string, given: Options): Promise<LogRepl
   const nodes = [...controlsOf(chosenRelease(options)), ...ownNodes];
   const entries = Object.entries(set ?? {}).map(([key, text]) => [
     keyOf(key),
-    text.startsWith("json:") ? parseJson(text) : (spelledValue(text) ?? text),
+    text.startsWith("json:") ? jsonValue(key, text) : (spelledValue(text) ?? text),
   ]);
   const blackboard = Object.fromEntries(entries);
   const result = replayOn(recording, blueprint, {

@@ -2,18 +2,17 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Recording } from "../../observe/recording.ts";
 import type { ReplayResult } from "../../replay/result.ts";
 import type { TreeOptions } from "../../run/tree.ts";
+import type { RunChoice } from "./open-run.ts";
 
 type Paths = readonly string[];
 
 /** What `replayLog` takes. Each is the option of `tickwood replay` that has its name. */
-export interface ReplayLogOptions {
+export interface ReplayLogOptions extends RunChoice {
   /** The tree file to play, in place of the recorded tree. */
   readonly on?: string;
-  /** The tree file that ran, for a rosbag or a `.jsonl`. */
-  readonly treeFile?: string;
+
   readonly tree?: string;
-  readonly session?: number;
-  readonly topic?: string;
+
   readonly mock?: Readonly<Record<string, string>>;
   readonly set?: Readonly<Record<string, string>>;
   readonly preemption?: TreeOptions["preemption"];

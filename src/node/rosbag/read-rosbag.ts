@@ -1,9 +1,8 @@
 import { basename } from "node:path";
-import { messageOf } from "../../model/text.ts";
 import { markEnd } from "../../observe/btcpp-transitions.ts";
 import type { Outline } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
-import { systemReason } from "../files/read-text.ts";
+import { cannotOpen } from "../files/read-text.ts";
 import { bagFiles } from "./bag-files.ts";
 import { type Goal, NodeFinder, splitIntoGoals } from "./goals.ts";
 import { identify } from "./identify.ts";
@@ -103,7 +102,6 @@ export async function readRosbag(
   try {
     return await read(path, outline, topic);
   } catch (cause) {
-    const problem = (cause as NodeJS.ErrnoException).errno === undefined ? messageOf(cause) : `${systemReason(cause)}.`;
-    throw new Error(`Cannot open ${path}: ${problem.replace(/^(It|The)\b/, (word) => word.toLowerCase())}`, { cause });
+    throw cannotOpen(path, cause);
   }
 }

@@ -1,6 +1,7 @@
 import { delimiter } from "node:path";
 import { nav2Controls } from "../../nav2/controls/list.ts";
 import type { CppModels } from "../cpp/read-cpp.ts";
+import type { WorkspaceOptions } from "../files/workspace.ts";
 import type { Settings } from "../project/settings.ts";
 import { importNodes } from "./node-modules.ts";
 
@@ -23,19 +24,21 @@ export function packagePathsOf({ packagePath }: Pick<Setup, "packagePath">): str
   return packagePath?.flatMap((paths) => paths.split(delimiter));
 }
 
+/** The options for reading files that need none of the user's modules. */
+export function searchOptionsOf(options: Setup): WorkspaceOptions {
+  const { target, isExcluded, code } = options;
+  return { with: options.with, packagePaths: packagePathsOf(options), models: code?.models, target, isExcluded };
+}
+
 /** What the shared options say of how to read a file. The user's nodes come after Nav2's controls, and win. */
 export async function readingOptions(options: Setup) {
   const { nodes, enums, env } = await importNodes(options.nodes, options.edition);
-  const packagePaths = packagePathsOf(options);
+
   return {
+    ...searchOptionsOf(options),
     nodes: [...nav2Controls, ...nodes],
     ownNodes: nodes,
     enums: { ...options.code?.enums, ...enums },
     env,
-    with: options.with,
-    packagePaths,
-    models: options.code?.models,
-    target: options.target,
-    isExcluded: options.isExcluded,
   };
 }

@@ -9,32 +9,14 @@ import type { Response, VerifyOptions } from "../../verify/options.ts";
 import { firstValue } from "../loading/first-entries.ts";
 import { noteNav2 } from "../loading/nav2-note.ts";
 import type { LoadingOptions } from "../loading/options.ts";
+import type { Said } from "../project/statements.ts";
 import { nav2Of } from "../setup/nav2-nodes.ts";
 import { UsageError } from "../setup/usage-error.ts";
 
 type Texts = readonly string[];
 
 /** What is to be proved of a tree, and what is known of its world, in the words of the command line. */
-export interface VerifyFlags extends Pick<LoadingOptions, "nav2" | "preemption" | "target" | "given"> {
-  readonly guard?: Texts;
-  readonly exclusive?: Texts;
-  readonly before?: Texts;
-  readonly never?: Texts;
-  readonly responds?: Texts;
-  readonly alwaysEnds?: boolean;
-  readonly reachable?: Texts;
-  readonly finishes?: boolean;
-  readonly condition?: Texts;
-  readonly sync?: Texts;
-  readonly stateful?: Texts;
-  readonly async?: Texts;
-  readonly sequence?: Texts;
-  readonly free?: Texts;
-  readonly set?: Texts;
-  readonly fixed?: Texts;
-  readonly period?: number;
-  readonly once?: boolean;
-}
+export type VerifyFlags = Said & Pick<LoadingOptions, "nav2" | "target">;
 
 /** A name may hold the separator itself, as `nav::Drive` does, so a split with nodes on its sides comes first. */
 function splitPair(text: string, isNode: (selector: string) => boolean, option: string): [string, string] {

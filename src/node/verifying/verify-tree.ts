@@ -1,7 +1,7 @@
 import { type CheckOptions, checkDescription } from "../../check/check.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
-import { formatPosition, type SourcePosition } from "../../model/source.ts";
+import { formatDiagnostic } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
 import type { SearchProgress } from "../../verify/options.ts";
 import { type Verification, verify } from "../../verify/verify.ts";
@@ -74,8 +74,7 @@ function heedRefusal(result: Verification, { description, id }: Blueprint, check
   const { diagnostics } = checkDescription(description, { ...checking, tree: id });
   const refusal = diagnostics.find(({ severity }) => severity === "error");
   if (refusal === undefined) return result;
-  const place = refusal.file === undefined ? "" : `${formatPosition(refusal as SourcePosition)}: `;
-  const reason = `${target} would not run this tree, as tickwood check shows: ${place}${refusal.message}`;
+  const reason = `${target} would not run this tree, as tickwood check shows: ${formatDiagnostic(refusal)}`;
   return { ...doubted(result, reason), properties: result.properties.map((property) => doubted(property, reason)) };
 }
 

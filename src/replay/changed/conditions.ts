@@ -1,6 +1,7 @@
 import { type NodeRecord, POLICY } from "../../engine/node-record.ts";
 import { addTo } from "../../model/collections.ts";
 import { type Code, FAILURE, IDLE, RUNNING, SUCCESS } from "../../model/status.ts";
+import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import type { Stage } from "./stage.ts";
 
 export const BY_FAILURE_IF = "its _failureIf is true";
@@ -103,8 +104,8 @@ export class Conditions {
   private findTwin(node: NodeRecord, old: number): number | undefined {
     const { stage } = this;
     const type = stage.tape.recording.source?.types.find(({ id }) => id === node.id);
-    const { behavior } = stage.original.records[node.index];
-    if (type?.callbacks.includes("memory") || (behavior.memory && !("isStandIn" in behavior))) return undefined;
+    const { behavior, definition } = stage.original.records[node.index];
+    if (type?.callbacks.includes("memory") || (behavior.memory && !isStandIn(definition))) return undefined;
     const answers = (this.byType.get(node.id) ?? []).flatMap((twin) => {
       const mark = twin !== old && stage.step ? this.answerIn(node, twin, stage.stepIndex) : undefined;
       return mark !== undefined && this.agree(node, old, twin) ? mark : [];

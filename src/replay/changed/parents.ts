@@ -3,6 +3,7 @@ import { type Definition, define } from "../../define/definition.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import { FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type TickResult } from "../../model/status.ts";
 import { withoutRequired } from "../../stand-ins/rebuild.ts";
+import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import type { Stage } from "./stage.ts";
 
 /** The branch of `node` that holds what a recorded node has become, or -1. */
@@ -79,7 +80,7 @@ function leadsOn(stage: Stage, old: number): boolean {
 }
 
 function refuse(stage: Stage, node: NodeRecord): never {
-  const hasCode = !("isStandIn" in stage.original.records[node.index].behavior);
+  const hasCode = !isStandIn(stage.original.records[node.index].definition);
   const reason = hasCode ? "depends on what the recording does not hold" : "has no definition here";
   const message = `${node.name} has a choice that it did not have in the recording, and it ${reason}.`;
   return stage.ask(node, { message, needs: hasCode ? undefined : "definition" });

@@ -1,6 +1,7 @@
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Definition } from "../../define/definition.ts";
 import { NodeError } from "../../define/errors.ts";
+import { stillClock } from "../../define/still-clock.ts";
 import { t } from "../../define/t.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import { type Journal, Probe, WRITE } from "../../engine/probe.ts";
@@ -101,7 +102,7 @@ export class Player implements Stage {
     this.records = played.records;
     this.timers = played.records.filter(({ behavior }) => behavior.timer !== undefined);
     this.forgetful = played.forgetful;
-    const clock = { now: () => this.origin + this.now, schedule: () => () => {} };
+    const clock = { ...stillClock, now: () => this.origin + this.now };
     const seed = tape.recording.setup?.seed ?? 1;
     this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
     this.probe = new Probe(this.tree);

@@ -1,5 +1,6 @@
 import { build } from "../../compile/build.ts";
 import type { Behavior } from "../../define/definition.ts";
+import { stillClock } from "../../define/still-clock.ts";
 import { type Checkpoint, Player, restoreCheckpoint } from "../../engine/probe.ts";
 import { messageOf } from "../../model/text.ts";
 import { AlwaysSuccess } from "../../nodes/always.ts";
@@ -23,8 +24,6 @@ interface Stage {
   player?: Player;
 }
 
-const STILL_CLOCK = { now: () => 0, schedule: () => () => {} };
-
 /** The callbacks of a type whose nodes do what the recording says. */
 function puppetOf({ callbacks }: RecordedType, stage: Stage): Behavior {
   const play = (context: never) => stage.player?.play(context);
@@ -39,7 +38,7 @@ function puppetOf({ callbacks }: RecordedType, stage: Stage): Behavior {
 
 function makeTree(source: TreeSource, { preemption }: Setup, stage: Stage): Tree {
   const blueprint = recordedBlueprint(source, (type) => definitionOf(type, puppetOf(type, stage)));
-  return createTree(blueprint, { preemption, clock: STILL_CLOCK, onReport() {} });
+  return createTree(blueprint, { preemption, clock: stillClock, onReport() {} });
 }
 
 /** Whether a recording has all that {@link replay} needs. */

@@ -3,6 +3,7 @@ import type { EntryAddress } from "../../blackboard/scope.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { t } from "../../define/t.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
+import { memo } from "../../model/collections.ts";
 import { didYouMean } from "../../model/suggest.ts";
 import { scopedName } from "../../observe/scoped-names.ts";
 import type { FreeNode } from "../free-nodes.ts";
@@ -16,11 +17,6 @@ const NUMBERS = NUMBER_TYPES.map(({ type }) => type);
 /** Stands for any text that is no number. */
 const TEXT = "some text";
 const FRACTION = /\/|\d\.\d|\de-/;
-
-function once<Key, Value>(find: (key: Key) => Value): (key: Key) => Value {
-  const found = new Map<Key, Value>();
-  return (key) => (found.has(key) ? found : found.set(key, find(key))).get(key) as Value;
-}
 
 /** How the search treats one entry. */
 export interface EntryPlan {
@@ -181,7 +177,7 @@ export function planEntries(
   const valuesOf = (slot: number): unknown[] =>
     [...uses[slot].assigned, ...(listed.get(slot) ?? []), layout.initial[slot]].filter((value) => value !== undefined);
   /** The values that are known to reach the entries of a family. */
-  const knownIn = once((family: number[]) =>
+  const knownIn = memo((family: number[]) =>
     family.flatMap((slot) => [
       ...valuesOf(slot),
       ...(isSampled(slot) && frees[slot].written.includes(t.string) ? [TEXT] : []),
@@ -250,12 +246,12 @@ export function planEntries(
   const ranges = uses.map(({ read }, slot) =>
     read && isSampled(slot) ? rangeOf(slot) : { range: listed.get(slot), unbounded: undefined },
   );
-  const samplesIn = once((family: number[]) =>
+  const samplesIn = memo((family: number[]) =>
     family
       .flatMap((slot) => (isSampled(slot) ? (ranges[slot].range ?? []) : []))
       .filter((value) => !knownIn(family).includes(value)),
   );
-  const isExact = once((family: number[]) => !family.some(isSampled));
+  const isExact = memo((family: number[]) => !family.some(isSampled));
   const entries = uses.map((use, slot): EntryPlan => {
     const { range, unbounded } = ranges[slot];
     const family = families[slot];

@@ -5,7 +5,7 @@ import type { Key } from "../key.ts";
 import type { EntryPlan } from "./entry-plan.ts";
 
 /** What an entry holds from a free write until something reads it. Only then does the search branch on its values. */
-const UNDECIDED = Symbol("any value");
+export const UNDECIDED = Symbol("any value");
 const WRITE = [true, false];
 const LONGEST_NUMBER = 400;
 

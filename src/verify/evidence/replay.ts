@@ -2,10 +2,12 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import { didYouMean } from "../../model/suggest.ts";
 import type { TreeEvent } from "../../observe/events.ts";
 import { outlineOf } from "../../observe/outline.ts";
+import { preview } from "../../observe/preview.ts";
 import { Recording } from "../../observe/recording.ts";
 import { watchEvents } from "../../observe/watch.ts";
 import { shortLabels } from "../../stand-ins/short-labels.ts";
 import { labelOfEntry } from "../entries/entry-plan.ts";
+import { UNDECIDED } from "../entries/open-blackboard.ts";
 import { Key } from "../key.ts";
 import { Lessons } from "../lessons.ts";
 import { type Claims, checkOptions, type Setting, searchesOf } from "../options.ts";
@@ -40,6 +42,11 @@ function watchForLoop(simulation: Simulation, obligation: Obligation): () => boo
   };
 }
 
+/** An entry that nothing has read yet may hold any value. The search marks it with a symbol, which means nothing to a user. */
+function inWords(event: TreeEvent): TreeEvent {
+  return event.type === "write" && event.value === preview(UNDECIDED) ? { ...event, value: "(any value)" } : event;
+}
+
 /** Plays so many ticks of a script. */
 export function play(
   blueprint: Blueprint<never>,
@@ -67,7 +74,7 @@ export function play(
     },
   });
   const events: TreeEvent[] = [];
-  watchEvents(tree, (event) => events.push(event));
+  watchEvents(tree, (event) => events.push(inWords(event)));
   for (let tick = 0; tick < length; tick++) {
     const status = simulation.tick()?.status ?? "IDLE";
     narrator.endTick(status);

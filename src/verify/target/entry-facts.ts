@@ -18,7 +18,7 @@ export const NUMERIC = /^(bool|u?int(\d+_t)?|float|double)$/;
 export type NumberType = "whole" | "real" | number;
 
 /** What BehaviorTree.CPP knows of an entry besides its value. */
-export class EntryFact {
+class EntryFact {
   /** A port names it, so it is there from the load on, with no value. */
   hasPort = false;
   /** A SubTree gives it a literal. */

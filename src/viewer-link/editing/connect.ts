@@ -1,5 +1,5 @@
 import type { Language } from "../../language/language.ts";
-import type { FileEdit } from "../../xml/edits/text-edit.ts";
+import type { FileEdit } from "../../model/text-edit.ts";
 import { Line } from "../line.ts";
 import { FileCopy } from "./file-copy.ts";
 import type { News, Outcome, ToPage } from "./messages.ts";

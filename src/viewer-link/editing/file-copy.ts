@@ -1,5 +1,5 @@
 import { ChangeSet } from "@codemirror/state";
-import { applyEdits, editsBetween, type TextEdit } from "../../xml/edits/text-edit.ts";
+import { applyEdits, editsBetween, type TextEdit } from "../../model/text-edit.ts";
 import { differences } from "./line-diff.ts";
 import type { FileNews, Step, Variant, Work } from "./messages.ts";
 import type { EditedFile } from "./project-link.ts";

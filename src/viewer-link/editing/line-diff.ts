@@ -1,4 +1,4 @@
-import { editsBetween, type TextEdit } from "../../xml/edits/text-edit.ts";
+import { editsBetween, type TextEdit } from "../../model/text-edit.ts";
 
 /** Bounds the time and memory of a comparison. Texts that differ in more pieces count as one changed stretch. */
 const MOST_CHANGES = 1500;

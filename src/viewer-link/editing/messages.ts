@@ -5,7 +5,7 @@
 // sent in an earlier one. The page then moves its edits over that change, and sends them again.
 
 import type { Language } from "../../language/language.ts";
-import type { TextEdit } from "../../xml/edits/text-edit.ts";
+import type { TextEdit } from "../../model/text-edit.ts";
 import type { ProjectFacts } from "./project-link.ts";
 
 export const EDITING_VERSION = 1;

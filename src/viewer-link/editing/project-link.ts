@@ -1,6 +1,6 @@
 import type { Language } from "../../language/language.ts";
 import type { Target } from "../../model/target.ts";
-import type { FileEdit } from "../../xml/edits/text-edit.ts";
+import type { FileEdit } from "../../model/text-edit.ts";
 
 /** A tree file as a page holds it. Each change makes a new object. */
 export interface EditedFile {

@@ -1,11 +1,11 @@
 import { addTo } from "../../model/collections.ts";
+import { EditRefused, type TextEdit } from "../../model/text-edit.ts";
 import { decodeText, escapeAttribute } from "../escape.ts";
 import { isXmlName } from "../markup.ts";
 import { findAttribute, type XmlAttribute, type XmlElement } from "../parse.ts";
 import { cut, type Edited, edited, select } from "./changes.ts";
 import { locate } from "./places.ts";
 import { ownQuote, quoteOf } from "./style.ts";
-import { EditRefused, type TextEdit } from "./text-edit.ts";
 import { attributesEnd, blankBefore, hasBreak, nameEnd, spanOf } from "./tokens.ts";
 
 /** What may stand for one character. */

@@ -1,5 +1,6 @@
+import { EditRefused } from "../../model/text-edit.ts";
 import type { Format } from "../detect-format.ts";
-import { CATEGORIES, typeOf } from "../elements.ts";
+import { isSubtreeTag, takesId, typeOf } from "../elements.ts";
 import { findAttribute, type XmlElement } from "../parse.ts";
 import { attributeText, renameTag, setAttributes } from "./attributes.ts";
 import { type Edited, edited, insertAt, select } from "./changes.ts";
@@ -11,7 +12,6 @@ import { checkKind, type NodeKind, needsId } from "./new-elements.ts";
 import { byParent, checkDepth, contains, locateBranches, locateNode, locateSlot, type Slot } from "./places.ts";
 import { isBuiltin, ownQuote, prefersId, quoteOf } from "./style.ts";
 import { restructured } from "./switches.ts";
-import { EditRefused } from "./text-edit.ts";
 import { nameEnd, spanOf } from "./tokens.ts";
 
 /** Adds the nodes of any XML text. `format` is the file's, for when more is known of it than its own text shows. */
@@ -68,8 +68,8 @@ export function deleteNodes(root: XmlElement, nodes: readonly XmlElement[]): Edi
 export function changeType(root: XmlElement, node: XmlElement, kind: NodeKind): Edited {
   locateNode(root, node);
   checkKind(root, kind);
-  const isSubtree = node.tag === "SubTree" || node.tag === "SubTreePlus";
-  const hadId = isSubtree || CATEGORIES.has(node.tag);
+  const isSubtree = isSubtreeTag(node.tag);
+  const hadId = takesId(node.tag);
   const keepsForm = !isSubtree && isBuiltin(typeOf(node)) === isBuiltin(kind.id);
   const hasId = needsId(kind) || (keepsForm ? hadId : prefersId(root, kind.id));
   const tag = !hasId ? kind.id : isSubtree && kind.category === "SubTree" ? node.tag : kind.category;

@@ -1,6 +1,6 @@
+import { applyEdits, type Span, type TextEdit } from "../../model/text-edit.ts";
 import type { XmlElement } from "../parse.ts";
-import { applyEdits, type TextEdit } from "./text-edit.ts";
-import { blankAfter, blankBefore, countBreaks, lastLine, type Span } from "./tokens.ts";
+import { blankAfter, blankBefore, countBreaks, lastLine } from "./tokens.ts";
 
 /** What an operation gives. */
 export interface Edited {

@@ -1,14 +1,14 @@
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
+import { EditRefused } from "../../model/text-edit.ts";
 import { detectFormat, type Format } from "../detect-format.ts";
-import { nodesBelow } from "../elements.ts";
+import { MAIN_TREE, nodesBelow } from "../elements.ts";
 import { migrateText } from "../migrate.ts";
 import { attributeOf, childrenNamed, parseXml, type XmlElement } from "../parse.ts";
 import { checkName } from "./attributes.ts";
 import { type Content, carried, laidOut } from "./layout.ts";
 import { checkDepth, locateBranches } from "./places.ts";
 import { formatOf } from "./style.ts";
-import { EditRefused } from "./text-edit.ts";
 import { contentOf, tokensIn, withLineEnds } from "./tokens.ts";
 
 const isSection = ({ tag }: XmlElement) => tag === "TreeNodesModel" || tag === "include";
@@ -33,7 +33,7 @@ const textOf = ({ file, offset, end }: XmlElement) => file.text.slice(offset, en
 /** The element whose children are the nodes: the main tree of a file, or whatever else holds them. */
 function holderIn(file: XmlElement): XmlElement {
   const trees = childrenNamed(file, "BehaviorTree");
-  const main = attributeOf(file, "main_tree_to_execute");
+  const main = attributeOf(file, MAIN_TREE);
   return trees.find((tree) => attributeOf(tree, "ID") === main) ?? trees[0] ?? file;
 }
 

@@ -1,8 +1,8 @@
+import type { Span, TextEdit } from "../../model/text-edit.ts";
 import type { XmlElement } from "../parse.ts";
 import { cut } from "./changes.ts";
 import { byParent, type ChildPlace, childOf } from "./places.ts";
-import type { TextEdit } from "./text-edit.ts";
-import { blankAfter, contentOf, countBreaks, hasBreak, type Span, spanOf, type Token, tokensIn } from "./tokens.ts";
+import { blankAfter, contentOf, countBreaks, hasBreak, spanOf, type Token, tokensIn } from "./tokens.ts";
 
 /** The comments between two tags, by the element that they belong to. */
 interface Gap {

@@ -1,18 +1,9 @@
+import { applyEdits, offsetAfter, type Span, type TextEdit } from "../../model/text-edit.ts";
 import { joined, type Written } from "./changes.ts";
 import { extentOf } from "./comments.ts";
 import type { ChildPlace } from "./places.ts";
 import { indentAt, type Lines } from "./style.ts";
-import { applyEdits, offsetAfter, type TextEdit } from "./text-edit.ts";
-import {
-  countBreaks,
-  hasBreak,
-  isStartTag,
-  lastLine,
-  type Span,
-  type Token,
-  tokensIn,
-  withLineEnds,
-} from "./tokens.ts";
+import { countBreaks, hasBreak, isStartTag, lastLine, type Token, tokensIn, withLineEnds } from "./tokens.ts";
 
 /** How new children are to be written. */
 export interface Layout extends Lines {

@@ -1,5 +1,6 @@
 import type { NodeModel, PortModel } from "../../model/description.ts";
-import { CATEGORIES } from "../elements.ts";
+import { EditRefused } from "../../model/text-edit.ts";
+import { modelElementsOf, takesId } from "../elements.ts";
 import type { Markup } from "../markup.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "../parse.ts";
 import { readPort } from "../read-models.ts";
@@ -12,7 +13,6 @@ import type { Content } from "./layout.ts";
 import { checkKind, contentFrom, elementText } from "./new-elements.ts";
 import { childOf, locate } from "./places.ts";
 import { linesAt } from "./style.ts";
-import { EditRefused } from "./text-edit.ts";
 import { attributesEnd, contentOf, tokensIn, withLineEnds } from "./tokens.ts";
 
 const childrenOf = ({ content }: Markup) => content as readonly Markup[];
@@ -107,15 +107,13 @@ function changeEntry(root: XmlElement, entry: XmlElement, model: NodeModel, want
 /** Writes a model into `<TreeNodesModel>`, and selects its entry. Of an entry that is there, only what differs changes. */
 export function declareNode(root: XmlElement, model: NodeModel): Edited {
   checkKind(root, model);
-  const sections = childrenNamed(root, "TreeNodesModel");
+
   const newSection = modelsMarkup([model]);
   const [wanted] = childrenOf(newSection);
-  const entry = sections
-    .flatMap(({ children }) => children)
-    .find((each) => attributeOf(each, "ID") === model.id && (CATEGORIES.has(each.tag) || each.tag === "SubTreePlus"));
+  const entry = modelElementsOf(root).find((each) => attributeOf(each, "ID") === model.id && takesId(each.tag));
   if (entry) return edited(changeEntry(root, entry, model, wanted));
   checkPorts(model, new Set());
-  const section = sections.at(-1);
+  const section = childrenNamed(root, "TreeNodesModel").at(-1);
   if (section)
     return edited([insertChildren(locate(root, section), section.children.length, contentFrom(root, [wanted]))]);
   const content: Content = (layout) => {

@@ -1,8 +1,8 @@
+import { EditRefused } from "../../model/text-edit.ts";
 import type { Format } from "../detect-format.ts";
 import { typeOf } from "../elements.ts";
 import { attributeOf, type XmlElement } from "../parse.ts";
 import type { ChildPlace } from "./places.ts";
-import { EditRefused } from "./text-edit.ts";
 
 /** What a branch that is off answers. */
 export type Answer = "SUCCESS" | "FAILURE" | "SKIPPED" | "RUNNING";

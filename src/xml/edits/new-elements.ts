@@ -1,13 +1,13 @@
 import type { NodeCategory } from "../../model/description.ts";
-import { CATEGORIES, nodesOf } from "../elements.ts";
+import { EditRefused } from "../../model/text-edit.ts";
+import { CATEGORIES, modelElementsOf, nodesOf } from "../elements.ts";
 import { escapeAttribute } from "../escape.ts";
 import type { Markup } from "../markup.ts";
-import { attributeOf, childrenNamed, type XmlElement } from "../parse.ts";
+import { attributeOf, type XmlElement } from "../parse.ts";
 import { fitsTag } from "../to-format4.ts";
 import { attributeText, checkName, checkText, isName } from "./attributes.ts";
 import { type Content, laidOut } from "./layout.ts";
 import { emptyEndOf, prefersId, quoteOf } from "./style.ts";
-import { EditRefused } from "./text-edit.ts";
 import { tokensIn } from "./tokens.ts";
 
 /** A type of node. For a SubTree, `id` is that of the tree. */
@@ -29,9 +29,9 @@ export function checkKind(root: XmlElement, { id, category }: NodeKind): void {
   else if (SECTIONS.has(id) || CATEGORIES.has(id)) {
     throw new EditRefused(`<${id}> has a meaning of its own in a tree file. Give the node another name.`);
   } else if (!isName(id)) {
-    const models = childrenNamed(root, "TreeNodesModel").flatMap(({ children }) => children);
     // An ID can hold any text, and some files make use of that.
-    if (![...nodesOf(root), ...models].some((element) => attributeOf(element, "ID") === id)) checkName(id);
+    if (![...nodesOf(root), ...modelElementsOf(root)].some((element) => attributeOf(element, "ID") === id))
+      checkName(id);
   }
 }
 

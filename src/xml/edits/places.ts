@@ -1,7 +1,7 @@
 import { countLeading, groupBy } from "../../model/collections.ts";
 import { MAX_DEPTH } from "../../model/limits.ts";
+import { EditRefused } from "../../model/text-edit.ts";
 import type { XmlElement } from "../parse.ts";
-import { EditRefused } from "./text-edit.ts";
 
 /** A place for new children. `index` counts the element children that `parent`, a node or a `<BehaviorTree>`, has now. */
 export interface Slot {
@@ -38,7 +38,7 @@ export function locate(root: XmlElement, element: XmlElement): Place {
 }
 
 /** The place of a `<BehaviorTree>`, or of a node in one. */
-export function locateInTree(root: XmlElement, element: XmlElement): ChildPlace {
+function locateInTree(root: XmlElement, element: XmlElement): ChildPlace {
   const place = locate(root, element);
   let section = place;
   while (section.depth > 1) section = section.parent as Place;
@@ -62,7 +62,7 @@ export const contains = (outer: XmlElement, inner: XmlElement) =>
   outer.offset <= inner.offset && inner.end <= outer.end;
 
 /** The selected nodes in the file's order, each once. */
-export function locateAll(root: XmlElement, nodes: readonly XmlElement[]): ChildPlace[] {
+function locateAll(root: XmlElement, nodes: readonly XmlElement[]): ChildPlace[] {
   if (nodes.length === 0) throw new EditRefused("Select a node first.");
   return [...new Set(nodes)].sort((a, b) => a.offset - b.offset).map((node) => locateNode(root, node));
 }

@@ -1,7 +1,7 @@
+import { applyEdits, type TextEdit } from "../../model/text-edit.ts";
 import { parseXml, type XmlElement } from "../parse.ts";
 import { addAttribute, changeValue, cutAttributes, renameTag } from "./attributes.ts";
 import { cut, edited } from "./changes.ts";
-import { applyEdits, type TextEdit } from "./text-edit.ts";
 import { contentOf, spanOf } from "./tokens.ts";
 
 /** The text of a file whose elements were changed since it was parsed. All that did not change stays as it was typed. */

@@ -2,7 +2,7 @@ import { oncePer } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { detectFormat, type Format } from "../detect-format.ts";
-import { nodesBelow, nodesOf, typeOf } from "../elements.ts";
+import { isSubtreeTag, nodesBelow, nodesOf, typeOf } from "../elements.ts";
 import type { XmlElement } from "../parse.ts";
 import type { Place } from "./places.ts";
 import { blankBefore, hasBreak, lastLine } from "./tokens.ts";
@@ -70,7 +70,7 @@ function mostlyHasId(root: XmlElement, id: string): boolean {
   const builtin = isBuiltin(id);
   return mostly(same.length > 0 ? same : nodes, (node) => {
     const type = typeOf(node);
-    return type.startsWith("SubTree") || isBuiltin(type) !== builtin ? undefined : type !== node.tag;
+    return isSubtreeTag(type) || isBuiltin(type) !== builtin ? undefined : type !== node.tag;
   });
 }
 

@@ -1,4 +1,5 @@
 import { SourceFile } from "../../model/source.ts";
+import { applyEdits, offsetAfter } from "../../model/text-edit.ts";
 import type { Format } from "../detect-format.ts";
 import { typeOf } from "../elements.ts";
 import type { Markup } from "../markup.ts";
@@ -8,7 +9,6 @@ import { amended, type Change, type Edited, edited } from "./changes.ts";
 import { type Answer, neutralAnswer } from "./neutral-answer.ts";
 import { nodeMarkup } from "./new-elements.ts";
 import { childOf, locate, type Place } from "./places.ts";
-import { applyEdits, offsetAfter } from "./text-edit.ts";
 
 const NAME = "switched off";
 

@@ -1,3 +1,4 @@
+import { EditRefused } from "../../model/text-edit.ts";
 import { findAttribute, type XmlElement } from "../parse.ts";
 import { setAttributes } from "./attributes.ts";
 import { type Change, type Edited, select } from "./changes.ts";
@@ -5,7 +6,6 @@ import { neutralAnswer } from "./neutral-answer.ts";
 import { type ChildPlace, locateBranches } from "./places.ts";
 import { formatOf } from "./style.ts";
 import { isWrapper, restructured, switchedOffBranch, wrapperMarkup } from "./switches.ts";
-import { EditRefused } from "./text-edit.ts";
 import { unwrap, wrap } from "./wrapping.ts";
 
 /** They are asked no later than `_skipIf`, so a node that has one of them is not stopped by that alone. */

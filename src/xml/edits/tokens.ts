@@ -1,9 +1,5 @@
+import type { Span } from "../../model/text-edit.ts";
 import type { XmlElement } from "../parse.ts";
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** A tag, a comment or a run of text. `other` is a declaration or a processing instruction. */
 export interface Token extends Span {
@@ -67,6 +63,7 @@ export const spanOf = ({ offset, end }: { readonly offset: number; readonly end:
 
 export const nameEnd = ({ offset, tag }: XmlElement) => offset + 1 + tag.length;
 
+/** Just past the last attribute of an element, or else past its name. */
 export const attributesEnd = (element: XmlElement) => element.attributes.at(-1)?.end ?? nameEnd(element);
 
 /** What stands between an element's tags. It is empty for `<Tag/>`. */

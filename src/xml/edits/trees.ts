@@ -1,4 +1,6 @@
+import { EditRefused } from "../../model/text-edit.ts";
 import type { Format } from "../detect-format.ts";
+import { isSubtreeTag, MAIN_TREE, modelElementsOf } from "../elements.ts";
 import { markup, writeDocument } from "../markup.ts";
 import { attributeOf, childrenNamed, type XmlElement } from "../parse.ts";
 import { setAttributes } from "./attributes.ts";
@@ -9,10 +11,7 @@ import { insertChildren } from "./insertion.ts";
 import type { Content } from "./layout.ts";
 import { checkTreeId, tagStart } from "./new-elements.ts";
 import { type ChildPlace, locate } from "./places.ts";
-import { EditRefused } from "./text-edit.ts";
 import { hasBreak } from "./tokens.ts";
-
-const MAIN = "main_tree_to_execute";
 
 const treesOf = (root: XmlElement) => childrenNamed(root, "BehaviorTree");
 const treeCalled = (root: XmlElement, id: string) => treesOf(root).find((tree) => attributeOf(tree, "ID") === id);
@@ -44,9 +43,9 @@ export function addTree(root: XmlElement, id: string, bodyXml?: string, after?: 
   const previous = after ?? trees.at(-1);
   const index = previous ? indexOfTree(root, previous) : root.children.findLastIndex(({ tag }) => tag === "include");
   const body = bodyXml?.trim() ? pasted(root, 1, bodyXml) : undefined;
-  const main = trees.length === 1 && !attributeOf(root, MAIN) ? attributeOf(trees[0], "ID") : undefined;
+  const main = trees.length === 1 && !attributeOf(root, MAIN_TREE) ? attributeOf(trees[0], "ID") : undefined;
   return edited([
-    ...(main ? setAttributes(root, root, [[MAIN, main]]) : []),
+    ...(main ? setAttributes(root, root, [[MAIN_TREE, main]]) : []),
     insertChildren(locate(root, root), index + 1, treeContent(root, id, body)),
   ]);
 }
@@ -57,13 +56,13 @@ export function deleteTree(root: XmlElement, tree: XmlElement): Edited {
   const id = attributeOf(tree, "ID");
   const others = treesOf(root).filter((other) => other !== tree);
   const isGone = id !== undefined && !others.some((other) => attributeOf(other, "ID") === id);
-  const models = childrenNamed(root, "TreeNodesModel")
-    .flatMap(({ children }) => children)
-    .filter((model) => isGone && model.tag.startsWith("SubTree") && attributeOf(model, "ID") === id);
+  const models = modelElementsOf(root).filter(
+    (model) => isGone && isSubtreeTag(model.tag) && attributeOf(model, "ID") === id,
+  );
   const neighbour = others.find(({ offset }) => offset > tree.offset) ?? others.at(-1);
   return edited([
     ...deleteChildren([tree, ...models].map((element) => locate(root, element) as ChildPlace)),
-    ...(isGone && attributeOf(root, MAIN) === id ? setAttributes(root, root, [[MAIN, undefined]]) : []),
+    ...(isGone && attributeOf(root, MAIN_TREE) === id ? setAttributes(root, root, [[MAIN_TREE, undefined]]) : []),
     ...(neighbour ? [select(neighbour)] : []),
   ]);
 }
@@ -72,12 +71,12 @@ export function deleteTree(root: XmlElement, tree: XmlElement): Edited {
 export function setMainTree(root: XmlElement, id: string): Edited {
   checkTreeId(id);
   const tree = treeCalled(root, id);
-  return edited([...setAttributes(root, root, [[MAIN, id]]), ...(tree ? [select(tree)] : [])]);
+  return edited([...setAttributes(root, root, [[MAIN_TREE, id]]), ...(tree ? [select(tree)] : [])]);
 }
 
 /** A file with one empty tree. */
 export function newFileText(treeId: string, format: Format): string {
   checkTreeId(treeId);
   const tree = markup("BehaviorTree", { ID: treeId });
-  return writeDocument(markup("root", { BTCPP_format: String(format), [MAIN]: treeId }, [tree]));
+  return writeDocument(markup("root", { BTCPP_format: String(format), [MAIN_TREE]: treeId }, [tree]));
 }

@@ -1,3 +1,4 @@
+import { EditRefused } from "../../model/text-edit.ts";
 import type { Markup } from "../markup.ts";
 import type { XmlElement } from "../parse.ts";
 import { type Change, type Edited, insertAt, select } from "./changes.ts";
@@ -8,7 +9,6 @@ import { type NodeKind, nodeMarkup, tagStart } from "./new-elements.ts";
 import { type ChildPlace, checkDepth, childOf, locateBranches, locateNode } from "./places.ts";
 import { indentAt, rootOf } from "./style.ts";
 import { restructured } from "./switches.ts";
-import { EditRefused } from "./text-edit.ts";
 import { blankAfter, blankBefore, contentOf, hasBreak } from "./tokens.ts";
 
 /** Puts siblings into a new element, which stands where the first did. */

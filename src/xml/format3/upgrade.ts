@@ -5,7 +5,17 @@ import type { NodeModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { parseMismatch, READERS } from "../../nodes/format3/readers.ts";
 import { isOwnInFormat3 } from "../builtins.ts";
-import { CATEGORIES, isPort, nodesBelow, placeOf, removeAttributes, setAttribute, typeOf } from "../elements.ts";
+import {
+  CATEGORIES,
+  isPort,
+  isSubtreeTag,
+  modelElementsOf,
+  nodesBelow,
+  placeOf,
+  removeAttributes,
+  setAttribute,
+  typeOf,
+} from "../elements.ts";
 import { attributeOf, childrenNamed, findAttribute, type XmlElement } from "../parse.ts";
 import { readModels } from "../read-models.ts";
 import { checkKindOf, counterpartOf } from "./counterparts.ts";
@@ -70,9 +80,7 @@ export function upgradeFormat3(
   definitions: readonly Definition[] = [],
   models: readonly NodeModel[] = [],
 ): Map<XmlElement, Diagnostic[]> {
-  for (const section of childrenNamed(root, "TreeNodesModel")) {
-    for (const model of section.children) if (model.tag.startsWith("SubTree")) upgradeSubtreeModel(model);
-  }
+  for (const model of modelElementsOf(root)) if (isSubtreeTag(model.tag)) upgradeSubtreeModel(model);
   const outputsById = knownOutputs(root, definitions, models);
   const trees = childrenNamed(root, "BehaviorTree");
   // A tree's ID also served as a type of node, unless a node had that name, as it must if the tree itself places it.
@@ -90,7 +98,7 @@ export function upgradeFormat3(
     const callsTree = callable.has(type) && element.children.length === 0;
     element.format = 3;
     if (callsTree) setAttribute(element, "ID", type);
-    if (callsTree || type === "SubTree" || type === "SubTreePlus") {
+    if (callsTree || isSubtreeTag(type)) {
       upgradeSubtree(element, problems);
       const sharesAll = parseBoolean(attributeOf(element, "_autoremap") ?? "") && !element.attributes.some(isRemapping);
       if (sharesAll && hasPrivateKeys) markAsFormat3(element);

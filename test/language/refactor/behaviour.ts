@@ -4,8 +4,8 @@ import { createTree, inout, input, output } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { VirtualClock } from "tickwood/testing";
 import { define } from "../../../src/define/definition.ts";
+import { applyEdits } from "../../../src/model/text-edit.ts";
 import { givenPorts } from "../../../src/stand-ins/undefined-nodes.ts";
-import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 import { inBraces } from "../../../src/xml/format3/subtrees.ts";
 import { loadDescription } from "../../../src/xml/load.ts";
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
+import { applyEdits } from "../../../src/model/text-edit.ts";
 import { opened } from "../../node/language/support.ts";
 
 export const tree = (id, body) => `<BehaviorTree ID="${id}">${body}</BehaviorTree>`;

@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { applyEdits } from "../../../src/model/text-edit.ts";
 import { UsageError } from "../../../src/node/setup/usage-error.ts";
-import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 import { editedFolder, openPage } from "../../support/editor.ts";
 import { treeFile } from "../../support/view.ts";
 

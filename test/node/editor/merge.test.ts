@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { applyEdits } from "../../../src/model/text-edit.ts";
 import { merge } from "../../../src/node/editor/merge.ts";
 import { changedLines, differences } from "../../../src/viewer-link/editing/line-diff.ts";
 import { fitsText } from "../../../src/viewer-link/editing/messages.ts";
-import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
 
 const texts = fc.string({
   unit: fc.constantFrom("a", "<b", ">", " ", "a\n", "b\n", "c\r\n", "\r", "\n"),

@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { applyEdits } from "../../../src/xml/edits/text-edit.ts";
+import { applyEdits } from "../../../src/model/text-edit.ts";
 import { editedFolder, openPage } from "../../support/editor.ts";
 import { treeFile } from "../../support/view.ts";
 

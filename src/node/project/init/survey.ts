@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { attempt } from "../../../model/diagnostic.ts";
-import { MAX_BYTES } from "../../../model/limits.ts";
-import { onDisk } from "../../files/read-text.ts";
+import { entriesIn, isCppFile, isFile, isPassedOver, isXmlFile } from "../../files/folders.ts";
+import { quietly, readBytes } from "../../files/read-text.ts";
 
 /** A file that may say something about a project. Its path is from the project's folder, with slashes. */
 export interface Clue {
@@ -27,19 +25,17 @@ export interface Survey {
 
 const NOT_SOURCE = ["COLCON_IGNORE", "AMENT_IGNORE", "CATKIN_IGNORE", "CMakeCache.txt"];
 const SETUP = /^(package\.(xml|json)|CMakeLists\.txt|conanfile\..*|.*Dockerfile.*|.*\.(cmake|repos|rosinstall))$/;
-const CPP = /\.(cpp|cc|cxx|hpp|hh|hxx|h)$/;
 
 function isLibrary(folder: string): boolean {
   const headers = ["behaviortree_cpp", "behaviortree_cpp_v3"].map((name) =>
     join(folder, "include", name, "bt_factory.h"),
   );
-  return headers.some((path) => attempt([], () => onDisk(path, {}, () => statSync(path))));
+  return headers.some(isFile);
 }
 
 /** What cannot be read is passed over: nobody asked for this file. The signs are ASCII, so the zeros of UTF-16 can go. */
 export function textOf(path: string): string {
-  const read = () => (statSync(path).isFile() && statSync(path).size <= MAX_BYTES ? readFileSync(path, "utf8") : "");
-  return attempt([], () => onDisk(path, {}, read))?.replaceAll("\0", "") ?? "";
+  return quietly(() => readBytes(path).toString().replaceAll("\0", "")) ?? "";
 }
 
 /** Looks through a folder. Trees in tests are often broken on purpose, so they count only `withTests`. */
@@ -51,18 +47,17 @@ export function survey(root: string, withTests = false): Survey {
   function take(path: string): void {
     const name = basename(path);
     const isSetup = SETUP.test(name) || path.startsWith(".github/workflows/");
-    if (!isSetup && !CPP.test(name) && !/\.(xml|btproj)$/i.test(name)) return;
+    if (!isSetup && !isCppFile(name) && !isXmlFile(name)) return;
     const clue = { path, text: textOf(join(root, path)) };
     if (isSetup) found.setup.push(clue);
-    else if (CPP.test(name)) /behaviortree_|\bBT::|namespace BT\b/.test(clue.text) && found.cpp.push(clue);
+    else if (isCppFile(name)) /behaviortree_|\bBT::|namespace BT\b/.test(clue.text) && found.cpp.push(clue);
     else if (/<BehaviorTree[\s>]/.test(clue.text)) found.trees.push(clue);
     else if (clue.text.includes("<TreeNodesModel")) found.models.push(clue);
   }
 
   function walk(folder: string): void {
     const onMachine = join(root, folder);
-    const entries =
-      attempt([], () => onDisk(onMachine, {}, () => readdirSync(onMachine, { withFileTypes: true }))) ?? [];
+    const entries = entriesIn(onMachine);
     if (folder !== ".") {
       const isTests = !withTests && /^(tests?|btcpp_ros2_samples)$/.test(basename(folder));
       const isCopy = entries.some(({ name }) => name === "include") && isLibrary(onMachine);
@@ -74,7 +69,7 @@ export function survey(root: string, withTests = false): Survey {
     }
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = entry;
-      if (name === "node_modules" || (name.startsWith(".") && name !== ".github")) continue;
+      if (isPassedOver(name) && name !== ".github") continue;
       (entry.isDirectory() ? walk : take)(posix.join(folder, name));
     }
   }

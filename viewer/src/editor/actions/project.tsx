@@ -51,7 +51,7 @@ export function askForFile(editor: Editor, initial = ""): void {
   });
 }
 
-export async function createFile(editor: Editor, name: string): Promise<void> {
+async function createFile(editor: Editor, name: string): Promise<void> {
   const { link } = editor;
   const path = (/\.\w+$/.test(name) ? name : `${name}.xml`).replaceAll("\\", "/").replace(/^\.\//, "");
   const words = path.replace(/^.*\/|\.\w+$/g, "").match(/[\p{L}\d]+/gu) ?? [];

@@ -1,6 +1,6 @@
 import type { ComponentChild } from "preact";
-import type { Span } from "../../../../src/language/language.ts";
 import { messageOf } from "../../../../src/model/text.ts";
+import type { Span } from "../../../../src/model/text-edit.ts";
 import { connectProject } from "../../../../src/viewer-link/editing/connect.ts";
 import type { EditedFile, ProjectLink } from "../../../../src/viewer-link/editing/project-link.ts";
 import {

@@ -1,7 +1,9 @@
+import { valueSpan } from "../../../../src/language/symbols/spans.ts";
 import type { Diagnostic } from "../../../../src/model/diagnostic.ts";
 import { SourceFile } from "../../../../src/model/source.ts";
 import type { EditedFile } from "../../../../src/viewer-link/editing/project-link.ts";
-import { attributeOf, childrenNamed, parseLoosely, type XmlElement } from "../../../../src/xml/parse.ts";
+import { MAIN_TREE } from "../../../../src/xml/elements.ts";
+import { attributeOf, childrenNamed, findAttribute, parseLoosely, type XmlElement } from "../../../../src/xml/parse.ts";
 
 export interface Parsed {
   readonly path: string;
@@ -22,7 +24,7 @@ export function parsed({ path, text }: EditedFile): Parsed {
   if (known?.root.file.text === text) return known;
   const { root, problem } = parseLoosely(new SourceFile(path, text));
   const trees = childrenNamed(root, "BehaviorTree");
-  const main = trees.find((tree) => idOf(tree) === attributeOf(root, "main_tree_to_execute"));
+  const main = trees.find((tree) => idOf(tree) === attributeOf(root, MAIN_TREE));
   const fresh = { path, root, problem, trees, main };
   byPath.set(path, fresh);
   return fresh;
@@ -33,15 +35,10 @@ export function treeAt(source: Parsed | undefined, offset: number | undefined): 
   return source?.trees.find((tree) => offset !== undefined && tree.offset <= offset && offset < tree.end);
 }
 
-/** Just past the last attribute of an element, or else past its name. */
-export function endOfStartTag({ attributes, offset, tag }: XmlElement): number {
-  return attributes.at(-1)?.end ?? offset + 1 + tag.length;
-}
-
 /** Where the value of an attribute begins. */
 export function valueOffset(element: XmlElement, name: string): number | undefined {
-  const attribute = element.attributes.find((each) => each.name === name);
-  return attribute && attribute.offset + element.file.text.slice(attribute.offset, attribute.end).search(/["']/) + 1;
+  const attribute = findAttribute(element, name);
+  return attribute && valueSpan(element, attribute).start;
 }
 
 /** Where a node's type, or a tree's ID, is named. */

@@ -3,10 +3,11 @@ import { countLeading } from "../../../../src/model/collections.ts";
 import type { NodeCategory } from "../../../../src/model/description.ts";
 import type { OutlineNode } from "../../../../src/observe/outline.ts";
 import { type Slot, switchedOffBranch } from "../../../../src/xml/edits/index.ts";
-import { CATEGORIES, typeOf } from "../../../../src/xml/elements.ts";
+import { attributesEnd } from "../../../../src/xml/edits/tokens.ts";
+import { CATEGORIES, categoryByChildren, isSubtreeTag, typeOf } from "../../../../src/xml/elements.ts";
 import { attributeOf, type XmlElement } from "../../../../src/xml/parse.ts";
 import { Shape } from "../../model/shape.ts";
-import { endOfStartTag, idOf } from "./parsed.ts";
+import { idOf } from "./parsed.ts";
 
 /** The `uid` of the card that stands for the tree itself. */
 export const TOP = 1;
@@ -23,7 +24,7 @@ export class Types {
   }
 
   of(element: XmlElement): NodeType | undefined {
-    if (element.tag.startsWith("SubTree")) return this.trees.get(idOf(element));
+    if (isSubtreeTag(element.tag)) return this.trees.get(idOf(element));
     return this.nodes.get(typeOf(element)) ?? this.trees.get(element.tag);
   }
 }
@@ -38,11 +39,9 @@ function categoryOf(element: XmlElement, types: Types): NodeCategory {
   const type = types.of(element);
   if (type !== undefined && type.origin !== "used") return type.category;
   if (CATEGORIES.has(tag)) return tag as NodeCategory;
-  return children.length === 0
-    ? (type?.category ?? "Action")
-    : children.length === 1 && type?.category !== "Control"
-      ? "Decorator"
-      : "Control";
+  // Other uses of the type may show more than this one does.
+  if (type !== undefined && (children.length === 0 || type.category === "Control")) return type.category;
+  return categoryByChildren(children.length);
 }
 
 const attributesOf = ({ attributes }: XmlElement): OutlineNode["attributes"] =>
@@ -63,7 +62,7 @@ export class Picture {
       const uid = this.elements.push(element);
       const category = categoryOf(element, types);
       const id = category === "SubTree" ? idOf(element) || element.tag : typeOf(element);
-      const tag = element.file.text.slice(element.offset, endOfStartTag(element));
+      const tag = element.file.text.slice(element.offset, attributesEnd(element));
       const attributes = earlier?.attributesByTag.get(tag) ?? attributesOf(element);
       this.attributesByTag.set(tag, attributes);
       nodes.push({ uid, parent, id, name: attributeOf(element, "name") || id, category, attributes, scope: "" });

@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Finding, Mention, NodeType, PortType } from "../../../../src/language/language.ts";
+import { SCRIPTS_AFTER, SCRIPTS_BEFORE } from "../../../../src/language/script-meanings.ts";
 import { iconOf } from "../../../../src/observe/render/icons.ts";
 import { setAttributeText } from "../../../../src/xml/edits/index.ts";
+import { attributesEnd } from "../../../../src/xml/edits/tokens.ts";
 import { findAttribute } from "../../../../src/xml/parse.ts";
 import { Button } from "../../chrome/button.tsx";
 import { Icon } from "../../chrome/icon.tsx";
@@ -12,7 +14,7 @@ import { closeDialog } from "../dialogs/dialog.tsx";
 import { Prompt } from "../dialogs/prompt.tsx";
 import { TypeForm } from "../dialogs/type-form.tsx";
 import type { Editing, Editor } from "../model/editor.ts";
-import { endOfStartTag, idOf } from "../model/parsed.ts";
+import { idOf } from "../model/parsed.ts";
 import { isForeign, TOP } from "../model/picture.ts";
 import { useAnswer } from "../model/use-answer.ts";
 import { CommandButton } from "./command-button.tsx";
@@ -20,18 +22,6 @@ import { Field } from "./field.tsx";
 import { FindingNote } from "./findings.tsx";
 import { focusField } from "./panes.ts";
 
-const BEFORE = {
-  _skipIf: "Skip the node if this is true.",
-  _failureIf: "Fail, without starting, if this is true.",
-  _successIf: "Succeed, without starting, if this is true.",
-  _while: "Run only while this is true.",
-};
-const AFTER = {
-  _onSuccess: "Runs when the node succeeds.",
-  _onFailure: "Runs when the node fails.",
-  _onHalted: "Runs when the node is halted.",
-  _post: "Runs when the node succeeds or fails.",
-};
 const AUTOREMAP = {
   name: "_autoremap",
   type: "bool",
@@ -106,7 +96,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
   const type = isTree ? undefined : answers.types.of(element);
   const path = source?.path ?? "";
   const asked = useAnswer(
-    async () => ({ element, mentions: await link.ask("mentionsIn", path, element.offset, endOfStartTag(element)) }),
+    async () => ({ element, mentions: await link.ask("mentionsIn", path, element.offset, attributesEnd(element)) }),
     [element],
   );
   const findings = answers.findings.filter(({ start }) => picture.uidAt(start) === uid);
@@ -114,7 +104,7 @@ export function Form({ editor, uid }: Editing & { uid: number }) {
     owner.attributes.find(({ offset, end }) => offset <= start && start < end)?.name;
 
   const hasScripts = !isTree && answers.format !== 3;
-  const [before, after] = hasScripts ? [scripts(BEFORE), scripts(AFTER)] : [[], []];
+  const [before, after] = hasScripts ? [scripts(SCRIPTS_BEFORE), scripts(SCRIPTS_AFTER)] : [[], []];
   const declared: Port[] = [
     ...(type?.ports ?? []),
     ...(node.category === "SubTree" && hasScripts && !type?.ports.some(({ name }) => name === AUTOREMAP.name)

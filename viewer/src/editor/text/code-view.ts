@@ -9,10 +9,10 @@ import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/vi
 import type { Finding } from "../../../../src/language/language.ts";
 import { differences } from "../../../../src/viewer-link/editing/line-diff.ts";
 import { editsBetween, type TextEdit } from "../../../../src/xml/edits/index.ts";
+import { attributesEnd } from "../../../../src/xml/edits/tokens.ts";
 import { askToRename, offerFixes } from "../actions/project.tsx";
 import { ignore } from "../model/answers.ts";
 import type { Editor } from "../model/editor.ts";
-import { endOfStartTag } from "../model/parsed.ts";
 import { TOP } from "../model/picture.ts";
 import { assistance } from "./assistance.ts";
 import { choose, chosenLines } from "./chosen-lines.ts";
@@ -87,7 +87,7 @@ export class CodeView {
     if (scene.chosen !== shown.chosen || isNewFile) {
       const tags = [...scene.chosen].slice(0, MOST_MARKED).map((uid) => picture.element(uid));
       specs.push({
-        effects: choose.of(tags.map((tag) => [ends.positionOf(tag.offset), ends.positionOf(endOfStartTag(tag))])),
+        effects: choose.of(tags.map((tag) => [ends.positionOf(tag.offset), ends.positionOf(attributesEnd(tag))])),
         sequential: true,
       });
     }

@@ -1,7 +1,11 @@
-/** Puts `text` in the place of a span. Offsets count UTF-16 units, after any byte-order mark. */
-export interface TextEdit {
+/** A part of a file's text. Offsets count UTF-16 units, after any byte-order mark. */
+export interface Span {
   readonly start: number;
   readonly end: number;
+}
+
+/** Puts `text` in the place of a span. */
+export interface TextEdit extends Span {
   readonly text: string;
 }
 
