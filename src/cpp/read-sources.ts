@@ -1,4 +1,4 @@
-import type { NodeModel } from "../model/description.ts";
+import type { CppFindings } from "../model/code-model.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { effectsOf } from "./nodes/effects.ts";
 import type { Effect, Registration } from "./nodes/factory.ts";
@@ -10,22 +10,6 @@ import { Declarations } from "./symbols/declarations.ts";
 import { Symbols } from "./symbols/symbols.ts";
 import { type Source, Sources } from "./text/sources.ts";
 import { type Parse, parseUnits } from "./text/units.ts";
-
-/** What some C++ says of its nodes. */
-export interface CppFindings {
-  /** One for each registered ID, in the order of the IDs. They and their ports point into the C++. */
-  readonly models: NodeModel[];
-  /** Warnings of what could not be read, parsed or resolved. */
-  readonly diagnostics: Diagnostic[];
-  /** The names that `registerScriptingEnum` and `registerScriptingEnums` give to scripts. */
-  readonly enums: Record<string, number>;
-  /** The keys that the code sets on a blackboard directly, by a constant name. */
-  readonly writtenKeys: string[];
-  /** The quoted words of each file that sets entries or creates trees. It may use those as names, by a variable. */
-  readonly likelyKeys: string[];
-  /** Outside its nodes, it sets entries whose names come from data, such as a request or a file. */
-  readonly setsAnyKey: boolean;
-}
 
 /** A file that has none of these, and no `#include` that links it to one that has, is not parsed. */
 const ABOUT_TREES =

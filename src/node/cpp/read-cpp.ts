@@ -1,4 +1,4 @@
-import type { CppFindings } from "../../cpp/read-sources.ts";
+import type { CppFindings } from "../../model/code-model.ts";
 
 /** What a program's C++ says of its nodes. */
 export interface CppModels extends CppFindings {

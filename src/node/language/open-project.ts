@@ -26,6 +26,7 @@ import type { Target } from "../../model/target.ts";
 import type { FileEdit, Span } from "../../model/text-edit.ts";
 import { isCppFile, isFolder, isYamlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
+import { advisedForProject } from "../project/advice.ts";
 import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
 import type { Setup } from "../setup/reading-options.ts";
@@ -205,7 +206,7 @@ export class OpenProject implements Language {
     return {
       severity,
       code,
-      message: dirname(folder) === folder ? message : message.replaceAll(folder + sep, ""),
+      message: advisedForProject(dirname(folder) === folder ? message : message.replaceAll(folder + sep, "")),
       ...span,
     };
   }
