@@ -61,7 +61,7 @@ test.each([
     "msec: input unsigned int, required. The wait in milliseconds",
   ],
   ["Odd", "Odd: Decorator, not described", "Trees give it size."],
-  ["_skipIf", "_skipIf", "If this is true, the node is SKIPPED and does not start"],
+  ["_skipIf", "_skipIf", "Skip the node if this is true."],
   ["include", "include", "Takes in the trees and models of another file."],
 ])("hovering over %s explains it", async (word, title, ...lines) => {
   const { project, at } = await opened({ "main.xml": MAIN, "part.xml": PART });
