@@ -6,12 +6,12 @@ import { addTo } from "../model/collections.ts";
 import type { NodeModel, PortModel } from "../model/description.ts";
 import { refuse } from "../model/diagnostic.ts";
 import { MAX_NODES } from "../model/limits.ts";
+import { isPort } from "../model/ports.ts";
 import { isTypeName } from "../model/release.ts";
 import { builtinOf } from "./builtins.ts";
 import {
   CATEGORIES,
   categoryByChildren,
-  isPort,
   nodesBelow,
   removeAttributes,
   setAttribute,

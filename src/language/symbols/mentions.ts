@@ -1,6 +1,7 @@
 import { referencedKey } from "../../blackboard/scope.ts";
+import { isPort } from "../../model/ports.ts";
 import type { Span } from "../../model/text-edit.ts";
-import { isPort, MAIN_TREE, takesId } from "../../xml/elements.ts";
+import { MAIN_TREE, takesId } from "../../xml/elements.ts";
 import { findAttribute, type XmlElement } from "../../xml/parse.ts";
 import type { Mention } from "../language.ts";
 import type { Source } from "../sources.ts";

@@ -3,11 +3,11 @@ import { referencedKey } from "../../blackboard/scope.ts";
 import type { Definition } from "../../define/definition.ts";
 import type { NodeModel } from "../../model/description.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { isPort } from "../../model/ports.ts";
 import { parseMismatch, READERS } from "../../nodes/format3/readers.ts";
 import { isOwnInFormat3 } from "../builtins.ts";
 import {
   CATEGORIES,
-  isPort,
   isSubtreeTag,
   modelElementsOf,
   nodesBelow,
