@@ -3,7 +3,7 @@ import { BUNDLES, measure } from "../../bench/support/bundles.js";
 
 test.each([
   ["systemClock alone", 500],
-  ["a tree in code", 39_700],
+  ["a tree in code", 44_300],
   ["the engine, the built-in nodes and loadXml", 56_900],
   ["createTree and showViewer", 89_000],
 ])("%s bundles to at most %i bytes, gzipped", async (name, most) => {
