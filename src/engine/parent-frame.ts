@@ -1,7 +1,9 @@
 import { type Code, codeOf, FAILURE, IDLE, RUNNING, SKIPPED, SUCCESS } from "../model/status.ts";
 import { Frame } from "./frame.ts";
+import type { NodeRecord } from "./node-record.ts";
 import { resetChildren } from "./stopping/halt.ts";
 import { BY_RESULT, haltCode } from "./stopping/halt-cause.ts";
+import type { TreeState } from "./tree-state.ts";
 import { hasReason, setVerdict, verdictIndex } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS } from "./word.ts";
 
@@ -94,6 +96,11 @@ export class LoopFrame extends ParentFrame {
     return this.pause();
   }
 
+  override moveTo(tree: TreeState, node: NodeRecord): void {
+    super.moveTo(tree, node);
+    this.knowsLimit = false;
+  }
+
   private readLimit(word: number): void {
     const isFixed = this.takeInputs(word);
     this.limit = this.engine.call(askRounds, this) as number;
@@ -138,6 +145,11 @@ export class QuorumFrame extends ParentFrame {
       if ((words[firstChildSlot + next] & STATUS_BITS) <= RUNNING) return next;
     }
     return this.skipped === children.length ? ~SKIPPED : ~RUNNING;
+  }
+
+  override moveTo(tree: TreeState, node: NodeRecord): void {
+    super.moveTo(tree, node);
+    this.knowsQuorum = false;
   }
 
   private readQuorum(word: number): void {

@@ -21,12 +21,11 @@ export interface SwapOptions {
   readonly onMisfit?: OnMisfit;
 }
 
-/** Work that has ended must not be done again, even where only its node can tell that it has. */
-function noteSettled(tree: TreeState, progress: NodeProgress): NodeProgress {
-  const activation = tree.frames[tree.records[progress.uid - 1].activationSlot] as Activation | undefined;
+/** Whether an action says that its work has ended, though no tick has taken the result. */
+function hasEnded(tree: TreeState, node: NodeRecord): boolean {
+  const activation = tree.frames[node.activationSlot] as Activation | undefined;
   const { settledAt, hosts, onInterrupted } = activation?.origin.behavior ?? {};
-  const hasEnded = !hosts && onInterrupted !== "continue" && typeof settledAt?.(activation, tree.env) === "number";
-  return hasEnded ? { ...progress, work: "settled" } : progress;
+  return !hosts && onInterrupted !== "continue" && typeof settledAt?.(activation, tree.env) === "number";
 }
 
 /** Decides all, and changes nothing. `ended` are the nodes to halt, or whose results observers will see no more. */
@@ -38,11 +37,16 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
   // A cleanup that is owed finishes whatever the new tree is like, so only its memory is carried here.
   const cleanups = tree.services.windDowns?.cleanups.filter((each) => each.tree === tree) ?? [];
   const owed = new Set(cleanups.flatMap(({ node }) => branchAt(node)));
-  const nodes = captureNodes(tree).map((each) =>
-    owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : noteSettled(tree, each),
+  const nodes = captureNodes(tree).map((each): NodeProgress =>
+    owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each,
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const carried = carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  let carried = carry();
+  // Work that has ended must not be done again. Only those that would be halted are asked.
+  const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
+  for (const each of nodes) if (done.includes(each.uid)) each.work = "settled";
+  if (done.length > 0) carried = carry();
   const next = new Map(carried.progress.nodes.map((each) => [each.uid, each]));
   // If this throws, it does so before anything has changed.
   for (const uid of next.keys()) to.records[uid - 1].behavior.memory?.();
@@ -126,7 +130,9 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   }
   if (!isAsPlanned) return;
   for (const select of selections) select();
+  const isEqual =
+    outlineOf(tree.program) === outlineOf(to) &&
+    tree.records.every(({ definition, index }) => definition === to.records[index].definition);
   replace(tree, passage);
-  if (ended.size > 0) tree.wake();
-  else tree.tickAgain();
+  if (!isEqual) tree.wake();
 }

@@ -2,7 +2,7 @@ import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { Frame } from "../frame.ts";
 import { hold, isHeld } from "../hold.ts";
-import { ACTION, type NodeRecord, POLICY } from "../node-record.ts";
+import { ACTION, type NodeRecord } from "../node-record.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { DUE, HAS_DEADLINES, HOLDING, type Program, TreeState } from "../tree-state.ts";
 import { hasReason, verdictIndex, verdictOf, verdictStatus } from "../verdict.ts";
@@ -86,6 +86,10 @@ function moveActivation(tree: TreeState, former: TreeState, old: NodeRecord, nod
   pendingOutputs?.set(activation, new Map(moved));
 }
 
+/** The frame of a loop holds parts of its behavior. */
+const canMove = ({ form, behavior }: NodeRecord, to: NodeRecord): boolean =>
+  form === to.form && behavior.repeatOn === to.behavior.repeatOn && behavior.endsTick === to.behavior.endsTick;
+
 /** Puts the new nodes in their places, with the frames and the work of those that go on. */
 function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], kept: Passage["kept"]): void {
   const states = new Map<number, unknown>();
@@ -93,7 +97,7 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
   for (const [old, node] of kept) {
     if (node.form === ACTION && !isHeld(former, old)) working.add(node.uid);
     const frame = former.frames[old.frameSlot] as Frame | undefined;
-    if (frame === undefined || node.frameSlot < 0 || (node.form !== ACTION && node.form !== POLICY)) continue;
+    if (frame === undefined || node.frameSlot < 0 || !canMove(old, node)) continue;
     frame.moveTo(tree, node);
     tree.frames[node.frameSlot] = frame;
   }
@@ -106,7 +110,6 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
     return { uid, status: progress.status, stamp: progress.stamp, held: progress.held, memory };
   });
   restoreNodes(tree, tree.ticks, idled);
-  if (!nodes.some(({ uid }) => tree.records[uid - 1].form === POLICY)) tree.mode &= ~DUE;
   for (const [old, node] of kept) {
     if (working.has(node.uid)) moveActivation(tree, former, old, node, states.get(node.uid));
   }
