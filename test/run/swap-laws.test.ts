@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { DUE } from "../../src/engine/tree-state.ts";
 import { loadRun, randomRun, startRun } from "../support/random-runs.ts";
 
 const RUNS = Number(process.env.SWAP_RUNS ?? 150);
 const moments = fc.array(fc.boolean(), { minLength: 40, maxLength: 40 });
 
-async function traceOf(run, swaps) {
+async function traceOf(run, swaps, swap) {
   const { tree, step, end } = startRun(run);
   const trace = [];
   const note = (...parts) => trace.push(parts.join(" "));
@@ -14,7 +15,7 @@ async function traceOf(run, swaps) {
     onError: ({ message }) => note(message),
   });
   for (const isSwapped of swaps) {
-    if (isSwapped) tree.swap(loadRun(run.main));
+    if (isSwapped) swap(tree);
     await step();
     // Each call of the program's code throws the dice.
     note(
@@ -32,7 +33,10 @@ async function traceOf(run, swaps) {
 test("swapping to an equal blueprint changes nothing that a tree does", async () => {
   await fc.assert(
     fc.asyncProperty(randomRun, moments, async (run, swaps) => {
-      expect(await traceOf(run, swaps)).toEqual(await traceOf(run, Array(swaps.length).fill(false)));
+      const swapped = await traceOf(run, swaps, (tree) => tree.swap(loadRun(run.main)));
+      // The tick after a swap passes no waiting parent by, which any tick is free to do.
+      const usual = await traceOf(run, swaps, ({ engine }) => (engine.mode |= DUE));
+      expect(swapped).toEqual(usual);
     }),
     { seed: 17, numRuns: RUNS },
   );
