@@ -1,4 +1,4 @@
-import type { NodeModel } from "../model/description.ts";
+import type { CppFindings } from "../model/code-model.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { effectsOf } from "./nodes/effects.ts";
 import type { Effect, Registration } from "./nodes/factory.ts";
@@ -10,16 +10,6 @@ import { Declarations } from "./symbols/declarations.ts";
 import { Symbols } from "./symbols/symbols.ts";
 import { type Source, Sources } from "./text/sources.ts";
 import { type Parse, parseUnits } from "./text/units.ts";
-
-/** What some C++ says of its nodes. */
-export interface Findings {
-  readonly models: NodeModel[];
-  readonly diagnostics: Diagnostic[];
-  readonly enums: Record<string, number>;
-  readonly writtenKeys: string[];
-  readonly likelyKeys: string[];
-  readonly setsAnyKey: boolean;
-}
 
 /** A file that has none of these, and no `#include` that links it to one that has, is not parsed. */
 const ABOUT_TREES =
@@ -90,7 +80,7 @@ function likelyKeysIn(effects: readonly Effect[], sources: readonly Source[]): s
 }
 
 /** Finds the nodes that the files register. */
-export function readSources(files: readonly Source[], manifest: readonly ManifestEntry[], parse: Parse): Findings {
+export function readSources(files: readonly Source[], manifest: readonly ManifestEntry[], parse: Parse): CppFindings {
   const sources = new Sources(files);
   const needed = sources.around(ABOUT_TREES);
   const library = librarySource(needed);

@@ -30,7 +30,7 @@ export function reworded(found: Diagnostic, message: string): Diagnostic {
 }
 
 /** A diagnostic as `file:line:column: message`. */
-function formatDiagnostic(found: Diagnostic): string {
+export function formatDiagnostic(found: Diagnostic): string {
   return found.file === undefined ? found.message : `${formatPosition(found as SourcePosition)}: ${found.message}`;
 }
 

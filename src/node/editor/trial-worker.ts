@@ -2,7 +2,7 @@
 
 import { workerData } from "node:worker_threads";
 import type { Located } from "../../model/description.ts";
-import { LoadError, reworded } from "../../model/diagnostic.ts";
+import { formatDiagnostic, reworded } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import { formatRecording } from "../../observe/recording-format.ts";
@@ -81,7 +81,7 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
     const recording = shown && formatRecording(shown.recording);
     return { property: name, verdict, reasons: [...new Set([...said, ...reasons])].map(advisedForProject), recording };
   });
-  const reasons = problems.map((problem) => advisedForProject(new LoadError([problem]).message));
+  const reasons = problems.map(formatDiagnostic).map(advisedForProject);
   const leftOut: Verdict[] =
     reasons.length > 0 ? [{ property: "what was left out", verdict: "incomplete", reasons }] : [];
   post({ type: "ready", verdicts: [...verdicts, ...leftOut] });
