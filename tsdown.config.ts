@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
 import { finishChunks } from "./scripts/finish-chunks.js";
 
-const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "testing", "viewer"];
+const subpaths = ["analysis", "groot2", "nav2", "node", "observe", "replay", "ros", "temporal", "testing", "viewer"];
 
 /** What the build puts in the place of these imports. */
 const REPLACED: Record<string, string> = {
@@ -58,6 +58,7 @@ export default defineConfig({
     "groot2-worker": "src/groot2/publisher-worker.ts",
     "language-server": "src/language-server/main.ts",
     "log-worker": "src/node/logs/log-worker.ts",
+    "temporal-worker": "src/node/temporal-worker/index.ts",
     "trial-worker": "src/node/editor/trial-worker.ts",
     "typescript-hooks": "src/node/setup/typescript-hooks.ts",
     "viewer-worker": "src/node/viewer/worker.ts",
@@ -88,7 +89,7 @@ export default defineConfig({
     { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },
     { from: "node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm" },
   ],
-  dts: { entry: ["src/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
+  dts: { entry: ["src/index.ts", "src/node/temporal-worker/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",

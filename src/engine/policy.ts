@@ -9,7 +9,7 @@ import { owesCleanup, waitForOwnCleanup } from "./stopping/cleanup.ts";
 import { callOnHalted, resetChildren } from "./stopping/halt.ts";
 import { BY_RESULT, haltCause, haltCode, NO_HALT } from "./stopping/halt-cause.ts";
 import { haltAllButCleanups, haltWithLastTick } from "./stopping/halt-children.ts";
-import { HAS_DEADLINES, PROMPT, type TreeState } from "./tree-state.ts";
+import { HAS_DEADLINES, OWES_CLEANUPS, PROMPT, type TreeState } from "./tree-state.ts";
 import { giveVerdict } from "./verdict.ts";
 import { markRunning, resumeAt, STATUS_BITS, statusOf } from "./word.ts";
 
@@ -100,7 +100,8 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     const hasOwnReason = status === FAILURE && this.reason !== undefined;
     if (hasOwnReason) this.failedVerdict = -1;
     if (hasOwnReason || (children.heard === false && status !== SKIPPED)) giveVerdict(tree, node, status, this.reason);
-    if (status === RUNNING) return this.goOn();
+    // Its end would halt a cleanup that it came to owe while it ran.
+    if (status === RUNNING || ((tree.mode & OWES_CLEANUPS) !== 0 && owesCleanup(tree, node))) return this.goOn();
     this.finish(status);
     this.end();
     return ~status;

@@ -19,7 +19,7 @@ export type {
 } from "./events.ts";
 export { writtenValue } from "./events.ts";
 export type { Setup } from "./exact/setup.ts";
-export type { RecordedType, TreeSource } from "./exact/tree-source.ts";
+export { type RecordedPort, type RecordedType, recordPort, sourceOf, type TreeSource } from "./exact/tree-source.ts";
 export { type Outline, type OutlineNode, type OutlinePort, outlineOf } from "./outline.ts";
 export { type Preview, preview, previewText } from "./preview.ts";
 export { Recording, record } from "./recording.ts";

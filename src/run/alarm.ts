@@ -10,12 +10,14 @@ export class Alarm {
   private readonly ring: () => void;
   /** The earliest request of this tick by a node other than a long-running action. Those ask anew on each tick. */
   private passing = Infinity;
-  private readonly standing = new Map<Activation, { time: number; tick: number }>();
+  private readonly standing: Map<Activation, { time: number; tick: number }>;
   private timer: { readonly time: number; readonly cancel: () => void } | undefined;
 
-  constructor(tree: TreeState, ring: () => void) {
+  /** It takes over what actions have asked of an `earlier` one. */
+  constructor(tree: TreeState, ring: () => void, earlier?: Alarm) {
     this.tree = tree;
     this.ring = ring;
+    this.standing = earlier?.standing ?? new Map();
   }
 
   /** Of an action's requests in one tick the earliest stands, and it replaces those of earlier ticks. */

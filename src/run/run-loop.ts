@@ -66,6 +66,8 @@ class Scheduler implements Pacer {
   private beats = 0;
   private cancelBeat: (() => void) | undefined;
   private cancelWake: (() => void) | undefined;
+  /** The tick that `cancelWake` cancels comes at the clock's pace. */
+  private isPaced = false;
 
   constructor(clock: Clock, periodMs: number) {
     this.clock = clock;
@@ -98,10 +100,14 @@ class Scheduler implements Pacer {
   }
 
   /** The tick comes in a turn of its own, so that however often trees wake, sockets and timers are served. */
-  wake(run: Run): void {
+  wake(run: Run, mayPace = false): void {
     if (!run.isWoken) this.woken.push(run);
     run.isWoken = true;
-    this.cancelWake ??= this.clock.schedule(this.tickWoken, 0);
+    if (this.cancelWake !== undefined && (mayPace || !this.isPaced)) return;
+    this.cancelWake?.();
+    const paced = mayPace ? this.clock.pace?.(this.tickWoken) : undefined;
+    this.isPaced = paced !== undefined;
+    this.cancelWake = paced ?? this.clock.schedule(this.tickWoken, 0);
   }
 
   /** A round that begins within another is timed with that. It has the async context of the run `atHome` already. */

@@ -20,7 +20,7 @@ export interface Pacer {
   readonly watch: OverrunWatch;
   /** Whether the loop is ticking its trees now. */
   readonly inRound: boolean;
-  wake(run: Run): void;
+  wake(run: Run, mayPace?: boolean): void;
   remove(): void;
 }
 
@@ -105,13 +105,13 @@ export class Run implements Driver {
     throw new Error("tick() brought the tree to its end while it was being run. Use one or the other.");
   }
 
-  wake(): void {
+  wake(mayPace?: boolean): void {
     this.writes?.noteWake();
-    this.loop.wake(this);
+    this.loop.wake(this, mayPace);
   }
 
   tickAgain(): void {
-    if (this.loop.isEventDriven) this.wake();
+    if (this.loop.isEventDriven) this.wake(true);
   }
 
   wakeAt(time: number, action?: Activation): void {
@@ -158,6 +158,6 @@ export class Run implements Driver {
       if (typeof ending === "string" && errors.length === 0) return ending;
       throw joinErrors(tree, typeof ending === "string" ? errors : [ending.error, ...errors]);
     };
-    this.resolve(this.inContext(() => windDown(tree, this.loop.periodMs)).then(end));
+    this.resolve(this.inContext(() => windDown(tree, this.loop.periodMs, this.alarm)).then(end));
   }
 }

@@ -32,11 +32,11 @@ function leaveCleanup(tree: TreeState): void {
 }
 
 /** From now on `node` is ticked apart from its parent, until it has a result. */
-export function oweCleanup(tree: TreeState, node: NodeRecord): void {
+export function oweCleanup(tree: TreeState, node: NodeRecord, before?: Cleanup): void {
   const windDowns = windDownsOf(tree);
   const { cleanups, cleaning } = windDowns;
   // One that arises within another is an inner one, and goes first.
-  const rank = cleaning?.rank ?? cleanups.length;
+  const rank = (before ?? cleaning)?.rank ?? cleanups.length;
   const cleanup = { tree, node, route: routeTo(tree, node), rank };
   cleanups.splice(rank, 0, cleanup);
   for (let later = rank; later < cleanups.length; later++) cleanups[later].rank = later;
@@ -127,7 +127,7 @@ export function tickCleanups(top: TreeState): void {
   top.stopIfAsked();
 }
 
-function keepCleanups(windDowns: WindDowns, test: (cleanup: Cleanup) => boolean): void {
+export function keepCleanups(windDowns: WindDowns, test: (cleanup: Cleanup) => boolean): void {
   windDowns.cleanups = windDowns.cleanups.filter(test);
   for (const [rank, cleanup] of windDowns.cleanups.entries()) cleanup.rank = rank;
   windDowns.takeStock();

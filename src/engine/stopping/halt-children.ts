@@ -5,10 +5,11 @@ import { ACTION, type NodeRecord } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
 import { LAST_TICK, type TreeState } from "../tree-state.ts";
 import { statusOf } from "../word.ts";
-import { oweCleanup } from "./cleanup.ts";
+import { oweCleanup, owesCleanup } from "./cleanup.ts";
 import { resetChildren, resetNode } from "./halt.ts";
 import { NO_HALT } from "./halt-cause.ts";
 import { tickInHalt } from "./settled-work.ts";
+import { windDownsOf } from "./wind-down.ts";
 
 // The two ways in which a halted control can give a child something more to do.
 
@@ -31,14 +32,17 @@ const contains = (node: NodeRecord, other: NodeRecord | undefined): boolean =>
 export function haltAllButCleanups(frame: PolicyFrame, code: number): void {
   const { engine: tree, node, children } = frame;
   const cut = children.isTicking ? node.children[children.lastTicked] : undefined;
+  const owed = owesCleanup(tree, node) ? windDownsOf(tree).cleanups : [];
+  const isOwed = (child: NodeRecord): boolean => owed.some((each) => each.tree === tree && each.node === child);
   const cleanups = new Set(
     ask(frame, node.behavior.cleanupChild, code).filter((child) => {
+      if (isOwed(child)) return false;
       endHold(tree, child);
       return child !== cut && statusOf(tree, child) <= RUNNING && !contains(child, tree.services.fault?.node);
     }),
   );
   for (const child of node.children) {
-    if (!cleanups.has(child) || statusOf(tree, child) === IDLE) resetNode(tree, child, code);
+    if (!isOwed(child) && (!cleanups.has(child) || statusOf(tree, child) === IDLE)) resetNode(tree, child, code);
   }
   for (const child of cleanups) oweCleanup(tree, child);
 }

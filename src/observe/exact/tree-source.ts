@@ -113,7 +113,8 @@ export function isBuiltin({ definition, description, hosts }: NodeRecord): boole
   return definition === SUBTREE || (!hosts && builtinOf(description.id, description) === definition);
 }
 
-function recordPort([name, { direction, need, type, default: value }]: [string, Port]): RecordedPort {
+/** A port as JSON data. */
+export function recordPort([name, { direction, need, type, default: value }]: [string, Port]): RecordedPort {
   const standard = Object.entries(t).find(([, each]) => each === type)?.[0];
   const fallback = value === undefined ? undefined : toExact(value);
   return { name, direction, need, type: type.name, standard, textual: type.textual, default: fallback };

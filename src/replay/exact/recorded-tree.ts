@@ -12,8 +12,8 @@ import { fromExact } from "../../observe/exact/exact-value.ts";
 import { branchKey, type RecordedPort, type RecordedType, type TreeSource } from "../../observe/exact/tree-source.ts";
 import { builtinOf } from "../../xml/builtins.ts";
 
-/** A type of the program's own takes any value as it is, since the code that read it is not here. */
-function portOf({ direction, need, type: name, standard = "", textual, default: value }: RecordedPort): Port {
+/** A recorded port. A type of the program's own takes any value as it is, since the code that read it is not here. */
+export function portOf({ direction, need, type: name, standard = "", textual, default: value }: RecordedPort): Port {
   const own: PortType = { ...t.any, name, textual, parse: (text) => text };
   const type = Object.hasOwn(t, standard) ? (t[standard as keyof typeof t] as PortType) : own;
   return { direction, need, type, default: value === undefined ? undefined : fromExact(value) };

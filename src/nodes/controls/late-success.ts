@@ -1,0 +1,124 @@
+import type { ActionContext } from "../../define/context.ts";
+import type { Activation } from "../../engine/activation.ts";
+import { frameOf } from "../../engine/frame.ts";
+import type { NodeRecord } from "../../engine/node-record.ts";
+import type { PolicyFrame } from "../../engine/policy.ts";
+import { keepCleanups, oweCleanup } from "../../engine/stopping/cleanup.ts";
+import { routeTo, windDownsOf } from "../../engine/stopping/wind-down.ts";
+import type { TreeState } from "../../engine/tree-state.ts";
+import { AsyncSequence } from "./async-series.ts";
+import { Finally } from "./finally.ts";
+import { Saga } from "./saga.ts";
+import { SequenceWithMemory } from "./sequence-with-memory.ts";
+import { TryCatch } from "./try-catch.ts";
+
+/** Work that took effect, or may have, although its action was halted. */
+export interface LateSuccess {
+  /** By port. They are written if a Saga undoes the work; `undefined` unsets the entry. */
+  readonly outputs?: Readonly<Record<string, unknown>>;
+  /** Nobody can tell whether it took effect. It is undone all the same. */
+  readonly isUncertain?: boolean;
+}
+
+/** A step of a Saga that the halted action would have finished. */
+interface Step {
+  readonly tree: TreeState;
+  readonly node: NodeRecord;
+  readonly saga: PolicyFrame;
+  /** That of the Saga at the time of the halt. The frame may have started again since. */
+  readonly state: { readonly next: number; readonly hasFailed: boolean };
+  /** The action was all that the step was waiting for. */
+  readonly isSole: boolean;
+}
+
+const hasWork = (node: NodeRecord): boolean =>
+  node.kind === "action" ? node.behavior.onInterrupted !== "continue" : node.children.some(hasWork);
+
+/** The siblings that would have run after a success of `child`. */
+function followers(child: NodeRecord, { definition, behavior, children }: NodeRecord): readonly NodeRecord[] {
+  if (definition === Finally || definition === TryCatch) return children.slice(child.branch + 1, -1);
+  const isSequence = behavior.proceedOn === "SUCCESS" || definition === AsyncSequence || definition === SequenceWithMemory;
+  return isSequence ? children.slice(child.branch + 1) : [];
+}
+
+/** Whether a success of `child` is that of its parent at once. */
+function endsWith(child: NodeRecord, { behavior, children, isSubtree }: NodeRecord): boolean {
+  if (behavior.proceedOn !== undefined) return behavior.proceedOn === "FAILURE" || child === children.at(-1);
+  return isSubtree || behavior.repeatOn === "FAILURE" || behavior.timer !== undefined;
+}
+
+/** Innermost first, up to the first that has an undoing. `endsTree` says that the whole tree waited only for the action. */
+function stepsAbove({ engine, node: action }: Activation): { steps: Step[]; endsTree: boolean } {
+  const steps: Step[] = [];
+  let isSole = true;
+  for (let tree = engine, node = action; ; ) {
+    const { parent } = node;
+    const { host } = tree.services;
+    if (parent === undefined && host === undefined) return { steps, endsTree: isSole };
+    if (parent?.definition === Saga) {
+      const saga = frameOf(tree, parent) as PolicyFrame;
+      if (node.branch % 2 === 1) break;
+      steps.push({ tree, node, saga, state: saga.state as Step["state"], isSole });
+      if (node !== parent.children.at(-1)) break;
+    } else if (parent !== undefined) {
+      if (followers(node, parent).some(hasWork)) break;
+      isSole &&= endsWith(node, parent);
+    }
+    [tree, node] = parent === undefined ? [(host as Activation).engine, (host as Activation).node] : [tree, parent];
+  }
+  return { steps, endsTree: false };
+}
+
+/** Whether the step's own result leaves the work without an undoing. One that runs on and tries again must be undone first. */
+function needsUndoing({ node: { branch }, saga, state, isSole }: Step): boolean {
+  if (state.next > branch) return state.hasFailed && state.next === branch + 2;
+  return isSole || !saga.active || saga.state !== state;
+}
+
+/** It comes after the cleanups within the step, and before those of the Saga and of all around it. */
+function oweUndoing({ tree, node, saga }: Step): void {
+  const undoing = saga.node.children[node.branch + 1];
+  const { cleanups } = windDownsOf(tree);
+  if (cleanups.some((each) => each.tree === tree && each.node === undoing)) return;
+  const above = routeTo(tree, saga.node);
+  const before = cleanups.find((each) => above.includes(each.node.parent as NodeRecord));
+  oweCleanup(tree, undoing, before);
+}
+
+/** A Saga whose last step cannot be undone has succeeded with it. Its undoings have been waiting, and are dropped. */
+function forgive({ tree, saga }: Step): void {
+  const windDowns = windDownsOf(tree);
+  const dropped = windDowns.cleanups.filter((each) => each.tree === tree && each.node.parent === saga.node);
+  for (const cleanup of dropped) windDowns.remove(cleanup);
+  keepCleanups(windDowns, (each) => !dropped.includes(each));
+}
+
+/**
+ * For `onHalted` to return, if the work may succeed although it is told to stop. `ending` gives nothing if it did stop.
+ * Otherwise the Saga whose step it would have finished undoes it. Gives true if it was instead the last step of a
+ * Saga, with no undoing, and of the whole tree: that has then done all its work.
+ */
+export async function finishAfterHalt(
+  context: Pick<ActionContext, "signal">,
+  ending: PromiseLike<LateSuccess | undefined>,
+): Promise<boolean> {
+  const { engine, node } = context as Activation;
+  const { steps, endsTree } = stepsAbove(context as Activation);
+  const late = await ending;
+  if (late === undefined) return false;
+  for (const step of steps) {
+    if (!needsUndoing(step)) return false;
+    if (step.node !== step.saga.node.children.at(-1)) oweUndoing(step);
+    else if (!late.isUncertain && !step.state.hasFailed) forgive(step);
+    else {
+      const message = `${node.path} ${late.isUncertain ? "may have taken" : "took"} effect after its halt, and its Saga has no undoing for it.`;
+      engine.report({ kind: "node", node, message });
+      return false;
+    }
+    for (const { name, slot, port } of node.bindings) {
+      if (slot >= 0 && port.direction !== "input" && Object.hasOwn(late.outputs ?? {}, name))
+        engine.writeFromOutside(slot, late.outputs?.[name]);
+    }
+  }
+  return endsTree && steps.length > 0;
+}

@@ -1,0 +1,150 @@
+import { ActivityFailure, type ActivityOptions, rootCause } from "@temporalio/workflow";
+import {
+  type ActionContext,
+  type Definition,
+  finishAfterHalt,
+  type LateSuccess,
+  type LeafDefinition,
+  type NoPorts,
+  type Ports,
+  statefulAction,
+  type TickResult,
+} from "../index.ts";
+import { type Ending, mayHaveRun, presentSteps, type Step, wasCancelled } from "./steps.ts";
+
+/** Temporal's options for the activity of a node. It needs `startToCloseTimeout` or `scheduleToCloseTimeout`. */
+export interface StepOptions extends Omit<ActivityOptions, "cancellationType" | "activityId"> {
+  /** The activity's name on its worker; the node's ID unless given. */
+  readonly activityType?: string;
+}
+
+/** What `activity` takes. */
+export interface ActivitySpec<P extends Ports> extends StepOptions {
+  readonly ports?: P;
+  /** One line for palettes and editors. */
+  readonly description?: string;
+}
+
+/** All that the next run of the workflow needs to go on with a step. */
+interface State {
+  key: string;
+  inputs: Record<string, unknown>;
+  /** It was cancelled so that the workflow could continue as new, and is to be sent again. */
+  wasRecalled: boolean;
+}
+
+/** A step in this run. */
+interface Flight {
+  readonly step: Step;
+  /** The tree's time at its last tick. */
+  tickedAt: number;
+  ending?: Ending;
+}
+
+type StepContext = ActionContext<Ports, State>;
+
+const declared = new WeakMap<Definition, StepOptions>();
+
+/** The options of an activity node. Any other node has none. */
+export const optionsOf = (definition: Definition): StepOptions | undefined => declared.get(definition);
+
+/** An output that the activity leaves out is unset, so that nothing reads the value of an earlier round. */
+function outputsOf(ports: Ports, result: unknown): Record<string, unknown> {
+  const given = new Map(typeof result === "object" && result !== null ? Object.entries(result) : []);
+  const written = Object.entries(ports).filter(
+    ([name, { direction }]) => direction === "output" || (direction === "inout" && given.has(name)),
+  );
+  return Object.fromEntries(written.map(([name]) => [name, given.get(name)]));
+}
+
+/**
+ * Defines a node that runs a Temporal activity. That gets the node's inputs and `{ key }`, and returns its outputs.
+ * If it fails after its retries, the node is FAILURE. A halt cancels it, and the next action waits until it has stopped.
+ */
+export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySpec<P>): LeafDefinition<P> {
+  const { ports = {} as Ports, description, activityType = id, ...options } = spec ?? {};
+  if (options.startToCloseTimeout === undefined && options.scheduleToCloseTimeout === undefined) {
+    throw new TypeError(`The activity ${id} needs a time limit. Give it one, such as startToCloseTimeout: "1m".`);
+  }
+  const inputNames = Object.keys(ports).filter((name) => ports[name].direction !== "output");
+  const flights = new WeakMap<State, Flight>();
+
+  function send({ state, now, wake }: StepContext): TickResult {
+    const onEnd = (ending: Ending): void => {
+      flight.ending = ending;
+      wake();
+    };
+    const flight: Flight = { step: { activityType, options, ...state, onEnd }, tickedAt: now };
+    flights.set(state, flight);
+    presentSteps().add(flight.step);
+    return "RUNNING";
+  }
+
+  const isRecalled = (ending: Ending): boolean => "error" in ending && wasCancelled(ending.error);
+
+  function finish({ outputs, path, fail }: StepContext, ending: Ending): TickResult {
+    if ("error" in ending) {
+      if (!(ending.error instanceof ActivityFailure)) throw ending.error;
+      presentSteps().failures.set(path, ending.error);
+      return fail(ending.error.cause?.message || (rootCause(ending.error) ?? "the activity failed"));
+    }
+    const { result } = ending as { result: unknown };
+    const written = outputsOf(ports, result);
+    const [first] = Object.keys(written);
+    if (first !== undefined && (Array.isArray(result) || typeof (result ?? {}) !== "object")) {
+      throw new TypeError(`its activity must return its outputs by name, as in { ${first}: value }`);
+    }
+    Object.assign(outputs, written);
+    return "SUCCESS";
+  }
+
+  function lateSuccess({ wasRecalled }: State, ending: Ending): LateSuccess | undefined {
+    if ("result" in ending) return { outputs: outputsOf(ports, ending.result) };
+    const isUncertain = wasRecalled || ("error" in ending && mayHaveRun(ending.error, options));
+    return isUncertain ? { outputs: outputsOf(ports, undefined), isUncertain } : undefined;
+  }
+
+  const definition = statefulAction(id, {
+    ports,
+    description,
+    state: (): State => ({ key: "", inputs: {}, wasRecalled: false }),
+    restorable: true,
+    outlastsStart: true,
+    // The activity's own time limits end the wait.
+    windDownMs: Infinity,
+    onStart(context) {
+      const { state, inputs } = context;
+      state.key = presentSteps().newKey(activityType);
+      const given = inputNames.map((name) => [name, inputs[name]]);
+      state.inputs = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+      return send(context);
+    },
+    onRunning(context) {
+      const flight = flights.get(context.state);
+      if (flight === undefined) return send(context);
+      flight.tickedAt = context.now;
+      if (flight.ending === undefined) return "RUNNING";
+      if (!isRecalled(flight.ending)) return finish(context, flight.ending);
+      context.state.wasRecalled = true;
+      return send(context);
+    },
+    // A workflow does not learn when an activity ended. So a result that comes together with a deadline is in time.
+    settledAt({ state }) {
+      const flight = flights.get(state);
+      return flight?.ending === undefined || isRecalled(flight.ending) ? undefined : flight.tickedAt;
+    },
+    async onHalted(context) {
+      const steps = presentSteps();
+      const flight = flights.get(context.state);
+      const ending = new Promise<Ending>((resolve) => {
+        if (flight === undefined || flight.ending !== undefined) return resolve(flight?.ending ?? { isUnsent: true });
+        flight.step.onEnd = resolve;
+        steps.cancel(flight.step);
+      });
+      const late = ending.then((each) => lateSuccess(context.state, each));
+      if (await finishAfterHalt(context, late)) steps.hasFinishedTree = true;
+    },
+  });
+  declared.set(definition, { activityType, ...options });
+  return definition as never;
+}
