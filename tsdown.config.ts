@@ -89,7 +89,9 @@ export default defineConfig({
     { from: "node_modules/web-tree-sitter/web-tree-sitter.wasm" },
     { from: "node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm" },
   ],
-  dts: { entry: ["src/index.ts", "src/node/temporal-worker/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)] },
+  dts: {
+    entry: ["src/index.ts", "src/node/temporal-worker/index.ts", ...subpaths.map((name) => `src/${name}/index.ts`)],
+  },
   // A tree has Symbol.asyncDispose, which a user's `lib` may lack.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
   logLevel: "warn",

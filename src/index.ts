@@ -67,7 +67,7 @@ export { Backoff } from "./nodes/backoff.ts";
 export { AsyncFallback, AsyncSequence } from "./nodes/controls/async-series.ts";
 export { Finally } from "./nodes/controls/finally.ts";
 export { IfThenElse } from "./nodes/controls/if-then-else.ts";
-export { finishAfterHalt, type LateSuccess } from "./nodes/controls/late-success.ts";
+export { finishAfterHalt, type LateSuccess } from "./run/late-success.ts";
 export { Parallel, ParallelAll } from "./nodes/controls/parallel.ts";
 export { RandomFallback, RandomSequence } from "./nodes/controls/random-series.ts";
 export { Saga } from "./nodes/controls/saga.ts";

@@ -37,8 +37,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
   // A cleanup that is owed finishes whatever the new tree is like, so only its memory is carried here.
   const cleanups = tree.services.windDowns?.cleanups.filter((each) => each.tree === tree) ?? [];
   const owed = new Set(cleanups.flatMap(({ node }) => branchAt(node)));
-  const nodes = captureNodes(tree).map((each): NodeProgress =>
-    owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each,
+  const nodes = captureNodes(tree).map(
+    (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
   const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });

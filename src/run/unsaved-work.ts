@@ -7,5 +7,8 @@ import type { Tree } from "./tree.ts";
 export function unsavedWork({ engine }: Tree): TreeNode[] {
   const running = captureNodes(engine).filter(({ work }) => work === "interrupted");
   const leftovers = engine.lazyServices?.windDowns?.leftovers.values() ?? [];
-  return [...running.map(({ uid }) => engine.records[uid - 1]), ...Array.from(leftovers, ({ route }) => ownerOf(route))];
+  return [
+    ...running.map(({ uid }) => engine.records[uid - 1]),
+    ...Array.from(leftovers, ({ route }) => ownerOf(route)),
+  ];
 }

@@ -59,7 +59,10 @@ export class Handover {
     const { historyLength, historySize } = workflowInfo();
     if (this.areUpdatesUsedUp) this.suggestedAt ??= historyLength;
     const last = (name: keyof HistoryLimits): number => Math.max(URGENT * this.limits[name], LEAST_URGENT * MOST[name]);
-    return historyLength >= Math.min(last("events"), (this.suggestedAt ?? Infinity) + GRACE_EVENTS) || historySize >= last("bytes");
+    return (
+      historyLength >= Math.min(last("events"), (this.suggestedAt ?? Infinity) + GRACE_EVENTS) ||
+      historySize >= last("bytes")
+    );
   }
 
   /** The oldest activity in flight has ended, and took so long. */

@@ -25,7 +25,7 @@ export class Inbox {
     setHandler(setEntries, (entries) => add(entries, warn));
     setHandler(
       updateEntries,
-      (entries) => new Promise((resolve, reject) => add(entries, (error) => (error ? reject(error) : resolve()))),
+      (entries) => new Promise<void>((resolve, reject) => add(entries, (error) => (error ? reject(error) : resolve()))),
       { validator: (entries) => void this.check?.(entries) },
     );
   }

@@ -81,7 +81,8 @@ export class TreeKeeper {
 
   constructor(spec: TreeSpec) {
     const { tree, nodes = [], keys } = spec;
-    const placed = typeof tree === "string" ? [] : tree.nodes.flatMap((node) => (node.isSubtree ? [] : node.definition));
+    const placed =
+      typeof tree === "string" ? [] : tree.nodes.flatMap((node) => (node.isSubtree ? [] : node.definition));
     this.spec = spec;
     this.nodes = new Map([...nodes, ...placed].map((definition) => [definition.id, definition]));
     this.keys = keys && Object.fromEntries(Object.values(keys).map(({ name, type }) => [name, input(type ?? t.any)]));
@@ -116,7 +117,14 @@ export class TreeKeeper {
       const options = optionsOf(definition);
       return options === undefined ? [] : { id: definition.id, ports: recordPorts(definition.ports), options };
     });
-    return { version: 1, activities, keys: this.keys && recordPorts(this.keys), main, enums: source?.enums ?? enums, source };
+    return {
+      version: 1,
+      activities,
+      keys: this.keys && recordPorts(this.keys),
+      main,
+      enums: source?.enums ?? enums,
+      source,
+    };
   }
 
   /** Which there are depends on `kept` alone, so a replay asks for the same. A tree that does not load has none. */
@@ -144,7 +152,8 @@ export class TreeKeeper {
       const ports = portsOf(recorded, definition?.ports);
       for (const { name } of kept.literals === undefined ? [] : recorded.filter(isOwnType)) {
         const { type } = ports[name];
-        const parse: typeof type.parse = (text, names) => literals[literalName(id, name, text)] ?? type.parse(text, names);
+        const parse: typeof type.parse = (text, names) =>
+          literals[literalName(id, name, text)] ?? type.parse(text, names);
         ports[name] = { ...ports[name], type: { ...type, parse } };
       }
       // A replay does not compare time limits and retries, so a deploy may mend them for running workflows too.
@@ -159,7 +168,9 @@ export class TreeKeeper {
     return recordedBlueprint(source, ({ id }) => {
       const definition = nodes.get(id) ?? builtinNodes.find((node) => node.id === id);
       if (definition !== undefined) return definition;
-      throw new Error(`This workflow began with a tree that has the node ${id}. Keep that in the \`nodes\` of treeWorkflow().`);
+      throw new Error(
+        `This workflow began with a tree that has the node ${id}. Keep that in the \`nodes\` of treeWorkflow().`,
+      );
     });
   }
 

@@ -1,4 +1,4 @@
-import type { QueryDefinition, SignalDefinition, UpdateDefinition } from "@temporalio/workflow";
+import type { defineUpdate, QueryDefinition, SignalDefinition } from "@temporalio/workflow";
 import type { EntryView, Status } from "../index.ts";
 import type { Outline, TransitionEvent } from "../observe/index.ts";
 
@@ -27,7 +27,7 @@ export interface WorkflowTreeState {
 export const setEntries = { type: "signal", name: "tickwood.set" } as SignalDefinition<[Entries]>;
 
 /** The update that writes entries. It answers once a tick has seen them, and is refused if one is wrong. */
-export const updateEntries = { type: "update", name: "tickwood.update" } as UpdateDefinition<void, [Entries]>;
+export const updateEntries = { type: "update", name: "tickwood.update" } as ReturnType<typeof defineUpdate<void, [Entries]>>;
 
 /** The query for a tree's state. It gives `undefined` until the tree is loaded. */
 export const treeState = { type: "query", name: "tickwood.state" } as QueryDefinition<

@@ -120,7 +120,9 @@ export class Mission {
       const snapshot = tree.snapshot();
       const bytes = bytesOf(snapshot) + extraBytes;
       if (bytes <= MOST_BYTES) return snapshot;
-      throw new RangeError(`Its tree and entries take ${bytes} bytes, and Temporal passes on ${MOST_BYTES}. Keep large values elsewhere.`);
+      throw new RangeError(
+        `Its tree and entries take ${bytes} bytes, and Temporal passes on ${MOST_BYTES}. Keep large values elsewhere.`,
+      );
     } catch (cause) {
       const error = new Error(`The workflow cannot continue as new. ${(cause as Error).message}`, { cause });
       if (isUrgent) this.fault = { error: Object.assign(error, { name: "SnapshotError" }) };

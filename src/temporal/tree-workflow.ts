@@ -52,14 +52,25 @@ export interface TreeResult {
 function failureOf(tree: Tree, causes: ReadonlyMap<string, Error>): Error {
   const { path = tree.blueprint.root.path, reason } = tree.lastFailure ?? {};
   const message = `${path} failed${reason === undefined ? "." : `: ${reason}`}`;
-  return ApplicationFailure.create({ message, type: "TreeFailure", details: [{ path, reason }], cause: causes.get(path) });
+  return ApplicationFailure.create({
+    message,
+    type: "TreeFailure",
+    details: [{ path, reason }],
+    cause: causes.get(path),
+  });
 }
 
 /** The tree's cleanups have run, so no later deploy could go on with it. */
 function errorOf(error: unknown): Error {
   const { message, name, cause } = error as Error;
   const [type, details] = error instanceof NodeError ? ["NodeError", [{ path: error.path }]] : [name, []];
-  return ApplicationFailure.create({ message, type, details, nonRetryable: true, cause: cause instanceof Error ? cause : undefined });
+  return ApplicationFailure.create({
+    message,
+    type,
+    details,
+    nonRetryable: true,
+    cause: cause instanceof Error ? cause : undefined,
+  });
 }
 
 /**
@@ -111,6 +122,7 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
       clock,
       // A timer for each halt would fill the history.
       windDownMs: Infinity,
+      nodes: spec.nodes as never,
       seed: Number.parseInt(id.slice(0, 8), 16),
       onReport: ({ message }) => log.warn(message),
       ...(resume === undefined
@@ -129,7 +141,8 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
       return continueAsNew({ ...input, resume: next });
     }
     status = "error" in outcome ? "IDLE" : steps.hasFinishedTree ? "SUCCESS" : outcome.status;
-    if (status === "SUCCESS" || status === "SKIPPED") return { status, blackboard: Object.fromEntries(tree.blackboard) };
+    if (status === "SUCCESS" || status === "SKIPPED")
+      return { status, blackboard: Object.fromEntries(tree.blackboard) };
     if (!scope.consideredCancelled) throw "error" in outcome ? errorOf(outcome.error) : failureOf(tree, steps.failures);
     if ("error" in outcome) log.warn((outcome.error as Error).message);
     throw await cancellation;

@@ -63,7 +63,10 @@ export function treeWorker({ folder, activities = {} }: TreeWorkerOptions = {}):
       const kept = { id, value, files: file === undefined ? undefined : read(file) };
       const bytes = bytesOf(kept);
       if (bytes <= MOST_BYTES) return kept;
-      return { id, problem: `The tree takes ${bytes} bytes, and Temporal keeps ${MOST_BYTES} at most. Split it into workflows.` };
+      return {
+        id,
+        problem: `The tree takes ${bytes} bytes, and Temporal keeps ${MOST_BYTES} at most. Split it into workflows.`,
+      };
     } catch (error) {
       return { id, problem: messageOf(error) };
     }

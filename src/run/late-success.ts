@@ -1,16 +1,11 @@
-import type { ActionContext } from "../../define/context.ts";
-import type { Activation } from "../../engine/activation.ts";
-import { frameOf } from "../../engine/frame.ts";
-import type { NodeRecord } from "../../engine/node-record.ts";
-import type { PolicyFrame } from "../../engine/policy.ts";
-import { keepCleanups, oweCleanup } from "../../engine/stopping/cleanup.ts";
-import { routeTo, windDownsOf } from "../../engine/stopping/wind-down.ts";
-import type { TreeState } from "../../engine/tree-state.ts";
-import { AsyncSequence } from "./async-series.ts";
-import { Finally } from "./finally.ts";
-import { Saga } from "./saga.ts";
-import { SequenceWithMemory } from "./sequence-with-memory.ts";
-import { TryCatch } from "./try-catch.ts";
+import type { ActionContext } from "../define/context.ts";
+import type { Activation } from "../engine/activation.ts";
+import { frameOf } from "../engine/frame.ts";
+import type { NodeRecord } from "../engine/node-record.ts";
+import type { PolicyFrame } from "../engine/policy.ts";
+import { keepCleanups, oweCleanup } from "../engine/stopping/cleanup.ts";
+import { routeTo, windDownsOf } from "../engine/stopping/wind-down.ts";
+import type { TreeState } from "../engine/tree-state.ts";
 
 /** Work that took effect, or may have, although its action was halted. */
 export interface LateSuccess {
@@ -34,11 +29,15 @@ interface Step {
 const hasWork = (node: NodeRecord): boolean =>
   node.kind === "action" ? node.behavior.onInterrupted !== "continue" : node.children.some(hasWork);
 
+/** Controls with a `tick` of their own that run their children in order: how many at the end are not in that order. */
+const SEQUENCES = new Map(Object.entries({ AsyncSequence: 0, SequenceWithMemory: 0, Finally: 1, TryCatch: 1 }));
+
+const isSaga = ({ id, behavior }: NodeRecord): boolean => id === "Saga" && behavior.cleanupChild !== undefined;
+
 /** The siblings that would have run after a success of `child`. */
-function followers(child: NodeRecord, { definition, behavior, children }: NodeRecord): readonly NodeRecord[] {
-  if (definition === Finally || definition === TryCatch) return children.slice(child.branch + 1, -1);
-  const isSequence = behavior.proceedOn === "SUCCESS" || definition === AsyncSequence || definition === SequenceWithMemory;
-  return isSequence ? children.slice(child.branch + 1) : [];
+function followers(child: NodeRecord, { id, behavior, children }: NodeRecord): readonly NodeRecord[] {
+  const apart = behavior.proceedOn === "SUCCESS" ? 0 : SEQUENCES.get(id);
+  return apart === undefined ? [] : children.slice(child.branch + 1, children.length - apart);
 }
 
 /** Whether a success of `child` is that of its parent at once. */
@@ -55,7 +54,7 @@ function stepsAbove({ engine, node: action }: Activation): { steps: Step[]; ends
     const { parent } = node;
     const { host } = tree.services;
     if (parent === undefined && host === undefined) return { steps, endsTree: isSole };
-    if (parent?.definition === Saga) {
+    if (parent !== undefined && isSaga(parent)) {
       const saga = frameOf(tree, parent) as PolicyFrame;
       if (node.branch % 2 === 1) break;
       steps.push({ tree, node, saga, state: saga.state as Step["state"], isSole });
