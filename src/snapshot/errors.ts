@@ -1,4 +1,5 @@
 import { LogicError, NodeError } from "../define/errors.ts";
+import { isPlain } from "../model/plain-data.ts";
 import { messageOf } from "../model/text.ts";
 
 const CLASSES = [Error, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError, NodeError, LogicError];
@@ -8,7 +9,7 @@ const NAMES = CLASSES.map((each) =>
 );
 const MOST_CAUSES = 8;
 
-/** What was thrown. Of an error, only the fields that are text, numbers or booleans are kept. */
+/** What was thrown: an error, or any other value. */
 export type Thrown =
   | {
       readonly name: string;
@@ -18,22 +19,24 @@ export type Thrown =
     }
   | { readonly value: unknown };
 
-const isSimple = (value: unknown): boolean => ["string", "number", "boolean", "bigint"].includes(typeof value);
+interface Keeps {
+  field(value: unknown): boolean;
+  thrown(value: unknown): boolean;
+}
 
-/** It never fails, since no caller can choose what was thrown. */
-export function describeThrown(thrown: unknown, causesLeft = MOST_CAUSES): Thrown {
-  if (isSimple(thrown) || thrown === null || thrown === undefined) return { value: thrown };
-  const own = Object.entries(thrown as object).filter(([, value]) => isSimple(value));
-  const { name, message, cause } = thrown as Error;
-  if (typeof name !== "string" || typeof message !== "string") {
-    return { value: own.length > 0 ? Object.fromEntries(own) : messageOf(thrown) };
-  }
+/** `keeps` says which fields of an error are wanted, and which other things that were thrown. */
+export function describeThrown(thrown: unknown, keeps: Keeps, causesLeft = MOST_CAUSES): Thrown {
+  const { name, message, cause } = (thrown ?? {}) as Error;
+  const isError = typeof name === "string" && typeof message === "string" && !isPlain(thrown);
+  if (!isError && keeps.thrown(thrown)) return { value: thrown };
+  const own = Object.entries(thrown as object).filter(([, value]) => keeps.field(value));
+  if (!isError) return { value: own.length > 0 ? Object.fromEntries(own) : messageOf(thrown) };
   const fields = own.filter(([key]) => key !== "name" && key !== "message" && key !== "cause");
   return {
     name,
     message,
     ...(fields.length > 0 && { fields: Object.fromEntries(fields) }),
-    ...(cause !== undefined && causesLeft > 0 && { cause: describeThrown(cause, causesLeft - 1) }),
+    ...(cause !== undefined && causesLeft > 0 && { cause: describeThrown(cause, keeps, causesLeft - 1) }),
   };
 }
 

@@ -1,6 +1,5 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import { systemClock } from "../define/clock.ts";
-import { SnapshotError } from "../define/errors.ts";
 import { outcomeOf } from "../engine/ending.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type EntryProgress, type Progress } from "../engine/progress.ts";
@@ -12,7 +11,7 @@ import { FORMAT, type InnerTree, type SavedEnding, type Snapshot, VERSION } from
 import { treesIn } from "./inner-trees.ts";
 import { outlineOf } from "./outline.ts";
 import { writePlan } from "./plans.ts";
-import { ValueWriter } from "./values.ts";
+import { canWrite, ValueWriter } from "./values.ts";
 
 const identities = new WeakMap<Program, Snapshot["tree"]>();
 
@@ -51,9 +50,16 @@ function writeProgress(tree: TreeState, writer: ValueWriter, within: string): Pr
   };
 }
 
+/** No caller chooses what is thrown, so none of it may refuse the snapshot. An error's objects may hold a request's secrets. */
+const IN_AN_ENDING = {
+  field: (value: unknown) => ["string", "number", "boolean", "bigint"].includes(typeof value),
+  thrown: (value: unknown) => canWrite((writer) => writer.write({ error: { value } }, String) && writePlans(writer)),
+};
+
 function endingOf(tree: TreeState): SavedEnding | undefined {
   const outcome = outcomeOf(tree) as SavedEnding["status"] | { error: unknown } | undefined;
-  if (typeof outcome !== "string") return outcome && { status: "IDLE", error: describeThrown(outcome.error) };
+  if (typeof outcome !== "string")
+    return outcome && { status: "IDLE", error: describeThrown(outcome.error, IN_AN_ENDING) };
   const verdict = outcome === "FAILURE" ? readVerdict(tree) : undefined;
   if (verdict === undefined) return { status: outcome };
   const { node, status, reason } = verdict;
@@ -63,22 +69,16 @@ function endingOf(tree: TreeState): SavedEnding | undefined {
   };
 }
 
+/** All that the writer has met. The list grows as their literals hold more. */
+const writePlans = (writer: ValueWriter): unknown[] =>
+  Array.from(writer.plans.keys(), (plan) => writePlan(plan, writer));
+
 const savable = new WeakMap<Blueprint<never>, boolean>();
 
 function canBeSaved(plan: Blueprint<never>): boolean {
-  try {
-    if (!savable.has(plan)) savable.set(plan, writePlans(new ValueWriter(), plan).length > 0);
-  } catch (error) {
-    if (!(error instanceof SnapshotError)) throw error;
-    savable.set(plan, false);
-  }
-  return savable.get(plan) as boolean;
-}
-
-/** All that the writer has met. The list grows as their literals hold more. */
-function writePlans(writer: ValueWriter, first?: Blueprint<never>): unknown[] {
-  if (first !== undefined) writer.indexOf(first);
-  return Array.from(writer.plans.keys(), (plan) => writePlan(plan, writer));
+  const answer = savable.get(plan) ?? canWrite((writer) => [writer.indexOf(plan), writePlans(writer)]);
+  savable.set(plan, answer);
+  return answer;
 }
 
 function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {

@@ -53,7 +53,11 @@ const KINDS: Readonly<Record<string, Kind>> = {
     make: (text: string) => globalThis.Buffer?.from(fromBase64(text)) ?? new Uint8Array(fromBase64(text)),
   },
 };
-const ERRORS: Kind = { parts: (error: Error) => describeThrown(error), make: (parts: Thrown) => remakeThrown(parts) };
+const ALL = { field: () => true, thrown: () => true };
+const ERRORS: Kind = {
+  parts: (error: Error) => describeThrown(error, ALL),
+  make: (parts: Thrown) => remakeThrown(parts),
+};
 
 function kindOf(name: string): Kind | undefined {
   if (Object.hasOwn(KINDS, name)) return KINDS[name];
@@ -70,7 +74,7 @@ function isGenuine(value: object, name: string): boolean {
   return tag === (name === "Buffer" ? "Uint8Array" : name.endsWith("Error") ? "Error" : name);
 }
 
-const classOf = (value: object): string => Object.getPrototypeOf(value).constructor?.name || "a class";
+const classOf = (value: object): string => Object.getPrototypeOf(value)?.constructor?.name || "a class";
 
 /** Writes a value so that it comes back the same, or throws. */
 export class ValueWriter extends Encoder {
@@ -130,6 +134,17 @@ export class ValueWriter extends Encoder {
     throw new SnapshotError(
       `Cannot take a snapshot: ${this.owner()} holds ${loss}, which cannot be saved. Keep it in env, or as plain data.`,
     );
+  }
+}
+
+/** Whether `work` can write all that it wants to. */
+export function canWrite(work: (writer: ValueWriter) => unknown): boolean {
+  try {
+    work(new ValueWriter());
+    return true;
+  } catch (error) {
+    if (error instanceof SnapshotError) return false;
+    throw error;
   }
 }
 
