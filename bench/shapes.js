@@ -133,23 +133,6 @@ printTable(
   }),
 );
 
-console.log();
-printTable(
-  [100, 1000, 10_000].map((size) => {
-    const branch = (i) => tag('Timeout msec="60000"', tag("Sequence", `<Add a="1" b="2" sum="{v${i}}"/><Forever/>`));
-    const { blueprint, trees, agents, play } = cast({ xml: file(tag("Parallel", many(size / 4, branch))) });
-    play(1);
-    const text = JSON.stringify(trees[0].snapshot());
-    const ms = (work) => figure(median(Array.from({ length: 15 }, () => elapsedMs(work))));
-    return {
-      "Nodes in the snapshot": figure(blueprint.nodes.length),
-      Bytes: figure(text.length),
-      "ms to take": ms(() => JSON.stringify(trees[0].snapshot())),
-      "ms to restore": ms(() => createTree(blueprint, { env: agents[0], snapshot: JSON.parse(text) })),
-    };
-  }),
-);
-
 if (options.corpus) {
   const costs = readdirSync(options.corpus, { recursive: true }).flatMap((path) => {
     if (!path.endsWith(".xml")) return [];
