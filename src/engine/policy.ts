@@ -27,8 +27,7 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
 
   enter(word: number): number {
     if ((word & STATUS_BITS) !== RUNNING) {
-      if (this.node.behavior.cleanupChild !== undefined && owesCleanup(this.engine, this.node))
-        return ~waitForOwnCleanup(this.engine, this.node);
+      if (this.owesCleanup()) return ~waitForOwnCleanup(this.engine, this.node);
       markRunning(this.engine, this.node);
       this.takeInputs(word);
       this.failedVerdict = -1;
@@ -101,10 +100,14 @@ export class PolicyFrame extends ParentFrame implements ParentContext {
     if (hasOwnReason) this.failedVerdict = -1;
     if (hasOwnReason || (children.heard === false && status !== SKIPPED)) giveVerdict(tree, node, status, this.reason);
     // Its end would halt a cleanup that it came to owe while it ran.
-    if (status === RUNNING || ((tree.mode & OWES_CLEANUPS) !== 0 && owesCleanup(tree, node))) return this.goOn();
+    if (status === RUNNING || ((tree.mode & OWES_CLEANUPS) !== 0 && this.owesCleanup())) return this.goOn();
     this.finish(status);
     this.end();
     return ~status;
+  }
+
+  private owesCleanup(): boolean {
+    return this.node.behavior.cleanupChild !== undefined && owesCleanup(this.engine, this.node);
   }
 
   private goOn(): number {

@@ -27,7 +27,9 @@ export interface WorkflowTreeState {
 export const setEntries = { type: "signal", name: "tickwood.set" } as SignalDefinition<[Entries]>;
 
 /** The update that writes entries. It answers once a tick has seen them, and is refused if one is wrong. */
-export const updateEntries = { type: "update", name: "tickwood.update" } as ReturnType<typeof defineUpdate<void, [Entries]>>;
+export const updateEntries = { type: "update", name: "tickwood.update" } as ReturnType<
+  typeof defineUpdate<void, [Entries]>
+>;
 
 /** The query for a tree's state. It gives `undefined` until the tree is loaded. */
 export const treeState = { type: "query", name: "tickwood.state" } as QueryDefinition<

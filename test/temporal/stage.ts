@@ -64,8 +64,13 @@ export function stage(server) {
   }
 
   beforeAll(async () => {
-    const logger = new DefaultLogger("WARN", ({ message, meta }) => logs.push(`${message} ${meta?.error ?? meta?.failure ?? ""}`));
-    Runtime.install({ logger, telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } } });
+    const logger = new DefaultLogger("WARN", ({ message, meta }) =>
+      logs.push(`${message} ${meta?.error ?? meta?.failure ?? ""}`),
+    );
+    Runtime.install({
+      logger,
+      telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } },
+    });
     for (const name of ["first", "second"]) {
       const workflowsPath = inProject(`test/temporal/programs/${name}.js`);
       const preloadModules = name === "second" ? [workflowsPath] : [];

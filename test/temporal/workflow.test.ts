@@ -7,7 +7,8 @@ import { Do, document, stage } from "./stage.ts";
 const Saga = (...steps) => `<Saga>${steps.map((step) => (step.includes("<") ? step : Do(step))).join("")}</Saga>`;
 const Forever = (child) => `<KeepRunningUntilFailure>${child}</KeepRunningUntilFailure>`;
 const Timeout = (ms, child) => `<Timeout msec="${ms}">${child}</Timeout>`;
-const Repeat = (rounds, ...children) => `<Repeat num_cycles="${rounds}"><Sequence>${children.join("")}</Sequence></Repeat>`;
+const Repeat = (rounds, ...children) =>
+  `<Repeat num_cycles="${rounds}"><Sequence>${children.join("")}</Sequence></Repeat>`;
 const Until = (test) => `<WaitUntil><ScriptCondition code="${test}"/></WaitUntil>`;
 const Unless = (test, child) => `<ReactiveFallback><ScriptCondition code="${test}"/>${child}</ReactiveFallback>`;
 const Sequence = (...children) => `<Sequence>${children.join("")}</Sequence>`;
@@ -21,7 +22,10 @@ onTemporal("a tree's workflow", (server) => {
     test("passes its inputs, takes its outputs, and ends with the blackboard", async () => {
       const steps = '<Count step="a" value="{n}" out="{first}"/><Do step="b" value="{first}" out="{second}"/>';
       const mission = await start(Sequence(steps), { n: "7" });
-      expect(await mission.result()).toEqual({ status: "SUCCESS", blackboard: { n: "7", first: "a:7", second: "b:a:7" } });
+      expect(await mission.result()).toEqual({
+        status: "SUCCESS",
+        blackboard: { n: "7", first: "a:7", second: "b:a:7" },
+      });
     });
 
     test("gives a step one key over its retries, and another in each round and mission", async () => {
@@ -41,7 +45,10 @@ onTemporal("a tree's workflow", (server) => {
 
     test("fails with a node's error, after its cleanups", async () => {
       const mission = await start(Saga("a", "undo a", "<Boom/>"));
-      expect(await mission.failure()).toMatchObject({ type: "NodeError", message: expect.stringMatching(/xml:1:\d+.*a bug/) });
+      expect(await mission.failure()).toMatchObject({
+        type: "NodeError",
+        message: expect.stringMatching(/xml:1:\d+.*a bug/),
+      });
       expect(mission.steps()).toEqual(["a", "undo a"]);
     });
 
@@ -69,7 +76,10 @@ onTemporal("a tree's workflow", (server) => {
 
     test("undoes a step that completed in spite of the cancel, with its outputs", async () => {
       const late = Sequence(Do("b"), '<Do step="stubborn" value="1" out="{id}"/>');
-      const { calls, log, ending } = await cancelAt("stubborn", Saga("a", "undo a", late, '<Do step="undo" value="{id}"/>'));
+      const { calls, log, ending } = await cancelAt(
+        "stubborn",
+        Saga("a", "undo a", late, '<Do step="undo" value="{id}"/>'),
+      );
       expect([ending, ...log]).toEqual(["CANCELLED", "a", "b", "stubborn", "undo", "undo a"]);
       expect(calls[3].value).toBe("stubborn:1");
     });
@@ -105,14 +115,24 @@ onTemporal("a tree's workflow", (server) => {
     });
 
     test("lets a cleanup that has begun keep its timer", async () => {
-      const { log, ending } = await cancelAt("b", `<Finally>${Do("a")}${Sequence(`<Parallel><Ring/>${Do("b")}</Parallel>`, Do("c"))}</Finally>`);
+      const { log, ending } = await cancelAt(
+        "b",
+        `<Finally>${Do("a")}${Sequence(`<Parallel><Ring/>${Do("b")}</Parallel>`, Do("c"))}</Finally>`,
+      );
       expect([ending, ...log].join()).toMatch(/(CANCELLED|COMPLETED),a,b,c/);
     });
   });
 
   test("undoes a step that completed after its Timeout, before it tries again", async () => {
     const step = Timeout(3000, Do("stubborn once"));
-    const mission = await start(Saga("a", "undo a", `<RetryUntilSuccessful num_attempts="5">${Sequence(Do("b"), step)}</RetryUntilSuccessful>`, "undo"));
+    const mission = await start(
+      Saga(
+        "a",
+        "undo a",
+        `<RetryUntilSuccessful num_attempts="5">${Sequence(Do("b"), step)}</RetryUntilSuccessful>`,
+        "undo",
+      ),
+    );
     await mission.result();
     expect(mission.log).toEqual(["a", "b", "stubborn once", "undo", "b", "stubborn once"]);
   });
@@ -128,10 +148,16 @@ onTemporal("a tree's workflow", (server) => {
     test("and drops or refuses bad ones whole", async () => {
       const mission = await start(Sequence(Until("go"), '<Count step="a" value="{n}"/>'), { go: false, n: 1 });
       for (const bad of [undefined, null, "go", [1], { go: true, n: "many" }]) await mission.signal(setEntries, bad);
-      const refusal = await mission.executeUpdate(updateEntries, { args: [{ go: true, n: 1.5 }] }).catch(({ cause }) => cause);
+      const refusal = await mission
+        .executeUpdate(updateEntries, { args: [{ go: true, n: 1.5 }] })
+        .catch(({ cause }) => cause);
       expect(refusal.message).toBe('The entry "n" cannot take that value: expected a whole number, not 1.5.');
       await mission.executeUpdate(updateEntries, { args: [JSON.parse('{ "go": true, "__proto__": 2 }')] });
-      expect(Object.entries((await mission.result()).blackboard).sort().join(" ")).toBe("__proto__,2 go,true n,1");
+      expect(
+        Object.entries((await mission.result()).blackboard)
+          .sort()
+          .join(" "),
+      ).toBe("__proto__,2 go,true n,1");
       expect(await mission.count("workflowTaskFailed")).toBe(0);
     });
 
@@ -193,10 +219,12 @@ onTemporal("a tree's workflow", (server) => {
   });
 
   describe.concurrent("keeps its tree", () => {
-    const replay = async (mission) => Worker.runReplayHistory({ workflowBundle: bundles.second }, await mission.fetchHistory());
+    const replay = async (mission) =>
+      Worker.runReplayHistory({ workflowBundle: bundles.second }, await mission.fetchHistory());
 
     test("from a file with includes, through a deploy that edits it and removes a node", async () => {
-      const part = (body) => write("parts/part.xml", `<root BTCPP_format="4"><BehaviorTree ID="Part">${body}</BehaviorTree></root>`);
+      const part = (body) =>
+        write("parts/part.xml", `<root BTCPP_format="4"><BehaviorTree ID="Part">${body}</BehaviorTree></root>`);
       part(Sequence(Do("gate"), '<Old step="old" value="3/4"/>'));
       write("whole.xml", document('<SubTree ID="Part"/>').replace(">", '><include path="parts/part.xml"/>'));
       const first = await runWorker();
@@ -246,19 +274,26 @@ onTemporal("a tree's workflow", (server) => {
     const counted = (step, entry) => `<Do step="${step}" value="{${entry}}" _onSuccess="${entry} += 1"/>`;
     const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 
-    test.each([1000, 0])("with no step lost or repeated while steps overlap, with a cache of %i", async (maxCachedWorkflows) => {
-      const { taskQueue, run } = await runWorker({ maxCachedWorkflows });
-      const tree = `<Parallel>${Repeat(8, Timeout(60_000, counted("after y", "x")))}${Repeat(8, counted("after x", "y"))}</Parallel>`;
-      const mission = await start(tree, { x: 0, y: 0 }, { memo: short, taskQueue });
-      await run(() => mission.result());
-      for (const step of ["after x", "after y"])
-        expect(mission.calls.filter((call) => call.step === step).map(({ value }) => value)).toEqual(upTo(8));
-      expect(new Set(mission.calls.map(({ key }) => key)).size).toBe(16);
-      expect(mission.runs()).toBeGreaterThan(2);
-    });
+    test.each([1000, 0])(
+      "with no step lost or repeated while steps overlap, with a cache of %i",
+      async (maxCachedWorkflows) => {
+        const { taskQueue, run } = await runWorker({ maxCachedWorkflows });
+        const tree = `<Parallel>${Repeat(8, Timeout(60_000, counted("after y", "x")))}${Repeat(8, counted("after x", "y"))}</Parallel>`;
+        const mission = await start(tree, { x: 0, y: 0 }, { memo: short, taskQueue });
+        await run(() => mission.result());
+        for (const step of ["after x", "after y"])
+          expect(mission.calls.filter((call) => call.step === step).map(({ value }) => value)).toEqual(upTo(8));
+        expect(new Set(mission.calls.map(({ key }) => key)).size).toBe(16);
+        expect(mission.runs()).toBeGreaterThan(2);
+      },
+    );
 
     test("by size too", async () => {
-      const mission = await start(Repeat(4, '<Do step="a" value="{big}"/>'), { big: "x".repeat(20_000) }, { memo: { continueAfter: { bytes: 50_000 } } });
+      const mission = await start(
+        Repeat(4, '<Do step="a" value="{big}"/>'),
+        { big: "x".repeat(20_000) },
+        { memo: { continueAfter: { bytes: 50_000 } } },
+      );
       await mission.result();
       expect([mission.calls.length, mission.runs() > 1]).toEqual([4, true]);
     });
@@ -281,12 +316,20 @@ onTemporal("a tree's workflow", (server) => {
     });
 
     test("only when the workflow's own async actions have ended", async () => {
-      const mission = await start(`<Parallel>${Repeat(6, Do("a"))}${Repeat(3, '<Nap _onSuccess="n += 1"/>')}</Parallel>`, { n: 0 }, { memo: short });
+      const mission = await start(
+        `<Parallel>${Repeat(6, Do("a"))}${Repeat(3, '<Nap _onSuccess="n += 1"/>')}</Parallel>`,
+        { n: 0 },
+        { memo: short },
+      );
       expect([(await mission.result()).blackboard.n, mission.calls.length]).toEqual([3, 6]);
     });
 
     test("in the end even past an activity that never ends, which begins again with its key", async () => {
-      const mission = await start(`<Parallel>${Do("gate")}${Forever('<Sleep msec="3600000"/>')}</Parallel>`, {}, { memo: short });
+      const mission = await start(
+        `<Parallel>${Do("gate")}${Forever('<Sleep msec="3600000"/>')}</Parallel>`,
+        {},
+        { memo: short },
+      );
       await mission.began("gate");
       await Promise.all(upTo(500).map((n) => mission.signal(setEntries, { [`k${n}`]: n })));
       await soon(() => expect(mission.log).toEqual(["gate", "gate stopped", "gate"]));

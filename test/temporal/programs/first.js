@@ -1,5 +1,5 @@
 import { CancellationScope, condition, proxyActivities, setHandler, sleep, workflowInfo } from "@temporalio/workflow";
-import { build, input, key, literal, Sequence, Sleep, subtree, t, Timeout } from "tickwood";
+import { build, input, key, literal, Sequence, Sleep, subtree, Timeout, t } from "tickwood";
 import { activity, setEntries, treeWorkflow } from "tickwood/temporal";
 import * as nodes from "./nodes.js";
 
@@ -10,7 +10,9 @@ const Old = activity("Old", { ports: { ...ports, value: input(pair) }, activityT
 /** Any other type of workflow names a file, and has its options in its memo. */
 export default function fromFile(input) {
   const { workflowType, memo } = workflowInfo();
-  return treeWorkflow({ tree: workflowType, nodes: [...Object.values(nodes).filter(({ id }) => id), Old], ...memo })(input);
+  return treeWorkflow({ tree: workflowType, nodes: [...Object.values(nodes).filter(({ id }) => id), Old], ...memo })(
+    input,
+  );
 }
 
 const Twice = subtree("Twice", Sequence(Do({ step: key("what") }), Do({ step: key("what") })));
@@ -40,7 +42,11 @@ const BY_HAND = {
   "one step": () => step("a"),
   "a Timeout on each step": () => fiveTimes(() => within(60_000, () => step("a"))),
   "Sleeps in one Timeout": () => within(60_000, () => fiveTimes(() => step("a").then(() => sleep(1)))),
-  "a Saga that fails": () => step("a").then(() => step("b")).then(() => step("refuse")).catch(() => step("c").then(() => step("d"))),
+  "a Saga that fails": () =>
+    step("a")
+      .then(() => step("b"))
+      .then(() => step("refuse"))
+      .catch(() => step("c").then(() => step("d"))),
   "a Parallel": () => Promise.all([step("a"), step("b")]).then(() => step("c")),
   "a loop that ends its ticks": () => fiveTimes(() => step("a")),
   async "a signal"() {
