@@ -95,6 +95,7 @@ export type { SwapOptions } from "./run/swap.ts";
 export { type Blackboard, createTree, type Tree, type TreeOptions } from "./run/tree.ts";
 export { type TreeActionSpec, treeAction } from "./run/tree-action.ts";
 export { unsavedWork } from "./run/unsaved-work.ts";
+export type { OnMisfit, Remedy } from "./snapshot/carry/misfit.ts";
 export type { Snapshot } from "./snapshot/format.ts";
 export { type LoadOptions, loadXml } from "./xml/load.ts";
 export { toXml } from "./xml/write.ts";

@@ -44,7 +44,9 @@ export interface EditSpec<P extends Ports = Ports, State = unknown, Memory = unk
   /** Raise it when `state` or `memory` come to mean something else. It is 0 unless given. */
   readonly stateVersion?: number;
   /** Mends what was stored with another version or shape. With no answer, the node is a misfit. */
-  readonly migrate?: (old: OldState) => { readonly state?: NoInfer<State>; readonly memory?: NoInfer<Memory> } | undefined;
+  readonly migrate?: (
+    old: OldState,
+  ) => { readonly state?: NoInfer<State>; readonly memory?: NoInfer<Memory> } | undefined;
   /** Mends `state` and `memory` after an edit. `false` makes the node a misfit, and a result ends it. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
   readonly onEdit?: (edit: Edit<P, State, Memory>) => Result | boolean | void;

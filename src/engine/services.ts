@@ -61,7 +61,8 @@ export class Services {
   /** The nodes that are held, and what each condition was last held for: see hold.ts. */
   readonly held = new Set<NodeRecord>();
   /** Results that nodes give once in place of a run, and by a parent, those that lapse when it starts again. */
-  given: { readonly results: Map<NodeRecord, Given>; readonly within: Map<number, NodeRecord[]> } | undefined = undefined;
+  given: { readonly results: Map<NodeRecord, Given>; readonly within: Map<number, NodeRecord[]> } | undefined =
+    undefined;
   readonly waits = new Map<NodeRecord, { reason: string; tick: number; toldAt: number }>();
   finishing: Finishing | undefined = undefined;
   /** What the present node has given to its shared context. */

@@ -6,7 +6,7 @@ import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Program } from "../engine/tree-state.ts";
 import type { MatchNode } from "../model/match/match.ts";
-import { hashJson } from "./json.ts";
+import { checksumOf } from "./checksum.ts";
 import { freshShape, type Shape } from "./shape.ts";
 
 /**
@@ -50,7 +50,7 @@ function literalText(value: unknown, format = formatAny): string {
     text = typeof value;
   }
   if (referencedKey(text, "=") !== undefined) return JSON.stringify(text);
-  return text.length > LONGEST_LITERAL ? `#${hashJson(text)}` : text;
+  return text.length > LONGEST_LITERAL ? `#${checksumOf(text)}` : text;
 }
 
 /** A literal is spelt as its port reads it, so `1.0` in a file and `1` in code are the same. */

@@ -18,7 +18,8 @@ export function shapeOf(parts: object, prefix = "", depth = 1, shape: Shape = {}
 
 /** Of what a node's definition makes now, and a snapshot would hold. */
 export function freshShape({ form, behavior }: NodeRecord): Shape {
-  const isStored = form === POLICY || (form === ACTION && (behavior.restorable || behavior.onInterrupted === "continue"));
+  const isStored =
+    form === POLICY || (form === ACTION && (behavior.restorable || behavior.onInterrupted === "continue"));
   try {
     return shapeOf({ state: isStored ? behavior.state?.() : undefined, memory: behavior.memory?.() });
   } catch {

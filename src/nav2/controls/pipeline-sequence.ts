@@ -7,7 +7,11 @@ export const PipelineSequence = control("PipelineSequence", {
   state: () => ({ furthest: 0 }),
   onEdit({ children, state, lost }) {
     const running = children.findLastIndex(({ status }) => status === "RUNNING");
-    state.furthest = Math.max(running, children.findLastIndex(({ was = Infinity }) => was < state.furthest), 0);
+    state.furthest = Math.max(
+      running,
+      children.findLastIndex(({ was = Infinity }) => was < state.furthest),
+      0,
+    );
     // A step that had finished elsewhere would run again on each tick.
     const repeats = children.some(({ was, status }) => was === undefined && status === "SUCCESS");
     return lost === "FAILURE" ? lost : !repeats;

@@ -12,7 +12,11 @@ export interface Place {
 export const firstPlace = (): Place => ({ index: 0, answered: false });
 
 /** Moves a place to where it is after an edit. Gives the result of a removed child, if that ends the series. */
-export function movePlace(place: { index: number }, edit: Pick<Edit, "children" | "place" | "lost">, proceedOn = "SUCCESS") {
+export function movePlace(
+  place: { index: number },
+  edit: Pick<Edit, "children" | "place" | "lost">,
+  proceedOn = "SUCCESS",
+) {
   place.index = edit.place(place.index);
   if ("answered" in place) place.answered ||= edit.children.some(({ status }) => status === proceedOn);
   return edit.lost === proceedOn ? undefined : edit.lost;

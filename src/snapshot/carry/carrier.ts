@@ -5,7 +5,7 @@ import type { Result } from "../../model/status.ts";
 import type { OutlineNode } from "../outline.ts";
 import { carryEntries } from "./entries.ts";
 import type { Answer, Misfits, OnMisfit } from "./misfit.ts";
-import { type Pairs } from "./pairs.ts";
+import type { Pairs } from "./pairs.ts";
 import { SPENT, Standings } from "./standings.ts";
 
 export interface CarryOptions {

@@ -7,6 +7,8 @@ import { goOn, remember } from "./go-on.ts";
 import { Misfits } from "./misfit.ts";
 import { pairsOf } from "./pairs.ts";
 
+export type { CarryOptions };
+
 export interface Carried {
   /** In the new tree's uids and scopes. It shares its values with the old progress. */
   readonly progress: Progress;
@@ -19,7 +21,10 @@ export interface Carried {
 /** A control that a remedy has ended owes its cleanups, as after a halt. Says whether they are all still there. */
 function oweCleanups(carrier: Carrier, old: OutlineNode, node: OutlineNode, firstRank: number): boolean {
   const { state, memory } = carrier.stored.get(old) ?? {};
-  const children = { length: old.children.length, status: (index: number) => carrier.stored.get(old.children[index])?.status };
+  const children = {
+    length: old.children.length,
+    status: (index: number) => carrier.stored.get(old.children[index])?.status,
+  };
   const indexes = carrier.record(node).behavior.cleanupChild?.({ state, memory, children, inputs: {} }, undefined);
   const heirs = new Map(node.children.map((child) => [carrier.standings.originOf(child)?.branch, child]));
   return [indexes ?? []].flat().every((index, order, all) => {
@@ -68,7 +73,9 @@ export function carryOver(progress: Progress, from: Outline, to: Program, option
     if (misfits.targets.length > targets) continue;
     misfits.throwIfAny();
     const nodes = [...carrier.carried.values()].sort((a, b) => a.uid - b.uid);
-    const stopped = progress.nodes.filter(({ uid, status }) => status === "RUNNING" && !carrier.going.has(partnerOf(uid)));
+    const stopped = progress.nodes.filter(
+      ({ uid, status }) => status === "RUNNING" && !carrier.going.has(partnerOf(uid)),
+    );
     return {
       progress: { ...progress, nodes, entries: [...carrier.entries.values()] },
       newOf: (uid) => partnerOf(uid)?.uid,

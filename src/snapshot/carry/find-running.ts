@@ -40,7 +40,8 @@ function leaveGap(carrier: Carrier, old: OutlineNode, result: Result | undefined
   while (top.above !== undefined && !pairs.partners.has(top.above)) top = top.above;
   const parent = pairs.partners.get(top.above as OutlineNode);
   const siblings = parent?.children ?? [pairs.now.nodes[0]];
-  const next = siblings[parent === undefined || top.above?.children.length === 1 ? 0 : standings.placeIn(parent, top.branch)];
+  const next =
+    siblings[parent === undefined || top.above?.children.length === 1 ? 0 : standings.placeIn(parent, top.branch)];
   if (next !== undefined && pairs.across(pairs.now, next).length === 0) startAfresh(carrier, next, result);
   else if (parent === undefined || carrier.record(parent).isDecorator || (next && standings.originOf(next) === top)) {
     // What is left of its branch has steps yet to run, unless the result ends it.
@@ -102,7 +103,11 @@ function inherit(carrier: Carrier, old: OutlineNode, node: OutlineNode, stored: 
   const stale = whyStale(carrier, old, node, progress);
   let answer: Answer = {};
   if (carrier.pairs.doubtful.has(old) && ((isTip && old.children.length === 0) || !isBlank(stored.memory))) {
-    answer = carrier.ask(old, "unclear", `may be any of several ${old.id} nodes now. Names of their own tell them apart`);
+    answer = carrier.ask(
+      old,
+      "unclear",
+      `may be any of several ${old.id} nodes now. Names of their own tell them apart`,
+    );
   } else if (stale !== undefined) answer = carrier.ask(old, "state", `cannot go on: ${stale}`);
   else if (isChanged && onInterrupted === "fail") {
     answer = carrier.ask(old, "changed", "has changed while it runs, and must not be repeated");
@@ -135,7 +140,8 @@ function lose(carrier: Carrier, old: OutlineNode, { memory, work }: NodeProgress
     for (const each of options.isLive ? pairs.old.nodes.slice(old.uid, old.end - 1) : []) standings.set(each, 0);
   }
   if (isTip || (cleans && options.isLive)) {
-    const mayRepeat = like !== undefined && (work === "settled" || carrier.record(like).behavior.onInterrupted === "fail");
+    const mayRepeat =
+      like !== undefined && (work === "settled" || carrier.record(like).behavior.onInterrupted === "fail");
     const result = isGone && (!isHalted || mayRepeat) ? resultOf(ask("is running")) : undefined;
     if (like === undefined) leaveGap(carrier, old, result);
     else startAfresh(carrier, like, result);
@@ -164,7 +170,9 @@ export function findRunning(carrier: Carrier): void {
     if (progress === undefined) continue;
     if (lost.includes(old)) stoppedUntil = Math.max(stoppedUntil, old.end);
     if (old.uid < stoppedUntil) progress = { uid: old.uid, memory: progress.memory };
-    const runsBelow = old.children.some((child) => carrier.wasRunning(child) && stored.get(child)?.cleanup === undefined);
+    const runsBelow = old.children.some(
+      (child) => carrier.wasRunning(child) && stored.get(child)?.cleanup === undefined,
+    );
     const isTip = progress.status === "RUNNING" && !runsBelow;
     const node = pairs.partners.get(old);
     if (node !== undefined) inherit(carrier, old, node, progress, isTip);

@@ -18,7 +18,8 @@ function isFreeToRestart(carrier: Carrier, node: OutlineNode): boolean {
   if (!carrier.running.has(node) || carrier.afresh.has(node)) return carrier.afresh.get(node) === undefined;
   const { work, state, memory } = carrier.inherited.get(node) ?? {};
   const { behavior, preconditions } = carrier.record(node);
-  if (preconditions !== 0 || behavior.onInterrupted === "fail" || behavior.hosts || carrier.gaps.get(node)) return false;
+  if (preconditions !== 0 || behavior.onInterrupted === "fail" || behavior.hosts || carrier.gaps.get(node))
+    return false;
   if (node.form === "action") return work !== "restorable" && work !== "settled" && !carrier.options.isLive;
   const isPlain = node.form === "quorum" || (state ?? memory) === undefined;
   return isPlain && node.children.every((child) => isFreeToRestart(carrier, child));
@@ -48,7 +49,9 @@ class Heir {
     this.active = isRunning ? node.children.filter((child) => carrier.running.has(child)) : [];
     const { uid } = node;
     const { memory, stamp } = inherited;
-    this.progress = this.goesOn ? { ...inherited, uid } : { uid, memory, stamp, ...(isRunning && { status: "RUNNING" }) };
+    this.progress = this.goesOn
+      ? { ...inherited, uid }
+      : { uid, memory, stamp, ...(isRunning && { status: "RUNNING" }) };
   }
 
   private hasNewPorts(): boolean {
@@ -92,7 +95,8 @@ class Heir {
         this.isCrossed ||= wasPassed && !isGiven && standings.has(child, SPENT | PENDING | KEPT);
       } else if (!wasPassed || !standings.has(origin, PENDING)) {
         const steps = pairs.now.nodes.slice(child.uid - 1, child.end - 1).filter(isStep);
-        for (const step of steps) if (standings.has(step, wasPassed ? PENDING : PENDING | KEPT)) this.skipped.push(step);
+        for (const step of steps)
+          if (standings.has(step, wasPassed ? PENDING : PENDING | KEPT)) this.skipped.push(step);
         // It could not tell whether there is something to undo.
         this.isCrossed ||= node.form === "cleaner" && !origin && standings.has(child, SPENT) && !this.resultOf(child);
       }
@@ -116,7 +120,11 @@ class Heir {
     if (skipped.length > 0 && this.isRunning && isFreeToRestart(carrier, node)) return "restart";
     let outcome: Outcome;
     for (const step of skipped) {
-      const answer = carrier.ask(step, "order", "has yet to run, and now stands before the place that the run has come to");
+      const answer = carrier.ask(
+        step,
+        "order",
+        "has yet to run, and now stands before the place that the run has come to",
+      );
       if (answer === "restart" || answer === "FAILURE") outcome = "restart";
       carrier.standings.set(step, resultOf(answer) ?? 0);
     }
@@ -129,7 +137,9 @@ class Heir {
     const { carrier } = this;
     const { pairs, standings } = carrier;
     for (const { uid, end } of children) {
-      for (const step of pairs.now.nodes.slice(uid - 1, end - 1).filter((each) => isStep(each) && standings.has(each, SPENT))) {
+      for (const step of pairs.now.nodes
+        .slice(uid - 1, end - 1)
+        .filter((each) => isStep(each) && standings.has(each, SPENT))) {
         carrier.ask(step, "order", `has run already, and would run again on each tick of ${this.node.name}`);
         standings.set(step, 0);
       }
@@ -196,7 +206,8 @@ class Heir {
       progress.branch = active.findLast((each) => standings.originOf(each)?.branch === progress.branch)?.branch;
       progress.branch ??= active.at(-1)?.branch ?? node.children.length;
     }
-    const mends = onEdit !== undefined && (progress.work ?? "restorable") === "restorable" && (!progress.work || isRunning);
+    const mends =
+      onEdit !== undefined && (progress.work ?? "restorable") === "restorable" && (!progress.work || isRunning);
     if (this.isIntact(!mends) && !(mends && this.hasNewPorts())) return isRunning ? this.keepStatuses() : undefined;
 
     const children = node.children.map((child): EditedChild => {
@@ -221,7 +232,8 @@ class Heir {
     if (outcome !== undefined || !isRunning) return outcome;
     for (const child of node.children.filter((each) => !active.includes(each))) {
       const { status } = children[child.branch];
-      if (child.branch >= (this.at ?? Infinity) || (status === "IDLE" && this.at === undefined)) carrier.give(child, node);
+      if (child.branch >= (this.at ?? Infinity) || (status === "IDLE" && this.at === undefined))
+        carrier.give(child, node);
       else if (status !== "IDLE") carrier.note(child, { status });
     }
     return undefined;
@@ -236,13 +248,16 @@ class Heir {
     else if (isRunning && form !== "loop") outcome = this.asSeries();
     else if (isRunning && this.active.length === 0) carrier.give(node.children[0], node);
     if (outcome !== undefined && isRunning) {
-      carrier.restart(node, resultOf(outcome));
+      carrier.restart(node, outcome === "restart" ? undefined : outcome);
       carrier.inherited.set(node, { uid: node.uid, memory: progress.memory, isMended: true });
       return;
     }
     const { failed } = progress;
     if (failed !== undefined) {
-      progress.failed = { ...failed, uid: (carrier.pairs.likes.get(carrier.pairs.old.nodes[failed.uid - 1]) ?? node).uid };
+      progress.failed = {
+        ...failed,
+        uid: (carrier.pairs.likes.get(carrier.pairs.old.nodes[failed.uid - 1]) ?? node).uid,
+      };
     }
     if (progress.held !== undefined && this.hasNewPorts()) progress.held = undefined;
     if (this.goesOn) carrier.going.add(node);
