@@ -3,7 +3,7 @@ import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
 import { flushJournal, interrupt } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
-import { captureNodes, type NodeProgress } from "../engine/progress.ts";
+import { captureNodes, captureProgress, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
 import { branchAt, type Passage } from "../engine/swap/passage.ts";
 import { keepsResult, replaceProgram, unannounced } from "../engine/swap/replace-program.ts";
@@ -41,7 +41,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const { entries } = captureProgress(tree);
+  const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
   const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
@@ -66,7 +67,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     kept,
     partnerOf,
     isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
-    carryEntries: (entries) => carryOver({ ...blank, entries }, from, to, { isLive: true }).progress.entries,
+    carryEntries: (entries) =>
+      carryOver({ ...blank, entries }, from, to, { onMisfit: () => "restart" }).progress.entries,
   };
   const ended = records.filter((node) => {
     if (owed.has(node) || kept.has(node)) return false;

@@ -65,6 +65,7 @@ const PROGRESS = {
         work: oneOf(["restorable", "interrupted", "settled", "paused", "held"]),
         settledAt: number,
         cleanup: count,
+        given: record({ status: oneOf(["SUCCESS", "FAILURE", "SKIPPED"]), within: count }),
         error: text,
         reason: text,
       },

@@ -27,10 +27,15 @@ const nodes = [
 
 /** Under these, each step runs once if all succeed. */
 const ONCE = {
-  controls: ["Sequence", "Sequence", "Sequence", "AsyncSequence", "SequenceWithMemory", "Parallel", "ParallelAll"].concat([
-    "RandomSequence",
-    "Finally",
-  ]),
+  controls: [
+    "Sequence",
+    "Sequence",
+    "Sequence",
+    "AsyncSequence",
+    "SequenceWithMemory",
+    "Parallel",
+    "ParallelAll",
+  ].concat(["RandomSequence", "Finally"]),
   decorators: ["SubTree", "SubTree", "ForceSuccess", "RunOnce", 'Timeout msec="9000"', 'Delay delay_msec="15"'].concat([
     'Cooldown msec="15"',
     'Precondition if="true"',
@@ -81,12 +86,21 @@ export function maker(random, family) {
   const pick = (list) => list[random(list.length)];
   const parent = (tag, children) => {
     const [id, ...given] = tag.split(" ");
-    return { mark: ++marks, id, attributes: Object.fromEntries(given.map((each) => each.slice(0, -1).split('="'))), children };
+    return {
+      mark: ++marks,
+      id,
+      attributes: Object.fromEntries(given.map((each) => each.slice(0, -1).split('="'))),
+      children,
+    };
   };
   function leaf() {
     const mark = ++marks;
     const job = family.isPlain || random(3) > 0 ? `job${mark}` : "twin";
-    const attributes = { job, ticks: job === "twin" ? 2 : 1 + random(3), ok: family.isPlain || job === "twin" || random(4) > 0 };
+    const attributes = {
+      job,
+      ticks: job === "twin" ? 2 : 1 + random(3),
+      ok: family.isPlain || job === "twin" || random(4) > 0,
+    };
     return { mark, id: pick(["Drive", "Drive", "Call", "Call", "Say", "Is"]), attributes, children: [], isLeaf: true };
   }
   function tree(depth) {
@@ -101,7 +115,8 @@ export function maker(random, family) {
     const { children } = pick(all(root).filter(({ isLeaf }) => !isLeaf));
     children.splice(random(children.length + 1), 0, node);
   };
-  const wrap = (tag, most) => (_, siblings, index) => siblings.splice(index, 0, parent(tag(), siblings.splice(index, 1 + random(most))));
+  const wrap = (tag, most) => (_, siblings, index) =>
+    siblings.splice(index, 0, parent(tag(), siblings.splice(index, 1 + random(most))));
   const edits = {
     literal(_, siblings, index) {
       const { attributes } = siblings[index];
@@ -142,7 +157,8 @@ export function toXml(root) {
     if (id === "UtilityFallback") given.scores = children.map(({ mark }) => mark % 3).join(";");
     const text = Object.entries(given).map(([name, value]) => ` ${name}="${value}"`);
     const inside = children.map(write).join("");
-    if (id !== "SubTree") return inside === "" ? `<${id}${text.join("")}/>` : `<${id}${text.join("")}>${inside}</${id}>`;
+    if (id !== "SubTree")
+      return inside === "" ? `<${id}${text.join("")}/>` : `<${id}${text.join("")}>${inside}</${id}>`;
     trees.push(`<BehaviorTree ID="Sub${mark}">${inside}</BehaviorTree>`);
     return `<SubTree ID="Sub${mark}"${text.join("")}/>`;
   }

@@ -69,7 +69,7 @@ export class Standings {
     }
     if (status === "SUCCESS" || status === "FAILURE") return status;
     const { branch = 0, state, memory } = parent;
-    if (index >= branch || form === "quorum" || form === "decorator") return PENDING;
+    if (index >= branch || form === "quorum" || form === "loop" || form === "decorator") return PENDING;
     if (hasPolicy(above)) return (state ?? memory) === undefined ? PENDING : KEPT;
     if (form !== "branch") return form === "reactive" ? 0 : ended(proceedsOn(above));
     const next = pairs.records[(pairs.partners.get(above)?.uid ?? 0) - 1]?.behavior.next;
