@@ -5,6 +5,7 @@ import { type Expander, UNKNOWN } from "../compile/expand.ts";
 import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import { addTo } from "../model/collections.ts";
 import type { Attribute, NodeCategory, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
 import { ENUM_LIKE, isPort, portOf } from "../model/ports.ts";
 import type { Release } from "../model/release.ts";
@@ -111,7 +112,7 @@ export class ModelChecker {
     if (this.disagreements.size > 0 && (this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
     const disagree = (code: string, explain: () => string) => {
       const found = { code, node, attribute, explain };
-      if (!this.disagreements.get(group)?.push(found)) this.disagreements.set(group, [found]);
+      addTo(this.disagreements, group, found);
     };
     if (port === undefined) {
       if (model.hasUnknownPorts || this.isUsedInside(node, name)) return;

@@ -8,8 +8,10 @@ interface Checked {
 /** More files than this that declare another format show a habit, or a wrong target. */
 const FEW_FILES = 3;
 
+/** Findings of this kind are joined across files. */
+export const isOnFormat = ({ code }: Diagnostic): boolean => code === "other-format";
+
 function foldFormats<Result extends Checked>(results: Result[]): Result[] {
-  const isOnFormat = ({ code }: Diagnostic) => code === "other-format";
   const all = results.flatMap(({ diagnostics }) => diagnostics.filter(isOnFormat));
   const files = new Set(all.map(({ file }) => file)).size;
   if (files <= FEW_FILES) return results;
@@ -25,7 +27,8 @@ function foldFormats<Result extends Checked>(results: Result[]): Result[] {
 /** What the checks of several files share. */
 export class CheckRun {
   readonly absences = new Absences();
-  private readonly said = new Set<string>();
+  /** The topics that are no longer new. */
+  readonly said = new Set<string>();
   private readonly survey: () => ReadonlySet<string>;
   private surveyed: ReadonlySet<string> | undefined;
 

@@ -1,5 +1,6 @@
 import { referencedKey } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
+import { addTo } from "../model/collections.ts";
 import type { Description, NodeModel, PortModel } from "../model/description.ts";
 import { isPort } from "../model/ports.ts";
 import { descend } from "../model/walk.ts";
@@ -86,7 +87,7 @@ class ModuleWriter {
     const placed = new Map<string, Set<string>[]>();
     for (const { id, attributes } of [...this.description.trees.values()].flatMap(({ root }) => descend(root))) {
       const given = new Set(attributes.flatMap(({ name, value }) => (value === "" ? [] : name)));
-      if (!placed.get(id)?.push(given)) placed.set(id, [given]);
+      addTo(placed, id, given);
     }
     return placed;
   }

@@ -28,6 +28,12 @@ export const SCRIPT_ATTRIBUTES = [
   "_post",
 ] as const;
 
+/** Whether an attribute is a pre- or post-condition. */
+export const isScript = (attribute: string): boolean => (SCRIPT_ATTRIBUTES as readonly string[]).includes(attribute);
+
+/** Whether it is one of the scripts that are tested before a tick. */
+export const isPrecondition = (attribute: string): boolean => /^_((failure|success|skip)If|while)$/.test(attribute);
+
 /** A callback with its types erased: the engine holds every kind in one record. */
 // biome-ignore lint/suspicious/noExplicitAny: each kind of node takes a context and an env of its own.
 export type Callback = (context: any, env: any) => unknown;

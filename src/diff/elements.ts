@@ -1,4 +1,4 @@
-import { isScript } from "../observe/render/card.ts";
+import { isScript } from "../define/definition.ts";
 import { takesId, typeOf } from "../xml/elements.ts";
 import { attributeOf, type XmlElement } from "../xml/parse.ts";
 import type { Item } from "./change.ts";

@@ -1,6 +1,6 @@
 import type { NodeCategory } from "../../model/description.ts";
 import { isTypeName } from "../../model/release.ts";
-import { CATEGORIES } from "../../xml/elements.ts";
+import { CATEGORIES, categoryByChildren } from "../../xml/elements.ts";
 import { findAttribute } from "../../xml/parse.ts";
 import { categoryOf } from "../check-models.ts";
 import { NAME_RULE } from "./file-rules.ts";
@@ -72,7 +72,7 @@ function checkNames(node: WrittenNode, isCreated: boolean, refusals: Refusals): 
   const { description } = node;
   const { tag, id, category } = description;
   if (release.checksNames && (category === undefined || node.isSubtree) && !isTypeName(id)) {
-    const long = registry.find(id)?.model.category ?? ["Action", "Decorator"][node.children.length] ?? "Control";
+    const long = registry.find(id)?.model.category ?? categoryByChildren(node.children.length);
     const fix = node.isSubtree ? NAME_RULE : `Write it as <${long} ID="${id}">.`;
     refusals.atLoad("bad-name", node, undefined, () => [`has "${id}" for its ${node.isSubtree ? "ID" : "tag"}`, fix]);
   }

@@ -1,8 +1,8 @@
 import type { Description, NodeCategory, TreeDescription } from "../../model/description.ts";
 import type { Release } from "../../model/release.ts";
 import type { SourceFile } from "../../model/source.ts";
-import { CATEGORIES, nodesBelow } from "../../xml/elements.ts";
-import { attributeOf, childrenNamed, type XmlElement } from "../../xml/parse.ts";
+import { CATEGORIES, nodesBelow, treeIdsOf } from "../../xml/elements.ts";
+import { attributeOf, type XmlElement } from "../../xml/parse.ts";
 import { parseRoot } from "../../xml/tree-file.ts";
 
 /** A tree as its file spells it. Its `root` is the `<BehaviorTree>` itself if that is empty. */
@@ -38,10 +38,9 @@ function read(source: SourceFile, release: Release): WrittenFile {
   const known = parsed.get(source);
   if (known) return known;
   const root = parseRoot(source, true);
-  let unnamed = 0;
-  const trees = childrenNamed(root, "BehaviorTree").map((element) => {
+  const trees = [...treeIdsOf(root)].map(([element, id]) => {
     for (const node of nodesBelow(element)) nameNode(node, release);
-    const id = attributeOf(element, "ID") || `BehaviorTree_${unnamed++}`;
+
     return { id, element, root: element.children[0] ?? element, file: source, offset: element.offset };
   });
   parsed.set(source, { root, trees });

@@ -1,6 +1,6 @@
 import type { Port } from "../../blackboard/ports.ts";
-import { keyOnPort, referencedKey } from "../../blackboard/scope.ts";
-import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { referencedKey } from "../../blackboard/scope.ts";
+import { isScript } from "../../define/definition.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { Attribute, NodeModel, PortModel } from "../../model/description.ts";
 import { ENUM_LIKE, isPort, portOf } from "../../model/ports.ts";
@@ -8,6 +8,7 @@ import type { Expression } from "../../script/ast.ts";
 import { parseScript } from "../../script/parser.ts";
 import { ScriptError } from "../../script/script-error.ts";
 import { UNKNOWN } from "../expand.ts";
+import { readPortText, takenBy } from "./port-text.ts";
 
 /** `either` is a port that is inout, or of which nothing is known. */
 export type Access = "read" | "write" | "either";
@@ -23,7 +24,6 @@ export interface KeyUse {
 
 type Mention = (key: string, access: Access) => void;
 
-const SCRIPTS: ReadonlySet<string> = new Set(SCRIPT_ATTRIBUTES);
 const ACCESS = { input: "read", output: "write", inout: "either" } as const;
 
 function visit(expression: Expression, mention: Mention): void {
@@ -59,19 +59,15 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   // An editor makes each new port an input, and models often leave an error port so.
   const modelled = model && !name.startsWith("error") ? portOf(model, name) : undefined;
   const direction = (port ?? modelled)?.direction ?? "inout";
-  const key = keyOnPort(text, name, direction);
-  if (key !== undefined) mention(key, ACCESS[direction]);
-  else if (direction === "output" && node.description.format === 3) mention(text, "write");
-  else if (port?.type.link && port.type.textual) inScript(node, text, mention);
-  else if (port?.type.linksReferences) mention(text.trim(), "read");
-  else if (port?.type.link && node.id !== "UnsetBlackboard") {
-    mention(text.trim(), node.behavior.assigns ? "write" : "either");
-  } else if (
-    port === undefined &&
-    (name === "output_key" || (direction !== "input" && /^\w*(key|out\w*)$/.test(name)))
-  ) {
+  const isInFormat3 = node.description.format === 3;
+  const { is, key } = readPortText(text, { name, direction, takes: takenBy(port?.type), isInFormat3 });
+  if (is === "reference" || is === "output") mention(key, ACCESS[direction]);
+  else if (is === "script") inScript(node, text, mention);
+  else if (is === "entry") mention(key, "read");
+  else if (is === "name" && node.id !== "UnsetBlackboard") mention(key, node.behavior.assigns ? "write" : "either");
+  else if (port === undefined && (name === "output_key" || (direction !== "input" && /^\w*(key|out\w*)$/.test(name)))) {
     // Users' nodes follow SetBlackboard, and take the name of the entry to write.
-    mention(text.trim(), "either");
+    mention(key, "either");
   }
 }
 
@@ -99,7 +95,7 @@ export function keyUses(records: readonly NodeRecord[], models: ReadonlyMap<stri
     // The ports of a SubTree only rename keys, unless its tree is missing and may do anything with them.
     const usesPorts = !node.isSubtree || node.children.length === 0;
     for (attribute of node.description.attributes) {
-      if (SCRIPTS.has(attribute.name)) inScript(node, String(attribute.value), mention);
+      if (isScript(attribute.name)) inScript(node, String(attribute.value), mention);
       else if (usesPorts && isPort(attribute)) inPort(node, attribute, model, mention);
     }
     attribute = undefined;

@@ -109,10 +109,14 @@ function visit(top: TreeState, { tree, route, rank }: Cleanup, work: () => void)
 export function tickCleanups(top: TreeState): void {
   const windDowns = windDownsOf(top);
   const ended = new Set<Cleanup>();
+  let unfinished: Cleanup | undefined;
   for (const cleanup of windDowns.cleanups.slice()) {
     const { tree, node } = cleanup;
     if ((top.mode & STOPPING) !== 0) break;
-    if (statusOf(tree, node) !== RUNNING && !mayStart(windDowns, cleanup)) continue;
+    // The undoings of a Saga wait in a row, which is far quicker to see than to ask `mayStart` of each.
+    const isInRow = unfinished?.tree === tree && unfinished.node.parent === node.parent;
+    unfinished = cleanup;
+    if (statusOf(tree, node) !== RUNNING && (isInRow || !mayStart(windDowns, cleanup))) continue;
     windDowns.cleaning = cleanup;
     top.verdict = -1;
     visit(top, cleanup, () => {
@@ -120,7 +124,9 @@ export function tickCleanups(top: TreeState): void {
       if (ended.has(cleanup) && tree !== top) top.tape?.act("cleaned", ownerOf(cleanup.route));
     });
     windDowns.cleaning = undefined;
-    if (ended.has(cleanup)) windDowns.remove(cleanup);
+    if (!ended.has(cleanup)) continue;
+    windDowns.remove(cleanup);
+    unfinished = undefined;
   }
   if (ended.size > 0) keepCleanups(windDowns, (cleanup) => !ended.has(cleanup));
   top.verdict = -1;
@@ -129,7 +135,7 @@ export function tickCleanups(top: TreeState): void {
 
 function keepCleanups(windDowns: WindDowns, test: (cleanup: Cleanup) => boolean): void {
   windDowns.cleanups = windDowns.cleanups.filter(test);
-  for (const [rank, cleanup] of windDowns.cleanups.entries()) cleanup.rank = rank;
+  for (let rank = 0; rank < windDowns.cleanups.length; rank++) windDowns.cleanups[rank].rank = rank;
   windDowns.takeStock();
 }
 

@@ -1,3 +1,4 @@
+import { isScript } from "../../define/definition.ts";
 import type { Span } from "../../model/text-edit.ts";
 import { namesIn, parseScript } from "../../script/parser.ts";
 import { ScriptError } from "../../script/script-error.ts";
@@ -7,7 +8,6 @@ import type { XmlAttribute, XmlElement } from "../../xml/parse.ts";
 import type { Finding } from "../language.ts";
 import type { Source, Sources } from "../sources.ts";
 import { partSpan } from "../symbols/spans.ts";
-import { SCRIPTS } from "../symbols/uses.ts";
 import { chainAt, lastFrom, wordAt } from "./spans.ts";
 
 type Said = Pick<Finding, "code" | "message">;
@@ -41,7 +41,7 @@ export function spanOfFinding(sources: Sources, source: Source, offset: number, 
   if (attribute?.offset === offset) {
     const element = chainAt(root, offset).at(-1) as XmlElement;
     const port = () => sources.findType(typeOf(element), source)?.ports.find(({ name }) => name === attribute.name);
-    const fault = SCRIPTS.has(attribute.name) || port()?.isScript ? faultIn(attribute.value, said) : undefined;
+    const fault = isScript(attribute.name) || port()?.isScript ? faultIn(attribute.value, said) : undefined;
     if (fault === undefined) return { start: offset, end: attribute.end };
     return partSpan(element, attribute, fault.start, fault.end - fault.start);
   }

@@ -1,3 +1,4 @@
+import { isScript } from "../../define/definition.ts";
 import { type FileEdit, replaceNode, type TextEdit } from "../../xml/edits/index.ts";
 import { attributesEnd, contentOf } from "../../xml/edits/tokens.ts";
 import { findAttribute, type XmlAttribute } from "../../xml/parse.ts";
@@ -5,7 +6,6 @@ import type { Sources } from "../sources.ts";
 import type { Call } from "../symbols/calls.ts";
 import { type Project, projectOf } from "../symbols/project.ts";
 import { contentsOf, type Node, type Tree } from "../symbols/trees.ts";
-import { SCRIPTS } from "../symbols/uses.ts";
 import { checkSubtreeCount, editedPart, FileEdits, verbatim } from "./file-edits.ts";
 import { inlineKeys } from "./inline-keys.ts";
 import { keepMain } from "./main-tree.ts";
@@ -16,7 +16,7 @@ import { parentThatTells } from "./resets.ts";
 /** These say nothing once the SubTree is gone. */
 const OF_SUBTREE = /^_(_|(autoremap|format|collapsed|uid|fullpath)$)/;
 
-const isScript = ({ name, value }: XmlAttribute) => SCRIPTS.has(name) && value.trim() !== "";
+const hasScript = ({ name, value }: XmlAttribute) => isScript(name) && value.trim() !== "";
 
 function checkMovable(project: Project, node: Node, callee: Tree): void {
   checkWellFormed([callee.source]);
@@ -44,7 +44,7 @@ function inlinedXml(project: Project, call: Call, callee: Tree): string {
   const own = ownAttributes(call);
   const text = own.map(({ offset, end }) => ` ${call.node.element.file.text.slice(offset, end)}`).join("");
   const clashes =
-    own.some(({ name }) => findAttribute(top, name)) || (own.some(isScript) && top.attributes.some(isScript));
+    own.some(({ name }) => findAttribute(top, name)) || (own.some(hasScript) && top.attributes.some(hasScript));
   const body = (more: TextEdit[]) => editedPart(callee.source, contentOf(callee.element), [...edits, ...more]);
   const needsReset = parentThatTells(project, call.node, callee.nodes[0]);
   if (setters.length === 0 && !clashes && !needsReset)

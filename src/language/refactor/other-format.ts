@@ -1,5 +1,6 @@
 // A tree that is inlined from a file of the other format.
 
+import { isScript } from "../../define/definition.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { editsBetween } from "../../model/text-edit.ts";
@@ -8,7 +9,6 @@ import { migrateText } from "../../xml/migrate.ts";
 import type { Source } from "../sources.ts";
 import { Project } from "../symbols/project.ts";
 import { contentsOf, type Node, type Tree } from "../symbols/trees.ts";
-import { SCRIPTS } from "../symbols/uses.ts";
 import { sourceAfter } from "./file-edits.ts";
 import { refuse, shown } from "./refusals.ts";
 import { setPort } from "./rekey.ts";
@@ -55,7 +55,7 @@ function isAlikeInFormat3({ id, meant, isSubtree }: Node): boolean {
   const builtin = builtinOf(id, meant);
   if (isSubtree || id === "RoundRobin" || builtin !== builtinOf(id, { ...meant, format: 3 })) return false;
   if (builtin && !builtinModels("btcpp-3.8").has(id)) return false;
-  return !meant.attributes.some(({ name, value }) => SCRIPTS.has(name) || /^(=$|\{\s*[=@]|\$\{)/.test(value));
+  return !meant.attributes.some(({ name, value }) => isScript(name) || /^(=$|\{\s*[=@]|\$\{)/.test(value));
 }
 
 /** Refuses a tree of format 4 that would mean something else in the file `into`. */

@@ -1,8 +1,8 @@
 // The keys that one node names itself. What a SubTree passes is in calls.ts.
 
 import { referencedKey } from "../../blackboard/scope.ts";
-import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
-import { t } from "../../define/t.ts";
+import { readPortText, type Taken, takenBy } from "../../compile/warnings/port-text.ts";
+import { isScript } from "../../define/definition.ts";
 import { ENUM_LIKE, isPort } from "../../model/ports.ts";
 import type { Span } from "../../model/text-edit.ts";
 import { namesIn } from "../../script/parser.ts";
@@ -32,7 +32,6 @@ export interface Use extends Span {
   readonly isIndirect?: boolean;
 }
 
-export const SCRIPTS: ReadonlySet<string> = new Set(SCRIPT_ATTRIBUTES);
 const ROLES = { input: "reads", output: "writes", inout: "updates" } as const;
 const NAMES_KEY = /(^|_)key$/;
 
@@ -62,37 +61,48 @@ function portOf({ id, meant }: Node, type: NodeType | undefined, name: string) {
   const described: Partial<PortType> | undefined = type?.ports.find((port) => port.name === name);
   const ports = type === undefined || type.origin === "built-in" ? builtinOf(id, meant)?.ports : undefined;
   const port = ports && Object.hasOwn(ports, name) ? ports[name] : undefined;
-  return {
-    direction: port?.direction ?? (type?.origin === "used" ? undefined : described?.direction),
-    isScript: described?.isScript || port?.type === t.script || port?.type === t.test,
-    isEntry: port ? port.type === t.entry : described?.namesKey,
-    isBuiltin: port !== undefined,
-    isName: port?.type === t.namedEntry,
-  };
+  const takes: Taken = described?.isScript
+    ? "script"
+    : port
+      ? takenBy(port.type)
+      : described?.namesKey
+        ? "entry"
+        : "value";
+  const direction = port?.direction ?? (type?.origin === "used" ? undefined : described?.direction);
+  const isBuiltin = port !== undefined;
+  // A node that is handed the entry itself may write it, though its port is an input.
+  return { takes, isBuiltin, direction: takes === "entry" && !isBuiltin ? undefined : direction };
 }
 
 function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | undefined): Use[] {
   const { element } = node;
   const attribute = findAttribute(element, name);
   if (attribute === undefined || value.trim() === "") return [];
-  const { isScript, isEntry, isName, isBuiltin, ...port } = portOf(node, type, name);
-  // A node that is handed the entry itself may write it, though its port is an input.
-  const direction = isEntry && !isBuiltin ? undefined : port.direction;
-  const use = (key: string, role: Use["role"], more?: Partial<Use>): Use[] => [
-    { ...keyIn(element, attribute, key), node, key, role, port: name, attribute, takesEntry: isEntry, ...more },
+  const { takes, direction, isBuiltin } = portOf(node, type, name);
+  const isInFormat3 = node.tree.source.format === 3;
+  const { is, key } = readPortText(value, { name, direction, takes, isInFormat3 });
+  const use = (role: Use["role"], more?: Partial<Use>): Use[] => [
+    {
+      ...keyIn(element, attribute, key),
+      node,
+      key,
+      role,
+      port: name,
+      attribute,
+      takesEntry: takes === "entry",
+      ...more,
+    },
   ];
-  const key = referencedKey(value === "=" && direction !== "input" ? "{=}" : value, name);
-  if (key !== undefined) return use(key, direction ? ROLES[direction] : "uses", { isIndirect: isScript || isName });
-  const word = value.trim();
-  const isOld = node.tree.source.format === 3;
-  if (isScript) return inScript(node, attribute);
-  if (isEntry) return use(word, isBuiltin ? "reads" : "uses");
-  if (isName || (isOld && direction === "output")) return use(word, "writes", { takesEntry: isName });
-  if (!isBareWord(word)) return [];
+  if (is === "reference")
+    return use(direction ? ROLES[direction] : "uses", { isIndirect: takes === "script" || takes === "name" });
+  if (is === "script") return inScript(node, attribute);
+  if (is === "entry") return use(isBuiltin ? "reads" : "uses");
+  if (is !== "value") return use("writes", { takesEntry: is === "name" });
+  if (!isBareWord(key)) return [];
   // Users' nodes follow SetBlackboard, and take the name of the entry to write.
-  if (name === "output_key") return use(word, "uses", { form: "guess" });
-  const mayBeKey = direction !== "input" && (NAMES_KEY.test(name) || (isOld && direction === undefined));
-  return mayBeKey ? use(word, "uses", { form: "guess", isDoubtful: true }) : [];
+  if (name === "output_key") return use("uses", { form: "guess" });
+  const mayBeKey = direction !== "input" && (NAMES_KEY.test(name) || (isInFormat3 && direction === undefined));
+  return mayBeKey ? use("uses", { form: "guess", isDoubtful: true }) : [];
 }
 
 /** Empty text leaves a port out, unless the port reads text. */
@@ -110,7 +120,7 @@ export function defaultSpan(element: XmlElement, port: string): Span {
 export function usesIn(node: Node, type: NodeType | undefined): Use[] {
   const uses: Use[] = [];
   for (const attribute of node.meant.attributes) {
-    if (SCRIPTS.has(attribute.name)) uses.push(...inScript(node, attribute));
+    if (isScript(attribute.name)) uses.push(...inScript(node, attribute));
     else if (!node.isSubtree && isPort(attribute)) uses.push(...inPort(node, attribute, type));
   }
   for (const port of portsWithDefaults(type)) {

@@ -1,6 +1,6 @@
-import { Absences } from "../../check/absences.ts";
 import { checkRead } from "../../check/check.ts";
 import { CheckRun } from "../../check/check-run.ts";
+import { KeptRun } from "../../check/kept-run.ts";
 import { addTo } from "../../model/collections.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { FileCheck } from "../files/check-files.ts";
@@ -10,51 +10,17 @@ import type { Configuration } from "./configuration.ts";
 import type { FileGraph } from "./file-graph.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-type Note = Parameters<Absences["note"]>;
-
-class NotedAbsences extends Absences {
-  readonly notes: Note[] = [];
-
-  override note(...note: Note): void {
-    this.notes.push(note);
-  }
-}
-
-/** Records what the check of one file has to do with the rest of its run, so that a later run can do without it. */
-class RecordedRun extends CheckRun {
-  override readonly absences = new NotedAbsences();
-  /** Each with whether no earlier file had said it. */
-  readonly topics = new Map<string, boolean>();
-  private readonly earlier: ReadonlySet<string>;
-
-  constructor(needed: ReadonlySet<string>, earlier: ReadonlySet<string>) {
-    super(() => needed);
-    this.earlier = earlier;
-  }
-
-  override isNew(topic: string): boolean {
-    if (this.topics.has(topic)) return false;
-    this.topics.set(topic, !this.earlier.has(topic));
-    return !this.earlier.has(topic);
-  }
-}
-
 interface KeptCheck {
   readonly result: FileCheck;
   /** It holds for as long as each of these is the same. */
   readonly grounds: readonly unknown[];
-  readonly topics: ReadonlyMap<string, boolean>;
-  readonly notes: readonly Note[];
+  readonly run: KeptRun;
 }
 
-/** While one types, a file goes to and fro between broken and whole, and the others between two results. */
+/** While one types, a file goes back and forth between broken and whole, and the others between two results. */
 const MOST_KEPT = 2;
 
-/** `CheckRun.fold` joins these across files, besides the absences. */
-const FOLDED = "other-format";
-
-const dependsOnRun = ({ topics, notes, result }: KeptCheck) =>
-  topics.size + notes.length > 0 || result.diagnostics.some(({ code }) => code === FOLDED);
+const dependsOnRun = ({ run, result }: KeptCheck) => run.dependsOnOthers(result.diagnostics);
 const areSame = (a: readonly unknown[], b: readonly unknown[]) =>
   a.length === b.length && a.every((each, index) => each === b[index]);
 
@@ -64,7 +30,6 @@ export class KeptChecks {
   private readonly files: ProjectFiles;
   /** By path, the latest first. */
   private readonly kept = new Map<string, KeptCheck[]>();
-
   private readonly wholeRuns = new WeakMap<FileGraph, Map<string, Diagnostic[]>>();
 
   constructor(configuration: Configuration, files: ProjectFiles) {
@@ -80,7 +45,6 @@ export class KeptChecks {
     const stranger = isMember ? [] : [path];
     // Other files can only repeat why it cannot be read.
     const basis = files.factsOf(path).file === undefined ? [path] : [...this.usersOf(path), ...stranger];
-
     const isAlone = () => !basis.some((each) => this.kept.get(each)?.slice(0, 1).some(dependsOnRun));
     const own = isAlone() || files.factsOf(path).file === undefined ? this.run(basis) : undefined;
     if (own !== undefined && isAlone()) return own.get(identity) ?? [];
@@ -104,14 +68,8 @@ export class KeptChecks {
 
   /** The findings of a run over some files, by the identity of the file in which they stand. */
   private run(paths: readonly string[]): Map<string, Diagnostic[]> {
-    const said = new Set<string>();
-    const run = new CheckRun();
-    const results = paths.map((path) => {
-      const { result, topics, notes } = this.check(path, said);
-      for (const topic of topics.keys()) said.add(topic);
-      for (const note of notes) run.absences.note(...note);
-      return result;
-    });
+    const run = new CheckRun(() => this.files.graph.needed);
+    const results = paths.map((path) => this.check(path, run).result);
     const found = new Map<string, Diagnostic[]>();
     for (const { owner, diagnostic } of distinctFindings(run.fold(results))) {
       addTo(found, this.files.identityOf(owner), diagnostic);
@@ -119,20 +77,20 @@ export class KeptChecks {
     return found;
   }
 
-  private check(path: string, said: ReadonlySet<string>): KeptCheck {
+  private check(path: string, whole: CheckRun): KeptCheck {
     const grounds = this.groundsOf(path);
     const kept = this.kept.get(path) ?? [];
-    const holds = (old: KeptCheck) =>
-      areSame(old.grounds, grounds) && [...old.topics].every(([topic, isNew]) => said.has(topic) !== isNew);
-    const check = kept.find(holds) ?? this.checkAnew(path, grounds, said);
+    const holds = (old: KeptCheck) => areSame(old.grounds, grounds) && old.run.fits(whole);
+    const check = kept.find(holds) ?? this.checkAnew(path, grounds, whole);
+    check.run.addTo(whole);
     this.kept.set(path, [check, ...kept.filter((old) => old !== check)].slice(0, MOST_KEPT));
     return check;
   }
 
-  private checkAnew(path: string, grounds: readonly unknown[], said: ReadonlySet<string>): KeptCheck {
+  private checkAnew(path: string, grounds: readonly unknown[], whole: CheckRun): KeptCheck {
     const { workspace, checking, project } = this.configuration;
     const { graph } = this.files;
-    const run = new RecordedRun(graph.needed, said);
+    const run = new KeptRun(whole);
     const { nodes, diagnostics: all } = checkRead(
       () => workspace.describe(path),
       optionsFor(path, checking, project),
@@ -141,6 +99,6 @@ export class KeptChecks {
     // Every check repeats what is wrong in the library. That would outlive its cause here.
     const reach = new Set([...graph.reachOf(path)].map((each) => this.files.identityOf(each)));
     const diagnostics = all.filter(({ file = path }) => reach.has(this.files.identityOf(file)));
-    return { result: { file: path, nodes, diagnostics }, grounds, topics: run.topics, notes: run.absences.notes };
+    return { result: { file: path, nodes, diagnostics }, grounds, run };
   }
 }

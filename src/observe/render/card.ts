@@ -1,4 +1,4 @@
-import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { isScript } from "../../define/definition.ts";
 import { printable } from "../../model/text.ts";
 import type { OutlineNode } from "../outline.ts";
 import { fitText } from "./text-width.ts";
@@ -32,11 +32,6 @@ export function oneLine(text: string): string {
 /** What a node is called in a picture or on the page: its name or, where that is blank, its type. */
 export function titleOf({ id, name }: OutlineNode): string {
   return oneLine(name) || oneLine(id);
-}
-
-/** Whether an attribute is a pre- or post-condition. */
-export function isScript(attribute: string): boolean {
-  return (SCRIPT_ATTRIBUTES as readonly string[]).includes(attribute);
 }
 
 /** All that there is to say under a node's name: its type if that differs, its ports, then its scripts. */

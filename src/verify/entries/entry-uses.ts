@@ -1,6 +1,6 @@
 import type { KeyResolver } from "../../blackboard/scope.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
-import { SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { isPrecondition, isScript } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
 import type { Binding, NodeRecord } from "../../engine/node-record.ts";
 import { SkipUnlessUpdated, WaitValueUpdate, WasEntryUpdated } from "../../nodes/entry-updated.ts";
@@ -59,7 +59,6 @@ type Origin = { readonly constant: unknown } | { readonly slot: number } | { rea
 
 const BOOLEANS: readonly Origin[] = [{ constant: false }, { constant: true }];
 const SWITCHES = [...builtinNodes.filter(({ id }) => id.startsWith("Switch")), ...textSwitches];
-const TESTS: readonly string[] = SCRIPT_ATTRIBUTES.slice(0, 4);
 
 export function watchesUpdates({ definition }: NodeRecord): boolean {
   return definition === SkipUnlessUpdated || definition === WaitValueUpdate || definition === WasEntryUpdated;
@@ -110,9 +109,9 @@ export class EntryUses {
       this.reach = reachOf(node);
       for (const slot of free[node.index]?.reads ?? []) this.use(slot);
       for (const { name, value } of node.guards === undefined ? [] : node.description.attributes) {
-        if (!(SCRIPT_ATTRIBUTES as readonly string[]).includes(name)) continue;
+        if (!isScript(name)) continue;
         const last = this.script(String(value)).at(-1) ?? [];
-        if (TESTS.includes(name)) this.test(last);
+        if (isPrecondition(name)) this.test(last);
       }
       const inputs: number[] = [];
       this.reads = inputs;

@@ -1,13 +1,11 @@
 import type { PortType } from "../../blackboard/port-type.ts";
 import type { Enums } from "../../blackboard/scope.ts";
 import type { Store } from "../../blackboard/store.ts";
+import { ENUM_LIKE } from "../../model/ports.ts";
 import { messageOf } from "../../model/text.ts";
 import type { FreeNode } from "../free-nodes.ts";
 import type { EntryPlan } from "./entry-plan.ts";
 import type { OpenBlackboard } from "./open-blackboard.ts";
-
-/** Likely an enum that the program registers. */
-const ENUM_LIKE = /^[A-Z][A-Z\d_]+$/;
 
 /** Why a port of this type cannot read a value, if it cannot. */
 export function misfit(type: PortType, value: unknown, enums: Enums): string | undefined {

@@ -1,6 +1,6 @@
 import type { Port } from "../../blackboard/ports.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
-import { type Definition, SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
+import { type Definition, isPrecondition, SCRIPT_ATTRIBUTES } from "../../define/definition.ts";
 import { t } from "../../define/t.ts";
 import { type Guards, type NodeRecord, SERIES } from "../../engine/node-record.ts";
 import { LooseProbe } from "../../engine/probe.ts";
@@ -21,8 +21,6 @@ import { Threads } from "./timers.ts";
 import { altered, type Variant } from "./variant.ts";
 
 export { readAs } from "./reading.ts";
-
-const PRECONDITIONS: readonly string[] = SCRIPT_ATTRIBUTES.slice(0, 4);
 
 /** Makes a simulation follow a release of BehaviorTree.CPP, with other definitions and through the probe. */
 export class TargetModel {
@@ -90,7 +88,7 @@ export class TargetModel {
       const text = node.description.attributes.findLast((attribute) => attribute.name === name)?.value;
       const script = new TargetScript(this.scripts, node, String(text), misread);
       const isTested = (): boolean => this.leftovers.resultOf(node) === undefined;
-      guards[name] = PRECONDITIONS.includes(name)
+      guards[name] = isPrecondition(name)
         ? (store) => (isTested() ? script.test(store) : name === "_while")
         : (store) => script.run(store) as never;
     }

@@ -1,6 +1,6 @@
 import { Layout, referencedKey, Scope } from "../../../src/blackboard/scope.ts";
+import { isScript } from "../../../src/define/definition.ts";
 import type { Outline, OutlineNode } from "../../../src/observe/outline.ts";
-import { isScript } from "../../../src/observe/render/card.ts";
 import { namesIn } from "../../../src/script/parser.ts";
 
 /** One use of a blackboard entry by a node. */

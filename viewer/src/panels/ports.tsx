@@ -1,6 +1,6 @@
 import { referencedKey } from "../../../src/blackboard/scope.ts";
+import { isScript } from "../../../src/define/definition.ts";
 import type { OutlineNode } from "../../../src/observe/outline.ts";
-import { isScript } from "../../../src/observe/render/card.ts";
 import { Icon } from "../chrome/icon.tsx";
 import type { Page } from "../page.ts";
 import { Value } from "./value.tsx";
