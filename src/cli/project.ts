@@ -7,7 +7,7 @@ import { withCode } from "../node/setup/reading-options.ts";
 
 /** What the reader of C++ could not do is no fault of the trees, but it explains an unknown node. */
 function noteGaps({ models, diagnostics }: CppModels): void {
-  if (models.length === 0) process.stderr.write("warning: The C++ registers no node that could be found.\n");
+  if (models.length === 0) process.stderr.write("warning: No node was found in the C++. Check the folders of --cpp.\n");
   if (diagnostics.length === 0) return;
   process.stderr.write(
     `Warnings on the C++: ${diagnostics.length}. To see them, give its folders to: tickwood models\n`,

@@ -55,7 +55,7 @@ function enumsIn(effects: readonly Effect[], warnings: Diagnostic[]): Record<str
     const first = known.get(name);
     if (first === undefined) known.set(name, { value, rank: rankOf(effect) });
     else if (first.value !== value && first.rank === rankOf(effect)) {
-      const message = `${name} is ${value} here, but ${first.value} elsewhere, which counts. Rename one of them.`;
+      const message = `${name} is ${value} here, but ${first.value} in another place, and that value is used. Rename one of them.`;
       warnings.push(warning("cpp-registered-twice", at, message));
     }
   }

@@ -26,7 +26,7 @@ function quickFixes(from: TreeDocument, span: Span, client: ClientCapabilities):
   const text = new Text(document);
   const findings = project.findings(path);
   const touched = findings.filter(({ start, end }) => start <= span.end && end >= span.start);
-  // The cursor is seldom on the very word, and most users expect the fixes of its line.
+  // The cursor is often not on the word itself, so the fixes of its whole line are offered.
   const { line } = text.rangeOf(span).start;
   const near = touched.length > 0 ? touched : findings.filter((each) => text.rangeOf(each).start.line === line);
   return near.slice(0, MOST_FINDINGS).flatMap((finding) =>
@@ -34,7 +34,7 @@ function quickFixes(from: TreeDocument, span: Span, client: ClientCapabilities):
       title,
       kind: QuickFix,
       diagnostics: [diagnosticOf(text, finding)],
-      // Editors apply a preferred fix without asking, and only a mended slip is that safe.
+      // Editors apply a preferred fix without asking. Only the fix of a typing mistake is safe enough for that.
       isPreferred: (finding.message.includes("Did you mean") && title.startsWith("Change")) || undefined,
       edit: workspaceEditOf(from, changes, client),
     })),

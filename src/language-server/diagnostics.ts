@@ -33,7 +33,7 @@ export class Diagnostics {
     this.onIdle = onIdle;
   }
 
-  /** Checks the open files anew, first the one that changed. A project only works on those that it affects. */
+  /** Checks the open files again, first the one that changed. A project only works on those that it affects. */
   update(changed?: string): void {
     if (changed !== undefined) this.changed.add(changed);
     this.round++;

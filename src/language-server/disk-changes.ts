@@ -71,7 +71,7 @@ export class DiskChanges {
       return [...tops, ...files.filter((file) => !real.some((top) => isWithin(file, top)))];
     });
     const own = paths.filter((path) => !(this.listener.watchesFolders && this.projects.isInWorkspace(path)));
-    // They were read before they were watched.
+    // A file may have changed after it was read, and before its watch began.
     if (this.watch.follow(own)) for (const path of projects.flatMap((project) => project.treeFiles())) this.note(path);
   }
 

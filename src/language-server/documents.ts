@@ -24,7 +24,7 @@ export class Documents extends TextDocuments<TextDocument> {
     this.listen(connection);
   }
 
-  /** While there is too little text to tell, the file stays what it is on disk. */
+  /** While the text is too short to show what it is, the file on disk decides. */
   isTree(document: TextDocument): boolean {
     const text = document.getText();
     const known = this.verdicts.get(document);

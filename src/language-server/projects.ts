@@ -30,7 +30,7 @@ interface Opened {
 
 const holds = (folder: string, path: string) =>
   isWithin(path, folder) || isWithin(realPathOf(path), realPathOf(folder));
-/** Such a folder has all that a user owns, and is nobody's project. */
+/** The root and the home folder hold all of a user's files, so they are never a project. */
 const isTooWide = (folder: string) => dirname(folder) === folder || holds(folder, homedir());
 const keyOf = ({ top, hasSettings }: Home) => `${hasSettings} ${top}`;
 
@@ -39,7 +39,7 @@ export class Projects {
   private readonly documents: Documents;
   private readonly isTrusted: boolean;
   private readonly opened = new Map<string, Opened>();
-  /** As of the last question on each. */
+  /** Where each document belonged when it was last asked about. */
   private readonly homes = new WeakMap<TextDocument, Home>();
   /** The deepest first. */
   private folders: readonly string[] = [];
@@ -61,7 +61,7 @@ export class Projects {
     return this.folders.some((folder) => isWithin(path, folder));
   }
 
-  /** Nothing for other XML. */
+  /** Gives nothing if the document is not a tree file. */
   async find(uri: string): Promise<TreeDocument | undefined> {
     const document = this.documents.get(uri);
     if (document === undefined || !this.documents.isTree(document)) return undefined;
@@ -90,7 +90,7 @@ export class Projects {
   private locate(document: TextDocument): Home {
     const { uri } = document;
     const folders = this.folders.filter((folder) => !isTooWide(folder));
-    // Under such a name, a text with no file sees the project, while no file of the project sees it.
+    // A text with no file gets a hidden name. So it sees the project, but the project's files do not see it.
     const path = pathOf(uri) ?? join(folders.at(-1) ?? tmpdir(), `.${encodeURIComponent(uri)}.untitled`);
     const settled = folderHolding(PROJECT_FILE, dirname(path));
     const top = settled ?? folders.find((folder) => holds(folder, path)) ?? path;
@@ -100,7 +100,7 @@ export class Projects {
   }
 
   private open({ top, hasSettings }: Home): Promise<OpenProject> {
-    // The client's trust is in its folders, and not in whatever file the user has a look at.
+    // The client trusts its own folders, and not each file that the user opens.
     const isTrusted = this.isTrusted && this.folders.some((folder) => isWithin(realPathOf(top), realPathOf(folder)));
     return OpenProject.open(top, { project: hasSettings ? join(top, PROJECT_FILE) : false, isTrusted });
   }
@@ -120,7 +120,7 @@ export class Projects {
       }
       open.set(its.path, document);
     }
-    // All are set anew if one goes, since a file that is open under two names has only one text in the project.
+    // All are set again if one goes, since a file that is open under two names has only one text in the project.
     const before = [...opened.open.keys()];
     if (before.some((path) => !open.has(path))) for (const path of before) project.setText(path, undefined);
     for (const [path, document] of open) project.setText(path, document.getText());

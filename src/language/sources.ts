@@ -12,7 +12,7 @@ export interface Source {
 
 /** The project, as the answers to questions need it. */
 export interface Sources {
-  /** Another array after any change to the project, since answers are kept for as long as it is the same. */
+  /** Gives a new array after each change to the project. Answers are cached for as long as the array is the same. */
   all(): readonly Source[];
   at(path: string): Source | undefined;
   /** The `<BehaviorTree>` that an ID means in a file, found as loading would find it. */

@@ -10,7 +10,7 @@ export function recordedEnding(recording: Recording): Ending | undefined {
   while (last > 0 && recording.at(last).type === "write") last--;
   const { tick, time } = recording.at(last);
   if (tick <= ending.tick) return ending;
-  const message = ending.message.replace(/\.?$/, `. That was in tick ${ending.tick}, and its cleanups ran after it.`);
+  const message = ending.message.replace(/\.?$/, `. That was in tick ${ending.tick}, and then its cleanups ran.`);
   return { ...ending, tick, time, message };
 }
 

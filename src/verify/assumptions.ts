@@ -10,11 +10,11 @@ import { preemptionOf } from "./target/target-model.ts";
 import { USUAL_PERIOD_MS } from "./time/timers.ts";
 
 const KINDS: Readonly<Record<FreeKind, string>> = {
-  condition: "Conditions, with one value a tick for one type and name with the same inputs",
-  async: "Actions that run on, succeed or fail, but not in their starting tick",
-  stateful: "Stateful actions, which may also finish in their starting tick",
+  condition: "Conditions, which have one value in a tick if they have the same type, name and inputs",
+  async: "Actions that keep running, succeed or fail, and never finish in their first tick",
+  stateful: "Stateful actions, which may also finish in their first tick",
   sync: "Sync actions, which succeed or fail at once",
-  unknown: "Leaves of no known kind, which may answer at once or run on",
+  unknown: "Leaves of an unknown kind, which may answer at once or keep running",
   parent: "Unknown parents, which tick any of their children once a tick, in order, and give any result",
 };
 
@@ -22,7 +22,7 @@ function listIds(nodes: readonly { readonly id: string }[]): string {
   return listOf([...new Set(nodes.map(({ id }) => id))]);
 }
 
-/** What a verdict rests on, in words. */
+/** What a verdict assumes, in words. */
 export function listAssumptions(
   { blueprint, free, entries, timers, longCounts, model }: Simulation,
   setting: Claims & Setting,
@@ -39,7 +39,7 @@ export function listAssumptions(
   const unsure = triggers.filter(({ index }) => free[index]?.kind === "unknown");
   if (unsure.length > 0)
     lines.push(
-      `These ask for a response when they succeed: ${listIds(unsure)}. A condition (--condition) would whenever it is true.`,
+      `These need a response only when they succeed: ${listIds(unsure)}. If you declare one as a condition (--condition), it needs a response whenever it is true.`,
     );
   if (frees.length > 0)
     lines.push("Free nodes throw only for a bad input, are never SKIPPED, and stop at once when they are halted.");
@@ -48,10 +48,12 @@ export function listAssumptions(
   const own = real.filter(({ definition }) => !isStandIn(definition));
   if (plain.length > 0) lines.push(`These act as a Sequence of their children, and write nothing: ${listIds(plain)}.`);
   if (own.length > 0)
-    lines.push(`These run for real, and keep all they know in their state and memory: ${listIds(own)}.`);
+    lines.push(`These run their real code, which must keep all its data in state and memory: ${listIds(own)}.`);
   const counting = blueprint.records.filter(({ index }) => longCounts[index] !== undefined);
   if (counting.length > 0)
-    lines.push(`A limit of 100,000 rounds or more may be near after any round: ${listIds(counting)}.`);
+    lines.push(
+      `These have a limit of 100,000 rounds or more, so the search lets them jump to their last round at any time: ${listIds(counting)}.`,
+    );
   if (periodMs !== undefined) lines.push(`Ticks are at most ${periodMs} ms apart.`);
   else if (timers.compared.size > 0)
     lines.push("Any time may pass between two ticks, and in a free node's call (--period).");
@@ -76,12 +78,12 @@ export function listAssumptions(
   }
   if (ranged.some(({ slot }) => written.has(slot))) {
     lines.push(
-      "A free node may write its outputs at any time while it runs, and has set them when it succeeds. What it writes fits its use, unless its type says otherwise.",
+      "A free node may write its outputs at any time while it runs. When it succeeds, they are all set. Each value has the type that its readers need, unless the port has another type.",
     );
   }
   if (entries.length > 0)
     lines.push(
-      "An entry that the tree sets starts unset, and only scripts and ports change it, unless the program writes it too (--given).",
+      "An entry that the tree sets has no value at first. Only scripts and ports change it, unless the program writes it too (--given).",
     );
   const again = once ? "is not ticked again after its result" : "may be ticked again after a result";
   lines.push(...(model?.assumptions() ?? []));

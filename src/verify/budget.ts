@@ -56,7 +56,7 @@ export class Budget {
       this.reportedSeconds = seconds;
       this.onProgress?.({ ...progress(), seconds });
     }
-    if (seconds > this.deadline) return `The search reached its cap of ${+this.maxSeconds.toPrecision(3)} s.`;
-    return bytes > this.bytes ? `The search reached its cap of ${this.megabytes} MB.` : undefined;
+    if (seconds > this.deadline) return `The search reached its limit of ${+this.maxSeconds.toPrecision(3)} s.`;
+    return bytes > this.bytes ? `The search reached its limit of ${this.megabytes} MB.` : undefined;
   }
 }

@@ -138,10 +138,11 @@ export function findFreeNodes(
     const parents = select(blueprint, selector).filter(
       ({ children, definition }) => children.length > 0 && isStandIn(definition),
     );
-    if (parents.length === 0) throw new RangeError(`"${selector}" is no control or decorator without a definition.`);
+    if (parents.length === 0)
+      throw new RangeError(`"${selector}" is not an unknown control or decorator. Name one that has no definition.`);
     for (const { index } of parents) kinds[index] = undefined;
   }
-  // To ask whether a leaf is true says what its type is, unless something else does.
+  // A leaf of an unknown kind is a condition if a property asks whether it is true.
   const conditions = new Set(asked.flatMap((selector) => select(blueprint, selector).map(({ id }) => id)));
   for (const node of records) {
     if (kinds[node.index] === "unknown" && conditions.has(node.id) && isGuessed(node, models))
@@ -157,7 +158,10 @@ export function findFreeNodes(
   for (const [kind, selectors = []] of declarations) {
     for (const selector of selectors) {
       const leaves = select(blueprint, selector).filter(({ index }) => (kinds[index] ?? "parent") !== "parent");
-      if (leaves.length === 0) throw new RangeError(`"${selector}" is built in or is no leaf, so its kind is fixed.`);
+      if (leaves.length === 0)
+        throw new RangeError(
+          `"${selector}" is built in or has children, so its kind is fixed. Name a leaf of your own.`,
+        );
       for (const leaf of leaves) {
         const other = declared.get(leaf) ?? kind;
         if (other !== kind) throw new RangeError(`${leaf.path} is declared both ${other} and ${kind}. Choose one.`);

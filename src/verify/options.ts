@@ -137,7 +137,7 @@ const ALL_OPTIONS: readonly string[] = [
 
 const LISTS = ["reachable", "never", ...DECLARED_LISTS] as const;
 
-/** Whether a claim is about what comes at last, so that a loop can violate it. */
+/** Whether a claim says that something must happen some day. An endless loop can violate such a claim. */
 export function isLasting({ responds = [], alwaysEnds }: Claims): boolean {
   return responds.length > 0 || alwaysEnds === true;
 }

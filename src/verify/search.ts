@@ -16,8 +16,8 @@ const NODES_A_CHECK = 2048;
 const MOST_STEPS_A_CHECK = 64;
 /** Once all that was asked for is violated, the search goes on for the other findings only for so long. */
 const LAST_SECONDS = 5;
-export const CERTAIN = "The search stopped, since the verdict was certain.";
-/** Each fork plays its tick again, so the rest of a tick with more states than this waits: a shorter way may lead there. */
+export const CERTAIN = "The search stopped, because the verdict was certain.";
+/** Each fork plays its tick again. So after this many states, the rest of a tick waits: a shorter way may lead there. */
 const LONGEST_WAY = 12;
 const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;

@@ -143,7 +143,7 @@ export class Simulation implements World {
     this.doubtHeldInputs(parents);
     for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
 
-    // A length that a node reads anew, or that is only a sample of what its entry may hold, cannot be compared.
+    // A length that a node reads again, or that is only a sample of what its entry may hold, cannot be compared.
     const hasKnownLength = ({ bindings, behavior }: NodeRecord): boolean =>
       bindings.every(
         ({ slot }) => slot < 0 || entries[slot].constant || (entries[slot].isExact && !behavior.timer?.lasts),

@@ -63,13 +63,15 @@ interface Outcome extends Pick<Verification, "states" | "reasons" | "properties"
   readonly findings?: Pick<Verification, "neverRun" | "neverFinishes" | "assumptions">;
 }
 
-/** Why a property that nothing violates still says nothing. An error may hide the runs that it is about. */
+/** Why a property is not proved, although no run violates it. An error may hide the runs that it is about. */
 function whyEmpty({ selector, nodes, mayBeAbsent }: Subject, reached: readonly boolean[], canThrow: boolean): string[] {
   const unreached = nodes.filter(({ index }) => !reached[index]);
   const isAll = unreached.length === nodes.length;
   if (canThrow && unreached.length > 0)
-    return [`${isAll ? selector : unreached[0].path} never runs, maybe since an error comes first. Mend the error.`];
-  return isAll && !mayBeAbsent ? [`${selector} can never run, so a property of it says nothing.`] : [];
+    return [
+      `${isAll ? selector : unreached[0].path} never runs, maybe because an error comes first. Fix the error first.`,
+    ];
+  return isAll && !mayBeAbsent ? [`${selector} can never run, so this property proves nothing.`] : [];
 }
 
 function judge(name: string, violations: readonly Violation[], reasons: readonly string[]): PropertyVerdict {

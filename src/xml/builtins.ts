@@ -12,7 +12,7 @@ const IN_FORMAT_3 = byId(format3Nodes);
 const MARKED = byId(markedNodes);
 const NEW_IN_4 = /^(Sleep|Script|RunOnce|Precondition|TryCatch|Loop|Async|ParallelAll|Unset|Wa[si]|Skip)/;
 
-/** Whether a node differs from a definition by more than a slip. */
+/** Whether a node differs from a definition by more than a typing mistake. */
 function isUnlike(node: NodeDescription, { ports, kind }: Definition): boolean {
   const names = Object.keys(ports);
   const given = node.attributes.filter(isPort);
@@ -21,7 +21,7 @@ function isUnlike(node: NodeDescription, { ports, kind }: Definition): boolean {
   return given.length === 0 ? isParent !== node.children.length > 0 : strange.length * 2 > given.length;
 }
 
-/** Whether a node of a format 3 file is its authors' own, under a name that format 4 has since taken. */
+/** Whether a node in format 3 is a team's own, and only has the name of a built-in node of format 4. */
 export function isOwnInFormat3(id: string, node: NodeDescription): boolean {
   const builtin = BUILTINS.get(id);
   return builtin !== undefined && NEW_IN_4.test(id) && isUnlike(node, builtin);
@@ -45,7 +45,7 @@ function followsModel(node: NodeDescription, { ports }: Definition, model: NodeM
   return model?.ports.some(({ name }) => !Object.hasOwn(ports, name) && isGiven(name)) === true;
 }
 
-/** Whether a node only shares its name with a definition that its authors' engine did not have. */
+/** Whether a node is a team's own, and only has the same name as a definition. */
 export function isNamesake(node: NodeDescription, definition: Definition, model: NodeModel | undefined): boolean {
   return followsModel(node, definition, model) || isUnlike(node, definition);
 }

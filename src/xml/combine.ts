@@ -6,7 +6,7 @@ import { refuseBareWords } from "./format3/bare-words.ts";
 import { rankOf } from "./model-rank.ts";
 import type { TreeFile } from "./tree-file.ts";
 
-/** Files of equal standing. */
+/** Files of the same rank. */
 export type Tier = readonly TreeFile[];
 
 /** What one file, or a whole library, has to offer. */
@@ -14,7 +14,7 @@ export type Stock = Pick<TreeFile, "trees" | "models"> & Partial<Pick<TreeFile, 
 
 /** The description of a file. */
 export interface FileDescription extends Description {
-  /** The models that the file itself holds, be they outranked or not. */
+  /** The models that the file itself holds, also those that a better model replaces. */
   readonly ownModels?: readonly NodeModel[];
 }
 

@@ -30,7 +30,7 @@ const TYPES_WITH_SIGNS = new Set([...ONLY_IN.keys()].map((sign) => sign.split(" 
 const KEY_LIKE = /^(?!true$|false$)[_\p{L}][\p{L}\d_./-]*$/iu;
 export const DECLARE = 'Say which it is: add BTCPP_format="3" or BTCPP_format="4" to <root>.';
 
-/** Whether a SubTree's value could be the name of an entry as well as a text. */
+/** Whether a SubTree's value could be either the name of an entry or a text. */
 export const isBareWord = (value: string) => KEY_LIKE.test(value);
 
 /** What a file's contents say of its format. */

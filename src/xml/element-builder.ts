@@ -113,7 +113,7 @@ export class ElementBuilder implements TokenizerCallbacks {
     }
     // The tokenizer skips to the next ">", and would swallow a whole node on the way.
     const last = this.skipBlanks(end);
-    if (this.source[last] !== ">") this.fail(start - 2, `</${tag} lacks its ">".`);
+    if (this.source[last] !== ">") this.fail(start - 2, `</${tag} needs a ">" at its end.`);
     this.current.closeOffset = start;
     this.close(last);
   }

@@ -63,7 +63,7 @@ export function migrateText(text: string, setting: Setting): { text: string; war
   if (format === 4) for (const element of nodesOf(root)) rename(element);
   if (isUnsure && format === 3) {
     const message =
-      "Nothing shows this file's format. It is taken for 3, so the bare words of its SubTrees become keys.";
+      "Nothing shows this file's format. It is read as format 3, so the values without braces on its SubTrees become keys.";
     warnings.unshift(diagnostic("warning", "ambiguous-format", root, message));
   }
   if (!findAttribute(root, "BTCPP_format")) setAttribute(root, "BTCPP_format", "4");

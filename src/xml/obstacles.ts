@@ -42,7 +42,7 @@ function* ofNames(element: XmlElement): Generator<string> {
     if (!readsAsPort(releaseOf("btcpp-4.10"), name))
       yield `${CPP} ignores the port "${name}". Give it a name of letters, digits and _ that starts with a letter.`;
     if (key !== undefined && value !== `{${key}}`)
-      yield `In format 4, ${name} passes the entry ${value}, and no longer one that is called "${key}". See that this is meant.`;
+      yield `In format 4, ${name} passes the entry ${value}, and no longer one that is called "${key}". Check that you want this.`;
   }
 }
 
@@ -77,7 +77,7 @@ function ofBuiltin(element: XmlElement, written: string): string {
   if (type === "SequenceWithMemory")
     return `${differs} a SequenceWithMemory keeps its place when it is halted, and may end the tick between its children.`;
   if (type === "Parallel")
-    return `${differs} it counts the earlier results of later children at once, so it may end sooner, or with the other result.`;
+    return `${differs} it counts the results of all finished children first. So it may end sooner, or with another result.`;
   if (type.startsWith("Switch")) return `${differs} it compares numbers by value, so 1.1 and 1.10 are one case.`;
   return `${differs} it may end the tick between two rounds, and a reactive parent then asks its conditions again.`;
 }
@@ -100,7 +100,7 @@ function untypedKeys(nodes: readonly XmlElement[]): Set<string> {
       }
     }
   }
-  // A set visits what is added while it is being walked.
+  // The loop also visits what is added to the set.
   for (const key of keys) for (const alias of aliases.get(key) ?? []) keys.add(alias);
   return keys;
 }
@@ -122,7 +122,11 @@ export function lostLiterals(nodes: readonly XmlElement[]): Obstacle[] {
 export function lostInCpp(element: XmlElement, written: string, usesPrivateKeys: boolean): Obstacle[] {
   if (element.format === 3 && written === "RoundRobin" && findAttribute(element, "wrap_around"))
     return [
-      { element, message: "Remove wrap_around for a Nav2 that lacks the port: its RoundRobin always wraps around." },
+      {
+        element,
+        message:
+          "If your Nav2 has no port wrap_around, remove it. Its RoundRobin always starts again after the last child.",
+      },
     ];
   if (written !== "SubTree" && !isMarkedAsFormat3(element)) return [];
   const messages = written === "SubTree" ? [...ofSubtree(element, usesPrivateKeys)] : [ofBuiltin(element, written)];

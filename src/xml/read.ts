@@ -32,7 +32,12 @@ export function readXml(
   // Further texts stand for the includes. If one is left out, the subtrees that it would bring are missing.
   const unfollowed = (further.length > 0 ? [] : entry.includes).map((include) => {
     const fix = 'Give its text in the option `with`, or use loadFile of "tickwood/node".';
-    return diagnostic("error", "missing-include", include, `Text alone cannot include "${include.path}". ${fix}`);
+    return diagnostic(
+      "error",
+      "missing-include",
+      include,
+      `This XML was given as text, so it cannot include "${include.path}". ${fix}`,
+    );
   });
   return combine(entry, [further], { trees: [], models: [] }, unfollowed);
 }

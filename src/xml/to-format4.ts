@@ -139,7 +139,7 @@ function mayUsePrivateKeys(trees: ReadonlyMap<string, readonly XmlElement[]>): M
     }
   }
   for (const id of sharers.keys()) if (!trees.has(id)) found.set(id, "maybe");
-  // A map visits what is added while it is being walked.
+  // The loop also visits what is added to the map.
   for (const [id, degree] of found)
     for (const outer of sharers.get(id) ?? []) if (!found.has(outer)) found.set(outer, degree);
   return found;

@@ -102,3 +102,19 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test("the recorded run lasts until its cleanups have ended", async () => {
+  const body = '<Parallel success_count="1"><Finally><Drive/><Park/></Finally><Stop/></Parallel>';
+  const folder = folderWith({ "tree.xml": treeFile(body) });
+  const plans = ["Drive=R", "Stop=RS", "Park=RRRS"].flatMap((plan) => ["--mock", plan]);
+  await tickwood(["run", "tree.xml", ...plans, "--record", "run.twlog"], folder);
+  const { lines } = await tickwood(["replay", "run.twlog"], folder);
+  expect(lines[1]).toMatch(/tick 6\)\. It ended in SUCCESS\. That was in tick 2, and then its cleanups ran\.$/);
+  expect(lines[3]).toContain("in all 6 ticks");
+});
+
+test("--set names its key if the JSON is wrong", async () => {
+  const { replay } = await incident();
+  const { code, stderr } = await replay("--on", "more.xml", "--set", "goal=json:{");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("--set goal is not JSON")]);
+});

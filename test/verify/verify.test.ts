@@ -350,3 +350,11 @@ test.skipIf(!hasShared)(
   },
   240_000,
 );
+
+test("a counterexample's recording says in words that an entry may hold any value", () => {
+  const result = check('<Sequence><Look out="{x}"/><Repeat num_cycles="{x}"><Go/></Repeat></Sequence>', {
+    set: { x: ["a", "b"] },
+  });
+  const writes = [...result.violations[0].counterexample.recording].filter(({ type }) => type === "write");
+  expect(writes.map(({ value }) => value)).toEqual(["(any value)", "a"]);
+});

@@ -149,7 +149,7 @@ inChromium("the editor", (open) => {
     await page.getByRole("treeitem", { name: "BatteryOk", selected: true }).waitFor();
     await keys("End", "Enter");
     await page.keyboard.type("<Slee");
-    await page.shows("The XML is not whole at line");
+    await page.shows("The XML has a mistake at line");
     await page.node("Drive").waitFor();
     await page.keyboard.type('p msec="5"/>');
     await page.node("Sleep").click();

@@ -28,7 +28,7 @@ test.each([
   [`<RetryUntilSuccesful num_attempts="x">${OK}</RetryUntilSuccesful>`, /^<RetryUntilSuccesful> /],
   [
     `<BlackboardCheckInt value_A="{n}" value_B="2" return_on_mismatch="1">${OK}</BlackboardCheckInt>`,
-    /^<BlackboardCheckInt> has return_on_mismatch="1", which is no status, so a mismatch is FAILURE/,
+    /^<BlackboardCheckInt> has return_on_mismatch="1", which is not a status, so a mismatch is FAILURE/,
   ],
   [`<BlackboardCheckBool value_A="{n}" value_B="yes">${OK}</BlackboardCheckBool>`, /value_B="yes", which is no bool/],
   [`<BlackboardCheckInt value_A="{n}">${OK}</BlackboardCheckInt>`, /has no value_B/],

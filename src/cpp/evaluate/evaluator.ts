@@ -56,7 +56,7 @@ export class Evaluator {
       this.pass(within.parameters, undefined, frame);
       for (const part of [childOfType(node, "field_initializer_list"), within.body]) this.run(part, frame);
     } else this.run(node, frame);
-    // Whoever was handed a lambda may call it.
+    // A function that was given a lambda may call it.
     for (const lambda of this.uncalled.values()) this.invoke(lambda, undefined, frame.at(node));
     return this.skipped === 0;
   }

@@ -35,7 +35,7 @@ const CATEGORIES: readonly NodeCategory[] = ["Action", "Action", "Condition", "C
 
 const isGivenFactory = ({ at }: Call) => /^\(\s*\*?\w*factory_?\s*,/i.test(field(at.node, "arguments")?.text ?? "");
 
-/** Plays BehaviorTree.CPP's factory and blackboard to the code, and notes what they are given. */
+/** Stands in for BehaviorTree.CPP's factory and blackboard, and notes what the code gives them. */
 export class Factory {
   effects: Effect[] = [];
   private readonly symbols: Symbols;

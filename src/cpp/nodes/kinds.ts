@@ -36,7 +36,7 @@ const ROS_BASES = new Map<string, ModelKind>([
 export function conditionNature(running: Running): Nature {
   if (running !== "unknown") return { category: "Condition", kind: running === "never" ? "condition" : "stateful" };
   const doubt =
-    "it is a condition, but what it returns cannot be traced, so it may be RUNNING. Add the folder with its code, or return SUCCESS and FAILURE by name.";
+    "it is a condition, but the code does not show what it returns, so it may be RUNNING. Add the folder with its code, or return SUCCESS and FAILURE by name.";
   return { category: "Condition", doubt };
 }
 

@@ -17,7 +17,7 @@ function modelOf({ id, nature, ports: given, at }: Registration, warnings: Diagn
     warnings.push(warning("cpp-unknown-kind", at, `${what} not known: ${doubt}`));
   } else if (gaps.length > 0) {
     const advice = "Add the folder that defines it, or name the ports with constants.";
-    const message = `${id} may have more ports: cannot work out ${quote(gaps[0])}. ${advice}`;
+    const message = `${id} may have more ports: cannot find the value of ${quote(gaps[0])}. ${advice}`;
     warnings.push(warning("cpp-unknown-ports", gaps[0], message));
   }
   return {

@@ -43,7 +43,7 @@ export function syntaxWarning(unit: Unit): Diagnostic[] {
   const shown = error ?? errors[0];
   const message = root
     ? "Cannot parse this C++, so nodes or ports may be missing. If it compiles, add the folder that defines its macros."
-    : "This file is too large or too tangled to parse, so its nodes are left out. Move them to a file of their own.";
+    : "This file is too large or too complex to parse, so its nodes are left out. Move them to a file of their own.";
   return [diagnostic("warning", "cpp-syntax", shown ? locate(unit, shown) : { file: source.file }, message)];
 }
 

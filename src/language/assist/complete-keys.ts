@@ -18,7 +18,7 @@ function outerKeys(project: Project, start: Tree, isGlobal: boolean): KnownKey[]
     for (const name of names) found.push({ name, isWritten: true, origin });
   };
   const trees = new Set([start]);
-  // A set visits what is added while it is being walked.
+  // The loop also visits what is added to the set.
   for (const tree of trees) {
     const isTop = project.isTop(tree);
     if (isTop) add(project.sources.given, "given by the program");

@@ -28,7 +28,7 @@ function neededPorts(catalog: Catalog, { source }: Cursor, type: NodeType, usage
   );
 }
 
-/** The types that may stand at a cursor, the project's own first. `typed` is no type only because it stands there. */
+/** The types that may stand at a cursor, the project's own first. The word that is being `typed` does not count as a type. */
 export function typesToOffer(catalog: Catalog, { source, parents }: Cursor, typed: string): NodeType[] {
   const around = parents[1]?.tag === "BehaviorTree" ? attributeOf(parents[1], "ID") : undefined;
   const isOffered = ({ id, origin }: NodeType) =>
@@ -90,7 +90,7 @@ export function completeStartTag(catalog: Catalog, cursor: Cursor): Completions 
   const { text, offset, tag, element, parents, source } = cursor;
   const isBare = tag === undefined || tag.attributes.length === 0;
   const nameEnd = tag ? tag.nameOffset + tag.name.length : offset;
-  // Editors add the ">" of their own accord.
+  // Editors add the ">" by themselves.
   const takesBracket = tag?.end === nameEnd + 1 && tag.isFinished;
   const isUnclosed = tag?.kind !== "empty" && (!element || (!endTagOf(element) && element.children.length === 0));
   const ending = isBare && isUnclosed && (takesBracket || !tag?.isFinished);

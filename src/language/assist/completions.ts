@@ -11,7 +11,7 @@ function completeName(catalog: Catalog, cursor: Cursor, typed: LooseAttribute | 
   const { text, offset, tag, source } = cursor;
   const { attributes, type } = shapeAt(catalog, cursor);
   const taken = new Set(tag?.attributes.flatMap((attribute) => (attribute === typed ? [] : attribute.name)));
-  // What nothing describes has every port that is written, and so this half of a name too.
+  // A type with no model has each port that is written, so the half-typed name would be offered as one.
   if (type?.origin === "used" && typed !== undefined && typed.written === undefined) taken.add(typed.name);
   const start = typed?.offset ?? offset;
   const end = start + (typed?.name.length ?? 0);

@@ -60,7 +60,7 @@ function ofModel(model: NodeModel): NodeType {
   return { id, category, origin: isFromCode(model) ? "code" : "model", ports: ports.map(portTypeOf), path: file?.name };
 }
 
-/** A release says what a node takes, and Tickwood's node of that name lends its words. */
+/** The ports come from the release, and the descriptions from Tickwood's node of the same name. */
 function ofRelease({ id, category, ports }: BuiltinModel, own: NodeType | undefined): NodeType {
   function portOf(port: BuiltinPort): PortType {
     const ownPort = own?.ports.find(({ name }) => name === port.name);
@@ -90,7 +90,7 @@ function builtinTypes(target: Target, format: 3 | 4): Map<string, NodeType> {
   return byId([...builtinModels(release.target).values()].map((model) => ofRelease(model, own.get(model.id))));
 }
 
-/** Whether a model describes a node of its authors' own, under a name that their engine left free. */
+/** Whether a model describes a team's own node, which only has the name of a known one. */
 function isNamesake(model: NodeModel, { ports }: NodeType): boolean {
   return isFromCode(model) || model.ports.some((port) => !ports.some(({ name }) => name === port.name));
 }

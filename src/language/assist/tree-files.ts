@@ -4,7 +4,7 @@ import { findAttribute, parseLoosely } from "../../xml/parse.ts";
 
 const SECTIONS = ["BehaviorTree", "TreeNodesModel"];
 
-/** Whether a text is a tree file, be it half-typed. It gives no answer while there is too little to tell. */
+/** Whether a text is a tree file, even a half-typed one. It gives no answer while the text is too short to show that. */
 export function isTreeText(text: string): boolean | undefined {
   if (!/^\s*(<|$)/.test(text)) return false;
   const { root, problem } = parseLoosely(new SourceFile("", text));

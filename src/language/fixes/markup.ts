@@ -45,7 +45,7 @@ function closeElements({ root }: Site, name: string): Mend[] {
   });
 }
 
-/** Of the guesses, those after which the file reads further. One that mends it all stands alone. */
+/** The guesses that make the whole file valid; or else the first that gets the parser past this mistake. */
 function working({ root, finding }: Site, mends: readonly Mend[]): Offer[] {
   const { name, text } = root.file;
   const tried = mends.slice(0, MOST_GUESSES).map(([title, ...edits]) => {

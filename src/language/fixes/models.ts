@@ -17,7 +17,7 @@ import type { NodeType } from "../language.ts";
 import { removeElement } from "./files.ts";
 import { likeNodes, namesIn, type Offer, type Rule, rule, type Site, typeAt, typeCalled } from "./rule.ts";
 
-/** A port that is given a key may write it, for all that its uses show. */
+/** The uses do not show a port's direction, so a port that is given a key may also write it. */
 function portFromUse(name: string, nodes: readonly XmlElement[]): PortModel {
   const hasKey = nodes.some((node) => referencedKey(attributeOf(node, name) ?? "", name) !== undefined);
   return { name, direction: hasKey ? "inout" : "input" };
@@ -43,7 +43,7 @@ function declareAll(root: XmlElement, [first, ...rest]: readonly NodeModel[]): T
 
 function declareUnknown(site: Site): Offer[] {
   const { root, element, types, finding } = site;
-  // Beside the C++, a model in a tree file counts for nothing.
+  // If the project has C++, a model in a tree file is ignored.
   const hasCode = finding.message.includes("give its C++") && types.some(({ origin }) => origin === "code");
   if (hasCode || finding.severity === "error") return [];
   const uses = groupBy(nodesOf(root), typeOf);

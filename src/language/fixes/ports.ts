@@ -46,7 +46,7 @@ function remove(site: Site): Offer {
   };
 }
 
-/** Whether the attribute is a slip for a port that the node cannot do without. */
+/** Whether the attribute is a misspelling of a required port. */
 function isNeeded(site: Site): boolean {
   const meant = DID_YOU_MEAN.exec(site.finding.message)?.[1] ?? "";
   const port = typeAt(site)?.ports.find(({ name }) => name === meant);

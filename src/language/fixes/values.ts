@@ -9,7 +9,7 @@ import { mentionsIn } from "../symbols/index.ts";
 import { write } from "./ports.ts";
 import { ANY, inPlaces, likeNodes, MOST_CHOICES, type Offer, type Rule, rule, type Site, typeAt } from "./rule.ts";
 
-/** Each use in the tree is a slip, though only the first is reported. */
+/** Changes each use of the key in the tree, though only the first is reported. */
 function changeKey({ sources, source, section }: Site, key: string, meant: string): Offer {
   const ports = new Set(nodesBelow(section).flatMap(({ attributes }) => attributes.map(({ offset }) => offset)));
   const uses = mentionsIn(sources, source.path, section.offset, section.end).filter(
@@ -65,7 +65,7 @@ function parses(script: string): boolean {
   }
 }
 
-/** Changes a script, but for the texts in it that `slip` does not match. */
+/** Fixes each match of `slip` in a script. It does not look inside quoted text. */
 function inScript(title: string, slip: RegExp, mend: (found: string) => string): Rule["offer"] {
   const pattern = new RegExp(`(${slip.source})|'[^']*'|"[^"]*"`, "giu");
   return ({ root, element, attribute }) => {

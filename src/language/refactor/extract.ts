@@ -104,7 +104,7 @@ export function extract(sources: Sources, path: string, offset: number, wanted: 
   const parent = parentThatTells(project, branch, branch);
   if (parent) {
     refuse(
-      `A SubTree would reset <${branch.id}> after each result, which <${parent.id}> may not, so it could run more often. Extract its child instead.`,
+      `A SubTree resets <${branch.id}> after each result, and <${parent.id}> may not do that. So it could run more often in a subtree. Extract its child instead.`,
     );
   }
 

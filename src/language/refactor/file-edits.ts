@@ -44,7 +44,7 @@ export function checkSubtreeCount(source: Source, edits: readonly TextEdit[], ad
   const count = (file: Source) => contentsOf(file).trees.flatMap(({ subtrees }) => subtrees).length;
   if (source.format === 4 || count(sourceAfter(source, edits)) === count(source) + added) return;
   refuse(
-    "A node here has the ID of a tree as its type, which would mean something else in its new place. Rename that tree, or write its uses as <SubTree>.",
+    "A node here has the same name as a tree. In its new place it would mean something else. Rename that tree, or write its uses as <SubTree>.",
   );
 }
 

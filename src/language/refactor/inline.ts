@@ -13,7 +13,7 @@ import { checkFitsFormat3, withMigrated } from "./other-format.ts";
 import { checkOneMeaning, checkWellFormed, chosenNode, refuse, shown } from "./refusals.ts";
 import { parentThatTells } from "./resets.ts";
 
-/** These say nothing once the SubTree is gone. */
+/** These attributes have no meaning without the SubTree. */
 const OF_SUBTREE = /^_(_|(autoremap|format|collapsed|uid|fullpath)$)/;
 
 const hasScript = ({ name, value }: XmlAttribute) => isScript(name) && value.trim() !== "";
@@ -22,8 +22,8 @@ function checkMovable(project: Project, node: Node, callee: Tree): void {
   checkWellFormed([callee.source]);
   const { length } = callee.element.children;
   if (length !== 1)
-    refuse(`The tree ${callee.id} has ${length} nodes at its top, but needs exactly one. Mend it first.`);
-  if (callee === node.tree) refuse(`The tree ${callee.id} runs itself, so it has no end. Remove this SubTree.`);
+    refuse(`The tree ${callee.id} has ${length} nodes at its top, but needs exactly one. Fix it first.`);
+  if (callee === node.tree) refuse(`The tree ${callee.id} runs itself, so it cannot be inlined. Remove this SubTree.`);
   const { source } = node.tree;
   const lost = callee.subtrees.find((each) => project.calleeOf(each) !== project.findTree(each.id, source));
   if (lost) refuse(`In ${source.path}, ${shown(lost)} would not run the same tree. Rename or include that tree first.`);

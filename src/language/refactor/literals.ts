@@ -91,7 +91,7 @@ export function setterXml(project: Project, literal: Literal, key: string): stri
   const { root, format } = call.node.tree.source;
   const isOnce = usesBelow(project, literal).some((use: Use) => mayWrite(use) || use.takesEntry);
   const cannot = (reason: string) =>
-    refuse(`${whyNeeded(project, literal)} ${reason} Or else pass an entry in place of the value.`);
+    refuse(`${whyNeeded(project, literal)} ${reason} You can also pass an entry in place of the value.`);
   if (mayBeSkipped(project, tree))
     cannot(`With a node that sets it, ${tree.id} would no longer be SKIPPED when it is now.`);
   if (isOnce && format === 3) cannot("Format 3 has no node that sets it just once: migrate the file.");

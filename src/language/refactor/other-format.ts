@@ -26,7 +26,7 @@ function migrated(project: Project, tree: Tree): Source {
   const problems: Diagnostic[] = [];
   const before = braced.root.file.text;
   const after = attempt(problems, () => migrateText(before, { file: source.path, presumed: 3 }).text);
-  if (after === undefined) refuse(`${source.path} is of format 3 and cannot be migrated. ${problems[0].message}`);
+  if (after === undefined) refuse(`${source.path} is in format 3 and cannot be migrated. ${problems[0].message}`);
   return { ...sourceAfter(braced, editsBetween(before, after)), format: 4 };
 }
 
@@ -61,5 +61,6 @@ function isAlikeInFormat3({ id, meant, isSubtree }: Node): boolean {
 /** Refuses a tree of format 4 that would mean something else in the file `into`. */
 export function checkFitsFormat3({ nodes }: Tree, into: Source): void {
   const node = nodes.find((each) => !isAlikeInFormat3(each));
-  if (node) refuse(`${into.path} is of format 3, which cannot say what ${shown(node)} does. Migrate that file first.`);
+  if (node)
+    refuse(`${into.path} is in format 3, where ${shown(node)} would not work the same way. Migrate that file first.`);
 }

@@ -22,7 +22,7 @@ export function shown({ element, id, isSubtree, tree }: Node): string {
 
 export function checkWellFormed(sources: Iterable<Source>): void {
   for (const { path, isWellFormed } of sources)
-    if (!isWellFormed) refuse(`${path} is not well-formed XML, so a part of it could be missed. Mend it first.`);
+    if (!isWellFormed) refuse(`${path} has a mistake in its XML, so a part of it could be missed. Fix it first.`);
 }
 
 /** What could not be parsed may hold any name that its text does. */
@@ -37,7 +37,7 @@ export function checkOneMeaning(project: Project, subtrees: Iterable<Node>): voi
     const paths = project.possibleCallees(node).map(({ source }) => source.path);
     if (paths.length < 2) continue;
     refuse(
-      `Depending on the file that is loaded, ${shown(node)} runs the tree of ${paths.join(" or of ")}. Give those trees different IDs by hand first.`,
+      `The tree that ${shown(node)} runs is in ${paths.join(" or in ")}, depending on the file that is loaded. Give those trees different IDs by hand first.`,
     );
   }
 }
@@ -61,8 +61,8 @@ export function isPassable(name: string, inFormat3: boolean): boolean {
 /** Why the keys that a node reaches are not all known, and what to do about that. */
 export function blindness(node: Node): string {
   return node.isSubtree
-    ? `${shown(node)} shares every key with a tree that the project lacks. Add that tree first.`
-    : `${shown(node)} takes a script or the name of an entry from the blackboard, so it may use any key. Write the script or the name in its port, without braces.`;
+    ? `${shown(node)} shares every key with a tree that is not in the project. Add that tree first.`
+    : `${shown(node)} reads a script or the name of an entry from the blackboard. So it may use any key. Write the script or the name in its port, without braces.`;
 }
 
 const SECTIONS = ["BehaviorTree", "TreeNodesModel", "include", "remap", "SubTreePlus"];
@@ -71,7 +71,7 @@ const SECTIONS = ["BehaviorTree", "TreeNodesModel", "include", "remap", "SubTree
 export function checkId(id: string, { root }: Source): void {
   if (isBuiltin(id) || SECTIONS.includes(id) || builtinOf(id, root))
     refuse(`"${id}" is a built-in name. Choose another.`);
-  if (!fitsTag(id)) refuse(`"${id}" cannot be an ID. Start with a letter, and go on with letters, digits, _ or -.`);
+  if (!fitsTag(id)) refuse(`"${id}" cannot be an ID. Use letters, digits, _ and -, and start with a letter.`);
 }
 
 /** Refuses an ID for a tree that these files can reach, if it means something in them already. */

@@ -36,7 +36,7 @@ export function rekey(project: Project, use: Use, key: string): TextEdit[] {
       ? "If it is a text, declare the port as an input in a <TreeNodesModel>. Else make this change by hand."
       : "Make this change by hand.";
     refuse(
-      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text, and only that node's code can tell. ${fix}`,
+      `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text. Only the code of that node shows which. ${fix}`,
     );
   }
   if (form === "script" && (!isName(key) || project.sources.enums.includes(key))) {

@@ -125,7 +125,7 @@ class KeyRename {
   private checkPassable({ id }: Tree, name: string, inFormat3: boolean): void {
     if (isPassable(name, inFormat3)) return;
     refuse(
-      `The key is a port of the tree ${id}, and no port can be called "${name}". Start with a letter, and go on with letters, digits or _.`,
+      `The key is a port of the tree ${id}, and no port can be called "${name}". Use letters, digits and _, and start with a letter.`,
     );
   }
 
@@ -134,7 +134,7 @@ class KeyRename {
     const argument = call.arguments.get(old);
     if (!argument && call.wouldShare(old) !== call.wouldShare(name)) {
       const fix = name[0] === "_" ? "Choose a name that does not" : "Let the new name";
-      refuse(`Only keys that start with _ are kept private by ${shown(node)}. ${fix} start with _.`);
+      refuse(`Only keys that start with _ are private to ${shown(node)}. ${fix} start with _.`);
     }
     // The editor of format 3 wrote each port that was left out as empty text.
     const attribute = findAttribute(node.element, old);
@@ -179,13 +179,13 @@ class KeyRename {
 
 /**
  * Renames a key in every tree that has the same entry under the same name. If that cannot be done, it keeps to the
- * trees that share the key without naming it. Trees that only have a namesake, such as other main trees, stay as they are.
+ * trees that share the key without naming it. Other trees, whose key only has the same name, stay as they are.
  */
 export function renameKey(project: Project, keys: readonly Key[], wanted: string): FileEdit[] {
   const old = withoutAt(keys[0].name);
   const name = withoutAt(wanted.replace(/^\{(.*)\}$/, "$1"));
   if (name === old) return [];
-  if (!KEY.test(name)) refuse(`"${wanted}" cannot be a key. Start with a letter, and go on with letters, digits or _.`);
+  if (!KEY.test(name)) refuse(`"${wanted}" cannot be a key. Use letters, digits and _, and start with a letter.`);
   const isShared = ({ isNamed }: Step) => !isNamed;
   const isAlike = (step: Step) => withoutAt(step.name) === old;
   const renameFrom = (first: Iterable<Key>, goesIn: (step: Step) => boolean) => {

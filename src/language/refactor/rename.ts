@@ -42,9 +42,9 @@ function renameTree(project: Project, meaning: Of<"tree">, name: string): FileEd
   return respellAll(project, meaning, name).finish();
 }
 
-/** Refuses a type, or a port, whose name is not the files' to choose. */
+/** Refuses a type or a port whose name is fixed outside the tree files. */
 function checkOwner(type: NodeType | undefined, port?: string): void {
-  // A model has no words of its own for a node, so one that has some is a copy of Nav2's.
+  // A model holds no description of a node. So a model with one is a copy of Nav2's node.
   const isNav2 = type?.origin === "nav2" || (type?.origin === "model" && type.description !== undefined);
   if (type && (isNav2 || type.origin === "built-in")) {
     const owner = isNav2 ? "one of Nav2's nodes" : "a built-in node";
@@ -60,7 +60,7 @@ function renameType(project: Project, meaning: Of<"type">, name: string, files: 
   const { sources } = project;
   for (const file of files) checkOwner(sources.findType(meaning.id, file));
   checkId(name, files[0]);
-  // Code that already has the new name waits for the trees to follow.
+  // The code may have the new name already. Then only the trees are left to change.
   const isKnown = files.some((file) => sources.findType(name, file) && !isFromCode(sources.findType(name, file)));
   if (
     isKnown ||
@@ -74,7 +74,9 @@ function renamePort(project: Project, meaning: Of<"type">, name: string, files: 
   const { id, port } = meaning;
   for (const file of files) checkOwner(project.sources.findType(id, file), port);
   if (!isPassable(name, false))
-    refuse(`"${name}" cannot be a port. Start with a letter, go on with letters, digits or _, and avoid name and ID.`);
+    refuse(
+      `"${name}" cannot be a port. Use letters, digits and _, and start with a letter. "name" and "ID" are taken.`,
+    );
   const nodes = project.nodesCalled(id).filter(({ isSubtree }) => !isSubtree);
   const holder = nodes.find(({ element }) => findAttribute(element, name));
   const models = project.modelsCalled(id).filter(({ isSubtree }) => !isSubtree);

@@ -1,9 +1,9 @@
-// A SubTree resets its top node after each result. A few parents do not, and a few nodes can tell.
+// A SubTree resets its top node after each result. A few parents do not, and a few nodes then act differently.
 
 import type { Project } from "../symbols/project.ts";
 import type { Node } from "../symbols/trees.ts";
 
-/** Nav2's nodes that start afresh only after a reset. */
+/** Nav2's nodes that start again only after a reset. */
 const PACERS = ["RateController", "DistanceController", "SpeedController", "GoalUpdatedController", "SingleTrigger"];
 const PIPELINES = ["PipelineSequence", "NonblockingSequence"];
 /** These reset a finished child before they tick it again. */

@@ -81,7 +81,7 @@ export class Call {
     return this.outerKey(key.slice(0, 1) + ANY_KEY) !== undefined;
   }
 
-  /** Whether a key is the same on both sides, with nothing to say so. */
+  /** Whether a key is the same entry on both sides, although no port passes it. */
   shares(key: string): boolean {
     return !this.arguments.get(key)?.use && this.outerKey(key) === key;
   }

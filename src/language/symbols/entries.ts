@@ -20,7 +20,7 @@ export interface Step extends Key {
 
 export const withoutAt = (name: string) => name.replace(/^@/, "");
 
-/** Keys by value. Like a set, it visits what is added while it is being walked. */
+/** Keys by value. As in a Set, a loop also visits what is added while it is being walked. */
 export class KeySet implements Iterable<Key> {
   private readonly names = new Map<Tree, Set<string>>();
   private readonly keys: Key[] = [];

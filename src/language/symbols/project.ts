@@ -18,7 +18,7 @@ const callCache = new WeakMap<Node, Call>();
 
 const isSame = (a: NodeType | undefined, b: NodeType | undefined) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
-/** How the files of a project hang together. It holds only until one of them changes. */
+/** How the files of a project use each other. It is valid only until one of them changes. */
 export class Project {
   readonly sources: Sources;
 
@@ -42,7 +42,7 @@ export class Project {
     return this.findTree(id, tree.source);
   }
 
-  /** The nodes and the models of an ID, be it a type's or a tree's. */
+  /** The nodes and the models that have an ID. It may be that of a type or of a tree. */
   readonly nodesCalled = memo((id: string) =>
     this.sources.all().flatMap((each) => contentsOf(each).nodes.get(id) ?? []),
   );
@@ -84,7 +84,7 @@ export class Project {
   /** The files whose trees run this one, however indirectly, and its own. */
   private readonly filesAbove = memo((tree: Tree): Source[] => {
     const trees = new Set([tree]);
-    // A set visits what is added while it is being walked.
+    // The loop also visits what is added to the set.
     for (const each of trees) for (const { node } of this.callsTo(each)) trees.add(node.tree);
     return [...new Set([...trees].map(({ source }) => source))];
   });

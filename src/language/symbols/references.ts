@@ -31,7 +31,7 @@ export function ofModelPorts(models: readonly Model[], wanted: string): Referenc
   );
 }
 
-/** A tree's own `ID` comes first. Without a tree, these are the places that look for it in vain. */
+/** A tree's own `ID` comes first. If there is no such tree, these are the places that name it. */
 function ofTree(project: Project, id: string, tree: Tree | undefined): Reference[] {
   const isMeant = (source: Source) => project.treeMeant(id, source) === tree;
   const mains = project.sources.all().filter((source) => attributeOf(source.root, MAIN_TREE) === id && isMeant(source));

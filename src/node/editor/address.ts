@@ -6,7 +6,7 @@ import { readPrivate, stateFile, stateFolder, writePrivate } from "./user-state.
 const VERSION = 1;
 const MOST_PORTS = 4;
 
-/** How the pages of a folder reach its server. It outlasts the server, so that an open page finds the next one. */
+/** How the pages of a folder reach its server. It is kept when the server stops, so that an open page finds the next one. */
 export interface Address {
   readonly token: string;
   /** The latest first. */
@@ -31,6 +31,6 @@ export function rememberAddress(folder: string, { token, ports }: Address): stri
     return undefined;
   } catch (error) {
     const mend = "Set XDG_STATE_HOME to a folder that you can write.";
-    return `Cannot write in ${stateFolder()}: ${systemReason(error)}. Unsaved work will not outlast the server. ${mend}`;
+    return `Cannot write in ${stateFolder()}: ${systemReason(error)}. Unsaved work will be lost when the server stops. ${mend}`;
   }
 }

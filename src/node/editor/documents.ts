@@ -122,7 +122,7 @@ export class Documents {
    * are left to the page, which moves them over that work.
    */
   rejoin({ path, base, confirmed, pending }: Work, { page, knewThisServer, hadDrafts }: Author): void {
-    if (!isTreePath(path)) throw new RangeError(`${path} is no path of a tree file.`);
+    if (!isTreePath(path)) throw new RangeError(`${path} is not the path of a tree file.`);
     const document = this.withDisk(path);
     const receipt = readReceipts(this.folder.absolute(path)).find((each) => each.page === page);
     document.noteApplied(page, receipt?.serial ?? 0);

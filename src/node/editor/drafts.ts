@@ -28,7 +28,7 @@ import { addReceipts, isReceipts, type Receipt } from "./receipts.ts";
 import { stateFolder, writePrivate } from "./user-state.ts";
 
 const VERSION = 1;
-/** A draft is written anew after so many steps, which keeps it quick to read. */
+/** A draft is written again after so many steps, which keeps it quick to read. */
 const MOST_STEPS = 200;
 /** A server touches its drafts far more often. One that is older has no server, whoever has its process ID now. */
 export const UNTOUCHED_MS = 5000;

@@ -67,7 +67,8 @@ export class Editor {
 
   get notice(): string | undefined {
     const [path] = this.documents.waiting;
-    const waiting = path && `Another editor left other unsaved work on ${path}. It shows once you save or drop this.`;
+    const waiting =
+      path && `Another editor left unsaved changes to ${path}. You will see them after you save or drop yours.`;
     return this.documents.drafts.trouble ?? waiting ?? this.watch.trouble;
   }
 
@@ -78,7 +79,7 @@ export class Editor {
     }
     try {
       const message = readEditorMessage(text);
-      if (message === undefined) throw new TypeError("The message is malformed.");
+      if (message === undefined) throw new TypeError("The message has a wrong form.");
       this.obey(socket, message);
     } catch {
       this.dismiss(socket);
@@ -131,7 +132,8 @@ export class Editor {
   private async carryOut(call: Exclude<Call, { type: "ask" }>, trials: Trials): Promise<unknown> {
     if (call.type === "save") return this.documents.save();
     if (call.type === "create") return this.documents.create(call.path, call.text);
-    if (this.documents.textAt(call.path) === undefined) throw new Error(`${call.path} is no tree file of this folder.`);
+    if (this.documents.textAt(call.path) === undefined)
+      throw new Error(`${call.path} is not a tree file of this folder.`);
     return trials[call.type](this.scope.folder.absolute(call.path), call.tree, this.texts);
   }
 

@@ -39,9 +39,7 @@ export function encode(path: string, { text, encoding: { name, hasMark } }: Cont
   const misfit = (name === "Latin-1" ? /[^\0-\xFF]/u : /\p{Surrogate}/u).exec(text);
   if (misfit !== null) {
     const { line } = new SourceFile(path, text).position(misfit.index);
-    throw new Error(
-      `Cannot save ${path}: it is in ${name}, which has no "${misfit[0]}". Take that out of line ${line}.`,
-    );
+    throw new Error(`Cannot save ${path}: it is in ${name}, which has no "${misfit[0]}". Remove it from line ${line}.`);
   }
   const bytes = Buffer.from(hasMark ? MARK + text : text, CODECS[name]);
   return name === "UTF-16BE" ? bytes.swap16() : bytes;

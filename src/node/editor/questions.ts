@@ -46,7 +46,7 @@ export class Questions {
   private answer({ question, about }: Question): unknown {
     if (!isWellAsked(question, about)) throw new TypeError(`The question "${question}" is malformed.`);
     const [path, ...rest] = about as [string, ...unknown[]];
-    if (this.documents.textAt(path) === undefined) throw new Error(`${path} is no tree file of this folder.`);
+    if (this.documents.textAt(path) === undefined) throw new Error(`${path} is not a tree file of this folder.`);
     const found = Reflect.apply(this.project[question], this.project, [this.folder.absolute(path), ...rest]);
     const answer = this.withOwnPaths(found);
     if (question === "findings") return [...this.encodingFindings(path), ...(answer as Finding[])];

@@ -26,12 +26,13 @@ function isOwnFile(file: string, project: Project): boolean {
 function checkFile(named: string, wanted: string, folder: TreeFolder): void {
   if (!isXmlFile(wanted)) {
     const hint = extname(named) === "" ? ` To begin a new file, give ${named}.xml.` : "";
-    throw new UsageError(`${named} is no folder, and its name does not end in .xml or .btproj.${hint}`);
+    throw new UsageError(`${named} is not a folder, and its name does not end in .xml or .btproj.${hint}`);
   }
   if (!existsSync(named)) return;
   const text = folder.read(wanted);
   if (text === undefined) throw new UsageError(`Cannot read ${named}. It must be a readable file of at most 32 MB.`);
-  if (!isBlank(text) && !holdsTrees(text)) throw new UsageError(`${named} is no tree file, and is left alone.`);
+  if (!isBlank(text) && !holdsTrees(text))
+    throw new UsageError(`${named} is not a tree file, so the editor does not open it.`);
 }
 
 /**

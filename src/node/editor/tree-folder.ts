@@ -71,10 +71,10 @@ export class TreeFolder {
 
   private refusalOf(path: string, text: string, seen: string | undefined): string | undefined {
     if (!isTreePath(path)) return "give a path within the folder that ends in .xml, such as trees/patrol.xml.";
-    if (!this.isOwn(path)) return "a link leads from there out of the folder, or to a file of another kind.";
-    if (!holdsTrees(text)) return 'the text is no tree file. One begins with <root BTCPP_format="4">.';
+    if (!this.isOwn(path)) return "it is a link to a place outside the folder, or to another kind of file.";
+    if (!holdsTrees(text)) return 'the text is not a tree file. A tree file begins with <root BTCPP_format="4">.';
     if (seen === undefined || isBlank(seen) || holdsTrees(seen)) return undefined;
-    return "the file on disk is no tree file. Move it away first.";
+    return "the file on disk is not a tree file. Move it away first.";
   }
 
   private isOwn(path: string): boolean {

@@ -10,7 +10,7 @@ import { mailEnds, postMail } from "../workers/mailbox.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import type { FromTrial, Texts, ToTrial, Trial, Verdict } from "./trial-messages.ts";
 
-/** A run begins anew when the typing pauses for so long. */
+/** A run begins again when the typing pauses for so long. */
 const PAUSE_MS = 150;
 const NO_CODE = {
   models: [],
@@ -31,7 +31,7 @@ async function withoutOwnCode(setup: Setup): Promise<Setup> {
   return { ...setup, nodes: undefined, code: known };
 }
 
-/** A trial's thread, and the feeds that came of it. A breakpoint or a search blocks only that thread. */
+/** The thread of a trial, and the feeds that it made. A breakpoint or a search blocks only that thread. */
 class TrialThread {
   readonly feeds: Feed[] = [];
   private readonly server: ViewerServer;

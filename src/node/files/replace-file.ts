@@ -17,7 +17,7 @@ import { systemReason } from "./read-text.ts";
 const ANY_WRITE = 0o222;
 
 export function refuseWriting(path: string, reason: string): never {
-  const fix = "See that the disk has room, and that the file and its folder are writable.";
+  const fix = "Check that the disk is not full, and that you may write the file and its folder.";
   refuse("unwritable-file", {}, `Cannot write ${path}: ${reason}. ${fix}`);
 }
 

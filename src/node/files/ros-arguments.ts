@@ -54,7 +54,7 @@ export async function readRosArguments(
     const kind = KINDS.get(words[index]);
     if (kind === undefined) others.push(words[index]);
     else if (++index < words.length) given.push([kind, words[index]]);
-    else throw new Error(`After --ros-args, ${words[index - 1]} lacks its value.`);
+    else throw new Error(`After --ros-args, ${words[index - 1]} needs a value.`);
   }
 
   // Of several remappings the first counts, and of several values the last.

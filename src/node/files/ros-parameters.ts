@@ -59,7 +59,7 @@ function flatten(value: unknown, name?: string): [string, unknown][] {
 export async function readParameters(path: string, node: string): Promise<RosParameters | undefined> {
   const sections = sectionsIn(await parseYaml(readText(path), path));
   if (sections.length === 0) {
-    throw new Error(`${path} holds no parameters. They stand under a node's name, and then under ${SECTION}.`);
+    throw new Error(`${path} holds no parameters. Put them under a node's name, and then under ${SECTION}.`);
   }
   const parts = partsOf(node);
   const hasOwn = sections.some(([pattern]) => pattern === `/${parts.join("/")}`);

@@ -116,7 +116,7 @@ export class Workspace implements IncludeReader {
     this.texts.forget(paths);
   }
 
-  /** Has included files read anew, since one may have been rewritten. */
+  /** Makes it read the included files again, because one may have been rewritten. */
   forgetIncluded(): void {
     this.cache.clear();
   }

@@ -59,7 +59,7 @@ async function tolerate<T>(problems: Diagnostic[], code: string, step: () => Pro
 async function loadModules(paths: readonly string[], options: OpenOptions, problems: Diagnostic[]) {
   const allowed = paths.filter((path) => options.isTrusted || absolute(options.nodes)?.includes(path));
   for (const path of paths.filter((each) => !allowed.includes(each))) {
-    const message = `The nodes of ${path} are not known, since loading it would run the project's code. Trust this folder in your editor to have them.`;
+    const message = `The nodes of ${path} are not known, because loading it would run the project's code. To load it, trust this folder in your editor.`;
     problems.push(diagnostic("warning", "untrusted-nodes", {}, message));
   }
   const files = moduleFiles(allowed);
@@ -101,7 +101,7 @@ export async function configure(
     const code = kept || (await tolerate(problems, "bad-cpp", () => readCppModels(codePaths.cpp)));
     if (code !== undefined) setup = withCode(setup, code);
     if (code?.models.length === 0)
-      problems.push(diagnostic("warning", "bad-cpp", {}, "The C++ registers no node that could be found."));
+      problems.push(diagnostic("warning", "bad-cpp", {}, "No node was found in the C++. Check the folders of --cpp."));
   }
   const folder = project ? dirname(project.path) : opened;
   return { folder, project, projectPath, treePaths, codePaths, setup, problems, ...(await prepareCheck(setup)) };

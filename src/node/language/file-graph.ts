@@ -42,7 +42,7 @@ export function readFacts(path: string, workspace: Workspace): FileFacts {
   };
 }
 
-/** Which files draw on which, at one moment. It errs on the side of more. */
+/** Which files use which, at one moment. In doubt, a file counts as used. */
 export class FileGraph {
   /** The `outline` of every file. */
   readonly outline: string;
@@ -63,7 +63,7 @@ export class FileGraph {
     this.factsOf = factsOf;
     this.workspace = workspace;
     const outline = library.map((path) => factsOf(path).outline).join();
-    // The same string, and not only an equal one, is compared at no cost.
+    // The old string is kept, because comparing a string with itself costs nothing.
     this.outline = before?.outline === outline ? before.outline : outline;
     this.includes = new Map();
     this.needed = new Set(library.flatMap((path) => factsOf(path).needs));
@@ -97,7 +97,7 @@ export class FileGraph {
     if (known !== undefined) return known;
     const reach = new Set([path, ...this.includedBy(path)]);
     const settled = new Set(this.factsOf(path).file?.trees.map(({ id }) => id));
-    // A set visits what is added while it is being walked.
+    // The loop also visits what is added to the set.
     for (const each of reach) {
       for (const id of this.factsOf(each).mentions) {
         const providers = this.providers.get(id);

@@ -24,7 +24,7 @@ const dependsOnRun = ({ run, result }: KeptCheck) => run.dependsOnOthers(result.
 const areSame = (a: readonly unknown[], b: readonly unknown[]) =>
   a.length === b.length && a.every((each, index) => each === b[index]);
 
-/** What `check` says of a project's files. It checks only the files that bear on a question, and have changed. */
+/** What `check` says of a project's files. It checks only the files that matter for a question, and have changed. */
 export class KeptChecks {
   private readonly configuration: Configuration;
   private readonly files: ProjectFiles;
@@ -43,7 +43,7 @@ export class KeptChecks {
     const identity = files.identityOf(path);
     const isMember = files.checked().some((each) => files.identityOf(each) === identity);
     const stranger = isMember ? [] : [path];
-    // Other files can only repeat why it cannot be read.
+    // If it cannot be read, the checks of other files would only repeat that.
     const basis = files.factsOf(path).file === undefined ? [path] : [...this.usersOf(path), ...stranger];
     const isAlone = () => !basis.some((each) => this.kept.get(each)?.slice(0, 1).some(dependsOnRun));
     const own = isAlone() || files.factsOf(path).file === undefined ? this.run(basis) : undefined;
@@ -54,7 +54,7 @@ export class KeptChecks {
     return whole.get(identity) ?? [];
   }
 
-  /** The checked files that are this one, or draw on it. */
+  /** The checked files that are this one, or use it. */
   private usersOf(path: string): string[] {
     const { files } = this;
     const spellings = files.spellingsOf(path);
@@ -96,7 +96,7 @@ export class KeptChecks {
       optionsFor(path, checking, project),
       run,
     );
-    // Every check repeats what is wrong in the library. That would outlive its cause here.
+    // Each check repeats what is wrong in the library. A kept check would still say that after it is fixed.
     const reach = new Set([...graph.reachOf(path)].map((each) => this.files.identityOf(each)));
     const diagnostics = all.filter(({ file = path }) => reach.has(this.files.identityOf(file)));
     return { result: { file: path, nodes, diagnostics }, grounds, run };

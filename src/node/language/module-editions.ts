@@ -1,4 +1,4 @@
-// Node.js loads a module once for each URL. So that a changed one is loaded anew, its URL gets a query.
+// Node.js loads a module once for each URL. So that a changed one is loaded again, its URL gets a query.
 
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";

@@ -22,7 +22,7 @@ function read(path: string): SourceFile[] {
 export function moduleFiles(modules: readonly string[]): SourceFile[] {
   const paths = new Set(modules);
   const files: SourceFile[] = [];
-  // A set visits what is added while it is being walked.
+  // The loop also visits what is added to the set.
   for (const path of paths) {
     for (const file of read(path)) {
       files.push(file);

@@ -71,7 +71,7 @@ export class OpenProject implements Language {
     return this.state.setup.target ?? "tickwood";
   }
 
-  /** This and the three after it are other objects once `refresh` has read the settings or the code anew. */
+  /** This getter and the next three give new objects after `refresh` has read the settings or the code again. */
   get sources(): Sources {
     return this.state.sources;
   }
@@ -231,7 +231,7 @@ export class OpenProject implements Language {
   }
 
   private async reconfigure(paths: readonly string[]): Promise<void> {
-    // The settings may have been read anew since the call, from the disk as it was before.
+    // The settings may have been read again since the call, from the disk as it was before.
     this.forgetOnDisk(paths);
     const { projectPath, codePaths, problems, workspace } = this.state;
     const touches = (tops: readonly string[], isOfKind: (path: string) => boolean) =>

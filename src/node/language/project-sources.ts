@@ -126,7 +126,7 @@ export class ProjectSources implements Catalog {
     this.listed = undefined;
   }
 
-  /** Loading passes over these, but their trees are still meant. */
+  /** The files that cannot be loaded. Other files may still name their trees. */
   private broken(): Source[] {
     return this.files.all().flatMap((path) => (this.files.factsOf(path).file ? [] : (this.at(path) ?? [])));
   }

@@ -65,7 +65,7 @@ function standInFor(standIns: StandIns, known: readonly Definition[]): StandIns[
   };
 }
 
-/** A plan for anything but a stand-in leaf, be it a defined node or a whole subtree, puts a mock in its place. */
+/** If a plan names a defined node or a whole subtree, a mock takes the place of that. */
 async function applyPlans(
   blueprint: Blueprint,
   standIns: StandIns,

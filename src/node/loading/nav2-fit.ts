@@ -30,10 +30,10 @@ const gives = ({ attributes }: NodeDescription, port: string): boolean => attrib
 /** What a node does otherwise in some release, although it is written alike. */
 function dependenceOf(node: NodeDescription, release: Nav2Release): string | undefined {
   if (node.id === "RoundRobin" && release !== "lyrical" && !gives(node, "wrap_around")) {
-    return "RoundRobin wraps around before Lyrical, and here it does not";
+    return "before Lyrical, RoundRobin starts again after its last child, but here it does not";
   }
   if (/^(Navigate|ComputePath)ThroughPoses$/.test(node.id)) {
-    return `${node.id} sends its goals in the form that they have, which changed with Kilted`;
+    return `${node.id} sends its goals as it gets them, and their type changed in Kilted`;
   }
   return undefined;
 }
@@ -52,7 +52,7 @@ export function noteRelease(
     const known = [...nav2.controls, ...nav2.others];
     // A stand-in takes any port, so a misfit matters only where the robot's nodes run.
     const misfit = running.some((node) => nav2.others.includes(node)) && nodes.find((node) => !fits(node, known));
-    if (misfit) warn(`Nav2 is taken to be ${nav2.release}, but this ${misfit.id} is of another release.`);
+    if (misfit) warn(`The release of Nav2 is set to ${nav2.release}, but this ${misfit.id} is from another release.`);
     return;
   }
   const possible = nav2Releases.filter((release) => nodes.every((node) => fits(node, nav2NodesFor(release))));

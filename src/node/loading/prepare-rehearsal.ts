@@ -31,7 +31,7 @@ function plansFor(tree: string, description: Description, plans: Pairs): Pairs {
 
 /**
  * How to show a tree file. One with mistakes is shown with them; wrong usage, or a file that cannot be drawn, throws.
- * `open` is called anew for each reading.
+ * `open` is called again for each reading.
  */
 export async function prepareRehearsal(
   file: string,
@@ -65,7 +65,7 @@ export async function prepareRehearsal(
     sketch(firstTree);
   });
   async function loadNext(chosen: string | undefined) {
-    // A tree that is chosen later is read anew, since its file may have changed by then.
+    // A tree that is chosen later is read again, since its file may have changed by then.
     const loading = first !== undefined && (isHarmless || firstTree === undefined) ? first : loadTree(chosen);
     first = undefined;
     try {

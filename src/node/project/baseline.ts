@@ -25,7 +25,7 @@ const SCHEMA = {
 /** The commands that have a part of the file each. */
 export type Section = "check" | "verify";
 
-/** Whether a run would have met a finding of this file and key, if that were still there. */
+/** Whether a run has looked for the findings of this file and key. */
 export type Coverage = (file: string, key: string) => boolean;
 
 /** The findings of one file that have one key. */
@@ -36,11 +36,11 @@ export interface Entry {
   readonly count: number;
 }
 
-/** A run's findings, held against a baseline. */
+/** A run's findings, compared with a baseline. */
 export interface Sifted {
   /** Where there are more of a key than the baseline has, nothing tells which are new, so all are here. */
   readonly fresh: readonly Finding[];
-  /** The entries that count more than the run found, each with what it has too many. */
+  /** The entries that allow more findings than the run had. Each `count` is the difference. */
   readonly needless: readonly Entry[];
 }
 

@@ -16,7 +16,7 @@ export interface Finding {
   readonly details: readonly string[];
 }
 
-/** These say that something was not looked at, so to accept them would switch the command off. */
+/** These findings say that something was not checked. In a baseline, they would switch the check off. */
 const ALWAYS_NEW = ["unreadable-file", "bad-project"];
 
 const rootOf = oncePer((source: SourceFile) => attempt([], () => parseXml(source)));

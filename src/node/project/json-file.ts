@@ -16,7 +16,7 @@ const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^(\/[/*]|#)/, "JSON has no comments. Remove this one."],
   [/^(<{7}|={7}|>{7})/, "This is the mark of a merge conflict. Resolve it."],
   [/^['“”‘’]/, 'Use plain double quotes: ".'],
-  [/^,\s*[\]}]/, "Remove this comma: none may follow the last item."],
+  [/^,\s*[\]}]/, "Remove this comma. JSON allows no comma after the last item."],
   [/^\\/, "Write / in a path, or \\\\ for a backslash."],
   [/^\s*$/, "The file ends too early. A } or a ] may be missing."],
 ];
@@ -62,7 +62,7 @@ export async function readJsonFile<S extends Schema>(
     const [{ message }] = misfits.filter((misfit) => misfit.path[0] === "version");
     refuse(code, locate(["version"]), `${message} If a newer Tickwood wrote this file, use that one.`);
   }
-  const twice = "This field stands twice, so the first would be lost. Join the two.";
+  const twice = "This field is here twice, so the first would be lost. Join the two.";
   const problems = [
     ...document.errors
       .filter((error) => error.code === "DUPLICATE_KEY")

@@ -95,7 +95,7 @@ function homesOf(name: string, { properties = {} }: Schema): string[] {
 function strayField(name: string, schema: Schema): string {
   const known = Object.keys(schema.properties ?? {}).filter((field) => !field.startsWith("$"));
   const homes = homesOf(name, schema);
-  if (homes.length > 0) return `${quote(name)} cannot stand here. Move it into ${homes.map(quote).join(" or ")}.`;
+  if (homes.length > 0) return `${quote(name)} is in the wrong place. Move it into ${homes.map(quote).join(" or ")}.`;
   const fix = nearest(name, known) ? didYouMean(name, known) : ` The fields here are ${known.join(", ")}.`;
   return `There is no field ${quote(name)}.${fix}`;
 }

@@ -53,7 +53,7 @@ export function verdictFindings(searched: Searched): Finding[] {
   return [...violationFindings(searched, result.violations), ...doubts];
 }
 
-/** Whether a violation is there whatever is declared. */
+/** Whether no declaration can remove a violation. */
 export const isCertain = ({ advice }: Violation): boolean => advice.length === 0;
 
 /** For a tree of which nobody has asked a proof: the errors that are certain, and one warning for all that rest on guesses. */
@@ -64,7 +64,7 @@ export function errorFindings(searched: Searched): Finding[] {
   if (guessed.length === 0) return certain;
   const guesses = [...new Set(guessed.flatMap(({ advice }) => advice))];
   const more = guesses.length > MOST_GUESSES ? [`There are ${guesses.length - MOST_GUESSES} more such guesses.`] : [];
-  const message = `The tree "${blueprint.id}" may throw an error, but that rests on guesses. Declare what you know.`;
+  const message = `The tree "${blueprint.id}" may throw an error, if some guesses about its nodes are right. Declare what you know of them.`;
   const found = diagnostic("warning", "may-throw", guessed[0].node?.description ?? treeOf(searched), message);
   return [...certain, finding(searched, found, [blueprint.id], [...guesses.slice(0, MOST_GUESSES), ...more])];
 }

@@ -37,7 +37,7 @@ export class NodeFinder {
   }
 }
 
-/** One run of a tree, or several where the log does not show what parts them. */
+/** One run of a tree, or several if the log does not show where one ends. */
 export interface Goal {
   readonly changes: readonly Change[];
   /** The first change that shows it to be of another tree. */

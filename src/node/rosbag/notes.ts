@@ -1,4 +1,4 @@
-// The sentences that tell a user where a recording from a bag is not the whole truth.
+// The notes that tell a user what is missing or unsure in a recording from a bag.
 
 import type { Outline } from "../../observe/outline.ts";
 import type { Goal, NodeFinder } from "./goals.ts";
@@ -38,7 +38,11 @@ export function doubtNotes(changes: readonly Change[], identities: Identities, {
     const choice = `It is shown as ${label(uids[first])}, and may be ${label(doubts.get(first) as number)}.`;
     return `The log does not tell which "${name}" changed (${howOften(count, changes[first])}). ${choice} Give them different names.`;
   });
-  if (isCrowded) return [...notes, "So many nodes share their names that any of them may be shown for another."];
+  if (isCrowded)
+    return [
+      ...notes,
+      "Many nodes have the same name, so a change may be shown at the wrong one. Give them different names.",
+    ];
   if (oddities.length === 0) return notes;
   const [first] = oddities;
   const problem = `The tree's structure does not allow a change (${howOften(oddities.length, changes[first])}, of ${label(uids[first])}).`;
@@ -53,7 +57,7 @@ export function omissionNotes(changes: readonly Change[], { losses, lacksResets,
     gaps.length > 0 &&
       `Changes are missing (${howOften(gaps.length, changes[gaps[0]])}). Nav2 or the recorder dropped them, or this is not the tree file that the robot ran.`,
     lacksResets &&
-      "The log has no resets, as bt_log_idle_transitions was off. They are worked out, so a halt may be shown late.",
+      "The log has no resets, because bt_log_idle_transitions was off. They are guessed, so a halt may be shown late.",
     setBack !== undefined &&
       `The robot's clock was set back to ${timeOfDay(setBack)}. The recording's time stands still until it has caught up.`,
     endsRunning &&

@@ -77,7 +77,7 @@ export class TreeLog {
       } catch {
         // It ends too soon, which is told below.
       }
-      if (this.codecs.length === 1) throw new Error("a message is not as any release of Nav2 writes it");
+      if (this.codecs.length === 1) throw new Error("a message has a form that no release of Nav2 writes");
       this.codecs.shift();
     }
   }

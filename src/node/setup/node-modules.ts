@@ -52,7 +52,8 @@ export function joinEnvs(envs: readonly unknown[]): unknown {
   const given = [...new Set(envs)].filter((env) => env !== undefined);
   if (given.length < 2) return given[0];
   const instances = given.filter((env) => Object.getPrototypeOf(env ?? 0) !== Object.prototype);
-  if (instances.length > 1) throw new UsageError("Two modules export an env, and neither is a plain object. Keep one.");
+  if (instances.length > 1)
+    throw new UsageError("Two modules export an env, and neither is a plain object. Remove one.");
   const host = instances[0] ?? given[0];
   return Object.assign(host as object, ...given.filter((env) => env !== host));
 }

@@ -10,7 +10,7 @@ export interface Setup extends Settings {
   readonly tree?: string;
   /** What was read from `cpp`. */
   readonly code?: CppModels;
-  /** A query for the URLs of `nodes`, by which a process that runs long loads them anew. */
+  /** A query for the URLs of `nodes`, by which a process that runs long loads them again. */
   readonly edition?: string;
 }
 

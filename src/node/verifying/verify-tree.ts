@@ -67,7 +67,7 @@ function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { 
   return { result: doubted(search(blueprint, usable, options), reason), problems };
 }
 
-/** Nothing holds of a tree that its engine refuses. The search has shown that Tickwood's own takes it. */
+/** No property is proved of a tree that the target would not load. For Tickwood, the search has loaded it already. */
 function heedRefusal(result: Verification, { description, id }: Blueprint, checking: CheckOptions): Verification {
   const { target = "tickwood" } = checking;
   if (target === "tickwood") return result;

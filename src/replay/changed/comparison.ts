@@ -207,7 +207,7 @@ export class Comparison {
     return !isDeed || (isBuiltin && to === RUNNING && mark >= 0 && tape.from(mark) !== RUNNING);
   }
 
-  /** Of several leaves that are alike, the matcher may have paired the wrong ones. What counts is that one of them starts. */
+  /** If several leaves are alike, the matcher may have paired the wrong ones. It is enough that one of them starts. */
   private adoptTwin(node: NodeRecord): number | undefined {
     const { cursor, tape, pairs, inputs, probe, records } = this.stage;
     if (!tape.hasTicks || this.parting) return undefined;

@@ -90,7 +90,7 @@ export class Conditions {
     if (mark >= 0 && (cursor.held(old) === IDLE || cursor.isNext(mark))) return mark;
     const last = tape.lastOf(old, mark < 0 ? cursor.limit : mark);
     if (last < 0 || !isResult(tape.to(last))) return "is asked, but the log has no answer of it here";
-    this.stage.infer("Where the log has no new answer of %, the last one was taken to hold.", node);
+    this.stage.infer("Where the log has no new answer of %, its last answer was used.", node);
     return last;
   }
 

@@ -11,7 +11,7 @@ export interface Move {
   readonly old: number;
   readonly now: number;
   readonly to: Code;
-  /** The robot does it. */
+  /** A deed is something that the robot does: an action starts, ends or is halted. */
   readonly isDeed: boolean;
   readonly isRecorded?: boolean;
   /** The cause of a halt, or the reason for a failure. */
@@ -94,7 +94,7 @@ function blame(stage: Stage, involved: readonly Pick<Move, "old" | "now">[]): [E
   return best && [best.edit, editCount(stage) === 1 || best.score < 1];
 }
 
-/** Who decided otherwise: an edited node, one that has another result, or the leaf whose answer only one run heard. */
+/** The node that made the runs differ: an edited one, one with another result, or a leaf that only one run asked. */
 function decision(stage: Stage, moves: readonly Move[]): [Move, string] | undefined {
   const others = moves.filter(({ isDeed }) => !isDeed);
   const isPaired = ({ old, now }: Move) => old > 0 && now > 0;

@@ -172,7 +172,7 @@ export class Leaves {
     }
     const last = tape.lastOf(old, next < 0 ? cursor.limit : next);
     if (cursor.held(old) === IDLE) return undefined;
-    stage.infer("Where the log has no new answer of %, the last one was taken to hold.", node);
+    stage.infer("Where the log has no new answer of %, its last answer was used.", node);
     return last;
   }
 

@@ -36,7 +36,7 @@ function choose(stage: Stage, node: NodeRecord, context: ParentContext): TickRes
     return "RUNNING";
   }
   if (comparison.hasStrayed(node) || stage.pairs.isEdited(node.uid, (name) => name[0] !== "_")) refuse(stage, node);
-  stage.infer("What % chose was taken from the recording.", node);
+  stage.infer("The choices of % were taken from the recording.", node);
   const isFresh = comparison.hasJustStarted(node);
   if (stage.step?.error?.uid === old && !leadsOn(stage, old)) throw new Error(stage.step.error.message ?? "an error");
   let [last, isDue] = [-1, isFresh];
@@ -82,7 +82,7 @@ function leadsOn(stage: Stage, old: number): boolean {
 function refuse(stage: Stage, node: NodeRecord): never {
   const hasCode = !isStandIn(stage.original.records[node.index].definition);
   const reason = hasCode ? "depends on what the recording does not hold" : "has no definition here";
-  const message = `${node.name} has a choice that it did not have in the recording, and it ${reason}.`;
+  const message = `${node.name} must make a choice that is not in the recording, and it ${reason}.`;
   return stage.ask(node, { message, needs: hasCode ? undefined : "definition" });
 }
 

@@ -80,7 +80,7 @@ export class Performance {
       const isBusy = comparison.parting !== undefined || (player.isBlind && this.hasPlans);
       const time = Math.min(player.wakeTime, isBusy ? player.now + periodMs : Infinity);
       if (time > next - periodMs * 0.75) return;
-      // A steady beat that has no gap here had no tick to spare.
+      // The recorded ticks are as regular here as elsewhere, so none is added.
       if (!isBusy && next - (player.tape.steps[player.stepIndex - 1]?.time ?? 0) < periodMs * 1.5) return;
       player.infer("Where the recording has no tick for a while, the replay made some of its own.");
       this.playBetween(time, first);

@@ -11,7 +11,7 @@ import type { Stage } from "./stage.ts";
 /** Each Delay on the way takes a tick. */
 const MOST_TICKS = 8;
 const AFRESH =
-  "The recording begins in mid-run, and does not hold the counts and timers of %. They were taken to begin there.";
+  "The recording begins in the middle of a run, and does not hold the counts and timers of %. The replay starts them from zero.";
 const GOES_ON_AFTER_FAILURE = /Fallback|Recovery|RoundRobin/;
 
 export function ranAtFirst(stage: Stage, node: NodeRecord): boolean {

@@ -77,14 +77,16 @@ function resultOf(player: Player, ticks: number, inferred: readonly string[]): R
   return { verdict, parting, question, ticks, inferred: [...new Set([...inferred, ...player.inferred])], run };
 }
 
-/** A guard that was always true can go without a difference, which the user should still hear of. */
+/** Removing a guard that was always true changes nothing in the replay. The user should still be told. */
 function droppedConditions({ tape, roles, pairs }: Player): string[] {
   const isDropped = ({ uid, id }: { uid: number; id: string }) =>
     roles.types.get(id)?.kind === "condition" && pairs.newOf[uid] === 0 && tape.marksOf[uid].length > 0;
   const names = [...new Set(tape.outline.nodes.filter(isDropped).map(({ name }) => name))];
   return names.length === 0
     ? []
-    : [`To ask a condition is not counted as a deed. This tree no longer asks ${listOf(names)}.`];
+    : [
+        `This tree no longer asks ${listOf(names)}. That is not counted as a difference, because a condition does not move the robot.`,
+      ];
 }
 
 function perform(cast: Omit<Cast, "cursor" | "periodMs">, periodMs: number, inferred: readonly string[]): ReplayResult {
@@ -121,8 +123,7 @@ export function replayOn(
     const like = recordedTree ?? changed;
     if (like === undefined) throw new RangeError("This log does not hold its tree. Give the tree file too.");
     outline = completeOutline(outline, outlineOf(like));
-    if (like !== recordedTree)
-      notes.push("The log has no ports or scripts, so they were taken to be those of this tree.");
+    if (like !== recordedTree) notes.push("The log has no ports or scripts, so the replay uses those of this tree.");
   }
   const silent = mockedConditions(recording, changed);
   const recast = (node: OutlineNode): OutlineNode => (silent.has(node.uid) ? { ...node, category: "Condition" } : node);
@@ -144,7 +145,7 @@ export function replayOn(
     const result = perform(cast, periodMs, notes);
     const { parting } = result;
     if (result.verdict !== "different" || parting === undefined || changed === undefined) return result;
-    // A parting that the recorded tree has too comes of what the recording lacks, and not of the change.
+    // If the recorded tree differs at the same point, the cause is a gap in the recording, and not the change.
     endBefore(tape, parting.tick + 1);
     const plain = { ...shared, tape, roles, preemption: preemptionOf(tape, roles), blueprint: ownTree(), isOwn: false };
     const own = perform(plain, periodMs, []).parting;

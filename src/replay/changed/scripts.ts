@@ -13,7 +13,7 @@ const TESTS = /^(_(failureIf|successIf|skipIf|while)|if)$/;
 /** Runs the scripts of a tree whose entries may be unknown. An unknown entry is unset, so a script that reads it throws. */
 export class Scripts {
   private readonly stage: Stage;
-  /** The keys that the program seems to write too, since the log belies what the scripts made of them. */
+  /** The keys that the program seems to write too, because the log does not fit the values that the scripts gave them. */
   private readonly doubted: Set<string>;
 
   constructor(stage: Stage, doubted: Set<string>) {
@@ -64,7 +64,7 @@ export class Scripts {
       const isChecked = isTest && !stage.tape.hasTicks;
       if (problem === undefined && !isChecked) {
         if (isTest && stage.isBlind && !isGiven)
-          stage.infer("The entries that % tests were taken to be as the tree's scripts left them.", node);
+          stage.infer("For the tests of %, the entries have the values that the tree's scripts gave them.", node);
         return value;
       }
       const logged = isTest && stage.isBlind && !isEdited ? this.outcome(node, name) : undefined;
@@ -72,7 +72,7 @@ export class Scripts {
       if (logged !== undefined) {
         if (problem === undefined) for (const key of keys) this.doubted.add(key);
         stage.infer(
-          "The log has no blackboard, so the outcomes of the tests on % were read from what happened next.",
+          "The log has no blackboard, so the outcomes of the tests on % were guessed from what happened next.",
           node,
         );
         return logged;

@@ -69,6 +69,6 @@ export function isDue(stage: Stage, deadline: number, node: NodeRecord): boolean
   if (hasFired) stage.reach(mark);
   const isDue = hasFired || (stage.now >= deadline + slack && (tape.hasTicks ? stage.step !== undefined : mark < 0));
   if (isDue !== stage.now >= deadline || !tape.hasTicks)
-    stage.infer("The timer of % fired when the recording has it.", node);
+    stage.infer("The timer of % fired at the same time as in the recording.", node);
   return isDue;
 }

@@ -64,7 +64,10 @@ export function recordedBlueprint(source: TreeSource, standIn: (type: RecordedTy
     const node = nodes[count++];
     const builtin = node.category === "SubTree" ? SUBTREE : builtinOf(node.id, node);
     const definition = type === undefined ? builtin : definitions[type];
-    if (definition === undefined) throw new Error(`The recording has a node ${node.id}, which this Tickwood lacks.`);
+    if (definition === undefined)
+      throw new Error(
+        `The recording has a node ${node.id}, which this version of Tickwood does not have. Use a newer one.`,
+      );
     return { description: node, definition };
   });
   expander.problems.throwIfAny();

@@ -59,7 +59,7 @@ export function replay(recording: Recording, { keepsRun }: ReplayOptions = {}): 
     return { verdict: "unanswered", parting: { tick, time, message }, ticks: 0, inferred, run };
   }
   if (source === undefined) return refuse("The recording does not hold its tree's source. Record a .twlog for that.");
-  if (setup === undefined) return refuse("The recording does not hold how its tree began.");
+  if (setup === undefined) return refuse("The recording does not have the first state of its tree.");
 
   const stage: Stage = {};
   let tree: Tree;

@@ -238,7 +238,8 @@ export function planEntries(
     };
     const isBounded = isFinitelyMany(distinctions) && !(isMutual && members.some(({ computed }) => computed));
     const unbounded =
-      members.find(({ opaque }) => opaque)?.opaque ?? (isBounded ? undefined : "no few values cover its comparisons");
+      members.find(({ opaque }) => opaque)?.opaque ??
+      (isBounded ? undefined : "a few values cannot cover its comparisons");
     const hasClues = unbounded === undefined || distinctions.tested || distinctions.constants.length > 0;
     return { range: spelt(slot, hasClues ? representatives(distinctions) : []), unbounded };
   }

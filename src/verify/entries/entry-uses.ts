@@ -230,7 +230,7 @@ export class EntryUses {
           for (const origin of origins) if ("slot" in origin) this.uses[origin.slot].joined = true;
         // These throw for some values.
         if (expression.operators.some((operator) => "&|^".includes(operator))) {
-          this.obscure(origins, `${path} takes its bits`);
+          this.obscure(origins, `${path} uses its bits`);
         }
         return [{ from: sourcesOf(origins) }];
       }

@@ -48,7 +48,7 @@ export class OpenBlackboard {
     this.store.decideOnRead(slot, (held) => {
       if (held !== UNDECIDED || !this.deciding) return held;
       if (unbounded !== undefined)
-        this.world.doubt(`${label} cannot be bounded: ${unbounded}. Give its values (--set).`);
+        this.world.doubt(`${label} has too many values to try: ${unbounded}. Give its values (--set).`);
       if (range.length === 0) this.world.giveUp();
       return this.world.choose({ about: "value", entry }, range);
     });
@@ -72,7 +72,7 @@ export class OpenBlackboard {
     return this.plans[slot].range?.includes(undefined) ? this.store.read(slot) : this.peek(slot);
   }
 
-  /** Where a write may bring back what is there already, it covers the case of no write. */
+  /** Whether a write may give the value that is there already. Then the case of no write need not be tried. */
   private isCovered({ slot, keep, range = [], use }: EntryPlan): boolean {
     const held = this.peek(slot);
     if (keep === "nothing") return true;

@@ -58,7 +58,9 @@ export class Formula implements KeyResolver {
     try {
       statements = parseScript(script);
     } catch (cause) {
-      throw new RangeError(`"${text}" is no expression. ${messageOf(cause).replace(/"_\d+_*"/, "a name")}`, { cause });
+      throw new RangeError(`"${text}" is not an expression. ${messageOf(cause).replace(/"_\d+_*"/, "a name")}`, {
+        cause,
+      });
     }
     if (statements.length !== 1 || assigns(statements))
       throw new RangeError(
@@ -134,7 +136,7 @@ export class Formula implements KeyResolver {
         try {
           return test(view);
         } catch (error) {
-          if (!isUnset) onError(`"${this.text}" cannot always be worked out. ${messageOf(error)}`);
+          if (!isUnset) onError(`"${this.text}" has no value in some ticks. ${messageOf(error)}`);
           return expression.kind === "comparison" && expression.operators.join() === "!=";
         }
       };

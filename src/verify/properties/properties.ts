@@ -99,7 +99,7 @@ export class Properties {
     const guarded = new Set(actions);
     const holdsAction = (node: NodeRecord): boolean => guarded.has(node) || node.children.some(holdsAction);
     if (!isFormula && select(simulation.blueprint, term.selector).some((node) => node.children.some(holdsAction)))
-      throw new RangeError(`"${term.selector}" is not a condition, since ${action} is in it. Name a node that is.`);
+      throw new RangeError(`"${term.selector}" is not a condition, because ${action} is in it. Name a node that is.`);
     const truths: Truth[] = isFormula
       ? [{ value: testOf(term, simulation), isOpen: () => false, watch: () => () => false }]
       : truthsOf(term.selector, simulation);

@@ -47,11 +47,11 @@ export function repeat(node: NodeRecord, rules: Rules): Variant {
     const isRunning = rules.isRunning(node);
     const rounds = isRunning ? roundsOf(node, rules) : 0;
     if (limit() === ENDLESS) {
-      if (isOld) rules.part(node, "has no end, so that its tick may have none", "Write -1 in its port.");
+      if (isOld) rules.part(node, "repeats for ever, so its tick may never end", "Write -1 in its port.");
     } else if (rounds >= limit() && rules.isRunning(node.children[0])) {
-      rules.part(node, "ends as its limit was lowered, and leaves its child running");
+      rules.part(node, "ends because its limit was lowered, and leaves its child running");
     } else if (rounds >= limit() && !isRunning && !isOld && !rules.since("btcpp-4.7")) {
-      rules.part(node, "has no round to play, and so is SKIPPED");
+      rules.part(node, "has a limit of 0 rounds, so it is SKIPPED");
     }
   }
   function afterChild(status: TickResult): void {

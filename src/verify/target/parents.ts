@@ -165,7 +165,7 @@ const NAV2: Readonly<Record<string, Vary>> = {
   }),
 };
 
-/** Nothing says whether its C++ does what the laws do for its definition. */
+/** Tickwood halts the children of such a node for it. Nothing shows whether its C++ does that too. */
 const ownParent: Vary = (node, rules) => ({
   spare(child, occasion) {
     if (occasion !== "halt" && rules.isRunning(child))

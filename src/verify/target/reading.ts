@@ -67,14 +67,14 @@ export function misreading(node: NodeRecord, rules: Rules): Gap | undefined {
   const { attributes, format = 4, writtenTag = "SubTree" } = description;
   if (isBuiltIn(node) && !rules.isFree(node) && counterpart(node, release) === undefined) {
     return builtinModels(release.target).has(id)
-      ? ["has a port that the target's node lacks", "Remove it."]
-      : ["is a node that the target lacks", "If it is your own, give its model or make it free (--free)."];
+      ? ["has a port that the target's node does not have", "Remove it."]
+      : ["is a node that the target does not have", "If it is your own, give its model or make it free (--free)."];
   }
   if (format !== release.format) {
     const other = attributes.find((attribute) => (format === 3 ? isOtherIn4 : isOtherIn3)(node, attribute));
     const mend = format === 3 ? "Migrate the file." : "Choose a later target.";
-    if (other !== undefined) return [`has "${other.name}" as only format ${format} writes it`, mend];
-    if (writtenTag !== "SubTree") return ["calls a tree as only format 3 does", mend];
+    if (other !== undefined) return [`has "${other.name}" in a form that only format ${format} has`, mend];
+    if (writtenTag !== "SubTree") return ["calls a tree in a form that only format 3 has", mend];
   }
   const key = format === 3 && id === "SetBlackboard" && attributes.find(({ name }) => name === "output_key");
   if (key && /^\$?\{/.test(written(node, key)))

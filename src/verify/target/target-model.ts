@@ -43,7 +43,7 @@ export class TargetModel {
     this.threads = new Threads(rules);
   }
 
-  /** The parents whose children may outlast them. */
+  /** The parents whose children may still run after they have ended. */
   get looseParents(): readonly NodeRecord[] {
     return this.loose.parents;
   }

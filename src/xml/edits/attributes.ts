@@ -17,9 +17,7 @@ export const isName = (name: string) => isXmlName(name.replaceAll(":", "_"));
 
 export function checkName(name: string): void {
   if (isName(name)) return;
-  throw new EditRefused(
-    `"${name}" cannot be a name in XML. Start with a letter, and go on with letters, digits, _ or -.`,
-  );
+  throw new EditRefused(`"${name}" cannot be a name in XML. Use letters, digits, _ and -, and start with a letter.`);
 }
 
 export function checkText(text: string): void {

@@ -25,7 +25,7 @@ function parse(text: string): XmlElement {
   if (element) return element;
   const [{ line, message }] = problems;
   const plain = message.replace(/^Found <\/clipboard> while/, "The text ends while");
-  throw new EditRefused(`This is not well-formed XML. Line ${line}: ${plain}`);
+  throw new EditRefused(`This is not valid XML. Line ${line}: ${plain}`);
 }
 
 const textOf = ({ file, offset, end }: XmlElement) => file.text.slice(offset, end);

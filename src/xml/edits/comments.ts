@@ -51,7 +51,7 @@ export function cutChildren(places: readonly ChildPlace[], spansOf: (place: Chil
 }
 
 /**
- * Deletes elements, with the comments that speak of them alone. A comment too many is seen and soon removed, while a
+ * Deletes elements, with the comments that speak of them alone. An extra comment is easy to see and remove, but a
  * lost one is not, so headings and commented-out nodes stay, and so does what may cover the next node too.
  */
 export function deleteChildren(places: readonly ChildPlace[]): TextEdit[] {

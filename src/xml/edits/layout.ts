@@ -59,7 +59,7 @@ function wantsLine(previous: Token, token: Token, next: Token | undefined): bool
   return previous.kind !== "open" || token.kind !== "close";
 }
 
-/** Text from elsewhere, indented afresh. It keeps its line breaks, and gets some if it has none. */
+/** Text from elsewhere, with new indentation. It keeps its line breaks, and gets some if it has none. */
 export function laidOut(source: string, tokens: readonly Token[]): Content {
   return ({ lineEnd, indent, step, separator, isFlat }) => {
     const needsLines = hasBreak(separator) && !tokens.some(({ blank }, index) => index > 0 && hasBreak(blank));

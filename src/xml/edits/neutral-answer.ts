@@ -47,6 +47,6 @@ export function neutralAnswer(
   const answer = neutralAnswer(parent as ChildPlace, format, isOff);
   if (answer !== "SUCCESS" && answer !== "FAILURE") return answer;
   if (attributeOf(parent.element, answer === "SUCCESS" ? "num_cycles" : "num_attempts") === "-1")
-    return new EditRefused(`<${type}> would go round for ever with its child off. Switch off the <${type}> instead.`);
+    return new EditRefused(`<${type}> would repeat for ever if its child were off. Switch off the <${type}> instead.`);
   return (type === "Inverter") === (answer === "SUCCESS") ? "FAILURE" : "SUCCESS";
 }

@@ -52,7 +52,7 @@ export const emptyEndOf = perFile((root) => {
   return mostly(elementsOf(root), isSpaced) ? " />" : "/>";
 });
 
-/** Groot writes its own nodes as tags, and all others with an ID. */
+/** Groot writes the built-in nodes as tags, and all others with an ID. */
 export const isBuiltin = (id: string) => builtinModels("btcpp-3.8").has(id) || builtinModels("btcpp-4.10").has(id);
 
 /** Whether the file writes this type, or else others like it, as `<Action ID="Drive"/>`. */

@@ -6,7 +6,7 @@ import { placeOf, removeAttributes } from "../elements.ts";
 import { attributeOf, findAttribute, type XmlAttribute, type XmlElement } from "../parse.ts";
 import { rename } from "./old-names.ts";
 
-/** What the author of a plain SubTree can hardly have meant as the name of an entry. */
+/** A value of a plain SubTree that is most likely not meant as the name of an entry. */
 const NO_KEY = /^([+-]?\.?\d|(true|false|=)$)|[{}\s;,"']/i;
 
 /** `${key}` is an older `{key}`. */
@@ -51,7 +51,12 @@ function shareBlackboard(element: XmlElement, problems: Diagnostic[]): void {
     if (port.value === "" || key === port.name) continue;
     const value = key === undefined ? port.value : `{${key}}`;
     const plus = `<SubTreePlus ID="${attributeOf(element, "ID")}" ${port.name}="${value}" __autoremap="true"/>`;
-    warn(element, port, `does nothing beside __shared_blackboard. Remove it or, to pass it, write ${plus}.`, problems);
+    warn(
+      element,
+      port,
+      `does nothing together with __shared_blackboard. Remove it or, to pass it, write ${plus}.`,
+      problems,
+    );
   }
   removeAttributes(element, isRemapping);
   (findAttribute(element, "__shared_blackboard") as XmlAttribute).name = "_autoremap";

@@ -62,7 +62,7 @@ describe("saving", () => {
       expect(readFileSync(join(folder, name))).toEqual(form(text.replace("Lift", "Hébe")));
     }
     page.replace("latin.xml", "Drive", "走");
-    await expect(page.link.save()).rejects.toThrow('it is in Latin-1, which has no "走". Take that out of line 7.');
+    await expect(page.link.save()).rejects.toThrow('it is in Latin-1, which has no "走". Remove it from line 7.');
   });
 
   test("the mode and a link stay; a read-only file gives a message, and the other files are saved", async () => {
@@ -209,7 +209,7 @@ describe("what is written", () => {
     place.write("in/a.xml", "<launch/>");
     await page.until(() => page.file("a.xml").conflict?.disk === "<launch/>");
     page.link.resolve("a.xml", "mine");
-    await expect(page.link.save()).rejects.toThrow("the file on disk is no tree file");
+    await expect(page.link.save()).rejects.toThrow("the file on disk is not a tree file");
     expect([readdirSync(place.folder), readdirSync(at("out"))]).toEqual([["in", "out"], ["b.xml"]]);
     expect(["in/a.xml", "in/package.xml", "in/notes.txt"].map(place.read)).toEqual(["<launch/>", other, ""]);
   });

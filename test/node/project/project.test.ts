@@ -17,8 +17,8 @@ async function problemsOf(text) {
 describe("a mistake in tickwood.json is reported with its place and how to mend it", () => {
   test.each([
     ['"tress": []', '2:1 There is no field "tress". Did you mean "trees"?'],
-    ['"guard": ["A:B"]', '2:1 "guard" cannot stand here. Move it into "verify".'],
-    ['"sync": ["A"]', '2:1 "sync" cannot stand here. Move it into "declare" or "verify".'],
+    ['"guard": ["A:B"]', '2:1 "guard" is in the wrong place. Move it into "verify".'],
+    ['"sync": ["A"]', '2:1 "sync" is in the wrong place. Move it into "declare" or "verify".'],
     ['"declare": { "colour": 1 }', '2:14 There is no field "colour". The fields here are condition, sync,'],
     ['"constructor": 1', '2:1 There is no field "constructor".'],
     ['"trees": "trees"', '2:1 "trees" must be a list in [ ], such as ["trees"].'],

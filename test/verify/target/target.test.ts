@@ -187,11 +187,15 @@ describe("what is not modelled", () => {
   const sub = '<BehaviorTree ID="Sub"><Script code="x := 1"/></BehaviorTree>';
 
   test.each([
-    ["4.10", treeOf("<Finally><Sync/><Sync/></Finally>"), "Main/Finally is a node that the target lacks"],
-    ["4.8", treeOf("<TryCatch><Sync/><Sync/></TryCatch>"), "Main/TryCatch is a node that the target lacks"],
+    ["4.10", treeOf("<Finally><Sync/><Sync/></Finally>"), "Main/Finally is a node that the target does not have"],
+    ["4.8", treeOf("<TryCatch><Sync/><Sync/></TryCatch>"), "Main/TryCatch is a node that the target does not have"],
     ["3.8", treeOf('<Sync _skipIf="true"/>'), 'Main/Sync has "_skipIf" as only format 4 writes it'],
     ["4.10", format3('<SubTree ID="Sub" x="y"/>', sub), 'Main/Sub has "x" as only format 3 writes it'],
-    ["4.10", format3("<SequenceStar><Sync/></SequenceStar>"), "Main/SequenceStar is a node that the target lacks"],
+    [
+      "4.10",
+      format3("<SequenceStar><Sync/></SequenceStar>"),
+      "Main/SequenceStar is a node that the target does not have",
+    ],
     ["3.8", format3('<SetBlackboard output_key="{k}" value="1"/>'), "takes the name of its entry from another entry"],
     ["4.10", treeOf('<SubTree ID="Sub" x="{@y}"/>', [], sub), "Main/Sub is given {@y}, so writes to it are lost"],
     ["4.10", treeOf('<Sequence _onHalted="a := 1"><Sync _skipIf="true"/></Sequence>'), "stays RUNNING inside"],

@@ -114,6 +114,6 @@ export function guessNav2({ setup, trees }: Survey, target: Target): Guess<Nav2R
   const sourced = nav2Releases.find((name) => name === process.env.ROS_DISTRO);
   return {
     value: sourced,
-    why: sourced ? "it is ROS_DISTRO" : "nothing tells the release, so the ports of any are allowed",
+    why: sourced ? "it is ROS_DISTRO" : "nothing shows the release, so the ports of all releases are allowed",
   };
 }

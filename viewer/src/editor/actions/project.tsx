@@ -13,7 +13,7 @@ const count = (number: number, thing: string) => `${number} ${thing}${number ===
 
 function checkUnchanged({ link }: Editor, before: ReadonlyMap<string, EditedFile>): void {
   if ([...before].some(([path, { text }]) => link.files.get(path)?.text !== text))
-    throw new EditRefused("The text changed just then. Try again.");
+    throw new EditRefused("The text has just changed. Try again.");
 }
 
 /** Asks, and makes sure that the answer still fits the texts. */

@@ -127,7 +127,7 @@ export function nudge(editor: Editor, way: "previous" | "next" | "parent" | "chi
   )[way];
   if (uid === undefined) return;
   if (relation === "inside" && !picture.hasRoom(uid))
-    throw new EditRefused(`${shape.node(uid).name} takes no further child.`);
+    throw new EditRefused(`${shape.node(uid).name} cannot have another child.`);
   move(editor, uid, relation);
 }
 

@@ -112,7 +112,7 @@ export function EditorCanvas({ editor, uses }: Editing & { uses: readonly Refere
     const uid = uidAt(scene, event);
     drag.hasMoved = false;
     if (event.button !== 0 || uid === undefined || uid === TOP) return;
-    // From afar a drag is meant to pan, and a node that it moved could not even be read.
+    // When the picture is too small to read, a drag moves the picture, and not a node.
     if (scene.camera.scale < LEGIBLE_SCALE && !scene.chosen.has(uid)) return;
     event.preventDefault();
     focusTree();

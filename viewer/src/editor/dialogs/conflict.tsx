@@ -54,7 +54,7 @@ function Conflict({ editor, path, disk }: Editing & { path: string; disk: string
       {disk !== undefined && <Versions mine={text} disk={disk} />}
       <footer>
         <Button label="Decide later" hint="Esc" onClick={() => closeDialog(editor)} />
-        <Button label={disk === undefined ? "Drop my work" : "Take the disk's"} onClick={() => keep("disk")} />
+        <Button label={disk === undefined ? "Drop my work" : "Use the file on disk"} onClick={() => keep("disk")} />
         <Button label="Keep mine" onClick={() => keep("mine")} />
       </footer>
     </Dialog>

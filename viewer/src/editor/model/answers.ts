@@ -35,7 +35,7 @@ export class Answers {
     this.askForTypes();
   }
 
-  /** Keeps findings on their words until fresh ones come. */
+  /** Moves the findings along with the text, until new ones come. */
   shift(edits: readonly TextEdit[]): void {
     this.findings = this.findings.flatMap((finding) => {
       const [start, last] = [offsetAfter(finding.start, edits), offsetAfter(finding.end - 1, edits)];

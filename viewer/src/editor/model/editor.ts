@@ -116,7 +116,7 @@ export class Editor extends Watched {
     { typedIn, source = this.source }: { typedIn?: string; source?: Parsed } = {},
   ): void {
     const { path, root, problem } = source as Parsed;
-    if (problem) throw new EditRefused(`Mend the XML first, at ${path}:${problem.line}. ${problem.message}`);
+    if (problem) throw new EditRefused(`Fix the XML first, at ${path}:${problem.line}. ${problem.message}`);
     const { edits, selected } = operation(root);
     this.change([{ path, edits }], { typedIn, selection: typedIn === undefined ? selected : undefined });
   }
@@ -176,7 +176,7 @@ export class Editor extends Watched {
     this.changed();
   }
 
-  /** Makes the picture anew if its text or its types have changed, and goes to `wanted`. */
+  /** Makes the picture again if its text or its types have changed, and goes to `wanted`. */
   redraw(wanted?: Spot): void {
     const { scene, picture: earlier, source: before, edits } = this;
     const file = this.link.files.get(wanted?.path ?? before?.path ?? "");
@@ -219,7 +219,7 @@ export class Editor extends Watched {
     return inverse;
   }
 
-  /** Keeps all that points into a file on the same words. */
+  /** Moves each stored offset in a file, so that it still points at the same words. */
   private follow({ path, edits }: FileEdit): void {
     if (path === this.source?.path) {
       this.edits.push(edits);

@@ -1,6 +1,6 @@
 import type { FileEdit } from "../../../../src/xml/edits/index.ts";
 
-/** Keystrokes in one place are undone together, unless this much time parts them. */
+/** Keystrokes in one place are undone together, unless there is this much time between them. */
 const PAUSE_MS = 1000;
 
 /** A file, and the offsets of a tree in it and of the nodes that are selected. */

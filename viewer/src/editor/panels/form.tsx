@@ -70,7 +70,7 @@ function askForAttribute(editor: Editor): void {
     const element = editor.picture.element(editor.scene.selected ?? TOP);
     if (!findAttribute(element, name)) editor.edit((root) => setAttributeText(root, element, name, ""));
     closeDialog(editor);
-    // By then the form has been drawn anew.
+    // By then the form has been drawn again.
     queueMicrotask(() => focusField(name));
   }
   editor.set({

@@ -41,7 +41,8 @@ export function Notices({ editor }: Editing) {
       {link.state === "lost" && (
         <Notice tone="bad" sign="warning">
           <span>
-            The server is away. Go on editing: this page keeps your work, and hands it over when the server is back.
+            The server cannot be reached. You can keep editing. This page keeps your work, and sends it when the server
+            is back.
           </span>
         </Notice>
       )}
@@ -67,7 +68,7 @@ export function Notices({ editor }: Editing) {
       ) : (
         source?.problem && (
           <Notice tone="plain" sign="warning">
-            <span>{`The XML is not whole at line ${source.problem.line}. The picture shows what can be read.`}</span>
+            <span>{`The XML has a mistake at line ${source.problem.line}. The picture shows what can be read.`}</span>
           </Notice>
         )
       )}

@@ -33,7 +33,7 @@ export function Uses({ editor, mention, uses }: Editing & { mention: Mention; us
             (members.length > 0 || place < 2) && (
               <li key={heading}>
                 <h3>{heading}</h3>
-                {members.length === 0 && <p class="hint">No node that we know of.</p>}
+                {members.length === 0 && <p class="hint">No known node.</p>}
                 {members.slice(0, MOST_LISTED).map(({ path, start, line, node, tree, attribute }, index) => (
                   <button
                     key={index}
