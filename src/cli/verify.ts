@@ -16,8 +16,8 @@ export function define(command: Command): void {
   addVerifyFlags(command.argument("[path]", what));
   addLoadingOptions(command, [...FOR_CHECKING, "tree", "preemption"])
     .optionsGroup("The search and its evidence:")
-    .option("--max-seconds <n>", "the cap on the time for a tree (default: 30)", positive)
-    .option("--max-megabytes <n>", "the cap on the memory that states take (default: 512)", positive)
+    .option("--max-seconds <n>", "the limit on the time for a tree (default: 30)", positive)
+    .option("--max-megabytes <n>", "the limit on the memory that states take (default: 512)", positive)
     .option("--record <file>", "write the first counterexample as a .twlog, for tickwood view", recordingPath)
     .option("--test <file>", "write the counterexamples as a test file");
   addReportOptions(command, "print one JSON line a tree").action(run);

@@ -90,9 +90,9 @@ export interface SearchProgress {
 
 /** What `verify` takes. */
 export interface VerifyOptions extends Claims, Setting {
-  /** The cap on time; 30 unless given. */
+  /** The limit on time; 30 unless given. */
   readonly maxSeconds?: number;
-  /** The cap on the memory that states take, by an estimate; 512 unless given. */
+  /** The limit on the memory that states take, by an estimate; 512 unless given. */
   readonly maxMegabytes?: number;
   /** Called about once a second. */
   readonly onProgress?: (progress: SearchProgress) => void;

@@ -34,7 +34,7 @@ test("with --json the last line has the verdict, and a cap gives incomplete with
   expect(JSON.parse(lines[0])).toMatchObject({
     verdict: "incomplete",
     states: expect.any(Number),
-    reasons: [expect.stringMatching("cap")],
+    reasons: [expect.stringMatching("reached its limit")],
   });
 });
 

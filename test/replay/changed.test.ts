@@ -216,7 +216,7 @@ test("a parent with no definition follows the recording, and cannot decide anyth
   const recording = await recorded(body(500));
   expect(on(recording, body(400))).toMatchObject({
     verdict: "same",
-    inferred: [expect.stringContaining("Twice chose")],
+    inferred: [expect.stringContaining("choices of Twice")],
   });
   expect(on(recording, body(50)).question.definition).toBe("Twice");
   expect(on(recording, body(50), { nodes }).ending.status).toBe("FAILURE");

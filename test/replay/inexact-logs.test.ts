@@ -30,7 +30,7 @@ test.each([
   ["timeout-retry", "The timer of Timeout"],
   ["parallel-threaded", "The log has no ticks"],
   ["hidden-values", "the outcomes of the tests on"],
-  ["custom-decorator", "What EveryNth chose"],
+  ["custom-decorator", "The choices of EveryNth"],
   ["halted-from-outside", "The log has no ticks"],
 ])("%s.btlog replays to its own halts, and says what was inferred", (name, note) => {
   const recording = openRecording(fixture(`${name}.btlog`));

@@ -17,7 +17,7 @@ function explore(blueprint, declared) {
     return true;
   }
   const { reasons } = verify(blueprint, { ...declared, always: { note }, given: ["g"], maxMegabytes: 0.3 });
-  return reasons.some((reason) => reason.includes("cap")) ? undefined : seen;
+  return reasons.some((reason) => reason.includes("reached its limit")) ? undefined : seen;
 }
 
 test("whatever a tree does with leaves of some kinds, it can do with unknown ones", () => {

@@ -175,12 +175,12 @@ describe("a key that a free node writes", () => {
   });
 
   test.each(["v * 2 == 14", "v < w", "v < 'm'", "u := v + 1; u == 9"])(
-    "cannot be bounded in %s, unless it is set",
+    "has too many values in %s, unless it is set",
     (script) => {
       const options = { before: [["Read", "Act"]] };
       expect(check(reading(script), options)).toMatchObject({
         verdict: "incomplete",
-        reasons: expect.arrayContaining([expect.stringMatching("{v} cannot be bounded")]),
+        reasons: expect.arrayContaining([expect.stringMatching("{v} has too many values")]),
       });
       expect(check(reading(script), { set: { v: [7, 8], w: [1] } }).reasons).toEqual([]);
     },
@@ -356,5 +356,5 @@ test("a counterexample's recording says in words that an entry may hold any valu
     set: { x: ["a", "b"] },
   });
   const writes = [...result.violations[0].counterexample.recording].filter(({ type }) => type === "write");
-  expect(writes.map(({ value }) => value)).toEqual(["(any value)", "a"]);
+  expect(writes.map(({ value }) => value)).toEqual(["(any value)", "(any value)", "a"]);
 });

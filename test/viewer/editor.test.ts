@@ -244,11 +244,11 @@ inChromium("the editor", (open) => {
     await page.reload();
     await page.node("mine").waitFor();
     await server.kill();
-    await page.shows("The server is away");
+    await page.shows("The server cannot be reached");
     await page.node("Plan").click();
     await page.field("Name").fill("meanwhile");
     await server.restart();
-    await page.getByText("The server is away").waitFor({ state: "hidden" });
+    await page.getByText("The server cannot be reached").waitFor({ state: "hidden" });
 
     write("mission.xml", MISSION.replace("<Drive ", '<Drive name="theirs" '));
     await page.button("Compare").click();

@@ -16,7 +16,7 @@ test.each([
   ['<SubTreePlus ID="Inner" pause="="/>', /passes the text "=". Write pause="\{pause\}"/, 2],
   [
     '<SubTree ID="Inner" __shared_blackboard="true" pause="250"/>',
-    /does nothing beside.*<SubTreePlus ID="Inner" pause="250" __autoremap="true"\/>/,
+    /does nothing together with.*<SubTreePlus ID="Inner" pause="250" __autoremap="true"\/>/,
   ],
   ['<SubTree ID="Inner" pause="n" __autoremap="true"/>', /does nothing on a <SubTree>.*__shared_blackboard="true"/],
   ['<SubTreePlus ID="Inner" pause="1" __autoremap="yes"/>', /^__autoremap is "yes"/],

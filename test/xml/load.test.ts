@@ -65,7 +65,7 @@ describe("bad input is a LoadError with a place, a code and a fix", () => {
     ["\n<Sleep msec=“5”/>", "bad-xml", 2, 8, "straight quotes"],
     ['\n<Sleep msec="5" msec="6"/>', "bad-xml", 2, 17, "twice"],
     ["<Sequence\n<AlwaysSuccess/></Sequence>", "bad-xml", 2, 1, 'a ">" missing'],
-    ["<Sequence><Inverter><AlwaysSuccess/>\n</Inverter <AlwaysSuccess/></Sequence>", "bad-xml", 2, 1, 'lacks its ">"'],
+    ["<Sequence><Inverter><AlwaysSuccess/>\n</Inverter <AlwaysSuccess/></Sequence>", "bad-xml", 2, 1, 'needs a ">"'],
     ["\n<!-- <AlwaysSuccess/>", "bad-xml", 2, 1, "comment is never closed"],
     ["\n<Sequnce><AlwaysSuccess/></Sequnce>", "unknown-node", 2, 1, 'Did you mean "Sequence"?'],
     ['\n<Sleep msce="5"/>', "unknown-port", 2, 8, 'Did you mean "msec"?'],

@@ -64,7 +64,7 @@ describe.each(Object.entries(WRITERS))("%s", (_, write) => {
     ],
     [`<SequenceStar>${OK}</SequenceStar>`, "keeps its place"],
     [`<Repeat num_cycles="2">${OK}</Repeat>`, "between two rounds"],
-    [`<Parallel success_threshold="2">${OK.repeat(3)}</Parallel>`, "the other result"],
+    [`<Parallel success_threshold="2">${OK.repeat(3)}</Parallel>`, "another result"],
     [`<Switch2 variable="{a}" case_1="1.1" case_2="1.10">${OK.repeat(3)}</Switch2>`, "one case"],
     ['<SubTree ID="Inner" __shared_blackboard="true"/>', "starts with _"],
     ['<SubTree ID="Inner" a="{a}"/>', "no longer one that is called"],

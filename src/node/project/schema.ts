@@ -42,8 +42,8 @@ const DECLARATIONS = {
     type: "string",
     enum: ["halt-first", "start-first"],
   },
-  maxSeconds: amount("The cap on the time for one tree."),
-  maxMegabytes: amount("The cap on the memory that the states of one tree take."),
+  maxSeconds: amount("The limit on the time for one tree."),
+  maxMegabytes: amount("The limit on the memory that the states of one tree take."),
 } as const;
 
 const given = texts("The keys that the program sets.", "goal");

@@ -78,10 +78,10 @@ describe("renaming a key", () => {
     ["a-b", main('<A _skipIf="‸k"/>'), "cannot name the key"],
     ["true", main('<A _skipIf="‸k"/>'), "cannot name the key"],
     ["n", main('<A p="{‸k}"/><Script code="{text}"/>'), "may use any key"],
-    ["n", main('<A p="{‸k}"/><SubTree ID="Lost" _autoremap="1"/>'), "a tree that the project lacks"],
+    ["n", main('<A p="{‸k}"/><SubTree ID="Lost" _autoremap="1"/>'), "a tree that is not in the project"],
     ["n", main('<A p="{‸k}"/><Store output_key="k"/>'), "may be the key or just a text"],
     ["n", main('<A p="{‸goal}"/><GoalUpdated/>'), "Nav2's <GoalUpdated>"],
-    ["n", main('<A p="{‸k}"/><B'), "not well-formed"],
+    ["n", main('<A p="{‸k}"/><B'), "a mistake in its XML"],
   ])("to %s is refused in %s", async (name, trees, reason) => {
     await expect(renamed(file(trees), name)).rejects.toThrow(reason);
   });
@@ -118,7 +118,7 @@ describe("renaming a tree", () => {
   test("is refused where a shared file runs whichever the main file has", async () => {
     const entry = (id) => file('<include path="../lib.xml"/>', main('<SubTree ID="Lib"/>'), tree(id, "<A/>"));
     const files = { "a/a.xml": entry("S"), "b/b.xml": entry("‸S"), "lib.xml": file(tree("Lib", '<SubTree ID="S"/>')) };
-    await expect(renamed(files, "N")).rejects.toThrow("Depending on the file that is loaded");
+    await expect(renamed(files, "N")).rejects.toThrow("depending on the file that is loaded");
   });
 
   test.each([
@@ -165,6 +165,6 @@ describe("renaming a type or a port", () => {
 
   test("is refused while a file that has the name is broken", async () => {
     const files = { "main.xml": file(main("<‸Drive/>")), "other.xml": file(tree("Other", '<X a="<Drive/>')) };
-    await expect(renamed(files, "N")).rejects.toThrow("other.xml is not well-formed");
+    await expect(renamed(files, "N")).rejects.toThrow("other.xml has a mistake in its XML");
   });
 });

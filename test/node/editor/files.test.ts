@@ -201,10 +201,10 @@ describe("what is written", () => {
     for (const path of [...paths, "package.xml", "b.xml", "void.xml", "notes.xml"]) {
       await expect(page.link.create(path, TREE), path).rejects.toThrow(/Cannot|exists already/);
     }
-    await expect(page.link.create("c.xml", other)).rejects.toThrow("no tree file");
+    await expect(page.link.create("c.xml", other)).rejects.toThrow("not a tree file");
 
     page.replace("a.xml", TREE, other);
-    await expect(page.link.save()).rejects.toThrow("the text is no tree file");
+    await expect(page.link.save()).rejects.toThrow("the text is not a tree file");
     page.replace("a.xml", other, `${TREE}\n`);
     place.write("in/a.xml", "<launch/>");
     await page.until(() => page.file("a.xml").conflict?.disk === "<launch/>");
@@ -229,7 +229,7 @@ describe("what is written", () => {
   });
 
   test.each([
-    ["package.xml", "package.xml is no tree file"],
+    ["package.xml", "package.xml is not a tree file"],
     ["patrol", "To begin a new file, give patrol.xml."],
     ["nowhere/a.xml", "There is no folder nowhere."],
   ])("%s is refused as wrong usage", async (path, message) => {

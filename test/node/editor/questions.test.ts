@@ -41,7 +41,7 @@ test("a file outside the folder is read and watched, but a rename that needs it 
   const at = MAIN.indexOf("Fetch");
   expect(await page.link.ask("definitions", "main.xml", at)).toMatchObject([{ path: "../lib/fetch.xml" }]);
   await expect(page.link.ask("rename", "main.xml", at, "Bring")).rejects.toThrow("also change ../lib/fetch.xml");
-  await expect(page.link.ask("outline", "../lib/fetch.xml")).rejects.toThrow("no tree file of this folder");
+  await expect(page.link.ask("outline", "../lib/fetch.xml")).rejects.toThrow("not a tree file of this folder");
   write("lib/fetch.xml", FETCH.replace("Fetch", "Other"));
   await untilCodes("main.xml", ["missing-subtree"]);
 });

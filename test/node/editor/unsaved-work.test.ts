@@ -202,7 +202,7 @@ describe("several at once", () => {
     for (const each of [page, other]) each.link.close();
     await Promise.all([server.kill(), second.kill()]);
     const last = await openPage((await serve()).url);
-    expect(last.link.notice).toContain("other unsaved work on a.xml");
+    expect(last.link.notice).toContain("unsaved changes to a.xml");
     await last.link.save();
     const { text, conflict } = last.file("a.xml");
     expect([[text, conflict.disk].sort(), last.link.notice]).toEqual([[mine, other.text("a.xml")], undefined]);

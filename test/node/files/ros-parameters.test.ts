@@ -85,7 +85,7 @@ describe("--ros-args", () => {
 
   test.each([
     ["-p a=1", 'write "a=1" as name:=value'],
-    ["-r", "-r lacks its value"],
+    ["-r", "-r needs a value"],
     ["--params-file missing.yaml", "Cannot read missing.yaml"],
   ])("%s is refused", async (line, message) => {
     await expect(read(line)).rejects.toThrow(message);

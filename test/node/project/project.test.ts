@@ -30,7 +30,7 @@ describe("a mistake in tickwood.json is reported with its place and how to mend 
     ['"verify": [{ "guard": [] }]', '2:12 Each item of "verify" needs a field such as "file": "trees/main.xml".'],
     ['"verify": {}', '2:1 "verify" must be a list in [ ], such as [{"file":'],
     ['"trees": ["tres"]', '2:11 There is no file or folder "tres". Did you mean "trees"?'],
-    ['"given": [], "given": []', "2:14 This field stands twice"],
+    ['"given": [], "given": []', "2:14 This field is here twice"],
     ['"given": ["a",]', "2:14 This is not valid JSON. Remove this comma"],
     ['"given": [],', "2:12 This is not valid JSON. Remove this comma"],
     ["// a note", "2:1 This is not valid JSON. JSON has no comments."],

@@ -47,7 +47,7 @@ describe("order", () => {
   });
 
   test("the assumptions name the release", () => {
-    expect(explore(docking, "4.6").assumptions.join("\n")).toContain("The engine is BehaviorTree.CPP 4.6");
+    expect(explore(docking, "4.6").assumptions.join("\n")).toContain("latest patch release of BehaviorTree.CPP 4.6");
   });
 
   test("4.5 throws when a second child of a reactive control runs", () => {
@@ -189,8 +189,8 @@ describe("what is not modelled", () => {
   test.each([
     ["4.10", treeOf("<Finally><Sync/><Sync/></Finally>"), "Main/Finally is a node that the target does not have"],
     ["4.8", treeOf("<TryCatch><Sync/><Sync/></TryCatch>"), "Main/TryCatch is a node that the target does not have"],
-    ["3.8", treeOf('<Sync _skipIf="true"/>'), 'Main/Sync has "_skipIf" as only format 4 writes it'],
-    ["4.10", format3('<SubTree ID="Sub" x="y"/>', sub), 'Main/Sub has "x" as only format 3 writes it'],
+    ["3.8", treeOf('<Sync _skipIf="true"/>'), 'Main/Sync has "_skipIf" in a form that only format 4 has'],
+    ["4.10", format3('<SubTree ID="Sub" x="y"/>', sub), 'Main/Sub has "x" in a form that only format 3 has'],
     [
       "4.10",
       format3("<SequenceStar><Sync/></SequenceStar>"),
