@@ -33,6 +33,8 @@ export type Batch = Pick<Journal, "codes" | "details" | "tick" | "time" | "tree"
 export interface JournalReader extends BatchReader<Journal> {
   /** A swap is about to replace the nodes, and it has had all their entries. What it gives is called after that. */
   beforeSwap?(swap: Swap): (() => void) | undefined;
+  /** It has. The parents that it `started` are RUNNING, with no entry that says so. */
+  afterSwap?(journal: Journal, swap: Swap, started: readonly NodeRecord[]): void;
   /** As `read`, for the cleanups that a swap has left in the former tree. */
   readFormer?(journal: Journal, start: number, end: number): void;
 }

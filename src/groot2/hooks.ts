@@ -47,12 +47,12 @@ export class Hooks {
   /** Breakpoints that were unlocked before they were reached. */
   private readonly unlocked = new WeakSet<Hook>();
   private readonly debugger: Debugger;
-  private readonly nodeCount: number;
+  private readonly tree: Tree;
   private readonly options: HooksOptions;
 
   constructor(tree: Tree, options: HooksOptions) {
     this.options = options;
-    this.nodeCount = tree.blueprint.nodes.length;
+    this.tree = tree;
     this.debugger = new Debugger(tree, {
       reason: "forced by a Groot2 client",
       wait: (isOver) => options.wait(() => isOver() || this.idleIfGone(this.hookAt(this.debugger.held as Hold).owner)),
@@ -93,7 +93,7 @@ export class Hooks {
       };
     });
     const owner = this.owners.get(client) ?? { client, heardAt: performance.now(), isIdle: false, hooks: new Set() };
-    for (const fields of hooks.filter(({ uid }) => uid >= 1 && uid <= this.nodeCount)) {
+    for (const fields of hooks.filter(({ uid }) => uid >= 1 && uid <= this.tree.blueprint.nodes.length)) {
       const hook = { ...fields, owner };
       this.forget(hook);
       this.hooks.set(hookKey(hook), hook);
@@ -118,6 +118,8 @@ export class Hooks {
 
   removeAll(): void {
     for (const hook of this.hooks.values()) this.drop(hook);
+    // A swap may have moved its breakpoints already.
+    this.debugger.release();
   }
 
   disableAll(): void {

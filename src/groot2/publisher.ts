@@ -2,6 +2,7 @@ import { Probe } from "../engine/probe.ts";
 import { messageOf } from "../model/text.ts";
 import { atExit } from "../node/workers/at-exit.ts";
 import { SocketThread } from "../node/workers/socket-thread.ts";
+import { acrossSwaps } from "../observe/across-swaps.ts";
 import type { Tree } from "../run/tree.ts";
 import { type Groot2Permission, Hooks } from "./hooks.ts";
 import { DEFAULT_HEARTBEAT_MS, DEFAULT_PORT, HOOK_REACHED, header } from "./protocol.ts";
@@ -45,7 +46,17 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
     wait: (isOver) => thread.wait(isOver),
     onReached: (uid) => thread.post({ type: "publish", frames: [header(HOOK_REACHED), String(uid)] }),
   });
-  const responder = new Responder(tree, hooks);
+  let responder: Responder;
+  // A swapped tree has a new UUID, by which a client knows that it must ask for the tree again.
+  const stopObserving = acrossSwaps(tree, () => {
+    responder = new Responder(tree, hooks);
+    // A program that ticks in a tight loop gives the event loop no turn in which to answer.
+    const stop = tree.observe(responder.observe, { onTick: () => thread.serve() });
+    return () => {
+      stop();
+      hooks.removeAll();
+    };
+  });
   let onListening: (port: number) => void;
   let onFailure: (error: unknown) => void;
   let isClosed = false;
@@ -62,8 +73,6 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
     },
   );
   const ended = new Promise((resolve) => thread.worker.on("error", (error) => onFailure(error)).on("exit", resolve));
-  // A program that ticks in a tight loop gives the event loop no turn in which to answer.
-  const stopObserving = tree.observe(responder.observe, { onTick: () => thread.serve() });
 
   // ZeroMQ aborts the process if its thread is stopped with a socket open.
   const cancelAtExit = atExit(() => {
@@ -76,7 +85,6 @@ export async function publishGroot2(tree: Tree, options: Groot2PublisherOptions 
   async function close(): Promise<void> {
     isClosed = true;
     stopObserving();
-    hooks.removeAll();
     thread.post({ type: "close" });
     thread.worker.ref();
     await ended;

@@ -53,9 +53,10 @@ export class Responder {
     }
   }
 
-  readonly observe = ({ node: { uid }, from, to, time }: Transition): void => {
+  readonly observe = ({ node, from, to, time }: Transition): void => {
+    const { uid } = node;
     const status = loggedStatus(codeOf(from), codeOf(to));
-    if (status < 0) return;
+    if (status < 0 || this.tree.blueprint.nodes[uid - 1] !== node) return;
     const offset = this.statusOffsets[uid];
     this.statuses[offset] = protocol.shownCode(this.statuses[offset], status);
     if (this.recordingFrom === undefined) return;

@@ -5,10 +5,11 @@
 // serves that thread's messages: see `SocketThread` in src/node/workers/socket-thread.ts, which also lets Ctrl-C through.
 // The owner calls `release` when its last client has gone.
 
-import type { TreeNode } from "../define/tree-node.ts";
+import type { Swap, TreeNode } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
+import { acrossSwaps } from "./across-swaps.ts";
 
 /** Before a node is ticked, or after it has answered. */
 export type Position = "before" | "after";
@@ -126,19 +127,41 @@ export class Debugger implements DebugControls {
 
   private updateHooks(): void {
     if (this.stepping !== undefined || this.points.before.size + this.points.after.size > 0) {
-      this.stopIntercepting ??= this.tree.intercept(() => true, {
-        before: (node) => this.reach(node, "before", undefined),
-        after: (node, status) => this.reach(node, "after", status),
-        reason: this.options.reason,
-      });
+      this.stopIntercepting ??= this.hook();
     } else {
       this.stopIntercepting?.();
       this.stopIntercepting = undefined;
     }
   }
 
+  private hook(): () => void {
+    const stopMoving = acrossSwaps(this.tree, () => (swap) => swap && this.move(swap));
+    const stop = this.tree.intercept(() => true, {
+      before: (node) => this.reach(node, "before", undefined),
+      after: (node, status) => this.reach(node, "after", status),
+      reason: this.options.reason,
+    });
+    return () => {
+      stop();
+      stopMoving();
+    };
+  }
+
+  /** Breakpoints stay with their nodes. */
+  private move({ oldNodes, partnerOf }: Swap): void {
+    const { breakpoints, points } = this;
+    points.before.clear();
+    points.after.clear();
+    for (const point of breakpoints) {
+      const uid = partnerOf(oldNodes[point.uid - 1])?.uid;
+      if (uid !== undefined) points[point.position].set(uid, { ...point, uid });
+    }
+  }
+
   private reach(node: TreeNode, position: Position, status: TickResult | undefined): Result | undefined {
     const { uid } = node;
+    // A cleanup that a swap has left in the former tree has no `uid` here.
+    if (this.tree.blueprint.nodes[uid - 1] !== node) return undefined;
     const point = this.points[position].get(uid);
     const isReached =
       point !== undefined &&

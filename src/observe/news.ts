@@ -53,6 +53,12 @@ export function watchNews(tree: Tree, listener: (transition: Transition) => void
       lastEnded = tick;
       flush();
     },
+    onSwap({ partnerOf }) {
+      const olds = [...answers];
+      answers.clear();
+      for (const [node, answer] of olds) answers.set(partnerOf(node) ?? node, answer);
+      for (const [node] of olds) answers.delete(node);
+    },
   });
 }
 

@@ -1,6 +1,7 @@
 import { countPassing } from "../model/collections.ts";
 import { SKIPPED } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
+import { acrossSwaps } from "./across-swaps.ts";
 import type { Moment, TreeEvent } from "./events.ts";
 import { Packer } from "./exact/packer.ts";
 import { Cursor, Passages } from "./exact/passages.ts";
@@ -124,22 +125,32 @@ export class Recording {
   }
 }
 
-/** Records a tree in memory until `stop` is called. The recording grows without bound, so a long run needs a file. */
-export function record(
-  tree: Tree,
-  options: WatchOptions = {},
-): { readonly recording: Recording; readonly stop: () => void } {
-  const recording = new Recording(outlineOf(tree.blueprint));
-  if (options.transitionsOnly)
-    return { recording, stop: watchEvents(tree, (event) => recording.append(event), options) };
+function recordInto(recording: Recording, tree: Tree, { transitionsOnly, fineTimes = true }: WatchOptions): () => void {
+  if (transitionsOnly) return watchEvents(tree, (event) => recording.append(event), { transitionsOnly, fineTimes });
   const { packer } = recording;
   recording.source = sourceOf(tree.blueprint);
-  const stop = watchExactly(tree, () => ({
-    fineTimes: options.fineTimes ?? true,
+  return watchExactly(tree, () => ({
+    fineTimes,
     steps(steps, start, end, tick, time) {
       for (let at = start; at < end; at++) packer.step(steps[at], tick, time);
     },
     event: (entry) => packer.entry(entry),
   }));
-  return { recording, stop };
+}
+
+/**
+ * Records a tree in memory until `stop` is called. The recording grows without bound, so a long run needs a file. A
+ * recording holds one tree, so each swap adds another to `parts`, of which `recording` is the first.
+ */
+export function record(
+  tree: Tree,
+  options: Omit<WatchOptions, "onSwap"> = {},
+): { readonly recording: Recording; readonly parts: readonly Recording[]; readonly stop: () => void } {
+  const parts: Recording[] = [];
+  const stop = acrossSwaps(tree, () => {
+    const part = new Recording(outlineOf(tree.blueprint));
+    parts.push(part);
+    return recordInto(part, tree, options);
+  });
+  return { recording: parts[0], parts, stop };
 }

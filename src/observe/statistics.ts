@@ -1,3 +1,4 @@
+import type { Swap } from "../define/tree-node.ts";
 import type { Result } from "../model/status.ts";
 import type { Tree } from "../run/tree.ts";
 import type { TreeEvent } from "./events.ts";
@@ -26,11 +27,34 @@ export interface NodeStatistics {
 
 const COUNTERS = { SUCCESS: "successes", FAILURE: "failures", SKIPPED: "skips", HALTED: "halts" } as const;
 
-function tally({ nodes }: Outline): { statistics: NodeStatistics[]; count: (event: TreeEvent) => void } {
+interface Tally {
+  readonly statistics: NodeStatistics[];
+  count(event: TreeEvent): void;
+  /** Goes on with the nodes of a new tree. Each takes over the figures of the one that it was. */
+  move(outline: Outline, swap: Swap): void;
+}
+
+function blanksOf({ nodes }: Outline): NodeStatistics[] {
   const blank = { successes: 0, failures: 0, skips: 0, halts: 0, totalMs: 0, longestMs: 0 };
   const last = { lastResult: undefined, lastReason: undefined, lastTick: undefined };
-  const statistics: NodeStatistics[] = nodes.map(({ uid, id, name }) => ({ uid, id, name, ...blank, ...last }));
-  const startTimes = new Float64Array(nodes.length);
+  return nodes.map(({ uid, id, name }) => ({ uid, id, name, ...blank, ...last }));
+}
+
+function tally(first: Outline): Tally {
+  const statistics = blanksOf(first);
+  let startTimes = new Float64Array(statistics.length);
+
+  function move(outline: Outline, { oldNodes, partnerOf }: Swap): void {
+    const [olds, oldTimes] = [statistics.splice(0), startTimes];
+    for (const blank of blanksOf(outline)) statistics.push(blank);
+    startTimes = new Float64Array(statistics.length);
+    for (const [index, old] of oldNodes.entries()) {
+      const { uid, id, name } = partnerOf(old) ?? {};
+      if (uid === undefined) continue;
+      statistics[uid - 1] = Object.assign(olds[index], { uid, id, name });
+      startTimes[uid - 1] = oldTimes[index];
+    }
+  }
 
   function count(event: TreeEvent): void {
     if (event.type !== "transition") return;
@@ -46,7 +70,7 @@ function tally({ nodes }: Outline): { statistics: NodeStatistics[]; count: (even
     node.totalMs += tookMs;
     node.longestMs = Math.max(node.longestMs, tookMs);
   }
-  return { statistics, count };
+  return { statistics, count, move };
 }
 
 /** The statistics of every node of a recording. A node's index is its `uid` less one. */
@@ -61,6 +85,7 @@ export function watchStatistics(tree: Tree): {
   readonly statistics: readonly Readonly<NodeStatistics>[];
   readonly stop: () => void;
 } {
-  const { statistics, count } = tally(outlineOf(tree.blueprint));
-  return { statistics, stop: watchEvents(tree, count, { transitionsOnly: true }) };
+  const { statistics, count, move } = tally(outlineOf(tree.blueprint));
+  const onSwap = (swap: Swap): void => move(outlineOf(tree.blueprint), swap);
+  return { statistics, stop: watchEvents(tree, count, { transitionsOnly: true, onSwap }) };
 }

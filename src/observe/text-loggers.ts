@@ -1,6 +1,8 @@
+import type { TreeNode } from "../define/tree-node.ts";
 import { printable } from "../model/text.ts";
 import type { EntryView, Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
+import { acrossSwaps } from "./across-swaps.ts";
 import { JSON_LINES_VERSION, roundTime, type TreeEvent, transitionEvent, writeEvent } from "./events.ts";
 import { watchNews } from "./news.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -96,11 +98,24 @@ export function jsonLineEncoder(outline: Outline): (event: TreeEvent) => string 
 /** Logs what a tree does as one JSON object a line. Returns what stops it. */
 export function jsonLinesLogger(tree: Tree, options: LoggerOptions = {}): () => void {
   const { write = toConsole } = options;
-  const jsonLine = jsonLineEncoder(outlineOf(tree.blueprint));
-  return watch(
+  // A cleanup may finish in a tree that a swap has replaced, so each tree's encoder is found by its nodes.
+  const encoders = new WeakMap<TreeNode, (event: TreeEvent) => string>();
+  const stopEncoding = acrossSwaps(tree, () => {
+    const encoder = jsonLineEncoder(outlineOf(tree.blueprint));
+    for (const node of tree.blueprint.nodes) encoders.set(node, encoder);
+  });
+  function log(node: TreeNode, event: TreeEvent): void {
+    const encode = encoders.get(node);
+    if (encode !== undefined) write(encode(event));
+  }
+  const stop = watch(
     tree,
     options,
-    (transition, time) => write(jsonLine(transitionEvent(transition, roundTime(time)))),
-    (entry, time) => write(jsonLine(writeEvent(entry, tree.ticks, roundTime(time)))),
+    (transition, time) => log(transition.node, transitionEvent(transition, roundTime(time))),
+    (entry, time) => log(tree.blueprint.root, writeEvent(entry, tree.ticks, roundTime(time))),
   );
+  return () => {
+    stop();
+    stopEncoding();
+  };
 }

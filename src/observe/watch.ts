@@ -1,5 +1,6 @@
+import type { Swap, TreeNode } from "../define/tree-node.ts";
 import { type Batch, type BatchReader, ERROR, type Excuser, Probe, TIME, WRITE } from "../engine/probe.ts";
-import { type Code, changeOf, subjectOf } from "../model/status.ts";
+import { type Code, changeOf, IDLE, RUNNING, stepOf, subjectOf } from "../model/status.ts";
 import { viewEntry } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 import {
@@ -18,6 +19,8 @@ export interface WatchOptions {
   readonly transitionsOnly?: boolean;
   /** Each event has a time of its own, and not that of its tick. That costs a reading of the clock for each. */
   readonly fineTimes?: boolean;
+  /** After `tree.swap`. From then on, a `uid` is one of the new blueprint. */
+  readonly onSwap?: (swap: Swap) => void;
 }
 
 /** Takes what a tree does. Most of that comes as steps, which cost no object. */
@@ -77,6 +80,12 @@ export class EventReader<Source extends Batch, Told = never> implements BatchRea
     this.tell(status, journal.tick);
   }
 
+  afterSwap(journal: Source, swap: Swap, started: readonly TreeNode[]): void {
+    this.sink.onSwap?.(swap);
+    this.advance(journal.time);
+    for (const { uid } of started) this.tell(stepOf(uid, IDLE, RUNNING), journal.tick);
+  }
+
   protected readDetailed({ tree, tick }: Source, step: number, detail: unknown): void {
     const { sink, time } = this;
     const change = changeOf(step);
@@ -118,11 +127,12 @@ export function watchTree(tree: Tree, makeSink: (excuser: Excuser) => EventSink)
 export function watchEvents(
   tree: Tree,
   listener: (event: TreeEvent) => void,
-  { transitionsOnly, fineTimes = true }: WatchOptions = {},
+  { transitionsOnly, fineTimes = true, onSwap }: WatchOptions = {},
 ): () => void {
   return watchTree(tree, (excuser) => ({
     transitionsOnly,
     fineTimes,
+    onSwap: onSwap && ((swap) => excuser.tell(onSwap, swap)),
     steps(steps, start, end, tick, time) {
       for (let at = start; at < end; at++) excuser.tell(listener, unpackEvent(steps[at], tick, time));
     },

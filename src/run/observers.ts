@@ -93,9 +93,12 @@ export class Observer implements JournalReader {
     this.read(journal, start, end);
   }
 
-  beforeSwap(swap: Swap): (() => void) | undefined {
-    const { onSwap } = this.options;
-    return onSwap && (() => this.excuser.tell(onSwap, swap));
+  afterSwap({ tick, time }: Journal, swap: Swap, started: readonly TreeNode[]): void {
+    const { excuser, listener, options } = this;
+    if (options.onSwap !== undefined) excuser.tell(options.onSwap, swap);
+    for (const node of started) {
+      excuser.tell(listener, { node, from: "IDLE", to: "RUNNING", tick, time, halt: undefined, reason: undefined });
+    }
   }
 
   private readOther(step: number, detail: unknown): void {

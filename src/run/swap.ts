@@ -1,12 +1,12 @@
 import { isDefinition } from "../define/definition.ts";
 import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
-import { flushJournal, interrupt } from "../engine/lifecycle.ts";
+import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
 import { captureNodes, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
 import { branchAt, type Passage } from "../engine/swap/passage.ts";
-import { keepsResult, replaceProgram, unannounced } from "../engine/swap/replace-program.ts";
+import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
 import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state.ts";
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
@@ -37,8 +37,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
   // A cleanup that is owed finishes whatever the new tree is like, so only its memory is carried here.
   const cleanups = tree.services.windDowns?.cleanups.filter((each) => each.tree === tree) ?? [];
   const owed = new Set(cleanups.flatMap(({ node }) => branchAt(node)));
-  const nodes = captureNodes(tree).map((each): NodeProgress =>
-    owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each,
+  const nodes = captureNodes(tree).map(
+    (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
   const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
@@ -88,26 +88,25 @@ function selectAgain(tree: TreeState, { records }: Program): (() => void)[] {
 }
 
 function replace(tree: TreeState, passage: Passage): void {
+  flushJournal(tree);
   const { journal, records } = tree;
   const swap: Swap = {
     oldNodes: records,
     partnerOf: (old) => (records[old.uid - 1] === old ? passage.partnerOf(old as NodeRecord) : undefined),
   };
-  flushJournal(tree);
   if (journal === undefined) {
     replaceProgram(tree, passage);
     return;
   }
+  const { readers } = journal;
   journal.isTelling = true;
-  try {
-    const afterwards = journal.readers.map((reader) => reader.beforeSwap?.(swap));
-    replaceProgram(tree, passage);
-    for (const tell of afterwards) tell?.();
-  } finally {
-    journal.isTelling = false;
-  }
-  const started = unannounced(tree);
-  if (started.length > 0) interrupt(tree, 0, () => started.map((node) => tree.journal?.start(node)));
+  const beginnings = readers.map((reader) => reader.beforeSwap?.(swap));
+  replaceProgram(tree, passage);
+  const started = showNewParents(tree, journal.shown);
+  journal.open(undefined);
+  for (const begin of beginnings) begin?.();
+  for (const reader of readers) if (journal.readers.includes(reader)) reader.afterSwap?.(journal, swap, started);
+  journal.isTelling = false;
 }
 
 export function swapTree(tree: TreeState, to: Program, options: SwapOptions): void {

@@ -2,6 +2,7 @@ import type { Blueprint } from "../compile/blueprint.ts";
 import type { TreeNode } from "../define/tree-node.ts";
 import { printable } from "../model/text.ts";
 import { builtinNodes } from "../nodes/index.ts";
+import type { Transition } from "../run/observers.ts";
 import type { Tree } from "../run/tree.ts";
 
 const FORMAT = "tickwood-coverage";
@@ -57,13 +58,17 @@ export class Coverage {
 
   /** Counts what a tree does from now on. Returns the function that stops it. */
   watch(tree: Tree): () => void {
-    const entries = tree.blueprint.nodes.map((node) => this.entry(node.path, endingsOf(node)));
-    return tree.observe(({ node, to, halt }) => {
-      const entry = entries[node.uid - 1];
+    const include = (): void => this.include(tree.blueprint);
+    const count = ({ node, to, halt }: Transition): void => {
+      const entry = entries.get(node) ?? this.entry(node.path, endingsOf(node));
+      entries.set(node, entry);
       if (to !== "IDLE" && to !== "SKIPPED") entry.ticked = true;
       if (halt !== undefined) reach(entry, "HALTED");
       else if (to === "SUCCESS" || to === "FAILURE") reach(entry, to);
-    });
+    };
+    const entries = new WeakMap<TreeNode, NodeCoverage>();
+    include();
+    return tree.observe(count, { onSwap: include });
   }
 
   /** Adds what `toJSON` gave in another process. */

@@ -1,12 +1,14 @@
 import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
-import type { Selector } from "../define/tree-node.ts";
+import type { Selector, TreeNode } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
 import { builtinNodes } from "../nodes/index.ts";
+import type { Transition } from "../run/observers.ts";
 import { Pace } from "../run/pace.ts";
+import type { SwapOptions } from "../run/swap.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
 import { select } from "../stand-ins/select.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
@@ -52,7 +54,8 @@ export class TestTree {
   private readonly pace: Pace;
   private readonly tracer: Trace;
   private readonly coverage = new Coverage();
-  private readonly tallies: readonly Counts[];
+  private readonly tallies = new WeakMap<TreeNode, Counts>();
+  private readonly mocks: Mocks | undefined;
 
   /** @internal */
   constructor(original: Blueprint<never>, options: TestTreeOptions) {
@@ -66,13 +69,18 @@ export class TestTree {
     this.coverage.watch(this.tree);
     coverage?.include(original);
     coverage?.watch(this.tree);
-    this.tallies = blueprint.nodes.map(() => ({ started: 0, succeeded: 0, failed: 0, halted: 0 }));
-    this.tree.observe(({ node, to, halt }) => {
-      const tally = this.tallies[node.uid - 1];
+    this.mocks = mocks;
+    const count = ({ node, to, halt }: Transition): void => {
+      const tally = this.tallyOf(node);
       if (to === "RUNNING") tally.started++;
       else if (to === "SUCCESS") tally.succeeded++;
       else if (to === "FAILURE") tally.failed++;
       else if (halt !== undefined) tally.halted++;
+    };
+    this.tree.observe(count, {
+      onSwap: ({ oldNodes, partnerOf }) => {
+        for (const old of oldNodes) this.tallies.set(partnerOf(old) ?? old, this.tallyOf(old));
+      },
     });
   }
 
@@ -93,9 +101,14 @@ export class TestTree {
 
   /** How often these nodes, together, have started, ended and been halted. A condition ends without a start. */
   count(selector: Selector): Counts {
-    const tallies = select(this.tree.blueprint, selector).map(({ index }) => this.tallies[index]);
+    const tallies = select(this.tree.blueprint, selector).map((node) => this.tallyOf(node));
     const sum = (name: keyof Counts): number => tallies.reduce((total, tally) => total + tally[name], 0);
     return { started: sum("started"), succeeded: sum("succeeded"), failed: sum("failed"), halted: sum("halted") };
+  }
+
+  /** As `tree.swap`, with the same mocks. */
+  swap(blueprint: Blueprint<never>, options?: SwapOptions): void {
+    this.tree.swap((this.mocks === undefined ? blueprint : substitute(blueprint, this.mocks)) as Blueprint, options);
   }
 
   /** One tick, now. No time passes. */
@@ -126,6 +139,12 @@ export class TestTree {
       if (status !== "RUNNING") return status;
     }
     return status;
+  }
+
+  private tallyOf(node: TreeNode): Counts {
+    const tally = this.tallies.get(node) ?? { started: 0, succeeded: 0, failed: 0, halted: 0 };
+    this.tallies.set(node, tally);
+    return tally;
   }
 
   /** Gives the time at which ticking ends. A tree that is not running gets a tick, even if there is no period. */

@@ -1,3 +1,4 @@
+import type { TreeNode } from "../define/tree-node.ts";
 import type { Status } from "../model/status.ts";
 import { verbOf } from "../observe/news.ts";
 import type { Transition } from "../run/observers.ts";
@@ -19,14 +20,18 @@ export class Trace {
   private events: string[] = [];
 
   constructor(tree: Tree) {
-    const labels = shortLabels(tree.blueprint);
+    const labels = new WeakMap<TreeNode, string>();
+    const label = ({ blueprint }: Tree): void => {
+      for (const [index, text] of shortLabels(blueprint).entries()) labels.set(blueprint.nodes[index], text);
+    };
+    label(tree);
     let lastTick = tree.ticks;
     const listener = (transition: Transition): void => {
       const { node, tick, halt, reason } = transition;
       const verb = verbOf(transition);
       if (verb === undefined) return;
       const why = verb === "throws" ? undefined : (halt?.message ?? reason);
-      const event = `${labels[node.uid - 1]} ${verb}${why === undefined ? "" : ` (${why})`}`;
+      const event = `${labels.get(node) ?? node.name} ${verb}${why === undefined ? "" : ` (${why})`}`;
       // Between two ticks, a transition has the number of the last one.
       (tick === lastTick ? this.lines : this.events).push(event);
     };
@@ -34,7 +39,7 @@ export class Trace {
       lastTick = tick;
       this.endTick(tick, status);
     };
-    this.stop = tree.observe(listener, { onTick });
+    this.stop = tree.observe(listener, { onTick, onSwap: () => label(tree) });
   }
 
   private endTick(tick: number, status: Status): void {

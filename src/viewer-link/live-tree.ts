@@ -1,5 +1,6 @@
 import { keyOf } from "../blackboard/scope.ts";
 import { Probe } from "../engine/probe.ts";
+import { acrossSwaps } from "../observe/across-swaps.ts";
 import { Debugger } from "../observe/debugger.ts";
 import { type Outline, outlineOf } from "../observe/outline.ts";
 import { watchEvents } from "../observe/watch.ts";
@@ -28,7 +29,7 @@ function readValue(text: string): unknown {
 /** A tree in this process, shown through a feed until it is detached. */
 export class LiveTree {
   readonly debugger: Debugger;
-  readonly outline: Outline;
+  outline!: Outline;
   private readonly feed: Feed;
   private readonly tree: Tree;
   private readonly stopWatching: () => void;
@@ -50,17 +51,29 @@ export class LiveTree {
       },
       onHold: (hold) => hold ?? this.showDebugger(),
     });
-    this.outline = outlineOf(tree.blueprint);
-    feed.open(this.outline);
     feed.onCommand = (command) => this.obey(command);
     feed.onDeserted = () => this.release();
+    this.stopWatching = acrossSwaps(tree, (swap) => {
+      if (swap !== undefined) feed.flush();
+      const stop = this.open();
+      if (swap !== undefined) this.showDebugger();
+      return stop;
+    });
+  }
+
+  /** Shows the tree's present blueprint. Returns the function that stops it. */
+  private open(): () => void {
+    const { feed, tree } = this;
+    this.outline = outlineOf(tree.blueprint);
+    feed.open(this.outline);
     const hasControls = feed.state.allowed.length > 0;
-    this.stopWatching = watchEvents(tree, (event) => {
+    const stop = watchEvents(tree, (event) => {
       feed.push(event);
-      if (hasControls && event.type === "tick") outlet.serve();
+      if (hasControls && event.type === "tick") feed.outlet.serve();
     });
     const addresses = hasControls ? tree.blueprint.layout.addresses.slice(0, MOST_MENTIONED) : [];
     feed.update({ mentioned: addresses.map(({ scope, key }) => ({ scope: scope.path, key })) });
+    return stop;
   }
 
   obey(command: Command): void {

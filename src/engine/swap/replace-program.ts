@@ -4,7 +4,7 @@ import type { Frame } from "../frame.ts";
 import { hold, isHeld } from "../hold.ts";
 import { ACTION, type NodeRecord } from "../node-record.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
-import { DUE, HAS_DEADLINES, HOLDING, type Program, TreeState } from "../tree-state.ts";
+import { DUE, HOLDING, type Program, TreeState } from "../tree-state.ts";
 import { hasReason, verdictIndex, verdictOf, verdictStatus } from "../verdict.ts";
 import { statusOf } from "../word.ts";
 import { hostFormer, sharedSlots } from "./former.ts";
@@ -28,7 +28,7 @@ function shed(tree: TreeState, program: Program): TreeState {
   held.clear();
   waits.clear();
   for (const waiter of tree.services.waiters.splice(0)) Object.assign(waiter, { isListed: false, deadline: Infinity });
-  tree.mode &= ~(HOLDING | HAS_DEADLINES);
+  tree.mode &= ~HOLDING;
   // A deadline that was listed with the live tree has to be said again.
   former.mode |= DUE;
   tree.blankings++;
@@ -175,13 +175,11 @@ export function keepsResult(old: NodeRecord, { kept, partnerOf }: Passage): bool
   return parent !== undefined && partnerOf(old)?.parent === parent;
 }
 
-/** The new parents that are RUNNING by the swap alone, of which observers have not heard. */
-export function unannounced(tree: TreeState): NodeRecord[] {
-  return tree.records.filter(
-    (node) =>
-      node.form > ACTION &&
-      tree.journal?.shown[node.index] === IDLE &&
-      statusOf(tree, node) === RUNNING &&
-      !isHeld(tree, node),
-  );
+/** The new parents that are RUNNING by the swap alone. From now on observers see them so. */
+export function showNewParents(tree: TreeState, shown: Uint8Array): NodeRecord[] {
+  const parents = tree.records.filter((node) => {
+    return node.form > ACTION && shown[node.index] === IDLE && statusOf(tree, node) === RUNNING && !isHeld(tree, node);
+  });
+  for (const { index } of parents) shown[index] = RUNNING;
+  return parents;
 }

@@ -53,8 +53,7 @@ export class RingWriter extends RingEnd {
   /** Begins a log. `urgeReader` is called once in a stride, while the reader has enough to do. */
   begin(urgeReader: (isFarBehind: boolean) => void): void {
     this.urgeReader = urgeReader;
-    this.reserve = LARGEST_RECORD;
-    this.credit = 0;
+    this.closeReserve();
   }
 
   /** Whether any one record would fit. */
@@ -78,6 +77,11 @@ export class RingWriter extends RingEnd {
 
   openReserve(): void {
     this.reserve = 0;
+  }
+
+  closeReserve(): void {
+    this.reserve = LARGEST_RECORD;
+    this.credit = 0;
   }
 
   /** Commits the record that was written from `offset` up to `end`. */

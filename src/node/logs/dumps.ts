@@ -19,6 +19,10 @@ interface Dump {
   /** What has yet to be written. */
   readonly queue: (Cut | Uint8Array)[];
   hasEnded: boolean;
+  /** That of the tree which ran when it was asked for. */
+  readonly plan: LogPlan;
+  /** Its files, one for each tree. The last is `log`. */
+  readonly parts: Map<LogPlan, string>;
   log?: OpenLog;
 }
 
@@ -27,7 +31,10 @@ const reasonOf = (error: unknown): string =>
 
 /** Keeps a window of what comes, and writes it when it is asked to, a piece at a time. */
 export class Dumps implements Keeper {
-  private readonly plan: LogPlan;
+  private plan: LogPlan;
+  /** When its tree came, counted through all swaps. */
+  private origin = 0;
+  private readonly plans = new WeakMap<Cut, LogPlan>();
   private readonly window: Window;
   private readonly series: LogSeries;
   private readonly onDisk: OnDisk;
@@ -49,11 +56,16 @@ export class Dumps implements Keeper {
 
   mark(mark: Mark): void {
     const { window, dumps } = this;
-    if (mark.kind === "cut") {
-      window.cut(mark);
+    if (mark.kind === "swap") {
+      this.plan = mark.plan;
+      this.origin += mark.time;
+    } else if (mark.kind === "cut") {
+      this.plans.set(mark, this.plan);
+      window.cut(mark, this.origin + mark.time);
       for (const { queue, hasEnded } of dumps.values()) if (!hasEnded) queue.push(mark);
     } else if (mark.kind === "dump") {
-      dumps.set(mark.id, { id: mark.id, queue: window.contents(mark.time), hasEnded: false });
+      const queue = window.contents(this.origin + mark.time);
+      dumps.set(mark.id, { id: mark.id, queue, hasEnded: false, plan: this.plan, parts: new Map() });
       window.isShared = true;
     } else {
       const dump = dumps.get(mark.id);
@@ -77,28 +89,41 @@ export class Dumps implements Keeper {
   close(): void {}
 
   private advance(dump: Dump): void {
-    const { onDisk } = this;
     const next = dump.queue.shift();
-    const create = () => onDisk(() => this.series.create());
-    if (dump.log === undefined) dump.log = OpenLog.from(next as Cut, this.plan, create(), onDisk);
-    else if (next instanceof Uint8Array) dump.log.take(next);
-    else if (next !== undefined) dump.log.passCut(next);
-    dump.log.flush();
+    const plan = this.plans.get(next as Cut);
+    if (plan !== undefined && !dump.parts.has(plan)) this.open(dump, next as Cut, plan);
+    else if (next instanceof Uint8Array) dump.log?.take(next);
+    else if (next !== undefined) dump.log?.passCut(next);
+    dump.log?.flush();
     if (next !== undefined) return;
-    dump.log.finish();
+    dump.log?.finish();
     this.leave(dump);
   }
 
-  private leave({ id, log }: Dump, problem?: string): void {
+  private open(dump: Dump, cut: Cut, plan: LogPlan): void {
+    const { onDisk } = this;
+    dump.log?.finish();
+    dump.log?.close();
+    dump.log = undefined;
+    dump.log = OpenLog.from(
+      cut,
+      plan,
+      onDisk(() => this.series.create()),
+      onDisk,
+    );
+    dump.parts.set(plan, dump.log.path);
+  }
+
+  private leave({ id, log, plan, parts }: Dump, problem?: string): void {
     this.dumps.delete(id);
     this.window.isShared = this.dumps.size > 0;
     try {
       log?.close(problem !== undefined);
       // A dump that has failed takes the place of no other.
-      if (problem === undefined) this.onDisk(() => this.series.prune());
+      if (problem === undefined) this.onDisk(() => this.series.prune(parts.size));
     } catch (error) {
       this.tell({ kind: "trouble", message: `The files of ${this.plan.path} cannot be tidied: ${reasonOf(error)}.` });
     }
-    this.tell({ kind: "dumped", id, path: log?.path, problem });
+    this.tell({ kind: "dumped", id, path: parts.get(plan), parts: [...parts.values()], problem });
   }
 }

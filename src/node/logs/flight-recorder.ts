@@ -19,6 +19,8 @@ export type FlightTrigger = (typeof TRIGGERS)[number];
 /** A file that a flight recorder has written. */
 export interface FlightDump {
   readonly path: string;
+  /** If swaps have split it: a file for each tree, in order. `path` is the one in which it was triggered. */
+  readonly parts?: readonly string[];
   readonly trigger: FlightTrigger | "call";
   /** What happened, in words. */
   readonly cause: string;
@@ -89,7 +91,7 @@ export class FlightRecorder {
   private readonly thread: LogThread;
   private readonly feed: LogFeed;
   private readonly cancels: (() => void)[] = [];
-  private readonly repeats = new Repeats();
+  private repeats = new Repeats();
   private readonly pending = new Map<number, PendingDump>();
   private count = 0;
   private tail: Tail | undefined;
@@ -123,6 +125,10 @@ export class FlightRecorder {
       onFirstLoss: () => this.report(`The flight recorder of ${path} does not keep up, so events are being dropped.`),
       onError: (uid, message) => {
         this.error ??= { uid, message };
+      },
+      // They go by `uid`.
+      onSwap: () => {
+        this.repeats = new Repeats();
       },
       onRest: (status, time) => this.rest(status, time),
     });
@@ -253,11 +259,11 @@ export class FlightRecorder {
     }
     const dump = news.kind === "dumped" && this.pending.get(news.id);
     if (!dump) return;
-    const { id, path, problem } = news;
+    const { id, path, parts = [], problem } = news;
     this.pending.delete(id);
     if (this.tail?.id === id) this.endTail();
     this.thread.awaitNews([...this.pending.values()].some(({ resolve }) => resolve));
-    if (path !== undefined && problem === undefined) this.announce(dump, path);
+    if (path !== undefined && problem === undefined) this.announce(dump, path, parts);
     else this.apologize(dump, path, problem);
   };
 
@@ -267,11 +273,11 @@ export class FlightRecorder {
     else reject(new Error(message));
   }
 
-  private announce({ trigger, cause, resolve }: PendingDump, path: string): void {
+  private announce({ trigger, cause, resolve }: PendingDump, path: string, parts: readonly string[]): void {
     resolve?.(path);
     try {
-      if (this.onDump !== undefined) this.onDump({ path, trigger, cause });
-      else if (resolve === undefined) this.report(`The flight recorder wrote ${path}. ${cause}`);
+      if (this.onDump !== undefined) this.onDump({ path, trigger, cause, ...(parts.length > 1 && { parts }) });
+      else if (resolve === undefined) this.report(`The flight recorder wrote ${parts.join(", ")}. ${cause}`);
     } catch (error) {
       this.report(`onDump threw: ${messageOf(error)}`);
     }

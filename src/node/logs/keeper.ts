@@ -1,3 +1,5 @@
+import type { LogPlan } from "./log-formats.ts";
+
 /** A place between two records from which the wire can be read without what came before. */
 export interface Cut {
   readonly kind: "cut";
@@ -14,6 +16,8 @@ export interface Cut {
 /** What the tree's thread says beside its events. A dump takes the window, and all that follows until its end. */
 export type Mark =
   | Cut
+  /** What follows is of the tree that a swap has made at this time, and counts its times from there. */
+  | { readonly kind: "swap"; readonly plan: LogPlan; readonly time: number }
   | { readonly kind: "dump"; readonly id: number; readonly time: number }
   | { readonly kind: "end"; readonly id: number };
 
@@ -26,8 +30,14 @@ export type News =
   /** The thread has given up. */
   | { readonly kind: "failure"; readonly message: string }
   | { readonly kind: "part"; readonly path: string }
-  /** A dump is over. It has no `path` if its file could not be made. */
-  | { readonly kind: "dumped"; readonly id: number; readonly path?: string; readonly problem?: string };
+  /** A dump is over. It has no `path` if its file could not be made. `parts` has a file for each tree that it holds. */
+  | {
+      readonly kind: "dumped";
+      readonly id: number;
+      readonly path?: string;
+      readonly parts?: readonly string[];
+      readonly problem?: string;
+    };
 
 /** What becomes of a tree's events in the log's thread. A method that throws is called again later. */
 export interface Keeper {

@@ -1,5 +1,6 @@
 import { Probe } from "../../engine/probe.ts";
 import type { Code } from "../../model/status.ts";
+import { acrossSwaps } from "../../observe/across-swaps.ts";
 import { roundTime } from "../../observe/events.ts";
 import { type Entry, isEvent, unpackEntry } from "../../observe/exact/entries.ts";
 import { openingOf, watchExactly } from "../../observe/exact/watch-exactly.ts";
@@ -7,7 +8,7 @@ import type { ScopeTable } from "../../observe/scope-table.ts";
 import { type EventSink, watchTree } from "../../observe/watch.ts";
 import type { Tree } from "../../run/tree.ts";
 import { WireWriter } from "./event-wire.ts";
-import type { LogPlan } from "./log-formats.ts";
+import { type LogPlan, planLog } from "./log-formats.ts";
 import type { LogThread } from "./log-thread.ts";
 
 /** How often the events are cut, so that a recording can begin there. */
@@ -26,14 +27,49 @@ export interface FeedOptions {
   readonly fineTimes: boolean;
   readonly cutting?: Cutting;
   readonly onFirstLoss: () => void;
+  readonly onSwap?: () => void;
   readonly onError?: (uid: number, message: string) => void;
   /** With `cutting`: the tree is at rest, after a tick with this status or after anything else. */
   readonly onRest?: (status: Code | undefined, treeTime: number) => void;
 }
 
-/** Hands all that a tree does to the thread of its log. */
+/** Hands all that a tree does to the thread of its log. After a swap that goes on with the new tree's plan. */
 export class LogFeed {
+  private readonly stopFeeding: () => void;
+  private feed!: BlueprintFeed;
+  private lostBefore = 0;
+
+  constructor(tree: Tree, plan: LogPlan, scopes: ScopeTable, thread: LogThread, options: FeedOptions) {
+    this.stopFeeding = acrossSwaps(tree, (swap) => {
+      const [next, nextScopes] = swap === undefined ? [plan, scopes] : planLog(plan.path, tree.blueprint);
+      if (swap !== undefined) {
+        this.lostBefore = this.lost;
+        thread.mark({ kind: "swap", plan: next, time: this.time });
+        thread.ring.closeReserve();
+        options.onSwap?.();
+      }
+      this.feed = new BlueprintFeed(tree, next, nextScopes, thread, options);
+      return () => this.feed.stop();
+    });
+  }
+
   /** How many events were dropped because the thread did not keep up. */
+  get lost(): number {
+    return this.lostBefore + this.feed.lost;
+  }
+
+  /** The time since the recording began, or since the last swap. */
+  get time(): number {
+    return this.feed.time;
+  }
+
+  stop(): void {
+    this.stopFeeding();
+  }
+}
+
+/** Feeds a log while the tree has one blueprint. */
+class BlueprintFeed {
   lost = 0;
   private readonly tree: Tree;
   private readonly thread: LogThread;

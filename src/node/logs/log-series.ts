@@ -45,10 +45,11 @@ export class LogSeries {
     }
   }
 
-  /** Deletes all but the last files. */
-  prune(): void {
+  /** Deletes all but the last files. The last `whole` belong together, and all stay. */
+  prune(whole = 1): void {
     if (this.keep === Infinity) return;
-    for (const number of this.numbers().slice(0, -this.keep)) rmSync(this.pathOf(number), { force: true });
+    for (const number of this.numbers().slice(0, -Math.max(this.keep, whole)))
+      rmSync(this.pathOf(number), { force: true });
   }
 
   private pathOf(number: number): string {

@@ -74,19 +74,25 @@ export class OpenLog {
     this.size = this.openingSize = Buffer.byteLength(format.header);
   }
 
-  /** A log that begins at a cut. If not even its header can be written, no file is left. */
-  static from(cut: Cut, plan: LogPlan, { path, file }: NewFile, onDisk: OnDisk): OpenLog {
+  /** A log in a file that has just been made. If not even its header can be written, no file is left. */
+  static create(plan: LogPlan, { path, file }: NewFile, onDisk: OnDisk, start = 0): OpenLog {
+    const own = plan.format === "sqlite" ? void closeSync(file) : file;
     try {
-      const log = onDisk(() => new OpenLog({ ...plan, path, startedAt: cut.startedAt }, file, onDisk, cut.time));
-      log.restate(cut.opening);
-      log.lacksSetup = !cut.isExact;
-      log.openingSize += log.encoder.length;
-      return log;
+      return onDisk(() => new OpenLog({ ...plan, path }, own, onDisk, start));
     } catch (error) {
-      closeSync(file);
+      if (own !== undefined) closeSync(own);
       rmSync(path, { force: true });
       throw error;
     }
+  }
+
+  /** As `create`, for a log that begins at a cut. */
+  static from(cut: Cut, plan: LogPlan, file: NewFile, onDisk: OnDisk): OpenLog {
+    const log = OpenLog.create({ ...plan, startedAt: cut.startedAt }, file, onDisk, cut.time);
+    log.restate(cut.opening);
+    log.lacksSetup = !cut.isExact;
+    log.openingSize += log.encoder.length;
+    return log;
   }
 
   take(bytes: Uint8Array): void {

@@ -16,7 +16,7 @@ export interface PartsPlan {
 
 /** Writes all that comes, and goes on in a new file at the first cut after one is full. */
 export class Parts implements Keeper {
-  private readonly plan: LogPlan;
+  private plan: LogPlan;
   private readonly partBytes: number;
   private readonly series: LogSeries;
   private readonly onDisk: OnDisk;
@@ -39,6 +39,7 @@ export class Parts implements Keeper {
   }
 
   mark(mark: Mark): void {
+    if (mark.kind === "swap") this.goOnWith(mark.plan);
     if (mark.kind !== "cut") return;
     const { log } = this;
     log.flush();
@@ -64,11 +65,27 @@ export class Parts implements Keeper {
     this.attempt(`A new part cannot be begun, so ${log.path} goes on`, () => {
       this.log = OpenLog.from(cut, this.plan, series.create(), onDisk);
     });
-    if (this.log === log) return;
+    if (this.log !== log) this.leave(log);
+  }
+
+  /** The old file can take no more, so a failure is thrown, and the events wait. */
+  private goOnWith(plan: LogPlan): void {
+    const { log, series, onDisk } = this;
+    while (log.work());
+    this.log = OpenLog.create(
+      plan,
+      onDisk(() => series.create()),
+      onDisk,
+    );
+    this.plan = plan;
+    this.leave(log);
+  }
+
+  private leave(log: OpenLog): void {
     this.tell({ kind: "part", path: this.log.path });
     this.attempt(`${log.path} cannot be closed`, () => log.finish());
     this.attempt(`${log.path} cannot be closed`, () => log.close());
-    this.attempt("Old parts cannot be deleted", () => series.prune());
+    this.attempt("Old parts cannot be deleted", () => this.series.prune());
   }
 
   /** For work that the log can go on without. */

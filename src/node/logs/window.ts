@@ -7,6 +7,8 @@ const STRETCH_BYTES = 256;
 /** The wire from one cut to the next. All blocks but the last are full. */
 interface Stretch {
   readonly cut: Cut;
+  /** The time of the cut, counted through all swaps. */
+  readonly time: number;
   readonly blocks: Uint8Array[];
   length: number;
 }
@@ -28,11 +30,11 @@ export class Window {
     this.maxBytes = maxBytes;
   }
 
-  cut(cut: Cut): void {
-    const stretch = { cut, blocks: [], length: 0 };
+  cut(cut: Cut, time: number): void {
+    const stretch = { cut, time, blocks: [], length: 0 };
     this.stretches.push(stretch);
     this.weight += weightOf(stretch);
-    this.forget(cut.time);
+    this.forget(time);
   }
 
   take(bytes: Uint8Array): void {
@@ -63,7 +65,7 @@ export class Window {
   /** The stretch before the last cut stays whatever its size, or a huge blackboard would leave no events at all. */
   private forget(time: number): void {
     const { stretches } = this;
-    const isTooOld = () => stretches.length > 1 && stretches[1].cut.time < time - this.keepMs;
+    const isTooOld = () => stretches.length > 1 && stretches[1].time < time - this.keepMs;
     while ((this.weight > this.maxBytes && stretches.length > 2) || isTooOld()) {
       const oldest = stretches.shift() as Stretch;
       this.weight -= weightOf(oldest);
