@@ -38,7 +38,7 @@ export class Frame extends BaseContext implements OutputOwner {
   /** By port: the text that was last read from an entry, and what it was converted to. */
   private parsed: { text: string; value: unknown }[] | undefined = undefined;
 
-  constructor(tree: TreeState, node: NodeRecord, remembers = true) {
+  constructor(tree: TreeState, node: NodeRecord) {
     super();
     const { views } = node;
     this.engine = tree;
@@ -48,20 +48,45 @@ export class Frame extends BaseContext implements OutputOwner {
     this.numbers = tree.numbers.length > 0 ? tree.numbers : node.portNumbers;
     this.bindings = node.bindings;
     this.caller = node.form === ACTION ? -1 : node.index;
-    this.constants = node.bindings.map(({ link, constant }) => (link === undefined ? constant : link(tree)));
+    this.constants = this.linkConstants();
     this.held = node.required.map(() => undefined);
     this.inputs = views?.inputs(this) ?? NO_PORTS;
     this.outputs = views === undefined ? NO_PORTS : new Outputs(this);
-    this.memory = remembers ? node.behavior.memory?.() : undefined;
+    this.memory = node.behavior.memory?.();
   }
 
   /** Serves `node` of `tree` from now on. What its node's code has kept of it stays valid, if the ports are the same. */
   moveTo(tree: TreeState, node: NodeRecord): void {
-    const { slots, literals, numbers, bindings, caller, constants, held, inputs } = new Frame(tree, node, false);
+    const { bindings, portSlots: slots, portNumbers: literals, views } = node;
     const hasSamePorts = String(bindings.map(({ name }) => name)) === String(this.bindings.map(({ name }) => name));
-    Object.assign(this, { engine: tree, node, slots, literals, numbers, bindings, caller, constants, held });
-    if (!hasSamePorts) Object.assign(this, { inputs: node.views?.inputs(this) ?? inputs, outputs: new Outputs(this) });
-    this.parsed = undefined;
+    const numbers = tree.numbers.length > 0 ? tree.numbers : literals;
+    const held = node === this.node ? this.held : node.required.map(() => undefined);
+    const caller = node.form === ACTION ? -1 : node.index;
+    Object.assign(this, { engine: tree, node, slots, literals, numbers, bindings, caller, held, parsed: undefined });
+    Object.assign(this, { constants: this.linkConstants() });
+    if (!hasSamePorts) Object.assign(this, { inputs: views?.inputs(this) ?? NO_PORTS, outputs: new Outputs(this) });
+  }
+
+  private linkConstants(): unknown[] {
+    return this.bindings.map(({ link, constant }, index) =>
+      link === undefined ? constant : this.link(() => this.bindings[index].link?.(this.engine)),
+    );
+  }
+
+  /** A script or an entry is tied to slots. An action may keep one, which must then follow it through a swap. */
+  private link(make: () => unknown): unknown {
+    let { constants } = this;
+    let value = make() as object;
+    if (this.node.form !== ACTION) return value;
+    const present = (): object => {
+      if (constants !== this.constants) [constants, value] = [this.constants, make() as object];
+      return value;
+    };
+    if (typeof value === "function") return () => (present() as () => unknown)();
+    return new Proxy(value, {
+      get: (_, key) => Reflect.get(present(), key),
+      set: (_, key, to) => Reflect.set(present(), key, to),
+    });
   }
 
   owner(): NodeRecord {
@@ -146,9 +171,9 @@ export class Frame extends BaseContext implements OutputOwner {
   private parse(index: number, text: string): unknown {
     this.parsed ??= [];
     if (this.parsed[index]?.text !== text) {
-      const { engine: tree, node } = this;
       const { type } = this.bindings[index];
-      const value = type.link ? type.link(text, tree.resolver(node.scope))(tree) : type.parse(text, node.scope.enums);
+      const make = (): unknown => type.link?.(text, this.engine.resolver(this.node.scope))(this.engine);
+      const value = type.link ? this.link(make) : type.parse(text, this.node.scope.enums);
       this.parsed[index] = { text, value: freeze(value) };
     }
     return this.parsed[index].value;

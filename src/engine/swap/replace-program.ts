@@ -115,10 +115,9 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
   }
   // What is left has ended, or is a cleanup that stays behind. Its code may still read its ports.
   for (const context of former.frames as (Frame | Activation | undefined)[]) {
-    if (context === undefined || former.records[context.node.index] !== context.node) continue;
-    if ("moveTo" in context) Object.assign(context, { engine: former });
+    if (context === undefined || context.node.scope.layout !== former.layout) continue;
+    if ("moveTo" in context) context.moveTo(former, context.node);
     else leaveBehind(tree, former, context);
-    if ("children" in context) Object.assign(context.children as object, { engine: former });
   }
 }
 
