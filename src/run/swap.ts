@@ -5,7 +5,7 @@ import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
 import { captureNodes, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
-import { branchAt, type Passage } from "../engine/swap/passage.ts";
+import { branchAt, entriesOf, type Passage } from "../engine/swap/passage.ts";
 import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
 import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state.ts";
 import { shownStatus, statusOf } from "../engine/word.ts";
@@ -20,6 +20,9 @@ export interface SwapOptions {
   /** Says what to do about a node whose progress does not fit the new tree. */
   readonly onMisfit?: OnMisfit;
 }
+
+/** For what comes after the point at which a swap may be refused. */
+const restart: OnMisfit = () => "restart";
 
 /** Whether an action says that its work has ended, though no tick has taken the result. */
 function hasEnded(tree: TreeState, node: NodeRecord): boolean {
@@ -41,7 +44,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const entries = entriesOf(tree).filter(({ version }) => version > 0);
+  const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
   const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
@@ -66,7 +70,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     kept,
     partnerOf,
     isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
-    carryEntries: (entries) => carryOver({ ...blank, entries }, from, to, { isLive: true }).progress.entries,
+    carryEntries: (entries) =>
+      carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };
   const ended = records.filter((node) => {
     if (owed.has(node) || kept.has(node)) return false;
@@ -125,7 +130,7 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
     isAsPlanned = ended.size === 0 || haltSome(tree, ended);
   } finally {
     // A callback has thrown, or has halted the tree. That is no reason to keep the old one.
-    if (!isAsPlanned) swapTree(tree, to, { onMisfit: () => "restart" });
+    if (!isAsPlanned) swapTree(tree, to, { onMisfit: restart });
   }
   if (!isAsPlanned) return;
   for (const select of selections) select();

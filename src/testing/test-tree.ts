@@ -1,7 +1,7 @@
 import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
-import type { Selector, TreeNode } from "../define/tree-node.ts";
+import { matches, type Selector, type TreeNode } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
@@ -108,7 +108,12 @@ export class TestTree {
 
   /** As `tree.swap`, with the same mocks. */
   swap(blueprint: Blueprint<never>, options?: SwapOptions): void {
-    this.tree.swap((this.mocks === undefined ? blueprint : substitute(blueprint, this.mocks)) as Blueprint, options);
+    const { mocks = [] } = this;
+    const pairs = Array.isArray(mocks) ? mocks : Object.entries(mocks);
+    // The edit may have removed what a mock stood for.
+    const used = pairs.filter(([selector]) => blueprint.nodes.some((node) => matches(selector, node)));
+    const kept = Array.isArray(mocks) ? used : Object.fromEntries(used);
+    this.tree.swap((used.length === 0 ? blueprint : substitute(blueprint, kept)) as Blueprint, options);
   }
 
   /** One tick, now. No time passes. */

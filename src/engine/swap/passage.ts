@@ -1,6 +1,6 @@
 import type { NodeRecord } from "../node-record.ts";
 import type { Progress } from "../progress.ts";
-import type { Program } from "../tree-state.ts";
+import type { Program, TreeState } from "../tree-state.ts";
 
 /** How a tree goes from its program to another. All is decided before anything changes. */
 export interface Passage {
@@ -21,4 +21,12 @@ export function branchAt(node: NodeRecord, branch: NodeRecord[] = []): NodeRecor
   branch.push(node);
   for (const child of node.children) branchAt(child, branch);
   return branch;
+}
+
+/** By slot. Unlike in a snapshot, outputs that have yet to land are left out: they stay with their actions. */
+export function entriesOf(tree: TreeState): Progress["entries"] {
+  return tree.versions.map((version, slot) => {
+    const { scope, key } = tree.address(slot);
+    return { scope: scope.index, key, value: tree.read(slot), version };
+  });
 }

@@ -9,7 +9,7 @@ import { hasReason, verdictIndex, verdictOf, verdictStatus } from "../verdict.ts
 import { statusOf } from "../word.ts";
 import { hostFormer, sharedSlots } from "./former.ts";
 import { commonAnchor, findRetired, hostsOf, moveWindDowns } from "./move-wind-downs.ts";
-import { branchAt, type Passage } from "./passage.ts";
+import { branchAt, entriesOf, type Passage } from "./passage.ts";
 
 /** The fields of a tree that have the shape of its program. */
 const SHAPED = ["program", "root", "records", "words", "frames", "layout", "values", "numbers", "versions", "late"];
@@ -38,15 +38,13 @@ function shed(tree: TreeState, program: Program): TreeState {
 /** Gives the new tree its entries. Returns their slots, by those that they had. */
 function moveEntries(tree: TreeState, former: TreeState, { carryEntries }: Passage): Map<number, number> {
   const slotOf = ({ scope, key }: { scope: number; key: string }): number => tree.slot(tree.layout.scopes[scope], key);
-  const entries = former.versions.map((version, slot) => {
-    const { scope, key } = former.address(slot);
-    return { scope: scope.index, key, value: former.read(slot), version };
-  });
+  const entries = entriesOf(former);
   for (const entry of carryEntries(entries.filter(({ version }) => version > 0))) {
     tree.restore(slotOf(entry), entry.value, entry.version);
   }
   if (!tree.services.windDowns?.cleanups.length) return new Map();
-  const numbered = carryEntries(entries.map((entry, slot) => ({ ...entry, value: slot, version: 2 })));
+  // Each entry, set or not, is carried once more with its slot as its value.
+  const numbered = carryEntries(entries.map((entry, slot) => ({ ...entry, value: slot, version: entry.version || 2 })));
   return new Map(numbered.map((entry) => [entry.value as number, slotOf(entry)]));
 }
 
