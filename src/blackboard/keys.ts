@@ -25,7 +25,7 @@ export class Key<T = Untyped, Name extends string = string> implements InputKey<
   /** The type that it was declared with. */
   readonly type: PortType<T> | undefined;
   /** Never set: it carries `T` for the compiler. */
-  declare readonly gives: T;
+  declare readonly gives: unknown extends T ? Untyped : T;
   /** Never set: it carries `T` for the compiler. */
   declare readonly takes: (value: T) => void;
 

@@ -12,6 +12,8 @@ export interface PortType<T = unknown> {
   readonly name: string;
   /** Ports that share an entry must agree on this. A type without one agrees with all. */
   readonly family?: string;
+  /** @internal What `typeof` or `Array.isArray` would call the values of a schema, if it tells. */
+  kind?(): string | undefined;
   /** Whether empty text is a value. For other types it means that the port was left out. */
   readonly textual?: boolean;
   /** All of its values, if they are a few words. */
@@ -43,9 +45,9 @@ export function parseJson(text: string): unknown {
 }
 
 export function toPortType<T>(source: TypeSource<T>): PortType<T> {
-  if (source !== undefined && "~standard" in source) return fromSchema(source);
-  if (typeof source?.parse !== "function") mismatch("a port type such as t.number, or a Standard Schema", source);
-  return source;
+  if ("~standard" in Object(source)) return fromSchema(source as StandardSchemaV1<unknown, T>);
+  if (typeof (source as PortType)?.parse !== "function") mismatch("a port type such as t.number, or a Standard Schema", source);
+  return source as PortType<T>;
 }
 
 /** What text may stand for, likeliest first. A schema does not say which it wants, so each is offered. */
@@ -63,11 +65,7 @@ function* readings(text: string, enums: Enums): Generator<unknown> {
   yield items;
 }
 
-/** Whether a schema asked for another kind of value than text. zod, valibot and ArkType all say so in `expected`. */
-function wantsNoText(issue: StandardSchemaV1.Issue): boolean {
-  const kinds = /^(an? )?(number|int|bigint|boolean|object|array|tuple|record|date|map|set)$/i;
-  return "expected" in issue && kinds.test(String(issue.expected));
-}
+const KINDS = /^(?:an? )?(string|number|boolean|array|object|int|bigint|tuple|record|date|map|set)$/;
 
 function fromSchema<T>(schema: StandardSchemaV1<unknown, T>): PortType<T> {
   const standard = schema["~standard"];
@@ -77,13 +75,23 @@ function fromSchema<T>(schema: StandardSchemaV1<unknown, T>): PortType<T> {
     result.catch(() => {});
     throw new TypeError("its schema is asynchronous, but a port is read within a tick");
   }
+  /** The kind of value that the schema asks for in place of this one. zod, valibot and ArkType say so in `expected`. */
+  function wanted(value: unknown): string | undefined {
+    try {
+      const issue: (StandardSchemaV1.Issue & { expected?: unknown }) | undefined = validate(value).issues?.[0];
+      return KINDS.exec(String(issue?.expected).toLowerCase())?.[1];
+    } catch {
+      return undefined;
+    }
+  }
   function refuse(issues: readonly StandardSchemaV1.Issue[]): never {
     const where = issues[0].path?.map((step) => String(typeof step === "object" ? step.key : step)).join(".");
     throw new TypeError(where ? `${where}: ${issues[0].message}` : issues[0].message);
   }
   return {
     name: standard.vendor,
-    holdsText: (text) => !validate(text).issues?.every(wantsNoText),
+    holdsText: (text) => (wanted(text) ?? "string") === "string",
+    kind: () => wanted(Number.NaN)?.match(/^(string|number|boolean|array|object)$/)?.[0],
     parse(text, enums) {
       let issues: readonly StandardSchemaV1.Issue[] = [];
       for (const reading of readings(text, enums)) {

@@ -13,6 +13,8 @@ export interface EntryAddress {
 export interface KeyResolver {
   readonly enums: Enums;
   slot(key: string): number;
+  /** Hears of a script that assigns a literal to a key. */
+  assigns?(key: string, value: unknown): void;
 }
 
 /** In place of a slot that is only known when the tree runs. */
@@ -101,7 +103,8 @@ export class Scope implements KeyResolver {
     return parentKey === undefined || this.parent === undefined ? { scope: this, key } : this.parent.locate(parentKey);
   }
 
-  private parentKey(key: string): string | undefined {
+  /** What the parent scope calls `key`, if the entry is not this scope's own. */
+  parentKey(key: string): string | undefined {
     if (this.slots.has(key)) return undefined;
     const isShared = key.startsWith("_") ? this.autoremap === "all" : this.autoremap;
     return this.remapped.get(key) ?? (isShared ? key : undefined);

@@ -1,4 +1,5 @@
 import { showValue } from "../blackboard/literals.ts";
+import type { Ports } from "../blackboard/ports.ts";
 import { nearest } from "../model/suggest.ts";
 import type { Behavior } from "./definition.ts";
 
@@ -46,10 +47,14 @@ export function checkSpec(id: string, spec: Behavior, required: string[], option
   if (required.includes("run") && (spec.restorable || spec.onInterrupted === "continue")) {
     refuse("cannot go on part way through its run function. Use a statefulAction, or let it start again.");
   }
-  for (const [name, port] of Object.entries(spec.ports ?? {})) {
+  checkPorts(id, spec.ports ?? {});
+}
+
+export function checkPorts(id: string, ports: Ports): void {
+  for (const [name, port] of Object.entries(ports)) {
     if (name === "name" || name === "ID" || name.startsWith("_")) {
-      refuse(`cannot have a port "${name}": name, ID and names that start with _ are reserved.`);
+      refuseSpec(id, `cannot have a port "${name}": name, ID and names that start with _ are reserved.`);
     }
-    if (port?.direction === undefined) refuse(`must make its port "${name}" with input(), output() or inout().`);
+    if (port?.direction === undefined) refuseSpec(id, `must make its port "${name}" with input(), output() or inout().`);
   }
 }

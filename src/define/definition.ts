@@ -1,4 +1,6 @@
-import type { InputKey, Literal, OutputKey } from "../blackboard/keys.ts";
+import type { Declared } from "../blackboard/declared.ts";
+import type { KeyUse, UsesOf } from "./key-types.ts";
+import type { InputKey, Key, Literal, OutputKey } from "../blackboard/keys.ts";
 import type { Port, Ports, Reference, ValueOf } from "../blackboard/ports.ts";
 import type { Attribute, NodeCategory } from "../model/description.ts";
 import type { Result } from "../model/status.ts";
@@ -91,11 +93,14 @@ export interface Behavior {
   readonly check?: (literals: never, childCount: number) => string | undefined;
 }
 
-/** A node placed in a tree in code, for `build`. */
-export interface Element<in Env = unknown> {
+/**
+ * A node placed in a tree in code, for `build`. `Uses` tells the compiler which keys are named in it. No field depends on
+ * that, so one element can stand for another whatever their keys.
+ */
+export interface Element<in Env = unknown, Uses = KeyUse> {
   readonly definition: Definition<Env>;
   readonly attributes: readonly Attribute[];
-  readonly children: readonly Element<Env>[];
+  readonly children: readonly Element<Env, Uses>[];
 }
 
 /** A node type. `Env` is what its callbacks need of the tree's `env`. */
@@ -107,6 +112,8 @@ export interface Definition<in Env = never> {
   readonly behavior: Behavior;
   /** The root of a subtree that was made in code. */
   readonly subtree?: Element<Env>;
+  /** @internal The entries of such a subtree, if it declares its ports. */
+  readonly declared?: Declared;
   /** Never set: it carries `Env` for the compiler. */
   readonly needs?: (env: Env) => void;
 }
@@ -125,37 +132,74 @@ export type CommonProps = { readonly name?: string } & {
   readonly [Name in (typeof SCRIPT_ATTRIBUTES)[number]]?: string;
 };
 
-type Value<T> = unknown extends T ? T : T extends (() => unknown) | { readonly version: number } ? string : T;
-type Prop<P extends Port> = P["direction"] extends "output"
-  ? Reference | OutputKey<never>
-  : Value<ValueOf<P>> | Reference | InputKey<unknown> | Literal;
+/** What code gives a port of type `T` as it is. A script and the name of an entry are text. */
+type Value<T> = T extends (() => unknown) | { readonly version: number } ? string : T;
+type Text<T> = [Extract<T, string>] extends [never] ? never : Literal<Extract<T, string>>;
+type Prop<T, Direction> = Direction extends "output"
+  ? Reference | (unknown extends T ? Key : OutputKey<T>)
+  : unknown extends T
+    ? unknown
+    : Value<T> | Reference | Text<Value<T>> | (Value<T> extends T ? KeyOf<T, Direction> : Key);
+type KeyOf<T, Direction> = Direction extends "input" ? InputKey<T> : InputKey<T> & OutputKey<T>;
 type RequiredNames<P extends Ports> = { [Name in keyof P]: P[Name]["need"] extends "required" ? Name : never }[keyof P];
 
-/** What places a node in code: a value or a `"{key}"` for each port, a name, and scripts. */
-export type Props<P extends Ports> = CommonProps & { readonly [Name in RequiredNames<P>]: Prop<P[Name]> } & {
-  readonly [Name in keyof P]?: Prop<P[Name]>;
-};
+/** What places a node in code: a value or a key for each port, a name, and scripts. */
+export type Props<P extends Ports> = CommonProps & {
+  readonly [Name in RequiredNames<P>]: Prop<ValueOf<P[Name]>, P[Name]["direction"]>;
+} & { readonly [Name in keyof P]?: Prop<ValueOf<P[Name]>, P[Name]["direction"]> };
 
-type PropsArgument<P extends Ports> = [RequiredNames<P>] extends [never] ? [props?: Props<P>] : [props: Props<P>];
+/** `Given`, so that its keys are known; or, if it is amiss, what the compiler is to compare it with. */
+export type Exact<Given, Wanted> = [Given, keyof Given] extends [Wanted, keyof Wanted] ? Given : Wanted;
+
+export type PropsArgument<P extends Ports, Given> = [RequiredNames<P>] extends [never] ? [props?: Given] : [props: Given];
 
 /** A condition or an action. Call it to place it: `Drive({ goal: key("goal") })`. */
 export interface LeafDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
-  (...props: PropsArgument<P>): Element<Env>;
+  <const Given extends Props<P> = Props<P>>(
+    ...props: PropsArgument<P, Exact<Given, Props<P>>>
+  ): Element<Env, KeyUse | UsesOf<P, Given>>;
   readonly ports: P;
 }
 
-type Elements = readonly Element<never>[];
+/** Any node that was placed. */
+type PlacedNode = Element<never>;
+type UsesIn<Part> = Part extends Element<never, infer Uses> ? Uses : never;
 
-/** Keeps a first child from passing for the props. */
-type NoElement<P> = "attributes" extends keyof P ? unknown : { readonly attributes?: never };
+/** A parent with these props and children. */
+type Placed<P, Env, Given, Children> = Element<
+  Env & EnvOf<Children>,
+  KeyUse | UsesOf<P, Given> | UsesIn<Children>
+>;
 
-/** A control or a decorator. Call it to place it: `Timeout({ msec: 100 }, child)`, `Sequence(first, second)`. */
-export interface ParentDefinition<P extends Ports = Ports, Env = unknown, Shape extends Elements = Elements>
-  extends Definition<Env> {
-  <Given extends Shape>(
-    ...children: [RequiredNames<P>] extends [never] ? Given : never
-  ): Element<Env & EnvOf<Given[number]>>;
-  <Given extends Shape>(props: Props<P> & NoElement<P>, ...children: Given): Element<Env & EnvOf<Given[number]>>;
+/** A control's props or its first child. A definition that was not called would pass for props, since it has a `name`. */
+type Opening<P extends Ports, First> = [RequiredNames<P>] extends [never]
+  ? [First] extends [Definition]
+    ? PlacedNode
+    : [keyof First] extends [keyof Props<P>]
+      ? First
+      : Props<P> | PlacedNode
+  : Exact<First, Props<P>>;
+
+/** A control. Call it to place it: `Sequence(first, second)`, `Parallel({ success_count: 1 }, first, second)`. */
+export interface ParentDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
+  <const First extends Props<P> | PlacedNode = Props<P>, Rest extends readonly PlacedNode[] = []>(
+    propsOrChild?: Opening<P, First>,
+    ...children: Rest
+  ): Placed<P, Env, Exclude<First, PlacedNode>, Extract<First, PlacedNode> | Rest[number]>;
+  readonly ports: P;
+}
+
+/** A decorator. Call it to place it: `Inverter(child)`, `Timeout({ msec: 100 }, child)`. */
+export interface DecoratorDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
+  <Child extends PlacedNode>(
+    child: [RequiredNames<P>] extends [never] ? Child : `Give the props first, with ${RequiredNames<P> & string}, and then the child.`,
+  ): Placed<P, Env, unknown, Child>;
+  <const Given extends Props<P> | PlacedNode, Child extends PlacedNode>(
+    props: [Given] extends [PlacedNode | Definition]
+      ? "A decorator takes one child. Put several in a Sequence."
+      : Exact<Given, Props<P>>,
+    child: Child,
+  ): Placed<P, Env, Given, Child>;
   readonly ports: P;
 }
 
@@ -167,6 +211,13 @@ function isElement(value: unknown): value is Element {
   return isDefinition((value as Element | undefined)?.definition);
 }
 
+/** Refuses all but a placed node. */
+export function toElement(taker: string, part: unknown): Element {
+  if (isDefinition(part)) throw new TypeError(`${taker} was given ${part.id}; write ${part.id}() to place it.`);
+  if (!isElement(part)) throw new TypeError(`${taker} takes placed nodes, such as Sleep({ msec: 5 }).`);
+  return part;
+}
+
 /** Makes a definition, which places its node when it is called. `otherPorts` stands for those that it does not list. */
 export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior, otherPorts?: Port): Typed {
   const ports = behavior.ports ?? {};
@@ -176,16 +227,11 @@ export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior, ot
   function place(...parts: unknown[]): Element<never> {
     const hasProps = !isElement(parts[0]) && !isDefinition(parts[0]) && !Array.isArray(parts[0]);
     const props = (hasProps ? parts.shift() : undefined) ?? {};
-    const children = parts.flat();
-    for (const child of children) {
-      if (isDefinition(child)) throw new TypeError(`${id} was given ${child.id}; write ${child.id}() to place it.`);
-      if (!isElement(child))
-        throw new TypeError(`The children of ${id} must be placed nodes, such as Sleep({ msec: 5 }).`);
-    }
+    const children = parts.flat().map((child) => toElement(id, child));
     const attributes = Object.entries(props).flatMap(([name, value]) =>
       value === undefined ? [] : attributeOf(id, name, value, portOf(name)),
     );
-    return { definition, attributes, children: children as Element[] };
+    return { definition, attributes, children };
   }
   const definition: Definition = Object.assign(place, { id, kind, ports, behavior });
   return definition as Typed;

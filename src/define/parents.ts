@@ -2,7 +2,7 @@ import type { Inputs, Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import { checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ParentContext } from "./context.ts";
-import { define, type Element, type ParentDefinition, type Timer } from "./definition.ts";
+import { define, type DecoratorDefinition, type ParentDefinition, type Timer } from "./definition.ts";
 import type { NodeSpec, NoPorts } from "./leaves.ts";
 
 /** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */
@@ -120,7 +120,7 @@ export function control<P extends Ports = NoPorts, Env = unknown, State = undefi
 export function decorator<P extends Ports = NoPorts, Env = unknown, State = undefined, Memory = undefined>(
   id: string,
   spec: DecoratorSpec<P, Env, State, Memory> | MappingSpec | LoopSpec<P>,
-): ParentDefinition<P, Env, readonly [Element<never>]> {
+): DecoratorDefinition<P, Env> {
   const required = spec && "results" in spec ? [] : [spec && "repeatOn" in spec ? "rounds" : "tick"];
   checkSpec(id, spec, required, required[0] === "tick" ? POLICY_CALLBACKS : ["check"]);
   return define(id, "decorator", "results" in spec ? { ...spec, proceedOn: "SUCCESS" } : spec);

@@ -1,3 +1,4 @@
+import { conflictOf } from "../blackboard/declared.ts";
 import { Key, Literal } from "../blackboard/keys.ts";
 import { showValue } from "../blackboard/literals.ts";
 import type { Port } from "../blackboard/ports.ts";
@@ -15,7 +16,11 @@ function refuseReference(id: string, name: string, text: string, key: string): n
 
 /** What a prop is in a tree's description. Text stays a `Literal` only where a file would mean something else by it. */
 export function attributeOf(id: string, name: string, given: unknown, port: Port | undefined): Attribute {
-  if (given instanceof Key) return { name, value: port?.type.namesEntry ? given.name : String(given) };
+  if (given instanceof Key) {
+    const conflict = port && given.type && conflictOf(port, given.type);
+    if (conflict) throw new TypeError(`"${name}" of ${id} uses the key "${given.name}" ${conflict}.`);
+    return { name, value: port?.type.namesEntry ? given.name : String(given) };
+  }
   const text = given instanceof Literal ? given.text : given;
   if (typeof text !== "string" || port === undefined) return { name, value: text };
   const { type, direction } = port;

@@ -1,21 +1,28 @@
-import { input } from "../blackboard/ports.ts";
+import { declaredBy, type EntriesOf, type Keys, type SomeKeys } from "../blackboard/declared.ts";
+import { Key, type Untyped } from "../blackboard/keys.ts";
+import { input, type Port, type Ports, type ValueOf } from "../blackboard/ports.ts";
 import { string } from "../blackboard/value-types.ts";
-import { type CommonProps, type Definition, define, type Element, SCRIPT_ATTRIBUTES } from "./definition.ts";
+import { checkPorts } from "./check-spec.ts";
+import {
+  type CommonProps,
+  type Definition,
+  define,
+  type Element,
+  type Exact,
+  type Props,
+  type PropsArgument,
+  SCRIPT_ATTRIBUTES,
+  toElement,
+} from "./definition.ts";
+import type { Faults, KeyUse, Remapped, Unless, UsesOf } from "./key-types.ts";
 
-function defineSubtree<Typed>(id: string): Typed {
-  return define(
-    id,
-    "decorator",
-    {
-      description: "Runs another tree on a blackboard of its own.",
-      proceedOn: "SUCCESS",
-    },
-    input(string),
-  );
-}
+const BEHAVIOR = { description: "Runs another tree on a blackboard of its own.", proceedOn: "SUCCESS" } as const;
 
 /** The definition of every SubTree node. */
-export const SUBTREE: Definition<unknown> = defineSubtree("SubTree");
+export const SUBTREE: Definition<unknown> = define("SubTree", "decorator", BEHAVIOR);
+
+/** A port of a subtree that declares none. It takes text as it is, and an entry of any type. */
+const OPEN_PORT = input({ ...string, family: undefined });
 
 const SETTINGS: readonly string[] = [...SCRIPT_ATTRIBUTES, "_autoremap", "_format", "_description"];
 
@@ -24,12 +31,62 @@ export function isPrivateKey(name: string): boolean {
   return /^_(?!_)/.test(name) && !SETTINGS.includes(name);
 }
 
+type Autoremap = { readonly _autoremap?: boolean };
+type OpenProps = CommonProps & Autoremap & { readonly [key: string]: unknown };
+type OpenPorts<Given> = Record<Exclude<keyof Given, keyof (CommonProps & Autoremap)>, Port<unknown, "input">>;
+
 /** A tree to use inside others. Call it to place it: `Dock({ target: key("charger") })`. */
-export interface SubtreeDefinition<Env = unknown> extends Definition<Env> {
-  (props?: CommonProps & { readonly _autoremap?: boolean; readonly [key: string]: unknown }): Element<Env>;
+export interface SubtreeDefinition<Env = unknown, Inner = KeyUse> extends Definition<Env> {
+  <const Given extends OpenProps = Record<never, never>>(
+    props?: Given,
+  ): Element<Env, KeyUse | UsesOf<OpenPorts<Given>, Given> | Remapped<Inner, Given>>;
 }
 
-/** Makes a subtree in code. Like one in a file, it has a blackboard of its own, and its props remap keys. */
-export function subtree<Env>(id: string, root: Element<Env>): SubtreeDefinition<Env> {
-  return Object.assign(defineSubtree<SubtreeDefinition<Env>>(id), { subtree: root });
+/** With `_autoremap`, a port that is left out is the entry of its name. */
+type SubtreeProps<P extends Ports, Given> = Given extends { readonly _autoremap: true }
+  ? Partial<Props<P>> & Autoremap
+  : "_autoremap" extends keyof Given
+    ? Props<P> & Autoremap
+    : Props<P>;
+
+/** A subtree that declares its ports. It is placed as a node is. */
+export interface TypedSubtreeDefinition<P extends Ports = Ports, Env = unknown, Inner = KeyUse> extends Definition<Env> {
+  <const Given extends Partial<Props<P>> & Autoremap = Record<never, never>>(
+    ...props: PropsArgument<P, Exact<Given, SubtreeProps<P, Given>>>
+  ): Element<Env, KeyUse | UsesOf<P, Given> | Remapped<Inner, Given>>;
+  readonly ports: P;
+}
+
+/** What `subtree` takes after the root. Within that subtree, only these names are keys. */
+export interface SubtreeOptions<P extends Ports = Ports, K extends SomeKeys = SomeKeys> {
+  readonly ports?: P;
+  /** Its other entries, from `declareKeys`. */
+  readonly keys?: K;
+}
+
+type Inside<P, K> = { [Name in keyof P]: ValueOf<P[Name]> } & EntriesOf<K>;
+
+/**
+ * Makes a subtree in code. Like one in a file, it has a blackboard of its own, and its props remap keys. With `ports`,
+ * both its props and its keys are checked, and `root` may be a function that is given those keys.
+ */
+export function subtree<
+  Env,
+  Uses = KeyUse,
+  P extends Ports = Record<never, never>,
+  K extends SomeKeys = Record<never, never>,
+  Options = undefined,
+>(
+  id: string,
+  root: Element<Env, Uses> | ((keys: Keys<NoInfer<Inside<P, K>>>) => Element<Env, Uses>),
+  options?: Unless<Faults<Uses, Inside<P, K>, false>, SubtreeOptions<P, K> & Options>,
+): Options extends undefined ? SubtreeDefinition<Env, Uses> : TypedSubtreeDefinition<P, Env, Uses>;
+export function subtree(id: string, root: Untyped, options?: Untyped): Definition {
+  const { ports = {}, keys = {}, ...stray }: SubtreeOptions = options ?? {};
+  for (const name in stray) throw new TypeError(`subtree() takes { ports, keys } after the root, and no "${name}".`);
+  checkPorts(id, ports);
+  const all = { ...keys, ...Object.fromEntries(Object.entries(ports).map(([name, { type }]) => [name, new Key(name, type)])) };
+  const placed = toElement(`The subtree ${id}`, typeof root === "function" && !("behavior" in root) ? root(all) : root);
+  const definition = define<Definition>(id, "decorator", { ...BEHAVIOR, ports }, options ? undefined : OPEN_PORT);
+  return Object.assign(definition, { subtree: placed, declared: options && declaredBy(all) });
 }

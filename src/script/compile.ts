@@ -79,6 +79,7 @@ class Compiler {
       if (node.kind === "assignment") {
         next = new Step(KEEP, next, next);
         next.to = this.slot(node.key);
+        if (node.value.kind === "literal") this.resolver.assigns?.(node.key, node.value.value);
         next.update = node.operator === ":=" ? CREATE : ARITHMETIC.indexOf(node.operator[0]);
         node = node.value;
       } else if (node.kind === "conditional") {
