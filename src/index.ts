@@ -1,3 +1,4 @@
+export { declareKeys, type EntriesOf, type Keys } from "./blackboard/declared.ts";
 export { type InputKey, type Key, key, type Literal, literal, type OutputKey } from "./blackboard/keys.ts";
 export type { PortType, TypeSource } from "./blackboard/port-type.ts";
 export {
@@ -19,6 +20,7 @@ export { checkCallbacks } from "./define/check-spec.ts";
 export { type Clock, systemClock } from "./define/clock.ts";
 export type { ActionContext, Children, Context, ParentContext, TickOptions, TreeView } from "./define/context.ts";
 export type {
+  DecoratorDefinition,
   Definition,
   Element,
   EnvOf,
@@ -29,6 +31,7 @@ export type {
 } from "./define/definition.ts";
 export { LogicError, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
+export type { KeyUse } from "./define/key-types.ts";
 export {
   type ActionSpec,
   type ConditionSpec,
@@ -54,7 +57,7 @@ export {
 } from "./define/parents.ts";
 export { type PolledConditionSpec, polledCondition } from "./define/polled-condition.ts";
 export type { Report } from "./define/report.ts";
-export { type SubtreeDefinition, subtree } from "./define/subtree.ts";
+export { type SubtreeDefinition, type SubtreeOptions, subtree, type TypedSubtreeDefinition } from "./define/subtree.ts";
 export { type Entry, t } from "./define/t.ts";
 export type { HaltCause, Selector, Swap, TreeNode } from "./define/tree-node.ts";
 export type { Interceptor } from "./engine/intercept.ts";
@@ -88,10 +91,11 @@ export { RunTree } from "./nodes/run-tree.ts";
 export { Precondition, Script, ScriptCondition } from "./nodes/scripts.ts";
 export { SetBlackboard, UnsetBlackboard } from "./nodes/set-blackboard.ts";
 export { Delay, Sleep, Timeout } from "./nodes/timers.ts";
+export type { Blackboard, FirstEntries } from "./run/blackboard.ts";
 export type { EntryView, ObserveOptions, Transition } from "./run/observers.ts";
 export { RunLoop, type RunOptions } from "./run/run-loop.ts";
 export type { SwapOptions } from "./run/swap.ts";
-export { type Blackboard, createTree, type Tree, type TreeOptions } from "./run/tree.ts";
+export { createTree, type Tree, type TreeOptions } from "./run/tree.ts";
 export { type TreeActionSpec, treeAction } from "./run/tree-action.ts";
 export type { Snapshot } from "./snapshot/snapshot.ts";
 export { type LoadOptions, loadXml } from "./xml/load.ts";

@@ -18,9 +18,11 @@ export type EntriesOf<K> = 0 extends 1 & K
 export type Declared = ReadonlyMap<string, PortType>;
 
 /** Declares a blackboard, and gives its keys: `declareKeys({ health: t.number })`. */
-export function declareKeys<Entries>(types: {
-  readonly [Name in keyof Entries]: TypeSource<Entries[Name]>;
-}): Keys<Entries> {
+export function declareKeys<Entries>(
+  types: {
+    readonly [Name in keyof Entries]: TypeSource<Entries[Name]>;
+  },
+): Keys<Entries> {
   if (typeof types !== "object" || types === null || Array.isArray(types)) {
     throw new TypeError("declareKeys() takes a type for each key: declareKeys({ health: t.number }).");
   }
@@ -70,5 +72,6 @@ export function conflictOf({ type, direction }: Pick<Port, "type" | "direction">
 /** Throws unless a value is of a type as it stands. A port is less strict: it reads 5 as text, too. */
 export function checkValue(type: PortType, value: unknown): void {
   const accepted = type.accept(value);
-  if (type.family !== undefined && type.family !== type.name && !Object.is(accepted, value)) mismatch(nameOf(type), value);
+  if (type.family !== undefined && type.family !== type.name && !Object.is(accepted, value))
+    mismatch(nameOf(type), value);
 }

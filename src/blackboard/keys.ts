@@ -61,6 +61,13 @@ export class Literal<Text extends string = string> {
   }
 }
 
+/** What `literal` may give a port of type `T`. */
+export type LiteralOf<T> = unknown extends T
+  ? Literal
+  : [Extract<T, string>] extends [never]
+    ? never
+    : Literal<Extract<T, string>>;
+
 /** Gives a port the entry of this name: `Say({ text: key("greeting") })`. */
 export function key<const Name extends string>(name: Name): Key<Untyped, Name> {
   return new Key(name);

@@ -46,7 +46,8 @@ export function parseJson(text: string): unknown {
 
 export function toPortType<T>(source: TypeSource<T>): PortType<T> {
   if ("~standard" in Object(source)) return fromSchema(source as StandardSchemaV1<unknown, T>);
-  if (typeof (source as PortType)?.parse !== "function") mismatch("a port type such as t.number, or a Standard Schema", source);
+  if (typeof (source as PortType)?.parse !== "function")
+    mismatch("a port type such as t.number, or a Standard Schema", source);
   return source as PortType<T>;
 }
 

@@ -1,4 +1,4 @@
-import { type InputKey, Key, type Literal, type OutputKey } from "./keys.ts";
+import { type InputKey, Key, type Literal, type LiteralOf, type OutputKey } from "./keys.ts";
 import { type PortType, type TypeSource, toPortType } from "./port-type.ts";
 import { referencedKey } from "./scope.ts";
 
@@ -23,7 +23,7 @@ export type Ports = Readonly<Record<string, Port>>;
 /** What `input` and `inout` take after the type. */
 export interface InputOptions<T> {
   /** What the port reads when it is left out or its entry is unset; or the entry to use when it is left out. */
-  readonly default?: T | Reference | InputKey<T> | Literal<T & string>;
+  readonly default?: T | Reference | InputKey<T> | LiteralOf<T>;
   /** The port may have no value, and then reads as `undefined`. */
   readonly optional?: boolean;
   readonly description?: string;

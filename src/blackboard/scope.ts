@@ -1,3 +1,4 @@
+import type { Declared } from "./declared.ts";
 import { Namesakes } from "./namesakes.ts";
 
 /** Names that scripts and literals may use for numbers. */
@@ -36,6 +37,8 @@ export class Layout {
   readonly numerals = new Map<number, ReadonlyMap<string, number | boolean>>();
   readonly enums: Enums;
   readonly root: Scope;
+  /** The keys of the main blackboard, if they were declared. */
+  declared: Declared | undefined = undefined;
 
   constructor(enums: Enums = new Map()) {
     this.enums = enums;

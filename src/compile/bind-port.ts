@@ -22,7 +22,7 @@ function reportMissing(node: NodeRecord, name: string, problems: Problems): void
   problems.atNode("warning", "missing-input", node, undefined, () => `needs the port "${name}". Add it.`, name);
 }
 
-function convert(given: unknown, type: PortType, scope: Scope): unknown {
+export function convert(given: unknown, type: PortType, scope: Scope): unknown {
   if (given instanceof Literal) return type === any ? given.text : convert(given.text, type, scope);
   return typeof given === "string" ? freeze(type.parse(given, scope.enums)) : type.accept(given);
 }

@@ -1,4 +1,4 @@
-import type { Port } from "../blackboard/ports.ts";
+import type { Port, Ports } from "../blackboard/ports.ts";
 import { type Definition, SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { Binding, Guards, NodeRecord } from "../engine/node-record.ts";
 import { type PortViews, portViews } from "../engine/port-views.ts";
@@ -50,6 +50,14 @@ function needsCheck({ port, slot, constant, link }: Binding): boolean {
   return port.need === "required" && (slot >= 0 || (constant === undefined && !link));
 }
 
+export function reportUnknownPort(node: NodeRecord, attribute: Attribute, ports: Ports, problems: Problems): void {
+  problems.atNode("error", "unknown-port", node, attribute, () => {
+    const names = Object.keys(ports);
+    const known = names.length === 0 ? "It has no ports." : `Its ports are ${listOf(names)}.`;
+    return `has no port "${attribute.name}".${didYouMean(attribute.name, [...names, "name", ...SCRIPTS])} ${known}`;
+  });
+}
+
 /**
  * Resolves the attributes of nodes: their ports to slots and converted literals, their scripts to functions. Messages
  * are worded in methods of their own, since a function that holds a closure allocates for it on every call.
@@ -75,7 +83,8 @@ export class Binder {
       const index = table.indexes.get(attribute.name);
       if (index !== undefined) given[index] = attribute;
       else if (attribute.name[0] === "_") this.bindScript(node, attribute);
-      else if (attribute.name !== "name" && !node.isSubtree) this.reportUnknownPort(node, attribute);
+      else if (attribute.name !== "name" && !node.isSubtree)
+        reportUnknownPort(node, attribute, node.definition.ports, this.problems);
     }
     if (ports.length === 0) return true;
 
@@ -155,14 +164,6 @@ export class Binder {
     const hint = this.hints.get(name) ?? didYouMean(name, [...SCRIPTS, "_autoremap"]);
     this.hints.set(name, hint);
     if (hint) this.problems.atNode("warning", "unknown-attribute", node, attribute, () => `ignores ${name}.${hint}`);
-  }
-
-  private reportUnknownPort(node: NodeRecord, attribute: Attribute): void {
-    this.problems.atNode("error", "unknown-port", node, attribute, () => {
-      const names = Object.keys(node.definition.ports);
-      const known = names.length === 0 ? "It has no ports." : `Its ports are ${listOf(names)}.`;
-      return `has no port "${attribute.name}".${didYouMean(attribute.name, [...names, "name", ...SCRIPTS])} ${known}`;
-    });
   }
 
   private reportBad(node: NodeRecord, attribute: Attribute | undefined, what: string, error: unknown): void {

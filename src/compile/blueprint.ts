@@ -1,3 +1,4 @@
+import type { Untyped } from "../blackboard/keys.ts";
 import type { Layout } from "../blackboard/scope.ts";
 import type { TreeNode } from "../define/tree-node.ts";
 import { SharedContext } from "../engine/base-context.ts";
@@ -57,8 +58,11 @@ function linkSeries(series: NodeRecord): void {
   }
 }
 
-/** A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`. */
-export class Blueprint<in Env = unknown> {
+/**
+ * A checked tree, with all that its instances share. It never changes. `Env` is what its nodes need of `env`,
+ * and `Entries` has the types of its declared keys.
+ */
+export class Blueprint<in Env = unknown, in out Entries = Untyped> {
   /** The ID of the main tree. */
   readonly id: string;
   readonly root: TreeNode;
@@ -81,6 +85,8 @@ export class Blueprint<in Env = unknown> {
   readonly finishSettled = finishSettled;
   /** Never set: it carries `Env` for the compiler. */
   declare readonly needs?: (env: Env) => void;
+  /** Never set: it carries `Entries` for the compiler. */
+  declare readonly holds?: (entries: Entries) => Entries;
 
   /** @internal */
   constructor(

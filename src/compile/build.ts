@@ -1,4 +1,8 @@
+import type { EntriesOf, SomeKeys } from "../blackboard/declared.ts";
+import type { Untyped } from "../blackboard/keys.ts";
+import { parseBoolean } from "../blackboard/literals.ts";
 import { type Definition, type Element, isDefinition } from "../define/definition.ts";
+import type { KeysFor } from "../define/key-types.ts";
 import type { NodeDescription, TreeDescription } from "../model/description.ts";
 import { diagnostic, LoadError } from "../model/diagnostic.ts";
 import { MAX_DEPTH } from "../model/limits.ts";
@@ -7,13 +11,20 @@ import { type CompileOptions, compile } from "./compile.ts";
 import { warningsInCode } from "./warnings/warn.ts";
 
 /** What `build` takes after the root. */
-export interface BuildOptions extends Pick<CompileOptions, "enums"> {
+export interface BuildOptions<K = SomeKeys> extends Pick<CompileOptions<Definition, K>, "enums" | "keys"> {
   /** The tree's ID; `Main` unless given. */
   readonly id?: string;
 }
 
 /** Makes a blueprint from nodes placed in code. It is checked as a file is, and throws the same `LoadError`. */
-export function build<Env>(root: Element<Env>, { id = "Main", enums }: BuildOptions = {}): Blueprint<Env> {
+export function build<Env, Uses = object, K extends SomeKeys = Untyped>(
+  root: Element<Env, Uses>,
+  options?: BuildOptions<KeysFor<Uses, K>>,
+): Blueprint<Env, EntriesOf<K>>;
+export function build<Env>(
+  root: Element<Env>,
+  { id = "Main", enums, keys }: BuildOptions<Untyped> = {},
+): Blueprint<Env> {
   if (isDefinition(root))
     throw new TypeError(`build() takes a placed node: write ${root.id}() rather than ${root.id}.`);
   const definitions = new Map<string, Definition>();
@@ -22,7 +33,9 @@ export function build<Env>(root: Element<Env>, { id = "Main", enums }: BuildOpti
   const described = new Map<Element<Env>, NodeDescription>();
 
   function describe(element: Element<Env>, level: number): NodeDescription {
-    const { definition, attributes } = element;
+    const { definition } = element;
+    const { declared } = definition;
+    const attributes = declared ? withDefaults(element) : element.attributes;
     const known = described.get(element);
     // Past the limit, there is no need to go on: `compile` refuses the tree.
     if (known !== undefined || level > MAX_DEPTH) return known ?? { id: definition.id, attributes, children: [] };
@@ -33,7 +46,10 @@ export function build<Env>(root: Element<Env>, { id = "Main", enums }: BuildOpti
       throw new LoadError([diagnostic("error", "duplicate-id", {}, message)]);
     }
     registry.set(definition.id, definition);
-    if (inner !== undefined) trees.set(definition.id, { id: definition.id, root: describe(inner, level + 1) });
+    if (inner !== undefined) {
+      const tree = { id: definition.id, root: describe(inner, level + 1) };
+      trees.set(tree.id, declared ? { ...tree, ports: definition.ports, declared } : tree);
+    }
     const children = element.children.map((child) => describe(child, level + 1));
     const node: NodeDescription = { id: definition.id, category: inner && "SubTree", attributes, children };
     described.set(element, node);
@@ -42,7 +58,18 @@ export function build<Env>(root: Element<Env>, { id = "Main", enums }: BuildOpti
 
   const main = { id, root: describe(root, 1) };
   const description = { trees: new Map([[id, main], ...trees]), main: id, models: [] };
-  return withAllWarnings(compile(description, { nodes: [...definitions.values()], enums }), []);
+  return withAllWarnings(
+    compile(description, { nodes: [...definitions.values()], enums, keys }),
+    Object.keys(keys ?? {}),
+  );
+}
+
+/** The props of a subtree, with the default of each port that was left out. As in a file, `_autoremap` goes before those. */
+function withDefaults({ definition, attributes }: Element<never>): Element["attributes"] {
+  const given = new Map(attributes.map(({ name, value }) => [name, value]));
+  if (parseBoolean(String(given.get("_autoremap")))) return attributes;
+  const defaults = Object.entries(definition.ports).map(([name, port]) => ({ name, value: port.default }));
+  return [...attributes, ...defaults.filter(({ name, value }) => value !== undefined && !given.has(name))];
 }
 
 /** A function of its own, so that the closure keeps nothing else alive. `given` has the keys that the program may set. */

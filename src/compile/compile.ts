@@ -1,28 +1,38 @@
+import { declaredBy, type SomeKeys } from "../blackboard/declared.ts";
+import type { Untyped } from "../blackboard/keys.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Description, TreeDescription } from "../model/description.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
 import { Blueprint } from "./blueprint.ts";
+import { DeclaredKeys } from "./declared-keys.ts";
 import { type Builtins, Expander, type NodeOptions, UNKNOWN } from "./expand.ts";
 import type { Problems } from "./problems.ts";
 
 /** How a description becomes a blueprint. */
-export interface CompileOptions<Nodes extends Definition = Definition> extends NodeOptions<Nodes> {
+export interface CompileOptions<Nodes extends Definition = Definition, K = SomeKeys> extends NodeOptions<Nodes> {
   /** The ID of the tree to run, in place of `main_tree_to_execute`. */
   readonly tree?: string;
+  /** The keys of the main blackboard, from `declareKeys`. The tree and the program may then use no others. */
+  readonly keys?: K;
 }
 
 /** Checks a description and expands its main tree. Throws a `LoadError` with every problem. */
-export function compile<Env = unknown>(
+export function compile<Env = unknown, Entries = Untyped>(
   description: Description,
   options: CompileOptions = {},
   builtins?: Builtins,
-): Blueprint<Env> {
+): Blueprint<Env, Entries> {
   const expander = new Expander(description, options, builtins);
   const { problems } = expander;
   const main = findTree(description, options.tree ?? description.main, problems);
   const records = main && expander.measurer.count(main) ? expander.expand(main) : [];
   for (const record of records) if (record.definition === UNKNOWN) reportUnknown(record, expander, description);
+  const declared = options.keys === undefined ? undefined : declaredBy(options.keys);
+  if (records.length > 0 && (declared || [...description.trees.values()].some((tree) => tree.declared))) {
+    records[0].scope.layout.declared = declared;
+    new DeclaredKeys(problems).check(records, description);
+  }
   problems.throwIfAny();
   return new Blueprint((main as TreeDescription).id, records, records[0].scope.layout, description, problems.sorted());
 }

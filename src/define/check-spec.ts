@@ -55,6 +55,7 @@ export function checkPorts(id: string, ports: Ports): void {
     if (name === "name" || name === "ID" || name.startsWith("_")) {
       refuseSpec(id, `cannot have a port "${name}": name, ID and names that start with _ are reserved.`);
     }
-    if (port?.direction === undefined) refuseSpec(id, `must make its port "${name}" with input(), output() or inout().`);
+    if (port?.direction === undefined)
+      refuseSpec(id, `must make its port "${name}" with input(), output() or inout().`);
   }
 }

@@ -1,9 +1,9 @@
 import type { Declared } from "../blackboard/declared.ts";
-import type { KeyUse, UsesOf } from "./key-types.ts";
-import type { InputKey, Key, Literal, OutputKey } from "../blackboard/keys.ts";
+import type { InputKey, Key, LiteralOf, OutputKey } from "../blackboard/keys.ts";
 import type { Port, Ports, Reference, ValueOf } from "../blackboard/ports.ts";
 import type { Attribute, NodeCategory } from "../model/description.ts";
 import type { Result } from "../model/status.ts";
+import type { UsesOf } from "./key-types.ts";
 import { attributeOf } from "./props.ts";
 
 /** How a node lives: `action` is any long-running action. */
@@ -97,7 +97,7 @@ export interface Behavior {
  * A node placed in a tree in code, for `build`. `Uses` tells the compiler which keys are named in it. No field depends on
  * that, so one element can stand for another whatever their keys.
  */
-export interface Element<in Env = unknown, Uses = KeyUse> {
+export interface Element<in Env = unknown, Uses = object> {
   readonly definition: Definition<Env>;
   readonly attributes: readonly Attribute[];
   readonly children: readonly Element<Env, Uses>[];
@@ -134,42 +134,45 @@ export type CommonProps = { readonly name?: string } & {
 
 /** What code gives a port of type `T` as it is. A script and the name of an entry are text. */
 type Value<T> = T extends (() => unknown) | { readonly version: number } ? string : T;
-type Text<T> = [Extract<T, string>] extends [never] ? never : Literal<Extract<T, string>>;
 type Prop<T, Direction> = Direction extends "output"
   ? Reference | (unknown extends T ? Key : OutputKey<T>)
   : unknown extends T
     ? unknown
-    : Value<T> | Reference | Text<Value<T>> | (Value<T> extends T ? KeyOf<T, Direction> : Key);
+    : Value<T> | Reference | LiteralOf<Value<T>> | (Value<T> extends T ? KeyOf<T, Direction> : Key);
 type KeyOf<T, Direction> = Direction extends "input" ? InputKey<T> : InputKey<T> & OutputKey<T>;
 type RequiredNames<P extends Ports> = { [Name in keyof P]: P[Name]["need"] extends "required" ? Name : never }[keyof P];
 
 /** What places a node in code: a value or a key for each port, a name, and scripts. */
 export type Props<P extends Ports> = CommonProps & {
   readonly [Name in RequiredNames<P>]: Prop<ValueOf<P[Name]>, P[Name]["direction"]>;
-} & { readonly [Name in keyof P]?: Prop<ValueOf<P[Name]>, P[Name]["direction"]> };
+} & { readonly [Name in keyof P as Exclude<Name, RequiredNames<P>>]?: Prop<ValueOf<P[Name]>, P[Name]["direction"]> };
 
 /** `Given`, so that its keys are known; or, if it is amiss, what the compiler is to compare it with. */
 export type Exact<Given, Wanted> = [Given, keyof Given] extends [Wanted, keyof Wanted] ? Given : Wanted;
 
-export type PropsArgument<P extends Ports, Given> = [RequiredNames<P>] extends [never] ? [props?: Given] : [props: Given];
+export type PropsArgument<P extends Ports, Given> = [RequiredNames<P>] extends [never]
+  ? [props?: Given]
+  : [props: Given];
 
 /** A condition or an action. Call it to place it: `Drive({ goal: key("goal") })`. */
 export interface LeafDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
   <const Given extends Props<P> = Props<P>>(
     ...props: PropsArgument<P, Exact<Given, Props<P>>>
-  ): Element<Env, KeyUse | UsesOf<P, Given>>;
+  ): Element<Env, object | UsesOf<P, Given>>;
   readonly ports: P;
 }
 
-/** Any node that was placed. */
-type PlacedNode = Element<never>;
+/** Any element. The compiler's messages read better with this than with `Element<never>`. */
+interface PlacedNode {
+  readonly definition: Definition;
+  readonly attributes: readonly Attribute[];
+  readonly children: readonly PlacedNode[];
+}
+
 type UsesIn<Part> = Part extends Element<never, infer Uses> ? Uses : never;
 
 /** A parent with these props and children. */
-type Placed<P, Env, Given, Children> = Element<
-  Env & EnvOf<Children>,
-  KeyUse | UsesOf<P, Given> | UsesIn<Children>
->;
+type Placed<P, Env, Given, Children> = Element<Env & EnvOf<Children>, object | UsesOf<P, Given> | UsesIn<Children>>;
 
 /** A control's props or its first child. A definition that was not called would pass for props, since it has a `name`. */
 type Opening<P extends Ports, First> = [RequiredNames<P>] extends [never]
@@ -192,7 +195,9 @@ export interface ParentDefinition<P extends Ports = Ports, Env = unknown> extend
 /** A decorator. Call it to place it: `Inverter(child)`, `Timeout({ msec: 100 }, child)`. */
 export interface DecoratorDefinition<P extends Ports = Ports, Env = unknown> extends Definition<Env> {
   <Child extends PlacedNode>(
-    child: [RequiredNames<P>] extends [never] ? Child : `Give the props first, with ${RequiredNames<P> & string}, and then the child.`,
+    child: [RequiredNames<P>] extends [never]
+      ? Child
+      : `Give the props first, with ${RequiredNames<P> & string}, and then the child.`,
   ): Placed<P, Env, unknown, Child>;
   <const Given extends Props<P> | PlacedNode, Child extends PlacedNode>(
     props: [Given] extends [PlacedNode | Definition]

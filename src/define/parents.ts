@@ -2,7 +2,7 @@ import type { Inputs, Ports } from "../blackboard/ports.ts";
 import type { Result, TickResult } from "../model/status.ts";
 import { checkSpec, NODE_CALLBACKS } from "./check-spec.ts";
 import type { ParentContext } from "./context.ts";
-import { define, type DecoratorDefinition, type ParentDefinition, type Timer } from "./definition.ts";
+import { type DecoratorDefinition, define, type ParentDefinition, type Timer } from "./definition.ts";
 import type { NodeSpec, NoPorts } from "./leaves.ts";
 
 /** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */

@@ -14,7 +14,7 @@ import {
   SCRIPT_ATTRIBUTES,
   toElement,
 } from "./definition.ts";
-import type { Faults, KeyUse, Remapped, Unless, UsesOf } from "./key-types.ts";
+import type { Faults, Remapped, Unless, UsesOf } from "./key-types.ts";
 
 const BEHAVIOR = { description: "Runs another tree on a blackboard of its own.", proceedOn: "SUCCESS" } as const;
 
@@ -36,24 +36,25 @@ type OpenProps = CommonProps & Autoremap & { readonly [key: string]: unknown };
 type OpenPorts<Given> = Record<Exclude<keyof Given, keyof (CommonProps & Autoremap)>, Port<unknown, "input">>;
 
 /** A tree to use inside others. Call it to place it: `Dock({ target: key("charger") })`. */
-export interface SubtreeDefinition<Env = unknown, Inner = KeyUse> extends Definition<Env> {
+export interface SubtreeDefinition<Env = unknown, Inner = object> extends Definition<Env> {
   <const Given extends OpenProps = Record<never, never>>(
     props?: Given,
-  ): Element<Env, KeyUse | UsesOf<OpenPorts<Given>, Given> | Remapped<Inner, Given>>;
+  ): Element<Env, object | UsesOf<OpenPorts<Given>, Given> | Remapped<Inner, Given>>;
 }
 
+type SubtreeProps<P extends Ports> = Props<P> & Autoremap;
 /** With `_autoremap`, a port that is left out is the entry of its name. */
-type SubtreeProps<P extends Ports, Given> = Given extends { readonly _autoremap: true }
-  ? Partial<Props<P>> & Autoremap
-  : "_autoremap" extends keyof Given
-    ? Props<P> & Autoremap
-    : Props<P>;
+type FewerProps<P extends Ports> = Partial<Props<P>> & Autoremap;
 
 /** A subtree that declares its ports. It is placed as a node is. */
-export interface TypedSubtreeDefinition<P extends Ports = Ports, Env = unknown, Inner = KeyUse> extends Definition<Env> {
-  <const Given extends Partial<Props<P>> & Autoremap = Record<never, never>>(
-    ...props: PropsArgument<P, Exact<Given, SubtreeProps<P, Given>>>
-  ): Element<Env, KeyUse | UsesOf<P, Given> | Remapped<Inner, Given>>;
+export interface TypedSubtreeDefinition<P extends Ports = Ports, Env = unknown, Inner = object>
+  extends Definition<Env> {
+  <const Given extends FewerProps<P> = Record<never, never>>(
+    ...props: PropsArgument<
+      P,
+      Exact<Given, Given extends { readonly _autoremap: true } ? FewerProps<P> : SubtreeProps<P>>
+    >
+  ): Element<Env, object | UsesOf<P, Given> | Remapped<Inner, Given>>;
   readonly ports: P;
 }
 
@@ -72,7 +73,7 @@ type Inside<P, K> = { [Name in keyof P]: ValueOf<P[Name]> } & EntriesOf<K>;
  */
 export function subtree<
   Env,
-  Uses = KeyUse,
+  Uses = object,
   P extends Ports = Record<never, never>,
   K extends SomeKeys = Record<never, never>,
   Options = undefined,
@@ -85,7 +86,10 @@ export function subtree(id: string, root: Untyped, options?: Untyped): Definitio
   const { ports = {}, keys = {}, ...stray }: SubtreeOptions = options ?? {};
   for (const name in stray) throw new TypeError(`subtree() takes { ports, keys } after the root, and no "${name}".`);
   checkPorts(id, ports);
-  const all = { ...keys, ...Object.fromEntries(Object.entries(ports).map(([name, { type }]) => [name, new Key(name, type)])) };
+  const all = {
+    ...keys,
+    ...Object.fromEntries(Object.entries(ports).map(([name, { type }]) => [name, new Key(name, type)])),
+  };
   const placed = toElement(`The subtree ${id}`, typeof root === "function" && !("behavior" in root) ? root(all) : root);
   const definition = define<Definition>(id, "decorator", { ...BEHAVIOR, ports }, options ? undefined : OPEN_PORT);
   return Object.assign(definition, { subtree: placed, declared: options && declaredBy(all) });

@@ -1,3 +1,5 @@
+import type { Declared } from "../blackboard/declared.ts";
+import type { Ports } from "../blackboard/ports.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { SourceFile } from "./source.ts";
 
@@ -42,6 +44,10 @@ export interface NodeDescription extends Located {
 export interface TreeDescription extends Located {
   readonly id: string;
   readonly root: NodeDescription;
+  /** @internal The ports that a subtree in code declares. */
+  readonly ports?: Ports;
+  /** @internal Those, and its other entries. */
+  readonly declared?: Declared;
   /** What was found amiss while it was read. These count once the tree is used. */
   readonly diagnostics?: readonly Diagnostic[];
 }

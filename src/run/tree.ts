@@ -1,3 +1,4 @@
+import type { Untyped } from "../blackboard/keys.ts";
 import { Blueprint } from "../compile/blueprint.ts";
 import type { Clock } from "../define/clock.ts";
 import type { Report } from "../define/report.ts";
@@ -13,25 +14,16 @@ import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
 import { hashJson } from "../snapshot/json.ts";
 import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
+import { type Blackboard, blackboardOf, type FirstEntries, slotToSet } from "./blackboard.ts";
 import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
 import { type SwapOptions, swapTree } from "./swap.ts";
 import { joinErrors, windDown } from "./sweeper.ts";
 
-/** The main tree's blackboard. */
-export interface Blackboard extends Iterable<[string, unknown]> {
-  /** The entry's value, or `undefined` if it is unset. */
-  get(key: string): unknown;
-  /** Writes the entry at once; `undefined` unsets it. */
-  set(key: string, value: unknown): void;
-  /** The entries that are set. */
-  entries(): [string, unknown][];
-}
-
 /** What `createTree` takes besides `env`. */
-export interface TreeOptions {
+export interface TreeOptions<Entries = Untyped> {
   /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
-  readonly blackboard?: Readonly<Record<string, unknown>> | Iterable<readonly [string, unknown]>;
+  readonly blackboard?: FirstEntries<Entries>;
   readonly clock?: Clock;
   /** `halt-first`, the default, halts a displaced branch before the new action starts. */
   readonly preemption?: "halt-first" | "start-first";
@@ -46,7 +38,7 @@ export interface TreeOptions {
 }
 
 /** One running instance of a blueprint. */
-export class Tree<Env = unknown> {
+export class Tree<Env = unknown, in out Entries = Untyped> {
   /** @internal */
   readonly engine: TreeState;
 
@@ -56,7 +48,7 @@ export class Tree<Env = unknown> {
     engine.view = this;
   }
 
-  get blueprint(): Blueprint<never> {
+  get blueprint(): Blueprint<never, Entries> {
     return this.engine.program as Blueprint<never>;
   }
 
@@ -88,19 +80,8 @@ export class Tree<Env = unknown> {
     return firstOverdue(this.engine);
   }
 
-  get blackboard(): Blackboard {
-    const { engine } = this;
-    return {
-      get(key) {
-        const slot = engine.find(engine.layout.root, key);
-        return slot === undefined ? undefined : engine.read(slot);
-      },
-      set: (key, value) => engine.writeFromOutside(engine.slot(engine.layout.root, key), value),
-      [Symbol.iterator]() {
-        return this.entries().values();
-      },
-      entries: () => this.entries().flatMap(({ scope, key, value }) => (scope === "" ? [[key, value]] : [])),
-    };
+  get blackboard(): Blackboard<Entries> {
+    return blackboardOf(this.engine, () => this.entries().flatMap(({ scope, key }) => (scope === "" ? key : [])));
   }
 
   /** Every entry that is set, those of subtrees too. */
@@ -171,7 +152,7 @@ export class Tree<Env = unknown> {
   }
 
   /** Goes on as a tree of another blueprint, and halts only the nodes that have changed. A refusal changes nothing. */
-  swap(blueprint: Blueprint<Env>, options: SwapOptions = {}): void {
+  swap(blueprint: Blueprint<Env, Entries>, options: SwapOptions = {}): void {
     if (!(blueprint instanceof Blueprint)) throw new TypeError("swap() takes what loadXml() or build() returns.");
     swapTree(this.engine, blueprint, options);
   }
@@ -196,12 +177,15 @@ export class Tree<Env = unknown> {
   }
 }
 
-type Settings<Env> = unknown extends Env
-  ? [options?: TreeOptions & { readonly env?: Env }]
-  : [options: TreeOptions & { readonly env: Env }];
+type Settings<Env, Entries> = unknown extends Env
+  ? [options?: TreeOptions<Entries> & { readonly env?: Env }]
+  : [options: TreeOptions<Entries> & { readonly env: Env }];
 
 /** Makes one running instance of a blueprint. `env` is handed to every callback. */
-export function createTree<Env>(blueprint: Blueprint<Env>, ...[options]: Settings<NoInfer<Env>>): Tree<Env>;
+export function createTree<Env, Entries = Untyped>(
+  blueprint: Blueprint<Env, Entries>,
+  ...[options]: Settings<NoInfer<Env>, NoInfer<Entries>>
+): Tree<Env, Entries>;
 export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: unknown } = {}): Tree {
   if (!(blueprint instanceof Blueprint)) throw new TypeError("createTree() takes what loadXml() or build() returns.");
   const { blackboard, clock, preemption, windDownMs, seed, snapshot, onReport } = options;
@@ -220,7 +204,7 @@ export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: 
   if (snapshot !== undefined) restoreSnapshot(engine, snapshot);
   if (blackboard !== undefined) {
     for (const [key, value] of Symbol.iterator in blackboard ? blackboard : Object.entries(blackboard)) {
-      engine.write(engine.slot(engine.layout.root, key), value);
+      engine.write(slotToSet(engine, key, value), value);
     }
   }
   return new Tree(engine);

@@ -32,5 +32,6 @@ export function rebuild(blueprint: Blueprint<never>, choose: (node: NodeRecord) 
     return { description: adapt(original, definition), definition };
   });
   expander.problems.throwIfAny();
+  rebuilt[0].scope.layout.declared = layout.declared;
   return new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found);
 }

@@ -6,7 +6,7 @@ export {
   type LifecycleReport,
 } from "./check-lifecycle.ts";
 export { Coverage, type CoverageData, type Ending, type NodeCoverage } from "./coverage.ts";
-export { type Mock, type MockAnswer, type MockContext, type Mocks, substitute } from "./mocks.ts";
+export { type Mock, type MockAnswer, type MockContext, type Mocks, mock, substitute } from "./mocks.ts";
 export { substitutionRules } from "./substitution-rules.ts";
 export { type GivenInputs, type TestNode, type TestNodeOptions, testNode } from "./test-node.ts";
 export { type Counts, type TestTree, type TestTreeOptions, testTree } from "./test-tree.ts";

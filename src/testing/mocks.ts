@@ -1,4 +1,5 @@
-import { inout, type Ports } from "../blackboard/ports.ts";
+import type { Untyped } from "../blackboard/keys.ts";
+import { type Inputs, inout, type Outputs, type Ports } from "../blackboard/ports.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { type AsyncActionSpec, asyncAction } from "../define/async-action.ts";
@@ -17,15 +18,17 @@ import { givenPorts } from "../stand-ins/undefined-nodes.ts";
 export type MockAnswer = TickResult | boolean;
 
 /** The context of a mock. It has the ports of the node that it replaces, and none is required. */
-export interface MockContext extends Omit<Context, "inputs" | "outputs"> {
-  readonly inputs: Readonly<Record<string, unknown>>;
-  readonly outputs: Record<string, unknown>;
+export interface MockContext<P extends Ports = never> extends Omit<Context, "inputs" | "outputs"> {
+  readonly inputs: [P] extends [never] ? Readonly<Record<string, unknown>> : Inputs<P>;
+  readonly outputs: [P] extends [never] ? Record<string, unknown> : Outputs<P>;
   /** Aborts at a halt. Only the mock of a long-running action has it. */
   readonly signal: AbortSignal;
 }
 
-// biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
-type MockFunction = (context: MockContext) => MockAnswer | void | PromiseLike<Result | boolean | void>;
+type MockFunction<P extends Ports = never> = (
+  context: MockContext<P>,
+  // biome-ignore lint/suspicious/noConfusingVoidType: a callback with no return statement returns void.
+) => MockAnswer | void | PromiseLike<Result | boolean | void>;
 
 /**
  * What takes a node's place: a plan such as `"RRF"` or a list, with an answer for each tick, the last of which repeats;
@@ -36,6 +39,16 @@ export type Mock = string | boolean | readonly MockAnswer[] | MockFunction | Def
 
 /** Mocks by type, name or path, of which the most specific counts; or pairs, of which the first that matches counts. */
 export type Mocks = Readonly<Record<string, Mock>> | readonly (readonly [Selector, Mock])[];
+
+/** One of `mocks`, for the nodes of a definition. A function has the types of that definition's ports. */
+export function mock<P extends Ports>(
+  definition: Definition & { readonly ports: P },
+  replacement: Exclude<Mock, MockFunction> | MockFunction<NoInfer<P>>,
+): readonly [Selector, Mock] {
+  if (!isDefinition(definition))
+    throw new TypeError("mock() takes a node's definition, and then what takes its place.");
+  return [definition.subtree ? (node) => node.isSubtree && node.id === definition.id : definition, replacement as Mock];
+}
 
 const BY_LETTER: Readonly<Record<string, TickResult>> = { R: "RUNNING", S: "SUCCESS", F: "FAILURE" };
 const WORDS = /^(RUNNING|SUCCESS|FAILURE|SKIPPED)$/;
@@ -116,10 +129,13 @@ function finderOf(blueprint: Blueprint<never>, mocks: Mocks): (node: NodeRecord)
  * A blueprint with some nodes replaced. A node keeps its name, its scripts, and the ports that its replacement has.
  * Where a leaf replaces a control or a SubTree, all below that goes too.
  */
-export function substitute<Env>(blueprint: Blueprint<Env>, mocks: Mocks): Blueprint<Env> {
+export function substitute<Env, Entries = Untyped>(
+  blueprint: Blueprint<Env, Entries>,
+  mocks: Mocks,
+): Blueprint<Env, Entries> {
   const find = finderOf(blueprint, mocks);
   return rebuild(blueprint, (node) => {
     const mock = find(node);
     return mock === undefined ? node.definition : defineMock(node, mock);
-  }) as Blueprint<Env>;
+  }) as Blueprint<Env, Entries>;
 }

@@ -14,7 +14,8 @@ export type Typed<P extends Ports, Env> = Definition<Env> & { readonly ports: P 
 export type GivenInputs<P extends Ports> = { readonly [Name in keyof Inputs<P>]?: Inputs<P>[Name] | string };
 
 /** What `testNode` takes. */
-export interface TestNodeOptions<P extends Ports, Env> extends Omit<TestTreeOptions, "mocks" | "nodes" | "env"> {
+export interface TestNodeOptions<P extends Ports, Env>
+  extends Omit<TestTreeOptions, "mocks" | "nodes" | "env" | "keys"> {
   readonly inputs?: GivenInputs<P>;
   readonly env?: Env;
   /** For a control or a decorator: a mock for each child. They are called `child1`, `child2` and so on. */

@@ -1,6 +1,9 @@
+import type { EntriesOf, SomeKeys } from "../blackboard/declared.ts";
+import type { Untyped } from "../blackboard/keys.ts";
 import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
+import type { KeysFor } from "../define/key-types.ts";
 import type { Selector } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
@@ -17,7 +20,9 @@ import { Trace } from "./trace.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 
 /** What `testTree` takes. */
-export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
+export interface TestTreeOptions<Entries = Untyped, K = SomeKeys> extends Omit<TreeOptions<Entries>, "clock"> {
+  /** For XML text, and for nodes that are not built yet: the keys of the blackboard. */
+  readonly keys?: K;
   readonly mocks?: Mocks;
   /** For XML text: the definitions to use. Any other leaf is stood in for. */
   readonly nodes?: readonly Definition[];
@@ -46,8 +51,8 @@ const LINES_IN_ERROR = 10;
 const LONGEST_MS = 1e13;
 
 /** A tree on a virtual clock, with a trace of what it does. */
-export class TestTree {
-  readonly tree: Tree;
+export class TestTree<Entries = Untyped> {
+  readonly tree: Tree<unknown, Entries>;
   readonly clock: VirtualClock;
   private readonly pace: Pace;
   private readonly tracer: Trace;
@@ -151,11 +156,21 @@ export class TestTree {
 }
 
 /** Sets a tree up for a test, from a blueprint, from nodes placed in code, or from XML text. */
-export function testTree(source: Blueprint<never> | Element<never> | string, options: TestTreeOptions = {}): TestTree {
+export function testTree<K extends SomeKeys = Untyped, Entries = EntriesOf<K>, Uses = object>(
+  source: Blueprint<never, Entries> | Element<never, Uses> | string,
+  options?: TestTreeOptions<NoInfer<Entries>, KeysFor<Uses, K>>,
+): TestTree<Entries>;
+export function testTree(
+  source: Blueprint<never> | Element<never> | string,
+  options: TestTreeOptions<Untyped, Untyped> = {},
+): TestTree {
+  const { keys } = options;
+  if (source instanceof Blueprint && keys)
+    throw new TypeError('A blueprint has its keys already. Give "keys" where it is built.');
   if (source instanceof Blueprint) return new TestTree(source, options);
-  if (typeof source !== "string") return new TestTree(build(source), options);
+  if (typeof source !== "string") return new TestTree(build(source, { keys }), options);
   const standIns = new StandIns();
-  const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, standIn: standIns.standIn });
+  const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, keys, standIn: standIns.standIn });
   const rig = new TestTree(blueprint, options);
   // A test would pass or fail on a policy that was made up.
   const parent = rig.tree.blueprint.nodes.find((node) => standIns.has(node) && node.children.length > 0);

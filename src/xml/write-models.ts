@@ -20,10 +20,15 @@ export function formatValue(id: string, name: string, value: unknown, port: Port
 }
 
 /** What a `TreeNodesModel` would say of a definition. */
-export function modelOf({ id, kind, ports }: Definition): NodeModel {
+export function modelOf({
+  id,
+  kind,
+  ports,
+  subtree,
+}: Pick<Definition, "id" | "kind" | "ports" | "subtree">): NodeModel {
   return {
     id,
-    category: CATEGORIES[kind],
+    category: subtree ? "SubTree" : CATEGORIES[kind],
     ports: Object.entries(ports).map(([name, port]) => ({
       name,
       direction: port.direction,

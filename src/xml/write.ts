@@ -86,7 +86,10 @@ export function toXml({ id: main, description, nodes }: Blueprint<never>): strin
   }
 
   const used = new Set(trees.flatMap(({ id, root }) => [id, ...descend(root).map((node) => node.id)]));
-  const given = description.models.filter(({ id }) => used.has(id));
+  const declared = trees.flatMap(({ id, ports }): NodeModel[] =>
+    ports ? [{ ...modelOf({ id, kind: "decorator", ports }), category: "SubTree" }] : [],
+  );
+  const given = [...description.models.filter(({ id }) => used.has(id)), ...declared];
   const omitted = new Set([...omittedPorts([...made.keys()], given).values()].flat());
   const modelled = new Set(given.map(({ id }) => id));
   const models = [

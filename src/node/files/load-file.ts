@@ -1,4 +1,6 @@
 import { fileURLToPath } from "node:url";
+import type { EntriesOf, SomeKeys } from "../../blackboard/declared.ts";
+import type { Untyped } from "../../blackboard/keys.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { CompileOptions } from "../../compile/compile.ts";
 import type { Definition, EnvOf } from "../../define/definition.ts";
@@ -7,7 +9,9 @@ import { loadDescription } from "../../xml/load.ts";
 import { type SearchOptions, Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 /** What `loadFile` takes after the path. */
-export interface LoadFileOptions<Nodes extends Definition = Definition> extends CompileOptions<Nodes>, SearchOptions {}
+export interface LoadFileOptions<Nodes extends Definition = Definition, K = SomeKeys>
+  extends CompileOptions<Nodes, K>,
+    SearchOptions {}
 
 /** The trees of a file and of all that it draws in, as plain data. No node is checked yet. */
 export function describeFile(path: string | URL, options: WorkspaceOptions = {}): Description {
@@ -15,9 +19,9 @@ export function describeFile(path: string | URL, options: WorkspaceOptions = {})
 }
 
 /** Makes a blueprint from a tree file or a `.btproj` project, and follows its includes. Throws a `LoadError`. */
-export function loadFile<Nodes extends Definition = never>(
+export function loadFile<Nodes extends Definition = never, K extends SomeKeys = Untyped>(
   path: string | URL,
-  options: LoadFileOptions<Nodes> = {},
-): Blueprint<EnvOf<Nodes>> {
+  options: LoadFileOptions<Nodes, K> = {},
+): Blueprint<EnvOf<Nodes>, EntriesOf<K>> {
   return loadDescription(describeFile(path, options), options);
 }
