@@ -34,7 +34,10 @@ export function compile<Env = unknown, Entries = Untyped>(
     new DeclaredKeys(problems).check(records, description);
   }
   problems.throwIfAny();
-  return new Blueprint((main as TreeDescription).id, records, records[0].scope.layout, description, problems.sorted());
+  const { id } = main as TreeDescription;
+  const blueprint = new Blueprint<Env>(id, records, records[0].scope.layout, description, problems.sorted());
+  blueprint.vocabulary = { nodes: options.nodes, standIn: options.standIn, builtins };
+  return blueprint;
 }
 
 function reportUnknown(node: NodeRecord, expander: Expander, description: Description): void {

@@ -12,8 +12,10 @@ import { FAILED, PAUSED, START_FIRST, TreeState } from "../engine/tree-state.ts"
 import { type Failure, readFailure } from "../engine/verdict.ts";
 import { shownStatus } from "../engine/word.ts";
 import { type Status, statusName } from "../model/status.ts";
-import { hashJson } from "../snapshot/json.ts";
-import { restoreSnapshot, type Snapshot, takeSnapshot } from "../snapshot/snapshot.ts";
+import type { Snapshot } from "../snapshot/format.ts";
+import { type RestoreOptions, restoreSnapshot } from "../snapshot/restore.ts";
+import { takeSnapshot } from "../snapshot/take.ts";
+import { hashJson } from "../snapshot/version1.ts";
 import { type Blackboard, blackboardOf, type FirstEntries, slotToSet } from "./blackboard.ts";
 import { type EntryView, type ObserveOptions, Observer, type Transition, viewEntry } from "./observers.ts";
 import { RunLoop, type RunOptions } from "./run-loop.ts";
@@ -21,7 +23,7 @@ import { type SwapOptions, swapTree } from "./swap.ts";
 import { joinErrors, windDown } from "./sweeper.ts";
 
 /** What `createTree` takes besides `env`. */
-export interface TreeOptions<Entries = Untyped> {
+export interface TreeOptions<Entries = Untyped> extends RestoreOptions {
   /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
   readonly blackboard?: FirstEntries<Entries>;
   readonly clock?: Clock;
@@ -201,11 +203,12 @@ export function createTree(blueprint: Blueprint, options: TreeOptions & { env?: 
   if (clock !== undefined) engine.services.clock = clock;
   if (seed !== undefined) engine.services.seed = seed === seed >>> 0 ? seed : Number.parseInt(hashJson(seed), 16);
   if (onReport !== undefined) engine.services.onReport = onReport;
-  if (snapshot !== undefined) restoreSnapshot(engine, snapshot);
+  const tree = new Tree(engine);
+  if (snapshot !== undefined) restoreSnapshot(engine, snapshot, options);
   if (blackboard !== undefined) {
     for (const [key, value] of Symbol.iterator in blackboard ? blackboard : Object.entries(blackboard)) {
       engine.write(slotToSet(engine, key, value), value);
     }
   }
-  return new Tree(engine);
+  return tree;
 }

@@ -33,5 +33,7 @@ export function rebuild(blueprint: Blueprint<never>, choose: (node: NodeRecord) 
   });
   expander.problems.throwIfAny();
   rebuilt[0].scope.layout.declared = layout.declared;
-  return new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found);
+  return Object.assign(new Blueprint(id, rebuilt, rebuilt[0].scope.layout, description, blueprint.found), {
+    vocabulary: blueprint.vocabulary,
+  });
 }

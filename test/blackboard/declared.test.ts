@@ -202,7 +202,11 @@ describe("a declared blackboard", () => {
   ])("says what JavaScript got wrong: %#", (make, message) => expect(make).toThrow(message));
 
   test("stays declared when nodes are mocked", () => {
-    const mocks = [mock(Heal, ({ inputs, outputs }) => void (outputs.left = inputs.amount * 2))];
+    const mocks = [
+      mock(Heal, ({ inputs, outputs }) => {
+        outputs.left = inputs.amount * 2;
+      }),
+    ];
     const tree = createTree(substitute(blueprint, mocks), { blackboard: { health: 4 } });
     tree.tick();
     expect(tree.blackboard.get("speed")).toBe(8);
@@ -263,7 +267,11 @@ describe("a subtree with ports", () => {
   });
 
   test("can be mocked by its definition", () => {
-    const mocks = [mock(Pay, ({ inputs, outputs }) => void (outputs.total = inputs.amount + inputs.bonus))];
+    const mocks = [
+      mock(Pay, ({ inputs, outputs }) => {
+        outputs.total = inputs.amount + inputs.bonus;
+      }),
+    ];
     expect(healthAfter(substitute(build(Pay({ amount: 1, total: keys.health }), { keys }), mocks))).toBe(11);
   });
 });
