@@ -1,5 +1,4 @@
 import { conflictOf, type Declared } from "../blackboard/declared.ts";
-import { showValue } from "../blackboard/literals.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Port, Ports } from "../blackboard/ports.ts";
 import type { EntryAddress, Scope } from "../blackboard/scope.ts";
@@ -104,13 +103,7 @@ export class DeclaredKeys {
     try {
       for (const type of types) if (type !== any) convert(value, type, node.scope);
     } catch (error) {
-      this.report(
-        "bad-literal",
-        node,
-        name,
-        () => `cannot give "${key}" ${showValue(value)}: ${messageOf(error)}.`,
-        key,
-      );
+      this.report("bad-literal", node, name, () => `cannot give "${key}" this value: ${messageOf(error)}.`, key);
     }
   }
 

@@ -93,9 +93,9 @@ describe("a file that is loaded with keys", () => {
     ['<Say text="a" heard="{side}"/>', 'as string, but it is declared as "left" | "right"'],
     ['<SubTree ID="Sub" dose="{name}"/>', "as number, but it is declared as string"],
     ['<SetBlackboard output_key="health" value="{name}"/>', "as string, but it is declared as number"],
-    ['<SetBlackboard output_key="health" value="full"/>', 'cannot give "health" "full": expected a number'],
+    ['<SetBlackboard output_key="health" value="full"/>', 'cannot give "health" this value: expected a number'],
     [`<Script code="side := 'up'"/>`, "expected one of left, right"],
-    ['<Script code="speed := 0"/>', 'cannot give "speed" 0'],
+    ['<Script code="speed := 0"/>', 'cannot give "speed" this value'],
     ['<SubTree ID="Sub" _autoremap="true"/>', '"dose". Declare it. The keys are health, name'],
   ])("refuses %s", (xml, message) => {
     expect(problemsOf(() => load(xml))).toEqual([expect.stringContaining(message)]);
@@ -236,8 +236,8 @@ describe("a subtree with ports", () => {
   test.each([
     [{ amount: 1, bonsu: 5 }, 'has no port "bonsu". Did you mean "bonus"?'],
     [{}, 'needs the port "amount"'],
-    [{ amount: 1, bonus: [] }, 'cannot give "bonus" an array'],
-    [{ amount: 1, bonus: literal("{health}") }, 'cannot give "bonus" "{health}"'],
+    [{ amount: 1, bonus: [] }, 'cannot give "bonus" this value'],
+    [{ amount: 1, bonus: literal("{health}") }, 'not "{health}"'],
     [{ amount: 1, bonus: key("name") }, "as number, but it is declared as string"],
   ])("refuses the props %j", (props, message) => {
     expect(problemsOf(() => build(Pay(props), { keys }))).toEqual([expect.stringContaining(message)]);

@@ -9,9 +9,11 @@ import {
   ForEach,
   input,
   key,
+  literal,
   RunTree,
   Script,
   Sequence,
+  SetBlackboard,
   Sleep,
   statefulAction,
   subtree,
@@ -114,6 +116,21 @@ test("a tree in code replays, with values that XML could not hold, and can be wr
   expect(replay(reopened(recording))).toMatchObject({ verdict: "same", ticks: tree.ticks });
   const rebuilt = recordedBlueprint(reopened(recording).source, (type) => definitionOf(type, {}));
   expect(toXml(rebuilt)).toContain('<SubTree ID="Part" n="{n}"/>');
+});
+
+test("text that looks like a key replays as text", async () => {
+  const Copy = subtree("Copy", SetBlackboard({ output_key: "@b", value: key("text") }));
+  const root = Sequence(
+    SetBlackboard({ output_key: "a", value: literal("{secret}") }),
+    Copy({ text: literal("{secret}") }),
+  );
+  const tree = createTree(build(root), { blackboard: { secret: 1 } });
+  const { recording } = record(tree);
+  tree.tick();
+  expect(replay(reopened(recording))).toMatchObject({ verdict: "same" });
+  const again = createTree(recordedBlueprint(reopened(recording).source, (type) => definitionOf(type, {})));
+  again.tick();
+  expect(Object.fromEntries(again.blackboard)).toEqual({ a: "{secret}", b: "{secret}" });
 });
 
 test("a run on the machine's clock replays, and so does the tree that RunTree ran", async () => {
