@@ -6,6 +6,7 @@ import { applyEdits, EditRefused } from "../../../src/model/text-edit.ts";
 import { checkIn } from "../../../src/node/files/check-files.ts";
 import { isFolder } from "../../../src/node/files/folders.ts";
 import { OpenProject } from "../../../src/node/language/open-project.ts";
+import { advisedForProject } from "../../../src/node/project/advice.ts";
 import { distinctFindings } from "../../../src/node/project/distinct-findings.ts";
 import { optionsFor } from "../../../src/node/project/file-options.ts";
 import { prepareCheck } from "../../../src/node/setup/check-options.ts";
