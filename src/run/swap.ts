@@ -1,12 +1,12 @@
 import { isDefinition } from "../define/definition.ts";
 import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
-import { flushJournal, interrupt } from "../engine/lifecycle.ts";
+import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
 import { captureNodes, captureProgress, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
-import { branchAt, type Passage } from "../engine/swap/passage.ts";
-import { keepsResult, replaceProgram, unannounced } from "../engine/swap/replace-program.ts";
+import { branchAt, entriesOf, type Passage } from "../engine/swap/passage.ts";
+import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
 import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state.ts";
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
@@ -20,6 +20,9 @@ export interface SwapOptions {
   /** Says what to do about a node whose progress does not fit the new tree. */
   readonly onMisfit?: OnMisfit;
 }
+
+/** For what comes after the point at which a swap may be refused. */
+const restart: OnMisfit = () => "restart";
 
 /** Whether an action says that its work has ended, though no tick has taken the result. */
 function hasEnded(tree: TreeState, node: NodeRecord): boolean {
@@ -42,6 +45,7 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
   const { entries } = captureProgress(tree);
+  const entries = entriesOf(tree).filter(({ version }) => version > 0);
   const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
@@ -68,7 +72,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     partnerOf,
     isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
     carryEntries: (entries) =>
-      carryOver({ ...blank, entries }, from, to, { onMisfit: () => "restart" }).progress.entries,
+  const { entries } = captureProgress(tree);
+      carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };
   const ended = records.filter((node) => {
     if (owed.has(node) || kept.has(node)) return false;
@@ -90,26 +95,25 @@ function selectAgain(tree: TreeState, { records }: Program): (() => void)[] {
 }
 
 function replace(tree: TreeState, passage: Passage): void {
+  flushJournal(tree);
   const { journal, records } = tree;
   const swap: Swap = {
     oldNodes: records,
     partnerOf: (old) => (records[old.uid - 1] === old ? passage.partnerOf(old as NodeRecord) : undefined),
   };
-  flushJournal(tree);
   if (journal === undefined) {
     replaceProgram(tree, passage);
     return;
   }
+  const { readers } = journal;
   journal.isTelling = true;
-  try {
-    const afterwards = journal.readers.map((reader) => reader.beforeSwap?.(swap));
-    replaceProgram(tree, passage);
-    for (const tell of afterwards) tell?.();
-  } finally {
-    journal.isTelling = false;
-  }
-  const started = unannounced(tree);
-  if (started.length > 0) interrupt(tree, 0, () => started.map((node) => tree.journal?.start(node)));
+  const beginnings = readers.map((reader) => reader.beforeSwap?.(swap));
+  replaceProgram(tree, passage);
+  const started = showNewParents(tree, journal.shown);
+  journal.open(undefined);
+  for (const begin of beginnings) begin?.();
+  for (const reader of readers) if (journal.readers.includes(reader)) reader.afterSwap?.(journal, swap, started);
+  journal.isTelling = false;
 }
 
 export function swapTree(tree: TreeState, to: Program, options: SwapOptions): void {
@@ -128,7 +132,7 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
     isAsPlanned = ended.size === 0 || haltSome(tree, ended);
   } finally {
     // A callback has thrown, or has halted the tree. That is no reason to keep the old one.
-    if (!isAsPlanned) swapTree(tree, to, { onMisfit: () => "restart" });
+    if (!isAsPlanned) swapTree(tree, to, { onMisfit: restart });
   }
   if (!isAsPlanned) return;
   for (const select of selections) select();

@@ -26,7 +26,8 @@ function restores(family, check, { onMisfit, kinds: only } = {}) {
       try {
         const remedy = onMisfit && ((misfit) => onMisfit(misfit, pick, now.blueprint));
         const second = start(now, finished, { snapshot, onMisfit: remedy, blackboard: undefined, seed: undefined });
-        const counts = (tally[kind] ??= { all: 0, "goes on": 0 });
+        tally[kind] ??= { all: 0, "goes on": 0 };
+        const counts = tally[kind];
         const outcome = second.error?.misfits[0].cause ?? "goes on";
         counts.all++;
         counts[outcome] = (counts[outcome] ?? 0) + 1;

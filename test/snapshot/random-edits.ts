@@ -55,7 +55,7 @@ const AGAIN = {
 };
 export const FAMILIES = {
   missions: { ...ONCE, isPlain: true },
-  sagas: { ...ONCE, controls: ["Saga", "Saga", "Sequence", "Parallel"], isPlain: true },
+  sagas: { ...ONCE, controls: ["Saga", "Saga", "Sequence", "Parallel"], isPlain: true, depth: 2, width: 7 },
   all: {
     controls: [...ONCE.controls, ...AGAIN.controls, "Fallback", "Fallback", "AsyncFallback", "RandomFallback"].concat(
       ["IfThenElse", "TryCatch", "Saga", "RoundRobin", 'Parallel success_count="1"'],
@@ -82,6 +82,7 @@ const isValid = (root) =>
   });
 
 export function maker(random, family) {
+  const { depth: top = 3, width = 3 } = family;
   let marks = 0;
   const pick = (list) => list[random(list.length)];
   const parent = (tag, children) => {
@@ -104,11 +105,11 @@ export function maker(random, family) {
     return { mark, id: pick(["Drive", "Drive", "Call", "Call", "Say", "Is"]), attributes, children: [], isLeaf: true };
   }
   function tree(depth) {
-    if (depth === 0 || (depth < 3 && random(5) < 2)) return leaf();
-    if (depth < 3 && random(3) === 0) return parent(pick(family.decorators), [tree(depth - 1)]);
+    if (depth === 0 || (depth < top && random(5) < 5 - top)) return leaf();
+    if (depth < top && random(3) === 0) return parent(pick(family.decorators), [tree(depth - 1)]);
     const node = parent(pick(family.controls), []);
     const [least, most] = countsOf(node);
-    const count = Math.min(Math.max(2 + random(3), least), most);
+    const count = Math.min(Math.max(2 + random(width), least), most);
     return Object.assign(node, { children: Array.from({ length: count }, () => tree(depth - 1)) });
   }
   const insert = (root, node) => {
@@ -147,7 +148,7 @@ export function maker(random, family) {
     }
     return root;
   }
-  return { tree: () => tree(3), edit, kinds: Object.keys(edits), pick };
+  return { tree: () => tree(top), edit, kinds: Object.keys(edits), pick };
 }
 
 export function toXml(root) {

@@ -62,7 +62,7 @@ describe("saving", () => {
       expect(readFileSync(join(folder, name))).toEqual(form(text.replace("Lift", "Hébe")));
     }
     page.replace("latin.xml", "Drive", "走");
-    await expect(page.link.save()).rejects.toThrow('it is in Latin-1, which has no "走". Take that out of line 7.');
+    await expect(page.link.save()).rejects.toThrow('it is in Latin-1, which has no "走". Remove it from line 7.');
   });
 
   test("the mode and a link stay; a read-only file gives a message, and the other files are saved", async () => {
@@ -201,15 +201,15 @@ describe("what is written", () => {
     for (const path of [...paths, "package.xml", "b.xml", "void.xml", "notes.xml"]) {
       await expect(page.link.create(path, TREE), path).rejects.toThrow(/Cannot|exists already/);
     }
-    await expect(page.link.create("c.xml", other)).rejects.toThrow("no tree file");
+    await expect(page.link.create("c.xml", other)).rejects.toThrow("not a tree file");
 
     page.replace("a.xml", TREE, other);
-    await expect(page.link.save()).rejects.toThrow("the text is no tree file");
+    await expect(page.link.save()).rejects.toThrow("the text is not a tree file");
     page.replace("a.xml", other, `${TREE}\n`);
     place.write("in/a.xml", "<launch/>");
     await page.until(() => page.file("a.xml").conflict?.disk === "<launch/>");
     page.link.resolve("a.xml", "mine");
-    await expect(page.link.save()).rejects.toThrow("the file on disk is no tree file");
+    await expect(page.link.save()).rejects.toThrow("the file on disk is not a tree file");
     expect([readdirSync(place.folder), readdirSync(at("out"))]).toEqual([["in", "out"], ["b.xml"]]);
     expect(["in/a.xml", "in/package.xml", "in/notes.txt"].map(place.read)).toEqual(["<launch/>", other, ""]);
   });
@@ -229,7 +229,7 @@ describe("what is written", () => {
   });
 
   test.each([
-    ["package.xml", "package.xml is no tree file"],
+    ["package.xml", "package.xml is not a tree file"],
     ["patrol", "To begin a new file, give patrol.xml."],
     ["nowhere/a.xml", "There is no folder nowhere."],
   ])("%s is refused as wrong usage", async (path, message) => {
