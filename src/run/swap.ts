@@ -3,7 +3,7 @@ import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
 import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
-import { captureNodes, captureProgress, type NodeProgress } from "../engine/progress.ts";
+import { captureNodes, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
 import { branchAt, entriesOf, type Passage } from "../engine/swap/passage.ts";
 import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
@@ -44,7 +44,6 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const { entries } = captureProgress(tree);
   const entries = entriesOf(tree).filter(({ version }) => version > 0);
   const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
   let carried = carry();
@@ -72,7 +71,6 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     partnerOf,
     isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
     carryEntries: (entries) =>
-  const { entries } = captureProgress(tree);
       carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };
   const ended = records.filter((node) => {
