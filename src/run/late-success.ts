@@ -105,6 +105,11 @@ export async function finishAfterHalt(
   const { steps, endsTree } = stepsAbove(context as Activation);
   const late = await ending;
   if (late === undefined) return false;
+  if (steps.length > 0 && engine.records[node.index] !== node) {
+    const message = `${node.path} may have taken effect after its halt, and a swap has since replaced its Saga.`;
+    engine.report({ kind: "node", node, message });
+    return false;
+  }
   for (const step of steps) {
     if (!needsUndoing(step)) return false;
     if (step.node !== step.saga.node.children.at(-1)) oweUndoing(step);

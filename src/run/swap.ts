@@ -11,7 +11,7 @@ import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
-import type { OnMisfit } from "../snapshot/carry/misfit.ts";
+import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
 import { hasSameCode } from "./same-code.ts";
 
@@ -45,7 +45,13 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
   const entries = entriesOf(tree).filter(({ version }) => version > 0);
-  const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const remedies = new Map<string, Remedy | undefined>();
+  const askOnce: OnMisfit = (misfit) => {
+    if (!remedies.has(misfit.message)) remedies.set(misfit.message, onMisfit?.(misfit));
+    return remedies.get(misfit.message);
+  };
+  const carry = () =>
+    carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit: askOnce, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
   const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));

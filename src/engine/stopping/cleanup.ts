@@ -54,7 +54,9 @@ export function owesCleanup(tree: TreeState, parent: NodeRecord): boolean {
   // One that a swap has left in the former tree follows its parent's partner as a guest does its host.
   return !!pending.within(route, (each) => {
     const next = each.route[route.length];
-    return each.rank !== undefined && next !== undefined && (next.parent === undefined || next === (each as Cleanup).node);
+    return (
+      each.rank !== undefined && next !== undefined && (next.parent === undefined || next === (each as Cleanup).node)
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { Frame } from "../frame.ts";
-import { hold, isHeld } from "../hold.ts";
+import { give, hold, isHeld } from "../hold.ts";
 import { ACTION, type NodeRecord } from "../node-record.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { DUE, HOLDING, type Program, TreeState } from "../tree-state.ts";
@@ -26,6 +26,7 @@ function shed(tree: TreeState, program: Program): TreeState {
   for (const node of held) hold(former, node);
   if (skips.length > 0) Object.assign(former.services.skips, skips.splice(0));
   held.clear();
+  for (const [node, given] of tree.services.given?.results ?? []) give(former, node, given);
   tree.services.given = undefined;
   waits.clear();
   for (const waiter of tree.services.waiters.splice(0)) Object.assign(waiter, { isListed: false, deadline: Infinity });
@@ -60,8 +61,10 @@ function carryCleanups(tree: TreeState, retired: ReadonlySet<NodeRecord>, { part
     if (!inside.has(old)) return [];
     const node = partnerOf(old) as NodeRecord;
     const failed = progress.failed && { ...progress.failed, uid: progress.failed.uid - old.uid + node.uid };
+    const within = tree.records[(progress.given?.within ?? 0) - 1];
+    const given = progress.given && { ...progress.given, within: (within && partnerOf(within)?.uid) ?? 0 };
     if (progress.status === "RUNNING") kept.push([old, node]);
-    return [{ ...progress, uid: node.uid, failed, cleanup: undefined }];
+    return [{ ...progress, uid: node.uid, failed, given, cleanup: undefined }];
   });
   return { nodes, kept, inside };
 }
