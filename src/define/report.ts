@@ -3,7 +3,15 @@ import type { TreeNode } from "./tree-node.ts";
 
 /** Trouble that changes no result. Unless a tree has `onReport`, the message goes to `console.warn`. */
 export interface Report {
-  readonly kind: "overrun" | "wind-down-overdue" | "wind-down-failed" | "no-data" | "observer-failed" | "log" | "node";
+  readonly kind:
+    | "overrun"
+    | "wind-down-overdue"
+    | "wind-down-failed"
+    | "no-data"
+    | "observer-failed"
+    | "entry-dropped"
+    | "log"
+    | "node";
   readonly message: string;
   readonly node?: TreeNode;
   /** What was thrown. */

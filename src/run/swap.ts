@@ -32,7 +32,7 @@ function hasEnded(tree: TreeState, node: NodeRecord): boolean {
 }
 
 /** Decides all, and changes nothing. `ended` are the nodes to halt, or whose results observers will see no more. */
-function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passage: Passage; ended: Set<NodeRecord> } {
+function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions) {
   const { records } = tree;
   const from = outlineOf(tree.program);
   const hasNewCode = (old: number, next: number): boolean =>
@@ -83,7 +83,7 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     if (owed.has(node) || kept.has(node)) return false;
     return statusOf(tree, node) === RUNNING || (shownStatus(tree, node) !== IDLE && !keepsResult(node, passage));
   });
-  return { passage, ended: new Set(ended) };
+  return { passage, ended: new Set(ended), reports: carried.reports };
 }
 
 /** For each interceptor, the function that adds the nodes which it selects in the new tree. */
@@ -129,7 +129,7 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   }
   if ((tree.mode & HOSTED) !== 0) throw new Error("This tree is the work of an action. Swap the tree of that action.");
   if (to === tree.program) return;
-  const { passage, ended } = plan(tree, to, options);
+  const { passage, ended, reports } = plan(tree, to, options);
   const selections = selectAgain(tree, to);
   let isAsPlanned = false;
   try {
@@ -144,5 +144,6 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
     outlineOf(tree.program) === outlineOf(to) &&
     tree.records.every(({ definition, index }) => definition === to.records[index].definition);
   replace(tree, passage);
+  for (const report of reports) tree.report(report);
   if (!isEqual) tree.wake();
 }

@@ -85,6 +85,7 @@ function goOn(tree: TreeState, saved: Progress, from: Outline, options: RestoreO
   const carried = blamingTheSnapshot(options, (guarded) => carryOver(progress, from, program, guarded));
   if (carried.progress !== progress) checkFit(carried.progress, program);
   restoreProgress(tree, carried.progress);
+  for (const report of carried.reports) tree.report(report);
   return { ...carried, tree };
 }
 

@@ -155,7 +155,7 @@ export function toXml(root) {
   const trees = [];
   function write({ id, mark, attributes, children }) {
     const given = { ...attributes };
-    if (id === "UtilityFallback") given.scores = children.map(({ mark }) => mark % 3).join(";");
+    if (id === "UtilityFallback") given.scores = children.map((_, index) => index % 3).join(";");
     const text = Object.entries(given).map(([name, value]) => ` ${name}="${value}"`);
     const inside = children.map(write).join("");
     if (id !== "SubTree")

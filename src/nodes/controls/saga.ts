@@ -42,7 +42,7 @@ export const Saga = control("Saga", {
       if ((was !== undefined && was % 2 !== index % 2) || (status === "RUNNING" && isStep === hasFailed)) return false;
       if (!isStep) continue;
       const isOwed = was !== undefined && owed.delete(was + 1);
-      const hadNone = was === undefined || was + 1 === oldCount;
+      const hadNone = was === undefined || was + 1 === oldCount || was >= state.next;
       if (!isOwed && (hasFailed || !hadNone || status !== "SUCCESS")) continue;
       // A step that is done keeps its undoing, or gets a new one, and stays among the steps that are done.
       const undoing = children[index + 1];

@@ -1,7 +1,9 @@
-import type { Misfit } from "../../define/errors.ts";
+import { type Misfit, SnapshotError } from "../../define/errors.ts";
+import type { Report } from "../../define/report.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { EntryProgress, NodeProgress, Progress } from "../../engine/progress.ts";
 import type { Result } from "../../model/status.ts";
+import { messageOf } from "../../model/text.ts";
 import type { OutlineNode } from "../outline.ts";
 import { carryEntries } from "./entries.ts";
 import type { Answer, Misfits, OnMisfit } from "./misfit.ts";
@@ -30,6 +32,7 @@ export class Carrier {
   readonly stored = new Map<OutlineNode | undefined, NodeProgress>();
   readonly standings: Standings;
   readonly entries: Map<string, EntryProgress>;
+  readonly reports: Report[] = [];
   /** The stored progress of a node's partner, as far as it fits. */
   readonly inherited = new Map<OutlineNode, NodeProgress & { isMended?: boolean }>();
   readonly running = new Set<OutlineNode>();
@@ -53,8 +56,13 @@ export class Carrier {
     this.options = options;
     for (const node of progress.nodes) this.stored.set(pairs.old.nodes[node.uid - 1], node);
     this.standings = new Standings(pairs, this.stored);
-    this.entries = carryEntries(progress.entries, pairs, (subtree, key) => {
-      this.ask(subtree, "entry", `has an entry "${key}" whose place now holds another value, so it would be lost`);
+    this.entries = carryEntries(progress.entries, pairs, (subtree, key, isTaken) => {
+      const problem = isTaken ? "whose place now holds another value" : "which has no place in the new tree";
+      if (isTaken && this.wasRunning(subtree)) this.ask(subtree, "entry", `has an entry "${key}" ${problem}`);
+      else {
+        const message = `${pairs.old.pathOf(subtree)} had an entry "${key}" ${problem}, so it is dropped.`;
+        this.reports.push({ kind: "entry-dropped", message });
+      }
     });
   }
 
@@ -74,6 +82,14 @@ export class Carrier {
     const { id, name } = named ?? node;
     const { state, memory } = this.stored.get(named) ?? {};
     return this.misfits.ask({ cause, id, name, path, message: `${path} ${problem}.`, state, memory });
+  }
+
+  call<T>(node: OutlineNode, name: string, callback: () => T): T {
+    try {
+      return callback();
+    } catch (cause) {
+      throw new SnapshotError(`The ${name} of ${this.record(node).path} threw: ${messageOf(cause)}`, { cause });
+    }
   }
 
   note(node: OutlineNode, fields: Partial<NodeProgress>): NodeProgress {

@@ -1,3 +1,4 @@
+import type { Report } from "../../define/report.ts";
 import type { Progress } from "../../engine/progress.ts";
 import type { Program } from "../../engine/tree-state.ts";
 import { type Outline, type OutlineNode, outlineOf } from "../outline.ts";
@@ -16,6 +17,8 @@ export interface Carried {
   newOf(uid: number): number | undefined;
   /** The old RUNNING nodes that do not go on as they are. A live tree halts these. */
   readonly stopped: readonly number[];
+  /** For `onReport`: which entries have no place in the new tree. */
+  readonly reports: readonly Report[];
 }
 
 /** A control that a remedy has ended owes its cleanups, as after a halt. Says whether they are all still there. */
@@ -26,9 +29,8 @@ function oweCleanups(carrier: Carrier, old: OutlineNode, node: OutlineNode, firs
     status: (index: number) => carrier.stored.get(old.children[index])?.status,
   };
   const indexes = carrier.record(node).behavior.cleanupChild?.({ state, memory, children, inputs: {} }, undefined);
-  const heirs = new Map(node.children.map((child) => [carrier.standings.originOf(child)?.branch, child]));
   return [indexes ?? []].flat().every((index, order, all) => {
-    const child = heirs.get(index as number);
+    const child = carrier.standings.heirOf(old.children[index as number]);
     if (child === undefined) return false;
     carrier.note(child, { cleanup: firstRank + order / all.length });
     if (carrier.running.has(child)) goOn(carrier, child);
@@ -42,8 +44,8 @@ function keepCleanups(carrier: Carrier): void {
   for (const old of pairs.old.nodes.filter(({ form }) => form === "cleaner").reverse()) {
     const node = pairs.partners.get(old);
     if (node === undefined || !carrier.wasRunning(old) || carrier.stored.get(old)?.work === "held") continue;
-    if (going.has(node) || replayed.has(node)) continue;
-    if (ended.has(old) && (options.isLive || oweCleanups(carrier, old, node, rank++))) continue;
+    if (going.has(node)) continue;
+    if (ended.has(old) ? options.isLive || oweCleanups(carrier, old, node, rank++) : replayed.has(node)) continue;
     carrier.ask(old, "cleanup", "owes its cleanup, and would no longer run it");
   }
 }
@@ -60,7 +62,7 @@ function carry(carrier: Carrier): void {
 /** Turns the progress of one tree into that of an edited one. It changes no tree, and nothing in `progress`. */
 export function carryOver(progress: Progress, from: Outline, to: Program, options: CarryOptions = {}): Carried {
   if (from === outlineOf(to) && !options.hasNewCode && !options.isOutlineInferred) {
-    return { progress, newOf: (uid) => uid, stopped: [] };
+    return { progress, newOf: (uid) => uid, stopped: [], reports: [] };
   }
   const pairs = pairsOf(from, to);
   const misfits = new Misfits(to.records, options.onMisfit);
@@ -80,6 +82,7 @@ export function carryOver(progress: Progress, from: Outline, to: Program, option
       progress: { ...progress, nodes, entries: [...carrier.entries.values()] },
       newOf: (uid) => partnerOf(uid)?.uid,
       stopped: stopped.map(({ uid }) => uid),
+      reports: carrier.reports,
     };
   }
 }

@@ -18,6 +18,11 @@ interface Routes {
   readonly rewired: Set<OutlineNode>;
 }
 
+/** A node's attributes, less the keys that they name or assign to. */
+const withoutKeys = ({ attributes }: OutlineNode): string => attributes.join().replace(/\{[^{}]*\}|@?\b\w+\s*:=/g, "");
+
+const ASSIGNED = /@?\b\w+(?=\s*:=)/g;
+
 const known = new WeakMap<Pairs, Routes>();
 
 function findRoutes(pairs: Pairs): Routes {
@@ -32,14 +37,15 @@ function findRoutes(pairs: Pairs): Routes {
     const partner = partners.get(node);
     if (partner === undefined || node.form === "subtree") continue;
     const texts = new Map(node.attributes);
+    const isSameWork = withoutKeys(node) === withoutKeys(partner) && !pairs.doubtful.has(node);
     const follow = (oldKey: string, key: string, isOutput = false): void => {
       const [from, to] = [node.scope.locate(oldKey), partner.scope.locate(key)];
       const home = scopes[from.scope.index]?.locate(from.key);
       const stays = home !== undefined && idOf(home) === idOf(to);
       if (!isUsed(to)) return;
       if (!stays || literalAt(from) !== literalAt(to)) routes.rewired.add(node);
-      // Another key on an input is another entry. On an output, with the old one gone, it is a new name.
-      const isRenamed = isOutput && !(home && isUsed(home));
+      // Another key on an input is another entry. On an output that does the same, with the old one gone, it is a new name.
+      const isRenamed = isOutput && isSameWork && !(home && isUsed(home));
       if (stays || !(isRenamed || (oldKey === key && scopes[from.scope.index] !== to.scope))) return;
       if (!routes.followers.get(idOf(from))?.push(to)) routes.followers.set(idOf(from), [to]);
     };
@@ -50,9 +56,13 @@ function findRoutes(pairs: Pairs): Routes {
     }
     for (const [name, text] of partner.attributes) {
       const isScript = name.startsWith("_") || bindings.some((each) => each.name === name && each.link);
-      for (const word of (isScript && text.match(/@?\w+/g)) || []) {
-        if (texts.get(name)?.includes(word)) follow(word, word);
-      }
+      const oldText = isScript ? texts.get(name) : undefined;
+      if (oldText === undefined) continue;
+      const words = new Set(oldText.match(/@?\w+/g));
+      for (const word of text.match(/@?\w+/g) ?? []) if (words.has(word)) follow(word, word);
+      const assigned = text.match(ASSIGNED) ?? [];
+      for (const [index, word] of (oldText.match(ASSIGNED) ?? []).entries())
+        follow(word, assigned[index] ?? word, true);
     }
   }
   return routes;
@@ -64,32 +74,33 @@ export function routesOf(pairs: Pairs): Routes {
   return routes;
 }
 
-/** The entries in the new tree's scopes, by `idOf`. `onClash` hears of one whose place has another value. */
+/** The entries in the new tree's scopes, by `idOf`. `onLoss` hears of one that has no place, or whose place is taken. */
 export function carryEntries(
   entries: readonly EntryProgress[],
   pairs: Pairs,
-  onClash: (subtree: OutlineNode, key: string) => void,
+  onLoss: (subtree: OutlineNode, key: string, isTaken: boolean) => void,
 ): Map<string, EntryProgress> {
   const { scopes, followers } = routesOf(pairs);
   const carried = new Map<string, EntryProgress>();
-  /** Says whether the place has this value now, or the new tree gives it a literal. */
-  function put(entry: EntryProgress, to: EntryAddress, overwritesLiteral = false): boolean {
-    if (literalAt(to) !== undefined && !overwritesLiteral) return true;
+  /** Says whether the place has this value now. A literal that the subtree did not have before keeps its place. */
+  function put(entry: EntryProgress, from: EntryAddress, to: EntryAddress | undefined): boolean {
+    if (to === undefined || (literalAt(to) !== undefined && literalAt(from) === undefined)) return false;
     if (carried.get(idOf(to))?.value === undefined) {
       carried.set(idOf(to), { ...entry, scope: to.scope.index, key: to.key });
     }
-    return entry.value === undefined || Object.is(carried.get(idOf(to))?.value, entry.value);
+    return Object.is(carried.get(idOf(to))?.value, entry.value);
   }
   // Outer entries come first, since an entry that stays where it is keeps its place.
   const written = entries
     .map((entry) => ({ entry, from: { scope: pairs.old.layout.scopes[entry.scope], key: entry.key } }))
     .filter(({ entry, from }) => entry.version > 1 || literalAt(from) === undefined)
     .sort((a, b) => a.entry.scope - b.entry.scope);
-  for (const { entry, from } of written) {
+  const atHome = written.map(({ entry, from }) => put(entry, from, scopes[entry.scope]?.locate(entry.key)));
+  for (const [index, { entry, from }] of written.entries()) {
+    const followed = (followers.get(idOf(from)) ?? []).filter((to) => put(entry, from, to));
+    if (atHome[index] || followed.length > 0 || entry.value === undefined) continue;
     const home = scopes[entry.scope]?.locate(entry.key);
-    if (home === undefined || put(entry, home, literalAt(from) !== undefined) || followers.has(idOf(from))) continue;
-    onClash(pairs.old.subtrees[entry.scope] ?? pairs.old.nodes[0], entry.key);
+    onLoss(pairs.old.subtrees[entry.scope] ?? pairs.old.nodes[0], entry.key, !!home && carried.has(idOf(home)));
   }
-  for (const { entry, from } of written) for (const to of followers.get(idOf(from)) ?? []) put(entry, to);
   return carried;
 }

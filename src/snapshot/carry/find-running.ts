@@ -5,8 +5,8 @@ import { isBlank, whyUnfit } from "../shape.ts";
 import { type Carrier, resultOf } from "./carrier.ts";
 import { routesOf } from "./entries.ts";
 import type { Answer } from "./misfit.ts";
-import { isWithin, portsOf } from "./pairs.ts";
-import { hasPolicy, PENDING, proceedsOn } from "./standings.ts";
+import { isStep, isWithin, portsOf } from "./pairs.ts";
+import { hasPolicy, KEPT, PENDING, proceedsOn, SPENT } from "./standings.ts";
 
 // The first pass: which stored progress fits its partner, and so which nodes of the new tree run.
 
@@ -55,8 +55,7 @@ function leaveGap(carrier: Carrier, old: OutlineNode, result: Result | undefined
 /** Says whether the cleanup goes on: all that is left of it is one child of its parent still, which holds no more. */
 function carryCleanup(carrier: Carrier, old: OutlineNode, cleanup: number): boolean {
   const { pairs, standings } = carrier;
-  const { children = [] } = pairs.partners.get(old.above as OutlineNode) ?? {};
-  const node = children.find((child) => standings.originOf(child) === old) ?? children[old.branch];
+  const node = standings.heirOf(old) ?? pairs.partners.get(old.above as OutlineNode)?.children[old.branch];
   const isWhole =
     node !== undefined &&
     pairs.across(pairs.old, old).every((each) => isWithin(each, node)) &&
@@ -77,7 +76,11 @@ function whyStale(carrier: Carrier, old: OutlineNode, node: OutlineNode, progres
     stateVersion !== node.stateVersion && (state ?? memory) !== undefined
       ? `its stateVersion was ${stateVersion}, and is ${node.stateVersion} now`
       : whyUnfit(parts, node.shape, isOutlineInferred ? undefined : old.shape);
-  const mended = problem && carrier.record(node).behavior.migrate?.({ state, memory, stateVersion } as never);
+  const mended =
+    problem &&
+    carrier.call(node, "migrate", () =>
+      carrier.record(node).behavior.migrate?.({ state, memory, stateVersion } as never),
+    );
   if (!mended) return problem;
   Object.assign(progress, mended);
   return undefined;
@@ -135,8 +138,14 @@ function lose(carrier: Carrier, old: OutlineNode, { memory, work }: NodeProgress
   // A live tree halts it, which is all that its removal asks for.
   const isHalted = options.isLive && isGone;
   const cleans = isRunning && work !== "held" && (old.form === "cleaner" || (options.isLive && old.form === "catcher"));
-  if (cleans && !isHalted) {
-    carrier.ask(old, "cleanup", `owes its cleanup, and ${like ? other : "has been removed"}`);
+  if (cleans) {
+    // In a live tree the halt runs the cleanup, and what is left of the branch starts over.
+    const repeats = (each: OutlineNode) =>
+      (isStep(each) && standings.has(pairs.likes.get(each) as OutlineNode, SPENT | KEPT)) ||
+      carrier.record(each).behavior.onInterrupted === "fail";
+    if (!options.isLive || pairs.across(pairs.old, old).some(repeats)) {
+      carrier.ask(old, "cleanup", `owes its cleanup, and ${like ? other : "has been removed"}`);
+    }
     for (const each of options.isLive ? pairs.old.nodes.slice(old.uid, old.end - 1) : []) standings.set(each, 0);
   }
   if (isTip || (cleans && options.isLive)) {
@@ -160,15 +169,14 @@ export function findRunning(carrier: Carrier): void {
       if (!isBefore || standings.has(old, PENDING)) standings.set(old, 0);
     }
     startAfresh(carrier, pairs.now.nodes[uid - 1]);
+    for (const old of pairs.across(pairs.now, pairs.now.nodes[uid - 1])) carrier.ended.add(old);
   }
-  const lost = [...stored].flatMap(([old, { cleanup }]) =>
-    cleanup === undefined || carryCleanup(carrier, old as OutlineNode, cleanup) ? [] : (old as OutlineNode),
-  );
   let stoppedUntil = 0;
   for (const old of pairs.old.nodes) {
     let progress = stored.get(old);
     if (progress === undefined) continue;
-    if (lost.includes(old)) stoppedUntil = Math.max(stoppedUntil, old.end);
+    const { cleanup } = progress;
+    if (cleanup !== undefined && !carryCleanup(carrier, old, cleanup)) stoppedUntil = Math.max(stoppedUntil, old.end);
     if (old.uid < stoppedUntil) progress = { uid: old.uid, memory: progress.memory };
     const runsBelow = old.children.some(
       (child) => carrier.wasRunning(child) && stored.get(child)?.cleanup === undefined,

@@ -5,7 +5,7 @@ import type { OutlineNode } from "../outline.ts";
 import { isBlank } from "../shape.ts";
 import { callOnEdit } from "./call-on-edit.ts";
 import { type Carrier, resultOf } from "./carrier.ts";
-import { isStep, portsOf } from "./pairs.ts";
+import { portsOf, stepsIn } from "./pairs.ts";
 import { hasPolicy, KEPT, PENDING, proceedsOn, SPENT } from "./standings.ts";
 
 // The second pass: each running or remembering node of the new tree takes its place among its children.
@@ -35,9 +35,12 @@ class Heir {
   /** Its partner was running, and had started. */
   private readonly goesOn: boolean;
   private readonly active: OutlineNode[];
+  private readonly resting: OutlineNode[];
   /** The child that it has come to, if it goes through them in order. */
   private at: number | undefined = undefined;
   private isCrossed = false;
+  /** Steps that have yet to run, and stand before that. */
+  private readonly skipped: OutlineNode[] = [];
 
   constructor(carrier: Carrier, node: OutlineNode, isRunning: boolean) {
     const { isMended: _, given: __, cleanup: ___, ...inherited } = carrier.inherited.get(node) ?? { uid: 0 };
@@ -47,6 +50,7 @@ class Heir {
     this.isRunning = isRunning;
     this.goesOn = isRunning && inherited.status === "RUNNING";
     this.active = isRunning ? node.children.filter((child) => carrier.running.has(child)) : [];
+    this.resting = node.children.filter((child) => !isRunning || !carrier.running.has(child));
     const { uid } = node;
     const { memory, stamp } = inherited;
     this.progress = this.goesOn
@@ -78,15 +82,13 @@ class Heir {
     return results.get(child) ?? results.get(standings.originOf(child) as OutlineNode);
   }
 
-  private readonly skipped: OutlineNode[] = [];
-
   private readonly place = (oldIndex: number): number => {
     const { carrier, node, active } = this;
     const { standings, pairs } = carrier;
     const at = active[0]?.branch ?? standings.placeIn(node, oldIndex);
     this.at = at;
     this.isCrossed = active.length > 1;
-    for (const child of node.children.filter((each) => !active.includes(each))) {
+    for (const child of this.resting) {
       const origin = standings.originOf(child);
       const wasPassed = origin !== undefined && origin.branch < oldIndex;
       if (child.branch >= at) {
@@ -94,11 +96,12 @@ class Heir {
         const isGiven = this.isRunning && isBlank(this.progress.memory) && origin && standings.has(origin, SPENT);
         this.isCrossed ||= wasPassed && !isGiven && standings.has(child, SPENT | PENDING | KEPT);
       } else if (!wasPassed || !standings.has(origin, PENDING)) {
-        const steps = pairs.now.nodes.slice(child.uid - 1, child.end - 1).filter(isStep);
+        const steps = standings.has(child, PENDING | KEPT) ? stepsIn(pairs, child) : [];
         for (const step of steps)
           if (standings.has(step, wasPassed ? PENDING : PENDING | KEPT)) this.skipped.push(step);
         // It could not tell whether there is something to undo.
-        this.isCrossed ||= node.form === "cleaner" && !origin && standings.has(child, SPENT) && !this.resultOf(child);
+        this.isCrossed ||=
+          node.form === "cleaner" && !wasPassed && standings.has(child, SPENT) && !this.resultOf(child);
       }
     }
     return at;
@@ -133,18 +136,14 @@ class Heir {
   }
 
   /** A parent that ticks these children again and again would repeat a finished step in them. */
-  private checkRepeats(children: OutlineNode[]): Outcome {
+  private checkRepeats(children: OutlineNode[]): void {
     const { carrier } = this;
     const { pairs, standings } = carrier;
-    for (const { uid, end } of children) {
-      for (const step of pairs.now.nodes
-        .slice(uid - 1, end - 1)
-        .filter((each) => isStep(each) && standings.has(each, SPENT))) {
-        carrier.ask(step, "order", `has run already, and would run again on each tick of ${this.node.name}`);
-        standings.set(step, 0);
-      }
+    for (const step of children.flatMap((child) => stepsIn(pairs, child))) {
+      if (!standings.has(step, SPENT)) continue;
+      carrier.ask(step, "order", `has run already, and would run again on each tick of ${this.node.name}`);
+      standings.set(step, 0);
     }
-    return undefined;
   }
 
   private asSeries(): Outcome {
@@ -177,7 +176,7 @@ class Heir {
     if (this.isIntact(true) && !this.hasNewPorts()) return this.keepStatuses();
     // The next tick counts the results anew.
     this.progress.state = undefined;
-    for (const child of node.children.filter((each) => !this.active.includes(each))) {
+    for (const child of this.resting) {
       carrier.standings.results.set(child, this.resultOf(child));
       carrier.give(child, node, true);
     }
@@ -186,7 +185,7 @@ class Heir {
 
   private keepStatuses(): undefined {
     const { carrier, node, old } = this;
-    for (const child of node.children.filter((each) => !this.active.includes(each))) {
+    for (const child of this.resting) {
       const status = carrier.stored.get(old?.children[child.branch])?.status;
       if (status === "SUCCESS" || status === "FAILURE") carrier.note(child, { status });
       else carrier.give(child, node);
@@ -211,7 +210,7 @@ class Heir {
     if (this.isIntact(!mends) && !(mends && this.hasNewPorts())) return isRunning ? this.keepStatuses() : undefined;
 
     const children = node.children.map((child): EditedChild => {
-      const status = active.includes(child) ? "RUNNING" : (this.resultOf(child) ?? "IDLE");
+      const status = isRunning && carrier.running.has(child) ? "RUNNING" : (this.resultOf(child) ?? "IDLE");
       return { was: standings.originOf(child)?.branch, status };
     });
     const wasActive = old?.children.filter((child) => carrier.wasRunning(child)).length ?? 0;
@@ -219,10 +218,12 @@ class Heir {
     let answer: unknown = record.isDecorator || node.children.length === 0 || isMended;
     if (active.length > Math.max(wasActive, 1) && !concurrent && !isMended) answer = false;
     else if (mends && !isMended) {
-      answer = callOnEdit(record, [old, node], progress, carrier.entries, { children, lost, place: this.place });
+      answer = carrier.call(node, "onEdit", () =>
+        callOnEdit(record, [old, node], progress, carrier.entries, { children, lost, place: this.place }),
+      );
     } else if (isRunning && (state ?? memory) === undefined && !hasOutputs) {
       answer = lost !== "FAILURE" || lost;
-      const strangers = node.children.filter((child) => !active.includes(child) && !standings.originOf(child));
+      const strangers = this.resting.filter((child) => !standings.originOf(child));
       if (!concurrent) this.checkRepeats(strangers);
     } else answer ||= !this.goesOn && isBlank(progress.memory) && !active[0]?.branch && !(hasOutputs && isRunning);
 
@@ -230,7 +231,7 @@ class Heir {
     const hint = mends ? "" : ". Its definition can say how, with onEdit";
     const outcome = answer === false ? this.refuse(`cannot keep its place after this edit${hint}`) : this.checkOrder();
     if (outcome !== undefined || !isRunning) return outcome;
-    for (const child of node.children.filter((each) => !active.includes(each))) {
+    for (const child of this.resting) {
       const { status } = children[child.branch];
       if (child.branch >= (this.at ?? Infinity) || (status === "IDLE" && this.at === undefined))
         carrier.give(child, node);
@@ -247,6 +248,7 @@ class Heir {
     else if (isRunning && form === "quorum") outcome = this.asQuorum();
     else if (isRunning && form !== "loop") outcome = this.asSeries();
     else if (isRunning && this.active.length === 0) carrier.give(node.children[0], node);
+    if (form === "quorum" || form === "loop") progress.branch = undefined;
     if (outcome !== undefined && isRunning) {
       carrier.restart(node, outcome === "restart" ? undefined : outcome);
       carrier.inherited.set(node, { uid: node.uid, memory: progress.memory, isMended: true });

@@ -13,6 +13,9 @@ export const isStep = ({ form }: OutlineNode): boolean => form === "action" || f
 export const isWithin = (node: OutlineNode | undefined, top: OutlineNode): node is OutlineNode =>
   node !== undefined && node.uid >= top.uid && node.uid < top.end;
 
+export const stepsIn = ({ now }: Pairs, { uid, end }: OutlineNode): OutlineNode[] =>
+  now.nodes.slice(uid - 1, end - 1).filter(isStep);
+
 export const portsOf = (node: OutlineNode): string => JSON.stringify([node.id, node.attributes]);
 const titleOf = (node: OutlineNode): string => JSON.stringify([node.id, node.name]);
 

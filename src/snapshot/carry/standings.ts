@@ -29,6 +29,9 @@ export class Standings {
   readonly results = new Map<OutlineNode, Result | undefined>();
   /** For an old node that is KEPT: the child of that parent which it is in. */
   private readonly keptIn = new Map<OutlineNode, OutlineNode>();
+  /** For an old parent that runs while no child does: the index after the last that has a result. */
+  private readonly reached = new Map<OutlineNode, number>();
+  private readonly heirs = new Map<OutlineNode | undefined, OutlineNode | undefined>();
   private readonly origins = new Map<OutlineNode, OutlineNode | undefined>();
   private readonly pairs: Pairs;
   private readonly stored: ReadonlyMap<OutlineNode | undefined, NodeProgress>;
@@ -37,6 +40,9 @@ export class Standings {
     this.pairs = pairs;
     this.stored = stored;
     for (const node of pairs.old.nodes) {
+      if (stored.get(node)?.branch === node.children.length) {
+        this.reached.set(node, node.children.findLastIndex((child) => stored.get(child)?.status) + 1);
+      }
       const standing = this.read(node);
       this.set(node, standing);
       if (standing === KEPT) this.keptIn.set(node, this.keptIn.get(node.above as OutlineNode) ?? node);
@@ -68,7 +74,8 @@ export class Standings {
       return this.has(above, PENDING) && !isBlank(parent?.memory) ? KEPT : (this.marks.get(above) as number);
     }
     if (status === "SUCCESS" || status === "FAILURE") return status;
-    const { branch = 0, state, memory } = parent;
+    const { state, memory } = parent;
+    const branch = this.reached.get(above) ?? parent.branch ?? 0;
     if (index >= branch || form === "quorum" || form === "loop" || form === "decorator") return PENDING;
     if (hasPolicy(above)) return (state ?? memory) === undefined ? PENDING : KEPT;
     if (form !== "branch") return form === "reactive" ? 0 : ended(proceedsOn(above));
@@ -90,12 +97,24 @@ export class Standings {
     return origin;
   }
 
+  /** For an old child: the first child of its parent's partner that comes from it. */
+  heirOf(old: OutlineNode): OutlineNode | undefined {
+    const { heirs, pairs } = this;
+    if (!heirs.has(old)) {
+      for (const sibling of old.above?.children ?? []) heirs.set(sibling, undefined);
+      const children = pairs.partners.get(old.above as OutlineNode)?.children ?? [];
+      for (const child of children.toReversed()) heirs.set(this.originOf(child), child);
+    }
+    return heirs.get(old);
+  }
+
   /** The child of a new parent that follows those which its partner had passed, when it had come to `oldIndex`. */
   placeIn({ children }: OutlineNode, oldIndex: number): number {
     let place = 0;
     for (const child of children) {
       const was = this.originOf(child)?.branch;
-      if (was !== undefined && was >= oldIndex) break;
+      const isPartlyDone = this.has(child, SPENT) && this.has(child, PENDING);
+      if (was !== undefined && (was >= oldIndex || isPartlyDone)) break;
       if (was !== undefined) place = child.branch + 1;
     }
     return place;
@@ -116,7 +135,10 @@ export class Standings {
     for (const node of pairs.now.nodes.toReversed()) {
       const old = pairs.likes.get(node);
       const isSure = pairs.partners.has(node) && !pairs.doubtful.has(node);
-      let mark = node.children.reduce((all, child) => all | (marks.get(child) as number), 0);
+      // A cleanup that is owed runs apart from its parent.
+      const isApart = (child: OutlineNode) =>
+        node.form === "cleaner" && this.stored.get(this.originOf(child))?.cleanup !== undefined;
+      let mark = node.children.reduce((all, child) => (isApart(child) ? all : all | (marks.get(child) as number)), 0);
       if (isStep(node)) {
         const lookalike = pairs.lookalikes.get(node);
         mark = (old && marks.get(old)) ?? (lookalike && this.has(lookalike, SPENT) ? SPENT : 0);
