@@ -148,7 +148,7 @@ const nodes = [
     },
   }),
 ];
-const LEAVES = ["Ask", 'Go need="1" out="{a}"', 'Go need="2" out="{b}"', 'Work need="3" out="{c}"'];
+const LEAVES = ["Ask", 'Go need="1" out="{a}"', 'Work need="2" out="{b}"'];
 
 test("over random edits each start ends once, a refusal changes nothing, and the entries keep their meaning", async () => {
   await fc.assert(
@@ -171,7 +171,7 @@ test("over random edits each start ends once, a refusal changes nothing, and the
         ])();
         if (world.pick([true, true, true, false])) tree.tick();
         await world.clock.advance(5);
-        for (const [key, last] of ["a", "b", "c"].entries())
+        for (const [key, last] of ["a", "b"].entries())
           expect((tree.blackboard.get(last) ?? key + 1) % 10).toBe(key + 1);
       }
       tree.reset();

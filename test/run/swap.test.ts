@@ -166,7 +166,7 @@ describe("a cleanup", () => {
     const { tree, tick, swap, jobs, flush } = live(guarded, { blackboard: { n: 1 } });
     tick();
     const seen = watch(tree);
-    expect(swap(series(act("new", "RR"), SHIFT))).toBe("go:halt");
+    expect(swap(series(act("new", "RR"), SHIFT), { onMisfit: () => "restart" })).toBe("go:halt");
     tree.blackboard.set("n", 2);
     expect(tick()).toBe("RUNNING read=2 tidy:start");
     swap(series(act("new", "RR"), sync("more"), SHIFT));

@@ -3,7 +3,7 @@ import { interrupt } from "../lifecycle.ts";
 import type { NodeRecord } from "../node-record.ts";
 import { resetNode } from "../stopping/halt.ts";
 import { BY_SWAP, haltCode } from "../stopping/halt-cause.ts";
-import { STOPPING, type TreeState } from "../tree-state.ts";
+import { HOLDING, STOPPING, type TreeState } from "../tree-state.ts";
 
 /**
  * Makes `nodes` IDLE, children first, and leaves all others as they are, even those below them. Says whether that is all
@@ -26,7 +26,9 @@ export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boole
     words[node.slot] = shown[node.index] = IDLE;
     return () => {
       [words[node.slot], shown[node.index]] = [word, status];
-      if (wasHeld) held.add(node);
+      if (!wasHeld) return;
+      held.add(node);
+      tree.mode |= HOLDING;
     };
   }
 

@@ -115,7 +115,7 @@ export class Player implements cues.Tape {
   call(callback: Callback, context: BaseContext | undefined): unknown {
     const { tree, follower } = this;
     const node = tree.records[tree.current];
-    if (node.hosts && this.takes("pauseGuest", node.uid)) return this.play(undefined);
+    if (this.takes("pauseGuest", node.uid)) return this.play(undefined);
     while (!node.hasFixedInputs && this.takes("change", node.uid)) {
       const { slot } = node.bindings[follower.take() as number];
       tree.restore(slot, follower.take(), tree.versions[slot]);

@@ -26,6 +26,9 @@ const SHORT_LIST = 64;
 const MOST_DRIFT_MS = 5;
 const CHECK_MS = 100;
 
+/** A swap may leave what winds down with any node, a built-in one too. */
+const OF_GUESTS = /^(windDown|owe|visit|cleaned|pauseGuest)/;
+
 /** Its index in `ANSWERS`, or -1. */
 const numberOf = (answer: unknown): number =>
   answer === true ? 5 : answer === undefined ? 0 : answer === false ? 6 : codeOf(answer) || -1;
@@ -57,6 +60,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private readonly unwritten = new Map<number, unknown>();
   /** By the slots that built-in nodes read lists from: a copy of the list that was last noted there. */
   private readonly lists = new Map<number, readonly unknown[] | undefined>();
+  /** The next call goes to another tree, whatever the node that it is made for. */
+  private isVisiting = false;
   private landing: NodeRecord | undefined = undefined;
   /** An interceptor that is being asked. Most only look, so it is noted once it does something. */
   private unnoted: [act: cues.Act, node: NodeRecord, reason: string | undefined] | undefined = undefined;
@@ -148,7 +153,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     const { tree } = this;
     const index = tree.current;
     const node = tree.records[index];
-    if (this.isOwn[index] === false) {
+    if (this.isVisiting === true) this.isVisiting = false;
+    else if (this.isOwn[index] === false) {
       if (node.hasFixedInputs === false) this.noteChangedLists(node, context);
       return callback(context, tree.env);
     }
@@ -184,7 +190,8 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   }
 
   act(act: cues.Act, node?: NodeRecord, ...values: unknown[]): void {
-    if (node !== undefined && this.isOwn[node.index] === false) return;
+    if (node !== undefined && this.isOwn[node.index] === false && !OF_GUESTS.test(act)) return;
+    this.isVisiting = act === "pauseGuest" || act.startsWith("visit");
     this.prepare();
     this.pushAct(act, node, values);
     this.handIfAtRest();
@@ -229,20 +236,25 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   }
 
   now(node: NodeRecord, time: number): number {
-    if (this.isOwn[node.index] === false) this.cue(cues.NOW, node.uid, time);
+    if (this.isBuiltin(node)) this.cue(cues.NOW, node.uid, time);
     return time;
   }
 
   /** A time that has not come needs no cue, since the time of the tick tells as much. */
   seen(node: NodeRecord | undefined, time: number, due: number): number {
-    if (time >= due && (node === undefined || !this.isOwn[node.index])) this.cue(cues.SEEN, node?.uid ?? 0, time);
+    if (time >= due && (node === undefined || this.isBuiltin(node))) this.cue(cues.SEEN, node?.uid ?? 0, time);
     return time;
   }
 
   draw(node: NodeRecord): void {
     const { services } = this.tree;
     services.seed ??= Math.floor(Math.random() * 2 ** 32);
-    if (this.isOwn[node.index] === false) this.cue(cues.DRAW, node.uid, services.seed);
+    if (this.isBuiltin(node)) this.cue(cues.DRAW, node.uid, services.seed);
+  }
+
+  /** Work that has ended may still ask for the time, though a swap has taken its node away. */
+  private isBuiltin(node: NodeRecord): boolean {
+    return this.isOwn[node.index] === false && this.tree.records[node.index] === node;
   }
 
   private setReaders(readers: readonly BatchReader<Recorder>[]): void {
