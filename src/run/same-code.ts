@@ -1,4 +1,6 @@
 import type { Definition } from "../define/definition.ts";
+import type { TreeNode } from "../define/tree-node.ts";
+import type { NodeDescription } from "../model/description.ts";
 import { DEEPEST, isPlain } from "../model/plain-data.ts";
 
 /** Functions count by their text. What a class has made may hold anything, so only its class counts. */
@@ -26,4 +28,16 @@ export function hasSameCode(old: Definition, next: Definition): boolean {
       looksSame(old.behavior, next.behavior, 0));
   verdicts.set(old, known.set(next, isSame));
   return isSame;
+}
+
+const portsOf = ({ attributes }: NodeDescription): object =>
+  Object.fromEntries(
+    attributes.flatMap(({ name, value, key }) => (name === "name" ? [] : [[`@${name}`, [value, key]]])),
+  );
+
+/** Whether two nodes have the same code, ports and scripts. */
+export function isSameNode(old: TreeNode, next: TreeNode): boolean {
+  return (
+    hasSameCode(old.definition, next.definition) && looksSame(portsOf(old.description), portsOf(next.description), 0)
+  );
 }

@@ -13,7 +13,7 @@ import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
 import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
-import { hasSameCode } from "./same-code.ts";
+import { hasSameCode, isSameNode } from "./same-code.ts";
 
 /** What `tree.swap` takes. */
 export interface SwapOptions {
@@ -75,7 +75,7 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     nodes: carried.progress.nodes,
     kept,
     partnerOf,
-    isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
+    isSame: (old) => partnerOf(old) !== undefined && isSameNode(old, partnerOf(old) as NodeRecord),
     carryEntries: (entries) =>
       carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };

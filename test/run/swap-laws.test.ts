@@ -65,7 +65,7 @@ function editor(tree, main, pick, load, leaves) {
     try {
       tree.swap(load(text), { onMisfit: () => pick([undefined, "restart", "restart", "SUCCESS", "FAILURE"]) });
     } catch (error) {
-      if (/LoadError|SnapshotError/.test(error.name)) return false;
+      if (/LoadError|SnapshotError|of Choice/.test(String(error))) return false;
       if (!/NodeError|LogicError/.test(error.name)) throw error;
     }
     main = text;

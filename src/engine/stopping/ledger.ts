@@ -9,6 +9,8 @@ type Test<Item> = (item: Item) => boolean;
 export class Ledger<Item> {
   private readonly own = new Set<Item>();
   private readonly below = new Map<NodeRecord, Ledger<Item>>();
+  /** Those of `below` that are roots of other trees. Below a Parallel, they are in none of its branches. */
+  private guests: Set<Ledger<Item>> | undefined;
 
   get isEmpty(): boolean {
     return this.own.size + this.below.size === 0;
@@ -18,6 +20,7 @@ export class Ledger<Item> {
     if (depth === route.length) return void this.own.add(item);
     const next = this.below.get(route[depth]) ?? new Ledger();
     this.below.set(route[depth], next);
+    if (route[depth].parent === undefined) this.guests = (this.guests ?? new Set()).add(next);
     next.add(route, item, depth + 1);
   }
 
@@ -25,7 +28,9 @@ export class Ledger<Item> {
     const next = this.below.get(route[depth]);
     if (next === undefined) return void this.own.delete(item);
     next.delete(route, item, depth + 1);
-    if (next.isEmpty) this.below.delete(route[depth]);
+    if (!next.isEmpty) return;
+    this.below.delete(route[depth]);
+    this.guests?.delete(next);
   }
 
   /** An item of the node at the end of `route`, or of one below it. */
@@ -42,7 +47,7 @@ export class Ledger<Item> {
 
   private find(test: Test<Item>, onlyOwn = false, except?: Ledger<Item>): Item | undefined {
     for (const item of this.own) if (test(item)) return item;
-    for (const level of onlyOwn ? [] : this.below.values()) {
+    for (const level of onlyOwn ? (this.guests ?? []) : this.below.values()) {
       const item = level === except ? undefined : level.find(test);
       if (item !== undefined) return item;
     }

@@ -47,7 +47,8 @@ function moveEntries(tree: TreeState, former: TreeState, { carryEntries }: Passa
   if (!tree.services.windDowns?.cleanups.length) return new Map();
   // Each entry, set or not, is carried once more with its slot as its value.
   const numbered = carryEntries(entries.map((entry, slot) => ({ ...entry, value: slot, version: entry.version || 2 })));
-  return new Map(numbered.map((entry) => [entry.value as number, slotOf(entry)]));
+  // Where one goes to several places, the first is its own.
+  return new Map(numbered.toReversed().map((entry) => [entry.value as number, slotOf(entry)]));
 }
 
 /** The progress of the cleanups that go on in the new tree, and their RUNNING nodes. */
@@ -100,6 +101,8 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
     if (node.form === ACTION && !isHeld(former, old)) working.add(node.uid);
     const frame = former.frames[old.frameSlot] as Frame | undefined;
     if (frame === undefined || node.frameSlot < 0 || !canMove(old, node)) continue;
+    // An action that has yet to start leaves its frame to the work before it, which may still wind down.
+    if (node.form === ACTION && former.frames[old.activationSlot] === undefined) continue;
     frame.moveTo(tree, node);
     tree.frames[node.frameSlot] = frame;
   }
@@ -165,7 +168,8 @@ export function replaceProgram(tree: TreeState, passage: Passage): void {
   tree.verdict = answerer === undefined ? -1 : verdictOf(answerer.index, verdictStatus(verdict), hasReason(verdict));
   if (journal === undefined || oldShown === undefined) return;
   for (const old of former.records) {
-    const isCarried = kept.has(old) || cleanups.inside.has(old) || keepsResult(old, passage);
+    const isCarried =
+      kept.has(old) || cleanups.inside.has(old) || (oldShown[old.index] > RUNNING && keepsResult(old, passage));
     if (isCarried) journal.shown[(kept.get(old) ?? (partnerOf(old) as NodeRecord)).index] = oldShown[old.index];
   }
 }

@@ -87,7 +87,7 @@ function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean)
   // An instant node that has thrown may still be marked RUNNING, which its word says.
   const isInstant = node.form < ACTION && rest.work === undefined;
   const kept = isInstant
-    ? { uid: node.uid, stamp: rest.stamp, memory: isBuiltin ? memory : undefined }
+    ? { uid: node.uid, stamp: rest.stamp, given: rest.given, memory: isBuiltin ? memory : undefined }
     : { ...rest, ...own, ...(rest.work === "interrupted" && { work: "restorable" }) };
   return pick(kept, Object.keys(kept)) as never;
 }
