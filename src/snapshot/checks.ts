@@ -81,7 +81,7 @@ const CONTENTS = record(PROGRESS, {
   inner: listOf(
     record(
       { ...PROGRESS, within: count, uid, path: text, isRunning: flag, outline: text },
-      { seed: number, plan: count },
+      { seed: number, plan: count, shared: listOf(record({ 0: text, 1: text, 2: text, 3: text })) },
     ),
   ),
 });

@@ -25,6 +25,8 @@ export interface InnerTree extends Progress {
   readonly outline: string;
   /** An index in `plans`, unless a literal of that tree cannot be saved. */
   readonly plan?: number;
+  /** Of what a swap has left of an older tree: each entry that is also the main tree's, by subtree and key in both. */
+  readonly shared?: readonly (readonly [ownScope: string, ownKey: string, scope: string, key: string])[];
 }
 
 /** A tree's progress and blackboards, as JSON. */

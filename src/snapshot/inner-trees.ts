@@ -1,10 +1,12 @@
+import type { Scope } from "../blackboard/scope.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
 import { Activation } from "../engine/activation.ts";
 import { frameOf } from "../engine/frame.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { NodeProgress } from "../engine/progress.ts";
 import { windDownsOf } from "../engine/stopping/wind-down.ts";
-import { HOSTED, OWES_CLEANUPS, type TreeState } from "../engine/tree-state.ts";
+import { hostFormer, sharedSlots } from "../engine/swap/former.ts";
+import { HOSTED, OWES_CLEANUPS, TreeState } from "../engine/tree-state.ts";
 import { RUNNING } from "../model/status.ts";
 import type { Carried } from "./carry/carry-over.ts";
 import type { InnerTree } from "./format.ts";
@@ -61,27 +63,64 @@ function findPlan(saved: InnerTree, plans: PlanReader, ask: () => Blueprint | un
   refuse(`the tree that ${path} ran has a literal that could not be saved, and that node does not give it again.`);
 }
 
-/** A cleanup finishes even if an edit has taken its action away. Any other of that kind can stand for that. */
-function findHost({ tree, newOf }: Restored, { uid, path }: InnerTree): NodeRecord {
-  const partner = tree.records[(newOf(uid) ?? 0) - 1];
-  const hosts = (node: NodeRecord | undefined) => node !== undefined && hostingOf(node.definition) !== undefined;
-  return (
-    (hosts(partner) ? partner : tree.records.find(hosts)) ??
-    refuse(`a tree that ${path} ran has a cleanup to finish, and no node runs a tree now. Finish it in the old tree.`)
+/** The entries that a tree shares with `top`, if it is what a swap has left of an older one. */
+export function sharedEntries(tree: TreeState, top: TreeState): InnerTree["shared"] {
+  const slots = sharedSlots.get(tree);
+  const addressOf = (owner: TreeState, slot: number) =>
+    [owner.address(slot).scope.path, owner.address(slot).key] as const;
+  return slots && Array.from(slots, ([own, live]) => [...addressOf(tree, own), ...addressOf(top, live)] as const);
+}
+
+/** The progress within cleanups, which is all that counts of a tree that no action runs. */
+export function onlyCleanups(nodes: readonly NodeProgress[], { records }: TreeState): NodeProgress[] {
+  const inside = new Set<number | undefined>();
+  return nodes.filter(({ uid, cleanup }) => {
+    let node: NodeRecord | undefined = records[uid - 1];
+    while (cleanup === undefined && node !== undefined && !inside.has(node.uid)) node = node.parent;
+    return node !== undefined && inside.add(uid);
+  });
+}
+
+function slotFinder(tree: TreeState): (path: string, key: string) => number | undefined {
+  const scopes = new Map(tree.layout.scopes.map((scope) => [scope.path, scope]));
+  return (path, key) => (scopes.has(path) ? tree.slot(scopes.get(path) as Scope, key) : undefined);
+}
+
+/** For cleanups that no action of the tree stands for, since a swap or an edit has changed it. They finish as written. */
+function hostWithoutAction(
+  top: TreeState,
+  outer: TreeState,
+  anchor: NodeRecord,
+  saved: InnerTree,
+  plans: PlanReader,
+): TreeState {
+  const { shared = [] } = saved;
+  const likeness = shared.length > 0 ? (top.program as Blueprint) : undefined;
+  const guest = new TreeState(
+    findPlan(saved, plans, () => likeness),
+    top.env,
   );
+  const [ownSlot, liveSlot] = [guest, top].map(slotFinder);
+  const pairs = shared.map(([ownScope, ownKey, scope, key]) => [ownSlot(ownScope, ownKey), liveSlot(scope, key)]);
+  const slots = new Map(pairs.filter((pair) => !pair.includes(undefined)) as [number, number][]);
+  hostFormer(top, guest, anchor, slots, undefined);
+  Object.assign(guest.host, { engine: outer });
+  return guest;
 }
 
 /** Makes the new tree for `saved`, as the work of its action. One that an edit has stopped only does its cleanups. */
 export function hostAgain(
+  top: TreeState,
   outer: Restored,
   saved: InnerTree,
   plans: PlanReader,
 ): { tree: TreeState; isRunning: boolean } {
   const { tree } = outer;
-  const node = findHost(outer, saved);
-  const hosting = hostingOf(node.definition) as Hosting;
+  const node = tree.records[(outer.newOf(saved.uid) ?? 0) - 1] ?? tree.root;
+  const hosting = saved.shared === undefined ? hostingOf(node.definition) : undefined;
+  if (hosting === undefined) return { tree: hostWithoutAction(top, tree, node, saved, plans), isRunning: false };
   const progress = progressOf(outer, saved);
-  const isRunning = saved.isRunning && progress?.uid === node.uid && progress.work === "interrupted";
+  const isRunning = saved.isRunning && progress?.work === "interrupted";
   const activation = new Activation(tree, node, node.frameSlot < 0 ? undefined : frameOf(tree, node), undefined);
   // What it writes while it is asked has been written once already.
   activation.ended = true;

@@ -71,6 +71,8 @@ export class PlanReader {
   private readonly plans: readonly unknown[];
   private readonly main: Blueprint<never>;
   private readonly nodes: readonly Definition[];
+  /** The types of node that the main tree uses. */
+  private own: Definition[] | undefined;
 
   constructor(plans: readonly unknown[], main: Blueprint<never>, nodes: readonly Definition[]) {
     this.plans = plans;
@@ -94,7 +96,8 @@ export class PlanReader {
 
   private compile({ trees, models, enums }: Plan, like: Blueprint<never> | undefined): Blueprint<never> {
     const { nodes = [], standIn, builtins } = this.main.vocabulary;
-    const own = definitionsIn(this.main);
+    this.own ??= definitionsIn(this.main);
+    const { own } = this;
     // A file's built-in nodes depend on its format, so those of the main tree's must not stand for the plan's.
     const implied = builtins ? [] : [...own.flatMap((each) => hostingOf(each)?.builtins?.() ?? []), ...own];
     const description = { trees: new Map(trees.map(describeTree)), main: trees[0].id, models };

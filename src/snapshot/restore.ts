@@ -20,6 +20,7 @@ import { type Outline, outlineOf } from "./outline.ts";
 import { PlanReader } from "./plans.ts";
 import { damaged, reading, refuse } from "./refusal.ts";
 import { checksumFor, identify } from "./take.ts";
+import { MAX_NESTING } from "./values.ts";
 import { findOriginal, hashJson, inferEnding } from "./version1.ts";
 
 /** What `createTree` takes with a snapshot. */
@@ -108,15 +109,18 @@ function restoreInner(top: Restored, inner: readonly InnerTree[], plans: PlanRea
   const trees: (Restored | undefined)[] = [top];
   // One whose action an edit has stopped is needed only if it owes a cleanup.
   const stopped: TreeState[] = [];
+  const depths = [0];
   for (const saved of inner) {
-    if (saved.within >= trees.length) damaged("an inner tree is out of place");
+    const depth = depths[saved.within] + 1;
+    if (!(depth <= MAX_NESTING)) damaged("an inner tree is out of place");
+    depths.push(depth);
     const outer = trees[saved.within];
     const isDropped = (from: Restored) => saved.isRunning && progressOf(from, saved)?.work !== "interrupted";
     if (outer === undefined || (isDropped(outer) && !owesCleanups(inner, trees.length))) {
       trees.push(undefined);
       continue;
     }
-    const { tree, isRunning } = hostAgain(outer, saved, plans);
+    const { tree, isRunning } = hostAgain(top.tree, outer, saved, plans);
     trees.push(goOn(tree, saved, saved.outline, options));
     if (!isRunning) stopped.push(tree);
   }

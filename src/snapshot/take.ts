@@ -8,7 +8,7 @@ import { readVerdict } from "../engine/verdict.ts";
 import { checksumOf } from "./checksum.ts";
 import { describeThrown } from "./errors.ts";
 import { FORMAT, type InnerTree, type SavedEnding, type Snapshot, VERSION } from "./format.ts";
-import { treesIn } from "./inner-trees.ts";
+import { onlyCleanups, sharedEntries, treesIn } from "./inner-trees.ts";
 import { outlineOf } from "./outline.ts";
 import { writePlan } from "./plans.ts";
 import { canWrite, ValueWriter } from "./values.ts";
@@ -30,8 +30,8 @@ export function checksumFor(snapshot: Omit<Snapshot, "checksum">): string {
   return checksumOf({ ...snapshot, tree: { ...snapshot.tree, outline: undefined }, checksum: undefined });
 }
 
-function writeProgress(tree: TreeState, writer: ValueWriter, within: string): Progress {
-  const { ticks, time, seed, nodes, entries } = captureProgress(tree);
+function writeProgress(tree: TreeState, progress: Progress, writer: ValueWriter, within: string): Progress {
+  const { ticks, time, seed, nodes, entries } = progress;
   function writeEntry({ scope, key, value, version }: EntryProgress): EntryProgress {
     function owner(): string {
       const { path } = tree.layout.scopes[scope];
@@ -88,14 +88,16 @@ function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
   return trees.slice(1).map((tree) => {
     const { host, program } = tree;
     const { uid, path, activationSlot } = host.node;
+    const isRunning = host.engine.frames[activationSlot] === host;
+    const progress = captureProgress(tree);
+    if (!isRunning) progress.nodes = onlyCleanups(progress.nodes, tree);
     return {
       within: numbers.get(host.engine) as number,
       uid,
-      path: writer.write(path, String) as string,
-      isRunning: host.engine.frames[activationSlot] === host,
+      ...writer.writeRecord({ path, isRunning, shared: sharedEntries(tree, top) }, String),
       outline: identify(program).outline,
       ...(canBeSaved(program as Blueprint) && { plan: writer.indexOf(program as Blueprint) }),
-      ...writeProgress(tree, writer, ` in the tree that ${path} runs`),
+      ...writeProgress(tree, progress, writer, ` in the tree that ${path} runs`),
     };
   });
 }
@@ -104,7 +106,7 @@ export function takeSnapshot(tree: TreeState): Snapshot {
   refuseIfBusy(tree, "snapshot");
   const { clock } = tree.services;
   const writer = new ValueWriter();
-  const progress = writeProgress(tree, writer, "");
+  const progress = writeProgress(tree, captureProgress(tree), writer, "");
   const ending = endingOf(tree);
   const inner = writeInner(tree, writer);
   const snapshot = {

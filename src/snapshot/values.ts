@@ -114,7 +114,7 @@ export class ValueWriter extends Encoder {
   protected override object(value: object): Json {
     if (Array.isArray(value)) return this.items(value);
     const prototype = Object.getPrototypeOf(value);
-    if (prototype === null) return { $: "dictionary", value: this.fields(value) };
+    if (prototype === null) return { $: "dictionary", value: this.encode({ ...value }) };
     if (prototype === Object.prototype || Object.getPrototypeOf(prototype) === null) return this.fields(value);
     if (value instanceof Blueprint) return { $: "plan", value: this.indexOf(value) };
     const name = classOf(value);

@@ -16,6 +16,14 @@ async function follow(run, visit) {
   await end();
 }
 
+function swap(tree, blueprint) {
+  try {
+    tree.swap(blueprint, { onMisfit: () => "restart" });
+  } catch (error) {
+    if (!(error instanceof NodeError)) throw error;
+  }
+}
+
 function restore(run, blueprint, snapshot) {
   const { env } = startRun(run).tree;
   env.tree = createTree(blueprint, { env, clock: env.clock, snapshot, onReport() {} });
@@ -33,9 +41,9 @@ test("whatever a tree has been through, its snapshot restores to a tree with the
     inner: inner.map(essence),
   });
   await fc.assert(
-    fc.asyncProperty(randomRun, (run) =>
+    fc.asyncProperty(randomRun, randomRun, (run, other) =>
       follow(run, (tree, count) => {
-        if (count % 7 === 0) tree.swap(loadRun(run.main));
+        if (count % 7 === 0) swap(tree, loadRun(count % 2 ? other.main : run.main));
         const snapshot = stored(tree.snapshot());
         expect(essence(restore(run, tree.blueprint, snapshot).snapshot())).toEqual(essence(snapshot));
       }),

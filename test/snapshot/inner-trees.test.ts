@@ -1,8 +1,6 @@
 import {
-  asyncAction,
   build,
   createTree,
-  Finally,
   input,
   literal,
   loadXml,
@@ -202,14 +200,32 @@ describe("the cleanups of an inner tree", () => {
     expect([restored.calls(), await run]).toEqual(["outer", "IDLE"]);
   });
 
-  test("are not lost when an edit takes away the node that ran it", () => {
-    const Wait = asyncAction("Wait", { run: () => new Promise(() => {}) });
-    const tree = createTree(build(Sequence(RunTree({ tree: build(Finally(Wait(), Wait())) }))));
-    tree.tick();
+  test("finish though an edit has taken away the node that ran it", async () => {
+    const { tree, tick } = rig(xml, { blackboard: { plan } });
+    tick();
     tree.halt();
-    const edited = build(Sequence(Wait()));
-    expect(() => createTree(edited, { snapshot: tree.snapshot() })).toThrow(
-      /Main\/Sequence\/RunTree ran has a cleanup/,
-    );
+    const edited = xml.replace(RUN, "<AlwaysSuccess/>");
+    const restored = restore(edited, restore(edited, tree).tree);
+    const run = restored.tree.run();
+    await restored.clock.advance(20);
+    restored.jobs.b.resolve();
+    await restored.clock.advance(20);
+    expect([restored.calls(), await run]).toEqual(["a b:start outer", "IDLE"]);
   });
+});
+
+test("a cleanup that a swap has left of the old tree finishes as written, on the main tree's entries", async () => {
+  const before =
+    '<Finally><Act plan="R"/><Sequence><Job name="b"/><Script code="undone := n + 1"/></Sequence></Finally>';
+  const after = '<Script code="n := undone"/>';
+  const { tree, tick } = rig(before, { blackboard: { n: 1, undone: 0 } });
+  tick();
+  tree.halt();
+  tree.swap(rig(after).blueprint);
+  const restored = restore(after, restore(after, tree).tree, { blackboard: { n: 5 } });
+  const run = restored.tree.run();
+  await restored.clock.advance(20);
+  restored.jobs.b.resolve();
+  await restored.clock.advance(20);
+  expect([restored.calls(), await run, restored.tree.blackboard.get("undone")]).toEqual(["b:start", "IDLE", 6]);
 });

@@ -90,6 +90,8 @@ test.each([
   const nest = (depth) => Array.from({ length: depth }).reduce(wrap, 1);
   const save = (depth) => createTree(idle, { blackboard: { x: nest(depth) } }).snapshot();
   expect(() => save(1001)).toThrow(/more than 1000 levels/);
-  const snapshot = JSON.parse(JSON.stringify(save(wrap(1) instanceof Map ? 333 : 1000)));
+  const snapshot = JSON.parse(
+    JSON.stringify(save(wrap(1) instanceof Map ? 333 : wrap(1) instanceof Object ? 1000 : 500)),
+  );
   expect(createTree(idle, { snapshot }).blackboard.get("x")).toBeDefined();
 });

@@ -37,6 +37,37 @@ describe("what 0.1.0 stored", () => {
     expect([played, tree.entries()]).toEqual([next, entries]);
   });
 
+  const saved = Object.fromEntries(linesOf("0.1.0/endings.jsonl").map(({ name, ...rest }) => [name, rest]));
+  const restored = (name, options?) => rig(saved[name].xml, { snapshot: saved[name].snapshot, ...options });
+
+  test.each(["finished", "halted"])("the snapshot of a %s run does nothing again", async (name) => {
+    const { tree, calls } = restored(name);
+    expect([await tree.run(), calls(), tree.snapshot().ending]).toEqual(["IDLE", "", { status: "IDLE" }]);
+  });
+
+  test("a tick goes on from that of a halted run, with its memory", () => {
+    expect(restored("halted").tick()).toBe("RUNNING Job:start");
+  });
+
+  test("that of a new tree runs, and a key $ in it means nothing", async () => {
+    const { tree } = restored("new");
+    expect([await tree.run(), tree.blackboard.get("price")]).toEqual(["SUCCESS", { $: "bigint", value: "5" }]);
+  });
+
+  test("a snapshot counts elapsedMs, but has no savedAt", () => {
+    expect(restored("running", { elapsedMs: 50 }).tick()).toBe("SUCCESS");
+    const elapsedMs = Date.now() - saved.running.snapshot.savedAt;
+    expect(() => restored("running", { elapsedMs })).toThrow(/version 1 has no savedAt/);
+  });
+
+  test("a snapshot goes on in an edited tree, given the old one", () => {
+    const { xml, snapshot } = saved.running;
+    const edited = xml.replace("</Sequence>", '<Sync name="thank" plan="S"/></Sequence>');
+    expect(() => rig(edited, { snapshot })).toThrow(/Give its blueprint as takenOf/);
+    expect(() => rig(edited, { snapshot, takenOf: rig("<Job/>").blueprint })).toThrow(/not that tree either/);
+    expect(rig(edited, { snapshot, takenOf: rig(xml).blueprint, elapsedMs: 50 }).tick()).toBe("SUCCESS thank");
+  });
+
   const events = linesOf("0.1.0/run.jsonl").map(({ version, id, name, path, ...event }) => event);
 
   test("a .twlog opens whole, with the events that the .jsonl of that run has", () => {
