@@ -1,12 +1,17 @@
+import type { EntriesOf, SomeKeys } from "../blackboard/declared.ts";
+import type { Untyped } from "../blackboard/keys.ts";
 import { Blueprint } from "../compile/blueprint.ts";
 import { build } from "../compile/build.ts";
 import type { Definition, Element } from "../define/definition.ts";
-import type { Selector } from "../define/tree-node.ts";
+import type { KeysFor } from "../define/key-types.ts";
+import { matches, type Selector, type TreeNode } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
 import { didYouMean } from "../model/suggest.ts";
 import { builtinNodes } from "../nodes/index.ts";
+import type { Transition } from "../run/observers.ts";
 import { Pace } from "../run/pace.ts";
+import type { SwapOptions } from "../run/swap.ts";
 import { createTree, type Tree, type TreeOptions } from "../run/tree.ts";
 import { select } from "../stand-ins/select.ts";
 import { StandIns } from "../stand-ins/stand-ins.ts";
@@ -17,7 +22,9 @@ import { Trace } from "./trace.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 
 /** What `testTree` takes. */
-export interface TestTreeOptions extends Omit<TreeOptions, "clock"> {
+export interface TestTreeOptions<Entries = Untyped, K = SomeKeys> extends Omit<TreeOptions<Entries>, "clock"> {
+  /** For XML text, and for nodes that are not built yet: the keys of the blackboard. */
+  readonly keys?: K;
   readonly mocks?: Mocks;
   /** For XML text: the definitions to use. Any other leaf is stood in for. */
   readonly nodes?: readonly Definition[];
@@ -46,13 +53,14 @@ const LINES_IN_ERROR = 10;
 const LONGEST_MS = 1e13;
 
 /** A tree on a virtual clock, with a trace of what it does. */
-export class TestTree {
-  readonly tree: Tree;
+export class TestTree<Entries = Untyped> {
+  readonly tree: Tree<unknown, Entries>;
   readonly clock: VirtualClock;
   private readonly pace: Pace;
   private readonly tracer: Trace;
   private readonly coverage = new Coverage();
-  private readonly tallies: readonly Counts[];
+  private readonly tallies = new WeakMap<TreeNode, Counts>();
+  private readonly mocks: Mocks | undefined;
 
   /** @internal */
   constructor(original: Blueprint<never>, options: TestTreeOptions) {
@@ -66,13 +74,18 @@ export class TestTree {
     this.coverage.watch(this.tree);
     coverage?.include(original);
     coverage?.watch(this.tree);
-    this.tallies = blueprint.nodes.map(() => ({ started: 0, succeeded: 0, failed: 0, halted: 0 }));
-    this.tree.observe(({ node, to, halt }) => {
-      const tally = this.tallies[node.uid - 1];
+    this.mocks = mocks;
+    const count = ({ node, to, halt }: Transition): void => {
+      const tally = this.tallyOf(node);
       if (to === "RUNNING") tally.started++;
       else if (to === "SUCCESS") tally.succeeded++;
       else if (to === "FAILURE") tally.failed++;
       else if (halt !== undefined) tally.halted++;
+    };
+    this.tree.observe(count, {
+      onSwap: ({ oldNodes, partnerOf }) => {
+        for (const old of oldNodes) this.tallies.set(partnerOf(old) ?? old, this.tallyOf(old));
+      },
     });
   }
 
@@ -93,9 +106,19 @@ export class TestTree {
 
   /** How often these nodes, together, have started, ended and been halted. A condition ends without a start. */
   count(selector: Selector): Counts {
-    const tallies = select(this.tree.blueprint, selector).map(({ index }) => this.tallies[index]);
+    const tallies = select(this.tree.blueprint, selector).map((node) => this.tallyOf(node));
     const sum = (name: keyof Counts): number => tallies.reduce((total, tally) => total + tally[name], 0);
     return { started: sum("started"), succeeded: sum("succeeded"), failed: sum("failed"), halted: sum("halted") };
+  }
+
+  /** As `tree.swap`, with the same mocks. */
+  swap(blueprint: Blueprint<never>, options?: SwapOptions): void {
+    const { mocks = [] } = this;
+    const pairs = Array.isArray(mocks) ? mocks : Object.entries(mocks);
+    // The edit may have removed what a mock stood for.
+    const used = pairs.filter(([selector]) => blueprint.nodes.some((node) => matches(selector, node)));
+    const kept = Array.isArray(mocks) ? used : Object.fromEntries(used);
+    this.tree.swap((used.length === 0 ? blueprint : substitute(blueprint, kept)) as Blueprint, options);
   }
 
   /** One tick, now. No time passes. */
@@ -128,6 +151,12 @@ export class TestTree {
     return status;
   }
 
+  private tallyOf(node: TreeNode): Counts {
+    const tally = this.tallies.get(node) ?? { started: 0, succeeded: 0, failed: 0, halted: 0 };
+    this.tallies.set(node, tally);
+    return tally;
+  }
+
   /** Gives the time at which ticking ends. A tree that is not running gets a tick, even if there is no period. */
   private begin(ms: number): number {
     if (!(ms >= 0)) throw new RangeError(`The time to tick for is a number of milliseconds, not ${ms}.`);
@@ -151,11 +180,21 @@ export class TestTree {
 }
 
 /** Sets a tree up for a test, from a blueprint, from nodes placed in code, or from XML text. */
-export function testTree(source: Blueprint<never> | Element<never> | string, options: TestTreeOptions = {}): TestTree {
+export function testTree<K extends SomeKeys = Untyped, Entries = EntriesOf<K>, Uses = object>(
+  source: Blueprint<never, Entries> | Element<never, Uses> | string,
+  options?: TestTreeOptions<NoInfer<Entries>, KeysFor<Uses, K>>,
+): TestTree<Entries>;
+export function testTree(
+  source: Blueprint<never> | Element<never> | string,
+  options: TestTreeOptions<Untyped, Untyped> = {},
+): TestTree {
+  const { keys } = options;
+  if (source instanceof Blueprint && keys)
+    throw new TypeError('A blueprint has its keys already. Give "keys" where it is built.');
   if (source instanceof Blueprint) return new TestTree(source, options);
-  if (typeof source !== "string") return new TestTree(build(source), options);
+  if (typeof source !== "string") return new TestTree(build(source, { keys }), options);
   const standIns = new StandIns();
-  const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, standIn: standIns.standIn });
+  const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, keys, standIn: standIns.standIn });
   const rig = new TestTree(blueprint, options);
   // A test would pass or fail on a policy that was made up.
   const parent = rig.tree.blueprint.nodes.find((node) => standIns.has(node) && node.children.length > 0);

@@ -4,12 +4,12 @@ import type { Frame } from "../frame.ts";
 import { hold, isHeld } from "../hold.ts";
 import { ACTION, type NodeRecord } from "../node-record.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
-import { DUE, HAS_DEADLINES, HOLDING, type Program, TreeState } from "../tree-state.ts";
+import { DUE, HOLDING, type Program, TreeState } from "../tree-state.ts";
 import { hasReason, verdictIndex, verdictOf, verdictStatus } from "../verdict.ts";
 import { statusOf } from "../word.ts";
 import { hostFormer, sharedSlots } from "./former.ts";
 import { commonAnchor, findRetired, hostsOf, moveWindDowns } from "./move-wind-downs.ts";
-import { branchAt, type Passage } from "./passage.ts";
+import { branchAt, entriesOf, type Passage } from "./passage.ts";
 
 /** The fields of a tree that have the shape of its program. */
 const SHAPED = ["program", "root", "records", "words", "frames", "layout", "values", "numbers", "versions", "late"];
@@ -26,9 +26,10 @@ function shed(tree: TreeState, program: Program): TreeState {
   for (const node of held) hold(former, node);
   if (skips.length > 0) Object.assign(former.services.skips, skips.splice(0));
   held.clear();
+  tree.services.given = undefined;
   waits.clear();
   for (const waiter of tree.services.waiters.splice(0)) Object.assign(waiter, { isListed: false, deadline: Infinity });
-  tree.mode &= ~(HOLDING | HAS_DEADLINES);
+  tree.mode &= ~HOLDING;
   // A deadline that was listed with the live tree has to be said again.
   former.mode |= DUE;
   tree.blankings++;
@@ -38,15 +39,13 @@ function shed(tree: TreeState, program: Program): TreeState {
 /** Gives the new tree its entries. Returns their slots, by those that they had. */
 function moveEntries(tree: TreeState, former: TreeState, { carryEntries }: Passage): Map<number, number> {
   const slotOf = ({ scope, key }: { scope: number; key: string }): number => tree.slot(tree.layout.scopes[scope], key);
-  const entries = former.versions.map((version, slot) => {
-    const { scope, key } = former.address(slot);
-    return { scope: scope.index, key, value: former.read(slot), version };
-  });
+  const entries = entriesOf(former);
   for (const entry of carryEntries(entries.filter(({ version }) => version > 0))) {
     tree.restore(slotOf(entry), entry.value, entry.version);
   }
   if (!tree.services.windDowns?.cleanups.length) return new Map();
-  const numbered = carryEntries(entries.map((entry, slot) => ({ ...entry, value: slot, version: 2 })));
+  // Each entry, set or not, is carried once more with its slot as its value.
+  const numbered = carryEntries(entries.map((entry, slot) => ({ ...entry, value: slot, version: entry.version || 2 })));
   return new Map(numbered.map((entry) => [entry.value as number, slotOf(entry)]));
 }
 
@@ -115,10 +114,9 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
   }
   // What is left has ended, or is a cleanup that stays behind. Its code may still read its ports.
   for (const context of former.frames as (Frame | Activation | undefined)[]) {
-    if (context === undefined || former.records[context.node.index] !== context.node) continue;
-    if ("moveTo" in context) Object.assign(context, { engine: former });
+    if (context === undefined || context.node.scope.layout !== former.layout) continue;
+    if ("moveTo" in context) context.moveTo(former, context.node);
     else leaveBehind(tree, former, context);
-    if ("children" in context) Object.assign(context.children as object, { engine: former });
   }
 }
 
@@ -175,13 +173,11 @@ export function keepsResult(old: NodeRecord, { kept, partnerOf }: Passage): bool
   return parent !== undefined && partnerOf(old)?.parent === parent;
 }
 
-/** The new parents that are RUNNING by the swap alone, of which observers have not heard. */
-export function unannounced(tree: TreeState): NodeRecord[] {
-  return tree.records.filter(
-    (node) =>
-      node.form > ACTION &&
-      tree.journal?.shown[node.index] === IDLE &&
-      statusOf(tree, node) === RUNNING &&
-      !isHeld(tree, node),
-  );
+/** The new parents that are RUNNING by the swap alone. From now on observers see them so. */
+export function showNewParents(tree: TreeState, shown: Uint8Array): NodeRecord[] {
+  const parents = tree.records.filter((node) => {
+    return node.form > ACTION && shown[node.index] === IDLE && statusOf(tree, node) === RUNNING && !isHeld(tree, node);
+  });
+  for (const { index } of parents) shown[index] = RUNNING;
+  return parents;
 }
