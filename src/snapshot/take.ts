@@ -3,7 +3,6 @@ import { systemClock } from "../define/clock.ts";
 import { outcomeOf } from "../engine/ending.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type EntryProgress, type Progress } from "../engine/progress.ts";
-import { sharedSlots } from "../engine/swap/former.ts";
 import type { Program, TreeState } from "../engine/tree-state.ts";
 import { readVerdict } from "../engine/verdict.ts";
 import { checksumOf } from "./checksum.ts";
@@ -85,10 +84,6 @@ function canBeSaved(plan: Blueprint<never>): boolean {
 function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
   const trees = treesIn(top);
   if (trees.length === 1) return [];
-  if (trees.some((tree) => sharedSlots.has(tree))) {
-    const mend = "Take the snapshot after await tree.settled().";
-    throw new SnapshotError(`A cleanup that a swap has changed or removed has yet to finish. ${mend}`);
-  }
   const numbers = new Map(trees.map((tree, index) => [tree, index]));
   return trees.slice(1).map((tree) => {
     const { host, program } = tree;

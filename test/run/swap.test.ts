@@ -170,7 +170,6 @@ describe("a cleanup", () => {
     tree.blackboard.set("n", 2);
     expect(tick()).toBe("RUNNING read=2 tidy:start");
     swap(series(act("new", "RR"), sync("more"), SHIFT));
-    expect(() => tree.snapshot()).toThrow("after await tree.settled()");
     jobs.tidy.resolve();
     await flush();
     expect([tick(), tree.blackboard.get("n")]).toEqual(["RUNNING new:start", 9]);

@@ -41,13 +41,18 @@ test("whatever a tree has been through, its snapshot restores to a tree with the
     inner: inner.map(essence),
   });
   await fc.assert(
-    fc.asyncProperty(randomRun, randomRun, (run, other) =>
-      follow(run, (tree, count) => {
+    fc.asyncProperty(randomRun, randomRun, async (run, other) => {
+      const taken = [];
+      await follow(run, (tree, count) => {
+        const take = () => taken.push([tree.blueprint, stored(tree.snapshot())]);
+        if (count === 0) tree.observe(() => {}, { onTick: take, onWrite: take });
         if (count % 7 === 0) swap(tree, loadRun(count % 2 ? other.main : run.main));
-        const snapshot = stored(tree.snapshot());
-        expect(essence(restore(run, tree.blueprint, snapshot).snapshot())).toEqual(essence(snapshot));
-      }),
-    ),
+        take();
+      });
+      for (const [blueprint, snapshot] of taken) {
+        expect(essence(restore(run, blueprint, snapshot).snapshot())).toEqual(essence(snapshot));
+      }
+    }),
     { seed: 5, numRuns: RUNS },
   );
 }, 120_000);
