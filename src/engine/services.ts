@@ -80,6 +80,8 @@ export class Services {
   /** What swaps have left of the trees before them, for the work that still winds down there. */
   formers: WeakMap<Layout, TreeState> | undefined = undefined;
   fault: { readonly node: NodeRecord; readonly error: NodeError } | undefined = undefined;
+  /** A swap is halting nodes, so the rest fit neither the old tree nor the new one. */
+  isHalfSwapped = false;
   /** What ended the last run that was rejected: see ending.ts. */
   endError: unknown = undefined;
 

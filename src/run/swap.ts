@@ -132,9 +132,11 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   const { passage, ended } = plan(tree, to, options);
   const selections = selectAgain(tree, to);
   let isAsPlanned = false;
+  tree.services.isHalfSwapped = true;
   try {
     isAsPlanned = ended.size === 0 || haltSome(tree, ended);
   } finally {
+    tree.services.isHalfSwapped = false;
     // A callback has thrown, or has halted the tree. That is no reason to keep the old one.
     if (!isAsPlanned) swapTree(tree, to, { onMisfit: restart });
   }

@@ -104,7 +104,9 @@ function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
 
 export function takeSnapshot(tree: TreeState): Snapshot {
   refuseIfBusy(tree, "snapshot");
-  const { clock } = tree.services;
+  const { clock, isHalfSwapped } = tree.services;
+  if (isHalfSwapped)
+    throw new Error("snapshot() was called within swap() of the same tree. Call it after that has returned.");
   const writer = new ValueWriter();
   const progress = writeProgress(tree, captureProgress(tree), writer, "");
   const ending = endingOf(tree);
