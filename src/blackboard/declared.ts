@@ -17,25 +17,48 @@ export type EntriesOf<K> = 0 extends 1 & K
 /** The types of a blackboard's entries, by key. */
 export type Declared = ReadonlyMap<string, PortType>;
 
-/** Declares a blackboard, and gives its keys: `declareKeys({ health: t.number })`. */
+/** What plain JavaScript gets for `keys.helth`. As `undefined`, it would leave its port out with no word. */
+export class MissingKey {
+  readonly name: string;
+  readonly known: readonly string[];
+
+  constructor(name: string, known: readonly string[]) {
+    this.name = name;
+    this.known = known;
+  }
+}
+
+export function keysOf(declared: Declared): SomeKeys {
+  const missing = new Proxy(
+    {},
+    {
+      get: (base, name) =>
+        typeof name === "symbol" || name in base ? Reflect.get(base, name) : new MissingKey(name, [...declared.keys()]),
+    },
+  );
+  const keys = Object.fromEntries(Array.from(declared, ([name, type]) => [name, new Key(name, type)]));
+  return Object.freeze(Object.setPrototypeOf(keys, missing));
+}
+
+/** Declares a blackboard, and gives its keys: `declareKeys({ health: t.number })`. It takes in the keys of another too. */
 export function declareKeys<Entries>(
   types: {
-    readonly [Name in keyof Entries]: TypeSource<Entries[Name]>;
+    readonly [Name in keyof Entries]: TypeSource<Entries[Name]> | Pick<Key<Entries[Name]>, "name" | "type" | "takes">;
   },
 ): Keys<Entries> {
   if (typeof types !== "object" || types === null || Array.isArray(types)) {
     throw new TypeError("declareKeys() takes a type for each key: declareKeys({ health: t.number }).");
   }
-  const keys = Object.entries<TypeSource<unknown>>(types).map(([name, source]) => {
+  const declared = Object.entries(types).map(([name, source]): [string, PortType] => {
     if (/^(@|=$)/.test(name)) throw new TypeError(`"${name}" cannot be declared. Give the entry's plain name.`);
     try {
-      const type = toPortType(source);
-      return [name, new Key(name, type.link === undefined ? type : mismatch("a type of values", "a script or entry"))];
+      const type = toPortType((source instanceof Key ? source.type : source) as PortType);
+      return [name, type.link === undefined ? type : mismatch("a type of values", "a script or entry")];
     } catch (cause) {
       throw new TypeError(`The key "${name}" cannot be declared: ${(cause as Error).message}`, { cause });
     }
   });
-  return Object.freeze(Object.fromEntries(keys));
+  return keysOf(new Map(declared)) as Keys<Entries>;
 }
 
 export function declaredBy(keys: SomeKeys): Declared {

@@ -1,5 +1,6 @@
-import { findTree } from "../compile/compile.ts";
-import { type Builtins, Expander, type NodeOptions } from "../compile/expand.ts";
+import { type CompileOptions, findTree } from "../compile/compile.ts";
+import { checkDeclared } from "../compile/declared-keys.ts";
+import { type Builtins, Expander } from "../compile/expand.ts";
 import { topsOf } from "../compile/tops.ts";
 import type { Surroundings } from "../compile/warnings/check-keys.ts";
 import { warnOfTree } from "../compile/warnings/warn.ts";
@@ -27,7 +28,7 @@ import { UnknownNodes } from "./unknown-nodes.ts";
 import { checkUnusedTrees } from "./unused-trees.ts";
 
 /** What a check may be told of the program that will run the trees. */
-export interface CheckOptions extends Pick<NodeOptions, "nodes" | "enums"> {
+export interface CheckOptions extends Pick<CompileOptions, "nodes" | "enums" | "keys"> {
   /** The engine that will run the trees, `tickwood` by default. An error is what it refuses, or always throws on. */
   readonly target?: Target;
   /** The models from code are all that the program registers, so any other node is an error. */
@@ -73,7 +74,11 @@ function surroundingsOf(
   options: CheckOptions,
 ): Surroundings {
   return {
-    given: [...(options.given ?? []), ...(model?.ports ?? []).map(({ name }) => name)],
+    given: [
+      ...(options.given ?? []),
+      ...Object.keys(options.keys ?? {}),
+      ...(model?.ports ?? []).map(({ name }) => name),
+    ],
     likelyGiven: options.likelyGiven,
     mayGetAnyKey: () =>
       options.givesAnyKey === true ||
@@ -162,6 +167,7 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
   const unknownNodes = new UnknownNodes(description, models, expander);
   for (const tree of tops) {
     const records = expander.expand(tree);
+    if (tree === main && options.keys) checkDeclared(records, options.keys, description, problems);
     modelChecker.check(records);
     unknownNodes.collect(records);
     const surroundings =

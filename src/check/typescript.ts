@@ -5,6 +5,7 @@ import { isPort } from "../model/ports.ts";
 import { descend } from "../model/walk.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import { itemTypeName, knownType, plainTypeName } from "./cpp-types.ts";
+import { mainEntries } from "./main-entries.ts";
 
 /** For each category: the function that defines it, and the callbacks to fill in. */
 const SHAPES = {
@@ -48,10 +49,11 @@ class ModuleWriter {
     this.description = description;
   }
 
-  write(models: readonly DefinableModel[]): string {
+  write(models: readonly DefinableModel[], entries: ReadonlyMap<string, Set<string>>): string {
     const names = models.map(({ id }) => this.identifier(id));
     const placed = this.placedPorts();
     const definitions = models.map((model, index) => this.definition(model, names[index], placed.get(model.id) ?? []));
+    const keys = entries.size > 0 ? [this.declaration(entries)] : [];
     const classes = [...this.classes].map(
       ([cpp, name]) => `export const ${name} = t.custom<unknown>(${quote(cpp)}, { parse: (text) => text });`,
     );
@@ -62,8 +64,18 @@ class ModuleWriter {
         ? [`// Give each of these its TypeScript type, and parse its literals.\n${classes.join("\n")}`]
         : []),
       ...definitions,
+      ...keys,
       `export const nodes = [\n${names.map((name) => `  ${name},\n`).join("")}];\n`,
     ].join("\n\n");
+  }
+
+  /** An entry whose ports disagree, or that only scripts use, may hold anything. */
+  private declaration(entries: ReadonlyMap<string, Set<string>>): string {
+    const lines = Array.from(entries, ([key, names]) => {
+      const types = new Set(Array.from(names, (name) => this.type(name)).filter((type) => type !== "t.any"));
+      return `  ${property(key)}: ${types.size === 1 ? [...types][0] : this.type()},\n`;
+    });
+    return `export const keys = ${this.imported("declareKeys")}({\n${lines.join("")}});`;
   }
 
   private imported(name: string): string {
@@ -155,11 +167,12 @@ function defaultOf({ name, direction, type = "", default: text }: PortModel): un
 /**
  * A TypeScript module with a typed definition to fill in for each node of a `TreeNodesModel`, other than the built-in
  * ones and `options.nodes`. An input is required unless it has a default, is described as optional, or a tree leaves it out.
+ * If there is a main tree, the module also declares its `keys`.
  */
 export function toTypeScript(description: Description, options: { nodes?: readonly Definition[] } = {}): string {
   const defined = new Set([...builtinNodes, ...(options.nodes ?? [])].map(({ id }) => id));
   const models = description.models.filter(
     (model): model is DefinableModel => model.category !== "SubTree" && !defined.has(model.id),
   );
-  return new ModuleWriter(description).write(models);
+  return new ModuleWriter(description).write(models, mainEntries(description, options.nodes));
 }

@@ -1,11 +1,11 @@
-import { declaredBy, type SomeKeys } from "../blackboard/declared.ts";
+import type { SomeKeys } from "../blackboard/declared.ts";
 import type { Untyped } from "../blackboard/keys.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Description, TreeDescription } from "../model/description.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
 import { Blueprint } from "./blueprint.ts";
-import { DeclaredKeys } from "./declared-keys.ts";
+import { checkDeclared } from "./declared-keys.ts";
 import { type Builtins, Expander, type NodeOptions, UNKNOWN } from "./expand.ts";
 import type { Problems } from "./problems.ts";
 
@@ -28,11 +28,7 @@ export function compile<Env = unknown, Entries = Untyped>(
   const main = findTree(description, options.tree ?? description.main, problems);
   const records = main && expander.measurer.count(main) ? expander.expand(main) : [];
   for (const record of records) if (record.definition === UNKNOWN) reportUnknown(record, expander, description);
-  const declared = options.keys === undefined ? undefined : declaredBy(options.keys);
-  if (records.length > 0 && (declared || [...description.trees.values()].some((tree) => tree.declared))) {
-    records[0].scope.layout.declared = declared;
-    new DeclaredKeys(problems).check(records, description);
-  }
+  checkDeclared(records, options.keys, description, problems);
   problems.throwIfAny();
   const { id } = main as TreeDescription;
   const blueprint = new Blueprint<Env>(id, records, records[0].scope.layout, description, problems.sorted());

@@ -1,4 +1,4 @@
-import { conflictOf, type Declared } from "../blackboard/declared.ts";
+import { conflictOf, type Declared, declaredBy, type SomeKeys } from "../blackboard/declared.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import type { Port, Ports } from "../blackboard/ports.ts";
 import type { EntryAddress, Scope } from "../blackboard/scope.ts";
@@ -19,8 +19,20 @@ export function undeclared(key: string, declared: Declared): string {
   return `"${key}".${didYouMean(key, declared.keys()) || ` Declare it.${known}`}`;
 }
 
-/** Holds the nodes of a tree to the keys that were declared for its main blackboard, and to its subtrees' ports. */
-export class DeclaredKeys {
+/** Holds the nodes of a tree to the keys of its main blackboard, which its trees then keep to, and to its subtrees' ports. */
+export function checkDeclared(
+  records: readonly NodeRecord[],
+  keys: SomeKeys | undefined,
+  description: Description,
+  problems: Problems,
+): void {
+  const declared = keys === undefined ? undefined : declaredBy(keys);
+  if (records.length === 0 || !(declared || [...description.trees.values()].some((tree) => tree.declared))) return;
+  records[0].scope.layout.declared = declared;
+  new DeclaredKeys(problems).check(records, description);
+}
+
+class DeclaredKeys {
   private readonly problems: Problems;
   private readonly declarations = new Map<Scope, Declared | undefined>();
   /** An undeclared key that a SubTree passes is reported there, and not again at each node inside. */

@@ -1,10 +1,11 @@
-import { conflictOf } from "../blackboard/declared.ts";
+import { conflictOf, MissingKey } from "../blackboard/declared.ts";
 import { Key, Literal } from "../blackboard/keys.ts";
 import { showValue } from "../blackboard/literals.ts";
 import type { Port } from "../blackboard/ports.ts";
 import { keyOnPort } from "../blackboard/scope.ts";
 import { any } from "../blackboard/value-types.ts";
 import type { Attribute } from "../model/description.ts";
+import { didYouMean } from "../model/suggest.ts";
 
 function refuseReference(id: string, name: string, text: string, key: string): never {
   const given = showValue(text);
@@ -16,6 +17,10 @@ function refuseReference(id: string, name: string, text: string, key: string): n
 
 /** What a prop is in a tree's description. Text stays a `Literal` only where a file would mean something else by it. */
 export function attributeOf(id: string, name: string, given: unknown, port: Port | undefined): Attribute {
+  if (given instanceof MissingKey) {
+    const hint = didYouMean(given.name, given.known);
+    throw new TypeError(`"${name}" of ${id} was given the key "${given.name}", which is not declared.${hint}`);
+  }
   if (given instanceof Key) {
     const conflict = port && given.type && conflictOf(port, given.type);
     if (conflict) throw new TypeError(`"${name}" of ${id} uses the key "${given.name}" ${conflict}.`);

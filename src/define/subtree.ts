@@ -1,5 +1,5 @@
-import { declaredBy, type EntriesOf, type Keys, type SomeKeys } from "../blackboard/declared.ts";
-import { Key, type Untyped } from "../blackboard/keys.ts";
+import { declaredBy, type EntriesOf, type Keys, keysOf, type SomeKeys } from "../blackboard/declared.ts";
+import type { Untyped } from "../blackboard/keys.ts";
 import { input, type Port, type Ports, type ValueOf } from "../blackboard/ports.ts";
 import { string } from "../blackboard/value-types.ts";
 import { checkPorts } from "./check-spec.ts";
@@ -86,11 +86,16 @@ export function subtree(id: string, root: Untyped, options?: Untyped): Definitio
   const { ports = {}, keys = {}, ...stray }: SubtreeOptions = options ?? {};
   for (const name in stray) throw new TypeError(`subtree() takes { ports, keys } after the root, and no "${name}".`);
   checkPorts(id, ports);
-  const all = {
-    ...keys,
-    ...Object.fromEntries(Object.entries(ports).map(([name, { type }]) => [name, new Key(name, type)])),
-  };
-  const placed = toElement(`The subtree ${id}`, typeof root === "function" && !("behavior" in root) ? root(all) : root);
+  const declared = new Map(declaredBy(keys));
+  for (const [name, { type }] of Object.entries(ports)) {
+    if (declared.has(name))
+      throw new TypeError(`The subtree ${id} has "${name}" in both ports and keys. Keep the port.`);
+    declared.set(name, type);
+  }
+  const placed = toElement(
+    `The subtree ${id}`,
+    typeof root === "function" && !("behavior" in root) ? root(keysOf(declared)) : root,
+  );
   const definition = define<Definition>(id, "decorator", { ...BEHAVIOR, ports }, options ? undefined : OPEN_PORT);
-  return Object.assign(definition, { subtree: placed, declared: options && declaredBy(all) });
+  return Object.assign(definition, { subtree: placed, declared: options && declared });
 }

@@ -19,6 +19,7 @@ import {
   toModelXml,
   toXml,
 } from "tickwood";
+import { checkXml } from "tickwood/analysis";
 import { mock, substitute, testTree } from "tickwood/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -118,6 +119,12 @@ describe("a file that is loaded with keys", () => {
     expect(() => loadXml(text, { keys, enums: { FULL: 100 } })).toThrow(expect.objectContaining({ diagnostics }));
   });
 
+  test("is checked in the same way, and its declared keys count as set", () => {
+    const codesOf = (xml) => checkXml(inRoot(xml), { nodes, keys }).diagnostics.map(({ code }) => code);
+    expect(codesOf('<Heal amount="{health}"/>')).toEqual([]);
+    expect(codesOf('<Heal amount="{helth}"/>')).toEqual(["undeclared-key"]);
+  });
+
   test("reports a bad script once, as it would without keys", () => {
     expect(problemsOf(() => load('<Script code="a +" _while="("/>'))).toEqual([
       expect.stringMatching(/^bad-script/),
@@ -180,6 +187,11 @@ describe("a declared blackboard", () => {
     expect(createTree(build(root, { keys }), { snapshot: old.snapshot() }).blackboard.get("health")).toBe(2);
   });
 
+  test("has keys that can be awaited and printed", async () => {
+    expect(await keys).toBe(keys);
+    expect(Object.keys(JSON.parse(JSON.stringify(keys)))).toEqual(Object.keys(keys));
+  });
+
   test("has __proto__ as a key like any other", () => {
     const odd = declareKeys({ ["__proto__"]: t.number });
     const tree = createTree(build(Heal({ amount: 1, left: key("__proto__") }), { keys: { ...keys, ...odd } }));
@@ -195,6 +207,8 @@ describe("a declared blackboard", () => {
     [() => declareKeys(["health"]), "a type for each key"],
     [() => build(Plan(), { keys: { health: t.number } }), '"keys" takes what declareKeys() returns'],
     [() => testTree(blueprint, { keys }), "has its keys already"],
+    [() => Heal({ amount: 1, left: keys.helth }), '"helth", which is not declared. Did you mean "health"?'],
+    [() => Heal({ amount: declareKeys({ ...keys, mana: t.number }).mna }), 'Did you mean "mana"?'],
     [() => Heal({ amount: keys.name }), '"amount" of Heal uses the key "name" as number, but it is declared as string'],
     [() => build(Heal({ amount: "{helth}" }), { keys }), 'Did you mean "health"?'],
     [() => testTree(inRoot('<Walk to="{helth}"/>'), { keys }), 'Did you mean "health"?'],
@@ -254,6 +268,8 @@ describe("a subtree with ports", () => {
   test.each([
     [() => subtree("S", Plan(), { amount: input(t.number) }), 'and no "amount"'],
     [() => subtree("S", Plan(), { ports: { amount: t.number } }), "with input(), output() or inout()"],
+    [() => subtree("S", ({ amuont }) => Heal({ amount: amuont }), { ports }), 'Did you mean "amount"?'],
+    [() => subtree("S", Plan(), { ports, keys: declareKeys({ total: t.string }) }), "in both ports and keys"],
     [() => subtree("S", Plan), "write Plan() to place it"],
   ])("says what is wrong with its definition: %#", (make, message) => expect(make).toThrow(message));
 

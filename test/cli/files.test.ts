@@ -113,6 +113,17 @@ describe("types", () => {
     return { folder, source: stdout, compiled };
   }
 
+  test("declares the main tree's keys, with the types that their ports agree on", async () => {
+    const main = `<Sequence><Action ID="go to" label="{=}" tries="{n}" speed-limit="{both}"/><Sleep msec="{rest}"/>
+      <SubTree ID="Sub" inner="{ids}" idle="{spare}"/><Action ID="go to" label="{both}" _post="count := 1"/></Sequence>`;
+    const sub = '<BehaviorTree ID="Sub"><Action ID="go to" ids="{inner}" label="{own}"/></BehaviorTree>';
+    const { stdout } = await tickwood(["types", "tree.xml"], folderWith({ "tree.xml": inRoot(main, sub + MODEL) }));
+    const lines = /keys = declareKeys\(\{(.*?),\s*\}\);/s.exec(stdout)[1].trim().split(/,\s*/);
+    expect(lines.sort().join(", ")).toBe(
+      "both: t.any, code: t.unsigned, count: t.any, ids: t.array(t.integer), label: t.string, n: t.integer, rest: t.unsigned, spare: t.any",
+    );
+  });
+
   test("makes definitions that compile and load the tree, and makes a model and a schema of those", async () => {
     const { folder, source, compiled } = await project();
     expect(compiled.stdout).toBe("");

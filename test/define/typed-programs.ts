@@ -80,6 +80,12 @@ export const PAIRS: [rule: string, right: string, wrong: string, message: string
     "Parallel({ success_count: true }, Find())",
     "Type 'true' is not assignable",
   ],
+  [
+    "a declaration can be extended",
+    "Heal({ amount: declareKeys({ ...keys, mana: t.number }).health })",
+    "Heal({ amount: declareKeys({ ...keys, mana: t.number }).name })",
+    "Type 'string' is not assignable to type 'number'",
+  ],
   ["a key is declared", "keys.health", "keys.helth", "Did you mean 'health'?"],
   [
     "an input reads its own type",
