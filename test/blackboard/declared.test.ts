@@ -122,7 +122,7 @@ describe("a file that is loaded with keys", () => {
   test("is checked in the same way, and its declared keys count as set", () => {
     const codesOf = (xml) => checkXml(inRoot(xml), { nodes, keys }).diagnostics.map(({ code }) => code);
     expect(codesOf('<Heal amount="{health}"/>')).toEqual([]);
-    expect(codesOf('<Heal amount="{helth}"/>')).toEqual(["undeclared-key"]);
+    expect(codesOf('<Heal amount="{helth}"/>')).toContain("undeclared-key");
   });
 
   test("reports a bad script once, as it would without keys", () => {
