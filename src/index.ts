@@ -29,7 +29,8 @@ export type {
   ParentDefinition,
   Props,
 } from "./define/definition.ts";
-export { LogicError, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
+export type { Edit, EditedChild, OldState } from "./define/edit.ts";
+export { LogicError, type Misfit, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
 export type { KeyUse } from "./define/key-types.ts";
 export {
@@ -98,6 +99,7 @@ export type { SwapOptions } from "./run/swap.ts";
 export { createTree, type Tree, type TreeOptions } from "./run/tree.ts";
 export { type TreeActionSpec, treeAction } from "./run/tree-action.ts";
 export { unsavedWork } from "./run/unsaved-work.ts";
+export type { OnMisfit, Remedy } from "./snapshot/carry/misfit.ts";
 export type { Snapshot } from "./snapshot/format.ts";
 export { type LoadOptions, loadXml } from "./xml/load.ts";
 export { toXml } from "./xml/write.ts";
