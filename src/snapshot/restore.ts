@@ -165,7 +165,7 @@ export function restoreSnapshot(tree: TreeState, snapshot: Snapshot, options: Re
   const from = isOutlineInferred
     ? outlineOf(findOriginal(snapshot, program, takenOf))
     : reading("its outline", () => String(plans.read(snapshot.tree.outline)));
-  const top = goOn(tree, contents, from, { elapsedMs, onMisfit, ...{ isOutlineInferred } });
+  const top = goOn(tree, contents, from, { elapsedMs, onMisfit, isOutlineInferred });
   if (contents.inner !== undefined) restoreInner(top, contents.inner, plans, { elapsedMs, onMisfit });
   if (contents.ending !== undefined) restoreEnding(top, contents.ending);
   else if (statusOf(tree, tree.root) === RUNNING) tree.ending = RUNNING;

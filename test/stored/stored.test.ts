@@ -109,3 +109,41 @@ test("a .twlog of version 2 that begins in mid-run replays from its checkpoint",
   expect([recording.length, recording.cutOff]).toEqual([67, false]);
   expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 13 });
 });
+
+describe("a snapshot of version 2", () => {
+  const saved = Object.fromEntries(linesOf("snapshot-2/snapshots.jsonl").map(({ name, ...rest }) => [name, rest]));
+  const restored = (name, options?) => rig(saved[name].xml, { snapshot: saved[name].snapshot, ...options });
+
+  test("has its values", () => {
+    expect(restored("values").tree.blackboard.get("values")).toEqual([
+      new Date(5),
+      new Map([[1n, new Set([undefined, 0, Number.NaN])]]),
+      ...[new Float32Array([1.5]), Buffer.from("hi"), new Uint8Array([1]).buffer],
+      ...[/a/g, new URL("https://example.com/"), new RangeError("no")],
+      ...[{ $: 1 }, { "\0": "\ud800" }, {}],
+    ]);
+  });
+
+  test("goes on, in an edited tree too", () => {
+    const { xml, snapshot } = saved.running;
+    const edited = xml.replace("</Sequence>", '<Sync name="thank" plan="S"/></Sequence>');
+    expect([29, 30].map((elapsedMs) => restored("running", { elapsedMs }).tick())).toEqual(["RUNNING", "SUCCESS"]);
+    expect(rig(edited, { snapshot, elapsedMs: 30 }).tick()).toBe("SUCCESS thank");
+  });
+
+  test("has its failure", async () => {
+    const { tree, calls } = restored("failed");
+    expect([await tree.run(), tree.lastFailure.reason, calls()]).toEqual(["FAILURE", "timed out after 5 ms", ""]);
+  });
+
+  test("has its abort, and what is to be undone", async () => {
+    const { tree, clock, calls } = restored("aborted");
+    const run = tree.run().catch(({ message }) => message);
+    await clock.advance(50);
+    expect([await run, calls()]).toEqual(["cancelled", "refund"]);
+  });
+
+  test("has its plan, and the place in it", () => {
+    expect(restored("inner", { elapsedMs: 50 }).tick()).toBe("SUCCESS ship");
+  });
+});

@@ -10,7 +10,7 @@ import { STOPPING, type TreeState } from "../tree-state.ts";
  * that has happened: a callback may halt the whole tree.
  */
 export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boolean {
-  const { words, ticks } = tree;
+  const { words, ticks, ending } = tree;
   const spared = [...nodes].flatMap(({ children }) => children.filter((child) => !nodes.has(child)));
   const { held } = tree.services;
   let wasStopped = false;
@@ -38,5 +38,5 @@ export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boole
     tree.journal?.drain();
     wasStopped = (tree.mode & STOPPING) !== 0;
   });
-  return !wasStopped && tree.ticks === ticks;
+  return !wasStopped && tree.ticks === ticks && tree.ending === ending;
 }
