@@ -5,8 +5,8 @@ export interface Clock {
   /** Calls back after `delayMs`; at 0 or less, once the event loop has had a turn. Returns what cancels the call. */
   schedule(callback: () => void, delayMs: number): () => void;
   /**
-   * For a clock whose timers are costly, as a workflow's are. A tree that is run without a period and only asks to be
-   * ticked again, as an endless loop does, gets that tick through this. Its cleanups are then not polled either.
+   * For a clock whose timers are costly, as a workflow's are. A tree that is run without a period gets through this
+   * the ticks that nothing has caused: those of `tickAgain()`, and of stateful actions that ask for no time.
    */
   pace?(callback: () => void): () => void;
   /** For a clock that may stand still, as a simulation's does: the one that limits a wind-down. */

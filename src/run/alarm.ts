@@ -1,5 +1,6 @@
-import type { Activation } from "../engine/activation.ts";
+import { Activation } from "../engine/activation.ts";
 import type { TreeState } from "../engine/tree-state.ts";
+import { treesIn } from "../snapshot/inner-trees.ts";
 
 /** So that a deadline which rounding has put a hair ahead still moves a virtual clock on. */
 const SHORTEST_WAIT_MS = 0.001;
@@ -36,6 +37,16 @@ export class Alarm {
     if (this.standing.size === 0) return;
     const now = this.tree.now();
     for (const [action, { time }] of this.standing) if (time <= now) this.standing.delete(action);
+  }
+
+  /** Whether an action runs that has asked for no time, and whose end may wake nobody. */
+  get needsPolling(): boolean {
+    const isPolled = (frame: unknown): boolean => {
+      if (!(frame instanceof Activation) || frame.ended || this.standing.has(frame)) return false;
+      const { settles, settledAt, onInterrupted } = frame.node.behavior;
+      return !settles && settledAt === undefined && onInterrupted !== "continue";
+    };
+    return [...treesIn(this.tree)].some(({ frames }) => frames.some(isPolled));
   }
 
   /** Brings the timer into line with the requests. */

@@ -95,7 +95,9 @@ export class Run implements Driver {
     this.isTicking = false;
     if (!this.isOn) return;
     this.alarm.set();
-    if (writes?.earnedAnother()) loop.wake(this);
+    if (writes === undefined) return;
+    if (writes.earnedAnother()) loop.wake(this);
+    else if (tree.services.clock.pace !== undefined && this.alarm.needsPolling) loop.wake(this, true);
   }
 
   readonly tickNow = (): void => this.tick(undefined);

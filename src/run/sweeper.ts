@@ -82,7 +82,7 @@ class Sweeper implements Driver {
     if (tree.services.driver === this) alarm.set();
     // One that has yet to start is woken by what it follows.
     const isBusy = windDownsOf(tree).cleanups.some((each) => statusOf(each.tree, each.node) === RUNNING);
-    if (isBusy && (writes?.earnedAnother() ?? true)) this.tickAgain();
+    if (isBusy && (writes === undefined || writes.earnedAnother() || alarm.needsPolling)) this.tickAgain();
   };
 }
 

@@ -66,6 +66,11 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
   if (options.startToCloseTimeout === undefined && options.scheduleToCloseTimeout === undefined) {
     throw new TypeError(`The activity ${id} needs a time limit. Give it one, such as startToCloseTimeout: "1m".`);
   }
+  const [callback] = Object.entries(options).find(([, value]) => typeof value === "function") ?? [];
+  if (callback !== undefined)
+    throw new TypeError(
+      `The activity ${id} has "${callback}", which nothing calls. Give its function to treeWorker().`,
+    );
   const inputNames = Object.keys(ports).filter((name) => ports[name].direction !== "output");
   const flights = new WeakMap<State, Flight>();
 

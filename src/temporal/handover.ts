@@ -8,6 +8,8 @@ export interface HistoryLimits {
   readonly bytes?: number;
 }
 
+/** About where the server begins to suggest the change. */
+const USUAL = { events: 4000, bytes: 4_000_000 };
 /** The server ends a workflow at 51,200 events or 50 MB. Times `URGENT`, these stay below that. */
 const MOST = { events: 10_000, bytes: 10_000_000 };
 const URGENT = 4;
@@ -15,15 +17,25 @@ const URGENT = 4;
 const LEAST_URGENT = 0.05;
 /** The server takes 2,000 updates a run by default, and suggests the change at 1,800. Each has at least two events. */
 const GRACE_EVENTS = 300;
+/** The server takes 10,000 signals a run. */
+const MOST_MESSAGES = 8000;
 /** A hold may always last so long, and delays no timer by more. */
 const SHORT_HOLD_MS = 10_000;
 
-export function checkLimits({ events = 4000, bytes = 4_000_000 }: HistoryLimits = {}): Required<HistoryLimits> {
+/** The settings that shape a history. A workflow keeps them with its tree. */
+export interface Pace {
+  readonly periodMs: number;
+  readonly limits: Required<HistoryLimits>;
+}
+
+export function paceOf(periodMs = 1000, { events = USUAL.events, bytes = USUAL.bytes }: HistoryLimits = {}): Pace {
+  if (!(periodMs >= 1 && periodMs < Infinity))
+    throw new RangeError(`periodMs is a number of milliseconds, 1 or more; not ${periodMs}.`);
   for (const [name, limit] of Object.entries({ events, bytes }) as [keyof HistoryLimits, number][]) {
     if (!(limit > 0 && limit <= MOST[name]))
       throw new RangeError(`continueAfter.${name} is a number from 1 to ${MOST[name]}, not ${limit}.`);
   }
-  return { events, bytes };
+  return { periodMs, limits: { events, bytes } };
 }
 
 /**
@@ -32,10 +44,12 @@ export function checkLimits({ events = 4000, bytes = 4_000_000 }: HistoryLimits 
  */
 export class Handover {
   private readonly limits: Required<HistoryLimits>;
+  private readonly messages: { readonly count: number };
   private hold: { readonly from: number; readonly until: number } | undefined;
   private suggestedAt: number | undefined;
 
-  constructor(limits: Required<HistoryLimits>) {
+  constructor(limits: Required<HistoryLimits>, messages: Handover["messages"]) {
+    this.messages = messages;
     this.limits = limits;
   }
 
@@ -47,7 +61,7 @@ export class Handover {
 
   /** The server suggests it for a history that is merely long too, which higher limits overrule. */
   private get heedsServer(): boolean {
-    return this.areUpdatesUsedUp || (this.limits.events <= 4000 && this.limits.bytes <= 4_000_000);
+    return this.areUpdatesUsedUp || (this.limits.events <= USUAL.events && this.limits.bytes <= USUAL.bytes);
   }
 
   private get areUpdatesUsedUp(): boolean {
@@ -57,6 +71,7 @@ export class Handover {
   /** It can wait no longer, so the work that is still in flight is stopped, and begins again in the next run. */
   get isUrgent(): boolean {
     const { historyLength, historySize } = workflowInfo();
+    if (this.messages.count >= MOST_MESSAGES) return true;
     if (this.areUpdatesUsedUp) this.suggestedAt ??= historyLength;
     const last = (name: keyof HistoryLimits): number => Math.max(URGENT * this.limits[name], LEAST_URGENT * MOST[name]);
     return (

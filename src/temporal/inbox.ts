@@ -13,12 +13,15 @@ export class Inbox {
   /** Set once there is a tree. */
   check: ((entries: unknown) => [string, unknown][]) | undefined;
   onArrival = (): void => {};
+  /** How many it has taken. */
+  count = 0;
   private readonly waiting: Message[] = [];
   private written: Message[] = [];
 
   constructor() {
     const add = (entries: unknown, answer: Message["answer"]): void => {
       this.waiting.push({ entries, answer });
+      this.count++;
       this.onArrival();
     };
     const warn = (error: unknown) => error && log.warn(`A signal was dropped. ${(error as Error).message}`);
@@ -30,8 +33,8 @@ export class Inbox {
     );
   }
 
-  get isEmpty(): boolean {
-    return this.waiting.length === 0;
+  get isIdle(): boolean {
+    return this.waiting.length + this.written.length === 0;
   }
 
   /** Writes the messages in order, up to one that would hide a value which no tick has seen. */

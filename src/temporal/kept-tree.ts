@@ -14,7 +14,9 @@ import {
 import { type RecordedPort, recordPort, sourceOf, type TreeSource } from "../observe/index.ts";
 import { portOf, recordedBlueprint } from "../replay/index.ts";
 import { activity, optionsOf, type StepOptions } from "./activity.ts";
+import type { Pace } from "./handover.ts";
 import { KEEP, type Kept, type TreeText } from "./protocol.ts";
+import { isRepeatable } from "./steps.ts";
 
 /** Where a workflow's tree comes from. */
 export interface TreeSpec extends Pick<LoadOptions, "enums"> {
@@ -31,6 +33,7 @@ export interface TreeSpec extends Pick<LoadOptions, "enums"> {
 /** A tree with all that a deploy could change of it, as JSON for a history. */
 export interface KeptTree extends Pick<TreeSpec, "main" | "enums"> {
   readonly version: 1;
+  readonly pace: Pace;
   readonly activities: readonly { id: string; ports: readonly RecordedPort[]; options: StepOptions }[];
   /** The declared entries, each as a port. */
   readonly keys?: readonly RecordedPort[];
@@ -75,15 +78,18 @@ const MOST_REMEMBERED = 16;
 /** The trees of one workflow type: the present one, and those that running workflows began with. */
 export class TreeKeeper {
   private readonly spec: TreeSpec;
+  private readonly pace: Pace;
+  private described: KeptTree | string | undefined;
   private readonly nodes: ReadonlyMap<string, Definition>;
   private readonly keys: Ports | undefined;
   private readonly blueprints = new Map<string, Blueprint<never>>();
 
-  constructor(spec: TreeSpec) {
+  constructor(spec: TreeSpec, pace: Pace) {
     const { tree, nodes = [], keys } = spec;
     const placed =
       typeof tree === "string" ? [] : tree.nodes.flatMap((node) => (node.isSubtree ? [] : node.definition));
     this.spec = spec;
+    this.pace = pace;
     this.nodes = new Map([...nodes, ...placed].map((definition) => [definition.id, definition]));
     this.keys = keys && Object.fromEntries(Object.values(keys).map(({ name, type }) => [name, input(type ?? t.any)]));
   }
@@ -91,8 +97,10 @@ export class TreeKeeper {
   /** The tree as it is deployed now, or why it cannot be read; and an ID for this run. A replay gives both as they were. */
   async read(): Promise<{ kept?: KeptTree; problem?: string; id: string }> {
     const { tree } = this.spec;
-    const { value, files, problem, id } = await keep(this.describe(), typeof tree === "string" ? tree : undefined);
-    if (value === undefined) return { problem, id };
+    this.described ??= this.describe();
+    const [present, refusal] = typeof this.described === "string" ? [undefined, this.described] : [this.described];
+    const { value, files, problem, id } = await keep(present, typeof tree === "string" ? tree : undefined);
+    if (!value) return { problem: problem ?? refusal, id };
     if (value.version !== 1)
       throw new Error(`The workflow's tree has version ${value.version}, and this release reads 1. Upgrade Tickwood.`);
     const kept = { ...value, files };
@@ -105,13 +113,14 @@ export class TreeKeeper {
     return { kept, blueprint, keys: kept.keys && portsOf(kept.keys, this.keys) };
   }
 
-  private describe(): KeptTree {
+  /** Or says why it cannot. To throw would break the replay of workflows that have another tree. */
+  private describe(): KeptTree | string {
     const { tree, main, enums } = this.spec;
     const source = typeof tree === "string" ? undefined : sourceOf(tree);
     const strange = source?.nodes.findIndex((node) => JSON.stringify(node.attributes).includes('{"$":"opaque"')) ?? -1;
     if (strange >= 0 && typeof tree !== "string") {
       const fix = "Give its ports numbers, text, lists or plain objects.";
-      throw new TypeError(`${tree.nodes[strange].path} is given a value that a workflow's history cannot hold. ${fix}`);
+      return `${tree.nodes[strange].path} is given a value that a workflow's history cannot hold. ${fix}`;
     }
     const activities = [...this.nodes.values()].flatMap((definition) => {
       const options = optionsOf(definition);
@@ -119,6 +128,7 @@ export class TreeKeeper {
     });
     return {
       version: 1,
+      pace: this.pace,
       activities,
       keys: this.keys && recordPorts(this.keys),
       main,
@@ -157,7 +167,8 @@ export class TreeKeeper {
         ports[name] = { ...ports[name], type: { ...type, parse } };
       }
       // A replay does not compare time limits and retries, so a deploy may mend them for running workflows too.
-      const newest = (definition && optionsOf(definition)) ?? options;
+      const mended = definition && optionsOf(definition);
+      const newest = mended && isRepeatable(mended) === isRepeatable(options) ? mended : options;
       nodes.set(id, activity(id, { ...newest, activityType: options.activityType, ports }));
     }
     if (source === undefined) {

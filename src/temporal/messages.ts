@@ -21,6 +21,8 @@ export interface WorkflowTreeState {
   readonly entries: readonly EntryView[];
   /** Of each node that has one in this run: its last start, result or halt. Oldest first. */
   readonly outcomes: readonly TransitionEvent[];
+  /** The last 20 reports of this run, such as that of an undoing which failed. */
+  readonly warnings: readonly string[];
 }
 
 /** The signal that writes entries. If one is wrong, none is written, and the workflow logs why. */

@@ -1,6 +1,6 @@
 import { condition, log, workflowInfo } from "@temporalio/workflow";
 import { type Snapshot, type Status, type Tree, unsavedWork } from "../index.ts";
-import { Handover, type HistoryLimits } from "./handover.ts";
+import { Handover, type Pace } from "./handover.ts";
 import type { Inbox } from "./inbox.ts";
 import { bytesOf, MOST_BYTES } from "./protocol.ts";
 import { Steps, withSteps } from "./steps.ts";
@@ -29,18 +29,22 @@ export class Mission {
   private fault: { readonly error: unknown } | undefined;
   /** The history's length at the last workflow task. */
   private task = 0;
-  /** No snapshot is tried again before the history has this length. */
-  private retryAt = 0;
+  /** No snapshot is tried until the history is longer than this. */
+  private waitsUntil = 0;
+  /** An activity has ended since the last tick. A snapshot would not hold its result. */
+  private hasUntakenResult = false;
 
-  constructor(inbox: Inbox, runId: string, periodMs: number, limits: Required<HistoryLimits>) {
+  constructor(inbox: Inbox, runId: string, { periodMs, limits }: Pace) {
     const onNews = (): void => {
       this.hasNews = true;
     };
     this.inbox = Object.assign(inbox, { onArrival: onNews });
     this.clock = new WorkflowClock(periodMs, onNews);
-    this.handover = new Handover(limits);
+    this.handover = new Handover(limits, inbox);
     this.steps = new Steps(runId, (tookMs, wasOldest) => {
       if (wasOldest) this.handover.noteEnd(this.clock.now(), tookMs);
+      this.hasUntakenResult = true;
+      this.clock.refill();
       onNews();
     });
   }
@@ -51,7 +55,7 @@ export class Mission {
 
   /** `extraBytes` go to the next run beside the snapshot. */
   async run(tree: Tree, extraBytes: () => number): Promise<Outcome> {
-    const { clock, steps, inbox } = this;
+    const { clock, steps, inbox, handover } = this;
     inbox.write(tree);
     const end = (outcome: Outcome): void => {
       this.outcome = this.fault ?? outcome;
@@ -62,25 +66,26 @@ export class Mission {
       (error) => end({ error }),
     );
     // A run that continued as new at once would never get further.
-    const firstTask = workflowInfo().historyLength;
+    this.waitsUntil = workflowInfo().historyLength;
     for (;;) {
       await rest();
       const { historyLength } = workflowInfo();
       if (historyLength !== this.task) clock.refill();
       this.task = historyLength;
-      const mayContinue = !this.isCancelled && !this.isHalted && historyLength > Math.max(firstTask, this.retryAt);
-      const isOn = mayContinue && tree.status() === "RUNNING";
-      if (!isOn || !steps.areInFlight || !inbox.isEmpty) this.handover.release();
-      const holdsUntil = this.handover.holdsUntil(clock.now(), clock.dueAt);
-      if (holdsUntil === undefined && withSteps(steps, () => this.advance(tree))) continue;
-      if (this.outcome !== undefined) return this.outcome;
-
-      const isUrgent = isOn && this.handover.isUrgent;
-      if (isOn && !steps.areInFlight && (isUrgent || (this.handover.isDue && unsavedWork(tree).length === 0))) {
+      const mayContinue = !this.isCancelled && historyLength > this.waitsUntil && tree.status() === "RUNNING";
+      const isUrgent = mayContinue && handover.isUrgent;
+      const isQuiet = !steps.areInFlight && !this.hasUntakenResult && inbox.isIdle;
+      if (mayContinue && isQuiet && (isUrgent || (handover.isDue && unsavedWork(tree).length === 0))) {
         const snapshot = this.snapshotOf(tree, isUrgent, extraBytes());
         if (snapshot !== undefined) return { snapshot };
         continue;
       }
+
+      if (!mayContinue || !steps.areInFlight || !inbox.isIdle) handover.release();
+      const holdsUntil = handover.holdsUntil(clock.now(), clock.dueAt);
+      if (holdsUntil === undefined && withSteps(steps, () => this.advance(tree))) continue;
+      if (this.outcome !== undefined) return this.outcome;
+
       if (isUrgent) steps.recall();
       else steps.send();
       clock.setTimers(holdsUntil ?? (isUrgent ? Infinity : clock.nextTurnAt));
@@ -92,12 +97,10 @@ export class Mission {
   /** Does the next thing that needs no server. Says whether there was one. Results count before a cancel does. */
   private advance(tree: Tree): boolean {
     const { clock, inbox } = this;
-    if (clock.turn()) {
-      while (clock.turn());
-      return true;
-    }
-    if (inbox.confirm()) return true;
-    if (!inbox.isEmpty) {
+    const { hasUntakenResult } = this;
+    this.hasUntakenResult = false;
+    if (clock.turn() || hasUntakenResult || inbox.confirm()) return true;
+    if (!inbox.isIdle) {
       inbox.write(tree);
       tree.wake();
       clock.refill();
@@ -127,7 +130,7 @@ export class Mission {
       const error = new Error(`The workflow cannot continue as new. ${(cause as Error).message}`, { cause });
       if (isUrgent) this.fault = { error: Object.assign(error, { name: "SnapshotError" }) };
       else log.warn(error.message);
-      this.retryAt = isUrgent ? Infinity : this.task * 1.05;
+      this.waitsUntil = isUrgent ? Infinity : this.task * 1.05;
       return undefined;
     }
   }

@@ -1,5 +1,6 @@
 import type { Status, Tree } from "../index.ts";
-import { outlineOf, type TransitionEvent, watchEvents } from "../observe/index.ts";
+import { outlineOf, preview, type TransitionEvent, watchEvents } from "../observe/index.ts";
+import { attempt } from "./kept-tree.ts";
 import type { WorkflowTreeState } from "./messages.ts";
 
 /** FNV-1a. */
@@ -9,8 +10,14 @@ function hashOf(text: string): string {
   return (hash >>> 0).toString(16);
 }
 
+/** A value that JSON cannot hold, such as a blueprint, would fail each workflow task. Its preview stands for it. */
+export const sendable = (value: unknown): unknown => (attempt(() => JSON.stringify(value)) ? value : preview(value));
+
 /** Follows a tree, and gives the function that tells how it stands. */
-export function followState(tree: Tree): (status: Status, knownTree: unknown) => WorkflowTreeState {
+export function followState(
+  tree: Tree,
+  warnings: readonly string[],
+): (status: Status, knownTree: unknown) => WorkflowTreeState {
   const { blueprint } = tree;
   const began = Date.now();
   const outcomes = new Map<number, TransitionEvent>();
@@ -39,7 +46,8 @@ export function followState(tree: Tree): (status: Status, knownTree: unknown) =>
       ticks: tree.ticks,
       time: Date.now(),
       statuses: blueprint.nodes.map((node) => tree.status(node)),
-      entries: tree.entries(),
+      entries: tree.entries().map((entry) => ({ ...entry, value: sendable(entry.value) })),
+      warnings,
       outcomes: [...outcomes.values()],
     };
   };

@@ -8,13 +8,13 @@ import {
 } from "@temporalio/workflow";
 import { Blueprint, createTree, NodeError, type Snapshot, type Status, type Tree, type TreeOptions } from "../index.ts";
 import { entryChecker } from "./entries.ts";
-import { checkLimits, type HistoryLimits } from "./handover.ts";
+import { type HistoryLimits, paceOf } from "./handover.ts";
 import { Inbox } from "./inbox.ts";
-import { type KeptTree, keep, type LoadedTree, TreeKeeper, type TreeSpec } from "./kept-tree.ts";
+import { type KeptTree, keep, TreeKeeper, type TreeSpec } from "./kept-tree.ts";
 import { type Entries, treeState } from "./messages.ts";
 import { Mission } from "./mission.ts";
 import { bytesOf } from "./protocol.ts";
-import { followState } from "./tree-state.ts";
+import { followState, sendable } from "./tree-state.ts";
 
 /** What `treeWorkflow` takes. */
 export interface TreeWorkflowSpec extends TreeSpec, Pick<TreeOptions, "onMisfit"> {
@@ -49,6 +49,8 @@ export interface TreeResult {
   readonly blackboard: Entries;
 }
 
+const MOST_WARNINGS = 20;
+
 function failureOf(tree: Tree, causes: ReadonlyMap<string, Error>): Error {
   const { path = tree.blueprint.root.path, reason } = tree.lastFailure ?? {};
   const message = `${path} failed${reason === undefined ? "." : `: ${reason}`}`;
@@ -78,21 +80,18 @@ function errorOf(error: unknown): Error {
  * it began with, until its history is long: then it continues as new, and takes up the present tree if that fits.
  */
 export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Promise<TreeResult> {
-  const { env, onMisfit, periodMs = 1000 } = spec ?? {};
   if (typeof spec?.tree === "string" ? spec.tree.includes("<") : !(spec?.tree instanceof Blueprint))
     throw new TypeError('treeWorkflow() takes { tree }: the name of a file, such as "order.xml", or a blueprint.');
-  if (!(periodMs >= 1 && periodMs < Infinity))
-    throw new RangeError(`periodMs is a number of milliseconds, 1 or more; not ${periodMs}.`);
-  const limits = checkLimits(spec.continueAfter);
-  const keeper = new TreeKeeper(spec);
+  const shared = { env: spec.env, onMisfit: spec.onMisfit, nodes: spec.nodes as never };
+  const keeper = new TreeKeeper(spec, paceOf(spec.periodMs, spec.continueAfter));
 
   /** Carries the snapshot over to the present tree, or keeps the old one. The history holds which, and the result. */
-  async function resumeIn(present: KeptTree | undefined, { tree, snapshot }: Resumption, now: number) {
+  async function resumeIn(present: KeptTree | undefined, { tree, snapshot }: Resumption) {
     if (present === undefined || JSON.stringify(present) === JSON.stringify(tree)) return { tree, snapshot };
     let carried: Snapshot | undefined;
     try {
-      const clock = { now: () => now, schedule: () => () => {} };
-      carried = createTree(keeper.load(present).blueprint as Blueprint, { env, clock, snapshot, onMisfit }).snapshot();
+      const clock = { now: () => 0, schedule: () => () => {} };
+      carried = createTree(keeper.load(present).blueprint as Blueprint, { ...shared, clock, snapshot }).snapshot();
     } catch (error) {
       log.warn(`The workflow keeps its old tree. ${(error as Error).message}`);
     }
@@ -110,26 +109,29 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
     setHandler(treeState, (options) => describe?.(status, options?.knownTree));
 
     const { kept, problem, id } = await keeper.read();
-    if (problem !== undefined && resume === undefined) throw new Error(problem);
-    if (problem !== undefined) log.warn(`The workflow keeps its old tree. ${problem}`);
-    const mission = new Mission(inbox, id, periodMs, limits);
+    if (kept === undefined && resume === undefined) throw new Error(problem);
+    if (kept === undefined) log.warn(`The workflow keeps its old tree. ${problem}`);
+    const resumed = resume && (await resumeIn(kept, resume));
+    const loaded = keeper.load(resumed?.tree ?? (kept as KeptTree));
+    const mission = new Mission(inbox, id, loaded.kept.pace);
     const { clock, steps } = mission;
-    const resumed = resume && (await resumeIn(kept, resume, clock.now()));
-    const loaded: LoadedTree = keeper.load(resumed?.tree ?? (kept as KeptTree));
+    const warnings: string[] = [];
     inbox.check = entryChecker(loaded);
     const tree = createTree(loaded.blueprint as Blueprint, {
-      env,
+      ...shared,
       clock,
       // A timer for each halt would fill the history.
       windDownMs: Infinity,
-      nodes: spec.nodes as never,
       seed: Number.parseInt(id.slice(0, 8), 16),
-      onReport: ({ message }) => log.warn(message),
+      onReport({ message }) {
+        log.warn(message);
+        if (warnings.push(message) > MOST_WARNINGS) warnings.shift();
+      },
       ...(resume === undefined
         ? { blackboard: inbox.check(input.blackboard ?? {}) }
         : { snapshot: resumed?.snapshot, elapsedMs: Math.max(clock.now() - resume.at, 0) }),
     });
-    describe = followState(tree);
+    describe = followState(tree, warnings);
     const cancellation = scope.cancelRequested.catch((error) => {
       mission.cancel();
       return error;
@@ -142,14 +144,18 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
     }
     status = "error" in outcome ? "IDLE" : steps.hasFinishedTree ? "SUCCESS" : outcome.status;
     if (status === "SUCCESS" || status === "SKIPPED")
-      return { status, blackboard: Object.fromEntries(tree.blackboard) };
+      return {
+        status,
+        blackboard: Object.fromEntries(Array.from(tree.blackboard, ([key, value]) => [key, sendable(value)])),
+      };
     if (!scope.consideredCancelled) throw "error" in outcome ? errorOf(outcome.error) : failureOf(tree, steps.failures);
     if ("error" in outcome) log.warn((outcome.error as Error).message);
     throw await cancellation;
   }
 
-  return async (input = {}) => {
-    const stray = typeof input === "object" && input !== null ? Object.keys(input) : [""];
+  return async (given) => {
+    const input = given ?? {};
+    const stray = typeof input === "object" ? Object.keys(input) : [""];
     if (stray.some((name) => name !== "blackboard" && name !== "resume")) {
       const message = "A tree's workflow takes its first entries as { blackboard: { key: value } }.";
       throw ApplicationFailure.nonRetryable(message, "BadEntries");

@@ -4,6 +4,8 @@ import type { Clock } from "../index.ts";
 /** So many ticks may follow one event at once: of a tree that only asks to go on, and in all. */
 const MOST_PACED = 100;
 const MOST_TURNS = 1000;
+/** After each batch of calls the workflow waits for its promises, which takes as long as many ticks. */
+const TURNS_A_BATCH = 10;
 
 /** A hundred years. A longer one could overflow in the server. */
 const LONGEST_TIMER_MS = 100 * 365 * 24 * 3_600_000;
@@ -54,8 +56,16 @@ export class WorkflowClock implements Clock {
     this.turns = this.paced = 0;
   }
 
-  /** Makes one call that is due. Says whether there was one. */
+  /** Makes the calls that are due, and those that they ask for. Says whether there were any. */
   turn(): boolean {
+    const { turns } = this;
+    while (this.callNext());
+    if (this.turns === turns) return false;
+    this.turns += TURNS_A_BATCH;
+    return true;
+  }
+
+  private callNext(): boolean {
     for (const call of this.calls) {
       const { time, isPaced } = call;
       if (time !== undefined && time > this.now()) continue;

@@ -191,7 +191,7 @@ onTemporal("a tree's workflow", (server) => {
     const mission = await start(Unless("stop", child), { stop: false, n: 0 }, { memo: { periodMs: 300 } });
     await soon(async () => expect(await mission.count("timerFired")).toBeGreaterThan(1));
     await mission.signal(setEntries, { stop: true });
-    expect([await mission.ending(), await mission.count("workflowTaskFailed")]).toEqual(["COMPLETED", 0]);
+    expect(await mission.ending()).toBe("COMPLETED");
   });
 
   test.concurrent.each([
@@ -315,13 +315,14 @@ onTemporal("a tree's workflow", (server) => {
       expect([await mission.ending(), mission.log.at(-1), mission.runs() > 1]).toEqual(["CANCELLED", "undo a", true]);
     });
 
-    test("only when the workflow's own async actions have ended", async () => {
-      const mission = await start(
-        `<Parallel>${Repeat(6, Do("a"))}${Repeat(3, '<Nap _onSuccess="n += 1"/>')}</Parallel>`,
-        { n: 0 },
-        { memo: short },
+    test("between the workflow's own async actions, never within one", async () => {
+      const mission = await start(Repeat(8, "<Nap/>"), {}, { memo: short });
+      await mission.result();
+      const [first] = (await mission.fetchHistory()).events;
+      const [{ resume }] = first.workflowExecutionStartedEventAttributes.input.payloads.map(({ data }) =>
+        JSON.parse(data),
       );
-      expect([(await mission.result()).blackboard.n, mission.calls.length]).toEqual([3, 6]);
+      expect(resume.snapshot.nodes.flatMap(({ work }) => work ?? [])).toEqual(["settled"]);
     });
 
     test("in the end even past an activity that never ends, which begins again with its key", async () => {

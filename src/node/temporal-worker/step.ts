@@ -42,8 +42,10 @@ function keepBeating(context: Context): () => void {
 
 /** Makes a Temporal activity of the function for a node. */
 export function serveStep(work: (inputs: never, step: StepContext) => unknown) {
-  return async (inputs: never, { key }: StepInfo): Promise<unknown> => {
+  return async (inputs: never, step?: StepInfo): Promise<unknown> => {
     const context = Context.current();
+    // A workflow that is no tree may call it too.
+    const key = step?.key ?? `${context.info.workflowExecution?.runId}-${context.info.activityId}`;
     const stopBeating = keepBeating(context);
     try {
       return await work(inputs, { key, signal: context.cancellationSignal });

@@ -15,11 +15,7 @@ export const Boom = syncAction("Boom", {
   },
 });
 
-export const Poll = statefulAction("Poll", {
-  ports: { until: input(t.boolean, { default: false }) },
-  onStart: () => "RUNNING",
-  onRunning: ({ inputs, tickAgain }) => (inputs.until ? "SUCCESS" : (tickAgain() ?? "RUNNING")),
-});
+export const Poll = statefulAction("Poll", { onStart: () => "RUNNING", onRunning: () => "RUNNING" });
 
 export const Spin = generatorAction("Spin", {
   *run() {
