@@ -3,7 +3,7 @@ import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
 import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
-import { captureNodes, captureProgress, type NodeProgress } from "../engine/progress.ts";
+import { captureNodes, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
 import { branchAt, entriesOf, type Passage } from "../engine/swap/passage.ts";
 import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
@@ -11,7 +11,7 @@ import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
-import type { OnMisfit } from "../snapshot/carry/misfit.ts";
+import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
 import { hasSameCode } from "./same-code.ts";
 
@@ -44,9 +44,14 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const { entries } = captureProgress(tree);
   const entries = entriesOf(tree).filter(({ version }) => version > 0);
-  const carry = () => carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const remedies = new Map<string, Remedy | undefined>();
+  const askOnce: OnMisfit = (misfit) => {
+    if (!remedies.has(misfit.message)) remedies.set(misfit.message, onMisfit?.(misfit));
+    return remedies.get(misfit.message);
+  };
+  const carry = () =>
+    carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit: askOnce, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
   const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
@@ -72,7 +77,6 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     partnerOf,
     isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
     carryEntries: (entries) =>
-  const { entries } = captureProgress(tree);
       carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };
   const ended = records.filter((node) => {
