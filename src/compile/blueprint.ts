@@ -1,4 +1,5 @@
 import type { Untyped } from "../blackboard/keys.ts";
+import type { PortType } from "../blackboard/port-type.ts";
 import type { Layout } from "../blackboard/scope.ts";
 import type { TreeNode } from "../define/tree-node.ts";
 import { SharedContext } from "../engine/base-context.ts";
@@ -117,6 +118,11 @@ export class Blueprint<in Env = unknown, in out Entries = Untyped> {
   get warnings(): readonly Diagnostic[] {
     if (typeof this.found === "function") this.found = this.found();
     return this.found;
+  }
+
+  /** The types of the main blackboard's entries, by key, if it was declared. */
+  get declared(): ReadonlyMap<string, PortType> | undefined {
+    return this.layout.declared;
   }
 
   /** @internal */

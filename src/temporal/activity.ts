@@ -7,8 +7,10 @@ import {
   type LeafDefinition,
   type NoPorts,
   type Ports,
+  Saga,
   statefulAction,
   type TickResult,
+  type TreeNode,
 } from "../index.ts";
 import { type Ending, mayHaveRun, presentSteps, type Step, wasCancelled } from "./steps.ts";
 
@@ -55,6 +57,16 @@ function outputsOf(ports: Ports, result: unknown): Record<string, unknown> {
     ([name, { direction }]) => direction === "output" || (direction === "inout" && given.has(name)),
   );
   return Object.fromEntries(written.map(([name]) => [name, given.get(name)]));
+}
+
+const hasAction = ({ kind, children }: TreeNode): boolean => kind === "action" || children.some(hasAction);
+
+/** Within a halt no node starts, so a result that only instant nodes follow would not reach its Saga. A late one does. */
+function wouldStick(node: TreeNode | undefined): boolean {
+  const parent = node?.parent;
+  if (node === undefined || parent === undefined || parent.definition === Saga) return false;
+  const later = parent.children.slice(parent.children.indexOf(node) + 1);
+  return later.length === 0 ? wouldStick(parent) : !later.some(hasAction);
 }
 
 /**
@@ -134,9 +146,10 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
       return send(context);
     },
     // A workflow does not learn when an activity ended. So a result that comes together with a deadline is in time.
-    settledAt({ state }) {
+    settledAt({ state, tree, path }) {
       const flight = flights.get(state);
-      return flight?.ending === undefined || isRecalled(flight.ending) ? undefined : flight.tickedAt;
+      if (flight?.ending === undefined || isRecalled(flight.ending) || presentSteps().areAllLate) return undefined;
+      return wouldStick(tree.blueprint.nodes.find((node) => node.path === path)) ? undefined : flight.tickedAt;
     },
     async onHalted(context) {
       const steps = presentSteps();

@@ -3,6 +3,7 @@ import {
   type Blueprint,
   builtinNodes,
   type Definition,
+  declareKeys,
   input,
   type Key,
   type LoadOptions,
@@ -11,23 +12,27 @@ import {
   type Ports,
   t,
 } from "../index.ts";
-import { type RecordedPort, recordPort, sourceOf, type TreeSource } from "../observe/index.ts";
+import { type RecordedPort, type RecordedType, recordPort, sourceOf, type TreeSource } from "../observe/index.ts";
 import { portOf, recordedBlueprint } from "../replay/index.ts";
 import { activity, optionsOf, type StepOptions } from "./activity.ts";
 import type { Pace } from "./handover.ts";
 import { KEEP, type Kept, type TreeText } from "./protocol.ts";
 import { isRepeatable } from "./steps.ts";
 
+export type SomeKeys = Readonly<Record<string, Key>>;
+// biome-ignore lint/suspicious/noExplicitAny: that is how a blueprint says that it has no declared blackboard.
+export type Untyped = any;
+
 /** Where a workflow's tree comes from. */
-export interface TreeSpec extends Pick<LoadOptions, "enums"> {
+export interface TreeSpec<K = SomeKeys, Entries = Untyped> extends Pick<LoadOptions, "enums"> {
   /** The name of a tree file in the worker's folder, or a blueprint. */
-  readonly tree: string | Blueprint<never>;
+  readonly tree: string | Blueprint<never, Entries>;
   /** The nodes that the file uses; and any node other than an activity that only older trees still use. */
   readonly nodes?: readonly Definition[];
   /** The ID of the file's tree to run, in place of `main_tree_to_execute`. */
   readonly main?: string;
-  /** The declared blackboard. It checks the tree, and all entries that come from outside. */
-  readonly keys?: Readonly<Record<string, Key>>;
+  /** The declared blackboard of a file. It checks the tree, and all entries that come from outside. */
+  readonly keys?: K;
 }
 
 /** A tree with all that a deploy could change of it, as JSON for a history. */
@@ -45,12 +50,6 @@ export interface KeptTree extends Pick<TreeSpec, "main" | "enums"> {
 }
 
 type Literals = Readonly<Record<string, unknown>>;
-
-export interface LoadedTree {
-  readonly kept: KeptTree;
-  readonly blueprint: Blueprint<never>;
-  readonly keys: Ports | undefined;
-}
 
 /** Gives `value`, or in a replay what it was the first time. That costs one event. */
 export function keep<Value>(value: Value, file?: string): Promise<Kept<Value>> {
@@ -72,8 +71,10 @@ function portsOf(recorded: readonly RecordedPort[], present: Ports = {}): Record
   return Object.fromEntries(ports);
 }
 
-/** The most trees that one workflow type remembers. */
-const MOST_REMEMBERED = 16;
+const MOST_REMEMBERED = 32;
+
+/** The blueprints that hold none of the program's code. Where this module is preloaded, a worker's workflows share them. */
+const common = new Map<string, Blueprint<never>>();
 
 /** The trees of one workflow type: the present one, and those that running workflows began with. */
 export class TreeKeeper {
@@ -86,12 +87,19 @@ export class TreeKeeper {
 
   constructor(spec: TreeSpec, pace: Pace) {
     const { tree, nodes = [], keys } = spec;
-    const placed =
-      typeof tree === "string" ? [] : tree.nodes.flatMap((node) => (node.isSubtree ? [] : node.definition));
+    const isFile = typeof tree === "string";
+    const placed = isFile ? [] : tree.nodes.flatMap((node) => (node.isSubtree ? [] : node.definition));
+    const own = [
+      ...nodes,
+      ...placed.filter((definition) => !(builtinNodes as readonly Definition[]).includes(definition)),
+    ];
+    const declared = keys
+      ? Object.values(keys).map(({ name, type = t.any }) => [name, type] as const)
+      : !isFile && tree.declared;
     this.spec = spec;
     this.pace = pace;
-    this.nodes = new Map([...nodes, ...placed].map((definition) => [definition.id, definition]));
-    this.keys = keys && Object.fromEntries(Object.values(keys).map(({ name, type }) => [name, input(type ?? t.any)]));
+    this.nodes = new Map(own.map((definition) => [definition.id, definition]));
+    this.keys = declared ? Object.fromEntries(Array.from(declared, ([name, type]) => [name, input(type)])) : undefined;
   }
 
   /** The tree as it is deployed now, or why it cannot be read; and an ID for this run. A replay gives both as they were. */
@@ -108,9 +116,9 @@ export class TreeKeeper {
     return { id, kept: literals === undefined ? kept : { ...kept, literals: (await keep(literals)).value } };
   }
 
-  load(kept: KeptTree): LoadedTree {
-    const blueprint = this.remember(JSON.stringify(kept), () => this.build(kept, this.nodes));
-    return { kept, blueprint, keys: kept.keys && portsOf(kept.keys, this.keys) };
+  /** A tree that `hasRun` must load, so it does without the program's own types if they no longer fit it. */
+  load(kept: KeptTree, hasRun: boolean): Blueprint<never> {
+    return (hasRun ? attempt(() => this.build(kept, true)) : this.build(kept, true)) ?? this.build(kept, false);
   }
 
   /** Or says why it cannot. To throw would break the replay of workflows that have another tree. */
@@ -141,8 +149,7 @@ export class TreeKeeper {
   private literalsOf(kept: KeptTree): Literals | undefined {
     const ownTypes = new Map(kept.activities.map(({ id, ports }) => [id, ports.filter(isOwnType)]));
     if ([...ownTypes.values()].flat().length === 0) return undefined;
-    const others = new Map([...this.nodes].filter(([id]) => !ownTypes.has(id)));
-    const bare = attempt(() => this.remember(`bare ${JSON.stringify(kept)}`, () => this.build(kept, others)));
+    const bare = attempt(() => this.build(kept, false));
     const literals = (bare?.nodes ?? []).flatMap(({ id, description }) =>
       description.attributes.flatMap(({ name, value: text }) => {
         const isOurs = ownTypes.get(id)?.some((port) => port.name === name);
@@ -154,12 +161,26 @@ export class TreeKeeper {
     return literals.length === 0 ? undefined : Object.fromEntries(literals);
   }
 
-  private build(kept: KeptTree, present: ReadonlyMap<string, Definition>): Blueprint<never> {
+  private build(kept: KeptTree, withOwnTypes: boolean): Blueprint<never> {
+    const activities = [...this.nodes.values()].map((definition) => [definition.id, optionsOf(definition)]);
+    const ports = [...kept.activities.flatMap((each) => each.ports), ...(kept.keys ?? [])];
+    const hasOwnTypes = withOwnTypes && ports.some(({ standard }) => standard === undefined);
+    const known = hasOwnTypes || activities.some(([, options]) => options === undefined) ? this.blueprints : common;
+    const key = JSON.stringify([hasOwnTypes, activities, kept]);
+    const blueprint = known.get(key) ?? this.compile(kept, withOwnTypes);
+    known.delete(key);
+    known.set(key, blueprint);
+    const [oldest] = known.keys();
+    if (known.size > MOST_REMEMBERED) known.delete(oldest);
+    return blueprint;
+  }
+
+  private compile(kept: KeptTree, withOwnTypes: boolean): Blueprint<never> {
     const { files = [], source, main, enums, literals = {} } = kept;
-    const nodes = new Map(present);
+    const nodes = new Map(this.nodes);
     for (const { id, ports: recorded, options } of kept.activities) {
-      const definition = present.get(id);
-      const ports = portsOf(recorded, definition?.ports);
+      const definition = this.nodes.get(id);
+      const ports = portsOf(recorded, withOwnTypes ? definition?.ports : {});
       for (const { name } of kept.literals === undefined ? [] : recorded.filter(isOwnType)) {
         const { type } = ports[name];
         const parse: typeof type.parse = (text, names) =>
@@ -171,27 +192,22 @@ export class TreeKeeper {
       const newest = mended && isRepeatable(mended) === isRepeatable(options) ? mended : options;
       nodes.set(id, activity(id, { ...newest, activityType: options.activityType, ports }));
     }
+    const entries = kept.keys && Object.entries(portsOf(kept.keys, withOwnTypes ? this.keys : {}));
+    const declared = entries && new Map(entries.map(([name, { type }]) => [name, type]));
     if (source === undefined) {
+      const keys = declared && declareKeys(Object.fromEntries(declared));
       const [{ name, text }, ...included] = files;
       const texts = Object.fromEntries(included.map((file) => [file.name, file.text]));
-      return loadXml(text, { file: name, with: texts, nodes: [...nodes.values()], tree: main, enums });
+      return loadXml(text, { file: name, with: texts, nodes: [...nodes.values()], tree: main, enums, keys });
     }
-    return recordedBlueprint(source, ({ id }) => {
+    const find = ({ id }: RecordedType): Definition => {
       const definition = nodes.get(id) ?? builtinNodes.find((node) => node.id === id);
       if (definition !== undefined) return definition;
       throw new Error(
         `This workflow began with a tree that has the node ${id}. Keep that in the \`nodes\` of treeWorkflow().`,
       );
-    });
-  }
-
-  private remember(key: string, make: () => Blueprint<never>): Blueprint<never> {
-    const blueprint = this.blueprints.get(key) ?? make();
-    this.blueprints.delete(key);
-    this.blueprints.set(key, blueprint);
-    const [oldest] = this.blueprints.keys();
-    if (this.blueprints.size > MOST_REMEMBERED) this.blueprints.delete(oldest);
-    return blueprint;
+    };
+    return recordedBlueprint(source, find, declared);
   }
 }
 

@@ -19,7 +19,7 @@ export interface WorkflowTreeState {
   /** Of each node, by its `uid` less one. */
   readonly statuses: readonly Status[];
   readonly entries: readonly EntryView[];
-  /** Of each node that has one in this run: its last start, result or halt. Oldest first. */
+  /** Of each node that has one in this run: its last start, and its last result or halt. Oldest first. */
   readonly outcomes: readonly TransitionEvent[];
   /** The last 20 reports of this run, such as that of an undoing which failed. */
   readonly warnings: readonly string[];

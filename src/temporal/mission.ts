@@ -94,27 +94,30 @@ export class Mission {
     }
   }
 
-  /** Does the next thing that needs no server. Says whether there was one. Results count before a cancel does. */
+  /** Does the next thing that needs no server. Says whether there was one. */
   private advance(tree: Tree): boolean {
-    const { clock, inbox } = this;
-    const { hasUntakenResult } = this;
+    const { clock, inbox, hasUntakenResult } = this;
     this.hasUntakenResult = false;
-    if (clock.turn() || hasUntakenResult || inbox.confirm()) return true;
-    if (!inbox.isIdle) {
+    // It goes before the results that came with it, or the outcome would depend on how busy the worker is.
+    if (!this.isHalted && (this.isCancelled || this.fault !== undefined)) this.halt(tree);
+    else if (clock.turn() || hasUntakenResult || inbox.confirm()) return true;
+    else if (inbox.isIdle) return false;
+    else {
       inbox.write(tree);
       tree.wake();
-      clock.refill();
-      return true;
     }
-    if (this.isHalted || !(this.isCancelled || this.fault !== undefined)) return false;
-    this.isHalted = true;
     clock.refill();
+    return true;
+  }
+
+  private halt(tree: Tree): void {
+    this.isHalted = this.steps.areAllLate = true;
     try {
       tree.halt();
     } catch (error) {
       log.warn((error as Error).message);
     }
-    return true;
+    this.steps.areAllLate = false;
   }
 
   /** If there can be none, the tree runs on, since its values may change. In the end it is halted, so that it cleans up. */

@@ -41,6 +41,8 @@ export class Steps {
   readonly failures = new Map<string, Error>();
   /** A step ended the tree's work although it was halted. */
   hasFinishedTree = false;
+  /** In this halt, results that no tick has taken count as having come after it. */
+  areAllLate = false;
   private readonly unsent = new Set<Step>();
   private readonly sent = new Map<Step, { readonly scope: CancellationScope; readonly at: number }>();
   private readonly counts = new Map<string, number>();

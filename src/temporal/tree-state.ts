@@ -26,8 +26,9 @@ export function followState(
     tree,
     (event) => {
       if (event.type !== "transition" || (event.to === "IDLE" && event.from !== "RUNNING")) return;
-      outcomes.delete(event.uid);
-      outcomes.set(event.uid, { ...event, time: began + event.time });
+      const slot = event.to === "RUNNING" ? -event.uid : event.uid;
+      outcomes.delete(slot);
+      outcomes.set(slot, { ...event, time: began + event.time });
     },
     { transitionsOnly: true, fineTimes: false },
   );

@@ -73,7 +73,7 @@ export function stage(server) {
     });
     for (const name of ["first", "second"]) {
       const workflowsPath = inProject(`test/temporal/programs/${name}.js`);
-      const preloadModules = name === "second" ? [workflowsPath] : [];
+      const preloadModules = name === "second" ? [] : treeWorker({ workflowsPath }).bundlerOptions.preloadModules;
       bundles[name] = await bundleWorkflowCode({ workflowsPath, logger, preloadModules });
     }
     connection = await NativeConnection.connect({ address: server.address });

@@ -18,6 +18,36 @@ const short = { continueAfter: { events: 30 } };
 onTemporal("a tree's workflow", (server) => {
   const { start, startType, write, bundles, runWorker, logs } = stage(server);
 
+  /** The step "gate" ends, and `meanwhile` happens, while no worker runs the workflow. */
+  async function whileAway(tree, meanwhile) {
+    const taskQueue = crypto.randomUUID();
+    const activities = await runWorker({ taskQueue, workflowBundle: undefined });
+    return activities.run(async () => {
+      const workflows = () => runWorker({ taskQueue, enableNonLocalActivities: false, maxCachedWorkflows: 0 });
+      const mission = await start(tree, {}, { taskQueue });
+      await (await workflows()).run(() => mission.began("gate"));
+      const { length } = mission.calls;
+      mission.open();
+      await soon(async () => expect((await mission.describe()).raw.pendingActivities).toEqual([]));
+      await meanwhile(mission);
+      expect(mission.calls).toHaveLength(length);
+      return { log: mission.log, status: await (await workflows()).run(mission.ending) };
+    });
+  }
+
+  test.concurrent.each([
+    ["takes a result that comes together with its deadline", Do("gate"), ["COMPLETED", "gate"]],
+    [
+      "or undoes it, if the step cannot end in time",
+      Sequence(Do("gate"), "<AlwaysSuccess/>"),
+      ["FAILED", "gate", "undo"],
+    ],
+  ])("%s", async (_, step, expected) => {
+    const fired = (mission) => soon(async () => expect(await mission.count("timerFired")).toBe(1));
+    const { status, log } = await whileAway(Saga(Timeout(8000, step), "undo"), fired);
+    expect([status, ...log]).toEqual(expected);
+  });
+
   describe.concurrent("with an activity as a node", () => {
     test("passes its inputs, takes its outputs, and ends with the blackboard", async () => {
       const steps = '<Count step="a" value="{n}" out="{first}"/><Do step="b" value="{first}" out="{second}"/>';
@@ -89,6 +119,13 @@ onTemporal("a tree's workflow", (server) => {
       expect([ending, ...log]).toEqual(["COMPLETED", "a", "stubborn"]);
     });
 
+    test("ends the same if a busy worker hears of the result together with the cancel", async () => {
+      const mission = await whileAway(Saga("a", "undo a", Sequence(Do("gate"), "<AlwaysSuccess/>"), "undo"), (each) =>
+        each.cancel(),
+      );
+      expect([mission.status, ...mission.log]).toEqual(["CANCELLED", "a", "gate", "undo", "undo a"]);
+    });
+
     test("undoes a step that waits for its retry, since an attempt may have taken effect", async () => {
       const mission = await start(Saga('<Patient step="broken"/>', "undo"));
       await soon(async () => expect((await mission.describe()).raw.pendingActivities[0].attempt).toBe(2));
@@ -151,7 +188,7 @@ onTemporal("a tree's workflow", (server) => {
       const refusal = await mission
         .executeUpdate(updateEntries, { args: [{ go: true, n: 1.5 }] })
         .catch(({ cause }) => cause);
-      expect(refusal.message).toBe('The entry "n" cannot take that value: expected a whole number, not 1.5.');
+      expect(refusal.message).toBe('The entry "n" cannot be set: expected a whole number, not 1.5.');
       await mission.executeUpdate(updateEntries, { args: [JSON.parse('{ "go": true, "__proto__": 2 }')] });
       expect(
         Object.entries((await mission.result()).blackboard)
@@ -161,12 +198,30 @@ onTemporal("a tree's workflow", (server) => {
       expect(await mission.count("workflowTaskFailed")).toBe(0);
     });
 
+    test.each(["declared", "declaredInCode"])("by the declared keys, in the workflow %s", async (type) => {
+      write("declared.xml", document(Sequence(Until("go"), '<SetBlackboard value="5" output_key="n"/>')));
+      const mission = await startType(type, { args: [{ blackboard: { go: false, note: "old" } }] });
+      const refusal = (entries) =>
+        mission.executeUpdate(updateEntries, { args: [entries] }).catch(({ cause }) => cause.message);
+      await mission.signal(setEntries, { go: true, note: 5 });
+      expect(await refusal({ go: true, nte: "a" })).toMatch(/has no key "nte".*"note"/);
+      expect(await refusal({ go: "yes" })).toMatch(/The entry "go" cannot be set/);
+      await mission.signal(setEntries, { go: true, note: null });
+      expect((await mission.result()).blackboard).toEqual({ go: true, n: 5 });
+      await Worker.runReplayHistory({ workflowBundle: bundles.second }, await mission.fetchHistory());
+    });
+
     test("and tells its state, also after its end", async () => {
       const mission = await start(Sequence(Do("a"), Do("gate"), Do("refuse")), { n: 1 });
       await mission.began("gate");
       const state = await mission.query(treeState);
       expect(state).toMatchObject({ status: "RUNNING", statuses: { 2: "RUNNING" }, entries: [{ key: "n", value: 1 }] });
-      expect(state.outcomes.map(({ uid, to }) => `${uid} ${to}`)).toEqual(["1 RUNNING", "2 SUCCESS", "3 RUNNING"]);
+      expect(state.outcomes.map(({ uid, to }) => `${uid} ${to}`)).toEqual([
+        "1 RUNNING",
+        "2 RUNNING",
+        "2 SUCCESS",
+        "3 RUNNING",
+      ]);
       expect(state.tree.outline.nodes).toHaveLength(4);
       mission.open();
       await mission.ending();

@@ -10,6 +10,8 @@ import { type StepContext, serveStep } from "./step.ts";
 
 /** What `treeWorker` takes. */
 export interface TreeWorkerOptions {
+  /** The module that exports the workflows. The worker then loads Tickwood once, and not for each workflow. */
+  readonly workflowsPath?: string | URL;
   /** The folder of the tree files. Trees in code need none. */
   readonly folder?: string | URL;
   /** The functions of the activity nodes, by name. */
@@ -17,9 +19,11 @@ export interface TreeWorkerOptions {
   readonly activities?: Readonly<Record<string, (inputs: any, step: StepContext) => unknown>>;
 }
 
+const pathOf = (given: string | URL): string => resolve(given instanceof URL ? fileURLToPath(given) : given);
+
 /** Gives the function that reads a tree file and its includes. It parses them again only after one has changed. */
 function treeReader(given: TreeWorkerOptions["folder"]): (file: string) => TreeText[] {
-  const folder = given && resolve(given instanceof URL ? fileURLToPath(given) : given);
+  const folder = given && pathOf(given);
   const known = new Map<string, TreeText[]>();
 
   function isCurrent({ name, text }: TreeText): boolean {
@@ -51,7 +55,9 @@ function treeReader(given: TreeWorkerOptions["folder"]): (file: string) => TreeT
  * The options of a Temporal worker that runs trees, their activities, or both. Spread them into those of
  * `Worker.create`. The activities send heartbeats by themselves, so a halt reaches them in about a second.
  */
-export function treeWorker({ folder, activities = {} }: TreeWorkerOptions = {}): {
+export function treeWorker({ workflowsPath, folder, activities = {} }: TreeWorkerOptions = {}): {
+  workflowsPath?: string;
+  bundlerOptions?: { preloadModules: string[] };
   activities: object;
   maxHeartbeatThrottleInterval: number;
 } {
@@ -76,5 +82,10 @@ export function treeWorker({ folder, activities = {} }: TreeWorkerOptions = {}):
     if (typeof work !== "function") throw new TypeError(`The activity ${name} must be a function.`);
     return [name, serveStep(work.bind(activities))];
   });
-  return { activities: { ...Object.fromEntries(steps), [KEEP]: keep }, maxHeartbeatThrottleInterval: 1000 };
+  const bundlerOptions = { preloadModules: ["tickwood", "tickwood/temporal"] };
+  return {
+    ...(workflowsPath && { workflowsPath: pathOf(workflowsPath), bundlerOptions }),
+    activities: { ...Object.fromEntries(steps), [KEEP]: keep },
+    maxHeartbeatThrottleInterval: 1000,
+  };
 }

@@ -54,7 +54,11 @@ function describe(source: TreeSource): [Description, NodeDescription[]] {
 }
 
 /** The tree of a recording, with the built-in nodes themselves, and what `standIn` gives for each of the program's types. */
-export function recordedBlueprint(source: TreeSource, standIn: (type: RecordedType) => Definition): Blueprint {
+export function recordedBlueprint(
+  source: TreeSource,
+  standIn: (type: RecordedType) => Definition,
+  declared?: Blueprint["declared"],
+): Blueprint {
   const [description, nodes] = describe(source);
   const definitions = source.types.map((type) => standIn(type));
   const expander = new Expander(description, { enums: source.enums });
@@ -71,5 +75,6 @@ export function recordedBlueprint(source: TreeSource, standIn: (type: RecordedTy
     return { description: node, definition };
   });
   expander.problems.throwIfAny();
+  records[0].scope.layout.declared = declared;
   return new Blueprint(source.main, records, records[0].scope.layout, description, []);
 }

@@ -1,5 +1,20 @@
 import { CancellationScope, condition, proxyActivities, setHandler, sleep, workflowInfo } from "@temporalio/workflow";
-import { build, input, key, literal, Sequence, Sleep, subtree, Timeout, t } from "tickwood";
+import {
+  build,
+  declareKeys,
+  input,
+  key,
+  literal,
+  output,
+  Script,
+  ScriptCondition,
+  Sequence,
+  Sleep,
+  subtree,
+  Timeout,
+  t,
+  WaitUntil,
+} from "tickwood";
 import { activity, setEntries, treeWorkflow } from "tickwood/temporal";
 import * as nodes from "./nodes.js";
 
@@ -27,6 +42,16 @@ export const inCode = treeWorkflow({
       Sleep({ msec: 1 }),
     ),
   ),
+});
+
+const keys = declareKeys({ go: t.boolean, n: t.number, note: t.oneOf(["old", "new"]) });
+const Give = subtree("Give", () => Script({ code: "to := amount" }), {
+  ports: { amount: input(t.number, { default: 5 }), to: output(t.number) },
+});
+
+export const declared = treeWorkflow({ tree: "declared.xml", keys });
+export const declaredInCode = treeWorkflow({
+  tree: build(Sequence(WaitUntil(ScriptCondition({ code: "go" })), Give({ to: keys.n })), { keys }),
 });
 
 export const withOwnNode = treeWorkflow({ tree: build(Sequence(Instant(), Do({ step: "a" }))) });
