@@ -1,5 +1,5 @@
 import type { Port, Ports } from "../blackboard/ports.ts";
-import { type Definition, SCRIPT_ATTRIBUTES } from "../define/definition.ts";
+import { type Definition, isPrecondition, SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { Binding, Guards, NodeRecord } from "../engine/node-record.ts";
 import { type PortViews, portViews } from "../engine/port-views.ts";
 import type { Attribute } from "../model/description.ts";
@@ -12,7 +12,6 @@ import { bindPort } from "./bind-port.ts";
 import type { Problems } from "./problems.ts";
 
 const SCRIPTS: readonly string[] = SCRIPT_ATTRIBUTES;
-const PRECONDITIONS = SCRIPTS.slice(0, 4);
 
 /** The ports of a definition, laid out for binding many nodes. */
 interface PortTable {
@@ -149,7 +148,7 @@ export class Binder {
     if (!SCRIPTS.includes(name)) this.checkSpelling(node, attribute);
     else if (text.trim() !== "") {
       try {
-        const compile = PRECONDITIONS.includes(name) ? compileTest : compileScript;
+        const compile = isPrecondition(name) ? compileTest : compileScript;
         node.guards ??= noGuards();
         node.guards[name as keyof Guards] = compile(parseScript(text), node.scope) as Guards["_while"];
       } catch (error) {
