@@ -37,6 +37,37 @@ describe("what 0.1.0 stored", () => {
     expect([played, tree.entries()]).toEqual([next, entries]);
   });
 
+  const saved = Object.fromEntries(linesOf("0.1.0/endings.jsonl").map(({ name, ...rest }) => [name, rest]));
+  const restored = (name, options?) => rig(saved[name].xml, { snapshot: saved[name].snapshot, ...options });
+
+  test.each(["finished", "halted"])("the snapshot of a %s run does nothing again", async (name) => {
+    const { tree, calls } = restored(name);
+    expect([await tree.run(), calls(), tree.snapshot().ending]).toEqual(["IDLE", "", { status: "IDLE" }]);
+  });
+
+  test("a tick goes on from that of a halted run, with its memory", () => {
+    expect(restored("halted").tick()).toBe("RUNNING Job:start");
+  });
+
+  test("that of a new tree runs, and a key $ in it means nothing", async () => {
+    const { tree } = restored("new");
+    expect([await tree.run(), tree.blackboard.get("price")]).toEqual(["SUCCESS", { $: "bigint", value: "5" }]);
+  });
+
+  test("a snapshot counts elapsedMs, but has no savedAt", () => {
+    expect(restored("running", { elapsedMs: 50 }).tick()).toBe("SUCCESS");
+    const elapsedMs = Date.now() - saved.running.snapshot.savedAt;
+    expect(() => restored("running", { elapsedMs })).toThrow(/version 1 has no savedAt/);
+  });
+
+  test("a snapshot goes on in an edited tree, given the old one", () => {
+    const { xml, snapshot } = saved.running;
+    const edited = xml.replace("</Sequence>", '<Sync name="thank" plan="S"/></Sequence>');
+    expect(() => rig(edited, { snapshot })).toThrow(/Give its blueprint as takenOf/);
+    expect(() => rig(edited, { snapshot, takenOf: rig("<Job/>").blueprint })).toThrow(/not that tree either/);
+    expect(rig(edited, { snapshot, takenOf: rig(xml).blueprint, elapsedMs: 50 }).tick()).toBe("SUCCESS thank");
+  });
+
   const events = linesOf("0.1.0/run.jsonl").map(({ version, id, name, path, ...event }) => event);
 
   test("a .twlog opens whole, with the events that the .jsonl of that run has", () => {
@@ -77,4 +108,42 @@ test("a .twlog of version 2 that begins in mid-run replays from its checkpoint",
   const recording = parseRecording(textOf("twlog-2/mid-run.twlog"));
   expect([recording.length, recording.cutOff]).toEqual([67, false]);
   expect(replay(recording)).toMatchObject({ verdict: "same", ticks: 13 });
+});
+
+describe("a snapshot of version 2", () => {
+  const saved = Object.fromEntries(linesOf("snapshot-2/snapshots.jsonl").map(({ name, ...rest }) => [name, rest]));
+  const restored = (name, options?) => rig(saved[name].xml, { snapshot: saved[name].snapshot, ...options });
+
+  test("has its values", () => {
+    expect(restored("values").tree.blackboard.get("values")).toEqual([
+      new Date(5),
+      new Map([[1n, new Set([undefined, 0, Number.NaN])]]),
+      ...[new Float32Array([1.5]), Buffer.from("hi"), new Uint8Array([1]).buffer],
+      ...[/a/g, new URL("https://example.com/"), new RangeError("no")],
+      ...[{ $: 1 }, { "\0": "\ud800" }, {}],
+    ]);
+  });
+
+  test("goes on, in an edited tree too", () => {
+    const { xml, snapshot } = saved.running;
+    const edited = xml.replace("</Sequence>", '<Sync name="thank" plan="S"/></Sequence>');
+    expect([29, 30].map((elapsedMs) => restored("running", { elapsedMs }).tick())).toEqual(["RUNNING", "SUCCESS"]);
+    expect(rig(edited, { snapshot, elapsedMs: 30 }).tick()).toBe("SUCCESS thank");
+  });
+
+  test("has its failure", async () => {
+    const { tree, calls } = restored("failed");
+    expect([await tree.run(), tree.lastFailure.reason, calls()]).toEqual(["FAILURE", "timed out after 5 ms", ""]);
+  });
+
+  test("has its abort, and what is to be undone", async () => {
+    const { tree, clock, calls } = restored("aborted");
+    const run = tree.run().catch(({ message }) => message);
+    await clock.advance(50);
+    expect([await run, calls()]).toEqual(["cancelled", "refund"]);
+  });
+
+  test("has its plan, and the place in it", () => {
+    expect(restored("inner", { elapsedMs: 50 }).tick()).toBe("SUCCESS ship");
+  });
 });

@@ -3,14 +3,14 @@ import { interrupt } from "../lifecycle.ts";
 import type { NodeRecord } from "../node-record.ts";
 import { resetNode } from "../stopping/halt.ts";
 import { BY_SWAP, haltCode } from "../stopping/halt-cause.ts";
-import { STOPPING, type TreeState } from "../tree-state.ts";
+import { HOLDING, STOPPING, type TreeState } from "../tree-state.ts";
 
 /**
  * Makes `nodes` IDLE, children first, and leaves all others as they are, even those below them. Says whether that is all
  * that has happened: a callback may halt the whole tree.
  */
 export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boolean {
-  const { words, ticks } = tree;
+  const { words, ticks, ending } = tree;
   const spared = [...nodes].flatMap(({ children }) => children.filter((child) => !nodes.has(child)));
   const { held } = tree.services;
   let wasStopped = false;
@@ -26,7 +26,9 @@ export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boole
     words[node.slot] = shown[node.index] = IDLE;
     return () => {
       [words[node.slot], shown[node.index]] = [word, status];
-      if (wasHeld) held.add(node);
+      if (!wasHeld) return;
+      held.add(node);
+      tree.mode |= HOLDING;
     };
   }
 
@@ -38,5 +40,5 @@ export function haltSome(tree: TreeState, nodes: ReadonlySet<NodeRecord>): boole
     tree.journal?.drain();
     wasStopped = (tree.mode & STOPPING) !== 0;
   });
-  return !wasStopped && tree.ticks === ticks;
+  return !wasStopped && tree.ticks === ticks && tree.ending === ending;
 }
