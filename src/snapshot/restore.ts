@@ -138,7 +138,6 @@ function owesCleanups(inner: readonly InnerTree[], number: number): boolean {
 }
 
 function restoreEnding({ tree, newOf }: Restored, { status, error, failure }: SavedEnding): void {
-  if (statusOf(tree, tree.root) === RUNNING) damaged("its run has both ended and not");
   setOutcome(tree, error === undefined ? status : { error: reading("its error", () => remakeThrown(error)) }, true);
   if (status === "FAILURE") tree.mode |= FAILED;
   if (failure === undefined) return;
