@@ -39,9 +39,15 @@ inChromium("the game", (open) => {
       /** Makes the file differ from the example by one replacement, and waits for the page to say so. */
       async edit(from, to, notice) {
         expect(original).toContain(from);
-        writeFileSync(join(folder, "draft"), original.replace(from, to));
-        renameSync(join(folder, "draft"), file);
-        await expect.poll(() => page.locator("#notice").textContent(), { timeout: 30_000 }).toMatch(notice);
+        // Vite's watcher drops a change that comes just after another, so it saves until the page has answered.
+        async function saveUntilSaid() {
+          const said = await page.locator("#notice").textContent();
+          if (said.match(notice)) return said;
+          writeFileSync(join(folder, "draft"), original.replace(from, to));
+          renameSync(join(folder, "draft"), file);
+          return said;
+        }
+        await expect.poll(saveUntilSaid, { interval: 400, timeout: 30_000 }).toMatch(notice);
       },
     };
   }
@@ -72,7 +78,7 @@ inChromium("the game", (open) => {
     expect(places(standing)).toEqual(places(before));
     expect(standing.world.time).toBeGreaterThan(before.world.time);
 
-    await edit("speed: 1.3", "sped: 1.3", 'has no port "sped". Did you mean "speed"?');
+    await edit("speed: 1.3", "sped: 1.3", /has no port "sped". Did you mean "speed"/);
     await edit("speed: 1.3", "speed: 2", "The guards follow the edited tree.");
     await edit("speed: 1.3", "speed: (", /guard\.ts|did not load/);
     await play(300);
@@ -83,7 +89,7 @@ inChromium("the game", (open) => {
     const { page, press, play, save, edit } = await startGame();
     await play(5000);
     const saved = await save();
-    await play(2000);
+    await play(3000);
     const uninterrupted = await save();
     expect(places(uninterrupted)).not.toEqual(places(saved));
 
@@ -92,7 +98,7 @@ inChromium("the game", (open) => {
     await page.reload();
     await play(100);
     await press("load");
-    await play(2000);
+    await play(3000);
     const { world } = await save();
     for (const [index, { x, y }] of uninterrupted.world.guards.entries())
       expect(Math.hypot(world.guards[index].x - x, world.guards[index].y - y)).toBeLessThan(0.1);

@@ -4,26 +4,13 @@ import { createTree, type Snapshot } from "tickwood";
 import { showViewer } from "tickwood/viewer";
 import { draw } from "./draw.ts";
 import { buildGuard } from "./guard.ts";
+import { attempt, say } from "./notice.ts";
 import { onWhistle, steer } from "./player.ts";
 import { applyRules, distance, EARSHOT, newWorld, ROUTES, type World } from "./world.ts";
 
 const NAMES = ["Red", "Blue", "Violet"];
 const SAVE = "lantern-garden";
 const element = (id: string) => document.getElementById(id) as HTMLElement;
-
-function say(text: string, isTrouble = false): void {
-  element("notice").textContent = text;
-  element("notice").className = isTrouble ? "trouble" : "";
-}
-
-/** Runs something that may fail. If it does, the page says why, and the game goes on as it was. */
-function attempt(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    say(String(error), true);
-  }
-}
 
 /** A guard has nothing to lose. Where its progress does not fit an edited tree, that part begins again. */
 const onMisfit = () => "restart" as const;
@@ -76,7 +63,6 @@ import.meta.hot?.accept("./guard.ts", (edited) =>
     say(["The guards follow the edited tree.", ...next.warnings.map(({ message }) => message)].join("\n"));
   }),
 );
-import.meta.hot?.on("vite:error", ({ err }) => say(err.message, true));
 
 onWhistle(() => {
   const { world, trees } = game;

@@ -102,7 +102,7 @@ export function move(body: Body, angle: number, length: number): void {
 
 /** Takes a step towards a goal. Says whether the body is there. */
 export function walk(body: Body, goal: Point, length: number): boolean {
-  if (distance(body, goal) < 0.35) return true;
+  if (distance(body, goal) < 0.4) return true;
   move(body, bearing(body, nextStop(body, goal)), length);
   return false;
 }
