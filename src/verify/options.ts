@@ -90,9 +90,9 @@ export interface SearchProgress {
 
 /** What `verify` takes. */
 export interface VerifyOptions extends Claims, Setting {
-  /** The cap on time; 30 unless given. */
+  /** The limit on time; 30 unless given. */
   readonly maxSeconds?: number;
-  /** The cap on the memory that states take, by an estimate; 512 unless given. */
+  /** The limit on the memory that states take, by an estimate; 512 unless given. */
   readonly maxMegabytes?: number;
   /** Called about once a second. */
   readonly onProgress?: (progress: SearchProgress) => void;
@@ -137,7 +137,7 @@ const ALL_OPTIONS: readonly string[] = [
 
 const LISTS = ["reachable", "never", ...DECLARED_LISTS] as const;
 
-/** Whether a claim is about what comes at last, so that a loop can violate it. */
+/** Whether a claim says that something must happen some day. An endless loop can violate such a claim. */
 export function isLasting({ responds = [], alwaysEnds }: Claims): boolean {
   return responds.length > 0 || alwaysEnds === true;
 }
