@@ -30,9 +30,9 @@ export function buildGuard() {
   const patrol = Sequence(
     { name: "patrol" },
     Feel({ mood: "calm" }),
+    NextPost({ route: keys.route, post: keys.post }),
     Walk({ name: "stroll", to: keys.post, speed: 1.3 }),
     LookAround({ seconds: 2 }),
-    NextPost({ route: keys.route, post: keys.post }),
   );
   return build(ReactiveFallback(chase, search, patrol), { id: "Guard", keys });
 }

@@ -20,10 +20,9 @@ let blueprint = buildGuard();
 function start(world: World, snapshots?: Snapshot[]) {
   const trees = world.guards.map((guard, index) => {
     const env = { world, guard };
-    const route = ROUTES[index];
     return snapshots
       ? createTree(blueprint, { env, snapshot: snapshots[index], onMisfit })
-      : createTree(blueprint, { env, blackboard: { route, post: route[1] } });
+      : createTree(blueprint, { env, blackboard: { route: ROUTES[index] } });
   });
   // A name that is given again replaces its tree in the panel.
   for (const [index, tree] of trees.entries()) showViewer(tree, { name: NAMES[index], element: element("panel") });

@@ -31,7 +31,7 @@ export const Feel = syncAction("Feel", {
   },
 });
 
-/** `memory` outlasts a chase, a save and an edit, so a guard goes back to the post that it was walking to. */
+/** `memory` outlasts a chase, a save and an edit, so a guard never begins its route anew. */
 export const NextPost = syncAction("NextPost", {
   ports: { route: input(t.array(point)), post: output(point) },
   memory: () => ({ done: 0 }),
