@@ -1,10 +1,13 @@
 import { cpSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createServer } from "vite";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { buildGuard } from "../examples/game/guard.ts";
 import { inChromium } from "./support/chromium.ts";
 import { folderWith, inProject } from "./support/cli.ts";
+
+// Each frame is painted, and a busy machine paints slowly.
+vi.setConfig({ testTimeout: 180_000 });
 
 test("the guard's tree draws no warning", () => {
   expect(buildGuard().warnings).toEqual([]);

@@ -3,6 +3,7 @@ import {
   asyncAction,
   build,
   condition,
+  declareKeys,
   Fallback,
   ForceSuccess,
   input,
@@ -54,6 +55,11 @@ test("the advice is in terms of code", () => {
   expect(said(subtree("Go", Near({ to: key("door") }))())[0]).toMatch(/Add door: key\("door"\) or a value\.$/);
   expect(said(Find({ found: "door" }))[0]).toMatch(/Write found: key\("door"\)\.$/);
   expect(said(SetBlackboard({ value: 1, output_key: key("door") }))).toEqual([]);
+});
+
+test("a declared key counts as given", () => {
+  const keys = declareKeys({ door: t.string });
+  expect(build(Near({ to: keys.door }), { keys }).warnings).toEqual([]);
 });
 
 test("a value from code is never taken for a key", () => {
