@@ -1,15 +1,15 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import { systemClock } from "../define/clock.ts";
+import { SnapshotError } from "../define/errors.ts";
 import { outcomeOf } from "../engine/ending.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type EntryProgress, type Progress } from "../engine/progress.ts";
-import { sharedSlots } from "../engine/swap/former.ts";
 import type { Program, TreeState } from "../engine/tree-state.ts";
 import { readVerdict } from "../engine/verdict.ts";
 import { checksumOf } from "./checksum.ts";
 import { describeThrown } from "./errors.ts";
 import { FORMAT, type InnerTree, type SavedEnding, type Snapshot, VERSION } from "./format.ts";
-import { treesIn } from "./inner-trees.ts";
+import { onlyCleanups, sharedEntries, treesIn } from "./inner-trees.ts";
 import { outlineOf } from "./outline.ts";
 import { writePlan } from "./plans.ts";
 import { canWrite, ValueWriter } from "./values.ts";
@@ -31,8 +31,8 @@ export function checksumFor(snapshot: Omit<Snapshot, "checksum">): string {
   return checksumOf({ ...snapshot, tree: { ...snapshot.tree, outline: undefined }, checksum: undefined });
 }
 
-function writeProgress(tree: TreeState, writer: ValueWriter, within: string): Progress {
-  const { ticks, time, seed, nodes, entries } = captureProgress(tree);
+function writeProgress(tree: TreeState, progress: Progress, writer: ValueWriter, within: string): Progress {
+  const { ticks, time, seed, nodes, entries } = progress;
   function writeEntry({ scope, key, value, version }: EntryProgress): EntryProgress {
     function owner(): string {
       const { path } = tree.layout.scopes[scope];
@@ -85,31 +85,31 @@ function canBeSaved(plan: Blueprint<never>): boolean {
 function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
   const trees = treesIn(top);
   if (trees.length === 1) return [];
-  if (trees.some((tree) => sharedSlots.has(tree))) {
-    const mend = "Take the snapshot after await tree.settled().";
-    throw new SnapshotError(`A cleanup that a swap has changed or removed has yet to finish. ${mend}`);
-  }
   const numbers = new Map(trees.map((tree, index) => [tree, index]));
   return trees.slice(1).map((tree) => {
     const { host, program } = tree;
     const { uid, path, activationSlot } = host.node;
+    const isRunning = host.engine.frames[activationSlot] === host;
+    const progress = captureProgress(tree);
+    if (!isRunning) progress.nodes = onlyCleanups(progress.nodes, tree);
     return {
       within: numbers.get(host.engine) as number,
       uid,
-      path: writer.write(path, String) as string,
-      isRunning: host.engine.frames[activationSlot] === host,
+      ...writer.writeRecord({ path, isRunning, shared: sharedEntries(tree, top) }, String),
       outline: identify(program).outline,
       ...(canBeSaved(program as Blueprint) && { plan: writer.indexOf(program as Blueprint) }),
-      ...writeProgress(tree, writer, ` in the tree that ${path} runs`),
+      ...writeProgress(tree, progress, writer, ` in the tree that ${path} runs`),
     };
   });
 }
 
 export function takeSnapshot(tree: TreeState): Snapshot {
   refuseIfBusy(tree, "snapshot");
-  const { clock } = tree.services;
+  const { clock, isHalfSwapped } = tree.services;
+  if (isHalfSwapped)
+    throw new Error("snapshot() was called within swap() of the same tree. Call it after that has returned.");
   const writer = new ValueWriter();
-  const progress = writeProgress(tree, writer, "");
+  const progress = writeProgress(tree, captureProgress(tree), writer, "");
   const ending = endingOf(tree);
   const inner = writeInner(tree, writer);
   const snapshot = {
