@@ -22,7 +22,7 @@ test("the viewer comes only with its own entry, and without the editor", async (
 
 test("a tree in code brings neither the XML reader nor the nodes that it does not use", async () => {
   const { code } = await measure(BUNDLES["a tree in code"]);
-  expect(["ReactiveFallback", "BTCPP_format", "delay_msec", "TryCatch"].filter((word) => code.includes(word))).toEqual([
-    "ReactiveFallback",
-  ]);
+  // The warnings name some nodes, so nodes are known here by their descriptions.
+  const marks = ["tries its earlier children", "BTCPP_format", "Waits, then runs", "only if an earlier one fails"];
+  expect(marks.filter((mark) => code.includes(mark))).toEqual([marks[0]]);
 });
