@@ -71,10 +71,10 @@ export function takeGiven(tree: TreeState, node: NodeRecord): Code {
     for (const each of given.within.get(node.uid) ?? []) dropGiven(tree, each);
     given.within.delete(node.uid);
   }
-  const status = given.results.get(node)?.status;
+  const { status, within } = given.results.get(node) ?? {};
   if (status === undefined) return IDLE;
   // The post-conditions of a step that had finished have run. It keeps its entry until they have been passed by.
-  if (wasHeld || node.postconditions === 0) dropGiven(tree, node);
+  if (within === node.uid || node.postconditions === 0) dropGiven(tree, node);
   return setVerdict(tree, node, codeOf(status));
 }
 

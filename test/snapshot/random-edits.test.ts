@@ -31,10 +31,6 @@ function restores(family, check, { onMisfit, kinds: only } = {}) {
         const outcome = second.error?.misfits[0].cause ?? "goes on";
         counts.all++;
         counts[outcome] = (counts[outcome] ?? 0) + 1;
-        if (process.env.SHOW?.includes(`${kind} ${outcome}`) && round === 0 && counts[outcome] < 12)
-          console.log(
-            `${kind}\n${toXml(before)}\n${toXml(after)}\n${second.error.misfits.map((m) => m.message)} ${finished}`,
-          );
         for (const { path, name } of second.error?.misfits.slice(0, 10) ?? []) {
           expect([...old.marks.keys(), ...now.marks.keys()]).toContain(path);
           expect(second.error.message).toContain(name);

@@ -28,6 +28,8 @@ export const Finally = control("Finally", {
     else if (!edit.children.some(({ status }) => status === "RUNNING") && edit.children.at(-1)?.was !== undefined) {
       return edit.lost === "FAILURE" ? edit.lost : state.result;
     }
+    // Steps that have come into a body which succeeded must not be left out.
+    if (isCleaning && state.result !== "FAILURE") edit.place(edit.oldCount - 1);
     return keepsLast(edit, isCleaning);
   },
 });

@@ -26,10 +26,9 @@ function randomSeries(id: string, proceedOn: "SUCCESS" | "FAILURE") {
     onEdit({ state, children, inputs: { weights }, lost }) {
       // Those that have had their turn, the running one, and the rest in the order that was drawn; new ones go last.
       const turns = new Map(state.order?.map((was, turn) => [was, turn]));
-      const ranks = children.map(({ was = -1, status }) => {
-        const turn = turns.get(was) ?? Infinity;
-        return status === "RUNNING" ? -1 : status !== "IDLE" || turn < state.index ? -2 : turn;
-      });
+      const ranks = children.map(({ was = -1, status }) =>
+        status === "RUNNING" ? -1 : status === "IDLE" ? (turns.get(was) ?? Infinity) : -2,
+      );
       const order = [...ranks.keys()].filter((index) => ranks[index] < 0 || weights?.[index] !== 0);
       state.order = order.sort((a, b) => ranks[a] - ranks[b] || a - b);
       state.index = ranks.filter((rank) => rank === -2).length;

@@ -7,6 +7,8 @@ export const SequenceWithMemory = control("SequenceWithMemory", {
   state: () => ({ skipped: 0 }),
   memory: () => ({ index: 0 }),
   waits: true,
+  // The SequenceStar of format 3 has the same memory, and no state.
+  migrate: () => ({ state: { skipped: 0 } }),
   onEdit: (edit) => movePlace(edit.memory, edit),
   tick({ children, state, memory, wake }) {
     // As in BehaviorTree.CPP, it is only SKIPPED if it passed over all its children in this activation.

@@ -8,7 +8,7 @@ import type { OutlineNode } from "../outline.ts";
 import { carryEntries } from "./entries.ts";
 import type { Answer, Misfits, OnMisfit } from "./misfit.ts";
 import type { Pairs } from "./pairs.ts";
-import { SPENT, Standings } from "./standings.ts";
+import { PENDING, SPENT, Standings } from "./standings.ts";
 
 export interface CarryOptions {
   readonly onMisfit?: OnMisfit;
@@ -76,8 +76,8 @@ export class Carrier {
 
   /** `node` is of either tree. It goes by its old name, if it has one. */
   ask(node: OutlineNode, cause: Misfit["cause"], problem: string): Answer {
-    const { old, now, likes, lookalikes } = this.pairs;
-    const named = old.nodes[node.uid - 1] === node ? node : (likes.get(node) ?? lookalikes.get(node));
+    const { old, now, likes } = this.pairs;
+    const named = old.nodes[node.uid - 1] === node ? node : likes.get(node);
     const path = named === undefined ? now.pathOf(node) : old.pathOf(named);
     const { id, name } = named ?? node;
     const { state, memory } = this.stored.get(named) ?? {};
@@ -103,7 +103,11 @@ export class Carrier {
     const { carried } = this;
     const given = result && { status: result, within: node.uid };
     carried.set(node, { uid: node.uid, cleanup: carried.get(node)?.cleanup, status: "RUNNING", work: "held", given });
-    if (result === undefined) this.giveWithin(node, node, true);
+    // It may be one that had finished, where it takes the place of a removed node.
+    const isFinished = this.standings.has(node, SPENT) && !this.standings.has(node, PENDING);
+    const isPart = node.above !== undefined && carried.get(node)?.cleanup === undefined;
+    if (result === undefined && isFinished && isPart) this.give(node, node.above, true);
+    else if (result === undefined) this.giveWithin(node, node, true);
     else for (const old of this.pairs.across(this.pairs.now, node)) this.ended.add(old);
   }
 

@@ -120,9 +120,9 @@ class Heir {
   private checkOrder(): Outcome {
     const { carrier, node, skipped } = this;
     if (this.isCrossed) return this.refuse("cannot keep its place, since its children stand in another order");
-    if (skipped.length > 0 && this.isRunning && isFreeToRestart(carrier, node)) return "restart";
-    let outcome: Outcome;
-    for (const step of skipped) {
+    const isFree = skipped.length > 0 && this.isRunning && isFreeToRestart(carrier, node);
+    let outcome: Outcome = isFree ? "restart" : undefined;
+    for (const step of isFree ? [] : skipped) {
       const answer = carrier.ask(
         step,
         "order",

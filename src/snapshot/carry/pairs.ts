@@ -17,7 +17,13 @@ export const stepsIn = ({ now }: Pairs, { uid, end }: OutlineNode): OutlineNode[
   now.nodes.slice(uid - 1, end - 1).filter(isStep);
 
 export const portsOf = (node: OutlineNode): string => JSON.stringify([node.id, node.attributes]);
-const titleOf = (node: OutlineNode): string => JSON.stringify([node.id, node.name]);
+
+/** What a step may have in common with another of its type: its name, all its ports, and each of them. */
+function traitsOf(node: OutlineNode): string[] {
+  const { id, name, attributes } = node;
+  const own = name === id ? [] : [`${id} ${name}`];
+  return [...own, portsOf(node), ...attributes.map(([port, text]) => `${id} ${port}=${text}`)];
+}
 
 /** Which node of an old tree is which of a new one. */
 export class Pairs {
@@ -30,34 +36,51 @@ export class Pairs {
   readonly partners = new Map<OutlineNode, OutlineNode>();
   /** New nodes that may well be another of the old ones, and such old nodes. */
   readonly doubtful = new Set<OutlineNode>();
-  /** By a new step that has no partner: a removed one that it may be, moved and changed in one edit. */
-  readonly lookalikes = new Map<OutlineNode, OutlineNode>();
 
   constructor(from: Outline, to: Program) {
     this.old = readOutline(from);
     this.now = readOutline(outlineOf(to));
     this.records = to.records;
-    const { likes, partners, old, now } = this;
+    const { partners, old, now } = this;
     const { newOf, isGuess } = matchTrees(old.nodes, now.nodes);
     for (const node of old.nodes) {
       const like = now.nodes[(newOf(node.uid) ?? 0) - 1];
-      if (like === undefined) continue;
-      likes.set(node, like).set(like, node);
-      if (node.form === like.form && (node.id === like.id || node.form === "subtree")) {
-        partners.set(node, like).set(like, node);
-      }
+      if (like !== undefined) this.join(node, like);
     }
+    this.findMovedSteps();
     const olds = old.nodes.filter((node) => !partners.has(node) || isGuess(node.uid));
     const nows = now.nodes.filter((node) => !partners.has(node) || isGuess(partners.get(node)?.uid as number));
     this.findDoubts(olds, nows);
-    const removed = new Map<string, OutlineNode>();
-    for (const node of olds.filter((each) => isStep(each) && !partners.has(each))) {
-      removed.set(portsOf(node), node);
-      if (node.name !== node.id) removed.set(titleOf(node), node);
+  }
+
+  private join(old: OutlineNode, node: OutlineNode): void {
+    const { likes, partners } = this;
+    for (const each of [likes.get(old), likes.get(node)] as OutlineNode[]) {
+      likes.delete(each);
+      partners.delete(each);
     }
-    for (const node of nows) {
-      const lookalike = partners.has(node) ? undefined : (removed.get(titleOf(node)) ?? removed.get(portsOf(node)));
-      if (lookalike !== undefined) this.lookalikes.set(node, lookalike);
+    likes.set(old, node).set(node, old);
+    if (old.form === node.form && (old.id === node.id || old.form === "subtree"))
+      partners.set(old, node).set(node, old);
+  }
+
+  /**
+   * The matcher goes by place, so it may miss a step that was both moved and changed. That step would run twice, or
+   * never. So a new step that is more like an old one than its partner is takes over.
+   */
+  private findMovedSteps(): void {
+    const { partners, old, now } = this;
+    const spare = new Map<string, OutlineNode>();
+    for (const node of now.nodes.filter((each) => isStep(each) && !partners.has(each))) {
+      for (const trait of traitsOf(node)) spare.set(trait, node);
+    }
+    for (const node of spare.size === 0 ? [] : old.nodes.filter(isStep)) {
+      const traits = new Set(traitsOf(node));
+      const score = (other?: OutlineNode) => (other ? traitsOf(other).filter((each) => traits.has(each)).length : 0);
+      const least = Math.max(score(partners.get(node)) + 1, traits.size / 2);
+      const rivals = [...traits].flatMap((trait) => spare.get(trait) ?? []);
+      const [best] = rivals.filter((each) => !partners.has(each)).sort((a, b) => score(b) - score(a));
+      if (score(best) >= least) this.join(node, best);
     }
   }
 

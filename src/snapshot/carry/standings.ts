@@ -140,8 +140,7 @@ export class Standings {
         node.form === "cleaner" && this.stored.get(this.originOf(child))?.cleanup !== undefined;
       let mark = node.children.reduce((all, child) => (isApart(child) ? all : all | (marks.get(child) as number)), 0);
       if (isStep(node)) {
-        const lookalike = pairs.lookalikes.get(node);
-        mark = (old && marks.get(old)) ?? (lookalike && this.has(lookalike, SPENT) ? SPENT : 0);
+        mark = (old && marks.get(old)) ?? 0;
         if (old && mark === KEPT && !this.staysKept(old, node)) mark = SPENT | PENDING;
       }
       marks.set(node, mark);
