@@ -92,7 +92,7 @@ export { Precondition, Script, ScriptCondition } from "./nodes/scripts.ts";
 export { SetBlackboard, UnsetBlackboard } from "./nodes/set-blackboard.ts";
 export { Delay, Sleep, Timeout } from "./nodes/timers.ts";
 export type { Blackboard, FirstEntries } from "./run/blackboard.ts";
-export { finishAfterHalt, type LateSuccess } from "./run/late-success.ts";
+export { finishAfterHalt, type LateOutcome, type LateSuccess } from "./run/late-success.ts";
 export type { EntryView, ObserveOptions, Transition } from "./run/observers.ts";
 export { RunLoop, type RunOptions } from "./run/run-loop.ts";
 export type { SwapOptions } from "./run/swap.ts";

@@ -15,6 +15,12 @@ export interface LateSuccess {
   readonly isUncertain?: boolean;
 }
 
+/**
+ * What became of halted work: it `stopped`, a Saga has it `undone`, or its effect is `kept`. It has `finished` the tree
+ * if it was the last step of that and of a Saga, with no undoing.
+ */
+export type LateOutcome = "stopped" | "undone" | "kept" | "finished";
+
 /** A step of a Saga that the halted action would have finished. */
 interface Step {
   readonly tree: TreeState;
@@ -25,6 +31,8 @@ interface Step {
   /** The action was all that the step was waiting for. */
   readonly isSole: boolean;
 }
+
+const hasUndoing = ({ node, saga }: Step): boolean => node !== saga.node.children.at(-1);
 
 const hasWork = (node: NodeRecord): boolean =>
   node.kind === "action" ? node.behavior.onInterrupted !== "continue" : node.children.some(hasWork);
@@ -94,35 +102,35 @@ function forgive({ tree, saga }: Step): void {
 
 /**
  * For `onHalted` to return, if the work may succeed although it is told to stop. `ending` gives nothing if it did stop.
- * Otherwise the Saga whose step it would have finished undoes it. Gives true if it was instead the last step of a
- * Saga, with no undoing, and of the whole tree: that has then done all its work.
+ * Otherwise the Saga whose step it would have finished undoes it.
  */
 export async function finishAfterHalt(
   context: Pick<ActionContext, "signal">,
   ending: PromiseLike<LateSuccess | undefined>,
-): Promise<boolean> {
+): Promise<LateOutcome> {
   const { engine, node } = context as Activation;
   const { steps, endsTree } = stepsAbove(context as Activation);
   const late = await ending;
-  if (late === undefined) return false;
+  if (late === undefined) return "stopped";
   if (steps.length > 0 && engine.records[node.index] !== node) {
     const message = `${node.path} may have taken effect after its halt, and a swap has since replaced its Saga.`;
     engine.report({ kind: "node", node, message });
-    return false;
+    return "kept";
   }
   for (const step of steps) {
-    if (!needsUndoing(step)) return false;
-    if (step.node !== step.saga.node.children.at(-1)) oweUndoing(step);
+    if (!needsUndoing(step)) return "kept";
+    if (hasUndoing(step)) oweUndoing(step);
     else if (!late.isUncertain && !step.state.hasFailed) forgive(step);
     else {
       const message = `${node.path} ${late.isUncertain ? "may have taken" : "took"} effect after its halt, and its Saga has no undoing for it.`;
       engine.report({ kind: "node", node, message });
-      return false;
+      return "kept";
     }
     for (const { name, slot, port } of node.bindings) {
       if (slot >= 0 && port.direction !== "input" && Object.hasOwn(late.outputs ?? {}, name))
         engine.writeFromOutside(slot, late.outputs?.[name]);
     }
   }
-  return endsTree && steps.length > 0;
+  if (steps.some(hasUndoing)) return "undone";
+  return endsTree && steps.length > 0 ? "finished" : "kept";
 }

@@ -12,7 +12,7 @@ import {
   type TickResult,
   type TreeNode,
 } from "../index.ts";
-import { type Ending, mayHaveRun, presentSteps, type Step, wasCancelled } from "./steps.ts";
+import { type Ending, leavesDoubt, presentSteps, type Step, wasCancelled } from "./steps.ts";
 
 /** Temporal's options for the activity of a node. It needs `startToCloseTimeout` or `scheduleToCloseTimeout`. */
 export interface StepOptions extends Omit<ActivityOptions, "cancellationType" | "activityId"> {
@@ -31,8 +31,8 @@ export interface ActivitySpec<P extends Ports> extends StepOptions {
 interface State {
   key: string;
   inputs: Record<string, unknown>;
-  /** It was cancelled so that the workflow could continue as new, and is to be sent again. */
-  wasRecalled: boolean;
+  /** It has been sent with this key before: in an earlier start, or before the workflow continued as new. */
+  mayHaveRun: boolean;
 }
 
 /** A step in this run. */
@@ -59,12 +59,14 @@ function outputsOf(ports: Ports, result: unknown): Record<string, unknown> {
   return Object.fromEntries(written.map(([name]) => [name, given.get(name)]));
 }
 
+const nodeOf = ({ tree, path }: StepContext) => tree.blueprint.nodes.find((node) => node.path === path) as TreeNode;
+
 const hasAction = ({ kind, children }: TreeNode): boolean => kind === "action" || children.some(hasAction);
 
 /** Within a halt no node starts, so a result that only instant nodes follow would not reach its Saga. A late one does. */
-function wouldStick(node: TreeNode | undefined): boolean {
-  const parent = node?.parent;
-  if (node === undefined || parent === undefined || parent.definition === Saga) return false;
+function wouldStick(node: TreeNode): boolean {
+  const { parent } = node;
+  if (parent === undefined || parent.definition === Saga) return false;
   const later = parent.children.slice(parent.children.indexOf(node) + 1);
   return later.length === 0 ? wouldStick(parent) : !later.some(hasAction);
 }
@@ -115,25 +117,28 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
     return "SUCCESS";
   }
 
-  function lateSuccess({ wasRecalled }: State, ending: Ending): LateSuccess | undefined {
+  function lateSuccess({ mayHaveRun }: State, ending: Ending): LateSuccess | undefined {
     if ("result" in ending) return { outputs: outputsOf(ports, ending.result) };
-    const isUncertain = wasRecalled || ("error" in ending && mayHaveRun(ending.error, options));
+    const isUncertain = mayHaveRun || ("error" in ending && leavesDoubt(ending.error, options));
     return isUncertain ? { outputs: outputsOf(ports, undefined), isUncertain } : undefined;
   }
 
   const definition = statefulAction(id, {
     ports,
     description,
-    state: (): State => ({ key: "", inputs: {}, wasRecalled: false }),
+    state: (): State => ({ key: "", inputs: {}, mayHaveRun: false }),
     restorable: true,
     outlastsStart: true,
     // The activity's own time limits end the wait.
     windDownMs: Infinity,
     onStart(context) {
-      const { state, inputs } = context;
-      state.key = presentSteps().newKey(activityType);
+      const { state, inputs, path, tree } = context;
+      const steps = presentSteps();
       const given = inputNames.map((name) => [name, inputs[name]]);
       state.inputs = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+      const open = tree === steps.tree ? steps.openKeys.take(path, state.inputs) : undefined;
+      state.key = open ?? steps.newKey(activityType);
+      state.mayHaveRun = open !== undefined;
       return send(context);
     },
     onRunning(context) {
@@ -142,14 +147,14 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
       flight.tickedAt = context.now;
       if (flight.ending === undefined) return "RUNNING";
       if (!isRecalled(flight.ending)) return finish(context, flight.ending);
-      context.state.wasRecalled = true;
+      context.state.mayHaveRun = true;
       return send(context);
     },
     // A workflow does not learn when an activity ended. So a result that comes together with a deadline is in time.
-    settledAt({ state, tree, path }) {
-      const flight = flights.get(state);
+    settledAt(context) {
+      const flight = flights.get(context.state);
       if (flight?.ending === undefined || isRecalled(flight.ending) || presentSteps().areAllLate) return undefined;
-      return wouldStick(tree.blueprint.nodes.find((node) => node.path === path)) ? undefined : flight.tickedAt;
+      return wouldStick(nodeOf(context)) ? undefined : flight.tickedAt;
     },
     async onHalted(context) {
       const steps = presentSteps();
@@ -159,8 +164,13 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
         flight.step.onEnd = resolve;
         steps.cancel(flight.step);
       });
-      const late = ending.then((each) => lateSuccess(context.state, each));
-      if (await finishAfterHalt(context, late)) steps.hasFinishedTree = true;
+      const { state, path } = context;
+      const keys = context.tree === steps.tree ? steps.openKeys : undefined;
+      keys?.keep(nodeOf(context), state.key, state.inputs);
+      const late = ending.then((each) => lateSuccess(state, each));
+      const outcome = await finishAfterHalt(context, late);
+      if (outcome !== "kept") keys?.drop(path);
+      if (outcome === "finished") steps.hasFinishedTree = true;
     },
   });
   declared.set(definition, { activityType, ...options });

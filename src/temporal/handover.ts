@@ -10,9 +10,10 @@ export interface HistoryLimits {
 
 /** About where the server begins to suggest the change. */
 const USUAL = { events: 4000, bytes: 4_000_000 };
-/** The server ends a workflow at 51,200 events or 50 MB. Times `URGENT`, these stay below that. */
+/** The server ends a workflow at 51,200 events or 50 MB. Times `URGENT` or `FINAL`, these stay below that. */
 const MOST = { events: 10_000, bytes: 10_000_000 };
 const URGENT = 4;
+const FINAL = 4.5;
 /** However small the limits are, no activity is cancelled below this share of `MOST`. */
 const LEAST_URGENT = 0.05;
 /** The server takes 2,000 updates a run by default, and suggests the change at 1,800. Each has at least two events. */
@@ -46,6 +47,7 @@ export class Handover {
   private readonly limits: Required<HistoryLimits>;
   private readonly messages: { readonly count: number };
   private hold: { readonly from: number; readonly until: number } | undefined;
+  private recallEnd: number | undefined;
   private suggestedAt: number | undefined;
 
   constructor(limits: Required<HistoryLimits>, messages: Handover["messages"]) {
@@ -83,6 +85,7 @@ export class Handover {
   /** The oldest activity in flight has ended, and took so long. */
   noteEnd(now: number, tookMs: number): void {
     if (this.isDue) this.hold ??= { from: now, until: now + Math.max(tookMs, SHORT_HOLD_MS) };
+    if (now >= (this.recallEnd ?? Infinity)) this.recallEnd = undefined;
   }
 
   /** When the hold ends, if there is one. `dueAt` is the time of the tree's next timer. */
@@ -91,6 +94,18 @@ export class Handover {
     if (until !== undefined && now < until) return until;
     this.release();
     return undefined;
+  }
+
+  /**
+   * Once it is urgent: until when no step is sent, while those in flight are cancelled. If one cannot or does not stop,
+   * the tree goes on until that has ended, or the server's own limit is near.
+   */
+  recallsUntil(now: number, canAllStop: boolean): number | undefined {
+    const { historyLength, historySize } = workflowInfo();
+    if (historyLength >= FINAL * MOST.events || historySize >= FINAL * MOST.bytes) return Infinity;
+    if (!canAllStop) return undefined;
+    this.recallEnd ??= now + SHORT_HOLD_MS;
+    return now < this.recallEnd ? this.recallEnd : undefined;
   }
 
   release(): void {

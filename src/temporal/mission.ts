@@ -2,6 +2,7 @@ import { condition, log, workflowInfo } from "@temporalio/workflow";
 import { type Snapshot, type Status, type Tree, unsavedWork } from "../index.ts";
 import { Handover, type Pace } from "./handover.ts";
 import type { Inbox } from "./inbox.ts";
+import type { OpenKeys } from "./open-keys.ts";
 import { bytesOf, MOST_BYTES } from "./protocol.ts";
 import { Steps, withSteps } from "./steps.ts";
 import { WorkflowClock } from "./workflow-clock.ts";
@@ -34,14 +35,14 @@ export class Mission {
   /** An activity has ended since the last tick. A snapshot would not hold its result. */
   private hasUntakenResult = false;
 
-  constructor(inbox: Inbox, runId: string, { periodMs, limits }: Pace) {
+  constructor(inbox: Inbox, runId: string, { periodMs, limits }: Pace, openKeys: OpenKeys) {
     const onNews = (): void => {
       this.hasNews = true;
     };
     this.inbox = Object.assign(inbox, { onArrival: onNews });
     this.clock = new WorkflowClock(periodMs, onNews);
     this.handover = new Handover(limits, inbox);
-    this.steps = new Steps(runId, (tookMs, wasOldest) => {
+    this.steps = new Steps(runId, openKeys, (tookMs, wasOldest) => {
       if (wasOldest) this.handover.noteEnd(this.clock.now(), tookMs);
       this.hasUntakenResult = true;
       this.clock.refill();
@@ -56,6 +57,9 @@ export class Mission {
   /** `extraBytes` go to the next run beside the snapshot. */
   async run(tree: Tree, extraBytes: () => number): Promise<Outcome> {
     const { clock, steps, inbox, handover } = this;
+    steps.tree = tree;
+    steps.openKeys.review(tree.blueprint.nodes);
+    tree.observe(steps.openKeys.observe);
     inbox.write(tree);
     const end = (outcome: Outcome): void => {
       this.outcome = this.fault ?? outcome;
@@ -86,9 +90,11 @@ export class Mission {
       if (holdsUntil === undefined && withSteps(steps, () => this.advance(tree))) continue;
       if (this.outcome !== undefined) return this.outcome;
 
-      if (isUrgent) steps.recall();
-      else steps.send();
-      clock.setTimers(holdsUntil ?? (isUrgent ? Infinity : clock.nextTurnAt));
+      const recallsUntil =
+        isUrgent && steps.areInFlight ? handover.recallsUntil(clock.now(), steps.areRepeatable) : undefined;
+      if (recallsUntil === undefined) steps.send();
+      else steps.recall();
+      clock.setTimers(Math.min(holdsUntil ?? Infinity, recallsUntil ?? holdsUntil ?? clock.nextTurnAt));
       this.hasNews = false;
       await condition(() => this.hasNews);
     }

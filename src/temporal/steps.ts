@@ -6,6 +6,8 @@ import {
   scheduleActivity,
   TimeoutFailure,
 } from "@temporalio/workflow";
+import type { TreeView } from "../index.ts";
+import type { OpenKeys } from "./open-keys.ts";
 import { AFTER_RETRY, type StepInfo } from "./protocol.ts";
 
 /** How an activity ended. */
@@ -29,7 +31,7 @@ export const wasCancelled = (error: unknown): boolean =>
   error instanceof ActivityFailure && error.cause instanceof CancelledFailure;
 
 /** Whether an activity that was told to stop, and ended with `error`, may have taken effect all the same. */
-export function mayHaveRun(error: unknown, options: ActivityOptions): boolean {
+export function leavesDoubt(error: unknown, options: ActivityOptions): boolean {
   const cause = error instanceof ActivityFailure ? error.cause : undefined;
   if (!(cause instanceof CancelledFailure)) return cause instanceof TimeoutFailure;
   return isRepeatable(options) && [NOT_STARTED, AFTER_RETRY].includes(cause.details[0] as string);
@@ -43,19 +45,27 @@ export class Steps {
   hasFinishedTree = false;
   /** In this halt, results that no tick has taken count as having come after it. */
   areAllLate = false;
+  /** The workflow's own, as opposed to one that RunTree runs. */
+  tree: TreeView | undefined;
+  readonly openKeys: OpenKeys;
   private readonly unsent = new Set<Step>();
   private readonly sent = new Map<Step, { readonly scope: CancellationScope; readonly at: number }>();
   private readonly counts = new Map<string, number>();
   private readonly runId: string;
   private readonly onEnd: (tookMs: number, wasOldest: boolean) => void;
 
-  constructor(runId: string, onEnd: Steps["onEnd"]) {
+  constructor(runId: string, openKeys: OpenKeys, onEnd: Steps["onEnd"]) {
+    this.openKeys = openKeys;
     this.runId = runId;
     this.onEnd = onEnd;
   }
 
   get areInFlight(): boolean {
     return this.sent.size > 0;
+  }
+
+  get areRepeatable(): boolean {
+    return [...this.sent.keys()].every(({ options }) => isRepeatable(options));
   }
 
   newKey(activityType: string): string {

@@ -31,6 +31,7 @@ import {
 } from "./kept-tree.ts";
 import { treeState } from "./messages.ts";
 import { Mission } from "./mission.ts";
+import { type OpenKey, OpenKeys } from "./open-keys.ts";
 import { bytesOf } from "./protocol.ts";
 import { followState, sendable } from "./tree-state.ts";
 
@@ -52,6 +53,7 @@ interface Resumption {
   readonly at: number;
   readonly tree: KeptTree;
   readonly snapshot: Snapshot;
+  readonly openKeys: readonly OpenKey[];
 }
 
 type SomeEntries<Entries> = 0 extends 1 & Entries ? Record<string, unknown> : Partial<Entries>;
@@ -151,7 +153,7 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
     const resumed = resume && (await resumeIn(kept, resume, env));
     const used = resumed?.tree ?? (kept as KeptTree);
     const blueprint = keeper.load(used, resume !== undefined || workflowInfo().unsafe.isReplaying);
-    const mission = new Mission(inbox, id, used.pace);
+    const mission = new Mission(inbox, id, used.pace, new OpenKeys(resume?.openKeys));
     const { clock, steps } = mission;
     const warnings: string[] = [];
     inbox.check = entryChecker(blueprint, enumsOf(used));
@@ -178,7 +180,13 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
     const outcome = await mission.run(tree, () => bytesOf([used, input.blackboard]));
 
     if ("snapshot" in outcome) {
-      const next: Resumption = { from: runId, at: clock.now(), tree: used, snapshot: outcome.snapshot };
+      const next: Resumption = {
+        from: runId,
+        at: clock.now(),
+        tree: used,
+        snapshot: outcome.snapshot,
+        openKeys: steps.openKeys.all,
+      };
       return continueAsNew({ ...input, resume: next });
     }
     status = "error" in outcome ? "IDLE" : steps.hasFinishedTree ? "SUCCESS" : outcome.status;

@@ -174,6 +174,34 @@ onTemporal("a tree's workflow", (server) => {
     expect(mission.log).toEqual(["a", "b", "stubborn once", "undo", "b", "stubborn once"]);
   });
 
+  describe.concurrent("starts a step again that completed after its halt", () => {
+    const stubborn = Unless("stop", Do("stubborn once"));
+    test.each([
+      [
+        "with its key, in a retry",
+        `<RetryUntilSuccessful num_attempts="-1"><Inverter>${stubborn}</Inverter></RetryUntilSuccessful>`,
+        1,
+      ],
+      [
+        "with its key, in a SequenceWithMemory",
+        Forever(Unless("stop", `<SequenceWithMemory>${Do("stubborn once")}<AlwaysFailure/></SequenceWithMemory>`)),
+        1,
+      ],
+      [
+        "with a new key, in the next round",
+        Forever(`<RetryUntilSuccessful num_attempts="2">${stubborn}</RetryUntilSuccessful>`),
+        2,
+      ],
+    ])("%s", async (_, tree, count) => {
+      const mission = await start(tree, { stop: false });
+      await mission.began("stubborn once");
+      for (const stop of [true, false]) await mission.executeUpdate(updateEntries, { args: [{ stop }] });
+      await soon(() => expect(mission.calls.length).toBeGreaterThan(1));
+      await mission.terminate().catch(() => {});
+      expect(new Set(mission.calls.slice(0, 2).map(({ key }) => key)).size).toBe(count);
+    });
+  });
+
   describe.concurrent("takes signals and updates", () => {
     test("that come before its tree, and lets a tick see each value", async () => {
       const { taskQueue, run } = await runWorker();
@@ -393,6 +421,37 @@ onTemporal("a tree's workflow", (server) => {
       expect((await mission.query(treeState)).entries).toHaveLength(500);
       await mission.cancel();
       await mission.ending();
+    });
+
+    test("only after an activity that must not be repeated, and goes on meanwhile", async () => {
+      const mission = await start(
+        `<Parallel><Once step="gate"/>${Sequence(Until("go"), Do("a"), Until("end"))}</Parallel>`,
+        { go: false, end: false },
+        { memo: short },
+      );
+      await mission.began("gate");
+      await Promise.all(upTo(500).map((n) => mission.signal(setEntries, { [`k${n}`]: n })));
+      await mission.signal(setEntries, { go: true });
+      await mission.began("a");
+      mission.open();
+      await soon(async () => expect(await mission.count("workflowExecutionSignaled")).toBe(0));
+      await mission.signal(setEntries, { end: true });
+      expect([await mission.ending(), ...mission.log]).toEqual(["COMPLETED", "gate", "a"]);
+    });
+
+    test("or cleans up and fails, if it can have no snapshot", async () => {
+      const mission = await start(
+        Saga("a", "undo a", Sequence('<Hoard into="{thing}"/>', Until("false"))),
+        {},
+        { memo: short },
+      );
+      await soon(async () => expect((await mission.query(treeState))?.entries).toHaveLength(1));
+      await Promise.allSettled(upTo(500).map((n) => mission.signal(setEntries, { n })));
+      expect(await mission.failure()).toMatchObject({
+        type: "SnapshotError",
+        message: expect.stringContaining('"thing"'),
+      });
+      expect(mission.log).toEqual(["a", "undo a"]);
     });
 
     test.each([

@@ -9,6 +9,15 @@ export const Do = activity("Do", { ports, ...limits });
 export const Patient = activity("Patient", { ports, ...limits, activityType: "Do", retry: { initialInterval: "1h" } });
 export const Count = activity("Count", { ports: { ...ports, value: input(t.integer) }, ...limits, activityType: "Do" });
 
+export const Once = activity("Once", { ports, ...limits, activityType: "Do", retry: { maximumAttempts: 1 } });
+
+export const Hoard = syncAction("Hoard", {
+  ports: { into: output(t.any) },
+  tick({ outputs }) {
+    outputs.into = () => {};
+  },
+});
+
 export const Boom = syncAction("Boom", {
   tick() {
     throw new Error("a bug");
