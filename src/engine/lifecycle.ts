@@ -90,7 +90,11 @@ const endTick = (tree: TreeState, status: Code): Code => {
 
 /** Asks for a tick at the earliest deadline, on behalf of the parents that ticks pass by until then. */
 function reviewDeadlines(tree: TreeState): void {
-  const { services } = tree;
+  const { lazyServices: services } = tree;
+  if (services === undefined) {
+    tree.mode &= ~DUE;
+    return;
+  }
   const { waiters } = services;
   let count = 0;
   let dueAt = Infinity;

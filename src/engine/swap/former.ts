@@ -1,3 +1,4 @@
+import { copyData } from "../../model/plain-data.ts";
 import { Activation } from "../activation.ts";
 import { updateMode } from "../intercept.ts";
 import { Journal } from "../journal.ts";
@@ -10,6 +11,15 @@ import { HOSTED, PAUSED, START_FIRST, type TreeState } from "../tree-state.ts";
 
 /** By a former tree's slots: those of the same entries in the live one. */
 export const sharedSlots = new WeakMap<TreeState, Map<number, number>>();
+
+/** A node shares its memory with its partner, whose replay must know what a cleanup has done to that. */
+function recordMemories(tree: TreeState, former: TreeState): void {
+  const memories = new Set(former.records.map(({ frameSlot }) => former.frames[frameSlot]?.memory));
+  for (const { uid, frameSlot } of tree.records) {
+    const memory = tree.frames[frameSlot]?.memory;
+    if (memory !== undefined && memories.has(memory)) tree.tape?.act("remember", undefined, uid, copyData(memory));
+  }
+}
 
 /** From now on `tree` ticks the cleanups of `former` as if they stood in the place of `anchor`. */
 export function hostFormer(
@@ -48,6 +58,7 @@ export function hostFormer(
       tickAside(former, work);
     } finally {
       for (const [own, live] of slots) if (former.versions[own] !== versions[own]) tree.write(live, former.read(own));
+      if (tree.tape !== undefined) recordMemories(tree, former);
     }
   }
   former.services.driver = {

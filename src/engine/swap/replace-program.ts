@@ -1,7 +1,7 @@
 import { IDLE, RUNNING } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { Frame } from "../frame.ts";
-import { give, hold, isHeld } from "../hold.ts";
+import { endHold, give, hold, isHeld } from "../hold.ts";
 import { ACTION, type NodeRecord } from "../node-record.ts";
 import { captureNodes, type NodeProgress, restoreNodes } from "../progress.ts";
 import { DUE, HOLDING, type Program, TreeState } from "../tree-state.ts";
@@ -51,7 +51,7 @@ function moveEntries(tree: TreeState, former: TreeState, { carryEntries }: Passa
   return new Map(numbered.toReversed().map((entry) => [entry.value as number, slotOf(entry)]));
 }
 
-/** The progress of the cleanups that go on in the new tree, and their RUNNING nodes. */
+/** Of the cleanups that go on in the new tree: their progress, RUNNING nodes and all nodes. Others are `staying`. */
 function carryCleanups(tree: TreeState, retired: ReadonlySet<NodeRecord>, { partnerOf }: Passage) {
   const owed = (tree.services.windDowns?.cleanups ?? []).filter((each) => each.tree === tree);
   const carried = owed.filter(({ route }) => !route.some((node) => retired.has(node)));
@@ -67,7 +67,8 @@ function carryCleanups(tree: TreeState, retired: ReadonlySet<NodeRecord>, { part
     if (progress.status === "RUNNING") kept.push([old, node]);
     return [{ ...progress, uid: node.uid, failed, given, cleanup: undefined }];
   });
-  return { nodes, kept, inside };
+  const staying = new Set(owed.flatMap(({ node }) => (inside.has(node) ? [] : branchAt(node))));
+  return { nodes, kept, inside, staying };
 }
 
 function moveActivation(tree: TreeState, former: TreeState, old: NodeRecord, node: NodeRecord, state: unknown): void {
@@ -118,11 +119,21 @@ function moveNodes(tree: TreeState, former: TreeState, nodes: NodeProgress[], ke
   for (const [old, node] of kept) {
     if (working.has(node.uid)) moveActivation(tree, former, old, node, states.get(node.uid));
   }
-  // What is left has ended, or is a cleanup that stays behind. Its code may still read its ports.
-  for (const context of former.frames as (Frame | Activation | undefined)[]) {
-    if (context === undefined || context.node.scope.layout !== former.layout) continue;
-    if ("moveTo" in context) context.moveTo(former, context.node);
-    else leaveBehind(tree, former, context);
+}
+
+/** Only the cleanups that are `staying` run in the former tree. An action that has ended may still read its ports there. */
+function leaveNodes(tree: TreeState, former: TreeState, staying: ReadonlySet<NodeRecord>): void {
+  for (const node of former.records) {
+    const frame = former.frames[node.frameSlot] as Frame | undefined;
+    const activation = former.frames[node.activationSlot] as Activation | undefined;
+    const stays = staying.has(node);
+    if (frame?.node === node && (stays || node.form === ACTION)) frame.moveTo(former, node);
+    else if (frame !== undefined && node.form !== ACTION) former.frames[node.frameSlot] = undefined;
+    if (activation !== undefined) leaveBehind(tree, former, activation);
+    if (stays) continue;
+    endHold(former, node);
+    former.words[node.slot] = IDLE;
+    former.journal?.shown.fill(IDLE, node.index, node.uid);
   }
 }
 
@@ -156,9 +167,10 @@ export function replaceProgram(tree: TreeState, passage: Passage): void {
       else shared?.delete(own);
     }
   }
-  if (retired.size > 0) hostFormer(tree, former, commonAnchor(tree, retired, passage), slots, oldShown);
+  if (retired.size > 0) hostFormer(tree, former, commonAnchor(tree, retired, passage), slots, oldShown?.slice());
   const inOrder = [...nodes.values()].sort((a, b) => a.uid - b.uid);
   moveNodes(tree, former, inOrder, kept);
+  leaveNodes(tree, former, cleanups.staying);
   if (windDowns !== undefined && hosts !== undefined) moveWindDowns(windDowns, former, retired, hosts, passage);
   if (windDowns?.leftovers.size) services.formers ??= new WeakMap();
   services.formers?.set(former.layout, former);

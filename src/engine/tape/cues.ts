@@ -44,6 +44,7 @@ export type Act =
   | "halt"
   | "haltAll"
   | "haltSome"
+  | "remember"
   | "clear"
   | "pause"
   | "resume"

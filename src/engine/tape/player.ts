@@ -4,6 +4,7 @@ import { LogicError } from "../../define/errors.ts";
 import { changeOf, RUNNING, SUBJECT_SHIFT, subjectOf } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
+import { frameOf } from "../frame.ts";
 import type { Interception } from "../intercept.ts";
 import { ERROR, Journal, type JournalReader, WRITE } from "../journal.ts";
 import { clearTree, haltAll, haltTree, pauseTree, resumeTree, tickAside, tickTree } from "../lifecycle.ts";
@@ -241,6 +242,8 @@ export class Player implements cues.Tape {
         return haltAll(tree);
       case "haltSome":
         return haltSome(tree, new Set(values.map((uid) => tree.records[uid - 1])));
+      case "remember":
+        return Object.assign(frameOf(tree, tree.records[first - 1]), { memory: second });
       case "clear":
         return clearTree(tree);
       case "pause":
