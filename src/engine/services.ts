@@ -85,6 +85,15 @@ export class Services {
   /** What ended the last run that was rejected: see ending.ts. */
   endError: unknown = undefined;
 
+  /** Whether new ones would do as well. */
+  get areUnused(): boolean {
+    const isEmpty = (value: unknown): boolean => ((value as Set<never>)?.size ?? (value as never[])?.length) === 0;
+    return Object.entries(new Services()).every(([name, blank]) => {
+      const value = this[name as "seed"];
+      return value === blank || name === "notes" || (typeof blank === "object" && isEmpty(value));
+    });
+  }
+
   /** The generator is Mulberry32, whose whole state is one integer for a snapshot. */
   random(): number {
     this.seed = ((this.seed ?? Math.random() * 2 ** 32) + 0x6d2b79f5) | 0;

@@ -129,6 +129,7 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   }
   if ((tree.mode & HOSTED) !== 0) throw new Error("This tree is the work of an action. Swap the tree of that action.");
   if (to === tree.program) return;
+  const isSmall = tree.lazyServices === undefined;
   const { passage, ended, reports } = plan(tree, to, options);
   const selections = selectAgain(tree, to);
   let isAsPlanned = false;
@@ -148,4 +149,6 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   replace(tree, passage);
   for (const report of reports) tree.report(report);
   if (!isEqual) tree.wake();
+  // They are as large as the rest of a tree in a crowd.
+  if (isSmall && tree.services.areUnused) tree.lazyServices = undefined;
 }
