@@ -1,6 +1,5 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import { systemClock } from "../define/clock.ts";
-import { SnapshotError } from "../define/errors.ts";
 import { outcomeOf } from "../engine/ending.ts";
 import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type EntryProgress, type Progress } from "../engine/progress.ts";

@@ -9,6 +9,7 @@ import {
   Sequence,
   Sleep,
   SnapshotError,
+  statefulAction,
   subtree,
   syncAction,
   t,
@@ -144,6 +145,21 @@ describe("a running inner tree", () => {
     const env = [];
     const restored = createTree(blueprint, { env, snapshot: stored(tree.snapshot()), elapsedMs: 1e6 });
     expect([restored.tick(), env]).toEqual(["SUCCESS", ["Wave"]]);
+  });
+
+  test("names a node whose state has changed shape", () => {
+    const skill = (state) => {
+      const Count = statefulAction("Count", {
+        restorable: true,
+        state,
+        onStart: () => "RUNNING",
+        onRunning: () => "SUCCESS",
+      });
+      return [treeAction("Skill", { tree: () => ({ blueprint: build(Count()) }) })];
+    };
+    const tree = started("<Skill/>", { nodes: skill(() => ({ left: 3 })) });
+    const error = thrownBy(() => restore("<Skill/>", tree, { nodes: skill(() => ({ rest: [] })) }));
+    expect(error.misfits).toMatchObject([{ path: "Main/Count", cause: "state" }]);
   });
 
   test("may be within another, to any depth", async () => {
