@@ -58,7 +58,7 @@ inChromium("the game", (open) => {
   const places = ({ world }) => world.guards.map(({ x, y }) => [x.toFixed(1), y.toFixed(1)]);
 
   test("lets guards patrol, hear a whistle and catch the thief, and shows their trees", async () => {
-    const { page, play, save } = await startGame();
+    const { page, play, save, edit } = await startGame();
     await page.keyboard.down("ArrowUp");
     await play(1000);
     await page.keyboard.up("ArrowUp");
@@ -68,7 +68,10 @@ inChromium("the game", (open) => {
     await play(3500);
     expect(await page.locator("#score").textContent()).toContain("Caught: 1");
     await page.clock.resume();
-    await page.frameLocator("#panel iframe").getByRole("treeitem", { name: "chase" }).first().waitFor();
+    const shown = (name) => page.frameLocator("#panel iframe").getByRole("treeitem", { name }).first().waitFor();
+    await shown("chase");
+    await edit('name: "chase"', 'name: "hunt"', "The guards follow the edited tree.");
+    await shown("hunt");
   });
 
   test("keeps the world over an edit, and goes on after a broken one", async () => {
