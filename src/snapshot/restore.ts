@@ -86,6 +86,7 @@ function goOn(tree: TreeState, saved: Progress, from: Outline, options: RestoreO
   const carried = blamingTheSnapshot(options, (guarded) => carryOver(progress, from, program, guarded));
   if (carried.progress !== progress) checkFit(carried.progress, program);
   restoreProgress(tree, carried.progress);
+  for (const report of carried.reports) tree.report(report);
   return { ...carried, tree };
 }
 
@@ -138,7 +139,6 @@ function owesCleanups(inner: readonly InnerTree[], number: number): boolean {
 }
 
 function restoreEnding({ tree, newOf }: Restored, { status, error, failure }: SavedEnding): void {
-  if (statusOf(tree, tree.root) === RUNNING) damaged("its run has both ended and not");
   setOutcome(tree, error === undefined ? status : { error: reading("its error", () => remakeThrown(error)) }, true);
   if (status === "FAILURE") tree.mode |= FAILED;
   if (failure === undefined) return;
