@@ -65,12 +65,13 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: () => import("./edit.ts"),
   },
   view: {
-    summary: "Watch and debug a tree file, a recording or a BehaviorTree.CPP program in a browser",
+    summary: "Watch and debug a tree file, a recording, a BehaviorTree.CPP program or a workflow in a browser",
     examples: [
       "view patrol.xml",
       "view patrol.xml --mock Drive=R --set goal=dock",
       "view run.btlog",
       "view --groot2 robot.local:1667 --controls",
+      "view --temporal order-17 --address localhost:7233",
     ],
     load: () => import("./view.ts"),
   },

@@ -19,14 +19,16 @@ import { addLoadingOptions } from "./loading-options.ts";
 import { milliseconds, wholeNumber } from "./number-options.ts";
 import { inProject } from "./project.ts";
 import { addRecordedRunOptions, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
+import { addTemporalOptions, connectionOf, type TemporalOptions } from "./temporal-options.ts";
 
 interface Address {
   readonly host: string;
   readonly port: number;
 }
 
-interface ViewOptions extends RecordedRunOptions, ServerOptions {
+interface ViewOptions extends RecordedRunOptions, ServerOptions, TemporalOptions {
   readonly groot2?: Address;
+  readonly temporal?: string;
   readonly controls?: boolean;
   readonly record?: string;
   readonly overwrite?: boolean;
@@ -61,11 +63,13 @@ export function define(command: Command): void {
     .option("--controls", "with --groot2, allow breakpoints, stepping and forced results")
     .option("--record <file>", "with --groot2, save what is seen, such as to run.twlog")
     .option("--overwrite", "let --record replace a file")
+    .option("--temporal <workflow-id>", "watch a tree that runs as a Temporal workflow")
     .option("--port <port>", "the viewer's port, or 0 for any (default: 7420 if it is free)", wholeNumber)
     .option("--host <address>", "the address to listen on; any but loopback takes a token (default: 127.0.0.1)")
     .option("--token <secret>", "the token, in place of a random one")
     .option("--no-open", "do not open a browser")
     .action(view);
+  addTemporalOptions(command);
 }
 
 async function recordingSource(path: string, options: ViewOptions): Promise<Source> {
@@ -115,14 +119,29 @@ async function programSource({ host, port }: Address, { controls, record, overwr
   };
 }
 
+async function workflowSource(workflowId: string, options: ViewOptions): Promise<Source> {
+  if (workflowId === "") throw new UsageError("Give --temporal the ID of a workflow.");
+  if (options.controls) throw new UsageError("A workflow can only be watched, so leave out --controls.");
+  const { WorkflowWatch } = await import("../node/temporal/workflow-watch.ts");
+  const namespace = options.namespace || "default";
+  const watch = await WorkflowWatch.open({ workflowId, namespace, connection: connectionOf(options) });
+  return {
+    name: workflowId,
+    state: { kind: "temporal", allowed: [] },
+    show: (feed, signal) => watch.show(feed, signal, (news) => process.stderr.write(`${printable(news)}\n`)),
+  };
+}
+
 async function chooseSource(path: string | undefined, options: ViewOptions): Promise<Source> {
-  if (options.groot2 !== undefined && path === undefined) return programSource(options.groot2, options);
-  if (options.groot2 !== undefined || path === undefined) {
-    throw new UsageError("Give one thing to view: a tree file, a recording, or --groot2 HOST:PORT.");
+  const { groot2, temporal } = options;
+  if ([path, groot2, temporal].filter((given) => given !== undefined).length !== 1) {
+    throw new UsageError("Give one thing to view: a tree file, a recording, --groot2 HOST:PORT or --temporal ID.");
   }
+  if (groot2 !== undefined) return programSource(groot2, options);
   if (options.record !== undefined) {
     throw new UsageError("Here --record needs --groot2. To record a tree file, use: tickwood run FILE --record LOG");
   }
+  if (path === undefined) return workflowSource(temporal as string, options);
   return isRecordedRun(path) || options.treeFile !== undefined
     ? recordingSource(path, options)
     : fileSource(path, options);

@@ -18,7 +18,7 @@ export const FAREWELL_MS = 2000;
 export const BEAT_MS = 1000;
 
 /** Where a tree's events come from. */
-export type SourceKind = "live" | "file" | "recording" | "groot2";
+export type SourceKind = "live" | "file" | "recording" | "groot2" | "temporal";
 
 /** A diagnostic, with the text of its line and the nodes that it is about. */
 export interface Problem extends Omit<Diagnostic, "source"> {
@@ -46,6 +46,8 @@ export interface SourceState {
   readonly trouble?: { readonly message: string; readonly uid?: number };
   /** For a recording that is cut off or damaged: a sentence that says where it ends. */
   readonly ending?: string;
+  /** For a workflow that has ended: how. */
+  readonly outcome?: { readonly mark: "success" | "failure" | "halted"; readonly message: string };
   /** For a file, or a tree in a web page: nothing ticks the tree until it is resumed. */
   readonly stopped?: boolean;
   /** For a file: the tree starts again when it has ended. */

@@ -14,6 +14,7 @@ const KINDS: Readonly<Record<SourceKind, string>> = {
   file: "File",
   recording: "Recording",
   groot2: "Groot2",
+  temporal: "Temporal",
 };
 const HOW_TO_ALLOW: Partial<Record<SourceKind, string>> = {
   live: "The program has not allowed controls. It can, with the option { controls: true }.",

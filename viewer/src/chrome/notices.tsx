@@ -102,6 +102,7 @@ function newsOf(page: Page): News[] {
     add(`threw ${event.uid} ${event.message}`, "bad", "warning", text);
   }
   if (state.ending) news.push(plain("warning", "warning", state.ending));
+  if (state.outcome && !isInPast) news.push(plain("plain", state.outcome.mark, state.outcome.message));
   if (parting) {
     const back = !session.isAtParting && <Button label="Go there" onClick={() => scene.goToParting()} />;
     add(

@@ -1,0 +1,72 @@
+import type { TreeEvent, WriteEvent } from "../../observe/events.ts";
+import type { Outline } from "../../observe/outline.ts";
+import { preview } from "../../observe/preview.ts";
+import { flawOfOutline, isSound } from "../../observe/recording-checks.ts";
+import type { WorkflowTreeState } from "../../temporal/messages.ts";
+
+/** Refuses an answer that this release cannot show. `outline` is the one that it may leave out. */
+export function checkState(state: WorkflowTreeState, outline = state.tree?.outline): void {
+  if (state.version > 1) {
+    throw new Error(`The workflow answers in version ${state.version}, and this Tickwood reads 1. Upgrade Tickwood.`);
+  }
+  const { version, outcomes, entries, time } = state;
+  const isWhole =
+    version === 1 &&
+    outline !== undefined &&
+    flawOfOutline(outline) === undefined &&
+    Number.isFinite(time) &&
+    [outcomes, entries].every((list) => Array.isArray(list) && list.every(Boolean)) &&
+    outcomes.every((event) => event.type === "transition" && isSound(event, outline.nodes.length)) &&
+    entries.every(({ scope, key }) => isSound({ type: "write", tick: 0, time, scope, key }, 0));
+  if (!isWhole) throw new Error("The workflow's answer is not the state of a tree.");
+}
+
+/** What a page has been told of one run. It turns the run's states into the events between them. */
+export class ShownRun {
+  readonly runId: string;
+  readonly hash: string;
+  readonly outline: Outline;
+  private readonly startedAt: number;
+  /** Each node's last outcome and each entry's value, as JSON. */
+  private readonly outcomes = new Map<number, string>();
+  private entries = new Map<string, string>();
+  private time = 0;
+
+  constructor(runId: string, startedAt: number, { hash, outline }: WorkflowTreeState["tree"]) {
+    this.runId = runId;
+    this.startedAt = startedAt;
+    this.hash = hash;
+    this.outline = outline as Outline;
+  }
+
+  /** A workflow's ticks come in bursts, days apart. So its events count none, and the timeline shows time. */
+  eventsUpTo(state: WorkflowTreeState): TreeEvent[] {
+    const events: TreeEvent[] = [];
+    for (const outcome of state.outcomes) {
+      const text = JSON.stringify(outcome);
+      if (this.outcomes.get(outcome.uid) !== text) events.push({ ...outcome, ...this.momentOf(outcome.time) });
+      this.outcomes.set(outcome.uid, text);
+    }
+
+    const write = (address: string, value?: WriteEvent["value"]): void => {
+      const [scope, key] = JSON.parse(address);
+      events.push({ type: "write", ...this.momentOf(state.time), scope, key, value });
+    };
+    const before = this.entries;
+    this.entries = new Map();
+    for (const { scope, key, value } of state.entries) {
+      if (value === undefined) continue;
+      const address = JSON.stringify([scope, key]);
+      const shown = preview(value);
+      this.entries.set(address, JSON.stringify(shown));
+      if (before.get(address) !== this.entries.get(address)) write(address, shown);
+    }
+    for (const address of before.keys()) if (!this.entries.has(address)) write(address);
+    return events;
+  }
+
+  private momentOf(wallMs: number): { tick: 0; time: number } {
+    this.time = Math.max(this.time, wallMs - this.startedAt);
+    return { tick: 0, time: this.time };
+  }
+}

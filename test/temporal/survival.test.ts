@@ -1,0 +1,156 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { CancelledFailure, WorkflowFailedError, WorkflowNotFoundError } from "@temporalio/client";
+import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
+import { expect, onTestFinished, test } from "vitest";
+import { inBatches } from "../../bench/temporal/in-batches.js";
+import { folderWith, inProject } from "../support/cli.ts";
+import { onTemporal } from "../support/temporal.ts";
+import { startLedger } from "./survival/ledger.ts";
+
+/** From 50 up. */
+const COUNT = Number(process.env.MISSIONS ?? 1000);
+const STEPS = { old: ["Reserve", "Charge", "Ship"], new: ["Reserve", "Charge", "Insure", "Ship"] };
+/** So many steps are between their effect and its answer when a blow falls. */
+const HELD = Math.min(COUNT / 5, 40);
+
+const ids = Array.from({ length: COUNT }, (_, number) => `mission-${number}`);
+const [early, during, late] = [ids.slice(0, 0.9 * COUNT), ids.slice(0.9 * COUNT, 0.95 * COUNT), ids.slice(0.95 * COUNT)];
+
+/** Some missions meet a fate at one step: a cancel that comes too late to stop it, one that stops it, or a refusal. */
+const fates = new Map(
+  ids.flatMap((id, number) => {
+    const kind = ["overtaken", "stuck", "refused"][number % 16];
+    return kind === undefined ? [] : [[id, { kind, step: STEPS.old[Math.floor(number / 16) % 3] }]];
+  }),
+);
+const fateAt = ({ mission, step }) => (fates.get(mission)?.step === step ? fates.get(mission).kind : undefined);
+const undoingsOf = (steps) => steps.toReversed().map((step) => `Undo${step}`);
+
+async function release(name) {
+  const folder = inProject(`test/temporal/survival/${name}`);
+  const logger = new DefaultLogger("ERROR");
+  const { code } = await bundleWorkflowCode({ workflowsPath: join(folder, "workflows.js"), logger });
+  return { folder, codePath: join(folderWith({ "bundle.js": code }), "bundle.js") };
+}
+
+async function startWorker(settings) {
+  const child = fork(inProject("test/temporal/survival/worker.js"), [JSON.stringify(settings)], { execArgv: [] });
+  const exited = once(child, "exit");
+  const stop = (signal) => (child.kill(signal), exited);
+  onTestFinished(() => stop("SIGKILL"));
+  await Promise.race([once(child, "message"), exited.then(() => Promise.reject(new Error("A worker did not start.")))]);
+  return { pid: child.pid, stop };
+}
+
+async function endingOf(handle) {
+  try {
+    return (await handle.result()).status;
+  } catch (error) {
+    if (!(error instanceof WorkflowFailedError)) throw error;
+    return error.cause instanceof CancelledFailure ? "CANCELLED" : (error.cause.type ?? error.cause.message);
+  }
+}
+
+onTemporal(
+  "a fleet",
+  (server) => {
+    test(`of ${COUNT} missions outlives a killed worker, a restart of the server and a deploy`, async ({ signal }) => {
+      const cancels = new Map();
+      async function sendCancel(id) {
+        while (!signal.aborted) {
+          try {
+            return await server.client.workflow.getHandle(id).cancel();
+          } catch (error) {
+            if (error instanceof WorkflowNotFoundError) return;
+            // The server is being restarted.
+            await setTimeout(200);
+          }
+        }
+      }
+      const cancel = (id) => cancels.get(id) ?? cancels.set(id, sendCancel(id)).get(id);
+      const start = (some) =>
+        inBatches(some, 10, (workflowId) =>
+          server.client.workflow.start("mission", { taskQueue: "missions", workflowId }),
+        );
+
+      const ledger = await startLedger({
+        judge(call) {
+          const kind = fateAt(call);
+          if (kind === "overtaken" || kind === "stuck") cancel(call.mission);
+          return kind === "overtaken" ? undefined : kind;
+        },
+        // No mission gets past a step before the server has taken its cancel.
+        beforeAnswer: ({ mission }) => cancels.get(mission),
+      });
+      const isPlain = (id) => !fates.has(id) && !cancels.has(id);
+      const underWay = () => early.filter((id) => isPlain(id) && ledger.effects.get(id)?.includes("Ship") === false);
+      async function runTo(stepsEach) {
+        ledger.goOnTo(stepsEach * early.length);
+        await ledger.untilHolding(HELD);
+        expect(underWay().length).toBeGreaterThanOrEqual(COUNT / 10);
+      }
+      const worker = (version) => startWorker({ address: server.address, ledger: ledger.url, ...version });
+
+      const [old, edited] = await Promise.all([release("old"), release("new"), start(early)]);
+      const workers = await Promise.all([worker(old), worker(old)]);
+
+      // kill -9. Half of the missions whose steps die with the worker are cancelled before anyone knows of the effect.
+      await runTo(0.5);
+      const heldBy = ({ pid }) => ledger.held.filter((call) => call.pid === pid && isPlain(call.mission));
+      workers.sort((a, b) => heldBy(b).length - heldBy(a).length);
+      await workers[0].stop("SIGKILL");
+      const lost = heldBy(workers[0]);
+      const [orphaned, retried] = [0, 1].map((half) => lost.filter((_, index) => index % 2 === half));
+      await Promise.all(orphaned.map(({ mission }) => cancel(mission)));
+      workers[0] = await worker(old);
+
+      // The server is killed, and steps end while it is away.
+      await runTo(1);
+      await server.restart(() => ledger.goOnTo(1.5 * early.length));
+
+      // A deploy, one worker at a time. Meanwhile the old one gets tasks of missions that began with the new tree.
+      await runTo(1.5);
+      const begun = new Set(ledger.effects.keys());
+      const carried = underWay();
+      ledger.goOnTo(1.8 * early.length);
+      for (const [index, next] of [during, late].entries()) {
+        const stopped = workers[index].stop("SIGTERM");
+        ledger.goOnTo(Infinity);
+        await stopped;
+        workers[index] = await worker(edited);
+        await start(next);
+      }
+
+      const endings = await inBatches(ids, 10, (id) => endingOf(server.client.workflow.getHandle(id)));
+      const wrong = ids.flatMap((id, index) => {
+        const effects = ledger.effects.get(id);
+        const isNew = !begun.has(id) && (late.includes(id) || effects.includes("Insure"));
+        const steps = STEPS[isNew ? "new" : "old"];
+        const { kind, step = orphaned.find(({ mission }) => mission === id)?.step } = fates.get(id) ?? {};
+        const hasStopped = kind === "stuck" || kind === "refused";
+        const done = step === undefined ? steps : steps.slice(0, steps.indexOf(step) + (hasStopped ? 0 : 1));
+        const ending = step === undefined ? "SUCCESS" : kind === "refused" ? "TreeFailure" : "CANCELLED";
+        const expected = [...done, ...(step === undefined ? [] : undoingsOf(done)), ending];
+        // If a blow hit the stuck step, nobody can know that it did nothing. So it may be undone too.
+        const isSpare = (effect, at) => kind === "stuck" && at === done.length && effect === `Undo${step}`;
+        const actual = [...effects.filter((effect, at) => !isSpare(effect, at)), endings[index]];
+        return String(actual) === String(expected) ? [] : `${id} (${kind}): ${actual}, and not ${expected}`;
+      });
+      expect(wrong).toEqual([]);
+
+      // The blows did hit.
+      expect(orphaned.length).toBeGreaterThan(0);
+      expect(retried.length).toBeGreaterThan(0);
+      expect(retried.filter(({ key }) => ledger.attempts.get(key) < 2)).toEqual([]);
+      expect(carried.filter((id) => ledger.effects.get(id).includes("Insure"))).toEqual([]);
+      const twice = [...ledger.attempts.values()].filter((attempts) => attempts > 1).length;
+      const spare = [...fates].filter(([id, { kind, step }]) => kind === "stuck" && ledger.effects.get(id).includes(`Undo${step}`));
+      console.log({ effects: ledger.count, twice, cancelled: cancels.size, carried: carried.length, spare: spare.length });
+    }, 900_000);
+  },
+  // The operating system outlives the server here, so its database need not wait for the disk.
+  { durable: true, flags: ["--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=OFF"] },
+);

@@ -1,0 +1,3 @@
+import { missionWith } from "../mission.js";
+
+export const mission = missionWith(["Reserve", "Charge", "Ship"]);
