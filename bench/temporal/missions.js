@@ -56,7 +56,7 @@ export async function createWorker(address) {
   };
   const connection = await NativeConnection.connect({ address });
   const workflowsPath = fileURLToPath(new URL("workflows.js", import.meta.url));
-  return Worker.create({ connection, taskQueue, workflowsPath, ...forTrees, activities });
+  return Worker.create({ connection, taskQueue, workflowsPath, bundlerOptions: { preloadModules: [workflowsPath] }, ...forTrees, activities });
 }
 
 /** Runs a mission to its end, and gives its handle. `side` is "tree" or "hand". */

@@ -29,9 +29,10 @@ function readOptions() {
 }
 
 function printAdvice(address, seconds) {
+  const tickwood = here(new URL("dist/cli.js", import.meta.resolve("tickwood/package.json")));
   console.log(`Temporal is at ${address}. order-1 and order-2 wait ${seconds} s for approval. In another terminal:
 
-  View an order   npx tickwood view --temporal order-1 --address ${address}
+  View an order   node "${tickwood}" view --temporal order-1 --address ${address}
   Approve it      temporal workflow signal -w order-1 --name tickwood.set --input '{"approved":true}' --address ${address}
   Cancel one      temporal workflow cancel -w order-2 --address ${address}
   Deploy an edit  Add <Thank/> before </Saga> in ${here("order.xml")}
@@ -76,6 +77,8 @@ async function main() {
     connection: await NativeConnection.connect({ address: server.address }),
     taskQueue,
     workflowsPath: here("workflows.js"),
+    // Loads the engine once, and not for each order.
+    bundlerOptions: { preloadModules: [here("workflows.js")] },
     ...treeWorker({ folder: here("."), activities }),
   });
   printAdvice(server.address, options.seconds);

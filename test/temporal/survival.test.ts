@@ -32,7 +32,8 @@ const undoingsOf = (steps) => steps.toReversed().map((step) => `Undo${step}`);
 async function release(name) {
   const folder = inProject(`test/temporal/survival/${name}`);
   const logger = new DefaultLogger("ERROR");
-  const { code } = await bundleWorkflowCode({ workflowsPath: join(folder, "workflows.js"), logger });
+  const workflowsPath = join(folder, "workflows.js");
+  const { code } = await bundleWorkflowCode({ workflowsPath, preloadModules: [workflowsPath], logger });
   return { folder, codePath: join(folderWith({ "bundle.js": code }), "bundle.js") };
 }
 
@@ -115,11 +116,9 @@ onTemporal(
       await runTo(1.5);
       const begun = new Set(ledger.effects.keys());
       const carried = underWay();
-      ledger.goOnTo(1.8 * early.length);
+      ledger.goOnTo(Infinity);
       for (const [index, next] of [during, late].entries()) {
-        const stopped = workers[index].stop("SIGTERM");
-        ledger.goOnTo(Infinity);
-        await stopped;
+        await workers[index].stop("SIGTERM");
         workers[index] = await worker(edited);
         await start(next);
       }

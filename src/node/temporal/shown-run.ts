@@ -3,6 +3,9 @@ import type { Outline } from "../../observe/outline.ts";
 import { preview } from "../../observe/preview.ts";
 import { flawOfOutline, isSound } from "../../observe/recording-checks.ts";
 import type { WorkflowTreeState } from "../../temporal/messages.ts";
+import { BEAT_MS } from "../../viewer-link/protocol.ts";
+
+const LAG_MS = 2000;
 
 /** Refuses an answer that this release cannot show. `outline` is the one that it may leave out. */
 export function checkState(state: WorkflowTreeState, outline = state.tree?.outline): void {
@@ -27,8 +30,8 @@ export class ShownRun {
   readonly hash: string;
   readonly outline: Outline;
   private readonly startedAt: number;
-  /** Each node's last outcome and each entry's value, as JSON. */
-  private readonly outcomes = new Map<number, string>();
+  /** The outcomes and each entry's value in the last state, as JSON. */
+  private outcomes = new Set<string>();
   private entries = new Map<string, string>();
   private time = 0;
 
@@ -42,10 +45,12 @@ export class ShownRun {
   /** A workflow's ticks come in bursts, days apart. So its events count none, and the timeline shows time. */
   eventsUpTo(state: WorkflowTreeState): TreeEvent[] {
     const events: TreeEvent[] = [];
+    const told = this.outcomes;
+    this.outcomes = new Set();
     for (const outcome of state.outcomes) {
       const text = JSON.stringify(outcome);
-      if (this.outcomes.get(outcome.uid) !== text) events.push({ ...outcome, ...this.momentOf(outcome.time) });
-      this.outcomes.set(outcome.uid, text);
+      if (!told.has(text)) events.push({ ...outcome, ...this.momentOf(outcome.time) });
+      this.outcomes.add(text);
     }
 
     const write = (address: string, value?: WriteEvent["value"]): void => {
@@ -63,6 +68,12 @@ export class ShownRun {
     }
     for (const address of before.keys()) if (!this.entries.has(address)) write(address);
     return events;
+  }
+
+  /** Moves the timeline on while the tree waits. It stays a little behind, where no news can come any more. */
+  eventsOfWaiting(now: number): TreeEvent[] {
+    const isDue = now - LAG_MS - this.startedAt >= this.time + BEAT_MS;
+    return isDue ? [{ type: "tick", ...this.momentOf(now - LAG_MS), status: "RUNNING" }] : [];
   }
 
   private momentOf(wallMs: number): { tick: 0; time: number } {

@@ -24,7 +24,7 @@ function refusalIn(error: unknown): { code?: number; details: string } {
 
 /** Asks Temporal about one workflow, and changes nothing. Each error says what is wrong, and what to do. */
 export class WorkflowReader {
-  readonly workflowId: string;
+  private readonly workflowId: string;
   private readonly sdk = loadPeer<typeof Sdk>("@temporalio/client", 1, "Viewing a workflow");
   private readonly connection: Sdk.Connection;
   private readonly client: Sdk.WorkflowClient;
@@ -102,7 +102,8 @@ export class WorkflowReader {
       );
     }
     if (code === UNAVAILABLE || code === DEADLINE_EXCEEDED) {
-      const why = details.replace(/^No connection established\. Last error: (Error: )?/, "").split("\n")[0];
+      const [line] = details.replace(/^No connection established\. Last error: (Error: )?/, "").split("\n");
+      const why = line.replace(/^.*SSL routines:\w*:([^:]+).*$/, "TLS: $1");
       return new Error(`No Temporal server answers at ${address} (${why}). Start it, or check --address and --tls.`);
     }
     const advice = code === UNAUTHENTICATED || code === PERMISSION_DENIED ? " Check --api-key and --namespace." : "";

@@ -58,11 +58,13 @@ export class WorkflowWatch {
 
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       try {
+        const askedAt = Date.now();
         const run = isFirst ? this.last.run : await this.reader.latestRun();
         const isNews = run.runId !== this.last.run.runId || run.historyLength !== this.last.run.historyLength;
         if (isNews) this.last = await this.sight(run);
         if (isNews || isFirst) this.draw(feed, this.last);
         const { outcome } = this.last;
+        if (outcome === undefined) this.shown?.eventsOfWaiting(askedAt).forEach(feed.push);
         const isBlank = this.shown === undefined && outcome === undefined;
         tell({ trouble: isBlank ? { message: "The workflow has yet to load its tree." } : undefined, outcome });
       } catch (error) {
@@ -94,6 +96,6 @@ export class WorkflowWatch {
       this.shown = new ShownRun(run.runId, startedAt, state.tree);
       feed.open(this.shown.outline, startedAt);
     }
-    for (const event of this.shown.eventsUpTo(state)) feed.push(event);
+    this.shown.eventsUpTo(state).forEach(feed.push);
   }
 }
