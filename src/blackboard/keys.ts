@@ -25,7 +25,7 @@ export class Key<T = Untyped, Name extends string = string> implements InputKey<
   /** The type that it was declared with. */
   readonly type: PortType<T> | undefined;
   /** Never set: it carries `T` for the compiler. */
-  declare readonly gives: T;
+  declare readonly gives: unknown extends T ? Untyped : T;
   /** Never set: it carries `T` for the compiler. */
   declare readonly takes: (value: T) => void;
 
@@ -60,6 +60,13 @@ export class Literal<Text extends string = string> {
     return referencedKey(this.text, "=") === undefined ? this.text : JSON.stringify(this.text);
   }
 }
+
+/** What `literal` may give a port of type `T`. */
+export type LiteralOf<T> = unknown extends T
+  ? Literal
+  : [Extract<T, string>] extends [never]
+    ? never
+    : Literal<Extract<T, string>>;
 
 /** Gives a port the entry of this name: `Say({ text: key("greeting") })`. */
 export function key<const Name extends string>(name: Name): Key<Untyped, Name> {
