@@ -2,7 +2,6 @@
 // Usage: npm run -s bench:temporal -- [--missions 100] [--rounds 3]
 import assert from "node:assert/strict";
 import { parseArgs } from "node:util";
-import { DefaultLogger, Runtime } from "@temporalio/worker";
 import { startServer } from "../examples/fleet/server.js";
 import { figure, median, printTable } from "./support/timing.js";
 import { inBatches } from "./temporal/in-batches.js";
@@ -12,7 +11,6 @@ const AT_ONCE = 50;
 const options = { missions: { type: "string", default: "100" }, rounds: { type: "string", default: "3" } };
 const { missions: count, rounds } = parseArgs({ options }).values;
 
-Runtime.install({ logger: new DefaultLogger("ERROR") });
 const { address, client, stop } = await startServer();
 
 /** The CPU time is this process's: the worker's and the client's, without the server's. */

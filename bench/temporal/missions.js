@@ -5,7 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { activityInfo, cancellationSignal } from "@temporalio/activity";
 import { CancelledFailure, WorkflowFailedError } from "@temporalio/client";
-import { NativeConnection, Worker } from "@temporalio/worker";
+import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { treeWorker } from "tickwood/temporal/worker";
 
 const taskQueue = "bench";
@@ -43,6 +43,7 @@ async function pick({ item }) {
 }
 
 export async function createWorker(address) {
+  Runtime.install({ logger: new DefaultLogger("ERROR") });
   const nothing = async () => {};
   const work = { Pick: pick, Pack: async () => ({ parcel: "parcel-1" }) };
   for (const name of ["Reserve", "Charge", "Ship", "Release", "Refund", "PutBack", "Unpack"]) work[name] = nothing;

@@ -72,7 +72,11 @@ async function placeOrders(client, { count, seconds }) {
 async function main() {
   const options = readOptions();
   Runtime.install({ logger: new DefaultLogger("ERROR"), shutdownSignals: [] });
-  const server = await startServer();
+  const starting = startServer();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => starting.then(({ stop }) => stop()).finally(() => process.exit(130)));
+  }
+  const server = await starting;
   const worker = await Worker.create({
     connection: await NativeConnection.connect({ address: server.address }),
     taskQueue,
@@ -86,9 +90,8 @@ async function main() {
   await server.stop();
 }
 
-// Leaving the process stops the server too.
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 await main().catch((error) => {
   console.error(error.message);
+  // That stops the server too.
   process.exit(1);
 });

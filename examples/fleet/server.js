@@ -36,13 +36,14 @@ export async function startServer({ port, flags = [] } = {}) {
   async function stop() {
     process.off("exit", kill);
     kill();
-    await Promise.all([closed, connection.close()]);
+    await closed;
+    await connection.close();
   }
 
   const deadline = Date.now() + 90_000;
   const ask = () => connection.workflowService.describeNamespace({ namespace: "default" });
   while (!(await connection.withDeadline(Date.now() + 1000, ask).catch(() => false))) {
-    if (child.exitCode !== null || Date.now() > deadline) {
+    if ((child.exitCode ?? child.signalCode) !== null || Date.now() > deadline) {
       await stop();
       throw new Error(`Temporal's server did not start.\n${log}`);
     }

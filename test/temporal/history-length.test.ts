@@ -9,7 +9,10 @@ onTemporal("a mission's history", (server) => {
     worker = await createWorker(server.address);
     running = worker.run();
   });
-  afterAll(() => (worker.shutdown(), running));
+  afterAll(async () => {
+    worker?.shutdown();
+    await running;
+  });
 
   test.each(MISSIONS)("has at most 1.2 times the events of one written by hand: $name", async (mission) => {
     const [tree, hand] = await Promise.all(["tree", "hand"].map((side) => historyOf(server.client, mission, side)));

@@ -40,7 +40,10 @@ async function release(name) {
 async function startWorker(settings) {
   const child = fork(inProject("test/temporal/survival/worker.js"), [JSON.stringify(settings)], { execArgv: [] });
   const exited = once(child, "exit");
-  const stop = (signal) => (child.kill(signal), exited);
+  async function stop(signal) {
+    child.kill(signal);
+    await exited;
+  }
   onTestFinished(() => stop("SIGKILL"));
   await Promise.race([once(child, "message"), exited.then(() => Promise.reject(new Error("A worker did not start.")))]);
   return { pid: child.pid, stop };

@@ -43,70 +43,77 @@ export class WorkflowReader {
   }
 
   /** The workflow's latest run. This needs no worker. */
-  async latestRun(): Promise<Run> {
-    try {
-      return await this.ask(undefined, (handle) => handle.describe());
-    } catch (error) {
-      throw this.explain(error);
-    }
+  latestRun(): Promise<Run> {
+    return this.ask(() => this.handleOf(undefined).describe());
   }
 
   /** There is none until the run has loaded its tree. */
-  async stateOf(run: Run, knownTree: string | undefined): Promise<WorkflowTreeState | undefined> {
-    try {
-      return await this.ask(run, (handle) => handle.query(treeState, { knownTree }));
-    } catch (error) {
+  stateOf(run: Run, knownTree: string | undefined): Promise<WorkflowTreeState | undefined> {
+    const explain = (error: unknown): string | undefined => {
       const { code, details } = refusalIn(error);
       if (error instanceof this.sdk.QueryNotRegisteredError && details.includes(treeState.name)) {
-        throw new Error(`${this.workflowId} runs no tree. Its type, ${run.type}, was not made with treeWorkflow().`);
+        return `${this.workflowId} runs no tree. Its type, ${run.type}, was not made with treeWorkflow().`;
       }
-      if (code === DEADLINE_EXCEEDED || /no poller/i.test(details)) {
-        throw new Error(
-          `No worker answers on the task queue "${run.taskQueue}". Start one: only a worker can tell how ${this.workflowId} stands.`,
-        );
-      }
-      throw this.explain(error);
-    }
+      if (code !== DEADLINE_EXCEEDED && !/no poller/i.test(details)) return undefined;
+      return `No worker answers on the task queue "${run.taskQueue}". Start one: only a worker can tell how ${this.workflowId} stands.`;
+    };
+    return this.ask(() => this.handleOf(run).query(treeState, { knownTree }), explain);
   }
 
   /** Why a run that has failed did so. */
-  async failureOf(run: Run): Promise<string | undefined> {
-    try {
-      await this.ask(run, (handle) => handle.result());
-      return undefined;
-    } catch (error) {
-      if (error instanceof this.sdk.WorkflowFailedError) return error.cause?.message;
-      throw this.explain(error);
-    }
+  failureOf(run: Run): Promise<string | undefined> {
+    const reasonIn = (error: unknown) =>
+      error instanceof this.sdk.WorkflowFailedError ? error.cause?.message : Promise.reject(error);
+    return this.ask(() => this.handleOf(run).result().then(() => undefined, reasonIn));
+  }
+
+  /** Why a run gets no further, if its workers fail at its task again and again. */
+  async obstacleOf({ raw, runId }: Run): Promise<string | undefined> {
+    if ((raw.pendingWorkflowTask?.attempt ?? 1) <= 1) return undefined;
+    const { namespace } = this.client.options;
+    const request = { namespace, execution: { workflowId: this.workflowId, runId }, maximumPageSize: 100 };
+    const { history } = await this.ask(() => this.connection.workflowService.getWorkflowExecutionHistoryReverse(request));
+    const last = history?.events?.find(
+      (event) => event.workflowTaskFailedEventAttributes || event.workflowTaskCompletedEventAttributes,
+    );
+    return last?.workflowTaskFailedEventAttributes?.failure?.message ?? undefined;
   }
 
   close(): Promise<void> {
     return this.connection.close();
   }
 
-  private ask<Answer>(run: Run | undefined, question: (handle: Sdk.WorkflowHandle) => Promise<Answer>): Promise<Answer> {
-    const handle = this.client.getHandle(this.workflowId, run?.runId, { followRuns: false });
-    return this.connection.withDeadline(Date.now() + ANSWER_MS, () => question(handle));
+  private handleOf(run: Run | undefined): Sdk.WorkflowHandle {
+    return this.client.getHandle(this.workflowId, run?.runId, { followRuns: false });
   }
 
-  private explain(error: unknown): Error {
+  private async ask<Answer>(
+    question: () => Promise<Answer>,
+    explain?: (error: unknown) => string | undefined,
+  ): Promise<Answer> {
+    try {
+      return await this.connection.withDeadline(Date.now() + ANSWER_MS, question);
+    } catch (error) {
+      throw new Error(explain?.(error) ?? this.explain(error));
+    }
+  }
+
+  private explain(error: unknown): string {
     const { address } = this.connection.options;
     const { namespace } = this.client.options;
     const { code, details } = refusalIn(error);
     if (error instanceof this.sdk.NamespaceNotFoundError) {
-      return new Error(`Temporal at ${address} has no namespace "${namespace}". Name yours with --namespace.`);
+      return `Temporal at ${address} has no namespace "${namespace}". Name yours with --namespace.`;
     }
     if (error instanceof this.sdk.WorkflowNotFoundError) {
-      return new Error(
-        `The namespace "${namespace}" at ${address} has no workflow "${this.workflowId}". To see those that it has, run: temporal workflow list`,
-      );
+      return `The namespace "${namespace}" at ${address} has no workflow "${this.workflowId}". To see those that it has, run: temporal workflow list`;
     }
     if (code === UNAVAILABLE || code === DEADLINE_EXCEEDED) {
       const [line] = details.replace(/^No connection established\. Last error: (Error: )?/, "").split("\n");
       const why = line.replace(/^.*SSL routines:\w*:([^:]+).*$/, "TLS: $1");
-      return new Error(`No Temporal server answers at ${address} (${why}). Start it, or check --address and --tls.`);
+      return `No Temporal server answers at ${address} (${why}). Start it, or check --address and --tls.`;
     }
     const advice = code === UNAUTHENTICATED || code === PERMISSION_DENIED ? " Check --api-key and --namespace." : "";
-    return new Error(`Temporal at ${address} cannot tell how ${this.workflowId} stands: ${details}.${advice}`);
+    return `Temporal at ${address} cannot tell how ${this.workflowId} stands: ${details}.${advice}`;
   }
 }

@@ -77,6 +77,8 @@ export class WorkflowWatch {
 
   private async sight(run: Run): Promise<Sighting> {
     const { reader } = this;
+    const obstacle = await reader.obstacleOf(run);
+    if (obstacle !== undefined) throw new Error(`The workflow is stuck until its worker is mended. ${obstacle}`);
     const known = this.shown?.runId === run.runId ? this.shown : undefined;
     let outcome = OUTCOMES[run.status.name];
     const why = run.status.name === "FAILED" ? await reader.failureOf(run) : undefined;
