@@ -17,11 +17,13 @@ const picking = new EventEmitter();
 
 /** Signals and cancels come when the workflow is at rest, so that a history is the same each time. */
 async function untilWaiting(handle) {
-  while (!(await handle.fetchHistory()).events.some((event) => event.timerStartedEventAttributes)) await setTimeout(250);
+  while (!(await handle.fetchHistory()).events.some((event) => event.timerStartedEventAttributes))
+    await setTimeout(250);
 }
 
 const cancel = (handle) => handle.cancel();
-const approve = (handle, side) => (side === "tree" ? handle.signal("tickwood.set", { approved: true }) : handle.signal("approve"));
+const approve = (handle, side) =>
+  side === "tree" ? handle.signal("tickwood.set", { approved: true }) : handle.signal("approve");
 const order = { tree: "order", hand: "orderByHand" };
 
 export const MISSIONS = [
@@ -31,7 +33,13 @@ export const MISSIONS = [
   { name: "Approved by a signal", ...order, entries: dear, act: approve, ends: "done" },
   { name: "Timed out, and undone", ...order, entries: { ...dear, patience: 2000 }, ends: "failed" },
   { name: "Cancelled in its wait, and undone", ...order, entries: dear, act: cancel, ends: "cancelled" },
-  { name: "Cancelled in a step, and undone", ...order, entries: { ...cheap, item: STUCK }, act: cancel, ends: "cancelled" },
+  {
+    name: "Cancelled in a step, and undone",
+    ...order,
+    entries: { ...cheap, item: STUCK },
+    act: cancel,
+    ends: "cancelled",
+  },
 ];
 
 async function pick({ item }) {
@@ -57,7 +65,14 @@ export async function createWorker(address) {
   };
   const connection = await NativeConnection.connect({ address });
   const workflowsPath = fileURLToPath(new URL("workflows.js", import.meta.url));
-  return Worker.create({ connection, taskQueue, workflowsPath, bundlerOptions: { preloadModules: [workflowsPath] }, ...forTrees, activities });
+  return Worker.create({
+    connection,
+    taskQueue,
+    workflowsPath,
+    bundlerOptions: { preloadModules: [workflowsPath] },
+    ...forTrees,
+    activities,
+  });
 }
 
 /** Runs a mission to its end, and gives its handle. `side` is "tree" or "hand". */
@@ -86,6 +101,8 @@ export async function runMission(client, mission, side) {
 export async function historyOf(client, mission, side) {
   const handle = await runMission(client, mission, side);
   const [{ historyLength, historySize }, { events }] = await Promise.all([handle.describe(), handle.fetchHistory()]);
-  const steps = events.flatMap((event) => event.activityTaskScheduledEventAttributes?.activityType.name.toLowerCase() ?? []);
+  const steps = events.flatMap(
+    (event) => event.activityTaskScheduledEventAttributes?.activityType.name.toLowerCase() ?? [],
+  );
   return { events: historyLength, bytes: historySize, steps };
 }

@@ -30,6 +30,12 @@ export const SCRIPT_ATTRIBUTES = [
   "_post",
 ] as const;
 
+/** Whether an attribute is a pre- or post-condition. */
+export const isScript = (attribute: string): boolean => (SCRIPT_ATTRIBUTES as readonly string[]).includes(attribute);
+
+/** Whether it is one of the scripts that are tested before a tick. */
+export const isPrecondition = (attribute: string): boolean => /^_((failure|success|skip)If|while)$/.test(attribute);
+
 /** A callback with its types erased: the engine holds every kind in one record. */
 // biome-ignore lint/suspicious/noExplicitAny: each kind of node takes a context and an env of its own.
 export type Callback = (context: any, env: any) => unknown;
@@ -50,6 +56,9 @@ export interface Behavior {
   readonly description?: string;
   readonly state?: () => unknown;
   readonly memory?: () => unknown;
+  readonly stateVersion?: number;
+  readonly migrate?: (old: never) => { readonly state?: unknown; readonly memory?: unknown } | undefined;
+  readonly onEdit?: (edit: never) => unknown;
   /** The only callback of an instant node, the policy of a parent, or `onRunning`. */
   readonly tick?: Callback;
   readonly canStart?: Callback;

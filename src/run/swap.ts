@@ -1,25 +1,28 @@
 import { isDefinition } from "../define/definition.ts";
 import { matches, type Swap } from "../define/tree-node.ts";
 import type { Activation } from "../engine/activation.ts";
-import { flushJournal, interrupt } from "../engine/lifecycle.ts";
+import { flushJournal } from "../engine/lifecycle.ts";
 import { ACTION, type NodeRecord, POLICY } from "../engine/node-record.ts";
 import { captureNodes, type NodeProgress } from "../engine/progress.ts";
 import { haltSome } from "../engine/swap/halt-some.ts";
-import { branchAt, type Passage } from "../engine/swap/passage.ts";
-import { keepsResult, replaceProgram, unannounced } from "../engine/swap/replace-program.ts";
+import { branchAt, entriesOf, type Passage } from "../engine/swap/passage.ts";
+import { keepsResult, replaceProgram, showNewParents } from "../engine/swap/replace-program.ts";
 import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state.ts";
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
-import type { OnMisfit } from "../snapshot/carry/misfit.ts";
+import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
-import { hasSameCode } from "./same-code.ts";
+import { hasSameCode, isSameNode } from "./same-code.ts";
 
 /** What `tree.swap` takes. */
 export interface SwapOptions {
   /** Says what to do about a node whose progress does not fit the new tree. */
   readonly onMisfit?: OnMisfit;
 }
+
+/** For what comes after the point at which a swap may be refused. */
+const restart: OnMisfit = () => "restart";
 
 /** Whether an action says that its work has ended, though no tick has taken the result. */
 function hasEnded(tree: TreeState, node: NodeRecord): boolean {
@@ -29,7 +32,7 @@ function hasEnded(tree: TreeState, node: NodeRecord): boolean {
 }
 
 /** Decides all, and changes nothing. `ended` are the nodes to halt, or whose results observers will see no more. */
-function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passage: Passage; ended: Set<NodeRecord> } {
+function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions) {
   const { records } = tree;
   const from = outlineOf(tree.program);
   const hasNewCode = (old: number, next: number): boolean =>
@@ -41,7 +44,14 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     (each): NodeProgress => (owed.has(records[each.uid - 1]) ? { uid: each.uid, memory: each.memory } : each),
   );
   const blank = { ticks: tree.ticks, time: tree.now(), nodes: [], entries: [] };
-  const carry = () => carryOver({ ...blank, nodes }, from, to, { isLive: true, onMisfit, hasNewCode });
+  const entries = entriesOf(tree).filter(({ version }) => version > 0);
+  const remedies = new Map<string, Remedy | undefined>();
+  const askOnce: OnMisfit = (misfit) => {
+    if (!remedies.has(misfit.message)) remedies.set(misfit.message, onMisfit?.(misfit));
+    return remedies.get(misfit.message);
+  };
+  const carry = () =>
+    carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit: askOnce, hasNewCode });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
   const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
@@ -65,14 +75,15 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions): { passag
     nodes: carried.progress.nodes,
     kept,
     partnerOf,
-    isSame: (old) => partnerOf(old) !== undefined && !hasNewCode(old.uid, partnerOf(old)?.uid as number),
-    carryEntries: (entries) => carryOver({ ...blank, entries }, from, to, { isLive: true }).progress.entries,
+    isSame: (old) => partnerOf(old) !== undefined && isSameNode(old, partnerOf(old) as NodeRecord),
+    carryEntries: (entries) =>
+      carryOver({ ...blank, entries }, from, to, { isLive: true, onMisfit: restart }).progress.entries,
   };
   const ended = records.filter((node) => {
     if (owed.has(node) || kept.has(node)) return false;
     return statusOf(tree, node) === RUNNING || (shownStatus(tree, node) !== IDLE && !keepsResult(node, passage));
   });
-  return { passage, ended: new Set(ended) };
+  return { passage, ended: new Set(ended), reports: carried.reports };
 }
 
 /** For each interceptor, the function that adds the nodes which it selects in the new tree. */
@@ -88,26 +99,25 @@ function selectAgain(tree: TreeState, { records }: Program): (() => void)[] {
 }
 
 function replace(tree: TreeState, passage: Passage): void {
+  flushJournal(tree);
   const { journal, records } = tree;
   const swap: Swap = {
     oldNodes: records,
     partnerOf: (old) => (records[old.uid - 1] === old ? passage.partnerOf(old as NodeRecord) : undefined),
   };
-  flushJournal(tree);
   if (journal === undefined) {
     replaceProgram(tree, passage);
     return;
   }
+  const { readers } = journal;
   journal.isTelling = true;
-  try {
-    const afterwards = journal.readers.map((reader) => reader.beforeSwap?.(swap));
-    replaceProgram(tree, passage);
-    for (const tell of afterwards) tell?.();
-  } finally {
-    journal.isTelling = false;
-  }
-  const started = unannounced(tree);
-  if (started.length > 0) interrupt(tree, 0, () => started.map((node) => tree.journal?.start(node)));
+  const beginnings = readers.map((reader) => reader.beforeSwap?.(swap));
+  replaceProgram(tree, passage);
+  const started = showNewParents(tree, journal.shown);
+  journal.open(undefined);
+  for (const begin of beginnings) begin?.();
+  for (const reader of readers) if (journal.readers.includes(reader)) reader.afterSwap?.(journal, swap, started);
+  journal.isTelling = false;
 }
 
 export function swapTree(tree: TreeState, to: Program, options: SwapOptions): void {
@@ -119,14 +129,16 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
   }
   if ((tree.mode & HOSTED) !== 0) throw new Error("This tree is the work of an action. Swap the tree of that action.");
   if (to === tree.program) return;
-  const { passage, ended } = plan(tree, to, options);
+  const { passage, ended, reports } = plan(tree, to, options);
   const selections = selectAgain(tree, to);
   let isAsPlanned = false;
+  tree.services.isHalfSwapped = true;
   try {
     isAsPlanned = ended.size === 0 || haltSome(tree, ended);
   } finally {
+    tree.services.isHalfSwapped = false;
     // A callback has thrown, or has halted the tree. That is no reason to keep the old one.
-    if (!isAsPlanned) swapTree(tree, to, { onMisfit: () => "restart" });
+    if (!isAsPlanned) swapTree(tree, to, { onMisfit: restart });
   }
   if (!isAsPlanned) return;
   for (const select of selections) select();
@@ -134,5 +146,6 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
     outlineOf(tree.program) === outlineOf(to) &&
     tree.records.every(({ definition, index }) => definition === to.records[index].definition);
   replace(tree, passage);
+  for (const report of reports) tree.report(report);
   if (!isEqual) tree.wake();
 }

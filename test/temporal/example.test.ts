@@ -53,7 +53,11 @@ describe.skipIf(lacksTemporal)("the fleet example", () => {
       "reserved charged refunded released FAILED",
       "reserved charged picked packed shipped thanked SHIPPED",
     ]);
-    expect({ code, stderr, last: lines.at(-1) }).toEqual({ code: 0, stderr: "", last: "5 shipped, 1 cancelled, 1 failed" });
+    expect({ code, stderr, last: lines.at(-1) }).toEqual({
+      code: 0,
+      stderr: "",
+      last: "5 shipped, 1 cancelled, 1 failed",
+    });
     fleet.expectGone();
   }, 180_000);
 

@@ -17,7 +17,11 @@ const STEPS = { old: ["Reserve", "Charge", "Ship"], new: ["Reserve", "Charge", "
 const HELD = Math.min(COUNT / 5, 40);
 
 const ids = Array.from({ length: COUNT }, (_, number) => `mission-${number}`);
-const [early, during, late] = [ids.slice(0, 0.9 * COUNT), ids.slice(0.9 * COUNT, 0.95 * COUNT), ids.slice(0.95 * COUNT)];
+const [early, during, late] = [
+  ids.slice(0, 0.9 * COUNT),
+  ids.slice(0.9 * COUNT, 0.95 * COUNT),
+  ids.slice(0.95 * COUNT),
+];
 
 /** Some missions meet a fate at one step: a cancel that comes too late to stop it, one that stops it, or a refusal. */
 const fates = new Map(
@@ -149,8 +153,16 @@ onTemporal(
       expect(retried.filter(({ key }) => ledger.attempts.get(key) < 2)).toEqual([]);
       expect(carried.filter((id) => ledger.effects.get(id).includes("Insure"))).toEqual([]);
       const twice = [...ledger.attempts.values()].filter((attempts) => attempts > 1).length;
-      const spare = [...fates].filter(([id, { kind, step }]) => kind === "stuck" && ledger.effects.get(id).includes(`Undo${step}`));
-      console.log({ effects: ledger.count, twice, cancelled: cancels.size, carried: carried.length, spare: spare.length });
+      const spare = [...fates].filter(
+        ([id, { kind, step }]) => kind === "stuck" && ledger.effects.get(id).includes(`Undo${step}`),
+      );
+      console.log({
+        effects: ledger.count,
+        twice,
+        cancelled: cancels.size,
+        carried: carried.length,
+        spare: spare.length,
+      });
     }, 900_000);
   },
   // The operating system outlives the server here, so its database need not wait for the disk.

@@ -117,7 +117,8 @@ onTemporal(
     const { start, startType, write } = stage(server);
     const wordsFor = ({ workflowId }) => ["--temporal", workflowId, "--address", server.address];
     const open = async (mission) => pageOf((await view(wordsFor(mission))).url);
-    const refusalFor = (mission, ...more) => refusalOf(tickwood(["view", "--port", "0", ...wordsFor(mission), ...more]));
+    const refusalFor = (mission, ...more) =>
+      refusalOf(tickwood(["view", "--port", "0", ...wordsFor(mission), ...more]));
 
     async function waiting(body = `<Sequence>${Do("a")}${UNTIL_GO}${Do("b")}</Sequence>`) {
       const mission = await start(body, { go: false });
@@ -210,7 +211,8 @@ onTemporal(
       const proxy = createTlsServer({ key, cert, ca: cert, requestCert: true, ALPNProtocols: ["h2"] }, (socket) =>
         pipeline(socket, connect(server.address.split(":")[1], "127.0.0.1"), socket, () => {}),
       );
-      const flags = "--tls-ca-path cert.pem --tls-cert-path cert.pem --tls-key-path key.pem --tls-server-name temporal.test";
+      const flags =
+        "--tls-ca-path cert.pem --tls-cert-path cert.pem --tls-key-path key.pem --tls-server-name temporal.test";
       const words = [...wordsFor(await waiting()), "--address", await addressOf(proxy), ...flags.split(" ")];
       const page = await pageOf((await view(words, folder)).url);
       expect(page.open.outline.nodes).toHaveLength(5);

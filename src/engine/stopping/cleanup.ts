@@ -54,7 +54,9 @@ export function owesCleanup(tree: TreeState, parent: NodeRecord): boolean {
   // One that a swap has left in the former tree follows its parent's partner as a guest does its host.
   return !!pending.within(route, (each) => {
     const next = each.route[route.length];
-    return each.rank !== undefined && next !== undefined && (next.parent === undefined || next === (each as Cleanup).node);
+    return (
+      each.rank !== undefined && next !== undefined && (next.parent === undefined || next === (each as Cleanup).node)
+    );
   });
 }
 
@@ -109,10 +111,14 @@ function visit(top: TreeState, { tree, route, rank }: Cleanup, work: () => void)
 export function tickCleanups(top: TreeState): void {
   const windDowns = windDownsOf(top);
   const ended = new Set<Cleanup>();
+  let unfinished: Cleanup | undefined;
   for (const cleanup of windDowns.cleanups.slice()) {
     const { tree, node } = cleanup;
     if ((top.mode & STOPPING) !== 0) break;
-    if (statusOf(tree, node) !== RUNNING && !mayStart(windDowns, cleanup)) continue;
+    // The undoings of a Saga wait in a row, which is far quicker to see than to ask `mayStart` of each.
+    const isInRow = unfinished?.tree === tree && unfinished.node.parent === node.parent;
+    unfinished = cleanup;
+    if (statusOf(tree, node) !== RUNNING && (isInRow || !mayStart(windDowns, cleanup))) continue;
     windDowns.cleaning = cleanup;
     top.verdict = -1;
     visit(top, cleanup, () => {
@@ -120,7 +126,9 @@ export function tickCleanups(top: TreeState): void {
       if (ended.has(cleanup) && tree !== top) top.tape?.act("cleaned", ownerOf(cleanup.route));
     });
     windDowns.cleaning = undefined;
-    if (ended.has(cleanup)) windDowns.remove(cleanup);
+    if (!ended.has(cleanup)) continue;
+    windDowns.remove(cleanup);
+    unfinished = undefined;
   }
   if (ended.size > 0) keepCleanups(windDowns, (cleanup) => !ended.has(cleanup));
   top.verdict = -1;
@@ -129,7 +137,7 @@ export function tickCleanups(top: TreeState): void {
 
 export function keepCleanups(windDowns: WindDowns, test: (cleanup: Cleanup) => boolean): void {
   windDowns.cleanups = windDowns.cleanups.filter(test);
-  for (const [rank, cleanup] of windDowns.cleanups.entries()) cleanup.rank = rank;
+  for (let rank = 0; rank < windDowns.cleanups.length; rank++) windDowns.cleanups[rank].rank = rank;
   windDowns.takeStock();
 }
 

@@ -1,5 +1,6 @@
 // A tree that is inlined from a file of the other format.
 
+import { isScript } from "../../define/definition.ts";
 import { attempt, type Diagnostic } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { editsBetween } from "../../model/text-edit.ts";
@@ -8,7 +9,6 @@ import { migrateText } from "../../xml/migrate.ts";
 import type { Source } from "../sources.ts";
 import { Project } from "../symbols/project.ts";
 import { contentsOf, type Node, type Tree } from "../symbols/trees.ts";
-import { SCRIPTS } from "../symbols/uses.ts";
 import { sourceAfter } from "./file-edits.ts";
 import { refuse, shown } from "./refusals.ts";
 import { setPort } from "./rekey.ts";
@@ -26,7 +26,7 @@ function migrated(project: Project, tree: Tree): Source {
   const problems: Diagnostic[] = [];
   const before = braced.root.file.text;
   const after = attempt(problems, () => migrateText(before, { file: source.path, presumed: 3 }).text);
-  if (after === undefined) refuse(`${source.path} is of format 3 and cannot be migrated. ${problems[0].message}`);
+  if (after === undefined) refuse(`${source.path} is in format 3 and cannot be migrated. ${problems[0].message}`);
   return { ...sourceAfter(braced, editsBetween(before, after)), format: 4 };
 }
 
@@ -55,11 +55,12 @@ function isAlikeInFormat3({ id, meant, isSubtree }: Node): boolean {
   const builtin = builtinOf(id, meant);
   if (isSubtree || id === "RoundRobin" || builtin !== builtinOf(id, { ...meant, format: 3 })) return false;
   if (builtin && !builtinModels("btcpp-3.8").has(id)) return false;
-  return !meant.attributes.some(({ name, value }) => SCRIPTS.has(name) || /^(=$|\{\s*[=@]|\$\{)/.test(value));
+  return !meant.attributes.some(({ name, value }) => isScript(name) || /^(=$|\{\s*[=@]|\$\{)/.test(value));
 }
 
 /** Refuses a tree of format 4 that would mean something else in the file `into`. */
 export function checkFitsFormat3({ nodes }: Tree, into: Source): void {
   const node = nodes.find((each) => !isAlikeInFormat3(each));
-  if (node) refuse(`${into.path} is of format 3, which cannot say what ${shown(node)} does. Migrate that file first.`);
+  if (node)
+    refuse(`${into.path} is in format 3, where ${shown(node)} would not work the same way. Migrate that file first.`);
 }

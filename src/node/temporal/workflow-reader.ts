@@ -64,7 +64,11 @@ export class WorkflowReader {
   failureOf(run: Run): Promise<string | undefined> {
     const reasonIn = (error: unknown) =>
       error instanceof this.sdk.WorkflowFailedError ? error.cause?.message : Promise.reject(error);
-    return this.ask(() => this.handleOf(run).result().then(() => undefined, reasonIn));
+    return this.ask(() =>
+      this.handleOf(run)
+        .result()
+        .then(() => undefined, reasonIn),
+    );
   }
 
   /** Why a run gets no further, if its workers fail at its task again and again. */
@@ -72,7 +76,9 @@ export class WorkflowReader {
     if ((raw.pendingWorkflowTask?.attempt ?? 1) <= 1) return undefined;
     const { namespace } = this.client.options;
     const request = { namespace, execution: { workflowId: this.workflowId, runId }, maximumPageSize: 100 };
-    const { history } = await this.ask(() => this.connection.workflowService.getWorkflowExecutionHistoryReverse(request));
+    const { history } = await this.ask(() =>
+      this.connection.workflowService.getWorkflowExecutionHistoryReverse(request),
+    );
     const last = history?.events?.find(
       (event) => event.workflowTaskFailedEventAttributes || event.workflowTaskCompletedEventAttributes,
     );
