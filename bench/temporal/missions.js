@@ -2,7 +2,6 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { activityInfo, cancellationSignal } from "@temporalio/activity";
 import { CancelledFailure, WorkflowFailedError } from "@temporalio/client";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
@@ -55,7 +54,11 @@ export async function createWorker(address) {
   const nothing = async () => {};
   const work = { Pick: pick, Pack: async () => ({ parcel: "parcel-1" }) };
   for (const name of ["Reserve", "Charge", "Ship", "Release", "Refund", "PutBack", "Unpack"]) work[name] = nothing;
-  const forTrees = treeWorker({ folder: new URL("../../examples/fleet", import.meta.url), activities: work });
+  const forTrees = treeWorker({
+    workflowsPath: new URL("workflows.js", import.meta.url),
+    folder: new URL("../../examples/fleet", import.meta.url),
+    activities: work,
+  });
   // Only the step that gets cancelled needs heartbeats.
   const plain = Object.entries(work).map(([name, each]) => [name[0].toLowerCase() + name.slice(1), each]);
   const activities = {
@@ -64,15 +67,7 @@ export async function createWorker(address) {
     pick: (inputs) => forTrees.activities.Pick(inputs, {}),
   };
   const connection = await NativeConnection.connect({ address });
-  const workflowsPath = fileURLToPath(new URL("workflows.js", import.meta.url));
-  return Worker.create({
-    connection,
-    taskQueue,
-    workflowsPath,
-    bundlerOptions: { preloadModules: [workflowsPath] },
-    ...forTrees,
-    activities,
-  });
+  return Worker.create({ connection, taskQueue, ...forTrees, activities });
 }
 
 /** Runs a mission to its end, and gives its handle. `side` is "tree" or "hand". */

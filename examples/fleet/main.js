@@ -80,10 +80,7 @@ async function main() {
   const worker = await Worker.create({
     connection: await NativeConnection.connect({ address: server.address }),
     taskQueue,
-    workflowsPath: here("workflows.js"),
-    // Loads the engine once, and not for each order.
-    bundlerOptions: { preloadModules: [here("workflows.js")] },
-    ...treeWorker({ folder: here("."), activities }),
+    ...treeWorker({ workflowsPath: here("workflows.js"), folder: here("."), activities }),
   });
   printAdvice(server.address, options.seconds);
   await worker.runUntil(placeOrders(server.client, options));

@@ -6,6 +6,7 @@ import { CancelledFailure, WorkflowFailedError, WorkflowNotFoundError } from "@t
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
 import { inBatches } from "../../bench/temporal/in-batches.js";
+import { treeWorker } from "../../src/node/temporal-worker/index.ts";
 import { folderWith, inProject } from "../support/cli.ts";
 import { onTemporal } from "../support/temporal.ts";
 import { startLedger } from "./survival/ledger.ts";
@@ -31,13 +32,20 @@ const fates = new Map(
   }),
 );
 const fateAt = ({ mission, step }) => (fates.get(mission)?.step === step ? fates.get(mission).kind : undefined);
-const undoingsOf = (steps) => steps.toReversed().map((step) => `Undo${step}`);
+
+/** All the effects that a mission must have, in order, and its ending. */
+function storyOf(steps, fate) {
+  if (fate === undefined) return [...steps, "SUCCESS"];
+  const done = steps.slice(0, steps.indexOf(fate.step) + (fate.kind === "overtaken" ? 1 : 0));
+  const undone = done.toReversed().map((step) => `Undo${step}`);
+  return [...done, ...undone, fate.kind === "refused" ? "TreeFailure" : "CANCELLED"];
+}
 
 async function release(name) {
   const folder = inProject(`test/temporal/survival/${name}`);
   const logger = new DefaultLogger("ERROR");
-  const workflowsPath = join(folder, "workflows.js");
-  const { code } = await bundleWorkflowCode({ workflowsPath, preloadModules: [workflowsPath], logger });
+  const { workflowsPath, bundlerOptions } = treeWorker({ workflowsPath: join(folder, "workflows.js") });
+  const { code } = await bundleWorkflowCode({ workflowsPath, ...bundlerOptions, logger });
   return { folder, codePath: join(folderWith({ "bundle.js": code }), "bundle.js") };
 }
 
@@ -62,10 +70,20 @@ async function endingOf(handle) {
   }
 }
 
+/** Whether the first attempt at a step has told the server that it stopped. A blow may prevent that. */
+async function hasConfirmedStop(handle) {
+  const { events } = await handle.fetchHistory();
+  const stop = events.find((event) => event.activityTaskCanceledEventAttributes)?.activityTaskCanceledEventAttributes;
+  return events[Number(stop?.startedEventId) - 1]?.activityTaskStartedEventAttributes.attempt === 1;
+}
+
 onTemporal(
   "a fleet",
   (server) => {
-    test(`of ${COUNT} missions outlives a killed worker, a restart of the server and a deploy`, async ({ signal }) => {
+    test(`of ${COUNT} missions outlives a killed worker, a restart of the server and a deploy`, async ({
+      signal,
+      annotate,
+    }) => {
       const cancels = new Map();
       async function sendCancel(id) {
         while (!signal.aborted) {
@@ -112,7 +130,8 @@ onTemporal(
       await workers[0].stop("SIGKILL");
       const lost = heldBy(workers[0]);
       const [orphaned, retried] = [0, 1].map((half) => lost.filter((_, index) => index % 2 === half));
-      await Promise.all(orphaned.map(({ mission }) => cancel(mission)));
+      const orphans = new Map(orphaned.map(({ mission, step }) => [mission, { kind: "overtaken", step }]));
+      await Promise.all(Array.from(orphans.keys(), cancel));
       workers[0] = await worker(old);
 
       // The server is killed, and steps end while it is away.
@@ -122,7 +141,6 @@ onTemporal(
       // A deploy, one worker at a time. Meanwhile the old one gets tasks of missions that began with the new tree.
       await runTo(1.5);
       const begun = new Set(ledger.effects.keys());
-      const carried = underWay();
       ledger.goOnTo(Infinity);
       for (const [index, next] of [during, late].entries()) {
         await workers[index].stop("SIGTERM");
@@ -130,39 +148,26 @@ onTemporal(
         await start(next);
       }
 
-      const endings = await inBatches(ids, 10, (id) => endingOf(server.client.workflow.getHandle(id)));
-      const wrong = ids.flatMap((id, index) => {
-        const effects = ledger.effects.get(id);
+      const wrong = await inBatches(ids, 10, async (id) => {
+        const handle = server.client.workflow.getHandle(id);
+        const ending = await endingOf(handle);
+        const effects = ledger.effects.get(id) ?? [];
+        const fate = fates.get(id) ?? orphans.get(id);
         const isNew = !begun.has(id) && (late.includes(id) || effects.includes("Insure"));
-        const steps = STEPS[isNew ? "new" : "old"];
-        const { kind, step = orphaned.find(({ mission }) => mission === id)?.step } = fates.get(id) ?? {};
-        const hasStopped = kind === "stuck" || kind === "refused";
-        const done = step === undefined ? steps : steps.slice(0, steps.indexOf(step) + (hasStopped ? 0 : 1));
-        const ending = step === undefined ? "SUCCESS" : kind === "refused" ? "TreeFailure" : "CANCELLED";
-        const expected = [...done, ...(step === undefined ? [] : undoingsOf(done)), ending];
-        // If a blow hit the stuck step, nobody can know that it did nothing. So it may be undone too.
-        const isSpare = (effect, at) => kind === "stuck" && at === done.length && effect === `Undo${step}`;
-        const actual = [...effects.filter((effect, at) => !isSpare(effect, at)), endings[index]];
-        return String(actual) === String(expected) ? [] : `${id} (${kind}): ${actual}, and not ${expected}`;
+        const expected = storyOf(STEPS[isNew ? "new" : "old"], fate);
+        // Where nobody can know that the stuck step did nothing, it may be undone too.
+        const spare = fate?.kind === "stuck" && !(await hasConfirmedStop(handle)) && `Undo${fate.step}`;
+        const actual = [...effects.filter((effect) => effect !== spare), ending];
+        return String(actual) === String(expected) ? [] : `${id} (${fate?.kind}): ${actual}, and not ${expected}`;
       });
-      expect(wrong).toEqual([]);
+      expect(wrong.flat()).toEqual([]);
 
       // The blows did hit.
       expect(orphaned.length).toBeGreaterThan(0);
       expect(retried.length).toBeGreaterThan(0);
       expect(retried.filter(({ key }) => ledger.attempts.get(key) < 2)).toEqual([]);
-      expect(carried.filter((id) => ledger.effects.get(id).includes("Insure"))).toEqual([]);
       const twice = [...ledger.attempts.values()].filter((attempts) => attempts > 1).length;
-      const spare = [...fates].filter(
-        ([id, { kind, step }]) => kind === "stuck" && ledger.effects.get(id).includes(`Undo${step}`),
-      );
-      console.log({
-        effects: ledger.count,
-        twice,
-        cancelled: cancels.size,
-        carried: carried.length,
-        spare: spare.length,
-      });
+      await annotate(`${ledger.count} effects, ${twice} of them attempted twice or more; ${cancels.size} cancels`);
     }, 900_000);
   },
   // The operating system outlives the server here, so its database need not wait for the disk.

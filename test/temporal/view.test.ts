@@ -84,7 +84,7 @@ describe("a workflow's state", () => {
   const tree = { id: "Main", hash: "1", outline: { id: "Main", nodes: [node], models: [] } };
   const start = { type: "transition", tick: 1, time: 1100, uid: 1, from: "IDLE", to: "RUNNING" };
   const entry = { scope: "", key: "__proto__", value: 1 };
-  const state = { version: 1, tree, time: 1200, outcomes: [start], entries: [entry] };
+  const state = { version: 1, tree, time: 1200, outcomes: [start], entries: [entry], warnings: [] };
 
   test("becomes events once, and an entry that is gone is unset", () => {
     checkState(state);
@@ -131,7 +131,7 @@ onTemporal(
       const page = await (await open(mission)).until((page) => lastOf(page, 3)?.to === "RUNNING");
       expect(page.open.outline.nodes.map(({ id }) => id).join()).toBe("Sequence,Do,WaitUntil,ScriptCondition,Do");
       expect([lastOf(page, 2).to, lastOf(page, 5), entryOf(page, "go")]).toEqual(["SUCCESS", undefined, false]);
-      expect(page.state).toEqual({ kind: "temporal", allowed: [] });
+      expect(page.state).toEqual({ kind: "temporal", allowed: [], problems: [] });
       await mission.signal(setEntries, { go: true });
       await page.until(({ state }) => state.outcome);
       expect([page.state.outcome.mark, lastOf(page, 5).to, entryOf(page, "go")]).toEqual(["success", "SUCCESS", true]);
@@ -156,6 +156,13 @@ onTemporal(
       await mission.ending();
       const page = await (await open(mission)).until(({ state }) => state.outcome);
       expect(page.state.outcome).toEqual({ mark: "failure", message: expect.stringContaining(why) });
+    });
+
+    test("lists an undoing that failed as a problem", async () => {
+      const mission = await start(`<Saga>${Do("a")}${Do("refuse")}<AlwaysFailure/></Saga>`);
+      await mission.ending();
+      const page = await (await open(mission)).until(({ state }) => state.outcome);
+      expect(page.state.problems).toMatchObject([{ message: expect.stringContaining("undoing of step 1 failed") }]);
     });
 
     test("says that a terminated workflow undid nothing", async () => {

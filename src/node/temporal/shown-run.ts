@@ -12,13 +12,14 @@ export function checkState(state: WorkflowTreeState, outline = state.tree?.outli
   if (state.version > 1) {
     throw new Error(`The workflow answers in version ${state.version}, and this Tickwood reads 1. Upgrade Tickwood.`);
   }
-  const { version, outcomes, entries, time } = state;
+  const { version, outcomes, entries, warnings, time } = state;
   const isWhole =
     version === 1 &&
     outline !== undefined &&
     flawOfOutline(outline) === undefined &&
     Number.isFinite(time) &&
-    [outcomes, entries].every((list) => Array.isArray(list) && list.every(Boolean)) &&
+    [outcomes, entries, warnings].every((list) => Array.isArray(list) && list.every(Boolean)) &&
+    warnings.every((warning) => typeof warning === "string") &&
     outcomes.every((event) => event.type === "transition" && isSound(event, outline.nodes.length)) &&
     entries.every(({ scope, key }) => isSound({ type: "write", tick: 0, time, scope, key }, 0));
   if (!isWhole) throw new Error("The workflow's answer is not the state of a tree.");

@@ -99,5 +99,8 @@ export class WorkflowWatch {
       feed.open(this.shown.outline, startedAt);
     }
     this.shown.eventsUpTo(state).forEach(feed.push);
+    feed.update({
+      problems: state.warnings.map((message) => ({ severity: "warning", code: "report", message, uids: [] })),
+    });
   }
 }
