@@ -13,7 +13,7 @@ import { oweCleanup, tickCleanups } from "../stopping/cleanup.ts";
 import { displace, noteStart } from "../stopping/preemption.ts";
 import { routeTo, windDownsOf } from "../stopping/wind-down.ts";
 import { haltSome } from "../swap/halt-some.ts";
-import { OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
+import { FROZEN, OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
 import * as cues from "./cues.ts";
 
 /** A recording, as a player goes through it. It takes the transitions and errors that it hears of by itself. */
@@ -303,7 +303,11 @@ export class Player implements cues.Tape {
       const rank = windDownsOf(tree).cleanups.findIndex((cleanup) => cleanup.tree === guest);
       if (!this.isNext(cues.ACT, host.uid) || follower.peek() !== `visit ${rank}`) return;
       follower.take();
-      this.endGuestCleanup = work;
+      this.endGuestCleanup = () => {
+        // The real one has ended, even if it called `halt()` first.
+        guest.mode &= ~FROZEN;
+        work();
+      };
       this.play(undefined);
     };
     guest.services.host = { engine: tree, node: host } as Activation;
