@@ -1,6 +1,6 @@
 // The ROS side of the simulation: topics, services and action servers, as a bridge sees them.
 
-const EXECUTING = 2;
+export const EXECUTING = 2;
 export const CANCELING = 3;
 export const SUCCEEDED = 4;
 export const CANCELED = 5;
@@ -43,6 +43,7 @@ class Goal {
   become(status) {
     this.status = status;
     this.server.publishStatus();
+    this.server.graph.onGoalChange(this);
   }
 }
 
@@ -73,6 +74,7 @@ class ActionServer {
     const goal = new Goal(this, args, client);
     this.goals.push(goal);
     this.publishStatus();
+    this.graph.onGoalChange(goal);
     if (this.preempts) for (const old of earlier) old.end(ABORTED);
     this.execute(goal);
     return goal;
@@ -140,6 +142,8 @@ export class Graph {
   latched = new Map();
   /** By type, such as `nav2_msgs/action/Spin`: the fields of its goal, each with its ROS type. */
   interfaces = new Map();
+  /** Hears of each goal that starts or changes its status. */
+  onGoalChange = () => {};
   #listeners = new Map();
 
   constructor(clock) {
