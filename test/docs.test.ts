@@ -1,23 +1,20 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import ts from "typescript";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { inProject } from "./support/cli.ts";
-import { programsIn } from "./support/markdown.ts";
+import { PAGES, programsIn } from "./support/markdown.ts";
 
 // Within the package, where "tickwood" names the built package, as it does for its users.
 mkdirSync(inProject(".scratch"), { recursive: true });
 const scratch = mkdtempSync(inProject(".scratch/docs-"));
 
-const markdownIn = (folder) =>
-  readdirSync(inProject(folder))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => join(folder, name));
-const programs = [...markdownIn("."), ...markdownIn("docs")]
-  .flatMap(programsIn)
-  .map((program, index) => ({ ...program, file: join(scratch, `${index}`, "example.ts") }));
+const programs = PAGES.flatMap(programsIn).map((program, index) => ({
+  ...program,
+  file: join(scratch, `${index}`, "example.ts"),
+}));
 
 let compiler: ts.Program;
 

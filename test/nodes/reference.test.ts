@@ -3,7 +3,7 @@ import { builtinNodes } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { expect, test } from "vitest";
 
-const rows = readFileSync(new URL("../../docs/nodes.md", import.meta.url), "utf8")
+const rows = readFileSync(new URL("../../docs/reference/nodes.md", import.meta.url), "utf8")
   .split("\n")
   .map((line) => line.split("|").slice(1, 3));
 

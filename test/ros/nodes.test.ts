@@ -1,5 +1,5 @@
 // These run against stand-ins and, where the environment names them, a real bridge and the real rclnodejs.
-// docs/ros.md says how.
+// docs/guides/ros.md says how.
 import { input, key, output, Parallel, ReactiveFallback, Sequence, Timeout, t } from "tickwood";
 import { rosAction, rosNextMessage, rosPublisher, rosService, rosTopicCondition, toBytes } from "tickwood/ros";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";

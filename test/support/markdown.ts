@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { inProject } from "./cli.ts";
 
 /** The TypeScript blocks of a page. `line` is that of the opening fence. */
@@ -11,3 +12,9 @@ export function programsIn(page) {
     code: match[3].replace(new RegExp(`^${match[1]}`, "gm"), ""),
   }));
 }
+
+/** The README, the changelog and all pages of the manual, by their paths in the project. */
+export const PAGES = [
+  ...readdirSync(inProject(".")),
+  ...readdirSync(inProject("docs"), { recursive: true }).map((name) => join("docs", name)),
+].filter((path) => path.endsWith(".md"));

@@ -4,7 +4,7 @@ import type { Section } from "../../node/project/baseline.ts";
 import type { Finding } from "../../node/project/finding.ts";
 import { portablePath } from "../../node/project/paths.ts";
 
-const PAGES: Record<Section, string> = { check: "docs/files.md", verify: "docs/verifying.md" };
+const PAGES: Record<Section, string> = { check: "docs/reference/files.md", verify: "docs/guides/verifying.md" };
 
 /** In a message, SARIF reads `{0}` as a placeholder and `[a](b)` as a link. */
 function plain(text: string): string {

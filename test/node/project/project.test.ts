@@ -96,7 +96,7 @@ test("the schema that ships is what `tickwood init --schema` prints", () => {
 });
 
 test("the manual names every field, and its example fits the schema", () => {
-  const page = readFileSync(inProject("docs/cpp-teams.md"), "utf8");
+  const page = readFileSync(inProject("docs/guides/cpp-teams.md"), "utf8");
   const { properties } = PROJECT_SCHEMA;
   const fields = Object.keys({ ...properties, ...properties.verify.items.properties });
   expect(fields.filter((field) => !page.includes(`\`${field}\``))).toEqual([]);
