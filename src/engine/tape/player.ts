@@ -4,6 +4,7 @@ import { LogicError } from "../../define/errors.ts";
 import { changeOf, RUNNING, SUBJECT_SHIFT, subjectOf } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
+import { frameOf } from "../frame.ts";
 import type { Interception } from "../intercept.ts";
 import { ERROR, Journal, type JournalReader, WRITE } from "../journal.ts";
 import { clearTree, haltAll, haltTree, pauseTree, resumeTree, tickAside, tickTree } from "../lifecycle.ts";
@@ -12,7 +13,7 @@ import { oweCleanup, tickCleanups } from "../stopping/cleanup.ts";
 import { displace, noteStart } from "../stopping/preemption.ts";
 import { routeTo, windDownsOf } from "../stopping/wind-down.ts";
 import { haltSome } from "../swap/halt-some.ts";
-import { OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
+import { FROZEN, OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
 import * as cues from "./cues.ts";
 
 /** A recording, as a player goes through it. It takes the transitions and errors that it hears of by itself. */
@@ -241,6 +242,8 @@ export class Player implements cues.Tape {
         return haltAll(tree);
       case "haltSome":
         return haltSome(tree, new Set(values.map((uid) => tree.records[uid - 1])));
+      case "remember":
+        return Object.assign(frameOf(tree, tree.records[first - 1]), { memory: second });
       case "clear":
         return clearTree(tree);
       case "pause":
@@ -300,7 +303,11 @@ export class Player implements cues.Tape {
       const rank = windDownsOf(tree).cleanups.findIndex((cleanup) => cleanup.tree === guest);
       if (!this.isNext(cues.ACT, host.uid) || follower.peek() !== `visit ${rank}`) return;
       follower.take();
-      this.endGuestCleanup = work;
+      this.endGuestCleanup = () => {
+        // The real one has ended, even if it called `halt()` first.
+        guest.mode &= ~FROZEN;
+        work();
+      };
       this.play(undefined);
     };
     guest.services.host = { engine: tree, node: host } as Activation;
