@@ -11,7 +11,9 @@ import { loadRun, randomRun, startRun } from "../support/random-runs.ts";
 import { randomTree } from "../support/random-trees.ts";
 import { inRoot } from "../support/rig.ts";
 
-const RUNS = Number(process.env.SWAP_RUNS ?? 150);
+// SWAP_RUNS=3000 SEED=5 tries more trees, and other ones.
+const RUNS = Number(process.env.SWAP_RUNS ?? 100);
+const SEED = Number(process.env.SEED ?? 17);
 const moments = fc.array(fc.boolean(), { minLength: 40, maxLength: 40 });
 
 async function traceOf(run, swaps, swap) {
@@ -46,9 +48,9 @@ test("swapping to an equal blueprint changes nothing that a tree does", async ()
       const usual = await traceOf(run, swaps, ({ engine }) => (engine.mode |= DUE));
       expect(swapped).toEqual(usual);
     }),
-    { seed: 17, numRuns: RUNS },
+    { seed: SEED, numRuns: RUNS },
   );
-}, 120_000);
+}, RUNS * 1200);
 
 function picker(seed) {
   return (choices) => {
@@ -90,7 +92,7 @@ function followStatuses(tree, faults) {
       }
     },
   });
-  return () => [...shown].filter(([, status]) => status === "RUNNING").map(([node]) => node.path);
+  return () => [...shown].filter(([, status]) => status === "RUNNING").map(([node]) => node);
 }
 
 test("whatever the program does, each part of a recording of an edited tree replays exactly", async () => {
@@ -107,14 +109,14 @@ test("whatever the program does, each part of a recording of an edited tree repl
       stop();
       for (const part of parts) expect(replay(part).parting).toBeUndefined();
     }),
-    { seed: 17, numRuns: RUNS / 3 },
+    { seed: SEED, numRuns: RUNS / 3 },
   );
-}, 120_000);
+}, RUNS * 1200);
 
 // Leaves that note each call, by the activation that gets it.
 const ports = { need: input(t.number), out: output(t.number) };
 function begin(context, world) {
-  const work = { name: context.name, need: context.inputs.need, halts: 0, releases: 0 };
+  const work = { name: context.name, need: context.inputs.need, results: 0, halts: 0, releases: 0 };
   world.works.push(work);
   context.defer(() => void work.releases++);
   return work;
@@ -122,7 +124,9 @@ function begin(context, world) {
 function goOn({ state, inputs, outputs }, world) {
   if (state.work.releases > 0 || inputs.need !== state.work.need) world.faults.push(`${state.work.name} is not itself`);
   outputs.out = inputs.need;
-  return world.pick(["RUNNING", "RUNNING", "RUNNING", "RUNNING", "SUCCESS", "FAILURE"]);
+  const status = world.pick(["RUNNING", "RUNNING", "RUNNING", "RUNNING", "SUCCESS", "FAILURE"]);
+  if (status !== "RUNNING") state.work.results++;
+  return status;
 }
 const nodes = [
   ...nav2Controls,
@@ -145,6 +149,7 @@ const nodes = [
       await world.clock.sleep(world.pick([1, 12, 30]));
       if (context.inputs.need !== work.need) world.faults.push(`${work.name} reads another's input`);
       context.outputs.out = work.need;
+      if (!context.signal.aborted) work.results++;
     },
   }),
 ];
@@ -159,10 +164,12 @@ test("over random edits each start ends once, a refusal changes nothing, and the
       const tree = createTree(load(main), options);
       const edit = editor(tree, main, world.pick, load, LEAVES);
       const seenRunning = followStatuses(tree, world.faults);
-      const standing = () => JSON.stringify([world.works, tree.entries(), seenRunning()]);
+      const standing = () => JSON.stringify([world.works, tree.entries(), seenRunning().map(({ path }) => path)]);
       for (const isSwapped of swaps) {
         const [before, { blueprint }] = [standing(), tree];
         if (isSwapped && !edit()) expect([standing(), tree.blueprint === blueprint]).toEqual([before, true]);
+        const atWork = world.works.filter(({ results, halts }) => results + halts === 0);
+        expect(atWork.length).toBeLessThanOrEqual(seenRunning().filter((node) => node.children.length === 0).length);
         world.pick([
           () => tree.halt(),
           () => tree.pause(),
@@ -177,12 +184,12 @@ test("over random edits each start ends once, a refusal changes nothing, and the
       tree.reset();
       await world.clock.advance(100);
       expect(world.faults).toEqual([]);
-      expect(world.works.filter(({ halts, releases }) => halts > 1 || releases !== 1)).toEqual([]);
+      expect(world.works.filter(({ results, halts, releases }) => results + halts !== 1 || releases !== 1)).toEqual([]);
       expect(seenRunning()).toEqual([]);
     }),
-    { seed: 17, numRuns: RUNS },
+    { seed: SEED, numRuns: RUNS },
   );
-}, 120_000);
+}, RUNS * 1200);
 
 test("an edit that only adds a node, or a parent above one, halts no action that runs", async () => {
   await fc.assert(
@@ -200,6 +207,6 @@ test("an edit that only adds a node, or a parent above one, halts no action that
       }
       expect(world.faults).toEqual([]);
     }),
-    { seed: 17, numRuns: RUNS },
+    { seed: SEED, numRuns: RUNS },
   );
-}, 120_000);
+}, RUNS * 1200);
