@@ -1,7 +1,5 @@
-// Times `diffXml` on large and awkward trees, and `tickwood diff` against Node's own start.
+// Times `diffXml` on large and awkward trees.
 // Usage: npm run -s bench:diff
-import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { diffXml } from "tickwood/analysis";
 
 const file = (body) => `<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`;
@@ -37,19 +35,3 @@ for (const [name, make] of Object.entries(CASES)) {
     `${name.padEnd(34)}${((user + system) / 1000).toFixed(0).padStart(6)} ms of CPU, ${found.changes.length} changes`,
   );
 }
-
-function fastest(words) {
-  const runs = Array.from({ length: 10 }, () => {
-    const start = performance.now();
-    spawnSync(process.execPath, words);
-    return performance.now() - start;
-  });
-  return Math.min(...runs).toFixed(0);
-}
-
-const [cli, mission] = ["../dist/cli.js", "../examples/patrol/mission.xml"].map((path) =>
-  fileURLToPath(new URL(path, import.meta.url)),
-);
-console.log(
-  `tickwood diff of a small file: ${fastest([cli, "diff", "/dev/null", mission])} ms; Node.js alone: ${fastest(["-e", ""])} ms`,
-);
