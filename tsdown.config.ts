@@ -48,7 +48,7 @@ const CHUNKS = {
   "stand-ins": "(stand-ins/stand-ins|check/likely-models)",
   "text-loggers": "observe/text-loggers",
   "typescript-paths": "node/setup/typescript-paths",
-  "cli-shared": "(node/loading/load|cli/(loading-options|number-options|interruption))",
+  "cli-shared": "(node/loading/load|cli/(options/loading|options/numbers|interruption))",
 };
 
 export default defineConfig({

@@ -13,8 +13,8 @@ import { treePathsOf } from "../node/project/settings.ts";
 import { prepareCheck } from "../node/setup/check-options.ts";
 import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { UsageError } from "./exit.ts";
-import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
-import { inProject } from "./project.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./options/loading.ts";
+import { inProject } from "./options/project.ts";
 import { addReportOptions, counted, Report, type ReportOptions } from "./reports/report.ts";
 
 type CheckCommandOptions = LoadingOptions & ReportOptions;

@@ -4,10 +4,10 @@ import { diffXml, type TreeDiff } from "../diff/diff.ts";
 import type { Paint } from "../diff/text.ts";
 import { LoadError } from "../model/diagnostic.ts";
 import { printable } from "../model/text.ts";
+import { gitRequestOf, isUnderGit, plainDiff, type Version } from "../node/files/git-diff.ts";
 import { readStream } from "../node/files/read-stream.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { EXIT_FAULT, EXIT_USAGE, UsageError } from "./exit.ts";
-import { gitRequestOf, isUnderGit, plainDiff, type Version } from "./git-diff.ts";
 
 interface DiffFlags {
   readonly format: "text" | "json" | "svg";

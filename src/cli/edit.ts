@@ -5,8 +5,8 @@ import { type EditorOptions, serveEditor } from "../node/editor/serve-editor.ts"
 import { openSecretUrl } from "../node/viewer/open-browser.ts";
 import { exitCodeOf } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
-import { wholeNumber } from "./number-options.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./options/loading.ts";
+import { wholeNumber } from "./options/numbers.ts";
 
 export function define(command: Command): void {
   command.argument("[path]", "a tree file, which need not exist, or a folder (default: the project's, or this one)");

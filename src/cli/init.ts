@@ -6,7 +6,7 @@ import { type Draft, guessProject } from "../node/project/init/guess-project.ts"
 import { withCode } from "../node/project/init/with-code.ts";
 import { PROJECT_SCHEMA, type ProjectFile } from "../node/project/schema.ts";
 import { printFile } from "../node/terminal/diagnostics.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./options/loading.ts";
 
 interface InitOptions extends Pick<ProjectFile, "target" | "nav2"> {
   readonly print?: boolean;

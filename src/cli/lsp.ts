@@ -4,7 +4,7 @@ import type { Duplex } from "node:stream";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { EXIT_FAULT } from "./exit.ts";
-import { wholeNumber } from "./number-options.ts";
+import { wholeNumber } from "./options/numbers.ts";
 
 export function define(command: Command): void {
   command

@@ -6,7 +6,7 @@ import type { LoadingOptions } from "../node/loading/options.ts";
 import { readingOptions } from "../node/setup/reading-options.ts";
 import { printDiagnostics, printFile } from "../node/terminal/diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./options/loading.ts";
 
 export function define(command: Command): void {
   addLoadingOptions(command.argument("<files...>", "tree files of format 3"), ["nodes", "with", "packagePath"])

@@ -22,9 +22,9 @@ import type { Message } from "../ros/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions, collect } from "./loading-options.ts";
-import { wholeNumber } from "./number-options.ts";
-import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./recording-options.ts";
+import { addLoadingOptions, collect } from "./options/loading.ts";
+import { wholeNumber } from "./options/numbers.ts";
+import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./options/recording.ts";
 import { RCLNODEJS, type RosCommandOptions, releaseName, warn, withConnection } from "./ros.ts";
 
 interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions, RecordingOptions {

@@ -11,8 +11,8 @@ import { printDiagnostics } from "../node/terminal/diagnostics.ts";
 import type { Outline } from "../observe/outline.ts";
 import type { Recording } from "../observe/recording.ts";
 import { UsageError } from "./exit.ts";
-import { wholeNumber } from "./number-options.ts";
-import { inProject } from "./project.ts";
+import { wholeNumber } from "./options/numbers.ts";
+import { inProject } from "./options/project.ts";
 
 export interface RecordedRunOptions extends LoadingOptions, RunChoice {}
 

@@ -7,8 +7,8 @@ import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
 import { renderSvg } from "../observe/render/svg.ts";
 import { renderText } from "../observe/render/text.ts";
-import { addLoadingOptions } from "./loading-options.ts";
-import { inProject } from "./project.ts";
+import { addLoadingOptions } from "./options/loading.ts";
+import { inProject } from "./options/project.ts";
 
 const FORMATS = { svg: renderSvg, mermaid: renderMermaid, text: renderText };
 /** Mermaid's defaults, which a diagram cannot change for itself. */

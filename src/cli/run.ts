@@ -9,10 +9,10 @@ import { consoleLogger, jsonLinesLogger } from "../observe/text-loggers.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { EXIT_FAULT, exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions } from "./loading-options.ts";
-import { count, milliseconds } from "./number-options.ts";
-import { inProject } from "./project.ts";
-import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./recording-options.ts";
+import { addLoadingOptions } from "./options/loading.ts";
+import { count, milliseconds } from "./options/numbers.ts";
+import { inProject } from "./options/project.ts";
+import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./options/recording.ts";
 import type { RosCommandOptions } from "./ros.ts";
 
 interface RunOptions extends LoadingOptions, RosCommandOptions, RecordingOptions {
@@ -65,7 +65,7 @@ function inWords({ status, ticks, failure, signal }: Ending): string {
 
 async function adviceOnEntries(tree: Tree, path: string, problem: string | undefined, { set = {} }: RunOptions) {
   if (!problem?.includes("is not set")) return undefined;
-  const { setAdvice } = await import("./set-advice.ts");
+  const { setAdvice } = await import("../node/loading/set-advice.ts");
   return setAdvice(tree.blueprint, path, problem, set);
 }
 

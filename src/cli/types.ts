@@ -9,7 +9,7 @@ import { readingOptions } from "../node/setup/reading-options.ts";
 import { printFile } from "../node/terminal/diagnostics.ts";
 import { toModelXml } from "../xml/write-models.ts";
 import { UsageError } from "./exit.ts";
-import { addLoadingOptions } from "./loading-options.ts";
+import { addLoadingOptions } from "./options/loading.ts";
 
 interface TypesOptions extends LoadingOptions {
   readonly format?: "ts" | "model" | "xsd";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { isFolder } from "../node/files/folders.ts";
 import { prepareCheck } from "../node/setup/check-options.ts";
-import { addLoadingOptions, FOR_CHECKING } from "./loading-options.ts";
-import { positive } from "./number-options.ts";
-import { inProject } from "./project.ts";
+import { addLoadingOptions, FOR_CHECKING } from "./options/loading.ts";
+import { positive } from "./options/numbers.ts";
+import { inProject } from "./options/project.ts";
 import { addReportOptions, Report } from "./reports/report.ts";
 import type { Context, VerifyCommandOptions } from "./verifying/context.ts";
 import { recordingPath } from "./verifying/evidence.ts";

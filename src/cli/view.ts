@@ -15,11 +15,11 @@ import type { Feed } from "../viewer-link/feed.ts";
 import type { SourceState } from "../viewer-link/protocol.ts";
 import { exitCodeOf, UsageError } from "./exit.ts";
 import { Interruption, watchInterruptions } from "./interruption.ts";
-import { addLoadingOptions } from "./loading-options.ts";
-import { milliseconds, wholeNumber } from "./number-options.ts";
-import { inProject } from "./project.ts";
+import { addLoadingOptions } from "./options/loading.ts";
+import { milliseconds, wholeNumber } from "./options/numbers.ts";
+import { inProject } from "./options/project.ts";
+import { addTemporalOptions, connectionOf, type TemporalOptions } from "./options/temporal.ts";
 import { addRecordedRunOptions, openRecordedRun, type RecordedRunOptions } from "./recorded-run.ts";
-import { addTemporalOptions, connectionOf, type TemporalOptions } from "./temporal-options.ts";
 
 interface Address {
   readonly host: string;

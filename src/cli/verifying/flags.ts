@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { collect } from "../loading-options.ts";
-import { positive } from "../number-options.ts";
+import { collect } from "../options/loading.ts";
+import { positive } from "../options/numbers.ts";
 
 export function addVerifyFlags(command: Command): Command {
   return command

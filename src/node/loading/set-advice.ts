@@ -1,6 +1,6 @@
-import { type NeededEntry, neededEntries } from "../check/needed-entries.ts";
-import type { Blueprint } from "../compile/blueprint.ts";
-import { settingName } from "../node/loading/first-entries.ts";
+import { type NeededEntry, neededEntries } from "../../check/needed-entries.ts";
+import type { Blueprint } from "../../compile/blueprint.ts";
+import { settingName } from "./first-entries.ts";
 
 const MOST_LISTED = 12;
 

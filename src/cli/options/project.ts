@@ -1,9 +1,9 @@
-import { printable } from "../model/text.ts";
-import type { CppModels } from "../node/cpp/read-cpp.ts";
-import type { LoadingOptions } from "../node/loading/options.ts";
-import { findProject, PROJECT_FILE } from "../node/project/paths.ts";
-import type { Project } from "../node/project/project.ts";
-import { withCode } from "../node/setup/reading-options.ts";
+import { printable } from "../../model/text.ts";
+import type { CppModels } from "../../node/cpp/read-cpp.ts";
+import type { LoadingOptions } from "../../node/loading/options.ts";
+import { findProject, PROJECT_FILE } from "../../node/project/paths.ts";
+import type { Project } from "../../node/project/project.ts";
+import { withCode } from "../../node/setup/reading-options.ts";
 
 /** What the reader of C++ could not do is no fault of the trees, but it explains an unknown node. */
 function noteGaps({ models, diagnostics }: CppModels): void {
@@ -24,11 +24,11 @@ export async function inProject<Options extends Omit<LoadingOptions, "set">>(
   let options = flags;
   if (path) {
     if (flags.project === undefined && path !== PROJECT_FILE) process.stderr.write(`Using ${printable(path)}\n`);
-    project = await (await import("../node/project/project.ts")).readProject(path);
-    options = { ...flags, ...(await import("../node/project/settings.ts")).settingsOf(project, flags) };
+    project = await (await import("../../node/project/project.ts")).readProject(path);
+    options = { ...flags, ...(await import("../../node/project/settings.ts")).settingsOf(project, flags) };
   }
   if (options.cpp === undefined || !needsCode) return { options, project };
-  const code = await (await import("../node/cpp/read-cpp.ts")).readCppModels(options.cpp);
+  const code = await (await import("../../node/cpp/read-cpp.ts")).readCppModels(options.cpp);
   noteGaps(code);
   return { options: withCode(options, code), project };
 }

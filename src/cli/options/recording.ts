@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Tree } from "../run/tree.ts";
-import { UsageError } from "./exit.ts";
-import { count, positive } from "./number-options.ts";
+import type { Tree } from "../../run/tree.ts";
+import { UsageError } from "../exit.ts";
+import { count, positive } from "./numbers.ts";
 
 export interface RecordingOptions {
   readonly record?: string;
@@ -36,11 +36,11 @@ export async function prepareRecording(options: RecordingOptions, isSeries: bool
   if (isNumbered && record === flight) throw new UsageError("Give --record and --flight different names.");
   const starts: ((tree: Tree) => { close(): Promise<void> })[] = [];
   if (flight !== undefined) {
-    const { flightSeries } = await import("../node/logs/flight-recorder.ts");
+    const { flightSeries } = await import("../../node/logs/flight-recorder.ts");
     starts.push(flightSeries(flight, { keepMs: flightMinutes && flightMinutes * 60_000, keepFiles }));
   }
   if (record !== undefined) {
-    const { logSeries, recordToFile } = await import("../node/logs/file-logger.ts");
+    const { logSeries, recordToFile } = await import("../../node/logs/file-logger.ts");
     const partBytes = partSize && partSize * 1e6;
     starts.push(
       isNumbered ? logSeries(record, { partBytes, keepFiles }) : (tree) => recordToFile(tree, record, { overwrite }),

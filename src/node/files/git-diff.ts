@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { messageOf } from "../model/text.ts";
+import { messageOf } from "../../model/text.ts";
 
 /** One version of a file: where to read it, and what to call it. */
 export interface Version {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { targets } from "../model/target.ts";
-import { nav2Releases } from "../nav2/releases.ts";
-import type { Pairs } from "../node/loading/options.ts";
+import { targets } from "../../model/target.ts";
+import { nav2Releases } from "../../nav2/releases.ts";
+import type { Pairs } from "../../node/loading/options.ts";
 
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {

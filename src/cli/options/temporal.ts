@@ -1,7 +1,7 @@
 import type { ConnectionOptions } from "@temporalio/client";
 import { type Command, Option } from "commander";
-import { readText } from "../node/files/read-text.ts";
-import { UsageError } from "./exit.ts";
+import { readText } from "../../node/files/read-text.ts";
+import { UsageError } from "../exit.ts";
 
 export interface TemporalOptions {
   readonly address: string;

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { parseNumber } from "../blackboard/literals.ts";
+import { parseNumber } from "../../blackboard/literals.ts";
 
 function numberWhere(fits: (value: number) => boolean, expected: string): (text: string) => number {
   return (text) => {
