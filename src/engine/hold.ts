@@ -1,3 +1,4 @@
+import { addTo } from "../model/collections.ts";
 import { type Code, codeOf, IDLE, type Result, RUNNING } from "../model/status.ts";
 import type { NodeRecord } from "./node-record.ts";
 import { HOLDING, type TreeState } from "./tree-state.ts";
@@ -51,7 +52,7 @@ export function give(tree: TreeState, node: NodeRecord, given: Given): void {
   tree.services.given ??= { results: new Map(), within: new Map() };
   const { results, within } = tree.services.given;
   results.set(node, given);
-  if (!within.get(given.within)?.push(node)) within.set(given.within, [node]);
+  addTo(within, given.within, node);
   tree.mode |= HOLDING;
 }
 

@@ -13,7 +13,7 @@ import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
 import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
-import { hasSameCode, isSameNode } from "./same-code.ts";
+import { hasSameCode, hasSameLiterals, isSameNode } from "./same-code.ts";
 
 /** What `tree.swap` takes. */
 export interface SwapOptions {
@@ -37,6 +37,8 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions) {
   const from = outlineOf(tree.program);
   const hasNewCode = (old: number, next: number): boolean =>
     !hasSameCode(records[old - 1].definition, to.records[next - 1].definition);
+  const hasNewLiterals = (old: number, next: number): boolean =>
+    !hasSameLiterals(records[old - 1], to.records[next - 1]);
   // A cleanup that is owed finishes whatever the new tree is like, so only its memory is carried here.
   const cleanups = tree.services.windDowns?.cleanups.filter((each) => each.tree === tree) ?? [];
   const owed = new Set(cleanups.flatMap(({ node }) => branchAt(node)));
@@ -51,12 +53,12 @@ function plan(tree: TreeState, to: Program, { onMisfit }: SwapOptions) {
     return remedies.get(misfit.message);
   };
   const carry = () =>
-    carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit: askOnce, hasNewCode });
+    carryOver({ ...blank, nodes, entries }, from, to, { isLive: true, onMisfit: askOnce, hasNewCode, hasNewLiterals });
   let carried = carry();
   // Work that has ended must not be done again. Only those that would be halted are asked.
-  const done = carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1]));
-  for (const each of nodes) if (done.includes(each.uid)) each.work = "settled";
-  if (done.length > 0) carried = carry();
+  const done = new Set(carried.stopped.filter((uid) => hasEnded(tree, records[uid - 1])));
+  for (const each of nodes) if (done.has(each.uid)) each.work = "settled";
+  if (done.size > 0) carried = carry();
   const next = new Map(carried.progress.nodes.map((each) => [each.uid, each]));
   // If this throws, it does so before anything has changed.
   for (const uid of next.keys()) to.records[uid - 1].behavior.memory?.();

@@ -7,6 +7,7 @@ import type { NodeProgress } from "../engine/progress.ts";
 import { windDownsOf } from "../engine/stopping/wind-down.ts";
 import { hostFormer, sharedSlots } from "../engine/swap/former.ts";
 import { HOSTED, OWES_CLEANUPS, TreeState } from "../engine/tree-state.ts";
+import { oncePer } from "../model/collections.ts";
 import { RUNNING } from "../model/status.ts";
 import type { Carried } from "./carry/carry-over.ts";
 import type { InnerTree } from "./format.ts";
@@ -137,13 +138,11 @@ export function hostAgain(
   return { tree: guest, isRunning };
 }
 
-const indexes = new WeakMap<Restored, Map<number | undefined, NodeProgress>>();
+const byUid = oncePer(({ progress }: Restored) => new Map(progress.nodes.map((node) => [node.uid, node])));
 
 /** That of the action which ran `saved`, in the tree as it is now. */
 export function progressOf(outer: Restored, saved: InnerTree): NodeProgress | undefined {
-  const index = indexes.get(outer) ?? new Map(outer.progress.nodes.map((node) => [node.uid, node]));
-  indexes.set(outer, index);
-  return index.get(outer.newOf(saved.uid));
+  return byUid(outer).get(outer.newOf(saved.uid) ?? 0);
 }
 
 /** The cleanups of all the trees have one order. */

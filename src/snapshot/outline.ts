@@ -5,6 +5,7 @@ import { Layout, referencedKey, Scope } from "../blackboard/scope.ts";
 import type { Definition } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { Program } from "../engine/tree-state.ts";
+import { oncePer } from "../model/collections.ts";
 import type { MatchNode } from "../model/match/match.ts";
 import { checksumOf } from "./checksum.ts";
 import { freshShape, type Shape } from "./shape.ts";
@@ -30,8 +31,6 @@ type Stored = [version: 1, id: string, types: Type[], nodes: (Row | number)[], s
 
 /** A longer literal is only told from others. */
 const LONGEST_LITERAL = 80;
-
-const outlines = new WeakMap<Program, Outline>();
 
 function formOf({ kind, behavior, isSubtree }: NodeRecord): Form {
   const { proceedOn, results, reactive, next, rounds, quorum, cleanupChild, lastTickChild } = behavior;
@@ -96,11 +95,7 @@ function describe({ id, records, layout }: Program): Stored {
 }
 
 /** Layout, comments and the order of attributes do not count, nor whether the tree came from code or a file. */
-export function outlineOf(program: Program): Outline {
-  const outline = outlines.get(program) ?? JSON.stringify(describe(program));
-  outlines.set(program, outline);
-  return outline;
-}
+export const outlineOf = oncePer((program: Program): Outline => JSON.stringify(describe(program)));
 
 /** A node of an outline that has been read. */
 export interface OutlineNode extends MatchNode {

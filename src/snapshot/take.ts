@@ -5,6 +5,7 @@ import { refuseIfBusy } from "../engine/lifecycle.ts";
 import { captureProgress, type EntryProgress, type Progress } from "../engine/progress.ts";
 import type { Program, TreeState } from "../engine/tree-state.ts";
 import { readVerdict } from "../engine/verdict.ts";
+import { oncePer } from "../model/collections.ts";
 import { checksumOf } from "./checksum.ts";
 import { describeThrown } from "./errors.ts";
 import { FORMAT, type InnerTree, type SavedEnding, type Snapshot, VERSION } from "./format.ts";
@@ -13,17 +14,10 @@ import { outlineOf } from "./outline.ts";
 import { writePlan } from "./plans.ts";
 import { canWrite, ValueWriter } from "./values.ts";
 
-const identities = new WeakMap<Program, Snapshot["tree"]>();
-
-export function identify(program: Program): Snapshot["tree"] {
-  let identity = identities.get(program);
-  if (identity === undefined) {
-    const { id, outline } = new ValueWriter().writeRecord({ id: program.id, outline: outlineOf(program) }, String);
-    identity = { id, nodes: program.records.length, fingerprint: checksumOf(outline), outline };
-    identities.set(program, identity);
-  }
-  return identity;
-}
+export const identify = oncePer((program: Program): Snapshot["tree"] => {
+  const { id, outline } = new ValueWriter().writeRecord({ id: program.id, outline: outlineOf(program) }, String);
+  return { id, nodes: program.records.length, fingerprint: checksumOf(outline), outline };
+});
 
 /** The fingerprint stands for the outline, which is most of a small snapshot. */
 export function checksumFor(snapshot: Omit<Snapshot, "checksum">): string {
@@ -73,13 +67,9 @@ function endingOf(tree: TreeState): SavedEnding | undefined {
 const writePlans = (writer: ValueWriter): unknown[] =>
   Array.from(writer.plans.keys(), (plan) => writePlan(plan, writer));
 
-const savable = new WeakMap<Blueprint<never>, boolean>();
-
-function canBeSaved(plan: Blueprint<never>): boolean {
-  const answer = savable.get(plan) ?? canWrite((writer) => [writer.indexOf(plan), writePlans(writer)]);
-  savable.set(plan, answer);
-  return answer;
-}
+const canBeSaved = oncePer((plan: Blueprint<never>) =>
+  canWrite((writer) => [writer.indexOf(plan), writePlans(writer)]),
+);
 
 function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
   const trees = treesIn(top);
@@ -105,8 +95,9 @@ function writeInner(top: TreeState, writer: ValueWriter): InnerTree[] {
 export function takeSnapshot(tree: TreeState): Snapshot {
   refuseIfBusy(tree, "snapshot");
   const { clock, isHalfSwapped } = tree.services;
-  if (isHalfSwapped)
+  if (isHalfSwapped) {
     throw new Error("snapshot() was called within swap() of the same tree. Call it after that has returned.");
+  }
   const writer = new ValueWriter();
   const progress = writeProgress(tree, captureProgress(tree), writer, "");
   const ending = endingOf(tree);

@@ -1,5 +1,6 @@
 import { spell } from "../blackboard/keys.ts";
 import type { Program } from "../engine/tree-state.ts";
+import { oncePer } from "../model/collections.ts";
 import type { Contents, SavedEnding, Snapshot } from "./format.ts";
 import { damaged, refuse } from "./refusal.ts";
 import { MAX_NESTING } from "./values.ts";
@@ -31,23 +32,16 @@ export function hashJson(root: unknown): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-const fingerprints = new WeakMap<Program, string>();
-
-function fingerprintOf(program: Program): string {
-  const fingerprint =
-    fingerprints.get(program) ??
-    hashJson(
-      program.records.map(({ id, kind, children, description, definition }) => {
-        const { counterpart } = description;
-        const attributes = (counterpart ?? description).attributes.map(({ name, value }) => {
-          return `${name}=${spell(value, (given) => definition.ports[name]?.type.format(given) ?? String(given))}`;
-        });
-        return [counterpart?.id ?? id, kind, children.length, attributes.sort()];
-      }),
-    );
-  fingerprints.set(program, fingerprint);
-  return fingerprint;
-}
+const fingerprintOf = oncePer(({ records }: Program): string => {
+  const rows = records.map(({ id, kind, children, description, definition }) => {
+    const { counterpart } = description;
+    const attributes = (counterpart ?? description).attributes.map(({ name, value }) => {
+      return `${name}=${spell(value, (given) => definition.ports[name]?.type.format(given) ?? String(given))}`;
+    });
+    return [counterpart?.id ?? id, kind, children.length, attributes.sort()];
+  });
+  return hashJson(rows);
+});
 
 /** Which of the two the snapshot was taken of. */
 export function findOriginal({ tree }: Snapshot, present: Program, takenOf: Program | undefined): Program {

@@ -40,17 +40,21 @@ async function traceOf(run, swaps, swap) {
   return trace;
 }
 
-test("swapping to an equal blueprint changes nothing that a tree does", async () => {
-  await fc.assert(
-    fc.asyncProperty(randomRun, moments, async (run, swaps) => {
-      const swapped = await traceOf(run, swaps, (tree) => tree.swap(loadRun(run.main)));
-      // The tick after a swap passes no waiting parent by, which any tick is free to do.
-      const usual = await traceOf(run, swaps, ({ engine }) => (engine.mode |= DUE));
-      expect(swapped).toEqual(usual);
-    }),
-    { seed: SEED, numRuns: RUNS },
-  );
-}, RUNS * 1200);
+test(
+  "swapping to an equal blueprint changes nothing that a tree does",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(randomRun, moments, async (run, swaps) => {
+        const swapped = await traceOf(run, swaps, (tree) => tree.swap(loadRun(run.main)));
+        // The tick after a swap passes no waiting parent by, which any tick is free to do.
+        const usual = await traceOf(run, swaps, ({ engine }) => (engine.mode |= DUE));
+        expect(swapped).toEqual(usual);
+      }),
+      { seed: SEED, numRuns: RUNS },
+    );
+  },
+  RUNS * 1200,
+);
 
 function picker(seed) {
   return (choices) => {
@@ -95,23 +99,27 @@ function followStatuses(tree, faults) {
   return () => [...shown].filter(([, status]) => status === "RUNNING").map(([node]) => node);
 }
 
-test("whatever the program does, each part of a recording of an edited tree replays exactly", async () => {
-  await fc.assert(
-    fc.asyncProperty(randomRun, moments, async (run, swaps) => {
-      const { tree, step, end } = startRun(run);
-      const edit = editor(tree, run.main, picker(run.seed), loadRun, ["Ask", 'Go need="1"', 'Work need="1"']);
-      const { parts, stop } = record(tree);
-      for (const isSwapped of swaps) {
-        if (isSwapped) edit();
-        await step();
-      }
-      await end();
-      stop();
-      for (const part of parts) expect(replay(part).parting).toBeUndefined();
-    }),
-    { seed: SEED, numRuns: RUNS / 3 },
-  );
-}, RUNS * 1200);
+test(
+  "whatever the program does, each part of a recording of an edited tree replays exactly",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(randomRun, moments, async (run, swaps) => {
+        const { tree, step, end } = startRun(run);
+        const edit = editor(tree, run.main, picker(run.seed), loadRun, ["Ask", 'Go need="1"', 'Work need="1"']);
+        const { parts, stop } = record(tree);
+        for (const isSwapped of swaps) {
+          if (isSwapped) edit();
+          await step();
+        }
+        await end();
+        stop();
+        for (const part of parts) expect(replay(part).parting).toBeUndefined();
+      }),
+      { seed: SEED, numRuns: Math.ceil(RUNS / 3) },
+    );
+  },
+  RUNS * 1200,
+);
 
 // Leaves that note each call, by the activation that gets it.
 const ports = { need: input(t.number), out: output(t.number) };
@@ -155,58 +163,68 @@ const nodes = [
 ];
 const LEAVES = ["Ask", 'Go need="1" out="{a}"', 'Work need="2" out="{b}"'];
 
-test("over random edits each start ends once, a refusal changes nothing, and the entries keep their meaning", async () => {
-  await fc.assert(
-    fc.asyncProperty(randomTree(fc.constantFrom(...LEAVES)), fc.integer(), moments, async (main, seed, swaps) => {
-      const world = { pick: picker(seed), clock: new VirtualClock(), works: [], faults: [] };
-      const load = (text) => loadXml(inRoot(text), { nodes });
-      const options = { env: world, clock: world.clock, blackboard: { g: true }, seed, onReport() {} };
-      const tree = createTree(load(main), options);
-      const edit = editor(tree, main, world.pick, load, LEAVES);
-      const seenRunning = followStatuses(tree, world.faults);
-      const standing = () => JSON.stringify([world.works, tree.entries(), seenRunning().map(({ path }) => path)]);
-      for (const isSwapped of swaps) {
-        const [before, { blueprint }] = [standing(), tree];
-        if (isSwapped && !edit()) expect([standing(), tree.blueprint === blueprint]).toEqual([before, true]);
-        const atWork = world.works.filter(({ results, halts }) => results + halts === 0);
-        expect(atWork.length).toBeLessThanOrEqual(seenRunning().filter((node) => node.children.length === 0).length);
-        world.pick([
-          () => tree.halt(),
-          () => tree.pause(),
-          ...Array(12).fill(() => {}),
-          ...Array(6).fill(() => tree.resume()),
-        ])();
-        if (world.pick([true, true, true, false])) tree.tick();
-        await world.clock.advance(5);
-        for (const [key, last] of ["a", "b"].entries())
-          expect((tree.blackboard.get(last) ?? key + 1) % 10).toBe(key + 1);
-      }
-      tree.reset();
-      await world.clock.advance(100);
-      expect(world.faults).toEqual([]);
-      expect(world.works.filter(({ results, halts, releases }) => results + halts !== 1 || releases !== 1)).toEqual([]);
-      expect(seenRunning()).toEqual([]);
-    }),
-    { seed: SEED, numRuns: RUNS },
-  );
-}, RUNS * 1200);
+test(
+  "over random edits each start ends once, a refusal changes nothing, and the entries keep their meaning",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(randomTree(fc.constantFrom(...LEAVES)), fc.integer(), moments, async (main, seed, swaps) => {
+        const world = { pick: picker(seed), clock: new VirtualClock(), works: [], faults: [] };
+        const load = (text) => loadXml(inRoot(text), { nodes });
+        const options = { env: world, clock: world.clock, blackboard: { g: true }, seed, onReport() {} };
+        const tree = createTree(load(main), options);
+        const edit = editor(tree, main, world.pick, load, LEAVES);
+        const seenRunning = followStatuses(tree, world.faults);
+        const standing = () => JSON.stringify([world.works, tree.entries(), seenRunning().map(({ path }) => path)]);
+        for (const isSwapped of swaps) {
+          const [before, { blueprint }] = [standing(), tree];
+          if (isSwapped && !edit()) expect([standing(), tree.blueprint === blueprint]).toEqual([before, true]);
+          const atWork = world.works.filter(({ results, halts }) => results + halts === 0);
+          expect(atWork.length).toBeLessThanOrEqual(seenRunning().filter((node) => node.children.length === 0).length);
+          world.pick([
+            () => tree.halt(),
+            () => tree.pause(),
+            ...Array(12).fill(() => {}),
+            ...Array(6).fill(() => tree.resume()),
+          ])();
+          if (world.pick([true, true, true, false])) tree.tick();
+          await world.clock.advance(5);
+          for (const [key, last] of ["a", "b"].entries())
+            expect((tree.blackboard.get(last) ?? key + 1) % 10).toBe(key + 1);
+        }
+        tree.reset();
+        await world.clock.advance(100);
+        expect(world.faults).toEqual([]);
+        expect(world.works.filter(({ results, halts, releases }) => results + halts !== 1 || releases !== 1)).toEqual(
+          [],
+        );
+        expect(seenRunning()).toEqual([]);
+      }),
+      { seed: SEED, numRuns: RUNS },
+    );
+  },
+  RUNS * 1200,
+);
 
-test("an edit that only adds a node, or a parent above one, halts no action that runs", async () => {
-  await fc.assert(
-    fc.asyncProperty(randomTree(fc.constantFrom(...LEAVES)), fc.integer(), async (main, seed) => {
-      const world = { pick: picker(seed), clock: new VirtualClock(), works: [], faults: [] };
-      const load = (text) => loadXml(inRoot(text), { nodes });
-      const tree = createTree(load(main), { env: world, clock: world.clock, blackboard: { g: true }, onReport() {} });
-      for (let round = 0; round < 8; round++) {
-        tree.tick();
-        await world.clock.advance(5);
-        const before = structuredClone(world.works);
-        main = world.pick([`<Sequence>${main}<Ask/></Sequence>`, `<Timeout msec="900">${main}</Timeout>`]);
-        tree.swap(load(main));
-        expect(world.works).toEqual(before);
-      }
-      expect(world.faults).toEqual([]);
-    }),
-    { seed: SEED, numRuns: RUNS },
-  );
-}, RUNS * 1200);
+test(
+  "an edit that only adds a node, or a parent above one, halts no action that runs",
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(randomTree(fc.constantFrom(...LEAVES)), fc.integer(), async (main, seed) => {
+        const world = { pick: picker(seed), clock: new VirtualClock(), works: [], faults: [] };
+        const load = (text) => loadXml(inRoot(text), { nodes });
+        const tree = createTree(load(main), { env: world, clock: world.clock, blackboard: { g: true }, onReport() {} });
+        for (let round = 0; round < 8; round++) {
+          tree.tick();
+          await world.clock.advance(5);
+          const before = structuredClone(world.works);
+          main = world.pick([`<Sequence>${main}<Ask/></Sequence>`, `<Timeout msec="900">${main}</Timeout>`]);
+          tree.swap(load(main));
+          expect(world.works).toEqual(before);
+        }
+        expect(world.faults).toEqual([]);
+      }),
+      { seed: SEED, numRuns: RUNS },
+    );
+  },
+  RUNS * 1200,
+);

@@ -4,11 +4,14 @@ import {
   createTree,
   generatorAction,
   input,
+  key,
   loadXml,
   output,
   polledCondition,
   RunLoop,
+  RunTree,
   statefulAction,
+  subtree,
   syncAction,
   t,
   treeAction,
@@ -284,13 +287,48 @@ describe("after a module is loaded again", () => {
   });
 });
 
+describe("an action is halted if a literal from code has changed, and only then:", () => {
+  const Go = statefulAction("Go", {
+    ports: { to: input(t.any) },
+    onStart: () => "RUNNING",
+    onRunning: () => "RUNNING",
+    onHalted: (_, halts) => void halts.push("halt"),
+  });
+  const Part = subtree("Part", Go({ to: key("to") }));
+  function loop(size) {
+    const knot = { size };
+    return Object.assign(knot, { left: knot, right: knot });
+  }
+
+  test.each([
+    ["a Map", (n) => Go({ to: new Map([["a", n]]) })],
+    ["a RegExp", (n) => Go({ to: new RegExp(n) })],
+    ["a function in an object", (n) => Go({ to: { pick: n === 1 ? Math.min : Math.max } })],
+    ["an infinity in a list", (n) => Go({ to: [n === 1 ? Infinity : -Infinity] })],
+    ["a cycle", (n) => Go({ to: loop(n) })],
+    ["a Set that a subtree is given", (n) => Part({ to: new Set([n]) })],
+    ["a plan", (n) => RunTree({ tree: build(Go({ to: n })) })],
+  ])("%s", (_, make) => {
+    const halts = [];
+    const tree = createTree(build(make(1)), { env: halts });
+    tree.tick();
+    tree.swap(build(make(1)));
+    expect(halts).toEqual([]);
+    tree.swap(build(make(2)), { onMisfit: () => "restart" });
+    expect(halts).toEqual(["halt"]);
+  });
+});
+
 describe("a swap is refused, and changes nothing,", () => {
   test("where an action that must not be repeated has changed", () => {
     const spec = { ports: { sum: input(t.number) }, onInterrupted: "fail", run: () => new Promise(() => {}) };
     const { tree, blueprint, tick, swap } = live('<Pay sum="1"/>', { nodes: [asyncAction("Pay", spec)] });
     tick();
     const seen = watch(tree);
-    expect(thrownBy(() => swap('<Pay sum="2"/>'))).toMatchObject({ name: "SnapshotError", message: /Main\/Pay/ });
+    expect(thrownBy(() => swap('<Pay sum="2"/>'))).toMatchObject({
+      name: "SnapshotError",
+      message: expect.stringContaining("Main/Pay"),
+    });
     expect([tree.blueprint === blueprint, tick(), seen]).toEqual([true, "RUNNING", []]);
   });
 

@@ -3,11 +3,13 @@ import {
   control,
   createTree,
   decorator,
+  input,
   Sequence,
   SnapshotError,
   statefulAction,
   syncAction,
   Timeout,
+  t,
 } from "tickwood";
 import { describe, expect, test } from "vitest";
 import { Act, Sync } from "../support/planned-leaves.ts";
@@ -103,12 +105,31 @@ describe("a finished step that stands ahead", () => {
   test("is a misfit where a reactive parent would repeat it", () => {
     expect(causes(series(a, b), within("ReactiveSequence", a, b))).toEqual(["a order"]);
   });
+
+  test("is no misfit there within a RunOnce", () => {
+    const once = within("RunOnce", a);
+    expect(edit(series(once, b), within("ReactiveSequence", once, b)).tick()).toBe("SUCCESS b:running");
+  });
+
+  test("is not run again by a new parent that keeps no order", () => {
+    const failing = act("b", "RF");
+    expect(edit(series(a, failing), within('RoundRobin wrap_around="true"', failing, a)).tick()).toBe(
+      "SUCCESS b:running",
+    );
+  });
 });
 
 describe("a step that has yet to run, moved before the running one,", () => {
   test("runs first, if the running one starts again anyway", () => {
     const job = '<Job name="job"/>';
     expect(edit(series(a, job, c), series(a, c, job)).tick()).toBe("RUNNING c job:start");
+  });
+
+  test("is the only misfit where the steps before it could not be passed over", () => {
+    const [job, undo] = ['<Job name="job"/>', sync("undo")];
+    expect(causes(series(within("Saga", a, undo), job, c), series(within("Saga", a, undo, c), job))).toEqual([
+      "c order",
+    ]);
   });
 
   test("is otherwise a misfit", () => {
@@ -254,6 +275,31 @@ test("a running twin is a misfit if it may be another one now", () => {
   const twin = '<Act plan="RS"/>';
   expect(causes(series(a, twin, twin, twin), series(a, twin, twin))).toEqual(["Act unclear"]);
   expect(edit(series(twin, c, twin), series(d, twin, c, twin)).tick()).toBe("SUCCESS Act:running c Act:start");
+});
+
+test("a running twin goes on if it follows the same step as before", () => {
+  const pause = '<Act plan="RS"/>';
+  const [before, after] = [series(a, pause, c, pause), series(a, pause, d, pause, c, pause)];
+  expect(edit(before, after).tick()).toBe("SUCCESS Act:running d Act:start c Act:start");
+});
+
+describe("of two steps of one type,", () => {
+  const Pay = syncAction("Pay", {
+    ports: { to: input(t.string), sum: input(t.number), tax: input(t.number) },
+    tick: ({ inputs }, env) => void env.calls.push(`${inputs.to}=${inputs.sum}`),
+  });
+  const pay = (to, sum, more = "") => `<Pay to="${to}" sum="${sum}" tax="1"${more}/>`;
+  const tickEdited = (...trees) => edit(...trees, { nodes: [Pay] }).tick();
+
+  test("one that is moved and changed stays itself, though the other now has its number", () => {
+    const edited = series(pay("bob", 1), b, pay("ann", 2), pay("cy", 3));
+    expect(tickEdited(series(pay("ann", 1), pay("bob", 2), b), edited)).toBe("SUCCESS b:running cy=3");
+  });
+
+  test("the one that has kept its name stays itself, though a new one has its old ports", () => {
+    const named = (sum) => pay("ann", sum, ' name="first"');
+    expect(tickEdited(series(named(5), b), series(named(6), b, pay("ann", 5)))).toBe("SUCCESS b:running ann=5");
+  });
 });
 
 test("a memory follows its node, and is a misfit without one", () => {

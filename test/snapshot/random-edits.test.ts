@@ -4,7 +4,7 @@ import { tickCleanups } from "../../src/engine/stopping/cleanup.ts";
 import { seeded } from "../model/known-edits.ts";
 import { all, FAMILIES, load, maker, runOnce, start, toXml } from "./random-edits.ts";
 
-// RUNS=20000 TALLY=1 tries more trees, and prints the share of restores that go on.
+// RUNS=20000 TALLY=1 tries more trees, and counts the restores that go on. SEED is the first seed.
 const RUNS = Number(process.env.RUNS ?? 150);
 const MOST_TICKS = 400;
 
@@ -50,69 +50,90 @@ const times = (list, mark) => list.filter((each) => each === mark).length;
 const leavesOf = (root) => all(root).filter(({ isLeaf }) => isLeaf);
 const stepsOf = (root) => leavesOf(root).filter(({ id }) => id !== "Is");
 
-test("a run goes on in an edited tree with no finished step repeated, or is refused with the node's name", () => {
-  const share = restores(FAMILIES.all, ({ run, before, after, finished }) => {
-    run(60);
-    const again = [before, after].flatMap((root) => leavesOf(root).filter((leaf) => !runOnce(root).includes(leaf)));
-    // Nobody can tell twins apart, so together they may run as often as there are of them.
-    const kindOf = ({ id, attributes }) => `${id} ${attributes.job}`;
-    const leaves = [...leavesOf(before), ...leavesOf(after)];
-    for (const kind of new Set(leaves.map(kindOf))) {
-      if (again.some((leaf) => kindOf(leaf) === kind)) continue;
-      const marks = new Set(leaves.filter((leaf) => kindOf(leaf) === kind).map(({ mark }) => mark));
-      expect(finished.filter((mark) => marks.has(mark)).length, kind).toBeLessThanOrEqual(marks.size);
-    }
-  });
-  for (const kind of ["literal", "rename", "wrap", "extract", "insert"]) expect(share(kind)).toBeGreaterThan(0.85);
-}, 3_000_000);
-
-test("each step of a mission that is in both trees runs exactly once", () => {
-  restores(FAMILIES.missions, ({ run, before, after, finished }) => {
-    expect(run(MOST_TICKS)).not.toBe("RUNNING");
-    const kept = stepsOf(after).filter(({ mark }) => all(before).some((node) => node.mark === mark));
-    expect(kept.filter(({ mark }) => times(finished, mark) !== 1).map(({ mark }) => mark)).toEqual([]);
-  });
-}, 3_000_000);
-
-test("a halted Saga undoes exactly the steps that were done, before the edit or after it", () => {
-  let undone = 0;
-  restores(FAMILIES.sagas, ({ run, tree, after, finished, earlier, random, clock }) => {
-    if (run(random(6)) !== "RUNNING") return;
-    const isRunning = (index) => tree.status(tree.blueprint.nodes[index]) === "RUNNING";
-    const sagas = all(after).filter(({ id }, index) => id === "Saga" && isRunning(index));
-    tree.halt();
-    for (let tick = 0; tick < 100; tick++) {
-      clock.jump(10);
-      tickAside(tree.engine, () => tickCleanups(tree.engine));
-    }
-    for (const { children } of sagas) {
-      for (let index = 0; index + 1 < children.length; index += 2) {
-        const [step, undoing] = children.slice(index, index + 2);
-        if (![step, undoing].every((each) => stepsOf(after).includes(each)) || earlier.includes(undoing.mark)) continue;
-        expect(times(finished, undoing.mark), `undoing ${undoing.mark}`).toBe(times(finished, step.mark));
-        undone += times(finished, undoing.mark);
+test(
+  "a run goes on in an edited tree with no finished step repeated, or is refused with the node's name",
+  () => {
+    const share = restores(FAMILIES.all, ({ run, before, after, finished }) => {
+      run(60);
+      const again = [before, after].flatMap((root) => leavesOf(root).filter((leaf) => !runOnce(root).includes(leaf)));
+      // Nobody can tell twins apart, so together they may run as often as there are of them.
+      const kindOf = ({ id, attributes }) => `${id} ${attributes.job}`;
+      const leaves = [...leavesOf(before), ...leavesOf(after)];
+      for (const kind of new Set(leaves.map(kindOf))) {
+        if (again.some((leaf) => kindOf(leaf) === kind)) continue;
+        const marks = new Set(leaves.filter((leaf) => kindOf(leaf) === kind).map(({ mark }) => mark));
+        expect(finished.filter((mark) => marks.has(mark)).length, kind).toBeLessThanOrEqual(marks.size);
       }
-    }
-  });
-  expect(undone).toBeGreaterThan(10);
-}, 3_000_000);
+    });
+    for (const kind of ["literal", "rename", "wrap", "extract", "insert"]) expect(share(kind)).toBeGreaterThan(0.85);
+  },
+  RUNS * 500,
+);
 
-test("a new name or an extracted subtree changes nothing in a run", () => {
-  const check = ({ run, old, snapshot, finished, earlier }) => {
-    const unedited = start(old, earlier, { snapshot, blackboard: undefined, seed: undefined });
-    expect([run(40), finished]).toEqual([unedited.run(40), earlier]);
-  };
-  const decorators = FAMILIES.all.decorators.filter((tag) => !/RateController|SingleTrigger/.test(tag));
-  restores({ ...FAMILIES.all, decorators }, check, { kinds: ["rename", "extract"] });
-}, 3_000_000);
+test(
+  "each step of a mission that is in both trees runs exactly once",
+  () => {
+    restores(FAMILIES.missions, ({ run, before, after, finished }) => {
+      expect(run(MOST_TICKS)).not.toBe("RUNNING");
+      const kept = stepsOf(after).filter(({ mark }) => all(before).some((node) => node.mark === mark));
+      expect(kept.filter(({ mark }) => times(finished, mark) !== 1).map(({ mark }) => mark)).toEqual([]);
+    });
+  },
+  RUNS * 500,
+);
 
-test("with any remedy, a run goes on and can be stored again", () => {
-  const onMisfit = (_, pick, { nodes }) => pick(["restart", "SUCCESS", "FAILURE", { goTo: nodes.at(-2).path }]);
-  const check = ({ run, tree, after, random }) => {
-    run(random(3));
-    const third = start(load(after), [], { snapshot: tree.snapshot(), blackboard: undefined, seed: undefined });
-    expect(third.error).toBeUndefined();
-    third.run(40);
-  };
-  expect(restores(FAMILIES.all, check, { onMisfit })("move")).toBe(1);
-}, 3_000_000);
+test(
+  "a halted Saga undoes exactly the steps that were done, before the edit or after it",
+  () => {
+    let undone = 0;
+    restores(FAMILIES.sagas, ({ run, tree, after, finished, earlier, random, clock }) => {
+      if (run(random(6)) !== "RUNNING") return;
+      const isRunning = (index) => tree.status(tree.blueprint.nodes[index]) === "RUNNING";
+      const sagas = all(after).filter(({ id }, index) => id === "Saga" && isRunning(index));
+      tree.halt();
+      for (let tick = 0; tick < 100; tick++) {
+        clock.jump(10);
+        tickAside(tree.engine, () => tickCleanups(tree.engine));
+      }
+      for (const { children } of sagas) {
+        for (let index = 0; index + 1 < children.length; index += 2) {
+          const [step, undoing] = children.slice(index, index + 2);
+          if (![step, undoing].every((each) => stepsOf(after).includes(each)) || earlier.includes(undoing.mark))
+            continue;
+          expect(times(finished, undoing.mark), `undoing ${undoing.mark}`).toBe(times(finished, step.mark));
+          undone += times(finished, undoing.mark);
+        }
+      }
+    });
+    expect(undone).toBeGreaterThan(10);
+  },
+  RUNS * 500,
+);
+
+test(
+  "a new name or an extracted subtree changes nothing in a run",
+  () => {
+    const check = ({ run, old, snapshot, finished, earlier }) => {
+      const unedited = start(old, earlier, { snapshot, blackboard: undefined, seed: undefined });
+      expect([run(40), finished]).toEqual([unedited.run(40), earlier]);
+    };
+    const decorators = FAMILIES.all.decorators.filter((tag) => !/RateController|SingleTrigger/.test(tag));
+    restores({ ...FAMILIES.all, decorators }, check, { kinds: ["rename", "extract"] });
+  },
+  RUNS * 500,
+);
+
+test(
+  "with any remedy, a run goes on and can be stored again",
+  () => {
+    const onMisfit = (_, pick, { nodes }) => pick(["restart", "SUCCESS", "FAILURE", { goTo: nodes.at(-2).path }]);
+    const check = ({ run, tree, after, random }) => {
+      run(random(3));
+      const third = start(load(after), [], { snapshot: tree.snapshot(), blackboard: undefined, seed: undefined });
+      expect(third.error).toBeUndefined();
+      third.run(40);
+    };
+    expect(restores(FAMILIES.all, check, { onMisfit })("move")).toBe(1);
+  },
+  RUNS * 500,
+);

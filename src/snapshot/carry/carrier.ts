@@ -16,6 +16,8 @@ export interface CarryOptions {
   readonly isLive?: boolean;
   /** In a live tree: whether an old node's code is not that of its partner. */
   readonly hasNewCode?: (oldUid: number, newUid: number) => boolean;
+  /** Likewise: whether the values of its literals are others, though they are spelt the same. */
+  readonly hasNewLiterals?: (oldUid: number, newUid: number) => boolean;
   /** The outline was not stored with the progress, so it tells nothing of the code of that time. */
   readonly isOutlineInferred?: boolean;
 }

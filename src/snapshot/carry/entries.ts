@@ -1,5 +1,6 @@
 import { type EntryAddress, referencedKey, type Scope } from "../../blackboard/scope.ts";
 import type { EntryProgress } from "../../engine/progress.ts";
+import { addTo, oncePer } from "../../model/collections.ts";
 import type { OutlineNode } from "../outline.ts";
 import type { Pairs } from "./pairs.ts";
 
@@ -23,8 +24,6 @@ const withoutKeys = ({ attributes }: OutlineNode): string => attributes.join().r
 
 const ASSIGNED = /@?\b\w+(?=\s*:=)/g;
 
-const known = new WeakMap<Pairs, Routes>();
-
 function findRoutes(pairs: Pairs): Routes {
   const { old, now, records, partners } = pairs;
   const scopes = old.subtrees.map((subtree) => {
@@ -47,7 +46,7 @@ function findRoutes(pairs: Pairs): Routes {
       // Another key on an input is another entry. On an output that does the same, with the old one gone, it is a new name.
       const isRenamed = isOutput && isSameWork && !(home && isUsed(home));
       if (stays || !(isRenamed || (oldKey === key && scopes[from.scope.index] !== to.scope))) return;
-      if (!routes.followers.get(idOf(from))?.push(to)) routes.followers.set(idOf(from), [to]);
+      addTo(routes.followers, idOf(from), to);
     };
     const { bindings } = records[partner.uid - 1];
     for (const { name, key, port } of bindings) {
@@ -68,11 +67,7 @@ function findRoutes(pairs: Pairs): Routes {
   return routes;
 }
 
-export function routesOf(pairs: Pairs): Routes {
-  const routes = known.get(pairs) ?? findRoutes(pairs);
-  known.set(pairs, routes);
-  return routes;
-}
+export const routesOf = oncePer(findRoutes);
 
 /** The entries in the new tree's scopes, by `idOf`. `onLoss` hears of one that has no place, or whose place is taken. */
 export function carryEntries(

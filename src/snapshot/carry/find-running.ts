@@ -88,10 +88,12 @@ function whyStale(carrier: Carrier, old: OutlineNode, node: OutlineNode, progres
 
 /** Whether an action that is at work in a live tree is another now. One that can mend its own state need not be. */
 function hasChanged(carrier: Carrier, old: OutlineNode, node: OutlineNode, { work }: NodeProgress): boolean {
-  const { isLive, hasNewCode } = carrier.options;
+  const { isLive, hasNewCode, hasNewLiterals } = carrier.options;
   if (!isLive || node.form !== "action" || (work !== "restorable" && work !== "interrupted")) return false;
   if (hasNewCode?.(old.uid, node.uid)) return true;
-  if (portsOf(old) === portsOf(node)) return routesOf(carrier.pairs).rewired.has(old);
+  if (portsOf(old) === portsOf(node)) {
+    return routesOf(carrier.pairs).rewired.has(old) || hasNewLiterals?.(old.uid, node.uid) === true;
+  }
   return work === "interrupted" || carrier.record(node).behavior.onEdit === undefined;
 }
 

@@ -6,7 +6,7 @@ import { isBlank } from "../shape.ts";
 import { callOnEdit } from "./call-on-edit.ts";
 import { type Carrier, resultOf } from "./carrier.ts";
 import { portsOf, stepsIn } from "./pairs.ts";
-import { hasPolicy, KEPT, PENDING, proceedsOn, SPENT } from "./standings.ts";
+import { hasPolicy, KEPT, PENDING, proceedsOn, SPENT, type Standings } from "./standings.ts";
 
 // The second pass: each running or remembering node of the new tree takes its place among its children.
 
@@ -23,6 +23,12 @@ function isFreeToRestart(carrier: Carrier, node: OutlineNode): boolean {
   if (node.form === "action") return work !== "restorable" && work !== "settled" && !carrier.options.isLive;
   const isPlain = node.form === "quorum" || (state ?? memory) === undefined;
   return isPlain && node.children.every((child) => isFreeToRestart(carrier, child));
+}
+
+/** Whether each step in `node` that may have run has a result to give, so that it need not run again. */
+function canReplay(standings: Standings, node: OutlineNode): boolean {
+  if (standings.results.get(node) !== undefined || !standings.has(node, SPENT)) return true;
+  return node.children.length > 0 && node.children.every((child) => canReplay(standings, child));
 }
 
 /** One node of the new tree, with what it inherits. */
@@ -85,7 +91,9 @@ class Heir {
   private readonly place = (oldIndex: number): number => {
     const { carrier, node, active } = this;
     const { standings, pairs } = carrier;
-    const at = active[0]?.branch ?? standings.placeIn(node, oldIndex);
+    const isPartlyDone = (child: OutlineNode) =>
+      standings.has(child, SPENT) && standings.has(child, PENDING) && standings.originOf(child);
+    const at = active[0]?.branch ?? standings.placeIn(node, oldIndex, node.children.find(isPartlyDone)?.branch);
     this.at = at;
     this.isCrossed = active.length > 1;
     for (const child of this.resting) {
@@ -97,8 +105,8 @@ class Heir {
         this.isCrossed ||= wasPassed && !isGiven && standings.has(child, SPENT | PENDING | KEPT);
       } else if (!wasPassed || !standings.has(origin, PENDING)) {
         const steps = standings.has(child, PENDING | KEPT) ? stepsIn(pairs, child) : [];
-        for (const step of steps)
-          if (standings.has(step, wasPassed ? PENDING : PENDING | KEPT)) this.skipped.push(step);
+        const due = wasPassed ? PENDING : PENDING | KEPT;
+        for (const step of steps) if (standings.has(step, due)) this.skipped.push(step);
         // It could not tell whether there is something to undo.
         this.isCrossed ||=
           node.form === "cleaner" && !wasPassed && standings.has(child, SPENT) && !this.resultOf(child);
@@ -120,7 +128,8 @@ class Heir {
   private checkOrder(): Outcome {
     const { carrier, node, skipped } = this;
     if (this.isCrossed) return this.refuse("cannot keep its place, since its children stand in another order");
-    const isFree = skipped.length > 0 && this.isRunning && isFreeToRestart(carrier, node);
+    const isFree =
+      skipped.length > 0 && this.isRunning && isFreeToRestart(carrier, node) && canReplay(carrier.standings, node);
     let outcome: Outcome = isFree ? "restart" : undefined;
     for (const step of isFree ? [] : skipped) {
       const answer = carrier.ask(
@@ -138,11 +147,15 @@ class Heir {
   /** A parent that ticks these children again and again would repeat a finished step in them. */
   private checkRepeats(children: OutlineNode[]): void {
     const { carrier } = this;
-    const { pairs, standings } = carrier;
-    for (const step of children.flatMap((child) => stepsIn(pairs, child))) {
-      if (!standings.has(step, SPENT)) continue;
-      carrier.ask(step, "order", `has run already, and would run again on each tick of ${this.node.name}`);
-      standings.set(step, 0);
+    const { standings, inherited } = carrier;
+    for (const child of children) {
+      // Of all the nodes with a memory, only this one is sure never to tick its child again.
+      const isClosed = child.id === "RunOnce" && !isBlank(inherited.get(child)?.memory);
+      if (isClosed || !standings.has(child, SPENT)) continue;
+      this.checkRepeats(child.children);
+      if (child.children.length > 0) continue;
+      carrier.ask(child, "order", `has run already, and would run again on each tick of ${this.node.name}`);
+      standings.set(child, 0);
     }
   }
 
@@ -232,10 +245,11 @@ class Heir {
     const outcome = answer === false ? this.refuse(`cannot keep its place after this edit${hint}`) : this.checkOrder();
     if (outcome !== undefined || !isRunning) return outcome;
     for (const child of this.resting) {
-      const { status } = children[child.branch];
-      if (child.branch >= (this.at ?? Infinity) || (status === "IDLE" && this.at === undefined))
-        carrier.give(child, node);
-      else if (status !== "IDLE") carrier.note(child, { status });
+      const { status, was } = children[child.branch];
+      const isAhead = child.branch >= (this.at ?? Infinity);
+      if (!isAhead && status !== "IDLE") carrier.note(child, { status });
+      // A parent that keeps no order knows nothing of a finished child that is new to it, and may tick that.
+      if (isAhead || (this.at === undefined && (status === "IDLE" || was === undefined))) carrier.give(child, node);
     }
     return undefined;
   }

@@ -18,11 +18,19 @@ export const stepsIn = ({ now }: Pairs, { uid, end }: OutlineNode): OutlineNode[
 
 export const portsOf = (node: OutlineNode): string => JSON.stringify([node.id, node.attributes]);
 
-/** What a step may have in common with another of its type: its name, all its ports, and each of them. */
-function traitsOf(node: OutlineNode): string[] {
+const labelOf = (node: OutlineNode): string => node.name + portsOf(node);
+
+/**
+ * What a step may have in common with another of its type, and how much that says: its name, all its ports together,
+ * and each port. A number or a boolean says less, since those are often tuned.
+ */
+function traitsOf(node: OutlineNode): Map<string, number> {
   const { id, name, attributes } = node;
-  const own = name === id ? [] : [`${id} ${name}`];
-  return [...own, portsOf(node), ...attributes.map(([port, text]) => `${id} ${port}=${text}`)];
+  const traits = new Map([[portsOf(node), 1]]);
+  if (name !== id) traits.set(`${id} ${name}`, 1);
+  for (const [port, text] of attributes)
+    traits.set(`${id} ${port}=${text}`, /^(-?[\d.]+|true|false)$/.test(text) ? 0.5 : 1);
+  return traits;
 }
 
 /** Which node of an old tree is which of a new one. */
@@ -66,37 +74,63 @@ export class Pairs {
 
   /**
    * The matcher goes by place, so it may miss a step that was both moved and changed. That step would run twice, or
-   * never. So a new step that is more like an old one than its partner is takes over.
+   * never. So two steps are paired if each is more like the other than like its partner.
    */
   private findMovedSteps(): void {
     const { partners, old, now } = this;
-    const spare = new Map<string, OutlineNode>();
-    for (const node of now.nodes.filter((each) => isStep(each) && !partners.has(each))) {
-      for (const trait of traitsOf(node)) spare.set(trait, node);
+    const isLoose = (node: OutlineNode): boolean => {
+      const partner = partners.get(node);
+      if (partner === undefined || !isStep(node)) return isStep(node);
+      return (node.name === node.id || node.name !== partner.name) && portsOf(node) !== portsOf(partner);
+    };
+    const [olds, nows] = [old.nodes.filter(isLoose), now.nodes.filter(isLoose)];
+    const traits = new Map([...olds, ...nows].map((node) => [node, traitsOf(node)]));
+    const owners = new Map(nows.flatMap((node) => Array.from(traits.get(node) ?? [], ([trait]) => [trait, node])));
+    function likeness(node: OutlineNode, other = partners.get(node)): number {
+      let sum = 0;
+      for (const [trait, weight] of traits.get(node) ?? []) if (other && traits.get(other)?.has(trait)) sum += weight;
+      return sum;
     }
-    for (const node of spare.size === 0 ? [] : old.nodes.filter(isStep)) {
-      const traits = new Set(traitsOf(node));
-      const score = (other?: OutlineNode) => (other ? traitsOf(other).filter((each) => traits.has(each)).length : 0);
-      const least = Math.max(score(partners.get(node)) + 1, traits.size / 2);
-      const rivals = [...traits].flatMap((trait) => spare.get(trait) ?? []);
-      const [best] = rivals.filter((each) => !partners.has(each)).sort((a, b) => score(b) - score(a));
-      if (score(best) >= least) this.join(node, best);
+    for (const node of olds) {
+      const rivals = Array.from(traits.get(node) ?? []).flatMap(([trait]) => owners.get(trait) ?? []);
+      const [best] = rivals
+        .filter((each) => likeness(node, each) > Math.max(likeness(node), likeness(each)))
+        .sort((a, b) => likeness(node, b) - likeness(node, a));
+      if (best !== undefined && likeness(node, best) >= likeness(node, node) / 2) this.join(node, best);
     }
   }
 
-  /** A guess is only in doubt if it has a rival: a twin or, if the node has changed, any of its type. */
+  /**
+   * A guess is only in doubt if it has a rival: a twin or, if the node has changed, any of its type. A step has none if
+   * only it and its partner have some name or text.
+   */
   private findDoubts(olds: OutlineNode[], nows: OutlineNode[]): void {
+    const { partners, doubtful } = this;
+    const textsOf = (node: OutlineNode): string[] =>
+      isStep(node) ? [...traitsOf(node)].flatMap(([trait, weight]) => (weight === 1 ? trait : [])) : [];
     const counts = new Map<string, number>();
-    const labelOf = (node: OutlineNode): string => node.name + portsOf(node);
-    for (const key of [...olds, ...nows].flatMap((node) => [node.id, labelOf(node)])) {
+    for (const key of [...olds, ...nows].flatMap((node) => [node.id, labelOf(node), ...textsOf(node)])) {
       counts.set(key, (counts.get(key) ?? 0) + 1);
     }
     for (const node of olds) {
-      const partner = this.partners.get(node);
-      if (partner && Number(counts.get(labelOf(node) === labelOf(partner) ? labelOf(node) : node.id)) > 2) {
-        this.doubtful.add(node).add(partner);
-      }
+      const partner = partners.get(node);
+      if (partner === undefined) continue;
+      const isSame = labelOf(node) === labelOf(partner);
+      if (Number(counts.get(isSame ? labelOf(node) : node.id)) <= 2) continue;
+      const isToldApart = isSame
+        ? this.keepsItsPlace(node, partner)
+        : textsOf(node).some((text) => counts.get(text) === 2 && traitsOf(partner).has(text));
+      if (!isToldApart) doubtful.add(node).add(partner);
     }
+  }
+
+  /** Whether a twin follows the same sibling as before, and has no twin beside it, as the pause after a waypoint. */
+  private keepsItsPlace(old: OutlineNode, node: OutlineNode): boolean {
+    const beside = ({ above, branch }: OutlineNode, step: number) => above?.children[branch + step];
+    const before = beside(old, -1);
+    if (before === undefined || this.doubtful.has(before) || this.partners.get(before) !== beside(node, -1))
+      return false;
+    return [before, beside(old, 1), beside(node, 1)].every((each) => !each || labelOf(each) !== labelOf(old));
   }
 
   /** The nodes of the other tree that come from a branch, or that it comes from. */

@@ -1,4 +1,5 @@
 import type { NodeProgress } from "../../engine/progress.ts";
+import { countLeading } from "../../model/collections.ts";
 import type { Result } from "../../model/status.ts";
 import type { OutlineNode } from "../outline.ts";
 import { isBlank } from "../shape.ts";
@@ -33,6 +34,8 @@ export class Standings {
   private readonly reached = new Map<OutlineNode, number>();
   private readonly heirs = new Map<OutlineNode | undefined, OutlineNode | undefined>();
   private readonly origins = new Map<OutlineNode, OutlineNode | undefined>();
+  /** For a new parent: its children that have an origin, each with the highest old index up to there. */
+  private readonly milestones = new Map<OutlineNode, { index: number; furthest: number }[]>();
   private readonly pairs: Pairs;
   private readonly stored: ReadonlyMap<OutlineNode | undefined, NodeProgress>;
 
@@ -108,16 +111,23 @@ export class Standings {
     return heirs.get(old);
   }
 
-  /** The child of a new parent that follows those which its partner had passed, when it had come to `oldIndex`. */
-  placeIn({ children }: OutlineNode, oldIndex: number): number {
-    let place = 0;
-    for (const child of children) {
-      const was = this.originOf(child)?.branch;
-      const isPartlyDone = this.has(child, SPENT) && this.has(child, PENDING);
-      if (was !== undefined && (was >= oldIndex || isPartlyDone)) break;
-      if (was !== undefined) place = child.branch + 1;
+  /**
+   * The child of a new parent that follows those which its partner had passed, when it had come to `oldIndex`. Only the
+   * children before `limit` count.
+   */
+  placeIn(parent: OutlineNode, oldIndex: number, limit = Infinity): number {
+    let milestones = this.milestones.get(parent);
+    if (milestones === undefined) {
+      let furthest = 0;
+      milestones = parent.children.flatMap((child) => {
+        const was = this.originOf(child)?.branch;
+        furthest = Math.max(furthest, was ?? 0);
+        return was === undefined ? [] : [{ index: child.branch, furthest }];
+      });
+      this.milestones.set(parent, milestones);
     }
-    return place;
+    const passed = countLeading(milestones, ({ index, furthest }) => furthest < oldIndex && index < limit);
+    return passed === 0 ? 0 : milestones[passed - 1].index + 1;
   }
 
   /** Whether the parent that knows of a KEPT step still has it in the same child. */
