@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Diagnostic } from "../model/diagnostic.ts";
+import { counted } from "../model/suggest.ts";
 import { printable } from "../model/text.ts";
 import { checkIn, type FileCheck } from "../node/files/check-files.ts";
 import { HOW_TO_CHOOSE, isAlikeInAllReleases } from "../node/loading/nav2-fit.ts";
@@ -15,7 +16,7 @@ import { nav2Of } from "../node/setup/nav2-nodes.ts";
 import { UsageError } from "./exit.ts";
 import { addLoadingOptions, FOR_CHECKING } from "./options/loading.ts";
 import { inProject } from "./options/project.ts";
-import { addReportOptions, counted, Report, type ReportOptions } from "./reports/report.ts";
+import { addReportOptions, Report, type ReportOptions } from "./reports/report.ts";
 
 type CheckCommandOptions = LoadingOptions & ReportOptions;
 

@@ -37,7 +37,7 @@ async function init(folder: string, options: InitOptions): Promise<void> {
     printFile(projectText(draft.fields));
   } else {
     createProject(path, draft.fields);
-    lines.push("", `Wrote ${path}. Correct what is guessed wrong. Then run "tickwood check" and "tickwood verify".`);
+    lines.push("", `Wrote ${path}. Correct any wrong guess in it. Then run "tickwood check" and "tickwood verify".`);
   }
   (path === undefined ? process.stderr : process.stdout).write(`${lines.map(printable).join("\n")}\n`);
 }

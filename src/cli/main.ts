@@ -106,7 +106,7 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   },
   migrate: {
     summary: "Rewrite files of format 3 in format 4, keeping comments and layout",
-    examples: ["migrate old.xml", "migrate trees/*.xml --write"],
+    examples: ["migrate old.xml", "migrate trees/ --write"],
     load: () => import("./migrate.ts"),
   },
   types: {

@@ -7,21 +7,27 @@ import { readingOptions } from "../node/setup/reading-options.ts";
 import { printDiagnostics, printFile } from "../node/terminal/diagnostics.ts";
 import { EXIT_FAULT, UsageError } from "./exit.ts";
 import { addLoadingOptions } from "./options/loading.ts";
+import { inProject } from "./options/project.ts";
 
 export function define(command: Command): void {
-  addLoadingOptions(command.argument("<files...>", "tree files of format 3"), ["nodes", "with", "packagePath"])
+  addLoadingOptions(command.argument("<files...>", "tree files of format 3, or folders of them"), [
+    "project",
+    "nodes",
+    "with",
+    "packagePath",
+  ])
     .option("--write", "replace each file, once the result has loaded")
     .action(migrate);
 }
 
-async function migrate(
-  files: readonly string[],
-  options: LoadingOptions & { readonly write?: boolean },
-): Promise<void> {
-  if (!options.write && files.length > 1)
-    throw new UsageError("Only one file can be printed. Add --write to migrate several.");
+async function migrate(files: readonly string[], flags: LoadingOptions & { readonly write?: boolean }): Promise<void> {
+  const { options } = await inProject(flags);
   const onWarning = (warning: Diagnostic) => printDiagnostics([warning]);
-  const migration = new Migration(files, { ...(await readingOptions(options)), onWarning });
+  // The project's target is the engine that runs the files now, and it may not read format 4.
+  const migration = new Migration(files, { ...(await readingOptions({ ...options, target: undefined })), onWarning });
+  if (migration.paths.length === 0) throw new UsageError(`There is no tree file in ${files.join(", ")}.`);
+  if (!options.write && migration.paths.length > 1)
+    throw new UsageError("Only one file can be printed. Add --write to migrate several.");
   for (const file of migration.paths) {
     const problems: Diagnostic[] = [];
     const say = (outcome: string) => process.stderr.write(`${printable(file)} ${outcome}.\n`);

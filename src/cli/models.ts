@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Located, NodeModel } from "../model/description.ts";
+import { counted } from "../model/suggest.ts";
 import { readCppModels } from "../node/cpp/read-cpp.ts";
 import { printDiagnostics, printFile } from "../node/terminal/diagnostics.ts";
 import { writeModels } from "../xml/write-models.ts";
@@ -12,7 +13,7 @@ interface ModelsOptions {
 
 export function define(command: Command): void {
   command
-    .argument("<folders...>", "folders or files of C++")
+    .argument("[folders...]", "folders or files of C++", ["."])
     .option("--json", "print a line of JSON for each node, with its place in the C++")
     .option("--strict", "exit with 1 if there is a warning")
     .action(models);
@@ -26,8 +27,6 @@ function jsonLine(model: NodeModel): string {
   return `${JSON.stringify(withPosition({ ...model, ports: model.ports.map(withPosition) }))}\n`;
 }
 
-const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-
 async function models(folders: string[], { json, strict }: ModelsOptions): Promise<void> {
   const { models: found, diagnostics, files } = await readCppModels(folders);
   printDiagnostics(diagnostics);
@@ -35,7 +34,7 @@ async function models(folders: string[], { json, strict }: ModelsOptions): Promi
     throw new UsageError(`There is no C++ in ${folders.join(", ")}. Name the folder with your nodes' source code.`);
   printFile(json ? found.map(jsonLine).join("") : writeModels(found));
   process.stderr.write(
-    `${count(found.length, "node")} in ${count(files, "file")}, ${count(diagnostics.length, "warning")}.\n`,
+    `${counted(found.length, "node")} in ${counted(files, "file")}, ${counted(diagnostics.length, "warning")}.\n`,
   );
   if (found.length === 0)
     process.stderr.write("Add the folder with the code that calls registerNodeType or registerBuilder.\n");

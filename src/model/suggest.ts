@@ -63,3 +63,6 @@ export function listOf(words: readonly string[]): string {
   if (words.length > 12) return `${words.slice(0, 12).join(", ")} and ${words.length - 12} more`;
   return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} and ${words.at(-1)}`;
 }
+
+/** "1 file" or "2 files". */
+export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

@@ -81,6 +81,11 @@ export function listAssumptions(
       "A free node may write its outputs at any time while it runs. When it succeeds, they are all set. Each value has the type that its readers need, unless the port has another type.",
     );
   }
+  const likely = entries.filter(({ isLikelyGiven }) => isLikelyGiven).map(({ name }) => name);
+  if (likely.length > 0)
+    lines.push(
+      `Your program sets these keys before the first tick, since its code has their names: ${listOf(likely)}.`,
+    );
   if (entries.length > 0)
     lines.push(
       "An entry that the tree sets has no value at first. Only scripts and ports change it, unless the program writes it too (--given).",

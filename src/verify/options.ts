@@ -72,6 +72,8 @@ export interface Setting extends Pick<TreeOptions, "preemption"> {
   readonly set?: Readonly<Record<string, readonly unknown[]>>;
   /** Keys that the program sets before the first tick, and may change between any two. The tree need not use them. */
   readonly given?: readonly string[];
+  /** Keys that count as `given` if no node creates them, such as the names that the C++ has in quotes. */
+  readonly likelyGiven?: readonly string[];
   /** Keys that the program sets before the first tick only. */
   readonly fixed?: readonly string[];
   /** The most time from one tick to the next. Unless given, there is no limit. */
@@ -107,6 +109,7 @@ const DECLARED_LISTS = [
   "sequences",
   "free",
   "given",
+  "likelyGiven",
   "fixed",
 ] as const;
 

@@ -31,7 +31,11 @@ function adviceOnForeign(node: NodeDescription, { registry }: Refusals): string 
 }
 
 function adviceOnUnknown({ id }: NodeDescription, { trees }: Description, { registry }: Refusals): string | undefined {
-  if (!registry.isComplete) return undefined;
+  // A library may register a node that is one letter away from a built-in one, but hardly the same word.
+  if (!registry.isComplete) {
+    const meant = [...registry.builtins.keys()].find((other) => other.toLowerCase() === id.toLowerCase());
+    return registry.hasCode && meant ? `Did you mean "${meant}"?` : undefined;
+  }
   if (trees.has(id)) return `There is a tree of that ID: write <SubTree ID="${id}"/>.`;
   const others = registry.ids.filter((other) => registry.mayHave(other));
   return (

@@ -45,9 +45,10 @@ function untypedModel(definition: Definition): NodeModel {
 /** The nodes of a program that runs on one release. */
 export class Registry {
   readonly builtins: ReadonlyMap<string, NodeModel>;
+  /** Some of the program's C++ was read. */
+  readonly hasCode: boolean;
   private readonly knowledge: Knowledge;
   private readonly defined: ReadonlyMap<string, NodeModel>;
-  private readonly hasCode: boolean;
 
   constructor({ target }: Release, knowledge: Knowledge) {
     this.builtins = builtinModels(target);

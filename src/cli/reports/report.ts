@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { Diagnostic } from "../../model/diagnostic.ts";
+import { counted } from "../../model/suggest.ts";
 import { printable } from "../../model/text.ts";
 import { Baseline, type Coverage, type Entry, type Section } from "../../node/project/baseline.ts";
 import type { Finding } from "../../node/project/finding.ts";
@@ -35,8 +36,6 @@ export function addReportOptions(command: Command, jsonHelp: string): Command {
     .option("--no-baseline", "report the known findings too")
     .option("--update-baseline", "make the findings of this run the known ones");
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
 /** Says something on stderr. GitHub's runner would obey a `##[command]` anywhere in a line. */
 export function note(text: string): void {

@@ -1,78 +1,14 @@
-import type { Blueprint } from "../../compile/blueprint.ts";
-import { type Diagnostic, diagnostic, LoadError } from "../../model/diagnostic.ts";
+import { counted } from "../../model/suggest.ts";
 import { printable } from "../../model/text.ts";
-import { loadBlueprint } from "../../node/loading/load.ts";
-import { distinctFindings } from "../../node/project/distinct-findings.ts";
-import { type Finding, placeOf } from "../../node/project/finding.ts";
+import { placeOf } from "../../node/project/finding.ts";
 import { treePathsOf } from "../../node/project/settings.ts";
-import { byName, concerns, isProperty, layered, type Statement, statementsOf } from "../../node/project/statements.ts";
-import { type Subject, Subjects } from "../../node/project/subjects.ts";
-import { coverageOf, errorFindings, isCertain, type Searched, verdictFindings } from "../../node/project/verdicts.ts";
+import { isProperty, statementsOf } from "../../node/project/statements.ts";
 import { printDiagnostics } from "../../node/terminal/diagnostics.ts";
-import { verifyTree } from "../../node/verifying/verify-tree.ts";
-import { StandIns } from "../../stand-ins/stand-ins.ts";
+import { type Outcome, verdictOf, verifyTrees } from "../../node/verifying/verify-trees.ts";
 import { UsageError } from "../exit.ts";
-import { counted, note } from "../reports/report.ts";
+import { note } from "../reports/report.ts";
 import type { Context } from "./context.ts";
 import { inJson } from "./result-forms.ts";
-
-/** A tree that has no entry gets a short look, so that a project of hundreds is still quick. */
-const SHORT_LOOK: readonly Statement[] = [{ field: "maxSeconds", value: 1 }];
-
-/** What became of a tree. It has no search if it cannot be loaded. */
-interface Outcome extends Subject {
-  readonly searched?: Searched;
-  readonly diagnostics: readonly Diagnostic[];
-}
-
-function verdictOf({ searched, entry }: Outcome): string {
-  if (searched === undefined) return "not loaded";
-  const { verdict, violations } = searched.result;
-  return verdict === "violated" && !entry && !violations.some(isCertain) ? "may throw" : verdict;
-}
-
-/** Declarations for all trees. Each counts for those that have its node or key. */
-class Declarations {
-  private readonly statements: readonly Statement[];
-  private readonly unused = new Map<string, Statement>();
-  private readonly used = new Set<string>();
-
-  constructor(statements: readonly Statement[]) {
-    this.statements = statements;
-  }
-
-  for(blueprint: Blueprint): Statement[] {
-    return byName(this.statements, blueprint).filter((statement) => {
-      const id = `${statement.field} ${statement.value}`;
-      const isUsed = concerns(statement, blueprint);
-      if (isUsed) this.used.add(id);
-      else this.unused.set(id, statement);
-      return isUsed;
-    });
-  }
-
-  /** Those that no tree has had a use for. */
-  get idle(): Statement[] {
-    return [...this.unused].filter(([id]) => !this.used.has(id)).map(([, statement]) => statement);
-  }
-}
-
-async function verifySubject(subject: Subject, layers: readonly Declarations[], context: Context): Promise<Outcome> {
-  const { file, tree, entry } = subject;
-  let blueprint: Blueprint;
-  try {
-    ({ blueprint } = await loadBlueprint(file, { ...context.loading, tree }, new StandIns(), {
-      shared: context.workspace,
-    }));
-  } catch (error) {
-    if (!(error instanceof LoadError)) throw error;
-    return { ...subject, diagnostics: error.diagnostics.filter(({ severity }) => severity === "error") };
-  }
-  const [declared, flags] = layers.map((layer) => layer.for(blueprint));
-  const statements = layered(entry ? [] : SHORT_LOOK, declared, byName(entry ?? [], blueprint), flags);
-  const { result, problems } = verifyTree(blueprint, statements, context);
-  return { ...subject, searched: { file, blueprint, result }, diagnostics: problems };
-}
 
 function rowOf(outcome: Outcome): string {
   const { file, tree, entry, searched, diagnostics } = outcome;
@@ -99,45 +35,25 @@ function summaryOf(outcomes: readonly Outcome[]): string {
   const verdicts = [counted(count("holds"), "holds", "hold"), ...others].join(", ");
   const bare = outcomes.filter(({ entry, searched }) => searched && !entry?.some(isProperty)).length;
   const only = `${counted(bare, "has no properties, and was", "have no properties, and were")} only searched for errors.`;
-  return [`Verified ${counted(outcomes.length, "tree")}: ${verdicts}.`, ...(bare > 0 ? [only] : [])].join(" ");
-}
-
-function findingsOf({ entry, searched }: Outcome): Finding[] {
-  return searched === undefined ? [] : (entry ? verdictFindings : errorFindings)(searched);
+  const isHurried = outcomes.some((outcome) => !outcome.entry && verdictOf(outcome) === "incomplete");
+  const more = isHurried ? ["For a longer search and a full report, name one file."] : [];
+  return [`Verified ${counted(outcomes.length, "tree")}: ${verdicts}.`, ...(bare > 0 ? [only] : []), ...more].join(" ");
 }
 
 /** Verifies the trees of a folder, or else of the project, with a line for each. */
 export async function verifyMany(folder: string | undefined, context: Context): Promise<void> {
-  const { project, options, workspace, report } = context;
+  const { project, options, report } = context;
   const paths = folder === undefined ? project && treePathsOf(project) : [folder];
   if (paths === undefined) throw new UsageError("Name a tree file or a folder, or run tickwood init first.");
-  const flags = statementsOf(options);
-  if (flags.some(isProperty) || (options.tree ?? options.record ?? options.test) !== undefined) {
+  if (statementsOf(options).some(isProperty) || (options.tree ?? options.record ?? options.test) !== undefined) {
     throw new UsageError("Properties, --tree, --record and --test are for one tree. Name its file.");
   }
-  const subjects = new Subjects(project, workspace);
-  const all = subjects.all(paths, folder);
-  if (all.length === 0) throw new UsageError(`There is no tree to verify in ${paths.join(", ")}.`);
-
-  const layers = [statementsOf(project?.fields.declare, ["declare"]), flags].map((each) => new Declarations(each));
-  const outcomes: Outcome[] = [];
   const write = (line: string) => process.stdout.write(`${printable(line)}\n`);
-  for (const subject of all) {
-    const outcome = await verifySubject(subject, layers, context);
-    outcomes.push(outcome);
+  const { outcomes, problems, findings, covers } = await verifyTrees(paths, folder, context, (outcome) => {
     if (report.format === "json") write(jsonOf(outcome));
     else (report.format === "text" ? write : note)(rowOf(outcome));
-  }
-
-  const isWhole = folder === undefined;
-  const idle = [...(isWhole ? layers[0].idle : []), ...layers[1].idle].map(({ field, value, at }) => {
-    const message = `No tree that was loaded has a use for ${field} "${value}". Correct it, or remove it.`;
-    return at && project ? project.problem(at, message, "warning") : diagnostic("warning", "bad-project", {}, message);
   });
-  const general = { file: project?.path ?? paths[0], diagnostics: [...subjects.problems, ...idle] };
-  const findings = [...distinctFindings([general, ...outcomes]), ...outcomes.flatMap(findingsOf)];
-  const searches = outcomes.flatMap(({ searched }) => searched ?? []);
-  const fresh = report.sift(findings, coverageOf(searches, isWhole));
-  if (report.format === "json") printDiagnostics(general.diagnostics);
+  const fresh = report.sift(findings, covers);
+  if (report.format === "json") printDiagnostics(problems);
   else report.print(fresh, summaryOf(outcomes));
 }

@@ -7,7 +7,7 @@ import { verifyAsStated } from "../../node/verifying/verify-tree.ts";
 import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { note } from "../reports/report.ts";
 import type { Context } from "./context.ts";
-import { testPreamble, writeEvidence } from "./evidence.ts";
+import { writeEvidence } from "./evidence.ts";
 import { inJson, inWords } from "./result-forms.ts";
 
 /** Verifies one tree, with the full report. */
@@ -26,14 +26,16 @@ export async function verifyOne(file: string, context: Context): Promise<void> {
   const findings = [...problems.map((found) => findingOf(found, file)), ...verdictFindings(searched)];
   const fresh = report.sift(findings, coverageOf([searched], false));
 
-  const preamble = testPreamble(file, options);
   if (hasOwnForm) {
-    const text = report.format === "json" ? inJson(result) : inWords(result, options.test ? undefined : preamble);
+    const text = report.format === "json" ? inJson(result) : inWords(result);
     process.stdout.write(`${text}\n`);
     printDiagnostics(problems);
     report.knownInWords().forEach(note);
   } else {
     report.print(fresh, `Verified 1 tree: ${result.verdict}.`);
   }
-  writeEvidence(result, preamble, options);
+  writeEvidence(result, file, options);
+  const isUnsaved = result.violations.some(({ test }) => test) && (options.record ?? options.test) === undefined;
+  if (isUnsaved && report.format === "text")
+    note("To watch this in the viewer, add --record fault.twlog. To keep it as a test, add --test fault.test.mjs.");
 }

@@ -1,11 +1,10 @@
 import { formatPosition } from "../../model/source.ts";
 import { printable } from "../../model/text.ts";
 import type { Counterexample } from "../../verify/evidence/counterexample.ts";
-import type { Verification } from "../../verify/verify.ts";
+import { FINISHES, NO_ERRORS } from "../../verify/properties/names.ts";
+import type { Verification, Violation } from "../../verify/verify.ts";
 
 const JSON_VERSION = 1;
-/** In characters. A longer test is only written to a file. */
-const LONGEST_TEST = 4000;
 
 function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
@@ -21,25 +20,35 @@ function shown(title: string, counterexample: Counterexample | undefined): strin
   return [printable(title), ...[counterexample.table, ...guesses].map(indent)].join("\n");
 }
 
-/** A result for people, with the verdict last. Given what goes before it, the first test is shown too. */
-export function inWords(result: Verification, testPreamble: string | undefined): string {
+/** One mistake often makes many nodes throw, so only the first error gets its run. */
+function shownViolations(violations: readonly Violation[]): string[] {
+  const isError = ({ property }: Violation): boolean => property === NO_ERRORS;
+  const errors = violations.filter(isError);
+  const others = errors.slice(1).flatMap(({ message, advice }) => [message, ...advice.map(indent)]);
+  return [
+    ...[...violations.filter((violation) => !isError(violation)), ...errors.slice(0, 1)].map(
+      ({ property, message, counterexample }) => shown(`${property}: ${message}`, counterexample),
+    ),
+    ...section("Other errors that the tree can throw:", others),
+  ];
+}
+
+/** A result for people. What needs their attention comes first, and the verdict is the last line. */
+export function inWords(result: Verification): string {
   const { verdict, target, states, seconds, violations, neverRun, neverFinishes: traps, properties } = result;
-  const test = violations.find((violation) => violation.test !== undefined)?.test;
-  const isShort = test !== undefined && test.length <= LONGEST_TEST;
   const trapTitle = traps?.counterexample.ticks.length
     ? `The tree can never finish from ${traps.states} of its states. This is a short way into one:`
     : "The tree can never finish.";
   const unreached = neverRun.map(({ position, path }) => (position ? `${formatPosition(position)}: ${path}` : path));
-  const isTrapShown = violations.some(({ property }) => property === "finishes");
+  const isTrapShown = violations.some(({ property }) => property === FINISHES);
+  // Assumptions limit a proof. A counterexample lists the guesses that it needs by itself.
+  const hasProof = properties.some((each) => each.verdict === "holds" && each.name !== NO_ERRORS);
   return [
-    ...section("Assumptions:", result.assumptions),
+    ...shownViolations(violations),
+    ...section("Why it is incomplete:", result.reasons),
     ...section("Nodes that can never run:", unreached),
     ...(traps === undefined || isTrapShown ? [] : [shown(trapTitle, traps.counterexample)]),
-    ...(isShort && testPreamble
-      ? [`A test that fails until it is mended:\n${indent(`${testPreamble}\n\n${test}`)}`]
-      : []),
-    ...violations.map(({ property, message, counterexample }) => shown(`${property}: ${message}`, counterexample)),
-    ...section("Why it is incomplete:", result.reasons),
+    ...section("Assumptions:", hasProof || verdict !== "violated" ? result.assumptions : []),
     [
       ...properties.map((property) => `  ${property.verdict.padEnd(10)}  ${printable(property.name)}`),
       `${verdict}: ${states.toLocaleString("en")} ${states === 1 ? "state" : "states"} in ${seconds.toFixed(2)} s, for ${target}`,

@@ -23,9 +23,11 @@ export class Migration {
   /** As they were before anything was written. */
   private readonly inclusions: ReadonlyMap<string, readonly Inclusion[]>;
 
-  constructor(paths: readonly string[], options: MigrateFileOptions) {
+  /** A folder stands for the tree files in and below it. */
+  constructor(named: readonly string[], options: MigrateFileOptions) {
     this.options = options;
     this.workspace = new Workspace(options);
+    const paths = named.flatMap((path) => this.workspace.treeFilesAt(path));
     this.inclusions = findInclusions(paths, options.with ?? [], this.workspace);
     // A file includes more files than any of those does.
     const ranks = new Map(paths.map((path) => [path, attempt([], () => this.includedBy(path).length) ?? 0]));

@@ -43,7 +43,10 @@ export function readText(path: string, at: Located = {}, takesAnyBytes = false):
 export function readBytes(path: string, at: Located = {}): Buffer {
   const stats = onDisk(path, at, () => statSync(path));
   // A device or a pipe has no size to check, and may never end.
-  if (!stats.isFile()) refuse("unreadable-file", at, `Cannot read ${path}: it is not a regular file.`);
+  if (!stats.isFile()) {
+    const problem = stats.isDirectory() ? "it is a folder. Name a file" : "it is not a regular file";
+    refuse("unreadable-file", at, `Cannot read ${path}: ${problem}.`);
+  }
   if (stats.size > MAX_BYTES) refuse("too-large", at, `${path} is larger than the limit of 32 MB.`);
   return onDisk(path, at, () => readFileSync(path));
 }

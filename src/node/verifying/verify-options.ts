@@ -79,7 +79,11 @@ function nav2Kinds({ records, description }: Blueprint<never>, options: VerifyFl
   };
 }
 
-export function verifyOptionsOf(blueprint: Blueprint<never>, options: VerifyFlags): VerifyOptions {
+export function verifyOptionsOf(
+  blueprint: Blueprint<never>,
+  options: VerifyFlags,
+  likelyKeys: Texts = [],
+): VerifyOptions {
   const { preemption, target, finishes, alwaysEnds, once, reachable, never, period } = options;
   const isNode = (selector: string): boolean => blueprint.nodes.some((node) => matches(selector, node));
   const split = (text: string): string[] => text.split(",").map((name) => name.trim());
@@ -89,6 +93,7 @@ export function verifyOptionsOf(blueprint: Blueprint<never>, options: VerifyFlag
   );
   const nav2 = nav2Kinds(blueprint, options, [...conditions, ...sync, ...stateful, ...async]);
   const listed = (...lists: Texts[]): string[] | undefined => (lists.flat().length > 0 ? lists.flat() : undefined);
+  const used = (keys: Texts = []) => listed(keys.filter((key) => hasKey(blueprint, key)));
   return {
     guard: options.guard?.map((text) => splitPair(text, isNode, "guard")),
     exclusive: options.exclusive?.map(names),
@@ -102,7 +107,8 @@ export function verifyOptionsOf(blueprint: Blueprint<never>, options: VerifyFlag
     sequences: options.sequence?.flatMap(names),
     free: options.free?.flatMap(names),
     set: options.set && valuesOf(blueprint, options.set),
-    given: options.given?.flatMap(split).filter((key) => hasKey(blueprint, key)),
+    given: used(options.given?.flatMap(split)),
+    likelyGiven: used(likelyKeys),
     fixed: options.fixed?.flatMap(split),
     periodMs: period,
     ...{ never, alwaysEnds, reachable, finishes, preemption, target, once },

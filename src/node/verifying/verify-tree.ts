@@ -34,12 +34,17 @@ function showProgress({ states, ticks, seconds }: SearchProgress): void {
   process.stderr.write(`\r\u001b[K${states.toLocaleString("en")} states, tick ${ticks}, ${Math.round(seconds)} s`);
 }
 
-function search(blueprint: Blueprint, statements: readonly Statement[], options: VerifyFlags): Verification {
+function search(blueprint: Blueprint, statements: readonly Statement[], { options, checking }: Grounds): Verification {
   const { maxSeconds, maxMegabytes, ...said } = saidBy(statements);
   const flags = { ...said, nav2: options.nav2, target: options.target };
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
-    return verify(blueprint, { ...verifyOptionsOf(blueprint, flags), maxSeconds, maxMegabytes, onProgress });
+    return verify(blueprint, {
+      ...verifyOptionsOf(blueprint, flags, checking.likelyGiven),
+      maxSeconds,
+      maxMegabytes,
+      onProgress,
+    });
   } finally {
     if (onProgress) process.stderr.write("\r\u001b[K");
   }
@@ -51,12 +56,13 @@ function doubted<Judged extends Pick<Verification, "verdict" | "reasons">>(judge
 }
 
 /** Tries the statements one by one, so that one of the project that names no node does not hide the others. */
-function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { project, options }: Grounds): Verified {
+function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], context: Grounds): Verified {
+  const { project } = context;
   const usable: Statement[] = [];
   const problems: Diagnostic[] = [];
   for (const statement of all.toSorted((a, b) => Number(isProperty(a)) - Number(isProperty(b)))) {
     try {
-      search(blueprint, [...usable, statement, { field: "maxSeconds", value: NO_TIME }], options);
+      search(blueprint, [...usable, statement, { field: "maxSeconds", value: NO_TIME }], context);
       usable.push(statement);
     } catch (error) {
       if (project === undefined || statement.at === undefined) throw error;
@@ -64,7 +70,7 @@ function searchWithoutFaults(blueprint: Blueprint, all: readonly Statement[], { 
     }
   }
   const reason = `${project?.path} has a mistake in a property or a declaration, which was left out.`;
-  return { result: doubted(search(blueprint, usable, options), reason), problems };
+  return { result: doubted(search(blueprint, usable, context), reason), problems };
 }
 
 /** No property is proved of a tree that the target would not load. For Tickwood, the search has loaded it already. */
@@ -81,7 +87,7 @@ function heedRefusal(result: Verification, { description, id }: Blueprint, check
 export function verifyTree(blueprint: Blueprint, statements: readonly Statement[], context: Grounds): Verified {
   let verified: Verified;
   try {
-    verified = { result: search(blueprint, statements, context.options), problems: [] };
+    verified = { result: search(blueprint, statements, context), problems: [] };
   } catch (error) {
     if (context.project === undefined) throw error;
     verified = searchWithoutFaults(blueprint, statements, context);

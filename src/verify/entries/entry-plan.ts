@@ -31,6 +31,8 @@ export interface EntryPlan {
   readonly isListed: boolean;
   /** The program around the tree may write it between any two ticks. */
   readonly external: boolean;
+  /** It counts as given only because the program is likely to set it. */
+  readonly isLikelyGiven: boolean;
   /** It starts with any value of its range. */
   readonly startsOpen: boolean;
   /** It keeps the literal that its subtree was given. */
@@ -162,6 +164,7 @@ export function planEntries(
   const listed = listedValues(blueprint, setting.set);
   const fixed = new Set(setting.fixed?.map((key) => findSlot(blueprint, key)));
   const given = new Set([...listed.keys(), ...fixed, ...(setting.given ?? []).map((key) => findSlot(blueprint, key))]);
+  const likely = new Set(setting.likelyGiven?.map((key) => findSlot(blueprint, key)));
   for (const slot of asked)
     Object.assign(uses[slot], { read: true, lastUse: Infinity, opaque: "a predicate reads it" });
   const frees = findFreeUses(uses, free);
@@ -256,6 +259,8 @@ export function planEntries(
   const entries = uses.map((use, slot): EntryPlan => {
     const { range, unbounded } = ranges[slot];
     const family = families[slot];
+    const isLikelyGiven = likely.has(slot) && isSupplied(slot) && !given.has(slot);
+    const isGiven = given.has(slot) || isLikelyGiven;
     return {
       slot,
       name: nameOfEntry(layout.addresses[slot]),
@@ -264,13 +269,14 @@ export function planEntries(
       keep: use.read && deciding.has(family) ? "value" : use.read || frees[slot].isRequired ? "kind" : "nothing",
       isListed: listed.has(slot),
       external: isSupplied(slot) && !fixed.has(slot),
+      isLikelyGiven,
       startsOpen: isSupplied(slot),
       constant: !use.written && !isOpen(slot),
       // Nothing says that the program sets it at all.
       range:
-        use.read && isSupplied(slot) && !given.has(slot)
+        use.read && isSupplied(slot) && !isGiven
           ? [undefined, ...(range ?? [])]
-          : (range ?? (given.has(slot) ? [1] : undefined)),
+          : (range ?? (isGiven ? [1] : undefined)),
       unbounded,
       samples: samplesIn(family),
       isExact: isExact(family),

@@ -3,6 +3,7 @@ import { printable } from "../../model/text.ts";
 import type { Recording } from "../../observe/recording.ts";
 import type { Lessons } from "../lessons.ts";
 import type { Claims, Setting } from "../options.ts";
+import { NO_ERRORS } from "../properties/names.ts";
 import type { Found } from "../search.ts";
 import type { ReplayedTick } from "./narrator.ts";
 import { play, playAnswers } from "./replay.ts";
@@ -55,7 +56,7 @@ export function tellRun(
   options: Claims & Setting,
   claims: Claims,
   lessons: Lessons,
-  { run, loopsFrom, property }: Pick<Found, "run" | "loopsFrom"> & { readonly property?: string },
+  { run, loopsFrom, property, message }: Pick<Found, "run"> & Partial<Found>,
 ): Counterexample {
   const left = run.map((choices) => choices.toReversed());
   const { ticks, guesses, recording } = play(
@@ -67,12 +68,14 @@ export function tellRun(
     (tick) => left[tick].pop() ?? 0,
   );
   const answers = ticks.map((tick) => tick.answers);
+  // With one key given, the run may throw for the next one. That does not make the first error certain.
+  const fault = `${property}: ${property === NO_ERRORS ? message : ""}`;
   let work = 0;
   const advice = guesses.advice(options, (declared) => {
     work += blueprint.records.length + ticks.length;
     if (property === undefined || work > MOST_RETRY_WORK) return false;
     const { violations } = playAnswers(blueprint, { ...options, ...declared }, claims, answers);
-    return violations.some((violation) => violation.startsWith(`${property}: `));
+    return violations.some((violation) => violation.startsWith(fault));
   });
   return { ticks, loopsFrom, advice, table: tabulate(ticks, loopsFrom), recording };
 }

@@ -157,5 +157,5 @@ test.each([
 
 test("a missing file and a folder are LoadErrors", () => {
   expect(errorsOf(() => load({}))[0].message).toMatch(/Cannot read .*main.xml: no such file/);
-  expect(errorsOf(() => load({ "a/main.xml/b": "" }))[0].message).toMatch(/not a regular file/);
+  expect(errorsOf(() => load({ "a/main.xml/b": "" }))[0].message).toMatch(/it is a folder/);
 });

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { refuse } from "../../../model/diagnostic.ts";
-import { listOf } from "../../../model/suggest.ts";
+import { counted, listOf } from "../../../model/suggest.ts";
 import type { Target } from "../../../model/target.ts";
 import { folderHolding, portablePath } from "../paths.ts";
 import type { ProjectFile } from "../schema.ts";
@@ -46,7 +46,7 @@ function packagePathsOf(found: Survey): string[] {
   return [...new Set(names.flatMap(([, name]) => packages.get(name) ?? []))].sort();
 }
 
-const files = ({ length }: readonly unknown[]): string => `${length} ${length === 1 ? "file" : "files"}`;
+const files = ({ length }: readonly unknown[]): string => counted(length, "file");
 const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
 
 /** A project for the trees in and below a folder. Throws a `LoadError` if there are none. */

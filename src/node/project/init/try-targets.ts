@@ -22,7 +22,7 @@ export function tryTargets(
   }
   const choice =
     best.value === newest
-      ? "the newest: correct it if yours is older"
+      ? "the newest. Correct it if yours is older"
       : `the newest that fits the trees best (errors: ${best.errors}, against ${inNewest} for ${newest}). Correct it if yours is another`;
   return { value: best.value, why: `Nothing names the release, so this is ${choice}` };
 }

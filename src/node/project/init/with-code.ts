@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { listOf } from "../../../model/suggest.ts";
+import type { Diagnostic } from "../../../model/diagnostic.ts";
+import { counted } from "../../../model/suggest.ts";
 import type { Target } from "../../../model/target.ts";
 import { nav2Nodes } from "../../../nav2/list.ts";
 import { readCppModels } from "../../cpp/read-cpp.ts";
@@ -7,6 +8,8 @@ import { checkFiles, type FileCheck } from "../../files/check-files.ts";
 import { exclusionOf } from "../exclusion.ts";
 import type { Draft } from "./guess-project.ts";
 import { tryTargets } from "./try-targets.ts";
+
+const spot = ({ file, line }: Diagnostic): string => `${file}:${line}`;
 
 /** Checks a draft's trees against its C++, to tell which release fits them and whether the C++ has all their nodes. */
 export async function withCode(root: string, { fields, reasons, olderTargets }: Draft): Promise<Draft> {
@@ -31,9 +34,16 @@ export async function withCode(root: string, { fields, reasons, olderTargets }: 
   if (code === undefined) return { fields: { ...fields, target }, reasons: { ...reasons, target: why } };
 
   const { models, writtenKeys, diagnostics } = code;
-  const lacking = check(target, true).find((result) => result.diagnostics.some((it) => it.code === "unknown-node"));
+  const unknown = (knowsAllNodes: boolean): Diagnostic[] =>
+    check(target, knowsAllNodes)
+      .flatMap((result) => result.diagnostics)
+      .filter(({ code, severity }) => code === "unknown-node" && severity === "error");
+  // What is an error in any case is a mistake in the tree, and no sign of a missing library.
+  const absent = unknown(true);
+  const mistakes = new Set(absent.length > 0 ? unknown(false).map(spot) : []);
+  const lacking = absent.find((found) => !mistakes.has(spot(found)));
   const doubt = lacking
-    ? `${lacking.file} uses a node that this C++ does not register. Add the C++ that does, and then set this`
+    ? `this C++ does not register the node at ${spot(lacking)}. Add the C++ that does to "cpp", and then set this to true`
     : diagnostics.length > 0
       ? "some of the C++ was not understood, as tickwood models shows"
       : undefined;
@@ -42,10 +52,8 @@ export async function withCode(root: string, { fields, reasons, olderTargets }: 
     reasons: {
       ...reasons,
       target: why,
-      cpp: `${reasons.cpp}. Nodes that they register: ${models.length}`,
-      given:
-        writtenKeys.length > 0 ? `it is not needed for the keys that the C++ sets: ${listOf(writtenKeys)}` : undefined,
-      knowsAllNodes: doubt ?? "the C++ registers every node that the trees use, so from now on any other is an error",
+      cpp: `${reasons.cpp}. They register ${counted(models.length, "node")} and set ${counted(writtenKeys.length, "key")}`,
+      knowsAllNodes: doubt ?? "the C++ registers every node that the trees use, so any other node is an error",
     },
   };
 }
