@@ -49,6 +49,7 @@ const CHUNKS = {
   "text-loggers": "observe/text-loggers",
   "typescript-paths": "node/setup/typescript-paths",
   "cli-shared": "(node/loading/load|cli/(options/loading|options/numbers|interruption))",
+  "project-file": "node/project/(settings|schema|exclusion|file-options|distinct-findings)",
 };
 
 export default defineConfig({

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { printError } from "../node/terminal/print-error.ts";
 import { EXIT_USAGE } from "./exit.ts";
 
 interface CommandEntry {
@@ -153,9 +152,10 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-function explain(error: unknown): void {
-  if (!(error instanceof CommanderError)) printError(error);
+async function explain(error: unknown): Promise<void> {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_USAGE;
+  // It brings the engine with it, which --help and --version do not need.
+  if (!(error instanceof CommanderError)) (await import("../node/terminal/print-error.ts")).printError(error);
 }
 
 /** The user's modules may hold sockets or timers open, which must not keep a finished command alive. */

@@ -40,4 +40,8 @@ async function migrate(files: readonly string[], flags: LoadingOptions & { reado
     if (options.write) say("is unchanged");
     process.exitCode = EXIT_FAULT;
   }
+  if (options.write && options.target === "btcpp-3.8")
+    process.stderr.write(
+      'BehaviorTree.CPP 3.8 does not read format 4. Set "target" in tickwood.json to your new release.\n',
+    );
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { isXmlFile } from "../node/files/folders.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { describe, sketchOf } from "../node/loading/sketch-file.ts";
-import { isRecording, openRecording } from "../node/logs/open-recording.ts";
 import { printDiagnostics } from "../node/terminal/diagnostics.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
@@ -33,8 +33,9 @@ export function define(command: Command): void {
     .option("--no-ports", "do not list each node's ports")
     .action(async (file: string, flags: RenderOptions) => {
       const { options } = await inProject(flags, { needsCode: false });
-      const { outline, warnings } = isRecording(file)
-        ? { outline: openRecording(file).outline, warnings: [] }
+      const logs = isXmlFile(file) ? undefined : await import("../node/logs/open-recording.ts");
+      const { outline, warnings } = logs?.isRecording(file)
+        ? { outline: logs.openRecording(file).outline, warnings: [] }
         : sketchOf(describe(file, options), options.tree, options);
       printDiagnostics(warnings);
       const picture = FORMATS[options.format](outline, options);

@@ -60,15 +60,18 @@ function inPort(node: NodeRecord, attribute: Attribute, model: NodeModel | undef
   const modelled = model && !name.startsWith("error") ? portOf(model, name) : undefined;
   const direction = (port ?? modelled)?.direction ?? "inout";
   const isInFormat3 = node.description.format === 3;
-  const { is, key } = readPortText(text, { name, direction, takes: takenBy(port?.type), isInFormat3 });
+  const { is, key } = readPortText(text, {
+    name,
+    direction,
+    takes: takenBy(port?.type),
+    isDefined: port !== undefined,
+    isInFormat3,
+  });
   if (is === "reference" || is === "output") mention(key, ACCESS[direction]);
   else if (is === "script") inScript(node, text, mention);
   else if (is === "entry") mention(key, "read");
   else if (is === "name" && node.id !== "UnsetBlackboard") mention(key, node.behavior.assigns ? "write" : "either");
-  else if (port === undefined && (name === "output_key" || (direction !== "input" && /^\w*(key|out\w*)$/.test(name)))) {
-    // Users' nodes follow SetBlackboard, and take the name of the entry to write.
-    mention(key, "either");
-  }
+  else if (is === "guess") mention(key, "either");
 }
 
 function inDefault(node: NodeRecord, name: string, port: Port | PortModel, mention: Mention): void {

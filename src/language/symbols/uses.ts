@@ -33,7 +33,6 @@ export interface Use extends Span {
 }
 
 const ROLES = { input: "reads", output: "writes", inout: "updates" } as const;
-const NAMES_KEY = /(^|_)key$/;
 
 /** Where `key` stands in an attribute that is known to mean it. */
 export function keyIn(element: XmlElement, attribute: XmlAttribute, key: string): Span & Pick<Use, "form"> {
@@ -80,7 +79,7 @@ function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | unde
   if (attribute === undefined || value.trim() === "") return [];
   const { takes, direction, isBuiltin } = portOf(node, type, name);
   const isInFormat3 = node.tree.source.format === 3;
-  const { is, key } = readPortText(value, { name, direction, takes, isInFormat3 });
+  const { is, key } = readPortText(value, { name, direction, takes, isDefined: isBuiltin, isInFormat3 });
   const use = (role: Use["role"], more?: Partial<Use>): Use[] => [
     {
       ...keyIn(element, attribute, key),
@@ -97,12 +96,10 @@ function inPort(node: Node, { name, value }: XmlAttribute, type: NodeType | unde
     return use(direction ? ROLES[direction] : "uses", { isIndirect: takes === "script" || takes === "name" });
   if (is === "script") return inScript(node, attribute);
   if (is === "entry") return use(isBuiltin ? "reads" : "uses");
-  if (is !== "value") return use("writes", { takesEntry: is === "name" });
-  if (!isBareWord(key)) return [];
-  // Users' nodes follow SetBlackboard, and take the name of the entry to write.
-  if (name === "output_key") return use("uses", { form: "guess" });
-  const mayBeKey = direction !== "input" && (NAMES_KEY.test(name) || (isInFormat3 && direction === undefined));
-  return mayBeKey ? use("uses", { form: "guess", isDoubtful: true }) : [];
+  if (is === "output" || is === "name") return use("writes", { takesEntry: is === "name" });
+  // In format 3, any port of which nothing is known may be an output.
+  const mayBeKey = is === "guess" || (isInFormat3 && direction === undefined);
+  return mayBeKey && isBareWord(key) ? use("uses", { form: "guess", isDoubtful: name !== "output_key" }) : [];
 }
 
 /** Empty text leaves a port out, unless the port reads text. */

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -25,7 +24,8 @@ export function refuseWriting(path: string, reason: string): never {
 export function replaceFile(path: string, content: string | Uint8Array, lastCheck?: () => void): void {
   try {
     const target = realpathSync.native(path);
-    const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
+    // The global is loaded on first use. An import would slow the start of commands that write nothing.
+    const temporary = join(dirname(target), `.${crypto.randomUUID()}.tmp`);
     const { mode, uid, gid } = statSync(target);
     // Renaming would get around a file's being read-only.
     if ((mode & ANY_WRITE) === 0) refuseWriting(path, "permission denied");

@@ -70,7 +70,8 @@ export class Narrator implements Chooser {
     const choice = options.length < 2 ? 0 : this.script(this.ticks.length, label, options);
     const answer = options[choice];
     if (options.length > 1) this.answers.set(label, [...(this.answers.get(label) ?? []), answer]);
-    if (options.length > 1) this.onChoice(question, answer);
+    // An entry whose values cannot be tried is only tried unset, and that is a guess too.
+    if (options.length > 1 || answer === undefined) this.onChoice(question, answer);
     const event = this.describe(question, subject, answer, options.length);
     if (event !== undefined) this.events.push(event);
     return choice;
