@@ -32,7 +32,7 @@ export type {
 export type { Edit, EditedChild, OldState } from "./define/edit.ts";
 export { LogicError, type Misfit, NodeError, SnapshotError, StopRefused } from "./define/errors.ts";
 export { type GeneratorActionSpec, generatorAction } from "./define/generator-action.ts";
-export type { KeyUse } from "./define/key-types.ts";
+export type { KeyUse, Remapped, UsesOf } from "./define/key-types.ts";
 export {
   type ActionSpec,
   type ConditionSpec,

@@ -1,4 +1,4 @@
-import { Key, type Untyped } from "./keys.ts";
+import { Key, type OutputKey, type Untyped } from "./keys.ts";
 import { showValue } from "./literals.ts";
 import { mismatch, type PortType, type TypeSource, toPortType } from "./port-type.ts";
 import type { Port } from "./ports.ts";
@@ -12,7 +12,7 @@ export type SomeKeys = Readonly<Record<string, Key>>;
 /** The type of each entry of a declaration: `EntriesOf<typeof keys>`. */
 export type EntriesOf<K> = 0 extends 1 & K
   ? Untyped
-  : { -readonly [Name in keyof K]: K[Name] extends { readonly type?: PortType<infer T> } ? T : never };
+  : { -readonly [Name in keyof K]: K[Name] extends OutputKey<infer T> ? T : never };
 
 /** The types of a blackboard's entries, by key. */
 export type Declared = ReadonlyMap<string, PortType>;

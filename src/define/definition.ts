@@ -137,8 +137,8 @@ export type EnvOf<Parts> = [Parts] extends [never]
     : never;
 
 /** The attributes that any node may have. */
-export type CommonProps = { readonly name?: string } & {
-  readonly [Name in (typeof SCRIPT_ATTRIBUTES)[number]]?: string;
+export type CommonProps = { readonly name?: string | undefined } & {
+  readonly [Name in (typeof SCRIPT_ATTRIBUTES)[number]]?: string | undefined;
 };
 
 /** What code gives a port of type `T` as it is. A script and the name of an entry are text. */
@@ -154,7 +154,11 @@ type RequiredNames<P extends Ports> = { [Name in keyof P]: P[Name]["need"] exten
 /** What places a node in code: a value or a key for each port, a name, and scripts. */
 export type Props<P extends Ports> = CommonProps & {
   readonly [Name in RequiredNames<P>]: Prop<ValueOf<P[Name]>, P[Name]["direction"]>;
-} & { readonly [Name in keyof P as Exclude<Name, RequiredNames<P>>]?: Prop<ValueOf<P[Name]>, P[Name]["direction"]> };
+} & {
+  readonly [Name in keyof P as Exclude<Name, RequiredNames<P>>]?:
+    | Prop<ValueOf<P[Name]>, P[Name]["direction"]>
+    | undefined;
+};
 
 /** `Given`, so that its keys are known; or, if it is amiss, what the compiler is to compare it with. */
 export type Exact<Given, Wanted> = [Given, keyof Given] extends [Wanted, keyof Wanted] ? Given : Wanted;

@@ -1,5 +1,5 @@
-import { checkValue } from "../blackboard/declared.ts";
-import type { Untyped } from "../blackboard/keys.ts";
+import { checkValue, MissingKey } from "../blackboard/declared.ts";
+import { Key, type Untyped } from "../blackboard/keys.ts";
 import type { PortType } from "../blackboard/port-type.ts";
 import { any } from "../blackboard/value-types.ts";
 import { undeclared } from "../compile/declared-keys.ts";
@@ -12,21 +12,27 @@ type Held<Entries, Name extends keyof Entries> = IsUntyped<Entries> extends true
 /** The main tree's blackboard. With declared keys, a wrong key or value is refused. */
 export interface Blackboard<in out Entries = Untyped> extends Iterable<[string, unknown]> {
   /** The entry's value, or `undefined` if it is unset. */
-  get<Name extends keyof Entries & string>(key: Name): Held<Entries, Name>;
+  get<Name extends keyof Entries & string>(key: Name | Key<Untyped, Name>): Held<Entries, Name>;
   /** Writes the entry at once; `undefined` unsets it. */
-  set<Name extends keyof Entries & string>(key: Name, value: Held<Entries, Name>): void;
+  set<Name extends keyof Entries & string>(key: Name | Key<Untyped, Name>, value: Held<Entries, Name>): void;
   /** The entries that are set. */
   entries(): [string, unknown][];
 }
 
 /** The first entries of a blackboard: an object, a Map, or another tree's blackboard to copy. */
 export type FirstEntries<Entries = Untyped> =
-  | (IsUntyped<Entries> extends true ? Readonly<Record<string, unknown>> : Partial<Entries>)
+  | (IsUntyped<Entries> extends true
+      ? Readonly<Record<string, unknown>>
+      : { readonly [Name in keyof Entries]?: Entries[Name] | undefined })
   | Iterable<readonly [string, unknown]>;
+
+const nameOf = (key: string | Key | MissingKey): string =>
+  key instanceof Key || key instanceof MissingKey ? key.name : key;
 
 /** The declared type of an entry. Throws if there is a declaration, and neither it nor a port's default has the key. */
 function typeOf(tree: TreeState, given: string): PortType | undefined {
-  if (typeof given !== "string") throw new TypeError('A blackboard takes the name of a key, as text: get("goal").');
+  if (typeof given !== "string")
+    throw new TypeError('A blackboard takes a key or its name: get(keys.goal) or get("goal").');
   const { declared, root } = tree.layout;
   if (declared === undefined) return undefined;
   const { key } = root.locate(given);
@@ -65,8 +71,8 @@ function read(tree: TreeState, key: string): unknown {
 export function blackboardOf(tree: TreeState, keys: () => string[]): Blackboard {
   const entries = () => keys().map((key): [string, unknown] => [key, read(tree, key)]);
   return {
-    get: (key) => read(tree, key),
-    set: (key, value) => tree.writeFromOutside(slotToSet(tree, key, value), value),
+    get: (key) => read(tree, nameOf(key)),
+    set: (key, value) => tree.writeFromOutside(slotToSet(tree, nameOf(key), value), value),
     [Symbol.iterator]: () => entries().values(),
     entries,
   };

@@ -10,9 +10,9 @@ import type { Tree } from "./tree.ts";
 /** What `tree.run` takes. */
 export interface RunOptions {
   /** The time between ticks; 10 unless given. With `Infinity` the tree is ticked only when something wakes it. */
-  readonly periodMs?: number;
+  readonly periodMs?: number | undefined;
   /** Halts the tree, and rejects the run with the signal's reason. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Ticks any number of trees on one steady period, and each at once when something wakes it. */

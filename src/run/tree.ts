@@ -25,18 +25,18 @@ import { joinErrors, windDown } from "./sweeper.ts";
 /** What `createTree` takes besides `env`. */
 export interface TreeOptions<Entries = Untyped> extends RestoreOptions {
   /** The first entries of the main tree's blackboard: an object, a Map, or another tree's blackboard to copy. */
-  readonly blackboard?: FirstEntries<Entries>;
-  readonly clock?: Clock;
+  readonly blackboard?: FirstEntries<Entries> | undefined;
+  readonly clock?: Clock | undefined;
   /** `halt-first`, the default, halts a displaced branch before the new action starts. */
-  readonly preemption?: "halt-first" | "start-first";
+  readonly preemption?: "halt-first" | "start-first" | undefined;
   /** How long a node may take to wind down; 5,000 unless given. */
-  readonly windDownMs?: number;
+  readonly windDownMs?: number | undefined;
   /** Makes `context.random` repeatable. */
-  readonly seed?: number;
+  readonly seed?: number | undefined;
   /** Goes on from what `tree.snapshot()` gave. */
-  readonly snapshot?: Snapshot;
+  readonly snapshot?: Snapshot | undefined;
   /** Hears of overruns, slow wind-downs and other trouble that changes no result, in place of `console.warn`. */
-  readonly onReport?: (report: Report) => void;
+  readonly onReport?: ((report: Report) => void) | undefined;
 }
 
 /** One running instance of a blueprint. */

@@ -5,7 +5,8 @@ import { treesIn } from "../snapshot/inner-trees.ts";
 import type { Tree } from "./tree.ts";
 
 /** The nodes whose work a snapshot would cut off now: actions that would start again or fail, and nodes that wind down. */
-export function unsavedWork({ engine }: Tree): TreeNode[] {
+export function unsavedWork(source: Tree): TreeNode[] {
+  const { engine } = source;
   const running = [...treesIn(engine)].flatMap((tree) =>
     captureNodes(tree).flatMap(({ uid, work }) => {
       const node = tree.records[uid - 1];

@@ -33,7 +33,7 @@ export interface TestTreeOptions<Entries = Untyped, K = SomeKeys> extends Omit<T
   /** Only the nodes that are not mocked need it, so it may have just a part of what the tree asks for. */
   readonly env?: unknown;
   /** For an `env` that needs the clock too. */
-  readonly clock?: VirtualClock;
+  readonly clock?: VirtualClock | undefined;
   /** The period of `tickUntil` and `tickFor`; 10 unless given. With `Infinity`, only a wake brings a tick. */
   readonly periodMs?: number;
   /** Gathers what several tests reach. */

@@ -291,3 +291,11 @@ describe("a subtree with ports", () => {
     expect(healthAfter(substitute(build(Pay({ amount: 1, total: keys.health }), { keys }), mocks))).toBe(11);
   });
 });
+
+test("a blackboard takes a key in place of its name", () => {
+  const keys = declareKeys({ health: t.number });
+  const { blackboard } = createTree(build(Script({ code: "health := 1" }), { keys }));
+  blackboard.set(keys.health, 5);
+  expect([blackboard.get(keys.health), blackboard.get("health")]).toEqual([5, 5]);
+  expect(() => blackboard.get(keys.helth)).toThrow('Did you mean "health"?');
+});

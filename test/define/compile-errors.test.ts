@@ -11,10 +11,13 @@ const firstLine = PRELUDE.split("\n").length;
 const messages = new Map();
 
 // Within the package, "tickwood" names the built declarations, as it does for its users.
+// The checks are those that `tsc --init` turns on.
 beforeAll(() => {
   const file = inProject("test/define/typed-programs.virtual.ts");
   const options = {
     strict: true,
+    exactOptionalPropertyTypes: true,
+    noUncheckedIndexedAccess: true,
     declaration: true,
     module: ts.ModuleKind.NodeNext,
     target: ts.ScriptTarget.ES2023,

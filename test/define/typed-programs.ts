@@ -240,6 +240,12 @@ export const PAIRS: [rule: string, right: string, wrong: string, message: string
     `Argument of type '"helth"' is not assignable`,
   ],
   [
+    "get and set take the key itself too",
+    "const n: number | undefined = tree.blackboard.get(keys.health); tree.blackboard.set(keys.side, 'left')",
+    "tree.blackboard.set(keys.health, 'full')",
+    "is not assignable to parameter of type 'number",
+  ],
+  [
     "get may find no value",
     "tree.blackboard.get('at')?.x.toFixed()",
     "tree.blackboard.get('at').x",
@@ -339,6 +345,8 @@ const props = { amount: 1, more: true };
 Heal(props);
 Heal({ ...props, name: text });
 Sequence(undefined, Find());
+Turn({ to: text ? "left" : undefined, name: undefined });
+createTree(blueprint, { snapshot: undefined, blackboard: { health: undefined } }).run({ signal: undefined });
 const guard = <Env>(child: Element<Env>) => Sequence(Inverter(child), Timeout({ msec: 1 }, child));
 const wrap = <Child extends Element>(child: Child) => Sequence(child, Inverter(child));
 const all = <Children extends Element[]>(...children: Children) => Sequence(...children);
