@@ -212,7 +212,7 @@ describe("a declared blackboard", () => {
     [() => Heal({ amount: keys.name }), '"amount" of Heal uses the key "name" as number, but it is declared as string'],
     [() => build(Heal({ amount: "{helth}" }), { keys }), 'Did you mean "health"?'],
     [() => testTree(inRoot('<Walk to="{helth}"/>'), { keys }), 'Did you mean "health"?'],
-    [() => createTree(blueprint).blackboard.get(keys.health), "the name of a key, as text"],
+    [() => createTree(blueprint).blackboard.get(5), "a key or its name"],
   ])("says what JavaScript got wrong: %#", (make, message) => expect(make).toThrow(message));
 
   test("stays declared when nodes are mocked", () => {
