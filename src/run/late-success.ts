@@ -13,6 +13,8 @@ export interface LateSuccess {
   readonly outputs?: Readonly<Record<string, unknown>>;
   /** Nobody can tell whether it took effect. It is undone all the same. */
   readonly isUncertain?: boolean;
+  /** Ends the doubt, such as by asking again with the same key. It is called only if the undoing needs an output. */
+  readonly findOut?: () => PromiseLike<LateSuccess | undefined>;
 }
 
 /**
@@ -30,6 +32,8 @@ interface Step {
   readonly state: { readonly next: number; readonly hasFailed: boolean };
   /** The action was all that the step was waiting for. */
   readonly isSole: boolean;
+  /** At most instant nodes were still to come. In a loop or a Parallel, nobody can tell. */
+  readonly isLastWork: boolean;
 }
 
 const hasUndoing = ({ node, saga }: Step): boolean => node !== saga.node.children.at(-1);
@@ -39,6 +43,10 @@ const hasWork = (node: NodeRecord): boolean =>
 
 /** Controls with a `tick` of their own that run their children in order: how many at the end are not in that order. */
 const SEQUENCES = new Map(Object.entries({ AsyncSequence: 0, SequenceWithMemory: 0, Finally: 1, TryCatch: 1 }));
+
+/** Other built-in nodes that succeed with their child, and do not start it again. */
+const SUCCEEDS_WITH_CHILD =
+  /^(\w+Fallback|Switch\d|Backoff|WaitUntil|ForceSuccess|Precondition|RunOnce|Delay|Cooldown)$/;
 
 const isSaga = ({ id, behavior }: NodeRecord): boolean => id === "Saga" && behavior.cleanupChild !== undefined;
 
@@ -54,10 +62,20 @@ function endsWith(child: NodeRecord, { behavior, children, isSubtree }: NodeReco
   return isSubtree || behavior.repeatOn === "FAILURE" || behavior.timer !== undefined;
 }
 
+/** Whether a success of `child` would be that of its parent too, once its followers have run. */
+function leadsToSuccess(child: NodeRecord, parent: NodeRecord): boolean {
+  const { id, behavior } = parent;
+  if (id === "IfThenElse" || id === "WhileDoElse") return child.branch > 0;
+  return (
+    behavior.proceedOn !== undefined || SEQUENCES.has(id) || SUCCEEDS_WITH_CHILD.test(id) || endsWith(child, parent)
+  );
+}
+
 /** Innermost first, up to the first that has an undoing. `endsTree` says that the whole tree waited only for the action. */
 function stepsAbove({ engine, node: action }: Activation): { steps: Step[]; endsTree: boolean } {
   const steps: Step[] = [];
   let isSole = true;
+  let isLastWork = true;
   for (let tree = engine, node = action; ; ) {
     const { parent } = node;
     const { host } = tree.services;
@@ -65,11 +83,12 @@ function stepsAbove({ engine, node: action }: Activation): { steps: Step[]; ends
     if (parent !== undefined && isSaga(parent)) {
       const saga = frameOf(tree, parent) as PolicyFrame;
       if (node.branch % 2 === 1) break;
-      steps.push({ tree, node, saga, state: saga.state as Step["state"], isSole });
+      steps.push({ tree, node, saga, state: saga.state as Step["state"], isSole, isLastWork });
       if (node !== parent.children.at(-1)) break;
     } else if (parent !== undefined) {
       if (followers(node, parent).some(hasWork)) break;
       isSole &&= endsWith(node, parent);
+      isLastWork &&= leadsToSuccess(node, parent);
     }
     [tree, node] = parent === undefined ? [(host as Activation).engine, (host as Activation).node] : [tree, parent];
   }
@@ -80,6 +99,17 @@ function stepsAbove({ engine, node: action }: Activation): { steps: Step[]; ends
 function needsUndoing({ node: { branch }, saga, state, isSole }: Step): boolean {
   if (state.next > branch) return state.hasFailed && state.next === branch + 2;
   return isSole || !saga.active || saga.state !== state;
+}
+
+const wouldSucceed = ({ isLastWork, state }: Step): boolean => isLastWork && !state.hasFailed;
+
+function needsOutputOf(action: NodeRecord, node: NodeRecord): boolean {
+  const isWritten = (slot: number) =>
+    action.bindings.some((each) => each.slot === slot && each.port.direction === "output");
+  return (
+    node.required.some(({ slot }) => slot >= 0 && isWritten(slot)) ||
+    node.children.some((child) => needsOutputOf(action, child))
+  );
 }
 
 /** It comes after the cleanups within the step, and before those of the Saga and of all around it. */
@@ -110,7 +140,11 @@ export async function finishAfterHalt(
 ): Promise<LateOutcome> {
   const { engine, node } = context as Activation;
   const { steps, endsTree } = stepsAbove(context as Activation);
-  const late = await ending;
+  let late = await ending;
+  const last = steps.at(-1);
+  const isUndone = steps.every((step) => needsUndoing(step) && (hasUndoing(step) || wouldSucceed(step)));
+  const undoing = last?.tree === engine && isUndone && last.saga.node.children[last.node.branch + 1];
+  if (late?.findOut && undoing && needsOutputOf(node, undoing)) late = await late.findOut();
   if (late === undefined) return "stopped";
   if (steps.length > 0 && engine.records[node.index] !== node) {
     const message = `${node.path} may have taken effect after its halt, and a swap has since replaced its Saga.`;
@@ -120,9 +154,9 @@ export async function finishAfterHalt(
   for (const step of steps) {
     if (!needsUndoing(step)) return "kept";
     if (hasUndoing(step)) oweUndoing(step);
-    else if (!late.isUncertain && !step.state.hasFailed) forgive(step);
+    else if (!late.isUncertain && wouldSucceed(step)) forgive(step);
     else {
-      const message = `${node.path} ${late.isUncertain ? "may have taken" : "took"} effect after its halt, and its Saga has no undoing for it.`;
+      const message = `${node.path} ${late.isUncertain ? "may have taken effect" : "took effect after its halt"}, and its Saga has no undoing for it.`;
       engine.report({ kind: "node", node, message });
       return "kept";
     }

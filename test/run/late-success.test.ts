@@ -1,6 +1,6 @@
 import { createTree, finishAfterHalt, input, loadXml, output, statefulAction, t, unsavedWork } from "tickwood";
 import { VirtualClock } from "tickwood/testing";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 /** Each `Work` takes 10 ms. `Late` runs until it is halted, and 50 ms after that gives `late`. */
 function stage(body, late = { outputs: { out: "receipt" } }) {
@@ -18,6 +18,11 @@ function stage(body, late = { outputs: { out: "receipt" } }) {
     onRunning: ({ state, reached }) => (reached(state.until) ? "SUCCESS" : "RUNNING"),
     onHalted: ({ name }) => log.push(`${name} halted`),
   });
+  const Need = statefulAction("Need", {
+    ports: { given: input(t.string) },
+    onStart: ({ inputs }) => log.push(`need ${inputs.given}`) && "SUCCESS",
+    onRunning: () => "SUCCESS",
+  });
   const Late = statefulAction("Late", {
     ports: { out: output(t.string) },
     onStart: () => log.push("late") && "RUNNING",
@@ -28,7 +33,7 @@ function stage(body, late = { outputs: { out: "receipt" } }) {
   });
   const nodes = body.replace(/\[(.+?)\]/g, '<Work name="$1"/>');
   const blueprint = loadXml(`<root BTCPP_format="4"><BehaviorTree ID="M">${nodes}</BehaviorTree></root>`, {
-    nodes: [Work, Late],
+    nodes: [Work, Need, Late],
   });
   const tree = createTree(blueprint, { clock, onReport: ({ message }) => log.push(message) });
 
@@ -94,6 +99,32 @@ test.each([
 test("a last step that only may have succeeded leaves the earlier ones to be undone, and is reported", async () => {
   const { runUntil } = stage("<Saga>[a][-a]<Late/></Saga>", { isUncertain: true });
   expect(await runUntil(200)).toMatch(/^a, late, M.Saga.Late may have taken effect.*, -a$/);
+});
+
+test.each([
+  "<KeepRunningUntilFailure><Late/></KeepRunningUntilFailure>",
+  '<Repeat num_cycles="3"><Late/></Repeat>',
+  '<Parallel><Late/><Sleep msec="5000"/></Parallel>',
+])("so does one that has more to do: %s", async (step) => {
+  expect(await stage(`<Saga>[a][-a]${step}</Saga>`).runUntil(200)).toMatch(/^a, late, .*took effect.*, -a$/);
+});
+
+test.each([
+  "<Sequence><Late/><AlwaysSuccess/></Sequence>",
+  "<IfThenElse><AlwaysSuccess/><Late/>[other]</IfThenElse>",
+  "<ForceSuccess><Late/></ForceSuccess>",
+])("but not one that has done all its work: %s", async (step) => {
+  expect(await stage(`<Saga>[a][-a]${step}</Saga>`).runUntil(200)).toBe("a, late");
+});
+
+test.each([
+  ["if its undoing needs an output", '<Late out="{r}"/><Sequence><Need given="{r}"/></Sequence>', "late, need found"],
+  ["and not if that can do without", '<Late out="{r}"/><Work name="-late" given="{r}"/>', "late, -late"],
+  ["or will not run", '<Sequence><Late out="{r}"/>[b]</Sequence><Need given="{r}"/>', "late"],
+])("work in doubt is asked what it did %s", async (_, steps, expected) => {
+  const findOut = vi.fn(async () => ({ outputs: { out: "found" } }));
+  expect(await stage(`<Saga>${steps}</Saga>`, { isUncertain: true, findOut }).runUntil(200)).toBe(expected);
+  expect(findOut).toHaveBeenCalledTimes(expected.includes("found") ? 1 : 0);
 });
 
 test("neither a halt nor the end of its Saga cuts such an undoing off", async () => {
