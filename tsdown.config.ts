@@ -108,10 +108,14 @@ export default defineConfig({
   outputOptions: {
     comments: { jsdoc: false },
     codeSplitting: {
-      groups: Object.entries(CHUNKS).map(([name, files]) => ({
-        name,
-        test: (id: string) => new RegExp(`/src/${files}(?<!\\.d)\\.ts$`).test(id.replaceAll("\\", "/")),
-      })),
+      groups: [
+        // By itself, so that `tickwood --help` does not load the engine.
+        { name: "commander", test: /^\0commander$/ },
+        ...Object.entries(CHUNKS).map(([name, files]) => ({
+          name,
+          test: (id: string) => new RegExp(`/src/${files}(?<!\\.d)\\.ts$`).test(id.replaceAll("\\", "/")),
+        })),
+      ],
     },
   },
 });

@@ -10,7 +10,7 @@ import { figure, median, printTable, times } from "./support/timing.js";
 
 /** `tasks` are those of the one large tree, with ten nodes each. Each of the other `files` has ten tasks. */
 const SIZES = {
-  Tiny: { tasks: 1, files: 1, types: 1, rounds: 5 },
+  Tiny: { tasks: 1, files: 1, types: 1, rounds: 3 },
   Usual: { tasks: 20, files: 20, types: 50, rounds: 3 },
   "Ten times": { tasks: 200, files: 200, types: 500, rounds: 1 },
 };
@@ -105,16 +105,17 @@ const rows = COMMANDS.filter(({ line }) => chosen.length === 0 || chosen.include
       "Tiny, ms": figure(tiny.ms),
       "Usual, ms": figure(usual.ms),
       "Ten times, ms": figure(large.ms),
-      "Usual, CPU ms": figure(usual.cpuMs),
-      "Ten times, CPU ms": figure(large.cpuMs),
-      "CPU grows": times(large.cpuMs / usual.cpuMs),
+      "CPU time grows": times(large.cpuMs / usual.cpuMs),
     };
   },
 );
 printTable(rows);
 
-console.log(`\nNode.js alone starts in ${figure(measure(9, () => node(".", ["-e", "0"])).ms)} ms.`);
+const startMs = (...words) => figure(measure(5, () => node(".", words)).ms);
+console.log(
+  `\nNode.js alone starts in ${startMs("-e", "0")} ms, and tickwood --help takes ${startMs(cli, "--help")} ms.`,
+);
 for (const [name, { tasks, files, types }] of Object.entries(SIZES)) {
-  const project = `${files} tree files of 100 nodes, and ${2 * types} C++ files with ${types} types of node`;
-  console.log(`${name}: FILE has about ${figure(10 * tasks)} nodes. The project has ${project}.`);
+  const project = `tree files of 100 nodes: ${files}; C++ files: ${figure(2 * types)}; types of node: ${types}`;
+  console.log(`${name}. Nodes in FILE: ${figure(10 * tasks)}. In the project, ${project}.`);
 }

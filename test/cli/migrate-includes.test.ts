@@ -50,3 +50,17 @@ test.skipIf(process.platform === "win32")("a file that cannot be written is name
   expect(stderr).toContain("Cannot write lib.xml: file too large.");
   expect([code, readdirSync(folder), read(folder, "lib.xml")]).toEqual([1, ["lib.xml"], library()]);
 });
+
+test("a folder stands for its tree files, and the project gives the subtrees", async () => {
+  const old = (id, body) => `<root><BehaviorTree ID="${id}"><SequenceStar>${body}</SequenceStar></BehaviorTree></root>`;
+  const others = {
+    "trees/package.xml": "<package/>",
+    "shared/dock.xml": old("Dock", "<Go/>"),
+    "tickwood.json": JSON.stringify({ version: 1, target: "btcpp-3.8", trees: ["trees"], models: ["shared"] }),
+  };
+  const folder = folderWith({ ...others, "trees/a/main.xml": old("Main", '<SubTree ID="Dock"/>') });
+  const { code, stderr } = await tickwood(["migrate", "trees", "--write"], folder);
+  expect([code, stderr]).toEqual([0, expect.stringMatching('Set "target"')]);
+  expect(read(folder, "trees/a/main.xml")).toMatch("SequenceWithMemory");
+  for (const [name, text] of Object.entries(others)) expect(read(folder, name)).toBe(text);
+});

@@ -22,6 +22,14 @@ test("a property that holds exits with 0 and lists its assumptions; one that is 
   expect(violated.stdout).toMatch("2  RUNNING  Drive runs on, BatteryOk is false but is not ticked");
 });
 
+test("the property that was asked for comes first, before the errors, and the verdict is last", async () => {
+  const body = '<Sequence><BatteryOk/><Fallback><Drive/><Script code="n += 1"/></Fallback></Sequence>';
+  const { lines } = await tickwood(["verify", "a.xml", ...GUARD], folderWith({ "a.xml": fileOf(body) }));
+  const titles = lines.flatMap((line) => /^(\S.*?):( |$)/.exec(line)?.[1] ?? []);
+  expect([titles[0], titles[1], titles.at(-1)]).toEqual(["guard BatteryOk:Drive", "no errors", "violated"]);
+  expect(titles).not.toContain("Assumptions");
+});
+
 test("with --json the last line has the verdict, and a cap gives incomplete with the reason", async () => {
   const folder = folderWith({
     "a.xml": fileOf('<Sequence><Script code="n += 1"/><ScriptCondition code="n > 0"/></Sequence>'),
@@ -90,7 +98,8 @@ test("Nav2's conditions need no model, though a flag may give them another kind"
   const folder = folderWith({ "a.xml": fileOf(body) });
   const words = ["verify", "a.xml", "--exclusive", "Dock,Patrol", "--preemption", "start-first"];
   expect((await tickwood(words, folder)).lines.at(-1)).toMatch(/^violated/);
-  expect((await tickwood([...words, "--sync", "IsBatteryLow"], folder)).stdout).toMatch("at once: IsBatteryLow");
+  const { stdout } = await tickwood([...words, "--sync", "IsBatteryLow", "--json"], folder);
+  expect(JSON.parse(stdout).assumptions.join()).toMatch("at once: IsBatteryLow");
 });
 
 test.each([

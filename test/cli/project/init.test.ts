@@ -39,7 +39,7 @@ test("init writes what it finds and says why, and then check and verify pass", a
       knowsAllNodes: true,
     },
   ]);
-  expect(stdout).toMatch(/src\/bot\/CMakeLists.txt asks for BehaviorTree.CPP 4.6.*the C\+\+ sets: goal/s);
+  expect(stdout).toMatch(/src\/bot\/CMakeLists.txt asks for BehaviorTree.CPP 4.6.*registers 2 nodes and sets 1 key/s);
   for (const command of ["check", "verify"]) expect((await tickwood([command, "--strict"], folder)).code).toBe(0);
 });
 
@@ -48,9 +48,19 @@ test("it does not claim to know all nodes if a tree uses another", async () => {
   const { stdout, stderr } = await tickwood(["init", "--print"], folder);
   expect([JSON.parse(stdout).knowsAllNodes, stderr]).toEqual([
     undefined,
-    expect.stringMatching("more.xml uses a node"),
+    expect.stringMatching(/does not register the node at .*more.xml:3/),
   ]);
   expect(existsSync(join(folder, "tickwood.json"))).toBe(false);
+});
+
+test("a built-in node in the wrong case is an error, and no sign of a missing library", async () => {
+  const folder = folderWith({ ...workspace, "src/bot/trees/more.xml": treeOf("<inverter><BatteryOk/></inverter>") });
+  const { code, stdout } = await tickwood(
+    ["check", "src/bot/trees/more.xml", "--cpp", "src", "--target", "btcpp-4.6"],
+    folder,
+  );
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/error unknown-node: .*Did you mean "Inverter"/)]);
+  expect(JSON.parse((await tickwood(["init", "--print"], folder)).stdout).knowsAllNodes).toBe(true);
 });
 
 test("it never writes over a file, nor writes one where there are no trees", async () => {

@@ -142,3 +142,22 @@ describe("verify FILE", () => {
     });
   });
 });
+
+describe("keys that no node sets", () => {
+  const trees = {
+    "a.xml": treeOf('<Sequence><Drive _skipIf="mode == PARKED"/><Dock _skipIf="heat > LIMIT * 2"/></Sequence>'),
+  };
+
+  test("are a guess and fail nothing, even where the next one would throw too", async () => {
+    const { code, lines } = await tickwood(["verify", "."], folderWith(trees));
+    expect([code, lines[0]]).toEqual([0, expect.stringMatching(/^may throw/)]);
+  });
+
+  test("count as given if the C++ that sets entries has their names", async () => {
+    const cpp = `const std::map<std::string, int> first = {{"mode", 0}, {"PARKED", 1}};
+      void start(BT::BehaviorTreeFactory& factory) { factory.createTree("Main", filled(first)); }`;
+    const folder = folderWith({ "a.xml": treeOf('<Drive _skipIf="mode == PARKED"/>'), "src/main.cpp": cpp });
+    const [{ verdict, assumptions }] = await jsonLines(["verify", "a.xml", "--cpp", "src"], folder);
+    expect([verdict, assumptions.join()]).toEqual(["holds", expect.stringMatching("has their names: PARKED and mode")]);
+  });
+});

@@ -84,8 +84,7 @@ export function guessProject(root: string, told: Pick<ProjectFile, "target" | "n
       trees: `${files(own)} with trees${foreign.length > 0 ? `. Left out, since another release of BehaviorTree.CPP seems to run them: ${listOf(foreign)}` : ""}`,
       exclude:
         exclude.length > 0 ? "tests, builds, copies of BehaviorTree.CPP, and trees for another release" : undefined,
-      cpp:
-        cpp.length > 0 ? `${files(found.cpp)} of C++ that use BehaviorTree.CPP` : "no C++ here uses BehaviorTree.CPP",
+      cpp: cpp.length > 0 ? `BehaviorTree.CPP is used in ${files(found.cpp)}` : "no C++ here uses BehaviorTree.CPP",
       models: models.length > 0 ? "files with models and no trees" : undefined,
       packagePaths: packagePathsOf(found).length > 0 ? "the packages that <include ros_pkg> names" : undefined,
     },

@@ -52,7 +52,7 @@ export async function withCode(root: string, { fields, reasons, olderTargets }: 
     reasons: {
       ...reasons,
       target: why,
-      cpp: `${reasons.cpp}. They register ${counted(models.length, "node")} and set ${counted(writtenKeys.length, "key")}`,
+      cpp: `${reasons.cpp}. The code registers ${counted(models.length, "node")} and sets ${counted(writtenKeys.length, "key")}`,
       knowsAllNodes: doubt ?? "the C++ registers every node that the trees use, so any other node is an error",
     },
   };
