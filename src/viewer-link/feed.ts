@@ -5,10 +5,10 @@ import { storeOutline } from "../observe/scope-table.ts";
 import type { Parting } from "../replay/result.ts";
 import { encodeBatch } from "./batch.ts";
 import type { Beside, Command, ServerMessage, SourceState, ToServer } from "./protocol.ts";
+import { batchesOf, isReset } from "./recorded-batches.ts";
 
 const FLUSH_MS = 30;
 const BATCH_EVENTS = 4096;
-const RECORDED_BATCH_EVENTS = 16_384;
 /** How far the tree's time may be from the time of day, at the end of a tick and at a later flush, and still be in step. */
 const SLACK_MS = { tick: 5, flush: 250 };
 /** Unless the outlet says otherwise. */
@@ -27,9 +27,6 @@ export interface Outlet {
   serve(): void;
   wait(isOver: () => boolean): void;
 }
-
-/** A page goes on showing a result after the node is reset. */
-const isReset = (event: TreeEvent) => event.type === "transition" && event.to === "IDLE" && event.from !== "RUNNING";
 
 function firstTickOf(recording: Recording): number | undefined {
   for (const { type, tick } of recording) if (type === "tick") return tick;
@@ -160,15 +157,7 @@ export class Feed {
   }
 
   private sendWhole(recording: Recording, side: number, clock: Recording): void {
-    const wallOf = (event: TreeEvent) => (clock.startedAt > 0 ? clock.wallClockAt(event) : Number.NaN);
-    for (let index = 0; index < recording.length; ) {
-      const events: TreeEvent[] = [];
-      while (index < recording.length && events.length < RECORDED_BATCH_EVENTS) {
-        const event = recording.at(index++);
-        if (!isReset(event)) events.push(event);
-      }
-      this.send(encodeBatch(events, wallOf, side));
-    }
+    for (const bytes of batchesOf(recording, side, clock)) this.send(bytes);
   }
 
   private showEnding({ cutOff, ending }: Recording): void {

@@ -21,7 +21,7 @@ function readValue(text: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     if (/^\s*["[{]/.test(text))
-      throw new SyntaxError("That is not JSON. To mean it as text, quote it.", { cause: error });
+      throw new SyntaxError("That is not valid JSON. If it is text, put it in double quotes.", { cause: error });
     return text;
   }
 }

@@ -10,7 +10,7 @@ import type { StoredOutline } from "../observe/scope-table.ts";
 import type { Parting } from "../replay/result.ts";
 
 /** A page that was left open over an upgrade sees another number, and reloads itself. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** How long a program that ends waits for a page to take its last events. */
 export const FAREWELL_MS = 2000;

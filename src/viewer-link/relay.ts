@@ -44,6 +44,8 @@ interface Page {
   channel?: Channel;
   revision?: number;
   place?: Place;
+  /** The last events of a tree that has been replaced since. */
+  owed?: Uint8Array[];
   state?: string;
   beat?: number;
   wantsMore: boolean;
@@ -83,7 +85,7 @@ export class Relay {
       this.channels.set(name, channel);
       if (message.type === "batch") channel.backlog.add(message);
       else if (message.type === "state") channel.state = message.text;
-      else Object.assign(channel, { opening: message, backlog: new Backlog() });
+      else this.reopen(channel, message);
     }
     for (const page of this.pages.values()) this.serve(page);
   }
@@ -101,6 +103,17 @@ export class Relay {
         this.show(page, undefined);
       },
     };
+  }
+
+  private reopen(channel: Channel, opening: Channel["opening"]): void {
+    for (const page of this.pages.values()) {
+      const { place, revision } = page;
+      if (place && revision === channel.opening?.revision && channel.backlog.continues(place)) {
+        page.owed = channel.backlog.readOn(place);
+      }
+    }
+    channel.opening = opening;
+    channel.backlog = new Backlog();
   }
 
   private hearPage(page: Page, message: PageMessage): void {
@@ -153,7 +166,8 @@ export class Relay {
   }
 
   private newsFor(page: Page): (string | Uint8Array)[] {
-    const news: (string | Uint8Array)[] = [];
+    const news: (string | Uint8Array)[] = page.owed ?? [];
+    page.owed = undefined;
     const names = toText({ type: "trees", version: PROTOCOL_VERSION, names: [...this.channels.keys()] });
     if (page.names !== names) news.push(names);
     page.names = names;

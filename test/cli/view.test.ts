@@ -7,10 +7,12 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { restoreOutline } from "../../src/observe/scope-table.ts";
 import { folderWith, tickwood } from "../support/cli.ts";
 import { cppPublisher } from "../support/cpp-publisher.ts";
+import { Database } from "../support/native.ts";
 import { pageOf } from "../support/page-client.ts";
 import { hasShared, shared } from "../support/shared.ts";
 import { treeFile, view } from "../support/view.ts";
 
+const LOGS = Database ? ["run.btlog", "run.db3"] : ["run.btlog"];
 const STEPS = treeFile("<Sequence><Look/><Drive/></Sequence>");
 
 async function heldBeforeDrive() {
@@ -72,7 +74,7 @@ describe("tickwood view", () => {
     await running.printed("call 2");
   });
 
-  test.skipIf(!hasShared).each(["run.btlog", "run.db3"])("opens BehaviorTree.CPP's %s", async (name) => {
+  test.skipIf(!hasShared).each(LOGS)("opens BehaviorTree.CPP's %s", async (name) => {
     const page = await pageOf((await view([shared(`groot2/${name}`)])).url);
     await page.until(({ events }) => events.some(({ uid, to }) => uid === 1 && to === "RUNNING"));
     expect(page.state).toMatchObject({ kind: "recording", allowed: [] });

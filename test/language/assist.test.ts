@@ -60,7 +60,7 @@ test.each([
     "Waits, then succeeds.",
     "msec: input unsigned int, required. The wait in milliseconds",
   ],
-  ["Odd", "Odd: Decorator, not described", "Trees give it size."],
+  ["Odd", "Odd: Decorator, not described", "Ports that trees set: size."],
   ["_skipIf", "_skipIf", "Skip the node if this is true."],
   ["include", "include", "Takes in the trees and models of another file."],
 ])("hovering over %s explains it", async (word, title, ...lines) => {

@@ -1,7 +1,21 @@
 import { on, once } from "node:events";
 import { onTestFinished } from "vitest";
 import { WebSocket } from "ws";
-import { decodeBatch } from "../../src/viewer-link/batch.ts";
+import { unpackEvent } from "../../src/observe/events.ts";
+import { repeatEntry } from "../../src/observe/exact/entries.ts";
+import { readBatch } from "../../src/viewer-link/batch.ts";
+
+/** The events of a binary message. */
+export function eventsIn(data) {
+  const events = [];
+  let now = [0, 0];
+  readBatch(new Uint8Array(data).buffer, {
+    moment: (tick, time) => (now = [tick, time]),
+    step: (step) => events.push(unpackEvent(step, ...now)),
+    event: (like, number) => events.push(repeatEntry(like, number, ...now)),
+  });
+  return events;
+}
 
 /** The socket of a viewer's page. */
 export function socketTo(url, options = {}) {
@@ -25,7 +39,7 @@ export async function pageOf(url) {
       while (!isThere(page)) {
         for (let type = ""; type !== "end"; ) {
           const [data, isBinary] = (await messages.next()).value;
-          if (isBinary) decodeBatch(new Uint8Array(data).buffer, (event) => page.events.push(event));
+          if (isBinary) page.events.push(...eventsIn(data));
           else {
             const message = JSON.parse(data);
             type = message.type;

@@ -253,7 +253,7 @@ inChromium("the editor", (open) => {
     write("mission.xml", MISSION.replace("<Drive ", '<Drive name="theirs" '));
     await page.button("Compare").click();
     await page.getByRole("dialog").getByText('name="theirs"').waitFor();
-    await page.button("Keep mine").click();
+    await page.button("Keep my version").click();
     expect(read("mission.xml")).toMatch("theirs");
     expect(await saved()).toMatch(/meanwhile.*mine/s);
   });

@@ -3,10 +3,9 @@ import { pathToFileURL } from "node:url";
 import { createTree, loadXml, statefulAction } from "tickwood";
 import { serveViewer } from "tickwood/node";
 import { expect, onTestFinished, test } from "vitest";
-import { decodeBatch } from "../../src/viewer-link/batch.ts";
 import { inChromium } from "../support/chromium.ts";
 import { folderWith, inProject, launch } from "../support/cli.ts";
-import { pageOf } from "../support/page-client.ts";
+import { eventsIn, pageOf } from "../support/page-client.ts";
 import { treeFile, view } from "../support/view.ts";
 
 const Drive = statefulAction("Drive", {
@@ -29,7 +28,7 @@ async function hiddenPageOf(url) {
   const { socket } = await pageOf(url);
   const heard = [];
   socket.on("message", (data, isBinary) => {
-    if (isBinary) decodeBatch(new Uint8Array(data).buffer, (event) => heard.push(event));
+    if (isBinary) heard.push(...eventsIn(data));
     else heard.push(JSON.parse(data));
   });
   return { socket, heard };
@@ -85,6 +84,21 @@ inChromium("the end of a program", (open) => {
     await page.node(/^Drive, halted, The wheel is stuck/).waitFor();
     await page.button("Show the new run").click();
     await page.node("AlwaysFailure").waitFor();
+  });
+
+  test("follows a swap, and offers the earlier tree with the halts that the swap made", async () => {
+    const tree = treeOf('<Parallel><Sleep name="gone" msec="1e9"/><Sleep name="stays" msec="2e9"/></Parallel>');
+    const page = await open((await serve(tree)).url);
+    tree.tick();
+    await page.node("stays, running").click();
+    tree.swap(loadXml(treeFile('<Parallel><Inverter><Sleep name="stays" msec="2e9"/></Inverter></Parallel>')));
+    await page.node("Inverter, running").waitFor();
+    expect(await page.node("stays, running").getAttribute("aria-selected")).toBe("true");
+    await page.button("Show the earlier tree").click();
+    await page.node(/^gone, halted/).waitFor();
+    tree.halt();
+    await page.button("Show the new tree").click();
+    await page.node(/^stays, halted/).waitFor();
   });
 
   test("says when the program is suspended, and shows the halt that Ctrl-C brings", async () => {

@@ -57,7 +57,7 @@ inChromium("a tree file", (open) => {
     await page.getByLabel("Key", { exact: true }).fill("{mode}");
     await page.getByLabel("Value").fill('{"a": 1');
     await page.keyboard.press("Enter");
-    await page.shows("That is not JSON");
+    await page.shows("That is not valid JSON");
     expect(await page.getByLabel("Value").inputValue()).toBe('{"a": 1');
     await page.keyboard.type("}\n");
     await page.button("Edit mode").waitFor();

@@ -44,8 +44,8 @@ inChromium("two runs side by side", (open) => {
       page.getByRole("tree", { name: side }).getByRole("treeitem", { name, selected });
 
     await page.shows(`At ${moment}: <i>Drive</i> is halted.`);
-    await node("Recorded", /^Drive, running.*part here/, true).waitFor();
-    await node("Replayed", /^Drive, halted.*part here/, true).waitFor();
+    await node("Recorded", /^Drive, running.*first difference/, true).waitFor();
+    await node("Replayed", /^Drive, halted.*first difference/, true).waitFor();
     await node("Replayed", /^AlwaysSuccess.*added/).waitFor();
 
     await node("Replayed", /^Ok, failed/).click();

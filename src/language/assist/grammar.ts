@@ -49,9 +49,9 @@ const STRUCTURES: Record<Level, readonly Structure[]> = {
     structure("BehaviorTree", "A tree. It holds exactly one node.", true, needed("ID", "The tree's name")),
     structure(
       "include",
-      "Takes in the trees and models of another file.",
+      "Adds the trees and models of another file.",
       false,
-      needed("path", "The file, from this one's folder or from the package's"),
+      needed("path", "The path of the file, from this file's folder or from the package's folder"),
       attribute("ros_pkg", "The ROS package that holds the file"),
     ),
     structure("TreeNodesModel", "Describes types of node and their ports, for editors and checks.", true),
@@ -74,7 +74,7 @@ const STRUCTURES: Record<Level, readonly Structure[]> = {
       false,
       needed("name", "The port's name"),
       attribute("type", "Its type, as C++ spells it"),
-      attribute("default", "Its value, or its {key}, where a node leaves it out"),
+      attribute("default", "Its value or {key}, if a node does not set the port"),
     ),
   ),
 };

@@ -29,7 +29,7 @@ function ofType(type: NodeType): Words {
     title: `${id}: ${kindOf(type)}`,
     lines: present(
       description,
-      ...(origin === "used" ? [listed("Trees give it", names)] : ports.map(portLine)),
+      ...(origin === "used" ? [listed("Ports that trees set:", names)] : ports.map(portLine)),
       origin !== "tree" && path && `Declared in ${fileNameOf(path)}.`,
     ),
   };

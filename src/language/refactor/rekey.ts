@@ -33,7 +33,7 @@ export function rekey(project: Project, use: Use, key: string): TextEdit[] {
     refuse(`Nav2's ${shown(node)} finds {${use.key}} by that name, so it cannot become {${key}}. Keep that name.`);
   if (form === "guess") {
     const fix = use.isDoubtful
-      ? "If it is a text, declare the port as an input in a <TreeNodesModel>. Else make this change by hand."
+      ? "If it is a text, declare the port as an input in a <TreeNodesModel>. Otherwise, make this change by hand."
       : "Make this change by hand.";
     refuse(
       `In ${shown(node)}, ${port}="${use.key}" may be the key or just a text. Only the code of that node shows which. ${fix}`,
@@ -44,7 +44,7 @@ export function rekey(project: Project, use: Use, key: string): TextEdit[] {
     refuse(`The script of ${shown(node)} cannot name the key "${key}": it ${problem}. Give the key another name.`);
   }
   if (form !== "bare" && referencedKey(`{${key}}`, port) !== key)
-    refuse(`The key "${key}" cannot stand in braces, as ${shown(node)} needs. Give it another name.`);
+    refuse(`The key "${key}" cannot be written in braces, but ${shown(node)} needs that. Give it another name.`);
   if (form !== "same" && form !== "default") return respell(use, key);
   return setPort(node, port, node.isSubtree ? passedAs(project.callOf(node), key) : `{${key}}`);
 }

@@ -68,7 +68,7 @@ export class Editor {
   get notice(): string | undefined {
     const [path] = this.documents.waiting;
     const waiting =
-      path && `Another editor left unsaved changes to ${path}. You will see them after you save or drop yours.`;
+      path && `Another editor left unsaved changes to ${path}. You will see them after you save or discard yours.`;
     return this.documents.drafts.trouble ?? waiting ?? this.watch.trouble;
   }
 

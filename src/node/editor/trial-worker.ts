@@ -2,7 +2,7 @@
 
 import { workerData } from "node:worker_threads";
 import type { Located } from "../../model/description.ts";
-import { formatDiagnostic, reworded } from "../../model/diagnostic.ts";
+import { formatDiagnostic } from "../../model/diagnostic.ts";
 import { SourceFile } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import { formatRecording } from "../../observe/recording-format.ts";
@@ -62,8 +62,7 @@ async function run(
     { kind: "file", allowed: [] },
     { post, nextRevision: () => ++revision, serve: () => mailbox.serve(), wait: (isOver) => mailbox.wait(isOver) },
   );
-  const check = () => options.check().map((found) => reworded(found, advisedForProject(found.message)));
-  const rehearsal = new Rehearsal(feed, { ...options, check, periodMs: PERIOD_MS });
+  const rehearsal = new Rehearsal(feed, { ...options, advise: advisedForProject, periodMs: PERIOD_MS });
   post({ type: "ready", verdicts: [] });
   await rehearsal.run(new AbortController().signal);
 }

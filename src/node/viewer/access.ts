@@ -54,7 +54,7 @@ export function refusalOf(request: IncomingMessage, settings: ServerSettings): R
     return { status: 403, message: "The viewer does not answer to this name. Use the URL that it gave." };
   }
   if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
-    return { status: 403, message: "The viewer serves no other site's pages." };
+    return { status: 403, message: "The viewer does not answer pages of other sites." };
   }
   const { path, query } = targetOf(request);
   const { token } = settings;

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { NodeError } from "../../define/errors.ts";
 import type { TreeNode } from "../../define/tree-node.ts";
-import { attempt, type Diagnostic, LoadError } from "../../model/diagnostic.ts";
+import { attempt, type Diagnostic, LoadError, reworded } from "../../model/diagnostic.ts";
 import { messageOf } from "../../model/text.ts";
 import type { Outline } from "../../observe/outline.ts";
 import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
@@ -38,6 +38,8 @@ export interface RehearsalOptions {
   /** The tree as it is written, for when it does not load; or all of them, while none is chosen. */
   sketch(chosen: string | undefined): { readonly outline: Outline };
   readonly periodMs: number;
+  /** Rewords each message, where the user can give no flags. */
+  advise?(message: string): string;
   /** No node can move anything real, so a tree may run unasked, and again when it has ended. */
   readonly isHarmless: boolean;
 }
@@ -111,7 +113,13 @@ export class Rehearsal {
   }
 
   private problemsOf(loading: readonly Diagnostic[], outline: Outline | undefined): SourceState["problems"] {
-    return placeProblems(joinFindings(loading, this.options.check()), outline?.nodes ?? []);
+    const findings = joinFindings(loading, this.options.check());
+    const advised = findings.map((found) => reworded(found, this.advised(found.message)));
+    return placeProblems(advised, outline?.nodes ?? []);
+  }
+
+  private advised(message: string): string {
+    return this.options.advise?.(message) ?? message;
   }
 
   private showSketch(outline: Outline): void {
@@ -138,7 +146,9 @@ export class Rehearsal {
     if (outline !== undefined) this.showSketch(outline);
     const problems = this.problemsOf(diagnostics, outline);
     const message =
-      diagnostics.length > 0 ? "The tree does not load. Mend its file, and it will run." : messageOf(error);
+      diagnostics.length > 0
+        ? "The tree does not load. Fix its file, and it will run."
+        : this.advised(messageOf(error));
     this.standStill({ problems, trouble: { message } });
   }
 
@@ -187,7 +197,7 @@ export class Rehearsal {
       if (signal.aborted) return;
       const uid =
         error instanceof NodeError ? tree.blueprint.nodes.find(({ path }) => path === error.path)?.uid : undefined;
-      feed.update({ stopped: true, trouble: { message: messageOf(error), uid } });
+      feed.update({ stopped: true, trouble: { message: this.advised(messageOf(error)), uid } });
     }
     await once(this.nudges, "nudge", { signal }).catch(() => {});
   }

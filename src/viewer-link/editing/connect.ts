@@ -8,7 +8,7 @@ import type { EditedFile, ProjectFacts, ProjectLink, ProjectListener, PropertyVe
 
 const AWAY = "The editor's server does not answer. Your work stays in this page. Start tickwood edit again.";
 const CHANGED = "The text changed before this was done. Try again.";
-const OUTDATED = "The server is of another version of Tickwood. Copy what you typed while it was away, and reload.";
+const OUTDATED = "The server now runs another version of Tickwood. Copy your last changes, and reload this page.";
 /** The user waits for these. A page asks the others again by itself, at the next change. */
 const AWAITED: readonly (keyof Language)[] = ["rename", "extract", "inline", "fixes"];
 /** The epoch of a page that waits for its welcome. */

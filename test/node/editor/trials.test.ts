@@ -57,6 +57,14 @@ test("a run stands in for the project's own nodes, and ends with its page", asyn
   await viewer.until(({ trees }) => trees.names.length === 0);
 });
 
+test("a run of a tree that does not load advises the project's file, and no flag", async () => {
+  const { page } = await editing({});
+  page.replace("a.xml", "<Drive/>", '<SubTree ID="Far"/>');
+  const viewer = await pageOf(await page.link.run("a.xml", "Main"));
+  await viewer.until(({ state }) => state.problems?.length > 0);
+  expect(viewer.state.problems[0].message).toContain('"models" in tickwood.json');
+});
+
 test("a run counts the keys that the project gives to its tree", async () => {
   const { page } = await editing({ "tickwood.json": project({ verify: [{ file: "a.xml", given: ["known"] }] }) });
   page.replace("a.xml", TREE, treeFile('<Sequence><Sleep msec="{known}"/><Sleep msec="{other}"/></Sequence>'));

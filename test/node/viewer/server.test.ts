@@ -138,7 +138,11 @@ describe("the viewer's server", () => {
     const stalled = await pageOf(url);
     stalled.socket.pause();
     const ticks = 30_000;
-    while (tree.ticks < ticks) tree.tick();
+    while (tree.ticks < ticks) {
+      // Transitions alone take fewer bytes on a faster machine, since more of them share a time.
+      tree.blackboard.set("note", String(tree.ticks).padEnd(500));
+      tree.tick();
+    }
     stalled.socket.resume();
     for (const page of [stalled, await pageOf(url)]) {
       const { rewind, events } = await page.until(

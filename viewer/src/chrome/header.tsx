@@ -17,12 +17,12 @@ const KINDS: Readonly<Record<SourceKind, string>> = {
   temporal: "Temporal",
 };
 const HOW_TO_ALLOW: Partial<Record<SourceKind, string>> = {
-  live: "The program has not allowed controls. It can, with the option { controls: true }.",
+  live: "To set breakpoints, give serveViewer the option { controls: true }.",
   groot2: "To set breakpoints, start tickwood view with --controls.",
 };
 
 function tagOf({ state, runs, hasEnded, isSilent, connection, showsEarlier }: Session): string {
-  if (showsEarlier) return "Earlier run";
+  if (showsEarlier) return "Earlier";
   if (state.kind === "recording") return runs.length > 1 ? "Replay" : KINDS.recording;
   if (hasEnded) return "Ended";
   return connection.state === "lost" ? "Not connected" : isSilent ? "No answer" : KINDS[state.kind];

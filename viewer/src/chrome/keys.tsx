@@ -20,7 +20,11 @@ const SHORTCUTS: readonly Shortcut[] = [
   { keys: ["0"], meaning: "Show the whole tree", act: ({ scene }) => scene.fit() },
   { keys: ["u"], meaning: "Unfold all, or fold the subtrees", act: ({ scene }) => scene.toggleAllFolds() },
   { keys: ["p"], meaning: "List every port", act: ({ scene }) => scene.togglePorts() },
-  { keys: [",", "."], meaning: "A tick back or on", act: ({ session }, key) => session.step(key === "," ? -1 : 1) },
+  {
+    keys: [",", "."],
+    meaning: "One tick back or forward",
+    act: ({ session }, key) => session.step(key === "," ? -1 : 1),
+  },
   { keys: ["l"], meaning: "Go to the latest tick", act: ({ session }) => session.seek(undefined) },
   { keys: ["g"], meaning: "Go to a time or a tick", act: () => document.getElementById("go-to")?.focus() },
   { keys: ["w"], meaning: "Show the time of day", act: ({ session }) => session.toggleTimeOfDay() },
@@ -86,7 +90,7 @@ export function KeyList(page: Page) {
           </div>
         ))}
       </dl>
-      <p class="quiet">Drag to pan. The wheel zooms; with Shift it scrolls.</p>
+      <p class="quiet">Drag to move the picture. The mouse wheel zooms. With Shift, it scrolls.</p>
     </div>
   );
 }

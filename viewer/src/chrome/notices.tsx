@@ -50,13 +50,15 @@ function plain(tone: string, sign: Sign, text: string): News {
 function newsOfProgram(session: Session): News | undefined {
   const { connection, state, names, hasEnded, isSilent, earlier, showsEarlier } = session;
   if (showsEarlier || (earlier && connection.state === "open" && !hasEnded && !isSilent)) {
+    const [thing, news] = session.hasRestarted ? ["run", "A new run has begun."] : ["tree", "The tree has changed."];
+    const label = `Show the ${showsEarlier ? "new" : "earlier"} ${thing}`;
     const content = (
       <>
-        <span>{showsEarlier ? "This is the earlier run. The program has started again." : "A new run has begun."}</span>
-        <Button label={`Show the ${showsEarlier ? "new" : "earlier"} run`} onClick={() => session.toggleEarlier()} />
+        <span>{showsEarlier ? `${news} This is the earlier ${thing}.` : news}</span>
+        <Button label={label} onClick={() => session.toggleEarlier()} />
       </>
     );
-    return { id: `earlier ${showsEarlier}`, tone: "plain", sign: "restart", content };
+    return { id: `earlier ${showsEarlier} ${earlier?.history.end}`, tone: "plain", sign: "restart", content };
   }
   if (state.kind === "recording") return undefined;
   if (hasEnded) return plain("plain", "power", "The program ended. This page still shows all that it did.");
@@ -65,7 +67,7 @@ function newsOfProgram(session: Session): News | undefined {
   }
   if (isSilent) return plain("bad", "pause", "The program does not answer. It may be suspended, or busy.");
   if (connection.state === "open" && names.length === 0) {
-    return plain("plain", "warning", "The program shows no tree at present.");
+    return plain("plain", "warning", "The program shows no tree now.");
   }
   return undefined;
 }

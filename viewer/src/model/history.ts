@@ -6,7 +6,8 @@ import {
   unpackEvent,
   type WriteEvent,
 } from "../../../src/observe/events.ts";
-import type { BatchReader } from "../../../src/viewer-link/batch.ts";
+import { repeatEntry } from "../../../src/observe/exact/entries.ts";
+import type { EventSink } from "../../../src/viewer-link/batch.ts";
 import { countBelow, type Moment, Moments } from "./moments.ts";
 
 /** What a transition is shown as. Resets never reach the page, so a step to IDLE is a halt. */
@@ -54,7 +55,7 @@ const lastBelow = (indices: readonly number[] = [], cursor: number): number | un
  * What a tree did, indexed so that its state at any moment is a binary search away.
  * A cursor is the number of events that have happened. A place on the timeline is a tick or, without those, a time.
  */
-export class History implements BatchReader {
+export class History implements EventSink {
   readonly moments = new Moments();
   /** By `uid`. */
   readonly tracks: (Track | undefined)[];
@@ -71,7 +72,9 @@ export class History implements BatchReader {
   private readonly ignoresTicks: boolean;
   /** The event as a step or, if negative, the complement of its index in `detailed`. */
   private codes = new Int32Array(1024);
+  /** What each event that is no step is like, and the number that it writes. */
   private readonly detailed: TreeEvent[] = [];
+  private readonly numbers: number[] = [];
   /** By scope, then by key. */
   private readonly writes = new Map<string, Map<string, number[]>>();
   private readonly errorsByNode = new Map<number, number[]>();
@@ -101,7 +104,8 @@ export class History implements BatchReader {
     else if (this.hasTicks) this.addStep(index);
   }
 
-  event(event: TreeEvent): void {
+  event(event: TreeEvent, number: number): void {
+    this.numbers.push(number);
     const index = this.append(~(this.detailed.push(event) - 1));
     if (event.type === "transition") this.addTransition(index, event.uid, codeOf(event.to));
     else if (event.type === "error") {
@@ -122,10 +126,10 @@ export class History implements BatchReader {
 
   at(index: number): TreeEvent {
     const code = this.codes[index];
-    if (code < 0) return this.detailed[~code];
     const { ticks, times } = this.moments;
     const moment = this.moments.of(index);
-    return unpackEvent(code, ticks[moment], times[moment]);
+    if (code >= 0) return unpackEvent(code, ticks[moment], times[moment]);
+    return repeatEntry(this.detailed[~code], this.numbers[~code], ticks[moment], times[moment]);
   }
 
   /** The last event before `cursor`. */

@@ -33,8 +33,10 @@ export class Session extends Watched {
   /** Which of them the panels are about. */
   side = 0;
   parting: Parting | undefined;
-  /** The last run of a program that has been started again. */
+  /** What was shown before the program started again, or changed its tree. */
   earlier: Run | undefined;
+  /** Which of the two it did. */
+  hasRestarted = false;
   /** The program said that it was ending. */
   hasEnded = false;
   /** The program is connected, but has long said nothing. */
@@ -262,8 +264,11 @@ export class Session extends Watched {
 
   private open({ name, revision, outline, beside }: ServerMessage & { type: "open" }): void {
     const [last] = this.latest;
-    const isRestart = this.wasLost && revision !== this.revision && last.state.kind !== "recording";
-    const keeps = isRestart && last.history.steps.length > 0;
+    const { kind } = last.state;
+    // A tree file starts anew at each save, which is no news to the one who saved it.
+    const isSuccessor = this.wasLost || (name === this.name && kind !== "file");
+    const keeps = isSuccessor && revision !== this.revision && kind !== "recording" && last.history.steps.length > 0;
+    this.hasRestarted = this.wasLost || kind !== "live";
     // What the user is studying is not taken away.
     const stays = this.showsEarlier ? name === this.name : keeps && last.isInPast;
     const outlines = beside === undefined ? [outline] : [outline, beside.outline];

@@ -16,7 +16,7 @@ const ANCESTORS_SHOWN = 3;
 const RUNNING_SHOWN = 10;
 const STAND_INS: Readonly<Record<string, string>> = {
   Control: "It runs its children as a Sequence does.",
-  Decorator: "It passes its child's result on.",
+  Decorator: "It returns its child's result.",
 };
 
 function Overview(page: Page) {
@@ -51,7 +51,7 @@ function Overview(page: Page) {
           </li>
         ))}
       </ul>
-      <p class="quiet">A filled badge belongs to the tick that is shown, a hollow one to an earlier tick.</p>
+      <p class="quiet">A filled badge is from the tick that you see. A badge with only an outline is older.</p>
     </section>
   );
 }
@@ -64,7 +64,11 @@ function Beside({ session, scene, uid }: Page & { uid: number }) {
   return (
     <>
       <h3>{`In the ${SIDES[twin.side].toLowerCase()} run`}</h3>
-      {other ? <Why session={session} scene={twin} uid={other} /> : <p class="why quiet">It has no such node.</p>}
+      {other ? (
+        <Why session={session} scene={twin} uid={other} />
+      ) : (
+        <p class="why quiet">That run does not have this node.</p>
+      )}
     </>
   );
 }

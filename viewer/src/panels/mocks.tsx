@@ -36,7 +36,7 @@ export function PlanSwitch({ session, uids, plan }: PlanSwitchProps) {
         key={`${uids[0]} ${plan}`}
         type="text"
         aria-label="Plan"
-        title="A letter for each tick: Running, Success or Failure, as in RRF. The last repeats."
+        title="Type one letter for each tick, such as RRF: R for running, S for success, F for failure. The last letter repeats."
         placeholder="plan"
         disabled={disabled}
         defaultValue={plan.length > 1 ? plan : ""}

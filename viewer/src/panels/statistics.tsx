@@ -28,7 +28,8 @@ export function Statistics({ session, uid }: Page & { uid: number }) {
         ))}
       </ul>
       <p class="quiet">
-        {totalMs > 0 && `Ran for ${formatDuration(totalMs)} in all, ${formatDuration(longestMs)} at the longest. `}
+        {totalMs > 0 &&
+          `It ran for ${formatDuration(totalMs)} in total. Its longest run took ${formatDuration(longestMs)}. `}
         {since && (
           <>
             Counted from <When session={session} at={since} />.

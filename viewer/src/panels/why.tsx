@@ -94,7 +94,7 @@ export function Why({ uid, ...page }: Page & { uid: number }) {
   const { run } = page.scene;
   const outcome = run.outcomeOf(uid);
   const fault = run.history.faultAt(run.cursor, uid);
-  if (outcome === undefined && fault === undefined) return <p class="why quiet">Not ticked so far.</p>;
+  if (outcome === undefined && fault === undefined) return <p class="why quiet">It has not been ticked yet.</p>;
   const setback = run.history.setbackAt(uid, run.cursor);
   const stands = run.faultOf(uid) !== undefined;
   const thrown = fault && (

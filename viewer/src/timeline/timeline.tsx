@@ -127,12 +127,12 @@ export function Timeline({ session, scene: first }: Page) {
         <Transport session={session} />
         <Button
           label="Conditions"
-          hint="give them lanes"
+          hint="show them in the timeline"
           pressed={showsConditions}
           onClick={() => setShowsConditions(!showsConditions)}
         />
-        <Button label="Show more time" sign="minus" bare disabled={!canGrow} onClick={() => setZoom(zoom / 3)} />
-        <Button label="Show less time" sign="plus" bare disabled={!canShrink} onClick={() => setZoom(zoom * 3)} />
+        <Button label="Show a longer time" sign="minus" bare disabled={!canGrow} onClick={() => setZoom(zoom / 3)} />
+        <Button label="Show a shorter time" sign="plus" bare disabled={!canShrink} onClick={() => setZoom(zoom * 3)} />
       </div>
       {history.steps.length > 0 && <Ruler session={session} {...shown} width={width} />}
       <div class="lanes" ref={ref} onScroll={(event) => setScroll(event.currentTarget.scrollTop)}>

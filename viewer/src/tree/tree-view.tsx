@@ -32,7 +32,7 @@ function RunView({ session, scene }: Page) {
   );
   /** A class for a node that stands out, and the words on its edge. */
   function labelOf(uid: number): [look: string, tag: string] | [] {
-    if (uid === scene.partingUid) return ["parting", "the runs part here"];
+    if (uid === scene.partingUid) return ["parting", "first difference"];
     if (run.faultOf(uid)) return ["threw", "threw"];
     if (twin && scene.twinOf(uid) === undefined) return ["unmatched", scene.side === 0 ? "removed" : "added"];
     return standIns.has(uid) ? ["stand-in", "stand-in"] : [];

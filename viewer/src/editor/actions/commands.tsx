@@ -264,7 +264,7 @@ export const COMMANDS = named({
     run: save,
   },
   revert: {
-    label: "Drop this file's unsaved changes",
+    label: "Discard this file's unsaved changes",
     can: ({ file }) => file?.isUnsaved,
     run: ({ link, source }) => link.resolve(source?.path ?? "", "disk"),
   },

@@ -50,12 +50,17 @@ function Conflict({ editor, path, disk }: Editing & { path: string; disk: string
   return (
     <Dialog editor={editor} title={title} look="sheet conflict">
       <h2>{title}</h2>
-      <p class="quiet">You have unsaved work in it too. Nothing is overwritten until you choose, and then save.</p>
+      <p class="quiet">
+        You also have unsaved changes in it. Nothing is overwritten until you choose a version and save.
+      </p>
       {disk !== undefined && <Versions mine={text} disk={disk} />}
       <footer>
         <Button label="Decide later" hint="Esc" onClick={() => closeDialog(editor)} />
-        <Button label={disk === undefined ? "Drop my work" : "Use the file on disk"} onClick={() => keep("disk")} />
-        <Button label="Keep mine" onClick={() => keep("mine")} />
+        <Button
+          label={disk === undefined ? "Discard my changes" : "Use the file on disk"}
+          onClick={() => keep("disk")}
+        />
+        <Button label="Keep my version" onClick={() => keep("mine")} />
       </footer>
     </Dialog>
   );

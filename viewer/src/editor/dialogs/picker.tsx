@@ -60,7 +60,7 @@ export function Picker({ editor, title, choices, typed = "", madeOf, onKeyDown, 
       {children}
       <ChoiceList id="picks" choices={shown} active={active} onTake={take} />
       {(shown.length === 0 || shown[active].description) && (
-        <footer>{shown[active]?.description ?? "Nothing fits."}</footer>
+        <footer>{shown[active]?.description ?? "Nothing matches."}</footer>
       )}
     </Dialog>
   );

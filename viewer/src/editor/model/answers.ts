@@ -15,6 +15,7 @@ export class Answers {
   types = new Types([]);
   format: 3 | 4 | undefined;
   private path: string | undefined;
+  private typesText = "";
   private round = 0;
   private isDue = false;
   private typesTimer: number | undefined;
@@ -37,10 +38,11 @@ export class Answers {
 
   /** Moves the findings along with the text, until new ones come. */
   shift(edits: readonly TextEdit[]): void {
-    this.findings = this.findings.flatMap((finding) => {
+    const shifted = this.findings.flatMap((finding) => {
       const [start, last] = [offsetAfter(finding.start, edits), offsetAfter(finding.end - 1, edits)];
       return start === undefined || last === undefined ? [] : { ...finding, start, end: last + 1 };
     });
+    if (this.findings.length > 0) this.findings = shifted;
     this.refresh();
   }
 
@@ -60,6 +62,8 @@ export class Answers {
     const { path, round } = this;
     const findings = path && (await this.link.ask("findings", path).catch(ignore));
     if (!findings || round !== this.round) return;
+    // Most edits leave a file without findings, and then nothing need be drawn again.
+    if (findings.length === 0 && this.findings.length === 0) return;
     this.findings = findings;
     this.onNews();
   }
@@ -70,8 +74,11 @@ export class Answers {
     const [format, all] =
       (await Promise.all([this.link.ask("format", path), this.link.ask("nodeTypes", path)]).catch(ignore)) ?? [];
     if (!all || path !== this.path) return;
+    const typesText = JSON.stringify(all);
+    if (typesText !== this.typesText) this.types = new Types(all);
+    else if (format === this.format) return;
+    this.typesText = typesText;
     this.format = format;
-    if (JSON.stringify(all) !== JSON.stringify(this.types.all)) this.types = new Types(all);
     this.onNews();
   }
 }

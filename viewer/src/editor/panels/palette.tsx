@@ -56,7 +56,7 @@ export function Palette({ editor }: Editing) {
           ))}
         </li>
       ));
-    return [found[0], <ul key="list">{rows.length > 0 ? rows : <li class="hint">No node fits.</li>}</ul>];
+    return [found[0], <ul key="list">{rows.length > 0 ? rows : <li class="hint">No node matches.</li>}</ul>];
   }, [editor.answers.types, editor.picture.shape.outline.id, query]);
   return (
     <section class="palette" aria-label="Palette" data-pane="input" onKeyDown={rove}>

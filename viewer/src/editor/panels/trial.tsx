@@ -48,9 +48,9 @@ export function Trial({ editor, trial }: Editing & { trial: NonNullable<Editor["
       <h2>
         <Button label="Back to editing" sign="back" hint="Esc" onClick={() => editor.set({ trial: undefined })} />
         {isRun
-          ? `${trial.tree} runs under mocks. Nothing real moves.`
+          ? `${trial.tree} runs with mocks. Nothing real moves.`
           : outcome
-            ? `What verify says of ${trial.tree}`
+            ? `The results of verifying ${trial.tree}`
             : `Verifying ${trial.tree}…`}
       </h2>
       {trouble && (
