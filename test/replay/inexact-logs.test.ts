@@ -88,3 +88,27 @@ test.each([
   expect((await replayLog(bag, { treeFile, nav2: "humble" })).parting).toBeUndefined();
   expect((await replayLog(bag, { treeFile, on: treeFile, nav2: "humble" })).parting).toBeUndefined();
 });
+
+test.each(["ValidatePath", "OwnService"])("a call of %s that blocks its tick does not end that tick", async (id) => {
+  const body = `<ReactiveSequence name="Check"><PathExpiringTimer/><${id}/></ReactiveSequence>`;
+  const goal = (ms) =>
+    [
+      [0, "Check", 1, "IDLE", "RUNNING"],
+      [0, "PathExpiringTimer", 2, "IDLE", "SUCCESS"],
+      [0, id, 3, "IDLE", "RUNNING"],
+      [4, id, 3, "RUNNING", "SUCCESS"],
+      [4, "PathExpiringTimer", 2, "SUCCESS", "IDLE"],
+      [4, id, 3, "SUCCESS", "IDLE"],
+      [4, "Check", 1, "RUNNING", "SUCCESS"],
+      [4, "Check", 1, "SUCCESS", "IDLE"],
+    ].map(([after, ...change]) => [(ms + after) * 1000, ...change]);
+  const folder = folderWith({
+    "run.mcap": await mcapOf([goal(1000), goal(2000), goal(3000)]),
+    "tree.xml": `<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`,
+  });
+  const { verdict, ticks } = await replayLog(join(folder, "run.mcap"), {
+    treeFile: join(folder, "tree.xml"),
+    nav2: "lyrical",
+  });
+  expect([verdict, ticks]).toEqual(["same", 3]);
+});

@@ -43,9 +43,12 @@ const isSound = (change: StatusChange) =>
 export class TreeLog {
   readonly changes: Change[] = [];
   hasGap = false;
+  private hasResets = false;
   private readonly codecs;
   /** Each name is kept once. */
   private readonly names = new Map<string, string>();
+  /** By uid: the last change. */
+  private readonly latest = new Map<number, StatusChange>();
 
   /** `definition` is the type as the bag has it. It is empty if the recorder did not find it, and then either may fit. */
   constructor(definition: string) {
@@ -54,7 +57,7 @@ export class TreeLog {
   }
 
   add(message: Uint8Array): void {
-    const fresh = this.decode(message).map((change, index) => this.changeOf(change, index === 0));
+    const fresh = this.joinResults(this.decode(message)).map((change, index) => this.changeOf(change, index === 0));
     if (fresh.length === 0) return;
     fresh[0].followsGap = this.hasGap;
     this.hasGap = false;
@@ -80,6 +83,27 @@ export class TreeLog {
       if (this.codecs.length === 1) throw new Error("a message has a form that no release of Nav2 writes");
       this.codecs.shift();
     }
+  }
+
+  /**
+   * From Jazzy on, a control such as RecoveryNode resets itself just before it gives its result. That looks like a
+   * halt and a new run, so the two are made one change. A log without resets has only the second.
+   */
+  private joinResults(changes: readonly StatusChange[]): StatusChange[] {
+    const joined: StatusChange[] = [];
+    for (const change of changes) {
+      const { uid, node_name, previous_status: from, current_status: to } = change;
+      const last = uid === undefined ? undefined : this.latest.get(uid);
+      const mayEnd = from === "IDLE" && (to === "SUCCESS" || to === "FAILURE") && last?.node_name === node_name;
+      const followsReset =
+        mayEnd && last === joined.at(-1) && last.previous_status === "RUNNING" && last.current_status === "IDLE";
+      if (followsReset) joined.pop();
+      const ends = followsReset || (mayEnd && last.current_status === "RUNNING" && !this.hasResets);
+      joined.push(ends ? { ...change, previous_status: "RUNNING" } : change);
+      if (uid !== undefined) this.latest.set(uid, change);
+      this.hasResets ||= to === "IDLE";
+    }
+    return joined;
   }
 
   private changeOf(

@@ -27,7 +27,12 @@ export class Conditions {
     const { cursor, tape, pairs, now } = this.stage;
     const old = pairs.oldOf[node.uid];
     const mark = cursor.next(old);
-    if (mark >= 0 && tape.to(mark) === RUNNING) return true;
+    if (mark >= 0 && tape.to(mark) === RUNNING) {
+      if (!cursor.endsAtOnce(mark, now)) return true;
+      // In C++ it was an action that blocked until it had its answer.
+      cursor.take(mark);
+      return false;
+    }
     const hasAnswer = cursor.hasCome(mark, now) && tape.to(mark) !== IDLE;
     return !hasAnswer && tape.wasRunning(old, mark < 0 ? cursor.limit : mark);
   }

@@ -47,6 +47,11 @@ export class Cursor {
     return mark >= 0 && mark < this.limit;
   }
 
+  /** Whether the log shows that a leaf ended in the tick of its start, however long its call took. */
+  endsAtOnce(_start: number, _now: number): boolean {
+    return false;
+  }
+
   /** Whether nothing that the engine has yet to do stands before a mark. */
   isNext(mark: number): boolean {
     return mark >= 0;
@@ -78,11 +83,16 @@ export class TicklessCursor extends Cursor {
   private tick = 0;
   /** By uid: the last tick in which it had a mark. */
   private readonly heardIn: Int32Array;
+  /** The uids of the controls that tick their first child again in each tick. */
+  private readonly reactives: readonly number[];
 
   constructor(tape: Tape, roles: Roles) {
     super(tape);
     this.roles = roles;
     this.heardIn = new Int32Array(tape.marksOf.length);
+    this.reactives = tape.outline.nodes
+      .filter(({ id }) => /^Reactive(Sequence|Fallback)$/.test(id))
+      .map(({ uid }) => uid);
     this.widen();
   }
 
@@ -131,13 +141,16 @@ export class TicklessCursor extends Cursor {
     const { tape } = this;
     if (mark < 0 || mark >= this.limit) return false;
     if (mark <= this.opener || mark < this.furthest) return true;
-    if (tape.times[mark] - now > SAME_TICK_MS || this.isOrphan(mark)) return false;
-    // A thread may end or halt a node just after a tick. What follows is then the beginning of the next one.
-    let after = mark;
-    while (after < tape.length && this.isLoose(after)) after++;
-    if (after === mark || after === tape.length || tape.times[mark] === now) return true;
-    const uid = tape.uid(after);
-    return this.heardIn[uid] !== this.tick || uid >= tape.uid(mark) || tape.from(after) === RUNNING;
+    // A call that blocks, as those of Nav2's nodes do, makes a tick long.
+    const mayBelong = tape.times[mark] - now <= SAME_TICK_MS || (tape.to(mark) !== IDLE && this.followsGuard(mark));
+    return mayBelong && this.isOfThisTick(mark, now);
+  }
+
+  override endsAtOnce(start: number, now: number): boolean {
+    const { tape } = this;
+    const end = start + 1;
+    if (end === tape.length || tape.uid(end) !== tape.uid(start) || tape.to(end) <= RUNNING) return false;
+    return this.followsGuard(end) && this.isOfThisTick(end, now);
   }
 
   override isBehind(mark: number): boolean {
@@ -170,6 +183,26 @@ export class TicklessCursor extends Cursor {
   isLoose(mark: number): boolean {
     const { tape } = this;
     return tape.to(mark) === IDLE || (tape.from(mark) === RUNNING && tape.isLeaf(tape.uid(mark)));
+  }
+
+  private isOfThisTick(mark: number, now: number): boolean {
+    const { tape } = this;
+    if (this.isOrphan(mark)) return false;
+    // A thread may end or halt a node just after a tick. What follows is then the beginning of the next one.
+    let after = mark;
+    while (after < tape.length && this.isLoose(after)) after++;
+    if (after === mark || after === tape.length || tape.times[mark] === now) return true;
+    const uid = tape.uid(after);
+    return this.heardIn[uid] !== this.tick || uid >= tape.uid(mark) || tape.from(after) === RUNNING;
+  }
+
+  /** Whether a guard has answered in this tick which a new tick would ask again, and log, before it came to a mark. */
+  private followsGuard(mark: number): boolean {
+    const { tape } = this;
+    return this.reactives.some((uid) => {
+      const answer = tape.ends[uid + 1] <= tape.uid(mark) ? tape.lastOf(uid + 1, mark) : -1;
+      return answer >= this.opener && tape.to(answer) > RUNNING && tape.wasRunning(uid, mark);
+    });
   }
 
   private widen(): void {

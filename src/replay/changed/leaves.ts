@@ -251,7 +251,7 @@ export class Leaves {
     // To be RUNNING here would have halted another leaf, and the log has no such halt.
     const runs = (other: NodeRecord) => other.index > node.index && probe.statusOf(other) === RUNNING;
     const wouldHalt = node.contender?.parent?.reactive === true && node.contender.parent.children.some(runs);
-    return wouldHalt || tape.times[end] - tape.times[start] <= AT_ONCE_MS;
+    return wouldHalt || cursor.endsAtOnce(start, now) || tape.times[end] - tape.times[start] <= AT_ONCE_MS;
   }
 
   private giveOutputs(node: NodeRecord, run: Run, isEnd: boolean): void {
