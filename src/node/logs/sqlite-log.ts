@@ -18,9 +18,6 @@ CREATE TABLE Transitions (timestamp INTEGER PRIMARY KEY NOT NULL, session_id INT
 CREATE TABLE Nodes (session_id INTEGER NOT NULL, fullpath VARCHAR, node_uid INTEGER NOT NULL);
 CREATE TABLE Definitions (session_id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, xml_tree TEXT NOT NULL);
 CREATE TABLE Pending (session_id INTEGER NOT NULL, origin INTEGER NOT NULL, transitions BLOB NOT NULL);`;
-export const ROSBAG_IN_SQLITE = `It is a ROS 2 bag in SQLite, and Tickwood reads bags in MCAP. To convert it, put this line in mcap.yaml:
-  output_bags: [{uri: converted, storage_id: mcap, regex: behavior_tree_log}]
-Then run \`ros2 bag convert -i BAG -o mcap.yaml\`, and open the folder "converted".`;
 const ROWS_AT_ONCE = 50_000;
 // In the header of a SQLite file.
 const PAGE_SIZE_AT = 16;
@@ -38,8 +35,8 @@ export interface Batch {
 
 type TakeRow = (time: number, uid: number, status: number) => void;
 
-export function loadSqlite(): typeof Sqlite {
-  return loadPeer<typeof Sqlite>("better-sqlite3", 12, "A SQLite log", (Database) => new Database().close());
+export function loadSqlite(purpose = "A SQLite log"): typeof Sqlite {
+  return loadPeer<typeof Sqlite>("better-sqlite3", 12, purpose, (Database) => new Database().close());
 }
 
 /** Gives the transitions of a batch their times, which come after `latest`. Returns the last of them. */
@@ -54,7 +51,7 @@ export function unpackBatch({ origin, transitions }: Batch, latest: number, take
   return time;
 }
 
-const isCorruption = (error: unknown) =>
+export const isCorruption = (error: unknown) =>
   /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test((error as NodeJS.ErrnoException).code ?? "");
 
 /** Reads one session of a database, or else its last. One that is cut off or damaged gives the rows before that. */
@@ -121,7 +118,8 @@ function readRemains(path: string, asked: number | undefined): Recording {
 
 function chooseSession(database: Sqlite.Database, asked: number | undefined): unknown {
   const tables = tablesOf(database);
-  if (tables.includes("topics") && tables.includes("messages")) throw new Error(ROSBAG_IN_SQLITE);
+  if (tables.includes("topics") && tables.includes("messages"))
+    throw new Error("It is a rosbag. Open it with openRosbag.");
   if (!tables.includes("Definitions") || !tables.includes("Transitions")) {
     throw new Error("It is a SQLite database, but not the log of a tree.");
   }

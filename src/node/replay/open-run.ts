@@ -24,7 +24,6 @@ export async function openRun(
   outlineOfFile: (treeFile: string) => Outline | Promise<Outline>,
 ): Promise<{ recording: Recording; notes: readonly string[] }> {
   if (!isRosbag(path)) {
-    // It is opened first, because a rosbag in SQLite looks like a log until then.
     const recording = openRecording(path, { session });
     if (topic !== undefined) throw new UsageError(`--topic is for a rosbag, and ${path} is not one. Leave it out.`);
     return { recording, notes: [] };

@@ -13,16 +13,7 @@ import {
 } from "@mcap/core";
 import { decompress as unzstd } from "fzstd";
 import { decompress as unlz4 } from "lz4js";
-
-/** Who reads a file's messages of one type. */
-export interface MessageSink {
-  /** As ROS 2 names it. */
-  readonly type: string;
-  /** Throws if the message is damaged. */
-  message(data: Uint8Array, channel: Channel, schema: Schema): void;
-  /** Something could not be read. `problem` goes on from "The file", and after the `end` nothing more was read. */
-  trouble(problem: string, kind: "gap" | "end"): void;
-}
+import { type MessageSink, unpacked } from "./message-sink.ts";
 
 const HEAD_BYTES = 9;
 /** Where a chunk has the length of its compression's name; and its records, if that name is empty. */
@@ -31,7 +22,6 @@ const PLAIN_RECORDS_AT = COMPRESSION_AT + 12;
 /** A size beyond this is taken as damage, so that a wrong bit cannot ask for all the memory. */
 const MOST_BYTES = 2 ** 30;
 const PARSED: readonly number[] = [Opcode.SCHEMA, Opcode.CHANNEL, Opcode.CHUNK];
-const ZSTD_MAGIC = [0x28, 0xb5, 0x2f, 0xfd];
 
 function checked(size: bigint): number {
   if (size > MOST_BYTES) throw new RangeError(`a record has ${size} bytes`);
@@ -42,9 +32,6 @@ const decompressHandlers = {
   zstd: (bytes: Uint8Array, size: bigint) => unzstd(bytes, new Uint8Array(checked(size))),
   lz4: (bytes: Uint8Array, size: bigint) => unlz4(bytes, checked(size)),
 };
-
-/** rosbag2 can also compress each message by itself. */
-const unpacked = (data: Uint8Array) => (ZSTD_MAGIC.every((byte, index) => data[index] === byte) ? unzstd(data) : data);
 
 class McapFile {
   private readonly file: number;
@@ -119,7 +106,9 @@ class McapFile {
         else if (record.type === "Channel") this.channels.set(record.id, record);
         else if (record.type === "Message" && this.wants(record.channelId)) {
           const channel = this.channels.get(record.channelId) as Channel;
-          this.sink.message(unpacked(record.data), channel, this.schemas.get(channel.schemaId) as Schema);
+          const { encoding, data } = this.schemas.get(channel.schemaId) as Schema;
+          const definition = () => (encoding === "ros2msg" ? new TextDecoder().decode(data) : "");
+          this.sink.message(unpacked(record.data), channel.topic, definition);
         }
       }
       if (this.parser.bytesRemaining() > 0) throw new Error("a record is not whole");

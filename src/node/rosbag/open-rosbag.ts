@@ -13,7 +13,7 @@ export interface RosbagRecording extends Recording {
   readonly notes: readonly string[];
 }
 
-/** Reads Nav2's `/behavior_tree_log` from an `.mcap` file or a rosbag2 folder. A bag does not hold its tree, so give that. */
+/** Reads Nav2's `/behavior_tree_log` from a rosbag's folder, or one of its files. A bag does not hold its tree, so give that. */
 export async function openRosbag(
   path: string,
   outline: Outline,

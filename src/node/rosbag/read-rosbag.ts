@@ -3,12 +3,13 @@ import { markEnd } from "../../observe/btcpp-transitions.ts";
 import type { Outline } from "../../observe/outline.ts";
 import { Recording } from "../../observe/recording.ts";
 import { cannotOpen } from "../files/read-text.ts";
-import { bagFiles } from "./bag-files.ts";
+import { bagFiles, storageOf } from "./bag-files.ts";
 import { type Goal, NodeFinder, splitIntoGoals } from "./goals.ts";
 import { identify } from "./identify.ts";
 import { readMcap } from "./mcap.ts";
 import { doubtNotes, leftOutNotes, omissionNotes } from "./notes.ts";
 import type { OpenRosbagOptions, RosbagRecording } from "./open-rosbag.ts";
+import { readSqliteBag } from "./sqlite-bag.ts";
 import { transcribe } from "./transcribe.ts";
 import { type Change, LOG_TYPE, TreeLog } from "./tree-log.ts";
 
@@ -27,10 +28,10 @@ async function readLogs(path: string): Promise<Contents> {
   const { logs, troubles } = contents;
   for (const file of bagFiles(path)) {
     contents.end = undefined;
-    await readMcap(file, {
+    const read = storageOf(file) === "sqlite" ? readSqliteBag : readMcap;
+    await read(file, {
       type: LOG_TYPE,
-      message(data, { topic }, schema) {
-        const definition = () => (schema.encoding === "ros2msg" ? new TextDecoder().decode(schema.data) : "");
+      message(data, topic, definition) {
         if (!logs.has(topic)) logs.set(topic, new TreeLog(definition()));
         logs.get(topic)?.add(data);
       },

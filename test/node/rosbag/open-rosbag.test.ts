@@ -8,7 +8,7 @@ import { sketch } from "../../../src/observe/render/sketch.ts";
 import { folderWith, inProject, tickwood } from "../../support/cli.ts";
 import { Database } from "../../support/native.ts";
 import { pageOf } from "../../support/page-client.ts";
-import { mcapOf } from "../../support/rosbag.ts";
+import { db3Of, mcapOf } from "../../support/rosbag.ts";
 import { treeFile, view } from "../../support/view.ts";
 
 // The logs beside this file are of errand.xml on BehaviorTree.CPP 3.8.7, with the controls of Nav2's Humble release and
@@ -262,18 +262,49 @@ describe("what is refused", () => {
   });
 
   test.each([
-    [{ "run_0.db3": "" }, "ros2 bag convert"],
+    [{ "run_0.db3": "" }, "is cut off at byte 0"],
+    [{ "run_0.db3.zstd": "" }, "zstd -d"],
     [{ "run_0.mcap.zstd": "" }, "zstd -d"],
     [{ "metadata.yaml": "" }, "no .mcap file"],
   ])("a folder with %j", async (files, message) => {
     await expect(openRosbag(folderWith(files), ERRAND)).rejects.toThrow(message);
   });
+});
 
-  test.skipIf(!Database)("a bag in SQLite, with the way to convert it", () => {
-    const path = join(folderWith({}), "run_0.db3");
-    new Database(path).exec("CREATE TABLE topics (id); CREATE TABLE messages (id)").close();
-    expect(() => openRecording(path)).toThrow("ros2 bag convert");
+describe.skipIf(!Database)("a bag in SQLite", () => {
+  const openFolder = (files) => openRosbag(folderWith(files), ERRAND);
+
+  test.each([{}, { hasUids: true }, { pack: zstdFrame }])("written with %j has every change", async (writing) => {
+    const messages = GOALS.flatMap((message) => [message, new Uint8Array(100)]);
+    const files = {
+      "run_2.db3": db3Of(messages.slice(0, 40), writing),
+      "run_10.db3": db3Of(messages.slice(40), writing),
+    };
+    expect(shown(await openFolder(files))).toEqual(truth(GOALS));
   });
+
+  test("that is cut off opens as far as it goes", async () => {
+    const bytes = db3Of(GOALS);
+    const recording = await openFolder({ "run_0.db3": bytes.subarray(0, bytes.length - 4096) });
+    expect(recording.ending).toContain("run_0.db3 is cut off or damaged");
+    expect(recording.length).toBeGreaterThan(100);
+    expect(shown(recording)).toEqual(truth(GOALS).slice(0, recording.length));
+  });
+
+  test("is told from a tree's log, although both are a .db3", async () => {
+    const folder = folderWith({ "run_0.db3": db3Of(GOALS) });
+    const words = ["replay", "run_0.db3", "--tree-file", beside("errand.xml"), "--nav2", "humble"];
+    expect((await tickwood(words, folder)).stdout).toContain("SAME");
+    expect(() => openRecording(join(folder, "run_0.db3"))).toThrow("Open it with openRosbag");
+  });
+});
+
+test.each([
+  ["has resets", ["Drive 2 RS", "Drive 2 SI", "Go 1 RI", "Go 1 IS", "Go 1 SI"]],
+  ["has no resets", ["Drive 2 RS", "Go 1 IS"]],
+])("a control that resets itself before its result is not halted, in a log that %s", async (_, ends) => {
+  const recording = await open([at(0, ...BEGINS), at(1, ...ends)], {}, outlineOf(DRIVE));
+  expect(shown(recording).slice(0, 5)).toEqual(truth([at(0, ...BEGINS, ...ENDS)]).slice(0, 5));
 });
 
 describe("tickwood view", () => {
