@@ -1,4 +1,4 @@
-// A simulated robot for `tickwood run --ros`, `view --ros` and `navigator --ros`. Ctrl-C ends it.
+// A simulated robot for `tickwood run --ros`. Ctrl-C ends it.
 import { InvalidArgumentError, Option, program } from "commander";
 import { nav2Releases } from "tickwood/nav2";
 import { ABORTED, CANCELED, EXECUTING, SUCCEEDED } from "./graph.js";

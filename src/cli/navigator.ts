@@ -25,7 +25,7 @@ import { Interruption, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, collect } from "./options/loading.ts";
 import { wholeNumber } from "./options/numbers.ts";
 import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./options/recording.ts";
-import { RCLNODEJS, type RosCommandOptions, releaseName, warn, withConnection } from "./ros.ts";
+import { RCLNODEJS, type RosCommandOptions, releaseName, warn, warnOfRestarts, withConnection } from "./ros.ts";
 
 interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions, RecordingOptions {
   readonly ros: string;
@@ -97,6 +97,7 @@ function loaderOf(settings: Settings, { nodes, enums }: NodeModules, options: Co
   return (name: string) => {
     const blueprint = load(name);
     printDiagnostics(blueprint.warnings);
+    warnOfRestarts(blueprint);
     return blueprint;
   };
 }
@@ -158,7 +159,7 @@ function warnOfUnused({ name, idleFiles, remappings }: RosArguments, options: Co
   if (ignored.length > 0) warn(`A bridge takes no remappings, so these are ignored: ${ignored.join(" ")}`);
 }
 
-/** Waits for the first connection, and from then on says when it is lost and when it is back. */
+/** Waits for the first connection. Then it says when that is lost and when it is back, until `signal` aborts. */
 async function followConnection(ros: Ros, signal: AbortSignal): Promise<void> {
   await ros.until(() => !ros.session.transport.isOpening || signal.aborted);
   let told: string | undefined;
@@ -187,8 +188,13 @@ async function navigator(options: CommandOptions, rosWords: readonly string[]): 
   const watchers = await startWatchers(options);
 
   async function serve(ros: Ros): Promise<void> {
-    await followConnection(ros, signal);
-    if (signal.aborted) return;
+    // The command closes the connection itself as it ends, which needs no warning.
+    const ended = new AbortController();
+    await followConnection(ros, AbortSignal.any([signal, ended.signal]));
+    if (!signal.aborted) await navigate(ros).finally(() => ended.abort());
+  }
+
+  async function navigate(ros: Ros): Promise<void> {
     const settings = new Settings(await releaseOf(ros, options), parameters);
     const navigator = createNavigator(ros, {
       ...reporting(name, options),

@@ -1,9 +1,12 @@
 import { writeSync } from "node:fs";
+import type { Blueprint } from "../compile/blueprint.ts";
+import { warningsInCode } from "../compile/warnings/warn.ts";
 import { printable } from "../model/text.ts";
 import { loadPeer } from "../node/files/optional-peer.ts";
 import { type Extras, load } from "../node/loading/load.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { joinEnvs } from "../node/setup/node-modules.ts";
+import { printDiagnostics } from "../node/terminal/diagnostics.ts";
 import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs/transport.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
@@ -78,6 +81,14 @@ function warnOfFaults(ros: Ros, { rosNamespace }: RosCommandOptions): void {
   }
 }
 
+/**
+ * In C++, a service node that is answered within its tick halts nothing. Here each call takes a tick, so a tree that
+ * works there may stop and start the robot without end.
+ */
+export function warnOfRestarts({ records }: Blueprint<never>): void {
+  printDiagnostics(warningsInCode(records, [], []).filter(({ code }) => code === "reactive-restart"));
+}
+
 /** Gives `use` a connection over the transport that `--ros` names. However that ends, it disconnects. */
 export async function withConnection(
   options: RosCommandOptions & { readonly ros: string },
@@ -113,6 +124,7 @@ export async function withRobot(
   await withConnection(options, async (ros) => {
     const nav2 = await releaseName(ros, options);
     const { blueprint, treeOptions } = await load(file, { ...options, nav2 }, { ...extras, nav2: "run" });
+    warnOfRestarts(blueprint);
     const clock = options.simTime ? await simulatedClockOf(ros) : undefined;
     const tree = createTree(blueprint, { ...treeOptions, clock, env: joinEnvs([treeOptions.env, { ros }]) });
     await ros.prepare(tree);

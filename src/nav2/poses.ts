@@ -85,9 +85,8 @@ function parsePoses(fields: readonly string[]): PoseStamped[] {
 }
 
 function miscounted(form: string, fields: readonly string[]): never {
-  throw new TypeError(
-    `expected ${form}, but there ${fields.length === 1 ? "is 1 field" : `are ${fields.length} fields`}`,
-  );
+  const found = fields.length === 1 ? "is 1 field" : `are ${fields.length} fields`;
+  throw new TypeError(`expected ${form}, but there ${found}. The pose at x = 2, y = 1 is "0;map;2;1;0;0;0;0;1"`);
 }
 
 function formatHeader({ stamp = ZERO, frame_id }: Header): string {

@@ -96,7 +96,9 @@ test.each([
   ["--ros-args -p bt_loop_duration:=fast", /bt_loop_duration is a number, not "fast"/],
 ])("it refuses %s", async (words, message) => {
   const { running } = await start(words.split(" "));
-  expect(await running).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  const { code, stderr } = await running;
+  expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+  expect(stderr).not.toContain("was closed");
 });
 
 test("it asks for --nav2 if the robot does not tell its release", async () => {

@@ -71,6 +71,13 @@ describe("tickwood run --ros", () => {
     expect(stderr).toMatch(/the action server \/twirl is absent\n.*--ros-namespace/);
   });
 
+  test("warns of a service call that would halt the drive again and again", async () => {
+    const { url } = await serve();
+    const body = `<ReactiveSequence><ClearEntireCostmap service_name="clear"/>${NAVIGATE}</ReactiveSequence>`;
+    const { stderr } = await tickwood(["run", "tree.xml", "--ros", url], fileWith(body));
+    expect(stderr).toMatch(/reactive-restart.*<ClearEntireCostmap>/);
+  });
+
   test("fails on the first tick if the bridge is not there", async () => {
     const { url, close } = await serve();
     await close();

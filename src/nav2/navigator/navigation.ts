@@ -1,6 +1,6 @@
 import type { Blueprint, Tree } from "../../index.ts";
+import { messageOf } from "../../model/text.ts";
 import type { PoseStamped } from "../../ros/frames.ts";
-import { reasonOf } from "../../ros/reason.ts";
 import { type RosTime, rosTimeOf } from "../../ros/ros-time.ts";
 import type { GoalEnding, GoalTree } from "../../ros/serving/spec.ts";
 import type { Message } from "../../ros/transport.ts";
@@ -154,7 +154,7 @@ export class Navigation {
       return this.blueprintOf(name);
     } catch (cause) {
       // The other lines quote the file, which is not the client's to read.
-      throw new NavigationError("load", `the tree cannot be loaded: ${reasonOf(cause).split("\n")[0]}`, { cause });
+      throw new NavigationError("load", `the tree cannot be loaded: ${messageOf(cause).split("\n")[0]}`, { cause });
     }
   }
 

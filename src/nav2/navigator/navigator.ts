@@ -1,5 +1,5 @@
 import { type Blueprint, createTree, type Report, type Tree } from "../../index.ts";
-import { reasonOf } from "../../ros/reason.ts";
+import { messageOf } from "../../model/text.ts";
 import type { Ros } from "../../ros/ros.ts";
 import { bondPublisher, keepBond } from "../../ros/serving/bond.ts";
 import { prepareOnce } from "../../ros/serving/job.ts";
@@ -81,7 +81,7 @@ export class Navigator {
       perform: (transition) => this.perform(transition),
       changed: (state) => options.onState?.(state),
       failed: (error) =>
-        this.report({ kind: "node", error, message: `${name} did not change its state: ${reasonOf(error)}` }),
+        this.report({ kind: "node", error, message: `${name} did not change its state: ${messageOf(error)}` }),
     });
     ros.servers.add(this);
   }

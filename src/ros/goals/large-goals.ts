@@ -1,4 +1,4 @@
-import { reasonOf } from "../reason.ts";
+import { messageOf } from "../../model/text.ts";
 import type { GoalHandle, GoalListener } from "../transport.ts";
 
 /** To encode so many poses takes about a millisecond. */
@@ -18,7 +18,7 @@ export function sendAfterTick(send: () => GoalHandle, listener: GoalListener): G
       if (isWanted) handle = send();
       else listener.refused("unsent", "it was halted first");
     } catch (error) {
-      listener.refused("unsent", reasonOf(error));
+      listener.refused("unsent", messageOf(error));
     }
   });
   return {

@@ -1,6 +1,6 @@
+import { messageOf } from "../../model/text.ts";
 import type { Codec } from "../cdr.ts";
 import { CANCEL_REJECTED } from "../goals/action-server.ts";
-import { reasonOf } from "../reason.ts";
 import { CLOSED, Ros, type RosOptions } from "../ros.ts";
 import { narrow } from "../rosbridge/codec.ts";
 import { RclnodejsServing } from "../serving/over-rclnodejs.ts";
@@ -147,7 +147,7 @@ class Rclnodejs implements Transport {
       handle = undefined;
       link.listener?.finished(sent.status, plain(result) ?? {});
     };
-    follow().catch((error) => link.listener?.refused("unsent", reasonOf(error)));
+    follow().catch((error) => link.listener?.refused("unsent", messageOf(error)));
     return {
       // A cancel that cannot be sent is repeated, and is reported if it stays unconfirmed.
       cancel: () => void cancel().catch(() => {}),
@@ -170,7 +170,7 @@ class Rclnodejs implements Transport {
     };
     exchange().then(
       (response) => reply?.({ response: plain(response) }),
-      (error) => reply?.({ error: reasonOf(error) }),
+      (error) => reply?.({ error: messageOf(error) }),
     );
     return () => {
       reply = undefined;
@@ -198,7 +198,7 @@ class Rclnodejs implements Transport {
       try {
         return void publisher.publish(codec === undefined ? message : Buffer.from(codec.write(message)));
       } catch (error) {
-        return `the message could not be published on ${name}: ${reasonOf(error)}`;
+        return `the message could not be published on ${name}: ${messageOf(error)}`;
       }
     };
   }

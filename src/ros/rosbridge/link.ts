@@ -1,6 +1,6 @@
 import { decode as decodeCbor } from "cborg";
+import { messageOf } from "../../model/text.ts";
 import { Pulse } from "../pulse.ts";
-import { reasonOf } from "../reason.ts";
 import type { Timing } from "../timing.ts";
 import type { Message } from "../transport.ts";
 import { decode } from "./codec.ts";
@@ -90,7 +90,7 @@ export class Link {
     try {
       socket = await this.openSocket(this.url);
     } catch (error) {
-      if (isPresent()) this.drop(reasonOf(error));
+      if (isPresent()) this.drop(messageOf(error));
       return;
     }
     attempt.socket = socket;

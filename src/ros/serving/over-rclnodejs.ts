@@ -1,5 +1,5 @@
 import type { Clock } from "../../index.ts";
-import { reasonOf } from "../reason.ts";
+import { messageOf } from "../../model/text.ts";
 import type { Endpoint, Message } from "../transport.ts";
 import type { EndStatus, GoalHandler, Serving } from "./serving.ts";
 
@@ -76,7 +76,7 @@ export class RclnodejsServing implements Serving {
         return result;
       } catch (error) {
         // rclnodejs aborts a goal that was left active.
-        console.warn(`tickwood: The result of ${name} could not be sent: ${reasonOf(error)}`);
+        console.warn(`tickwood: The result of ${name} could not be sent: ${messageOf(error)}`);
         return new Result();
       }
     };

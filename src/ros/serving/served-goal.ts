@@ -1,5 +1,5 @@
 import type { Report } from "../../index.ts";
-import { reasonOf } from "../reason.ts";
+import { messageOf } from "../../model/text.ts";
 import type { Message } from "../transport.ts";
 import type { GoalSender } from "./serving.ts";
 import type { GoalEnding, ServedAction } from "./spec.ts";
@@ -7,7 +7,7 @@ import type { GoalEnding, ServedAction } from "./spec.ts";
 /** An ending, less the goal that it is for. */
 export type Verdict = Omit<GoalEnding, "goal">;
 
-export const failureOf = (error: unknown): Verdict => ({ kind: "failed", reason: reasonOf(error), error });
+export const failureOf = (error: unknown): Verdict => ({ kind: "failed", reason: messageOf(error), error });
 
 /** A message may quote a goal, whose text must not steer the terminal. */
 export function warn({ message }: Report): void {
@@ -21,7 +21,7 @@ export function guarded<T>(action: ServedAction, callback: string, call: () => T
   try {
     return call();
   } catch (error) {
-    const message = `The ${callback} of the action ${action.name} threw: ${reasonOf(error)}`;
+    const message = `The ${callback} of the action ${action.name} threw: ${messageOf(error)}`;
     report(action, { kind: "observer-failed", error, message });
     return undefined;
   }

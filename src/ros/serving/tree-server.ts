@@ -1,6 +1,6 @@
 import type { Tree } from "../../index.ts";
+import { messageOf } from "../../model/text.ts";
 import { checkRosSpec } from "../node-parts.ts";
-import { reasonOf } from "../reason.ts";
 import type { Ros } from "../ros.ts";
 import type { Message } from "../transport.ts";
 import { Job } from "./job.ts";
@@ -110,7 +110,7 @@ export class TreeServer {
     try {
       return this.ros.fault ?? (action.reject?.(goal) || undefined);
     } catch (error) {
-      return reasonOf(error);
+      return messageOf(error);
     }
   }
 
