@@ -212,7 +212,7 @@ describe("a declared blackboard", () => {
     [() => Heal({ amount: keys.name }), '"amount" of Heal uses the key "name" as number, but it is declared as string'],
     [() => build(Heal({ amount: "{helth}" }), { keys }), 'Did you mean "health"?'],
     [() => testTree(inRoot('<Walk to="{helth}"/>'), { keys }), 'Did you mean "health"?'],
-    [() => createTree(blueprint).blackboard.get(keys.health), "the name of a key, as text"],
+    [() => createTree(blueprint).blackboard.get(5), "a key or its name"],
   ])("says what JavaScript got wrong: %#", (make, message) => expect(make).toThrow(message));
 
   test("stays declared when nodes are mocked", () => {
@@ -290,4 +290,12 @@ describe("a subtree with ports", () => {
     ];
     expect(healthAfter(substitute(build(Pay({ amount: 1, total: keys.health }), { keys }), mocks))).toBe(11);
   });
+});
+
+test("a blackboard takes a key in place of its name", () => {
+  const keys = declareKeys({ health: t.number });
+  const { blackboard } = createTree(build(Script({ code: "health := 1" }), { keys }));
+  blackboard.set(keys.health, 5);
+  expect([blackboard.get(keys.health), blackboard.get("health")]).toEqual([5, 5]);
+  expect(() => blackboard.get(keys.helth)).toThrow('Did you mean "health"?');
 });
