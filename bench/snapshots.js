@@ -9,6 +9,8 @@ const file = (root) => `<root BTCPP_format="4"><BehaviorTree ID="Main">${root}</
 const branch = (index) =>
   `<Timeout msec="60000"><Sequence><Add a="1" b="2" sum="{v${index}}"/><Forever/></Sequence></Timeout>`;
 const wide = (nodes) => ({ xml: file(`<Parallel>${many(nodes / 4, branch).join("")}</Parallel>`) });
+const wrapped = (xml) => xml.replace(/(<BehaviorTree[^>]*>)(.*?)(<\/BehaviorTree>)/s, "$1<Sequence>$2</Sequence>$3");
+const edited = (workload) => cast({ ...workload, trees: 1, xml: wrapped(workload.xml) }).blueprint;
 const order = (id) => ({ id, sku: `part-${id}`, weight: id / 7, tags: ["new", "boxed"] });
 
 function row(name, workload, entries = []) {
@@ -19,7 +21,7 @@ function row(name, workload, entries = []) {
   const take = () => {
     texts = trees.map((tree) => JSON.stringify(tree.snapshot()));
   };
-  const restore = () => texts.map((text, at) => createTree(blueprint, { env: agents[at], snapshot: JSON.parse(text) }));
+  const restore = (into) => texts.map((text, at) => createTree(into, { env: agents[at], snapshot: JSON.parse(text) }));
   const first = elapsedMs(take);
   const ms = (work) => figure(median(many(9, () => elapsedMs(work))));
   return {
@@ -28,12 +30,16 @@ function row(name, workload, entries = []) {
     "Bytes each": figure(texts[0].length),
     "ms the first time": figure(first),
     "ms to take": ms(take),
-    "ms to restore": ms(restore),
+    "ms to restore": ms(() => restore(blueprint)),
+    // Each is a blueprint of its own, so each sample includes the comparison of the two trees.
+    "ms into an edited tree": figure(
+      median(many(3, () => edited(workload)).map((into) => elapsedMs(() => restore(into)))),
+    ),
   };
 }
 
 printTable([
-  row("500 small trees", { ...workloads.at(-1), trees: 500 }),
+  ...[500, 2000].map((trees) => row(`${figure(trees)} small trees`, { ...workloads.at(-1), trees })),
   ...[1000, 10_000, 100_000].map((nodes) => row("One tree, all running", wide(nodes))),
   row(
     "100,000 entries",

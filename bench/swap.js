@@ -27,4 +27,4 @@ function row(count, size) {
   };
 }
 
-printTable([row(500, 20), row(5000, 20), row(1, 1000), row(1, 10_000), row(1, 100_000)]);
+printTable([row(500, 20), row(2000, 20), row(20_000, 20), row(1, 1000), row(1, 10_000), row(1, 100_000)]);

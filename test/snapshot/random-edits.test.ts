@@ -6,17 +6,22 @@ import { all, FAMILIES, load, maker, runOnce, start, toXml } from "./random-edit
 
 // RUNS=20000 TALLY=1 tries more trees, and counts the restores that go on. SEED is the first seed.
 const RUNS = Number(process.env.RUNS ?? 150);
+const SEED = Number(process.env.SEED ?? 1);
 const MOST_TICKS = 400;
+
+function randomEdit(seed, family, only?) {
+  const random = seeded(Math.imul(seed, 0x9e3779b1));
+  const { tree, edit, kinds, pick } = maker(random, family);
+  const before = tree();
+  const chosen = Array.from({ length: pick([1, 1, 1, 2, 4]) }, () => pick(only ?? kinds));
+  return { random, pick, before, chosen, after: chosen.reduce(edit, before) };
+}
 
 /** Calls `check` with restores of random runs into edited trees. Gives the share that goes on, by kind of edit. */
 function restores(family, check, { onMisfit, kinds: only } = {}) {
   const tally = {};
-  for (let seed = Number(process.env.SEED ?? 1), last = seed + RUNS; seed < last; seed++) {
-    const random = seeded(Math.imul(seed, 0x9e3779b1));
-    const { tree, edit, kinds, pick } = maker(random, family);
-    const before = tree();
-    const chosen = Array.from({ length: pick([1, 1, 1, 2, 4]) }, () => pick(only ?? kinds));
-    const after = chosen.reduce(edit, before);
+  for (let seed = SEED; seed < SEED + RUNS; seed++) {
+    const { random, pick, before, chosen, after } = randomEdit(seed, family, only);
     const [old, now] = [load(before), load(after)];
     const kind = chosen.length === 1 ? chosen[0] : `${chosen.length} edits`;
     const first = start(old, []);
@@ -134,6 +139,36 @@ test(
       third.run(40);
     };
     expect(restores(FAMILIES.all, check, { onMisfit })("move")).toBe(1);
+  },
+  RUNS * 500,
+);
+
+test(
+  "over a swap, each step of a mission that is in both trees runs exactly once",
+  () => {
+    let swaps = 0;
+    // The removal of a Finally is a halt, whose cleanup runs whatever the new tree does with that step.
+    const controls = FAMILIES.missions.controls.filter((id) => id !== "Finally");
+    for (let seed = SEED; seed < SEED + RUNS; seed++) {
+      const { random, before, after } = randomEdit(seed, { ...FAMILIES.missions, controls });
+      const { tree, env, run } = start(load(before), []);
+      if (run(1 + random(8)) !== "RUNNING") continue;
+      const { blueprint, marks } = load(after);
+      try {
+        tree.swap(blueprint);
+      } catch (error) {
+        expect(error.message).toContain(error.misfits[0].name);
+        continue;
+      }
+      swaps++;
+      env.marks = marks;
+      expect(run(MOST_TICKS)).not.toBe("RUNNING");
+      const kept = stepsOf(after).filter(({ mark }) => all(before).some((node) => node.mark === mark));
+      const wrong = kept.filter(({ mark }) => times(env.finished, mark) !== 1);
+      expect(wrong, `SEED=${seed}\n${toXml(before)}\n${toXml(after)}\n${env.finished}`).toEqual([]);
+    }
+    if (process.env.TALLY) console.log(`${swaps} swaps went on`);
+    expect(swaps).toBeGreaterThan(RUNS / 3);
   },
   RUNS * 500,
 );

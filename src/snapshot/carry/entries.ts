@@ -87,7 +87,7 @@ export function carryEntries(
   }
   // Outer entries come first, since an entry that stays where it is keeps its place.
   const written = entries
-    .map((entry) => ({ entry, from: { scope: pairs.old.layout.scopes[entry.scope], key: entry.key } }))
+    .map((entry) => ({ entry, from: pairs.old.layout.scopes[entry.scope].locate(entry.key) }))
     .filter(({ entry, from }) => entry.version > 1 || literalAt(from) === undefined)
     .sort((a, b) => a.entry.scope - b.entry.scope);
   const atHome = written.map(({ entry, from }) => put(entry, from, scopes[entry.scope]?.locate(entry.key)));
