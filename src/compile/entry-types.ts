@@ -1,4 +1,5 @@
 import type { Binding, NodeRecord } from "../engine/node-record.ts";
+import { attributeNamed } from "./linked-keys.ts";
 import type { Problems } from "./problems.ts";
 
 interface Use {
@@ -13,8 +14,7 @@ function fixesType({ port }: Binding): boolean {
 
 function reportConflict({ node, binding }: Use, writer: Use, problems: Problems): void {
   const { name, key, port } = binding;
-  const attribute = node.description.attributes.find((other) => other.name === name);
-  problems.atNode("error", "type-conflict", node, attribute, () => {
+  problems.atNode("error", "type-conflict", node, attributeNamed(node, name), () => {
     const other = `${writer.node.path} writes it as ${writer.binding.port.type.family} (port "${writer.binding.name}")`;
     return `uses {${key}} as ${port.type.family} (port "${name}"), but ${other}. Use two keys, or one type.`;
   });

@@ -1,12 +1,13 @@
 import { spelledValue } from "../blackboard/literals.ts";
 import { ANY_SLOT, type Layout } from "../blackboard/scope.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
+import { attributeNamed } from "./linked-keys.ts";
 
 /** The slot that a port of the type `t.namedEntry` names, unless that is only known when the tree runs. */
-function targetOf({ bindings, description, scope }: NodeRecord, port: string): number {
-  const isFixed = bindings.some(({ name, link }) => name === port && link !== undefined);
-  const key = description.attributes.find(({ name }) => name === port)?.value;
-  return isFixed && typeof key === "string" ? scope.slot(key.trim()) : ANY_SLOT;
+function targetOf(node: NodeRecord, port: string): number {
+  const isFixed = node.bindings.some(({ name, link }) => name === port && link !== undefined);
+  const key = attributeNamed(node, port)?.value;
+  return isFixed && typeof key === "string" ? node.scope.slot(key.trim()) : ANY_SLOT;
 }
 
 /**

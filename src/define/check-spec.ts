@@ -6,7 +6,13 @@ import type { Behavior } from "./definition.ts";
 export const NODE_CALLBACKS = ["state", "memory", "migrate", "onEdit"];
 export const ACTION_CALLBACKS = [...NODE_CALLBACKS, "canStart", "onHalted"];
 const OPTIONS = ["ports", "preempts", "waitForHalts", "windDown", "windDownMs", "restorable", "onInterrupted"];
-const INTERRUPTIONS = [undefined, "restart", "fail", "continue"];
+/** The options that are one of a few words. */
+const CHOICES = {
+  onInterrupted: ["restart", "fail", "continue"],
+  proceedOn: ["SUCCESS", "FAILURE"],
+  repeatOn: ["SUCCESS", "FAILURE"],
+  endsTick: ["always", "afterInstantRound", "never"],
+};
 const STOP_WORDS = /cancel|abort|stop|halt|interrupt|preempt|clean|dispose/i;
 
 function refuseSpec(id: string, problem: string): never {
@@ -41,8 +47,10 @@ export function checkSpec(id: string, spec: Behavior, required: string[], option
     const meant = known.includes(name) ? undefined : nearest(name, known);
     if (meant !== undefined) refuse(`has "${name}", which nothing reads. Did you mean "${meant}"?`);
   }
-  if (!INTERRUPTIONS.includes(spec.onInterrupted)) {
-    refuse(`has onInterrupted: ${showValue(spec.onInterrupted)}. Use "restart", "fail" or "continue".`);
+  for (const [name, words] of Object.entries(CHOICES)) {
+    if (given[name] === undefined || words.includes(given[name] as string)) continue;
+    const quoted = words.map((word) => `"${word}"`);
+    refuse(`has ${name}: ${showValue(given[name])}. Use ${quoted.slice(0, -1).join(", ")} or ${quoted.at(-1)}.`);
   }
   if (required.includes("run") && (spec.restorable || spec.onInterrupted === "continue")) {
     refuse("cannot go on part way through its run function. Use a statefulAction, or let it start again.");

@@ -160,7 +160,7 @@ export type Props<P extends Ports> = CommonProps & {
     | undefined;
 };
 
-/** `Given`, so that its keys are known; or, if it is amiss, what the compiler is to compare it with. */
+/** `Given`, so that its keys are known; or, if it is wrong, what the compiler is to compare it with. */
 export type Exact<Given, Wanted> = [Given, keyof Given] extends [Wanted, keyof Wanted] ? Given : Wanted;
 
 export type PropsArgument<P extends Ports, Given> = [RequiredNames<P>] extends [never]

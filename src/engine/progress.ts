@@ -87,8 +87,8 @@ export function captureProgress(tree: TreeState): Progress {
 export function captureNodes(tree: TreeState): NodeProgress[] {
   const nodes = tree.records.map((node) => captureNode(tree, node));
   const windDowns = (tree.mode & HOSTED) === 0 ? tree.lazyServices?.windDowns : windDownsOf(tree);
-  for (const { tree: owner, node, rank } of windDowns?.cleanups ?? []) {
-    if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: rank };
+  for (const [place, { tree: owner, node }] of windDowns?.cleanups.entries() ?? []) {
+    if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: place };
   }
   for (const [{ index, uid }, given] of tree.lazyServices?.given?.results ?? []) {
     nodes[index] = { uid, ...nodes[index], given };

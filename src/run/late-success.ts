@@ -3,7 +3,7 @@ import type { Activation } from "../engine/activation.ts";
 import { frameOf } from "../engine/frame.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { PolicyFrame } from "../engine/policy.ts";
-import { keepCleanups, oweCleanup } from "../engine/stopping/cleanup.ts";
+import { forgetCleanups, oweCleanup } from "../engine/stopping/cleanup.ts";
 import { routeTo, windDownsOf } from "../engine/stopping/wind-down.ts";
 import type { TreeState } from "../engine/tree-state.ts";
 
@@ -122,14 +122,6 @@ function oweUndoing({ tree, node, saga }: Step): void {
   oweCleanup(tree, undoing, before);
 }
 
-/** A Saga whose last step cannot be undone has succeeded with it. Its undoings have been waiting, and are dropped. */
-function forgive({ tree, saga }: Step): void {
-  const windDowns = windDownsOf(tree);
-  const dropped = windDowns.cleanups.filter((each) => each.tree === tree && each.node.parent === saga.node);
-  for (const cleanup of dropped) windDowns.remove(cleanup);
-  keepCleanups(windDowns, (each) => !dropped.includes(each));
-}
-
 /**
  * For `onHalted` to return, if the work may succeed although it is told to stop. `ending` gives nothing if it did stop.
  * Otherwise the Saga whose step it would have finished undoes it.
@@ -154,7 +146,8 @@ export async function finishAfterHalt(
   for (const step of steps) {
     if (!needsUndoing(step)) return "kept";
     if (hasUndoing(step)) oweUndoing(step);
-    else if (!late.isUncertain && wouldSucceed(step)) forgive(step);
+    // A Saga whose last step cannot be undone has succeeded with it.
+    else if (!late.isUncertain && wouldSucceed(step)) forgetCleanups(step.tree, step.saga.node);
     else {
       const message = `${node.path} ${late.isUncertain ? "may have taken effect" : "took effect after its halt"}, and its Saga has no undoing for it.`;
       engine.report({ kind: "node", node, message });

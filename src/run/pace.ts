@@ -11,7 +11,7 @@ interface MovableClock extends Clock {
   advance(ms: number, isEnough: () => boolean): Promise<void>;
 }
 
-/** For whoever ticks by hand on a virtual clock: says when `run()` would tick a tree next: at each beat of its period, and when something wakes it. */
+/** Says when `run()` would tick a tree next, for code that ticks by hand on a virtual clock. */
 export class Pace implements Driver {
   private readonly tree: TreeState;
   private readonly clock: MovableClock;

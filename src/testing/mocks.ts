@@ -119,10 +119,20 @@ function defineMock(node: NodeRecord, mock: Mock): Definition {
 
 function finderOf(blueprint: Blueprint<never>, mocks: Mocks): (node: NodeRecord) => Mock | undefined {
   const pairs = (Array.isArray(mocks) ? mocks : Object.entries(mocks)) as [Selector, Mock][];
-  for (const [selector] of pairs) if (typeof selector === "string") select(blueprint, selector);
-  if (Array.isArray(mocks)) return (node) => pairs.find(([selector]) => matches(selector, node))?.[1];
-  const known = new Map(pairs);
-  return (node) => known.get(node.path) ?? known.get(node.name) ?? known.get(node.id);
+  if (!Array.isArray(mocks)) {
+    for (const [selector] of pairs) select(blueprint, selector);
+    const known = new Map(pairs);
+    return (node) => known.get(node.path) ?? known.get(node.name) ?? known.get(node.id);
+  }
+  const byNode = new Map<NodeRecord, Mock>();
+  for (const [selector, mock] of pairs.toReversed()) {
+    const nodes =
+      typeof selector === "string"
+        ? select(blueprint, selector)
+        : blueprint.records.filter((node) => matches(selector, node));
+    for (const node of nodes) byNode.set(node, mock);
+  }
+  return (node) => byNode.get(node);
 }
 
 /**

@@ -1,9 +1,12 @@
 import { afterMessage, type Clock } from "../define/clock.ts";
+import { countLeading } from "../model/collections.ts";
 import { keepContext } from "../run/async-context.ts";
 import { MOST_TURNS_AT_ONE_TIME } from "../run/pace.ts";
 
 interface Timer {
   readonly due: number;
+  /** Of two that are due together, the one that was set first goes first. */
+  readonly serial: number;
   readonly callback: () => void;
 }
 
@@ -12,6 +15,7 @@ export class VirtualClock implements Clock {
   private time: number;
   /** Latest first, so that the next one is taken from the end. */
   private readonly timers: Timer[] = [];
+  private serial = 0;
   private immediates = 0;
 
   constructor(start = 0) {
@@ -30,11 +34,11 @@ export class VirtualClock implements Clock {
   schedule(callback: () => void, delayMs: number): () => void {
     if (delayMs <= 0) return this.scheduleImmediate(callback);
     const inContext = keepContext();
-    const timer = { due: this.time + delayMs, callback: () => inContext(callback) };
-    this.timers.splice(this.timers.findLastIndex(({ due }) => due > timer.due) + 1, 0, timer);
+    const timer = { due: this.time + delayMs, serial: this.serial++, callback: () => inContext(callback) };
+    this.timers.splice(this.placeOf(timer), 0, timer);
     return () => {
-      const index = this.timers.lastIndexOf(timer);
-      if (index >= 0) this.timers.splice(index, 1);
+      const index = this.placeOf(timer);
+      if (this.timers[index] === timer) this.timers.splice(index, 1);
     };
   }
 
@@ -74,6 +78,10 @@ export class VirtualClock implements Clock {
   /** Moves on by `ms` at once and calls nothing, as when the thread is busy. The next `advance` makes the late calls. */
   jump(ms: number): void {
     this.time = this.later(ms);
+  }
+
+  private placeOf({ due, serial }: Timer): number {
+    return countLeading(this.timers, (other) => other.due > due || (other.due === due && other.serial > serial));
   }
 
   private later(ms: number): number {

@@ -227,6 +227,22 @@ describe("Saga", () => {
     expect(await run()).toMatch(/@0 a b c unB unA$/);
   });
 
+  test.each([2, 50])("undoes %i steps beside another Saga, and the next action waits for both", async (count) => {
+    const names = (prefix) => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
+    const long = (prefix, undo) =>
+      `<Saga>${names(prefix)
+        .map((name) => `<AlwaysSuccess/>${undo(name)}`)
+        .join("")}<Sleep msec="999"/></Saga>`;
+    const both = `<Parallel>${long("a", (name) => work(name, 3))}${long("b", sync)}</Parallel>`;
+    const { run } = stage(`<Fallback><Timeout msec="10">${both}</Timeout>${work("next", 1)}</Fallback>`);
+    const calls = (await run()).split(" ").slice(1);
+    const startsOf = (prefix) =>
+      calls.filter((call) => call[0] === prefix && !call.includes(":")).map((call) => call.split("@")[0]);
+    expect([startsOf("a"), startsOf("b")]).toEqual([names("a").reverse(), names("b").reverse()]);
+    const end = 10 + 3 * count;
+    expect(calls.slice(-3)).toEqual([`a0:done@${end}`, `next@${end}`, `next:done@${end + 1}`]);
+  });
+
   test("goes on undoing when it is halted in that", async () => {
     const { run, tree } = stage(saga(sync("c", "F")));
     expect(await run({}, () => tree.halt())).toBe(`IDLE@5 a b c ${UNDONE}`);

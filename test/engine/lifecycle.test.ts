@@ -352,6 +352,14 @@ test("a halt of the tree takes RoundRobin back to its first child, though it is 
 });
 
 test.each([
+  [control, { proceedOn: "SUCESS" }, 'has proceedOn: "SUCESS". Use "SUCCESS" or "FAILURE".'],
+  [decorator, { repeatOn: "RUNNING", rounds: () => 1 }, 'has repeatOn: "RUNNING"'],
+  [decorator, { repeatOn: "SUCCESS", rounds: () => 1, endsTick: true }, '"afterInstantRound" or "never"'],
+])("a form with a word that the engine does not know is refused (%#)", (define, spec, message) => {
+  expect(() => define("Mine", spec)).toThrow(message);
+});
+
+test.each([
   [statefulAction, { onStart: Boolean, onRunning: Boolean, onCancel() {} }, 'Did you mean "onHalted"?'],
   [asyncAction, { run: Boolean, onRunning() {} }, "Its callbacks are run, "],
   [syncAction, { tick: Boolean, onHalted() {} }, 'has "onHalted", which nothing calls'],

@@ -36,10 +36,11 @@ export function oweCleanup(tree: TreeState, node: NodeRecord, before?: Cleanup):
   const windDowns = windDownsOf(tree);
   const { cleanups, cleaning } = windDowns;
   // One that arises within another is an inner one, and goes first.
-  const rank = (before ?? cleaning)?.rank ?? cleanups.length;
-  const cleanup = { tree, node, route: routeTo(tree, node), rank };
-  cleanups.splice(rank, 0, cleanup);
-  for (let later = rank; later < cleanups.length; later++) cleanups[later].rank = later;
+  const next = before ?? cleaning;
+  const place = next === undefined ? cleanups.length : windDowns.placeOf(next);
+  const cleanup = { tree, node, route: routeTo(tree, node), rank: next?.rank ?? (cleanups.at(-1)?.rank ?? -1) + 1 };
+  cleanups.splice(place, 0, cleanup);
+  for (let later = place + 1; later < cleanups.length; later++) cleanups[later].rank++;
   windDowns.pending.add(cleanup.route, cleanup);
   windDowns.takeStock();
   if (tree !== windDowns.tree) windDowns.tree.tape?.act("owe", ownerOf(cleanup.route));
@@ -93,7 +94,8 @@ function advance({ tree, node }: Cleanup): boolean {
 }
 
 /** Does `work` within a tick of the cleanup's own tree, which may be one that an action of `top` runs, or has run. */
-function visit(top: TreeState, { tree, route, rank }: Cleanup, work: () => void): void {
+function visit(top: TreeState, cleanup: Cleanup, work: () => void): void {
+  const { tree, route } = cleanup;
   const { driver } = tree.services;
   if (tree === top) {
     work();
@@ -101,43 +103,79 @@ function visit(top: TreeState, { tree, route, rank }: Cleanup, work: () => void)
   }
   top.services.guest = tree;
   top.mode |= IN_CLEANUP;
-  top.tape?.act(`visit ${rank}`, ownerOf(route));
+  top.tape?.act(`visit ${windDownsOf(top).placeOf(cleanup)}`, ownerOf(route));
   top.attemptCall(ownerOf(route), () => driver?.tickAside?.(work));
   top.services.guest = undefined;
   leaveCleanup(top);
 }
 
+/** Joins the cleanup at `place` and the siblings that wait behind it in a row, so that a tick need not look at those. */
+function lineUp({ cleanups, pending }: WindDowns, place: number): void {
+  const { tree, node } = cleanups[place];
+  const waits = (each: Cleanup | undefined): boolean =>
+    each?.tree === tree && each.node.parent === node.parent && statusOf(tree, each.node) !== RUNNING;
+  let last = place;
+  for (; waits(cleanups[last + 1]); last++) {
+    cleanups[last].follower = cleanups[last + 1];
+    pending.delete(cleanups[last + 1].route, cleanups[last + 1]);
+  }
+  for (let each = place; each <= last; each++) cleanups[each].lastOfRow = cleanups[last];
+}
+
+function firstOfEachRow(windDowns: WindDowns): Cleanup[] {
+  const firsts: Cleanup[] = [];
+  for (let place = 0; place < windDowns.cleanups.length; place++) {
+    const first = windDowns.cleanups[place];
+    if (first.lastOfRow === undefined) lineUp(windDowns, place);
+    firsts.push(first);
+    if (first.follower !== undefined) place = windDowns.placeOf(first.lastOfRow as Cleanup);
+  }
+  return firsts;
+}
+
+/** Ticks a cleanup if it may run, and says whether it has ended. */
+function tickCleanup(top: TreeState, windDowns: WindDowns, cleanup: Cleanup): boolean {
+  const { tree, node, follower } = cleanup;
+  if ((top.mode & STOPPING) !== 0 || (statusOf(tree, node) !== RUNNING && !mayStart(windDowns, cleanup))) return false;
+  let hasEnded = false;
+  windDowns.cleaning = cleanup;
+  top.verdict = -1;
+  visit(top, cleanup, () => {
+    hasEnded = advance(cleanup);
+    if (hasEnded && tree !== top) top.tape?.act("cleaned", ownerOf(cleanup.route));
+  });
+  windDowns.cleaning = undefined;
+  if (!hasEnded) return false;
+  windDowns.remove(cleanup);
+  if (follower !== undefined) windDowns.pending.add(follower.route, follower);
+  return true;
+}
+
+/** Up to so many cleanups are quicker to take out one by one than to filter out. */
+const FEW = 32;
+
 /** Gives each cleanup that may run its tick, inner ones first. */
 export function tickCleanups(top: TreeState): void {
   const windDowns = windDownsOf(top);
   const ended = new Set<Cleanup>();
-  let unfinished: Cleanup | undefined;
-  for (const cleanup of windDowns.cleanups.slice()) {
-    const { tree, node } = cleanup;
-    if ((top.mode & STOPPING) !== 0) break;
-    // The undoings of a Saga wait in a row, which is far quicker to see than to ask `mayStart` of each.
-    const isInRow = unfinished?.tree === tree && unfinished.node.parent === node.parent;
-    unfinished = cleanup;
-    if (statusOf(tree, node) !== RUNNING && (isInRow || !mayStart(windDowns, cleanup))) continue;
-    windDowns.cleaning = cleanup;
-    top.verdict = -1;
-    visit(top, cleanup, () => {
-      if (advance(cleanup)) ended.add(cleanup);
-      if (ended.has(cleanup) && tree !== top) top.tape?.act("cleaned", ownerOf(cleanup.route));
-    });
-    windDowns.cleaning = undefined;
-    if (!ended.has(cleanup)) continue;
-    windDowns.remove(cleanup);
-    unfinished = undefined;
+  for (const first of firstOfEachRow(windDowns)) {
+    for (let each: Cleanup | undefined = first; each && tickCleanup(top, windDowns, each); each = each.follower) {
+      ended.add(each);
+    }
   }
-  if (ended.size > 0) keepCleanups(windDowns, (cleanup) => !ended.has(cleanup));
+  if (ended.size > FEW) windDowns.cleanups = windDowns.cleanups.filter((cleanup) => !ended.has(cleanup));
+  else for (const cleanup of ended) windDowns.cleanups.splice(windDowns.placeOf(cleanup), 1);
+  if (ended.size > 0) windDowns.takeStock();
   top.verdict = -1;
   top.stopIfAsked();
 }
 
-export function keepCleanups(windDowns: WindDowns, test: (cleanup: Cleanup) => boolean): void {
-  windDowns.cleanups = windDowns.cleanups.filter(test);
-  for (let rank = 0; rank < windDowns.cleanups.length; rank++) windDowns.cleanups[rank].rank = rank;
+/** Gives up on the cleanups of `parent`, none of which has started. */
+export function forgetCleanups(tree: TreeState, parent: NodeRecord): void {
+  const windDowns = windDownsOf(tree);
+  const isOwn = (each: Cleanup): boolean => each.tree === tree && each.node.parent === parent;
+  for (const cleanup of windDowns.cleanups.filter(isOwn)) windDowns.remove(cleanup);
+  windDowns.cleanups = windDowns.cleanups.filter((each) => !isOwn(each));
   windDowns.takeStock();
 }
 
@@ -151,5 +189,6 @@ export function dropCleanups(top: TreeState): void {
     visit(top, cleanup, () => resetNode(tree, node, haltCode(BY_CALLER, node)));
     top.report({ kind: "wind-down-failed", node, message: `The cleanup ${node.path} was cut off by a reset.` });
   }
-  keepCleanups(windDowns, () => false);
+  windDowns.cleanups = [];
+  windDowns.takeStock();
 }

@@ -32,17 +32,17 @@ const contains = (node: NodeRecord, other: NodeRecord | undefined): boolean =>
 export function haltAllButCleanups(frame: PolicyFrame, code: number): void {
   const { engine: tree, node, children } = frame;
   const cut = children.isTicking ? node.children[children.lastTicked] : undefined;
-  const owed = owesCleanup(tree, node) ? windDownsOf(tree).cleanups : [];
-  const isOwed = (child: NodeRecord): boolean => owed.some((each) => each.tree === tree && each.node === child);
+  const others = owesCleanup(tree, node) ? windDownsOf(tree).cleanups : [];
+  const owed = new Set(others.flatMap((each) => (each.tree === tree ? each.node : [])));
   const cleanups = new Set(
     ask(frame, node.behavior.cleanupChild, code).filter((child) => {
-      if (isOwed(child)) return false;
+      if (owed.has(child)) return false;
       endHold(tree, child);
       return child !== cut && statusOf(tree, child) <= RUNNING && !contains(child, tree.services.fault?.node);
     }),
   );
   for (const child of node.children) {
-    if (!isOwed(child) && (!cleanups.has(child) || statusOf(tree, child) === IDLE)) resetNode(tree, child, code);
+    if (!owed.has(child) && (!cleanups.has(child) || statusOf(tree, child) === IDLE)) resetNode(tree, child, code);
   }
   for (const child of cleanups) oweCleanup(tree, child);
 }

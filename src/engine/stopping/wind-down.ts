@@ -1,4 +1,5 @@
 import { StopRefused } from "../../define/errors.ts";
+import { countLeading } from "../../model/collections.ts";
 import { messageOf } from "../../model/text.ts";
 import { isThenable } from "../../model/thenable.ts";
 import type { NodeRecord } from "../node-record.ts";
@@ -12,7 +13,7 @@ export interface WindDown {
   trouble?: string;
   /** It is a stop that failed, so waiting for it may never end. */
   hasFailed?: boolean;
-  /** Of a cleanup: its place in their order. */
+  /** Of a cleanup: a number that rises in their order. It may have gaps. */
   rank?: number;
 }
 
@@ -29,6 +30,9 @@ export interface Cleanup extends WindDown {
   tree: TreeState;
   node: NodeRecord;
   rank: number;
+  /** The sibling that waits for this one, as the undoings of a Saga do. Only the first of such a row is `pending`. */
+  follower?: Cleanup;
+  lastOfRow?: Cleanup;
 }
 
 /** The wind-downs of a tree, and of all the trees that its actions run. */
@@ -61,6 +65,11 @@ export class WindDowns {
         ({ tree, node, route }) => tree.words[node.slot] === 0 && this.overdue.within(route.slice(0, -1), hasFailed),
       )
     );
+  }
+
+  /** Its index in `cleanups`. */
+  placeOf({ rank }: Cleanup): number {
+    return countLeading(this.cleanups, (other) => other.rank < rank);
   }
 
   begin(route: Route, isAwaited: boolean, id = this.count++): Leftover {
