@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { refuse } from "../../../model/diagnostic.ts";
-import { listOf } from "../../../model/suggest.ts";
+import { counted, listOf } from "../../../model/suggest.ts";
 import type { Target } from "../../../model/target.ts";
 import { folderHolding, portablePath } from "../paths.ts";
 import type { ProjectFile } from "../schema.ts";
@@ -46,7 +46,7 @@ function packagePathsOf(found: Survey): string[] {
   return [...new Set(names.flatMap(([, name]) => packages.get(name) ?? []))].sort();
 }
 
-const files = ({ length }: readonly unknown[]): string => `${length} ${length === 1 ? "file" : "files"}`;
+const files = ({ length }: readonly unknown[]): string => counted(length, "file");
 const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
 
 /** A project for the trees in and below a folder. Throws a `LoadError` if there are none. */
@@ -84,8 +84,7 @@ export function guessProject(root: string, told: Pick<ProjectFile, "target" | "n
       trees: `${files(own)} with trees${foreign.length > 0 ? `. Left out, since another release of BehaviorTree.CPP seems to run them: ${listOf(foreign)}` : ""}`,
       exclude:
         exclude.length > 0 ? "tests, builds, copies of BehaviorTree.CPP, and trees for another release" : undefined,
-      cpp:
-        cpp.length > 0 ? `${files(found.cpp)} of C++ that use BehaviorTree.CPP` : "no C++ here uses BehaviorTree.CPP",
+      cpp: cpp.length > 0 ? `BehaviorTree.CPP is used in ${files(found.cpp)}` : "no C++ here uses BehaviorTree.CPP",
       models: models.length > 0 ? "files with models and no trees" : undefined,
       packagePaths: packagePathsOf(found).length > 0 ? "the packages that <include ros_pkg> names" : undefined,
     },
