@@ -6,6 +6,7 @@ export {
   type Inputs,
   inout,
   input,
+  type Need,
   type Outputs,
   output,
   type Port,
@@ -27,6 +28,7 @@ export type {
   LeafDefinition,
   NodeKind,
   ParentDefinition,
+  PlacedNode,
   Props,
 } from "./define/definition.ts";
 export type { Edit, EditedChild, OldState } from "./define/edit.ts";
@@ -63,8 +65,17 @@ export { type Entry, t } from "./define/t.ts";
 export type { HaltCause, Selector, Swap, TreeNode } from "./define/tree-node.ts";
 export type { Interceptor } from "./engine/intercept.ts";
 export type { Failure } from "./engine/verdict.ts";
-export type { Description, NodeDescription, NodeModel, PortModel, TreeDescription } from "./model/description.ts";
+export type {
+  Attribute,
+  Description,
+  NodeCategory,
+  NodeDescription,
+  NodeModel,
+  PortModel,
+  TreeDescription,
+} from "./model/description.ts";
 export { type Diagnostic, LoadError } from "./model/diagnostic.ts";
+export type { SourcePosition } from "./model/source.ts";
 export type { Result, Status, TickResult } from "./model/status.ts";
 export { AlwaysFailure, AlwaysSuccess } from "./nodes/always.ts";
 export { Backoff } from "./nodes/backoff.ts";

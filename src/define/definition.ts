@@ -176,7 +176,7 @@ export interface LeafDefinition<P extends Ports = Ports, Env = unknown> extends 
 }
 
 /** Any element. The compiler's messages read better with this than with `Element<never>`. */
-interface PlacedNode {
+export interface PlacedNode {
   readonly definition: Definition;
   readonly attributes: readonly Attribute[];
   readonly children: readonly PlacedNode[];

@@ -93,6 +93,31 @@ function awaiting({ id, behavior }: NodeRecord, tick: (context: never) => unknow
   return { onStart: step, tick: step, onHalted, settles: true, windDown, windDownMs };
 }
 
+/** The inputs that can be read now. A mock requires none, so one that does not fit its port is left out. */
+function copyInputs({ inputs }: MockContext): MockContext["inputs"] {
+  const pairs = Object.keys(inputs).flatMap((name) => {
+    try {
+      return [[name, inputs[name]]];
+    } catch {
+      return [];
+    }
+  });
+  return Object.fromEntries(pairs);
+}
+
+/** A spy such as `vi.fn()` keeps its argument, and compares or prints it later. It then shows the name and the inputs of that call. */
+function callMock(mock: MockFunction, context: MockContext): unknown {
+  const call = { name: context.name, inputs: context.inputs };
+  const inputs = copyInputs(context);
+  try {
+    return mock(
+      new Proxy(call, { get: (own, field) => Reflect.get(field in own ? own : context, field) }) as MockContext,
+    );
+  } finally {
+    call.inputs = inputs;
+  }
+}
+
 function defineMock(node: NodeRecord, mock: Mock): Definition {
   if (isDefinition(mock)) return mock;
   const answers = typeof mock === "function" ? undefined : answersOf(node, mock as string);
@@ -102,7 +127,7 @@ function defineMock(node: NodeRecord, mock: Mock): Definition {
   function tick(context: MockContext & { readonly memory: { ticks: number } }): TickResult {
     const answer =
       answers?.[Math.min(context.memory.ticks++, answers.length - 1)] ??
-      (mock as (context: MockContext) => MockAnswer)(context);
+      (callMock(mock as MockFunction, context) as MockAnswer);
     if (answer === "RUNNING") context.tickAgain();
     return toStatus(answer ?? true);
   }

@@ -137,7 +137,8 @@ export class TestTree<Entries = Untyped> {
     }
     const wish = done === undefined ? "it had no result" : "the condition was not met";
     const when = status === "RUNNING" ? `After ${withinMs} ms` : `The tree ended with ${status}, and`;
-    throw new Error(`${when} ${wish}. Its last ticks:\n${this.trace.split("\n").slice(-LINES_IN_ERROR).join("\n")}`);
+    const lastTicks = this.trace.split("\n").slice(-LINES_IN_ERROR).join("\n");
+    throw new Error(`${when} ${wish}.${this.adviceOnWaiting()} Its last ticks:\n${lastTicks}`);
   }
 
   /** Ticks as `run()` would for so long, or until there is a result. */
@@ -149,6 +150,15 @@ export class TestTree<Entries = Untyped> {
       if (status !== "RUNNING") return status;
     }
     return status;
+  }
+
+  /** Real timers and sockets get almost no time while the virtual clock moves on. */
+  private adviceOnWaiting(): string {
+    const { tree } = this;
+    const waiting = tree.blueprint.records.find((node) => node.behavior.settles && tree.status(node) === "RUNNING");
+    return waiting === undefined
+      ? ""
+      : ` ${waiting.path} is still running. If it awaits a real timer or a socket, mock it, or let it use clock.sleep().`;
   }
 
   private tallyOf(node: TreeNode): Counts {

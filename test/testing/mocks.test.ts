@@ -1,6 +1,6 @@
 import { AlwaysFailure, asyncAction, condition, createTree, input, loadXml, output, syncAction, t } from "tickwood";
 import { Coverage, substitute, substitutionRules, testTree } from "tickwood/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 
 const file = (main, rest = "") =>
   `<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main">${main}</BehaviorTree>${rest}</root>`;
@@ -169,4 +169,28 @@ test("coverage gathers nodes and outcomes over tests and processes", async () =>
   here.merge(JSON.parse(JSON.stringify(elsewhere)));
   expect(here.neverTicked).toEqual([]);
   expect(here.missing).toEqual(["Main/ReactiveSequence/Drive: SUCCESS", "Main/ReactiveSequence/Drive: FAILURE"]);
+});
+
+describe("a spy as a mock", () => {
+  const Say = syncAction("Say", { ports: { goal: input(t.string), count: input(t.number) }, tick: unreachable });
+
+  test.each(["Say", "Drive"])("of %s keeps the inputs that each call had", (id) => {
+    const spy = vi.fn(() => true);
+    const rig = testTree(file(`<${id} goal="{goal}"/>`), { nodes: [Say, Drive], mocks: { [id]: spy } });
+    for (const goal of ["gate", "dock"]) {
+      rig.tree.blackboard.set("goal", goal);
+      rig.tick();
+    }
+    expect(spy.mock.calls).toEqual(["gate", "dock"].map((goal) => [{ name: id, inputs: { goal } }]));
+  });
+
+  test("does not mind an input that it never reads", () => {
+    const options = { nodes: [Say], mocks: { Say: vi.fn() }, blackboard: { count: "many" } };
+    expect(testTree(file('<Say count="{count}"/>'), options).tick()).toBe("SUCCESS");
+  });
+});
+
+test("tickUntil names an async action that never ends", async () => {
+  const Wait = asyncAction("Wait", { run: () => new Promise(() => {}) });
+  await expect(testTree(Wait()).tickUntil(undefined, { withinMs: 50 })).rejects.toThrow("Main/Wait is still running");
 });
