@@ -28,7 +28,7 @@ export const TIME = 58;
 const MOST_ENTRIES = 4096;
 
 /** Entries, as a reader gets them. */
-export type Batch = Pick<Journal, "codes" | "details" | "tick" | "time" | "tree">;
+export type Batch = Pick<Journal, "codes" | "details" | "hasDetails" | "tick" | "time" | "tree">;
 
 export interface JournalReader extends BatchReader<Journal> {
   /** A swap is about to replace the nodes, and it has had all their entries. What it gives is called after that. */
@@ -57,6 +57,8 @@ export class Journal {
   codes = new Int32Array(32);
   /** By the index of an entry. */
   readonly details: unknown[] = Array.from(this.codes, () => undefined);
+  /** Some of the entries may have a detail. */
+  hasDetails = false;
   /** By node: the status that the readers were last given. */
   shown: Uint8Array;
   /** The tick that is under way or, between ticks, the last one. */
@@ -81,7 +83,6 @@ export class Journal {
   private published = 0;
   private hasFineTimes = false;
   private keepsWrites = false;
-  private hasDetails = false;
   private isBeingRead = false;
 
   constructor(tree: TreeState) {

@@ -10,7 +10,7 @@ import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
 import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
 import type { Services } from "./services.ts";
-import { FROZEN, LAST_TICK, PAUSED, STILL, STOPPING, type TreeState } from "./tree-state.ts";
+import { BUSY, FROZEN, LAST_TICK, PAUSED, START_FIRST, STILL, STOPPING, type TreeState } from "./tree-state.ts";
 import { verdictIndex } from "./verdict.ts";
 import { hasOnlySkipped, statusOf } from "./word.ts";
 
@@ -30,7 +30,7 @@ export { type Checkpoint, captureCheckpoint, restoreCheckpoint } from "./tape/ch
 export * as cues from "./tape/cues.ts";
 export { type Follower, Player } from "./tape/player.ts";
 export { Recorder } from "./tape/recorder.ts";
-export { BUSY, PAUSED, START_FIRST } from "./tree-state.ts";
+export type { Reel } from "./tape/reel.ts";
 
 /** All that tools may see of a tree, and do to it, beyond its public methods: for `verify`, debuggers and loggers. */
 export class Probe {
@@ -48,6 +48,19 @@ export class Probe {
   /** The node whose callback is running. */
   get current(): NodeRecord | undefined {
     return this.engine.records[this.engine.current];
+  }
+
+  /** Whether no tick and no halt is under way. */
+  get isAtRest(): boolean {
+    return (this.engine.mode & BUSY) === 0;
+  }
+
+  /** The options that another tree needs to do the same. A tree that has no seed yet gets one. */
+  settleOptions(): { isStartFirst: boolean; seed: number } & Pick<Services, "clock" | "windDownMs"> {
+    const { services, mode } = this.engine;
+    const { clock, windDownMs } = services;
+    services.seed ??= Math.floor(Math.random() * 2 ** 32);
+    return { isStartFirst: (mode & START_FIRST) !== 0, seed: services.seed >>> 0, clock, windDownMs };
   }
 
   /** Whether the present node is ticked by a halt, or as a cleanup that one has left. */

@@ -63,8 +63,13 @@ export class EventReader<Source extends Batch, Told = never> implements BatchRea
   }
 
   read(journal: Source, start: number, end: number): void {
-    const { codes } = journal;
     if (journal.time !== this.treeTime) this.advance(journal.time);
+    if (journal.hasDetails === true) this.readMixed(journal, start, end);
+    else if (start < end) this.sink.steps(journal.codes, start, end, journal.tick, this.time);
+  }
+
+  private readMixed(journal: Source, start: number, end: number): void {
+    const { codes } = journal;
     for (let at = start; at < end; at++) {
       const first = at;
       while (at < end && codes[at] >= 0) at++;

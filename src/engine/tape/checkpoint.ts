@@ -93,7 +93,10 @@ function forReplay(node: NodeRecord, progress: NodeProgress, isBuiltin: boolean)
 }
 
 /** Of a tree that is at rest. */
-export function captureCheckpoint(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean): Checkpoint {
+export function captureCheckpoint(
+  { engine: tree }: { readonly engine: TreeState },
+  isBuiltin: (node: NodeRecord) => boolean,
+): Checkpoint {
   const { records, mode, services } = tree;
   const { leftovers = [], cleanups = [], overdue } = services.windDowns ?? {};
   // The order of those that are overdue decides which of them a failure names.
@@ -129,8 +132,9 @@ function restoreDetail(tree: TreeState, detail: NodeDetail, player: Player): voi
   if (frame.isListed) tree.services.waiters.push(frame);
 }
 
-/** Makes a new tree stand as the recorded one did after so many ticks. It has its entries and its player already. */
-export function restoreCheckpoint(tree: TreeState, ticks: number, checkpoint: Checkpoint, player: Player): void {
+/** Makes a player's new tree stand as the recorded one did after so many ticks. It has its entries already. */
+export function restoreCheckpoint(player: Player, ticks: number, checkpoint: Checkpoint): void {
+  const { tree } = player;
   const { nodes, details, dueAt, isDue, isProbed, leftovers, cleanups } = checkpoint;
   const windDowns = windDownsOf(tree);
   restoreNodes(tree, ticks, nodes);

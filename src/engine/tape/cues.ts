@@ -1,6 +1,7 @@
 import type { Settlement, TickOptions } from "../../define/context.ts";
 import type { Callback } from "../../define/definition.ts";
 import type { Code } from "../../model/status.ts";
+import { isThenable } from "../../model/thenable.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
 import type { NodeRecord } from "../node-record.ts";
@@ -12,7 +13,7 @@ import { FROZEN, type TreeState } from "../tree-state.ts";
 
 /** A callback of the node has returned. This plus an index in `ANSWERS` is the kind; past those, the value is the answer. */
 export const RETURN = 40;
-export const ANSWERS: readonly unknown[] = [undefined, "RUNNING", "SUCCESS", "FAILURE", "SKIPPED", true, false];
+const ANSWERS: readonly unknown[] = [undefined, "RUNNING", "SUCCESS", "FAILURE", "SKIPPED", true, false];
 export const RETURN_OTHER = 47;
 /** A tick begins. The subject is 1 if it passes no node by. */
 export const TICK = 48;
@@ -39,7 +40,21 @@ export const THROW = 62;
 /** The time of day. */
 export const WALL = 63;
 
-/** What the program does to a tree more seldom. Player.performAct has what each means. */
+/** The value of a RETURN_OTHER: an answer that is no status, such as one that breaks a rule. */
+export function packOtherAnswer(answer: unknown): unknown {
+  if (typeof answer === "number") return answer;
+  return isThenable(answer) ? "promise" : typeof answer === "function" ? "function" : [answer];
+}
+
+/** What a callback has returned, for the kind and the value of its cue. */
+export function answerOf(kind: number, value: unknown): unknown {
+  if (kind !== RETURN_OTHER) return ANSWERS[kind - RETURN];
+  if (value === "promise") return Promise.resolve();
+  if (value === "function") return answerOf;
+  return Array.isArray(value) ? value[0] : value;
+}
+
+/** What the program does to a tree more seldom. acts.ts has what each means. */
 export type Act =
   | "halt"
   | "haltAll"

@@ -4,16 +4,14 @@ import { LogicError } from "../../define/errors.ts";
 import { changeOf, RUNNING, SUBJECT_SHIFT, subjectOf } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
-import { frameOf } from "../frame.ts";
 import type { Interception } from "../intercept.ts";
 import { ERROR, Journal, type JournalReader, WRITE } from "../journal.ts";
-import { clearTree, haltAll, haltTree, pauseTree, resumeTree, tickAside, tickTree } from "../lifecycle.ts";
+import { tickTree } from "../lifecycle.ts";
 import type { NodeRecord } from "../node-record.ts";
-import { oweCleanup, tickCleanups } from "../stopping/cleanup.ts";
-import { displace, noteStart } from "../stopping/preemption.ts";
-import { routeTo, windDownsOf } from "../stopping/wind-down.ts";
-import { haltSome } from "../swap/halt-some.ts";
+import { oweCleanup } from "../stopping/cleanup.ts";
+import { windDownsOf } from "../stopping/wind-down.ts";
 import { FROZEN, OUTPUTS_PENDING, PROBED, type TreeState } from "../tree-state.ts";
+import { type Performer, performAct } from "./acts.ts";
 import * as cues from "./cues.ts";
 
 /** A recording, as a player goes through it. It takes the transitions and errors that it hears of by itself. */
@@ -36,20 +34,25 @@ export interface Follower extends Pick<JournalReader, "read" | "rest"> {
 /** A moment is rounded, and the clock of a replay must never be ahead of a reading that it stands for. */
 const LAG_MS = 1;
 const STRAYS: readonly unknown[] = ["windDown", "probe"];
+const DISPLACING: TickOptions = { displaces: "later" };
 const OVER = new Error("The replay is over.");
 
 /** Does to a tree what its program did. The callbacks of the program's nodes must call `play`. */
-export class Player implements cues.Tape {
-  private readonly tree: TreeState;
+export class Player implements cues.Tape, Performer {
+  readonly tree: TreeState;
+  endGuestCleanup: (() => void) | undefined;
   private readonly follower: Follower;
   private readonly journal: Journal;
-  private readonly makeGuest: () => TreeState;
+  private readonly makeGuest: () => { readonly engine: TreeState };
   private readonly everyNode: WeakSet<NodeRecord>;
-  private endGuestCleanup: (() => void) | undefined;
   private readonly interceptions: Interception[] = [];
 
   /** `makeGuest` gives a tree that succeeds at once, to stand for a cleanup in a tree that an action ran. */
-  constructor({ engine: tree }: { readonly engine: TreeState }, follower: Follower, makeGuest: () => TreeState) {
+  constructor(
+    { engine: tree }: { readonly engine: TreeState },
+    follower: Follower,
+    makeGuest: () => { readonly engine: TreeState },
+  ) {
     const journal = tree.journal ?? new Journal(tree);
     this.tree = tree;
     this.follower = follower;
@@ -91,7 +94,7 @@ export class Player implements cues.Tape {
       if (kind >= cues.RETURN && kind <= cues.RETURN_OTHER) {
         const value = follower.take();
         if (changeOf(follower.step) === cues.ACT) this.catchUp();
-        return kind === cues.RETURN_OTHER ? otherAnswer(value) : cues.ANSWERS[kind - cues.RETURN];
+        return cues.answerOf(kind, value);
       }
       if (kind === cues.THROW) throw this.thrownBy(tree.records[index], follower.take());
       if (step >= 0 && this.perform(context, tree.records[index])) continue;
@@ -219,7 +222,7 @@ export class Player implements cues.Tape {
         const value = follower.take();
         const own = (node === caller ? context : undefined) ?? tree.frames[node?.activationSlot];
         if (kind === cues.REASON) own?.fail(value as string);
-        else this.performAct(value as cues.Act, node, own as never);
+        else this.takeAct(value as cues.Act, node, own as never);
       } else return false;
     } catch {
       // The program got this too, and the recording has what it did then.
@@ -228,76 +231,29 @@ export class Player implements cues.Tape {
     return true;
   }
 
-  private performAct(act: cues.Act, node: NodeRecord, context: Activation & ParentContext): unknown {
-    const { tree, follower } = this;
+  private takeAct(act: cues.Act, node: NodeRecord, context: Activation & ParentContext): unknown {
+    const { follower } = this;
     const values: never[] = [];
     while (changeOf(follower.step) === cues.ARGUMENT) values.push(follower.take() as never);
-    const [first, second, third] = values;
     // A run may begin to time the nodes as it hears of a stop.
     if (act === "halt" || act === "haltAll" || act === "haltSome" || act === "pause") this.catchUp();
-    switch (act) {
-      case "halt":
-        return haltTree(tree);
-      case "haltAll":
-        return haltAll(tree);
-      case "haltSome":
-        return haltSome(tree, new Set(values.map((uid) => tree.records[uid - 1])));
-      case "remember":
-        return Object.assign(frameOf(tree, tree.records[first - 1]), { memory: second });
-      case "clear":
-        return clearTree(tree);
-      case "pause":
-        return pauseTree(tree);
-      case "resume":
-        return resumeTree(tree);
-      case "sweep":
-        if (changeOf(follower.step) === cues.TICK) follower.take();
-        return tickAside(tree, () => tickCleanups(tree));
-      case "probe":
-        tree.mode = (tree.mode & ~PROBED) | (first & PROBED);
-        return;
-      case "defer":
-        return context.defer(() => this.playEnding(context));
-      case "settle":
-        return this.performSettle(context, first);
-      case "deadline":
-        return context.wakeAt(first);
-      case "tickChild":
-        return context.children.tick(first, second);
-      case "resetChild":
-        return context.children.reset(first, second);
-      case "expire":
-        return context.children.expire(first, second);
-      case "windDown":
-        return windDownsOf(tree).begin(routeTo(tree, node), second, first);
-      case "woundDown": {
-        const leftover = windDownsOf(tree).leftovers.get(first);
-        return leftover && windDownsOf(tree).leaveTime(Object.assign(leftover, { hasFailed: third }), second);
-      }
-      case "displace":
-        return displace(tree, node, first);
-      case "noteStart":
-        return noteStart(tree, node);
-      case "owe":
-        return this.oweGuestCleanup(node);
-      case "cleaned":
-        return this.endGuestCleanup?.();
-    }
+    if (act === "sweep" && changeOf(follower.step) === cues.TICK) follower.take();
+    return performAct(this, act, node, context, values);
   }
 
-  private performSettle(activation: Activation, settledAt: number | undefined): void {
+  /** Ends the work of an action, in the way that the next entry gives. */
+  playSettlement(activation: Activation, settledAt: number | undefined): void {
     const kind = changeOf(this.follower.step);
     const value = this.follower.take();
     if (kind === cues.THROW) activation.settle({ error: this.thrownBy(activation.node, value) });
-    else
-      activation.settle({ answer: kind === cues.RETURN_OTHER ? otherAnswer(value) : cues.ANSWERS[kind - cues.RETURN] });
+    else activation.settle({ answer: cues.answerOf(kind, value) });
     activation.settledAt = settledAt;
   }
 
   /** The tree that `host` ran has left a cleanup. It holds others up, and is ticked, for as long as that one was. */
   oweGuestCleanup(host: NodeRecord): void {
     const { tree, follower } = this;
-    const guest = this.makeGuest();
+    const guest = this.makeGuest().engine;
     const ignore = (): void => {};
     const tickAside = (work: () => void): void => {
       const rank = windDownsOf(tree).cleanups.findIndex((cleanup) => cleanup.tree === guest);
@@ -316,14 +272,3 @@ export class Player implements cues.Tape {
     oweCleanup(guest, guest.root);
   }
 }
-
-const DISPLACING: TickOptions = { displaces: "later" };
-
-/** An answer that is no status, such as one that breaks a rule. */
-function otherAnswer(value: unknown): unknown {
-  if (value === "promise") return PROMISE;
-  if (value === "function") return otherAnswer;
-  return Array.isArray(value) ? value[0] : value;
-}
-
-const PROMISE = Promise.resolve();

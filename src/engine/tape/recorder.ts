@@ -1,61 +1,34 @@
-import { systemClock } from "../../define/clock.ts";
 import type { Settlement, TickOptions } from "../../define/context.ts";
 import type { Callback } from "../../define/definition.ts";
-import { LogicError } from "../../define/errors.ts";
-import { type Code, changeOf, codeOf, IDLE, SUBJECT_SHIFT } from "../../model/status.ts";
-import { messageOf } from "../../model/text.ts";
-import { isThenable } from "../../model/thenable.ts";
+import { type Code, IDLE } from "../../model/status.ts";
 import type { Activation } from "../activation.ts";
 import type { BaseContext } from "../base-context.ts";
-import { type Batch, type BatchReader, Journal, type JournalReader, TIME, WRITE } from "../journal.ts";
+import { type BatchReader, Journal, type JournalReader, TIME } from "../journal.ts";
 import { flushJournal } from "../lifecycle.ts";
 import { type NodeRecord, SYNC_ACTION } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
-import { BUSY, NOTED, PAUSED, PROBED, type TreeState, UNWIND } from "../tree-state.ts";
+import { BUSY, NOTED, PAUSED, PROBED, type TreeState } from "../tree-state.ts";
 import * as cues from "./cues.ts";
+import { Reel } from "./reel.ts";
+import { WallClock } from "./wall-clock.ts";
 
-/** An entry, and who writes it: a node's `uid`, or 0 for the outside. A write on a tape has its site as its subject. */
-export interface Site {
-  readonly slot: number;
-  readonly author: number;
-}
-
-const CAPACITY = 1024;
 const SHORT_LIST = 64;
-/** How far the time of day may be from what a reader would work out, and how often the machine's clock is checked. */
-const MOST_DRIFT_MS = 5;
-const CHECK_MS = 100;
 
 /** A swap may leave what winds down with any node, a built-in one too. */
 const OF_GUESTS = /^(windDown|owe|visit|cleaned|pauseGuest)/;
 
-/** Its index in `ANSWERS`, or -1. */
-const numberOf = (answer: unknown): number =>
-  answer === true ? 5 : answer === undefined ? 0 : answer === false ? 6 : codeOf(answer) || -1;
-
-const cueOf = (kind: number, subject: number): number => (subject << SUBJECT_SHIFT) | kind;
-
-/** Adds the cues to a tree's journal, and hands both to its own readers. A tree has one while it is recorded. */
-export class Recorder implements cues.Tape, JournalReader, Batch {
-  readonly codes = new Int32Array(CAPACITY);
-  readonly details: unknown[] = Array.from(this.codes, () => undefined);
-  tick: number;
-  time: number;
-  readonly tree: TreeState;
-  readonly sites: Site[] = [];
+/** Decides which cues a replay needs, and puts them on a reel among the journal's entries. A recorded tree has one. */
+export class Recorder implements cues.Tape, JournalReader {
   /** Only for the times that come with them. */
   needsWrites = false;
   readonly isPrompt = true;
   needsFineTimes = false;
+  private readonly tree: TreeState;
   private readonly journal: Journal;
+  private readonly reel: Reel;
+  private readonly wallClock: WallClock;
   /** By the index of a node: whether its code is the program's. */
   private readonly isOwn: readonly boolean[];
-  private readers: readonly BatchReader<Recorder>[] = [];
-  private length = 0;
-  private hasEvents = false;
-  private hasDetails = false;
-  private isBeingRead = false;
-  private readonly siteNumbers = new Map<number, number>();
   /** What was written between ticks, by slot. */
   private readonly unwritten = new Map<number, unknown>();
   /** By the slots that built-in nodes read lists from: a copy of the list that was last noted there. */
@@ -65,88 +38,64 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   private landing: NodeRecord | undefined = undefined;
   /** An interceptor that is being asked. Most only look, so it is noted once it does something. */
   private unnoted: [act: cues.Act, node: NodeRecord, reason: string | undefined] | undefined = undefined;
-  /** Ticks that came with hardly any time of day between them. In a long row of those, that is read more seldom. */
-  private quickTicks = 0;
-  private anchor = { wall: 0, checkedWall: 0, time: 0, checkedAt: 0, timeOffset: 0 };
 
   private constructor(tree: TreeState, isBuiltin: (node: NodeRecord) => boolean) {
     this.tree = tree;
     this.journal = tree.journal ?? new Journal(tree);
+    this.reel = new Reel(tree);
+    this.wallClock = new WallClock(this.reel);
     this.isOwn = tree.records.map((node) => !isBuiltin(node));
     for (const { slot, type } of tree.records.filter(isBuiltin).flatMap(({ bindings }) => bindings)) {
       if (slot >= 0 && type.name.startsWith("std::vector")) this.lists.set(slot, undefined);
     }
-    this.tick = tree.ticks;
-    this.time = tree.now();
   }
 
   /** Gives the reader that `make` returns all that happens from now on. Returns the function that stops it. */
   static follow(
-    tree: TreeState,
+    { engine: tree }: { readonly engine: TreeState },
     isBuiltin: (node: NodeRecord) => boolean,
-    make: () => BatchReader<Recorder>,
+    make: () => BatchReader<Reel>,
   ): () => void {
     flushJournal(tree);
     const known = tree.journal?.tape;
     const recorder = known instanceof Recorder ? known : new Recorder(tree, isBuiltin);
-    if (known === recorder) recorder.noteWallClock();
+    const { reel } = recorder;
+    if (known === recorder) recorder.wallClock.noteAnchor();
     const reader = make();
-    recorder.setAnchor();
-    recorder.setReaders([...recorder.readers, reader]);
+    recorder.wallClock.setAnchor();
+    recorder.setReaders([...reel.readers, reader]);
     return () => {
-      if (!recorder.readers.includes(reader)) return;
+      if (!reel.readers.includes(reader)) return;
       flushJournal(tree);
-      recorder.hand();
-      recorder.setReaders(recorder.readers.filter((other) => other !== reader));
+      reel.hand();
+      recorder.setReaders(reel.readers.filter((other) => other !== reader));
     };
   }
 
   read(journal: Journal, start: number, end: number): void {
-    if (start < end) {
-      if (journal.tick !== this.tick || journal.time !== this.time) this.moveTo(journal.tick, journal.time);
-      const from = journal.codes;
-      const { codes } = this;
-      let { length } = this;
-      let at = start;
-      if (length + end - start < CAPACITY / 2) while (at < end && from[at] >= 0) codes[length++] = from[at++];
-      this.length = length;
-      if (at < end) this.readSlowly(journal, at, end);
-      this.hasEvents = true;
-    }
+    if (start < end) this.reel.copy(journal, start, end);
     // What an observer does next must come after all this, and may end the program.
-    if (journal.isDraining === true && journal.readers.length > 1) this.hand();
-  }
-
-  private readSlowly({ codes, details }: Journal, start: number, end: number): void {
-    for (let at = start; at < end; at++) {
-      const code = codes[at];
-      if (code >= 0) this.push(code);
-      else if (changeOf(~code) !== WRITE) this.pushDetail(~code, details[at]);
-    }
+    if (journal.isDraining === true && journal.readers.length > 1) this.reel.hand();
   }
 
   rest(journal: Journal, status: Code | undefined): void {
+    const { reel } = this;
     if (this.unwritten.size > 0) this.takeUnwritten(journal.tick, journal.time);
     if (status !== undefined) {
-      if (this.needsFineTimes) this.pushDetail(TIME, this.tree.now());
-      this.push(status);
+      if (this.needsFineTimes) reel.pushDetail(TIME, this.tree.now());
+      reel.push(status);
     }
-    this.hand();
-    const { readers } = this;
-    for (let index = 0; index < readers.length; index++) readers[index].rest(this, undefined);
+    reel.hand();
+    const { readers } = reel;
+    for (let index = 0; index < readers.length; index++) readers[index].rest(reel, undefined);
   }
 
   beginTick(): void {
-    const { tree, journal, anchor } = this;
-    const { clock, timeOffset } = tree.services;
-    this.moveTo(journal.tick, journal.time);
+    const { journal, reel } = this;
+    reel.moveTo(journal.tick, journal.time);
     if (this.unwritten.size > 0) this.takeUnwritten(journal.tick, journal.time);
-    const isDue =
-      clock === systemClock
-        ? journal.time - anchor.checkedAt >= CHECK_MS
-        : ++this.quickTicks < 64 || this.quickTicks % 16 === 0;
-    if (isDue || timeOffset !== anchor.timeOffset) this.checkWallClock();
-    this.push(cueOf(cues.TICK, tree.mode & PROBED));
+    this.wallClock.beginTick();
+    reel.pushCue(cues.TICK, this.tree.mode & PROBED);
   }
 
   call(callback: Callback, context: BaseContext | undefined): unknown {
@@ -160,7 +109,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     }
     this.journal.publish();
     // The call may never return, and then the readers must have the events that led up to it.
-    if (this.hasEvents === true) this.hand();
+    if (this.reel.hasEvents === true) this.reel.hand();
     let answer: unknown;
     try {
       answer = callback(context, tree.env);
@@ -193,7 +142,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     if (node !== undefined && this.isOwn[node.index] === false && !OF_GUESTS.test(act)) return;
     this.isVisiting = act === "pauseGuest" || act.startsWith("visit");
     this.prepare();
-    this.pushAct(act, node, values);
+    this.reel.pushAct(act, node, values);
     this.handIfAtRest();
   }
 
@@ -213,9 +162,9 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
   settle({ node, reason, settledAt }: Activation, settlement: Settlement): void {
     if (reason !== undefined) this.cue(cues.REASON, node.uid, reason);
     this.prepare();
-    this.pushAct("settle", node, [settledAt]);
-    if ("error" in settlement) this.pushThrow(node, settlement.error);
-    else this.pushAnswer(node, settlement.answer);
+    this.reel.pushAct("settle", node, [settledAt]);
+    if ("error" in settlement) this.reel.pushThrow(node, settlement.error);
+    else this.reel.pushAnswer(node, settlement.answer);
     this.handIfAtRest();
   }
 
@@ -227,7 +176,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     }
     this.prepare();
     this.landing = undefined;
-    if (landing !== undefined) this.push(cueOf(cues.LAND, 0));
+    if (landing !== undefined) this.reel.pushCue(cues.LAND, 0);
     this.pushWrite(slot, landing?.uid ?? (this.journal.isDraining ? 0 : tree.current + 1), value);
   }
 
@@ -257,10 +206,10 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     return this.isOwn[node.index] === false && this.tree.records[node.index] === node;
   }
 
-  private setReaders(readers: readonly BatchReader<Recorder>[]): void {
+  private setReaders(readers: readonly BatchReader<Reel>[]): void {
     const { journal } = this;
     const others = journal.readers.filter((reader) => reader !== this);
-    this.readers = readers;
+    this.reel.readers = readers;
     this.needsWrites = this.needsFineTimes = readers.some((reader) => reader.needsFineTimes);
     journal.tape = readers.length > 0 ? this : undefined;
     // It reads first, since the others may act on what they read.
@@ -269,8 +218,7 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
 
   private cue(kind: number, subject: number, value?: unknown): void {
     this.prepare();
-    if (value === undefined) this.push(cueOf(kind, subject));
-    else this.pushDetail(cueOf(kind, subject), value);
+    this.reel.pushCue(kind, subject, value);
   }
 
   /** Catches up with all that came before the next cue. */
@@ -286,9 +234,9 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
     if ((tree.mode & BUSY) === 0) this.takeUnwritten(tree.ticks, tree.now());
     if (unnoted !== undefined) {
       this.unnoted = undefined;
-      this.pushAct(unnoted[0], unnoted[1], [unnoted[2]]);
+      this.reel.pushAct(unnoted[0], unnoted[1], [unnoted[2]]);
     }
-    if (journal.isDraining) this.pushAct("aside", undefined, []);
+    if (journal.isDraining) this.reel.pushAct("aside", undefined, []);
   }
 
   /** A list may have been changed in place since it was written. A long one is only read at a node's start. */
@@ -302,129 +250,37 @@ export class Recorder implements cues.Tape, JournalReader, Batch {
       if (copy?.length === list.length && copy.every((item, at) => Object.is(item, list[at]))) continue;
       this.lists.set(slot, list.slice());
       this.prepare();
-      this.pushAct("change", node, [index, list.slice()]);
+      this.reel.pushAct("change", node, [index, list.slice()]);
     }
   }
 
   private noteAnswer(node: NodeRecord, answer: unknown): void {
     this.prepare();
-    this.pushAnswer(node, answer);
+    this.reel.pushAnswer(node, answer);
   }
 
   private noteThrow(node: NodeRecord, thrown: unknown): void {
     this.prepare();
-    this.pushThrow(node, thrown);
-  }
-
-  private pushAnswer({ index }: NodeRecord, answer: unknown): void {
-    const known = numberOf(answer);
-    if (known >= 0) this.push(cueOf(cues.RETURN + known, index + 1));
-    else if (typeof answer === "number") this.pushDetail(cueOf(cues.RETURN_OTHER, index + 1), answer);
-    else {
-      const kind = isThenable(answer) ? "promise" : typeof answer === "function" ? "function" : undefined;
-      this.pushDetail(cueOf(cues.RETURN_OTHER, index + 1), kind ?? [answer]);
-    }
-  }
-
-  private pushThrow(node: NodeRecord, thrown: unknown): void {
-    const isOurs = thrown instanceof LogicError && thrown.path === node.path;
-    const value = thrown === UNWIND ? null : isOurs ? [thrown.message] : messageOf(thrown);
-    this.pushDetail(cueOf(cues.THROW, node.uid), value);
-  }
-
-  private pushAct(act: cues.Act, node: NodeRecord | undefined, values: readonly unknown[]): void {
-    this.pushDetail(cueOf(cues.ACT, node?.uid ?? 0), act);
-    for (const value of values) this.pushDetail(cueOf(cues.ARGUMENT, 0), value);
+    this.reel.pushThrow(node, thrown);
   }
 
   private pushWrite(slot: number, author: number, value: unknown): void {
-    const key = slot * (this.isOwn.length + 1) + author;
-    let site = this.siteNumbers.get(key);
-    if (site === undefined) {
-      site = this.sites.push({ slot, author }) - 1;
-      this.siteNumbers.set(key, site);
-    }
-    this.hasEvents = true;
     const isList = Array.isArray(value) && this.lists.has(slot);
     if (isList) this.lists.set(slot, value.slice());
-    this.pushDetail(cueOf(WRITE, site), isList ? this.lists.get(slot) : value);
+    this.reel.pushWrite(slot, author, isList ? this.lists.get(slot) : value);
   }
 
   private takeUnwritten(tick: number, time: number): void {
-    this.moveTo(tick, time);
+    this.reel.moveTo(tick, time);
     for (const [slot, value] of this.unwritten) this.pushWrite(slot, 0, value);
     this.unwritten.clear();
-  }
-
-  private setAnchor(): void {
-    const time = this.tree.now();
-    this.anchor = {
-      wall: Date.now(),
-      checkedWall: 0,
-      time,
-      checkedAt: time,
-      timeOffset: this.tree.services.timeOffset,
-    };
-  }
-
-  /** Between two anchors the time of day follows the machine's clock, and stands still with any other. */
-  private checkWallClock(): void {
-    const { anchor, time } = this;
-    const { clock, timeOffset } = this.tree.services;
-    const expected = clock === systemClock ? anchor.wall + time - anchor.time : anchor.wall;
-    const wall = Date.now();
-    if (wall - anchor.checkedWall > 1) this.quickTicks = 0;
-    anchor.checkedWall = wall;
-    anchor.checkedAt = time;
-    anchor.timeOffset = timeOffset;
-    if (Math.abs(wall - expected) < MOST_DRIFT_MS) return;
-    anchor.wall = wall;
-    anchor.time = time;
-    this.pushDetail(cueOf(cues.WALL, 0), wall);
-  }
-
-  private noteWallClock(): void {
-    this.moveTo(this.tick, this.tree.now());
-    this.pushDetail(cueOf(cues.WALL, 0), Date.now());
-    this.hand();
-  }
-
-  private moveTo(tick: number, time: number): void {
-    if (tick === this.tick && time === this.time) return;
-    this.hand();
-    this.tick = tick;
-    this.time = time;
-  }
-
-  private push(code: number): void {
-    if (this.length >= CAPACITY / 2) this.hand();
-    this.codes[this.length++] = code;
-  }
-
-  private pushDetail(code: number, detail: unknown): void {
-    this.push(~code);
-    this.details[this.length - 1] = detail;
-    this.hasDetails = true;
   }
 
   /** The next tick may be long in coming. */
   private handIfAtRest(): void {
     if ((this.tree.mode & BUSY) !== 0) return;
     // Where the tree's time stands still, what came before has this moment too.
-    if ((this.tree.mode & PAUSED) === 0 && this.time > this.journal.time) this.checkWallClock();
-    this.hand();
-  }
-
-  /** A reader that reports trouble may make the program act, which adds entries meanwhile. */
-  private hand(): void {
-    if (this.length === 0 || this.isBeingRead) return;
-    const { readers, details } = this;
-    this.isBeingRead = true;
-    for (let start = 0, end = this.length; start < end; start = end, end = this.length) {
-      for (let index = 0; index < readers.length; index++) readers[index].read(this, start, end);
-    }
-    if (this.hasDetails === true) for (let at = 0; at < this.length; at++) details[at] = undefined;
-    this.length = 0;
-    this.isBeingRead = this.hasEvents = this.hasDetails = false;
+    if ((this.tree.mode & PAUSED) === 0 && this.reel.time > this.journal.time) this.wallClock.check();
+    this.reel.hand();
   }
 }

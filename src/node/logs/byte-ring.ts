@@ -58,7 +58,10 @@ export class RingWriter extends RingEnd {
 
   /** Whether any one record would fit. */
   hasRoom(): boolean {
-    if (this.credit > 0) return true;
+    return this.credit > 0 || this.measureRoom();
+  }
+
+  private measureRoom(): boolean {
     const { backlog } = this;
     // Starting over whenever the ring is empty keeps most of its pages untouched, and so out of memory.
     if (backlog === 0) {
@@ -88,13 +91,15 @@ export class RingWriter extends RingEnd {
   commitTo(end: number): void {
     const length = end - this.offset;
     this.offset = end;
-    if (this.offset >= this.capacity) {
-      this.bytes.copyWithin(0, this.capacity, this.offset);
-      this.offset -= this.capacity;
-    }
+    if (end >= this.capacity) this.wrap();
     this.credit -= length;
     this.position = (this.position + length) | 0;
     Atomics.store(this.counters, WRITTEN, this.position);
+  }
+
+  private wrap(): void {
+    this.bytes.copyWithin(0, this.capacity, this.offset);
+    this.offset -= this.capacity;
   }
 
   /** Writes text within a record. Gives its length in bytes, or -1 if it is too large for one. */

@@ -7,7 +7,7 @@ import type { RingWriter } from "./byte-ring.ts";
 // Events on their way from a tree to the thread that writes its log. They stay as the journal has them, as far as they
 // can, since making a file's text costs several times what a tick does. Both ends are of one build and one process.
 //
-// A record starts with an integer: the number of the steps that follow, or one of these.
+// A record starts with an integer: a step, which is all of it, or one of these.
 /** The tick and the time of what follows, as doubles. */
 const MOMENT = -1;
 /** A note's number, and the double that takes the place of its number, if it has one. */
@@ -39,7 +39,6 @@ function canNote(step: number, detail: unknown): boolean {
 
 /** The bytes of a record after its first integer. */
 function sizeOf(kind: number, textBytes: number): number {
-  if (kind > 0) return 4 * kind;
   if (hasText(kind)) return 4 + textBytes;
   if (kind === MOMENT) return 16;
   return kind === FORGET ? 0 : 12;
@@ -60,10 +59,11 @@ export class WireWriter {
   }
 
   steps(steps: Int32Array, start: number, end: number, tick: number, time: number): void {
-    const { view } = this.ring;
-    let offset = this.begin(end - start, tick, time);
+    const { ring } = this;
+    const { view } = ring;
+    let offset = this.moveTo(tick, time);
     for (let at = start; at < end; at++, offset += 4) view.setInt32(offset, steps[at], true);
-    this.ring.commitTo(offset);
+    ring.commitTo(offset);
   }
 
   /** Writes an entry of the journal, if it is like one that `note` was given. */
@@ -121,6 +121,13 @@ export class WireWriter {
   }
 
   private begin(kind: number, tick: number, time: number): number {
+    const offset = this.moveTo(tick, time);
+    this.ring.view.setInt32(offset, kind, true);
+    return offset + 4;
+  }
+
+  /** Gives the offset of the next record, which is of this moment. */
+  private moveTo(tick: number, time: number): number {
     const { view } = this.ring;
     let { offset } = this.ring;
     if (tick !== this.tick || time !== this.time) {
@@ -131,8 +138,7 @@ export class WireWriter {
       this.tick = tick;
       this.time = time;
     }
-    view.setInt32(offset, kind, true);
-    return offset + 4;
+    return offset;
   }
 }
 
@@ -152,30 +158,35 @@ export class WireReader {
   }
 
   take(piece: Uint8Array): void {
-    const bytes = Buffer.concat([this.rest, piece]);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const { encoder, rest } = this;
+    const bytes =
+      rest.length === 0 ? Buffer.from(piece.buffer, piece.byteOffset, piece.length) : Buffer.concat([rest, piece]);
+    const { length } = bytes;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, length);
     let at = 0;
-    while (at + 4 <= bytes.length) {
+    while (at + 4 <= length) {
       const kind = view.getInt32(at, true);
+      if (kind >= 0) {
+        encoder.step(kind, this.tick, this.time);
+        at += 4;
+        continue;
+      }
       const isText = hasText(kind);
-      if (isText && at + 8 > bytes.length) break;
+      if (isText && at + 8 > length) break;
       const size = sizeOf(kind, isText ? view.getInt32(at + 4, true) : 0);
-      if (at + 4 + size > bytes.length) break;
+      if (at + 4 + size > length) break;
       at += 4;
-      if (kind > 0) {
-        for (let next = at; next < at + size; next += 4)
-          this.encoder.step(view.getInt32(next, true), this.tick, this.time);
-      } else if (kind === MOMENT) {
+      if (kind === MOMENT) {
         this.tick = view.getFloat64(at, true);
         this.time = view.getFloat64(at + 8, true);
       } else if (isText) this.readText(bytes.toString("utf8", at + 4, at + size), kind);
       else if (kind === FORGET) this.notes = [];
-      else
-        this.encoder.repeat(this.notes[view.getInt32(at, true)], view.getFloat64(at + 4, true), this.tick, this.time);
+      else encoder.repeat(this.notes[view.getInt32(at, true)], view.getFloat64(at + 4, true), this.tick, this.time);
       at += size;
     }
-    this.rest = bytes.subarray(at);
-    this.encoder.catchUp();
+    // A copy, since the piece is written over.
+    this.rest = Buffer.from(bytes.subarray(at));
+    encoder.catchUp();
   }
 
   private readText(text: string, kind: number): void {

@@ -7,6 +7,7 @@ import { openingOf, watchExactly } from "../../observe/exact/watch-exactly.ts";
 import type { ScopeTable } from "../../observe/scope-table.ts";
 import { type EventSink, watchTree } from "../../observe/watch.ts";
 import type { Tree } from "../../run/tree.ts";
+import type { RingWriter } from "./byte-ring.ts";
 import { WireWriter } from "./event-wire.ts";
 import { type LogPlan, planLog } from "./log-formats.ts";
 import type { LogThread } from "./log-thread.ts";
@@ -69,10 +70,15 @@ export class LogFeed {
 }
 
 /** Feeds a log while the tree has one blueprint. */
-class BlueprintFeed {
+class BlueprintFeed implements EventSink<Entry> {
+  readonly transitionsOnly: boolean;
+  readonly isBare: boolean;
+  readonly fineTimes: boolean;
+  readonly isPrompt = true;
   lost = 0;
   private readonly tree: Tree;
   private readonly thread: LogThread;
+  private readonly ring: RingWriter;
   private readonly scopes: ScopeTable;
   private readonly options: FeedOptions;
   private readonly stops: (() => void)[] = [];
@@ -91,36 +97,22 @@ class BlueprintFeed {
   constructor(tree: Tree, { format }: LogPlan, scopes: ScopeTable, thread: LogThread, options: FeedOptions) {
     const { ring } = thread;
     const { cutting, fineTimes } = options;
-    const isBare = format === "btlog" || format === "sqlite";
+    this.transitionsOnly = this.isBare = format === "btlog" || format === "sqlite";
+    this.fineTimes = fineTimes;
     this.tree = tree;
     this.thread = thread;
+    this.ring = ring;
     this.scopes = scopes;
     this.options = options;
     this.wire = new WireWriter(ring, scopes);
     this.cutPosition = ring.position;
     this.opening = cutting?.beginsWithCut ? [] : undefined;
-    const sink: EventSink<Entry> = {
-      transitionsOnly: isBare,
-      isBare,
-      fineTimes,
-      isPrompt: true,
-      steps: (steps, start, end, tick, time) => {
-        this.lastTime = time;
-        if (this.gap === undefined && ring.hasRoom()) this.wire.steps(steps, start, end, tick, time);
-        else for (let at = start; at < end; at++) this.log(unpackEntry(steps[at], tick, time));
-      },
-      repeat: (step, detail, tick, time) => {
-        this.lastTime = time;
-        return this.gap === undefined && ring.hasRoom() && this.wire.repeat(step, detail, tick, time);
-      },
-      event: (entry, step, detail) => this.hear(entry, step, detail),
-    };
     this.stops.push(
       format !== "twlog"
-        ? watchTree(tree, () => sink)
+        ? watchTree(tree, () => this)
         : watchExactly(tree, (origin) => {
             this.origin = origin;
-            return sink;
+            return this;
           }),
     );
     if (cutting !== undefined) this.startCutting(cutting);
@@ -131,14 +123,32 @@ class BlueprintFeed {
     return roundTime(this.tree.now - this.origin);
   }
 
+  steps(steps: Int32Array, start: number, end: number, tick: number, time: number): void {
+    this.lastTime = time;
+    if (this.gap === undefined && this.ring.hasRoom()) this.wire.steps(steps, start, end, tick, time);
+    else this.logEach(steps.subarray(start, end), tick, time);
+  }
+
+  repeat(step: number, detail: unknown, tick: number, time: number): boolean {
+    this.lastTime = time;
+    return this.gap === undefined && this.ring.hasRoom() && this.wire.repeat(step, detail, tick, time);
+  }
+
+  event(entry: Entry, step?: number, detail?: unknown): void {
+    this.lastTime = entry.time;
+    if (this.opening !== undefined) this.opening.push(entry);
+    else this.log(entry, step, detail);
+    if (entry.type === "error") this.options.onError?.(entry.uid, entry.message);
+  }
+
   stop(): void {
     for (const stop of this.stops.splice(0)) stop();
-    this.thread.ring.openReserve();
+    this.ring.openReserve();
     if (this.gap !== undefined) this.catchUp();
   }
 
   private get bytesSinceCut(): number {
-    return (this.thread.ring.position - this.cutPosition) | 0;
+    return (this.ring.position - this.cutPosition) | 0;
   }
 
   private startCutting(cutting: Cutting): void {
@@ -182,28 +192,25 @@ class BlueprintFeed {
     const opening = dated.map((entry) => JSON.stringify(scopes.shortenIn(entry)));
     const size = opening.reduce((sum, { length }) => sum + length, 0);
     thread.mark({ kind: "cut", time, startedAt, opening, size, isExact: setup !== undefined });
-    this.wire = new WireWriter(thread.ring, scopes);
-    this.cutPosition = thread.ring.position;
+    this.wire = new WireWriter(this.ring, scopes);
+    this.cutPosition = this.ring.position;
     // However much the blackboards hold, cuts cost no more than the events between them.
     this.bytesToCut = Math.max(bytes, size);
     this.timeToCut = this.origin + time + ms;
     onCut?.(bytesSinceCut);
   }
 
-  private hear(entry: Entry, step?: number, detail?: unknown): void {
-    this.lastTime = entry.time;
-    if (this.opening !== undefined) this.opening.push(entry);
-    else this.log(entry, step, detail);
-    if (entry.type === "error") this.options.onError?.(entry.uid, entry.message);
+  private logEach(steps: Int32Array, tick: number, time: number): void {
+    for (const step of steps) this.log(unpackEntry(step, tick, time));
   }
 
   private log(entry: Entry, step?: number, detail?: unknown): void {
-    if (this.gap !== undefined && this.thread.ring.isMostlyEmpty) this.catchUp();
+    if (this.gap !== undefined && this.ring.isMostlyEmpty) this.catchUp();
     if (this.gap !== undefined || !this.write(entry, step, detail)) this.drop(entry);
   }
 
   private write(entry: Entry, step?: number, detail?: unknown): boolean {
-    if (!this.thread.ring.hasRoom()) return false;
+    if (!this.ring.hasRoom()) return false;
     return step === undefined ? this.wire.event(entry) : this.wire.note(entry, step, detail);
   }
 

@@ -1,5 +1,5 @@
 import { systemClock } from "../../define/clock.ts";
-import { captureCheckpoint, PAUSED, START_FIRST } from "../../engine/probe.ts";
+import { captureCheckpoint, Probe } from "../../engine/probe.ts";
 import type { Tree } from "../../run/tree.ts";
 import { type Exact, toExact } from "./exact-value.ts";
 import { isBuiltin } from "./tree-source.ts";
@@ -27,23 +27,24 @@ export interface Setup {
 }
 
 /** The setup of a recording that begins now, between two ticks. A tree that has no seed yet gets one. */
-export function setupOf({ engine }: Tree, origin: number): Setup {
-  const { services, mode, layout } = engine;
-  services.seed ??= Math.floor(Math.random() * 2 ** 32);
-  const written = engine.versions.flatMap((version, slot) => {
-    const { scope, key } = engine.address(slot);
-    return version === (layout.initialVersions[slot] ?? 0) ? [] : { scope: scope.index, key, version };
+export function setupOf(tree: Tree, origin: number): Setup {
+  const probe = new Probe(tree);
+  const { store } = probe;
+  const { isStartFirst, windDownMs, seed, clock } = probe.settleOptions();
+  const written = store.versions.flatMap((version, slot) => {
+    const { scope, key } = store.address(slot);
+    return version === (store.layout.initialVersions[slot] ?? 0) ? [] : { scope: scope.index, key, version };
   });
   return {
-    preemption: (mode & START_FIRST) === 0 ? "halt-first" : "start-first",
-    windDownMs: Number.isFinite(services.windDownMs) ? services.windDownMs : null,
-    seed: services.seed >>> 0,
-    clock: services.clock === systemClock ? "system" : "own",
+    preemption: isStartFirst ? "start-first" : "halt-first",
+    windDownMs: Number.isFinite(windDownMs) ? windDownMs : null,
+    seed,
+    clock: clock === systemClock ? "system" : "own",
     origin,
     wall: Date.now(),
-    ticks: engine.ticks,
-    isPaused: (mode & PAUSED) !== 0,
+    ticks: tree.ticks,
+    isPaused: tree.paused,
     written,
-    ...(engine.ticks > 0 && { checkpoint: toExact(captureCheckpoint(engine, isBuiltin)) }),
+    ...(tree.ticks > 0 && { checkpoint: toExact(captureCheckpoint(tree, isBuiltin)) }),
   };
 }

@@ -1,4 +1,4 @@
-import { BUSY, ERROR, Recorder, TIME, WRITE } from "../../engine/probe.ts";
+import { ERROR, Probe, Recorder, type Reel, TIME, WRITE } from "../../engine/probe.ts";
 import { changeOf, subjectOf } from "../../model/status.ts";
 import type { Tree } from "../../run/tree.ts";
 import type { WriteEvent } from "../events.ts";
@@ -11,7 +11,7 @@ import { setupOf } from "./setup.ts";
 import { isBuiltin } from "./tree-source.ts";
 
 function recordWrite(tree: Tree, slot: number, author: number, value: unknown, tick: number, time: number): WriteEvent {
-  const { scope, key } = tree.engine.address(slot);
+  const { scope, key } = new Probe(tree).store.address(slot);
   const [shown, isWhole] = value === undefined ? [undefined, true] : previewOrWhole(value);
   const event: WriteEvent = { type: "write", tick, time, scope: scope.path, key, value: shown === 0 ? 0 : shown };
   const signed = author === 0 ? event : { ...event, by: author };
@@ -20,30 +20,30 @@ function recordWrite(tree: Tree, slot: number, author: number, value: unknown, t
   return isKept ? { ...signed, exact: toExact(value) } : { ...signed, isPartial: true };
 }
 
-const isAtRest = ({ engine }: Tree): boolean => (engine.mode & BUSY) === 0;
+const isAtRest = (tree: Tree): boolean => new Probe(tree).isAtRest;
 
-class ExactReader extends EventReader<Recorder, Entry> {
+class ExactReader extends EventReader<Reel, Entry> {
   /** It began within a tick, so a replay can begin only after that. */
   lacksSetup = false;
 
-  /** The end of a tick is among a recorder's steps. */
-  override rest(recorder: Recorder): void {
-    if (this.lacksSetup === false || !isAtRest(recorder.tree.view as Tree)) return;
+  /** The end of a tick is among a reel's steps. */
+  override rest(reel: Reel): void {
+    if (this.lacksSetup === false || !isAtRest(reel.tree.view as Tree)) return;
     this.lacksSetup = false;
-    const setup = setupOf(recorder.tree.view as Tree, this.origin);
-    this.sink.event({ type: "setup", tick: recorder.tick, time: this.time, setup });
+    const setup = setupOf(reel.tree.view as Tree, this.origin);
+    this.sink.event({ type: "setup", tick: reel.tick, time: this.time, setup });
   }
 
-  protected override readDetailed(recorder: Recorder, step: number, detail: unknown): void {
+  protected override readDetailed(reel: Reel, step: number, detail: unknown): void {
     const { sink, time } = this;
-    const { tick } = recorder;
+    const { tick } = reel;
     const change = changeOf(step);
-    if (!isCueStep(step) || change === ERROR || change === TIME) super.readDetailed(recorder, step, detail);
+    if (!isCueStep(step) || change === ERROR || change === TIME) super.readDetailed(reel, step, detail);
     else if (sink.repeat?.(step, detail, tick, time)) return;
     else if (change !== WRITE) sink.event({ type: "cue", tick, time, step, value: toExact(detail) }, step, detail);
     else {
-      const { slot, author } = recorder.sites[subjectOf(step)];
-      sink.event(recordWrite(recorder.tree.view as Tree, slot, author, detail, tick, time), step, detail);
+      const { slot, author } = reel.sites[subjectOf(step)];
+      sink.event(recordWrite(reel.tree.view as Tree, slot, author, detail, tick, time), step, detail);
     }
   }
 }
@@ -53,9 +53,10 @@ class ExactReader extends EventReader<Recorder, Entry> {
  * now `time` after that. Within a tick or a halt they have no setup, since the call stack holds part of the tree's state.
  */
 export function openingOf(tree: Tree, origin: number, time: number): Entry[] {
-  const { engine, ticks: tick } = tree;
-  const writes = engine.versions.flatMap((_, slot) =>
-    engine.read(slot) === undefined ? [] : recordWrite(tree, slot, 0, engine.read(slot), tick, time),
+  const { store } = new Probe(tree);
+  const tick = tree.ticks;
+  const writes = store.versions.flatMap((_, slot) =>
+    store.read(slot) === undefined ? [] : recordWrite(tree, slot, 0, store.read(slot), tick, time),
   );
   const setup: Entry[] = isAtRest(tree) ? [{ type: "setup", tick, time, setup: setupOf(tree, origin) }] : [];
   return [...presentStatuses(tree, time), ...writes, ...setup];
@@ -66,7 +67,7 @@ export function openingOf(tree: Tree, origin: number, time: number): Entry[] {
  * `unpackEntry`. The sink is prompt, and must not throw.
  */
 export function watchExactly(tree: Tree, makeSink: (origin: number) => EventSink<Entry>): () => void {
-  return Recorder.follow(tree.engine, isBuiltin, () => {
+  return Recorder.follow(tree, isBuiltin, () => {
     const origin = tree.now;
     const sink = makeSink(origin);
     for (const entry of openingOf(tree, origin, 0)) sink.event(entry);

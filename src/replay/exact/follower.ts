@@ -1,7 +1,8 @@
 import type { Scope } from "../../blackboard/scope.ts";
+import type { Store } from "../../blackboard/store.ts";
 import type { HaltCause } from "../../define/tree-node.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
-import { type Batch, cues, ERROR, type Follower, WRITE } from "../../engine/probe.ts";
+import { type Batch, cues, ERROR, type Follower, Probe, WRITE } from "../../engine/probe.ts";
 import { type Code, changeOf, codeOf, SUBJECT_SHIFT, stepOf, subjectOf } from "../../model/status.ts";
 import {
   cutShort,
@@ -63,6 +64,7 @@ export class RecordingFollower implements Follower {
   ticks = 0;
   private readonly cursor: Cursor;
   private readonly tree: Tree;
+  private readonly store: Store;
   private readonly origin: number;
   private readonly run: Recording | undefined;
   private readonly scopes: ReadonlyMap<string, Scope>;
@@ -75,12 +77,13 @@ export class RecordingFollower implements Follower {
   /** It begins after the recording's opening. `run` gets what the replayed tree does. */
   constructor(recording: Recording, { origin, written }: Setup, tree: Tree, run: Recording | undefined) {
     const { passages } = recording;
-    const { engine } = tree;
+    const { store } = new Probe(tree);
     this.cursor = new Cursor(passages);
     this.tree = tree;
+    this.store = store;
     this.origin = origin;
     this.run = run;
-    this.scopes = new Map(engine.layout.scopes.map((scope) => [scope.path, scope]));
+    this.scopes = new Map(store.layout.scopes.map((scope) => [scope.path, scope]));
     this.steps = Int32Array.from(passages.notes, stepOfNote);
     this.slots = new Int32Array(passages.notes.length).fill(-1);
     const values = new Map<number, unknown>();
@@ -88,8 +91,8 @@ export class RecordingFollower implements Follower {
       if (this.cursor.note?.type === "write") values.set(this.slot(), this.peek());
     }
     for (const { scope, key, version } of written) {
-      const slot = engine.slot(engine.layout.scopes[scope], key);
-      engine.restore(slot, values.get(slot), version);
+      const slot = store.slot(store.layout.scopes[scope], key);
+      store.restore(slot, values.get(slot), version);
     }
     this.arrive();
   }
@@ -117,7 +120,7 @@ export class RecordingFollower implements Follower {
   slot(): number {
     const { item, note } = this.cursor;
     if (this.slots[~item] < 0 && note?.type === "write") {
-      this.slots[~item] = this.tree.engine.slot(this.scopes.get(note.scope) as Scope, note.key);
+      this.slots[~item] = this.store.slot(this.scopes.get(note.scope) as Scope, note.key);
     }
     return this.slots[~item];
   }
@@ -129,7 +132,7 @@ export class RecordingFollower implements Follower {
     // The player writes what it was given, which is the quick case.
     const isGiven = typeof value === "object" && value !== null && value === this.given;
     if (isThere && (isGiven || isSameValue(value, this.peek()))) this.advance();
-    else this.differ(writeEvent(viewEntry(this.tree.engine, slot, value), tick, time));
+    else this.differ(writeEvent(viewEntry(this.store, slot, value), tick, time));
   }
 
   read({ codes, details }: Batch, start: number, end: number): void {

@@ -68,9 +68,9 @@ export function replay(recording: Recording, { keepsRun }: ReplayOptions = {}): 
     tree = makeTree(source, setup, stage);
     follower = new RecordingFollower(recording, setup, tree, run);
     if (setup.isPaused) tree.pause();
-    stage.player = new Player(tree, follower, () => createTree(build(AlwaysSuccess())).engine);
+    stage.player = new Player(tree, follower, () => createTree(build(AlwaysSuccess())));
     if (setup.ticks > 0)
-      restoreCheckpoint(tree.engine, setup.ticks, fromExact(setup.checkpoint ?? null) as Checkpoint, stage.player);
+      restoreCheckpoint(stage.player, setup.ticks, fromExact(setup.checkpoint ?? null) as Checkpoint);
   } catch (cause) {
     throw new Error(`The tree of the recording cannot be built: ${messageOf(cause)}`, { cause });
   }
