@@ -2,8 +2,10 @@
 // It prints to stderr only: the command that follows owns stdout.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
+const callersFolder = process.env.INIT_CWD ?? process.cwd();
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const BUILT = "dist/.built";
 
@@ -25,6 +27,13 @@ function modifiedAt(path) {
   return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modifiedAt(`${path}/${name}`)));
 }
 
+/** A `.db3` file, or the folder of a rosbag that holds one. */
+function needsSqlite(word) {
+  const path = resolve(callersFolder, word);
+  const names = existsSync(path) && statSync(path).isDirectory() ? readdirSync(path) : [word];
+  return names.some((name) => /\.db3$/i.test(name));
+}
+
 // Install scripts are left out: SQLite's may compile for minutes, so it waits until something needs it.
 // The other flags undo those of the npm that called this script, as in `npm install --global` or `npm run -s`.
 const HERE = "--prefix . --no-global --no-dry-run --loglevel warn";
@@ -32,7 +41,7 @@ if (!existsSync("node_modules/tsdown")) must("Installing", `npm ci --ignore-scri
 
 const sqliteIsBuilt = existsSync("node_modules/better-sqlite3/build/Release/better_sqlite3.node");
 if (
-  process.argv.some((word) => word === "--native" || /\.db3$/i.test(word)) &&
+  process.argv.some((word) => word === "--native" || needsSqlite(word)) &&
   !sqliteIsBuilt &&
   !run("Setting up SQLite, which may take minutes", `npm rebuild better-sqlite3 ${HERE}`)
 ) {

@@ -41,7 +41,9 @@ test.each([
     "entries.ts",
     `${importsOf(names)} import { Sleep } from "tickwood";\n// @ts-expect-error\nSleep({ msec: true });`,
   );
-  const compilerOptions = { strict: true, noEmit: true, target: "es2022", skipLibCheck: false, ...options };
+  // As `tsc --init` has them.
+  const checks = { strict: true, exactOptionalPropertyTypes: true, declaration: true };
+  const compilerOptions = { ...checks, noEmit: true, target: "es2022", skipLibCheck: false, ...options };
   user.write("checked.json", JSON.stringify({ compilerOptions, files: ["example.ts", "entries.ts"] }));
   expect(user.run(inProject("node_modules/.bin/tsc"), "--project", "checked.json")).toBe("");
 });
