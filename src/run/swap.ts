@@ -11,7 +11,7 @@ import { BUSY, HOSTED, type Program, type TreeState } from "../engine/tree-state
 import { shownStatus, statusOf } from "../engine/word.ts";
 import { IDLE, RUNNING } from "../model/status.ts";
 import { carryOver } from "../snapshot/carry/carry-over.ts";
-import type { OnMisfit, Remedy } from "../snapshot/carry/misfit.ts";
+import { checkOnMisfit, type OnMisfit, type Remedy } from "../snapshot/carry/misfit.ts";
 import { outlineOf } from "../snapshot/outline.ts";
 import { hasSameCode, hasSameLiterals, isSameNode } from "./same-code.ts";
 
@@ -130,6 +130,7 @@ export function swapTree(tree: TreeState, to: Program, options: SwapOptions): vo
     );
   }
   if ((tree.mode & HOSTED) !== 0) throw new Error("This tree is the work of an action. Swap the tree of that action.");
+  checkOnMisfit(options.onMisfit);
   if (to === tree.program) return;
   const isSmall = tree.lazyServices === undefined;
   const { passage, ended, reports } = plan(tree, to, options);

@@ -10,7 +10,7 @@ import { statusOf } from "../engine/word.ts";
 import { RUNNING, STATUSES } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { type CarryOptions, carryOver } from "./carry/carry-over.ts";
-import type { OnMisfit } from "./carry/misfit.ts";
+import { checkOnMisfit, type OnMisfit } from "./carry/misfit.ts";
 import { checkContents, checkFit, checkHead } from "./checks.ts";
 import { checksumOf } from "./checksum.ts";
 import { remakeThrown } from "./errors.ts";
@@ -35,7 +35,8 @@ export interface RestoreOptions {
   readonly nodes?: readonly Definition[];
 }
 
-function checkOptions({ elapsedMs = 0, takenOf }: RestoreOptions, { version }: Snapshot): void {
+function checkOptions({ elapsedMs = 0, takenOf, onMisfit }: RestoreOptions, { version }: Snapshot): void {
+  checkOnMisfit(onMisfit);
   if (!Number.isFinite(elapsedMs)) {
     const hint = version === 1 ? " A snapshot of version 1 has no savedAt." : "";
     throw new RangeError(`elapsedMs is a number of milliseconds, not ${elapsedMs}.${hint}`);

@@ -265,9 +265,12 @@ describe("a running node that was removed", () => {
   });
 
   test("is not mended by a remedy that makes no sense", () => {
-    expect(refusal(...trees, { onMisfit: () => "skip" }).message).toMatch(/Main\/Sequence\/b, onMisfit gave "skip"/);
-    expect(refusal(...trees, { onMisfit: async () => "restart" }).message).toMatch(/onMisfit gave/);
+    expect(refusal(...trees, { onMisfit: () => "skip" }).message).toMatch(
+      /Main\/Sequence\/b, onMisfit returned "skip"/,
+    );
+    expect(refusal(...trees, { onMisfit: async () => "restart" }).message).toMatch(/onMisfit returned/);
     expect(refusal(...trees, { onMisfit: () => ({ goTo: "Sync" }) }).message).toMatch(/picks 3 nodes/);
+    expect(() => edit(b, b, { onMisfit: "restart" })).toThrow("onMisfit takes a function");
   });
 });
 

@@ -108,11 +108,7 @@ function inherit(carrier: Carrier, old: OutlineNode, node: OutlineNode, stored: 
   const stale = whyStale(carrier, old, node, progress);
   let answer: Answer = {};
   if (carrier.pairs.doubtful.has(old) && ((isTip && old.children.length === 0) || !isBlank(stored.memory))) {
-    answer = carrier.ask(
-      old,
-      "unclear",
-      `may be any of several ${old.id} nodes now. Names of their own tell them apart`,
-    );
+    answer = carrier.ask(old, "unclear", `may be any of several ${old.id} nodes now. Give each of them a name`);
   } else if (stale !== undefined) answer = carrier.ask(old, "state", `cannot go on: ${stale}`);
   else if (isChanged && onInterrupted === "fail") {
     answer = carrier.ask(old, "changed", "has changed while it runs, and must not be repeated");

@@ -241,7 +241,7 @@ class Heir {
     } else answer ||= !this.goesOn && isBlank(progress.memory) && !active[0]?.branch && !(hasOutputs && isRunning);
 
     if (answer === "SUCCESS" || answer === "FAILURE") return answer;
-    const hint = mends ? "" : ". Its definition can say how, with onEdit";
+    const hint = mends ? "" : ". Give its definition an onEdit that says how";
     const outcome = answer === false ? this.refuse(`cannot keep its place after this edit${hint}`) : this.checkOrder();
     if (outcome !== undefined || !isRunning) return outcome;
     for (const child of this.resting) {

@@ -23,6 +23,13 @@ export type OnMisfit = (misfit: Misfit) => Remedy | undefined;
 export type Answer = Exclude<Remedy, { goTo: Selector }>;
 
 const MOST_LISTED = 10;
+const CHOICES = 'It may return "restart", "SUCCESS", "FAILURE", { goTo: "name" } or { state, memory }.';
+
+/** A mistake here would otherwise show only at the first misfit, which may be many deploys later. */
+export function checkOnMisfit(onMisfit: OnMisfit | undefined): void {
+  if (onMisfit === undefined || typeof onMisfit === "function") return;
+  throw new TypeError(`onMisfit takes a function, such as () => "restart", not ${showValue(onMisfit)}.`);
+}
 
 /** Asks the caller once about each misfit, and keeps those that have no remedy. */
 export class Misfits {
@@ -47,7 +54,7 @@ export class Misfits {
 
   private read(remedy: Remedy | undefined, misfit: Misfit): Answer {
     function refuse(problem: string): never {
-      throw new SnapshotError(`For ${misfit.path}, onMisfit gave ${problem}`, { misfits: [misfit] });
+      throw new SnapshotError(`For ${misfit.path}, onMisfit returned ${problem}`, { misfits: [misfit] });
     }
     if (remedy === undefined) this.open.push(misfit);
     if (remedy === undefined) return misfit.cause === "order" ? "SUCCESS" : {};
@@ -72,5 +79,3 @@ export class Misfits {
     throw new SnapshotError(["The run cannot go on in this tree:", ...lines, advice].join("\n"), { misfits: open });
   }
 }
-
-const CHOICES = 'It may give "restart", "SUCCESS", "FAILURE", { goTo: "name" } or { state, memory }.';
