@@ -172,3 +172,31 @@ test(
   },
   RUNS * 500,
 );
+
+test(
+  "a swap and a restore go on alike, where neither has to stop an action",
+  () => {
+    let compared = 0;
+    const kinds = ["rename", "insert", "wrap", "group", "extract", "unwrap", "reorder", "move", "retype"];
+    // Of these, a swap runs the cleanups that a restore would refuse to lose.
+    const controls = FAMILIES.all.controls.filter((id) => !/Finally|Saga|TryCatch/.test(id));
+    for (let seed = SEED; seed < SEED + RUNS; seed++) {
+      const { random, before, after } = randomEdit(seed, { ...FAMILIES.all, controls }, kinds);
+      // Unlike a Call, a Drive goes on from a snapshot.
+      for (const node of [...all(before), ...all(after)]) if (node.id === "Call") node.id = "Drive";
+      const live = start(load(before), []);
+      if (live.run(1 + random(8)) !== "RUNNING") continue;
+      const now = load(after);
+      const options = { snapshot: live.tree.snapshot(), blackboard: undefined, seed: undefined };
+      const restored = start(now, [...live.env.finished], options);
+      if (restored.error) continue;
+      live.tree.swap(now.blueprint);
+      live.env.marks = now.marks;
+      const [swapped, usual] = [live, restored].map(({ run, env }) => `${run(40)} ${env.finished}`);
+      expect(swapped, `SEED=${seed}\n${toXml(before)}\n${toXml(after)}\n`).toBe(usual);
+      compared++;
+    }
+    expect(compared).toBeGreaterThan(RUNS / 4);
+  },
+  RUNS * 500,
+);

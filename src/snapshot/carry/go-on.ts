@@ -188,7 +188,7 @@ class Heir {
     if (carrier.gaps.get(node) === "FAILURE") return "FAILURE";
     if (this.isIntact(true) && !this.hasNewPorts()) return this.keepStatuses();
     // The next tick counts the results anew.
-    this.progress.state = undefined;
+    this.progress.state = { successes: 0, failures: 0 };
     for (const child of this.resting) {
       carrier.standings.results.set(child, this.resultOf(child));
       carrier.give(child, node, true);
