@@ -62,7 +62,7 @@ test.each([
   ],
   ["Odd", "Odd: Decorator, not described", "Ports that trees set: size."],
   ["_skipIf", "_skipIf", "Skip the node if this is true."],
-  ["include", "include", "Takes in the trees and models of another file."],
+  ["include", "include", "Adds the trees and models of another file."],
 ])("hovering over %s explains it", async (word, title, ...lines) => {
   const { project, at } = await opened({ "main.xml": MAIN, "part.xml": PART });
   const start = MAIN.indexOf(word);

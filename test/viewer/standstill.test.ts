@@ -1,4 +1,4 @@
-import { build, createTree, Sleep } from "tickwood";
+import { build, createTree, Inverter, Sleep } from "tickwood";
 import { expect, test } from "vitest";
 import { LocalFeeds } from "../../src/viewer/local-feeds.ts";
 import { Standstill } from "../../src/viewer/standstill.ts";
@@ -28,6 +28,18 @@ test("single ticks bring a Sleep to its end in as many ticks as a free run, howe
   standstill.end();
   frame();
   expect([tree.ticks, tree.now]).toEqual([7, 140]);
+});
+
+test("a tree stays still across a swap, and can be stepped on", () => {
+  const { tree, standstill, frame } = game();
+  standstill.begin();
+  tree.swap(build(Inverter(Sleep({ msec: 100 }))));
+  frame(5000);
+  expect(tree.ticks).toBe(3);
+  standstill.allowTick();
+  frame();
+  frame();
+  expect([tree.ticks, tree.now]).toEqual([4, 80]);
 });
 
 test("a pause by the program is neither stepped through nor ended", () => {

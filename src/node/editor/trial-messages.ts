@@ -13,6 +13,7 @@ export interface Trial {
   readonly file: string;
   readonly tree: string;
   readonly texts: Texts;
+  readonly folder: string;
   readonly project: string | undefined;
   readonly setup: Omit<Setup, "isExcluded">;
   /** The feed that a run fills. A trial without one verifies. */

@@ -10,9 +10,9 @@ import { StandIns } from "../../stand-ins/stand-ins.ts";
 import { Feed } from "../../viewer-link/feed.ts";
 import { obey } from "../../viewer-link/feeds.ts";
 import { Workspace } from "../files/workspace.ts";
+import { editorMessage } from "../language/editor-message.ts";
 import { loadBlueprint, type OpenWorkspace } from "../loading/load.ts";
 import { prepareRehearsal } from "../loading/prepare-rehearsal.ts";
-import { advisedForProject } from "../project/advice.ts";
 import { type Project, readProject } from "../project/project.ts";
 import { settingsOf } from "../project/settings.ts";
 import { prepareCheck } from "../setup/check-options.ts";
@@ -26,6 +26,7 @@ const PERIOD_MS = 100;
 const trial: Trial = workerData;
 const texts = new Map(trial.texts);
 const post = (message: FromTrial) => trial.end.port.postMessage(message);
+const reword = (message: string) => editorMessage(message, trial.folder);
 
 function withTexts(workspace: Workspace): Workspace {
   for (const [file, text] of texts) workspace.setText(file, text);
@@ -62,7 +63,7 @@ async function run(
     { kind: "file", allowed: [] },
     { post, nextRevision: () => ++revision, serve: () => mailbox.serve(), wait: (isOver) => mailbox.wait(isOver) },
   );
-  const rehearsal = new Rehearsal(feed, { ...options, advise: advisedForProject, periodMs: PERIOD_MS });
+  const rehearsal = new Rehearsal(feed, { ...options, reword, periodMs: PERIOD_MS });
   post({ type: "ready", verdicts: [] });
   await rehearsal.run(new AbortController().signal);
 }
@@ -78,9 +79,9 @@ async function verify(options: Setup, project: Project | undefined): Promise<voi
     const shown = violations.find(({ counterexample }) => counterexample?.ticks.length)?.counterexample;
     const said = [...violations.map(({ message }) => message), ...violations.flatMap(({ advice }) => advice)];
     const recording = shown && formatRecording(shown.recording);
-    return { property: name, verdict, reasons: [...new Set([...said, ...reasons])].map(advisedForProject), recording };
+    return { property: name, verdict, reasons: [...new Set([...said, ...reasons])].map(reword), recording };
   });
-  const reasons = problems.map(formatDiagnostic).map(advisedForProject);
+  const reasons = problems.map(formatDiagnostic).map(reword);
   const leftOut: Verdict[] =
     reasons.length > 0 ? [{ property: "what was left out", verdict: "incomplete", reasons }] : [];
   post({ type: "ready", verdicts: [...verdicts, ...leftOut] });
@@ -92,4 +93,4 @@ async function main(): Promise<void> {
   await (trial.feed ? run(setup, project, trial.feed) : verify(setup, project));
 }
 
-main().catch((error) => post({ type: "failed", message: advisedForProject(messageOf(error)) }));
+main().catch((error) => post({ type: "failed", message: reword(messageOf(error)) }));

@@ -153,7 +153,7 @@ export class Trials {
     return thread;
   }
 
-  private settings({ isExcluded: _function, ...setup }: Setup): Pick<Trial, "project" | "setup"> {
-    return { project: this.project.project?.path, setup };
+  private settings({ isExcluded: _function, ...setup }: Setup): Pick<Trial, "folder" | "project" | "setup"> {
+    return { folder: this.project.folder, project: this.project.project?.path, setup };
   }
 }

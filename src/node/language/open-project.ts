@@ -1,4 +1,4 @@
-import { basename, dirname, extname, resolve, sep } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { nodeTypes } from "../../language/assist/catalog.ts";
 import { completions } from "../../language/assist/completions.ts";
 import { attributeAt, spanOfFinding } from "../../language/assist/finding-spans.ts";
@@ -26,12 +26,12 @@ import type { Target } from "../../model/target.ts";
 import type { FileEdit, Span } from "../../model/text-edit.ts";
 import { isCppFile, isFolder, isYamlFile } from "../files/folders.ts";
 import type { Workspace } from "../files/workspace.ts";
-import { advisedForProject } from "../project/advice.ts";
 import { PROJECT_FILE } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
 import type { Setup } from "../setup/reading-options.ts";
 import { type Configuration, configure, type OpenOptions } from "./configuration.ts";
 import { definitions } from "./definitions.ts";
+import { editorMessage } from "./editor-message.ts";
 import { KeptChecks } from "./kept-checks.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { ProjectSources } from "./project-sources.ts";
@@ -69,6 +69,11 @@ export class OpenProject implements Language {
 
   get target(): Target {
     return this.state.setup.target ?? "tickwood";
+  }
+
+  /** Where the paths in its messages start. */
+  get folder(): string {
+    return this.state.folder;
   }
 
   /** This getter and the next three give new objects after `refresh` has read the settings or the code again. */
@@ -200,15 +205,8 @@ export class OpenProject implements Language {
     return inline(this.sources, path, offset);
   }
 
-  /** Its message has the paths that `check` prints in the project's folder. */
   private findingOf({ severity, code, message }: Diagnostic, span: Span): Finding {
-    const { folder } = this.state;
-    return {
-      severity,
-      code,
-      message: advisedForProject(dirname(folder) === folder ? message : message.replaceAll(folder + sep, "")),
-      ...span,
-    };
+    return { severity, code, message: editorMessage(message, this.folder), ...span };
   }
 
   private stateUnder(configuration: Configuration): State {

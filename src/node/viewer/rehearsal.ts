@@ -38,8 +38,8 @@ export interface RehearsalOptions {
   /** The tree as it is written, for when it does not load; or all of them, while none is chosen. */
   sketch(chosen: string | undefined): { readonly outline: Outline };
   readonly periodMs: number;
-  /** Rewords each message, where the user can give no flags. */
-  advise?(message: string): string;
+  /** Changes each message, for an editor. */
+  reword?(message: string): string;
   /** No node can move anything real, so a tree may run unasked, and again when it has ended. */
   readonly isHarmless: boolean;
 }
@@ -114,12 +114,12 @@ export class Rehearsal {
 
   private problemsOf(loading: readonly Diagnostic[], outline: Outline | undefined): SourceState["problems"] {
     const findings = joinFindings(loading, this.options.check());
-    const advised = findings.map((found) => reworded(found, this.advised(found.message)));
-    return placeProblems(advised, outline?.nodes ?? []);
+    const worded = findings.map((found) => reworded(found, this.worded(found.message)));
+    return placeProblems(worded, outline?.nodes ?? []);
   }
 
-  private advised(message: string): string {
-    return this.options.advise?.(message) ?? message;
+  private worded(message: string): string {
+    return this.options.reword?.(message) ?? message;
   }
 
   private showSketch(outline: Outline): void {
@@ -146,9 +146,7 @@ export class Rehearsal {
     if (outline !== undefined) this.showSketch(outline);
     const problems = this.problemsOf(diagnostics, outline);
     const message =
-      diagnostics.length > 0
-        ? "The tree does not load. Fix its file, and it will run."
-        : this.advised(messageOf(error));
+      diagnostics.length > 0 ? "The tree does not load. Fix its file, and it will run." : this.worded(messageOf(error));
     this.standStill({ problems, trouble: { message } });
   }
 
@@ -197,7 +195,7 @@ export class Rehearsal {
       if (signal.aborted) return;
       const uid =
         error instanceof NodeError ? tree.blueprint.nodes.find(({ path }) => path === error.path)?.uid : undefined;
-      feed.update({ stopped: true, trouble: { message: this.advised(messageOf(error)), uid } });
+      feed.update({ stopped: true, trouble: { message: this.worded(messageOf(error)), uid } });
     }
     await once(this.nudges, "nudge", { signal }).catch(() => {});
   }

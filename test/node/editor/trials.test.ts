@@ -65,6 +65,15 @@ test("a run of a tree that does not load advises the project's file, and no flag
   expect(viewer.state.problems[0].message).toContain('"models" in tickwood.json');
 });
 
+test("a run and a search name a file by its path in the project", async () => {
+  const { page } = await editing({});
+  page.replace("a.xml", "<Drive/>", '<Script code="a := unset"/>');
+  const viewer = await pageOf(await page.link.run("a.xml", "Main"));
+  await viewer.until(({ state }) => state.trouble);
+  const [{ reasons }] = await page.link.verify("a.xml", "Main");
+  for (const message of [viewer.state.trouble.message, reasons[0]]) expect(message).toMatch(/^a\.xml:\d/);
+});
+
 test("a run counts the keys that the project gives to its tree", async () => {
   const { page } = await editing({ "tickwood.json": project({ verify: [{ file: "a.xml", given: ["known"] }] }) });
   page.replace("a.xml", TREE, treeFile('<Sequence><Sleep msec="{known}"/><Sleep msec="{other}"/></Sequence>'));
