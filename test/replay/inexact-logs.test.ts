@@ -112,3 +112,28 @@ test.each(["ValidatePath", "OwnService"])("a call of %s that blocks its tick doe
   });
   expect([verdict, ticks]).toEqual(["same", 3]);
 });
+
+test("a leaf that repeats its result under a PipelineSequence does not take its answer of the next goal", async () => {
+  const body = '<PipelineSequence name="Go"><Choose/><Drive/></PipelineSequence>';
+  const goal = (ms) =>
+    [
+      [0, "Choose", 2, "IDLE", "SUCCESS"],
+      [0, "Drive", 3, "IDLE", "RUNNING"],
+      [0, "Go", 1, "IDLE", "RUNNING"],
+      [500, "Drive", 3, "RUNNING", "SUCCESS"],
+      [500, "Choose", 2, "SUCCESS", "IDLE"],
+      [500, "Drive", 3, "SUCCESS", "IDLE"],
+      [500, "Go", 1, "RUNNING", "SUCCESS"],
+      [500, "Go", 1, "SUCCESS", "IDLE"],
+    ].map(([after, ...change]) => [(ms + after) * 1000, ...change]);
+  const folder = folderWith({
+    "run.mcap": await mcapOf([goal(1000), goal(2000), goal(3000)]),
+    "tree.xml": `<root BTCPP_format="4"><BehaviorTree ID="Main">${body}</BehaviorTree></root>`,
+  });
+  const { verdict, run } = await replayLog(join(folder, "run.mcap"), {
+    treeFile: join(folder, "tree.xml"),
+    keepsRun: true,
+  });
+  const arrivals = [...run].filter(({ uid, to }) => uid === 3 && to === "SUCCESS");
+  expect([verdict, arrivals.map(({ time }) => time)]).toEqual(["same", [500, 1500, 2500]]);
+});

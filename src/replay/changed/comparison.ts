@@ -197,6 +197,9 @@ export class Comparison {
   private isInTurn(node: NodeRecord, mark: number): boolean {
     const { tape, roles, cursor } = this.stage;
     const isOwnLeaf = node.children.length === 0 && !roles.isBuiltin(tape.uid(mark));
+    // A leaf that was not reset repeats its result with no mark. Its next mark may be of the tree's next run.
+    const isAnswerAtOnce = isOwnLeaf && tape.from(mark) !== RUNNING && tape.to(mark) > RUNNING;
+    if (isAnswerAtOnce && cursor.held(tape.uid(mark)) !== IDLE) return cursor.isNext(mark);
     return isOwnLeaf || this.acts(node) || tape.to(mark) === IDLE || cursor.isNext(mark);
   }
 
