@@ -7,6 +7,7 @@ import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
 import { inBatches } from "../../bench/temporal/in-batches.js";
 import { treeWorker } from "../../src/node/temporal-worker/index.ts";
+import { setEntries } from "../../src/temporal/messages.ts";
 import { folderWith, inProject } from "../support/cli.ts";
 import { onTemporal } from "../support/temporal.ts";
 import { startLedger } from "./survival/ledger.ts";
@@ -15,7 +16,7 @@ import { startLedger } from "./survival/ledger.ts";
 const COUNT = Number(process.env.MISSIONS ?? 1000);
 const STEPS = { old: ["Reserve", "Charge", "Ship"], new: ["Reserve", "Charge", "Insure", "Ship"] };
 /** So many steps are between their effect and its answer when a blow falls. */
-const HELD = Math.min(COUNT / 5, 40);
+const HELD = Math.min(COUNT / 10, 40);
 
 const ids = Array.from({ length: COUNT }, (_, number) => `mission-${number}`);
 const [early, during, late] = [
@@ -23,6 +24,9 @@ const [early, during, late] = [
   ids.slice(0.9 * COUNT, 0.95 * COUNT),
   ids.slice(0.95 * COUNT),
 ];
+
+/** Missions wait for a signal after their first step, so that however fast the machine is, each blow hits many. */
+const waves = [0, 1, 2, 3].map((wave) => early.filter((_, number) => number % 4 === wave));
 
 /** Some missions meet a fate at one step: a cancel that comes too late to stop it, one that stops it, or a refusal. */
 const fates = new Map(
@@ -84,11 +88,10 @@ onTemporal(
       signal,
       annotate,
     }) => {
-      const cancels = new Map();
-      async function sendCancel(id) {
+      async function tell(id, send) {
         while (!signal.aborted) {
           try {
-            return await server.client.workflow.getHandle(id).cancel();
+            return await send(server.client.workflow.getHandle(id));
           } catch (error) {
             if (error instanceof WorkflowNotFoundError) return;
             // The server is being restarted.
@@ -96,11 +99,20 @@ onTemporal(
           }
         }
       }
-      const cancel = (id) => cancels.get(id) ?? cancels.set(id, sendCancel(id)).get(id);
-      const start = (some) =>
-        inBatches(some, 10, (workflowId) =>
-          server.client.workflow.start("mission", { taskQueue: "missions", workflowId }),
-        );
+      const cancels = new Map();
+      function cancel(id) {
+        const send = (handle) => handle.cancel();
+        if (!cancels.has(id)) cancels.set(id, tell(id, send));
+        return cancels.get(id);
+      }
+      const start = (some, isFree = (_) => true) =>
+        inBatches(some, 10, (workflowId) => {
+          const args = [{ blackboard: { go: isFree(workflowId) } }];
+          return server.client.workflow.start("mission", { taskQueue: "missions", workflowId, args });
+        });
+      // Some have ended by then.
+      const letGo = (some) =>
+        inBatches(some, 10, (id) => tell(id, (handle) => handle.signal(setEntries, { go: true })));
 
       const ledger = await startLedger({
         judge(call) {
@@ -113,19 +125,24 @@ onTemporal(
       });
       const isPlain = (id) => !fates.has(id) && !cancels.has(id);
       const underWay = () => early.filter((id) => isPlain(id) && ledger.effects.get(id)?.includes("Ship") === false);
-      async function runTo(stepsEach) {
-        ledger.goOnTo(stepsEach * early.length);
-        await ledger.untilHolding(HELD);
+      const plainHeld = () => ledger.held.filter(({ mission }) => isPlain(mission));
+      async function runOn(effects) {
+        ledger.allow(effects);
+        await ledger.until(() => plainHeld().length >= HELD);
         expect(underWay().length).toBeGreaterThanOrEqual(COUNT / 10);
       }
       const worker = (version) => startWorker({ address: server.address, ledger: ledger.url, ...version });
 
-      const [old, edited] = await Promise.all([release("old"), release("new"), start(early)]);
+      const [old, edited] = await Promise.all([
+        release("old"),
+        release("new"),
+        start(early, (id) => waves[0].includes(id)),
+      ]);
       const workers = await Promise.all([worker(old), worker(old)]);
 
       // kill -9. Half of the missions whose steps die with the worker are cancelled before anyone knows of the effect.
-      await runTo(0.5);
-      const heldBy = ({ pid }) => ledger.held.filter((call) => call.pid === pid && isPlain(call.mission));
+      await runOn(0.9 * COUNT);
+      const heldBy = ({ pid }) => plainHeld().filter((call) => call.pid === pid);
       workers.sort((a, b) => heldBy(b).length - heldBy(a).length);
       await workers[0].stop("SIGKILL");
       const lost = heldBy(workers[0]);
@@ -135,18 +152,21 @@ onTemporal(
       workers[0] = await worker(old);
 
       // The server is killed, and steps end while it is away.
-      await runTo(1);
-      await server.restart(() => ledger.goOnTo(1.5 * early.length));
+      await letGo(waves[1]);
+      await runOn(COUNT / 25);
+      await server.restart(() => ledger.allow(0));
 
       // A deploy, one worker at a time. Meanwhile the old one gets tasks of missions that began with the new tree.
-      await runTo(1.5);
+      await letGo(waves[2]);
+      await runOn(COUNT / 25);
       const begun = new Set(ledger.effects.keys());
-      ledger.goOnTo(Infinity);
+      ledger.allow(Infinity);
       for (const [index, next] of [during, late].entries()) {
         await workers[index].stop("SIGTERM");
         workers[index] = await worker(edited);
         await start(next);
       }
+      await letGo(waves[3]);
 
       const wrong = await inBatches(ids, 10, async (id) => {
         const handle = server.client.workflow.getHandle(id);

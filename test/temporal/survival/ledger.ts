@@ -19,12 +19,12 @@ export async function startLedger({ judge, beforeAnswer }) {
     count: 0,
     /** The calls past the limit. They have taken effect, but their workers do not know that yet. */
     held: [],
-    async untilHolding(count) {
-      while (ledger.held.length < count) await once(changes, "held");
+    async until(isThere) {
+      while (!isThere()) await once(changes, "held");
     },
-    /** Answers all calls until there have been so many effects. */
-    goOnTo(count) {
-      limit = count;
+    /** Answers the held calls, and all others until there have been so many more effects. */
+    allow(more) {
+      limit = ledger.count + more;
       for (const { release } of ledger.held.splice(0)) release();
     },
   };

@@ -2,6 +2,7 @@
   <BehaviorTree ID="Mission">
     <Saga>
       <Reserve/> <UndoReserve/>
+      <WaitUntil><ScriptCondition code="go"/></WaitUntil> <AlwaysSuccess/>
       <Charge/> <UndoCharge/>
       <Ship/> <UndoShip/>
     </Saga>
