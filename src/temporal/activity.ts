@@ -12,7 +12,7 @@ import {
   type TickResult,
   type TreeNode,
 } from "../index.ts";
-import { type Ending, leavesDoubt, presentSteps, type Step, wasCancelled } from "./steps.ts";
+import { type Ending, isRepeatable, leavesDoubt, presentSteps, type Step, wasCancelled } from "./steps.ts";
 
 /** Temporal's options for the activity of a node. It needs `startToCloseTimeout` or `scheduleToCloseTimeout`. */
 export interface StepOptions extends Omit<ActivityOptions, "cancellationType" | "activityId"> {
@@ -61,6 +61,8 @@ function outputsOf(ports: Ports, result: unknown): Record<string, unknown> {
 
 const nodeOf = ({ tree, path }: StepContext) => tree.blueprint.nodes.find((node) => node.path === path) as TreeNode;
 
+const isRecalled = (ending: Ending): boolean => "error" in ending && wasCancelled(ending.error);
+
 const hasAction = ({ kind, children }: TreeNode): boolean => kind === "action" || children.some(hasAction);
 
 /** Within a halt no node starts, so a result that only instant nodes follow would not reach its Saga. A late one does. */
@@ -99,12 +101,13 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
     return "RUNNING";
   }
 
-  const isRecalled = (ending: Ending): boolean => "error" in ending && wasCancelled(ending.error);
-
-  function finish({ outputs, path, fail }: StepContext, ending: Ending): TickResult {
+  function finish(context: StepContext, ending: Ending): TickResult {
+    const { outputs, path, state, fail } = context;
     if ("error" in ending) {
       if (!(ending.error instanceof ActivityFailure)) throw ending.error;
       presentSteps().failures.set(path, ending.error);
+      const late = lateSuccess(state, ending);
+      if (late !== undefined) context.defer(() => settle(context, state, Promise.resolve(late)));
       return fail(ending.error.cause?.message || (rootCause(ending.error) ?? "the activity failed"));
     }
     const { result } = ending as { result: unknown };
@@ -121,6 +124,21 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
     if ("result" in ending) return { outputs: outputsOf(ports, ending.result) };
     const isUncertain = mayHaveRun || ("error" in ending && leavesDoubt(ending.error, options));
     return isUncertain ? { outputs: outputsOf(ports, undefined), isUncertain } : undefined;
+  }
+
+  /** The step has left the tree, but it may have taken effect. Then its Saga undoes it, or its next start has its key. */
+  async function settle(
+    context: StepContext,
+    { key, inputs }: State,
+    late: Promise<LateSuccess | undefined>,
+  ): Promise<void> {
+    const steps = presentSteps();
+    const { path } = context;
+    const keys = context.tree === steps.tree ? steps.openKeys : undefined;
+    keys?.keep(nodeOf(context), key, inputs);
+    const outcome = await finishAfterHalt(context, late);
+    if (outcome !== "kept") keys?.drop(path);
+    if (outcome === "finished") steps.hasFinishedTree = true;
   }
 
   const definition = statefulAction(id, {
@@ -156,7 +174,7 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
       if (flight?.ending === undefined || isRecalled(flight.ending) || presentSteps().areAllLate) return undefined;
       return wouldStick(nodeOf(context)) ? undefined : flight.tickedAt;
     },
-    async onHalted(context) {
+    onHalted(context) {
       const steps = presentSteps();
       const flight = flights.get(context.state);
       const ending = new Promise<Ending>((resolve) => {
@@ -164,13 +182,18 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
         flight.step.onEnd = resolve;
         steps.cancel(flight.step);
       });
-      const { state, path } = context;
-      const keys = context.tree === steps.tree ? steps.openKeys : undefined;
-      keys?.keep(nodeOf(context), state.key, state.inputs);
+      const { state } = context;
+      // With the same key, the service does the work once at most, and tells its result.
+      const findOut = () =>
+        new Promise<Ending>((onEnd) => steps.add({ activityType, options, ...state, onEnd })).then((each) =>
+          lateSuccess({ ...state, mayHaveRun: true }, each),
+        );
       const late = ending.then((each) => lateSuccess(state, each));
-      const outcome = await finishAfterHalt(context, late);
-      if (outcome !== "kept") keys?.drop(path);
-      if (outcome === "finished") steps.hasFinishedTree = true;
+      return settle(
+        context,
+        state,
+        late.then((each) => (each?.isUncertain && isRepeatable(options) ? { ...each, findOut } : each)),
+      );
     },
   });
   declared.set(definition, { activityType, ...options });

@@ -52,8 +52,16 @@ export interface KeptTree extends Pick<TreeSpec, "main" | "enums"> {
 type Literals = Readonly<Record<string, unknown>>;
 
 /** Gives `value`, or in a replay what it was the first time. That costs one event. */
-export function keep<Value>(value: Value, file?: string): Promise<Kept<Value>> {
-  return scheduleLocalActivity(KEEP, file === undefined ? [value] : [value, file], { startToCloseTimeout: "1m" });
+export async function keep<Value>(value: Value, file?: string): Promise<Kept<Value>> {
+  try {
+    return await scheduleLocalActivity(KEEP, file === undefined ? [value] : [value, file], {
+      startToCloseTimeout: "1m",
+    });
+  } catch (cause) {
+    if (!(cause instanceof ReferenceError)) throw cause;
+    const mend = "Give Worker.create() the options from treeWorker(), and do not replace their `activities`.";
+    throw new Error(`This worker cannot run trees, because it lacks the activity ${KEEP}. ${mend}`, { cause });
+  }
 }
 
 const literalName = (id: string, port: string, text: string): string => JSON.stringify([id, port, text]);

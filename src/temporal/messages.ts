@@ -8,8 +8,8 @@ export type Entries = Readonly<Record<string, unknown>>;
 /** How a workflow's tree stands. Times are in milliseconds since 1970. */
 export interface WorkflowTreeState {
   readonly version: 1;
-  /** `hash` changes with the tree. `outline` is left out if the query's `knownTree` is that hash. */
-  readonly tree: { readonly id: string; readonly hash: string; readonly outline?: Outline };
+  /** The tree's nodes. They stay the same within a run, so the query leaves them out if it gets `{ outline: false }`. */
+  readonly outline?: Outline;
   /** RUNNING, or how the tree ended. A cancel or an error leaves IDLE. */
   readonly status: Status;
   readonly failure?: { readonly path: string; readonly reason?: string };
@@ -36,5 +36,5 @@ export const updateEntries = { type: "update", name: "tickwood.update" } as Retu
 /** The query for a tree's state. It gives `undefined` until the tree is loaded. */
 export const treeState = { type: "query", name: "tickwood.state" } as QueryDefinition<
   WorkflowTreeState | undefined,
-  [options?: { readonly knownTree?: string }]
+  [options?: { readonly outline?: boolean }]
 >;

@@ -15,7 +15,7 @@ import {
   type TreeNode,
 } from "../index.ts";
 
-/** The key of a halted step that may have taken effect, and was not undone. */
+/** The key of a halted or failed step that may have taken effect, and was not undone. */
 export interface OpenKey {
   readonly path: string;
   readonly key: string;
@@ -50,7 +50,7 @@ function triesAgain(step: TreeNode): TreeNode | undefined {
   }
 }
 
-/** When a retry or a SequenceWithMemory starts a halted step again, that is the same step, and must not take effect twice. */
+/** When a retry or a SequenceWithMemory starts such a step again, that is the same step, and must not take effect twice. */
 export class OpenKeys {
   private readonly byPath: Map<string, OpenKey>;
 

@@ -1,6 +1,7 @@
 import {
   ActivityFailure,
   type ActivityOptions,
+  ApplicationFailure,
   CancellationScope,
   CancelledFailure,
   scheduleActivity,
@@ -30,11 +31,15 @@ export const isRepeatable = ({ retry }: ActivityOptions): boolean => retry?.maxi
 export const wasCancelled = (error: unknown): boolean =>
   error instanceof ActivityFailure && error.cause instanceof CancelledFailure;
 
-/** Whether an activity that was told to stop, and ended with `error`, may have taken effect all the same. */
+/** Whether an activity that ended with `error` may have taken effect all the same. */
 export function leavesDoubt(error: unknown, options: ActivityOptions): boolean {
-  const cause = error instanceof ActivityFailure ? error.cause : undefined;
-  if (!(cause instanceof CancelledFailure)) return cause instanceof TimeoutFailure;
-  return isRepeatable(options) && [NOT_STARTED, AFTER_RETRY].includes(cause.details[0] as string);
+  if (!(error instanceof ActivityFailure)) return false;
+  const { cause, retryState } = error;
+  if (cause instanceof TimeoutFailure) return true;
+  if (!isRepeatable(options)) return false;
+  if (cause instanceof CancelledFailure) return [NOT_STARTED, AFTER_RETRY].includes(cause.details[0] as string);
+  // But for the cancel it would now wait for its next attempt.
+  return retryState === "CANCEL_REQUESTED" && !(cause instanceof ApplicationFailure && cause.nonRetryable);
 }
 
 /** The activities of one run of a workflow. One is sent only once the tree rests, so a halt before that costs nothing. */

@@ -3,25 +3,23 @@ import { outlineOf, preview, type TransitionEvent, watchEvents } from "../observ
 import { attempt } from "./kept-tree.ts";
 import type { WorkflowTreeState } from "./messages.ts";
 
-/** FNV-1a. */
-function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16);
+function asJson(_: string, value: unknown): unknown {
+  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 
-/** A value that JSON cannot hold, such as a blueprint, would fail each workflow task. Its preview stands for it. */
-export const sendable = (value: unknown): unknown => (attempt(() => JSON.stringify(value)) ? value : preview(value));
+/** A value that JSON cannot hold would fail each workflow task. Where no text or list can stand for it, its preview does. */
+export const sendable = (value: unknown): unknown =>
+  attempt(() => JSON.parse(JSON.stringify(value, asJson))) ?? preview(value);
 
 /** Follows a tree, and gives the function that tells how it stands. */
 export function followState(
   tree: Tree,
   warnings: readonly string[],
-): (status: Status, knownTree: unknown) => WorkflowTreeState {
+): (status: Status, withOutline: boolean) => WorkflowTreeState {
   const { blueprint } = tree;
   const began = Date.now();
   const outcomes = new Map<number, TransitionEvent>();
-  let known: Required<WorkflowTreeState["tree"]> | undefined;
   watchEvents(
     tree,
     (event) => {
@@ -33,15 +31,11 @@ export function followState(
     { transitionsOnly: true, fineTimes: false },
   );
 
-  return (status, knownTree) => {
-    if (known === undefined) {
-      const outline = outlineOf(blueprint);
-      known = { id: blueprint.id, hash: hashOf(JSON.stringify(outline)), outline };
-    }
+  return (status, withOutline) => {
     const failure = tree.lastFailure;
     return {
       version: 1,
-      tree: knownTree === known.hash ? { id: known.id, hash: known.hash } : known,
+      outline: withOutline ? outlineOf(blueprint) : undefined,
       status,
       failure: failure && { path: failure.path, reason: failure.reason },
       ticks: tree.ticks,

@@ -142,7 +142,7 @@ export function treeWorkflow(spec: TreeWorkflowSpec): (input?: TreeInput) => Pro
     const inbox = new Inbox();
     let describe: ReturnType<typeof followState> | undefined;
     let status: Status = "RUNNING";
-    setHandler(treeState, (options) => describe?.(status, options?.knownTree));
+    setHandler(treeState, (options) => describe?.(status, options?.outline !== false));
     if (typeof input !== "object" || Object.keys(input).some((name) => name !== "blackboard" && name !== "resume"))
       throw badEntries("A tree's workflow takes its first entries as { blackboard: { key: value } }.");
 

@@ -24,6 +24,7 @@ async function play({ calls, log, opened }, { step, value }, { key, signal }) {
   if (step === "refuse") throw ApplicationFailure.nonRetryable("no");
   if (step === "broken" || (step.startsWith("flaky") && attempt === 1)) throw new Error("out of order");
   if (step === "stubborn" || (step === "stubborn once" && isFirst)) await aborted(signal);
+  if (step === "lost" && isFirst) throw ApplicationFailure.create({ message: "lost", nextRetryDelay: "1h" });
   if (step.startsWith("after")) {
     // It outlasts the other loop's step, so that one of the two always runs, unless the tree starts no more.
     const { length } = calls;
@@ -82,7 +83,6 @@ export function stage(server) {
   });
 
   afterAll(async () => {
-    if (process.env.SHOW) console.log(logs.join("\n"));
     shared?.shutdown();
     await running;
     await connection?.close();

@@ -81,14 +81,14 @@ describe("tickwood view --temporal", () => {
 
 describe("a workflow's state", () => {
   const node = { uid: 1, parent: 0, id: "Go", name: "Go", category: "Action", attributes: [], scope: "" };
-  const tree = { id: "Main", hash: "1", outline: { id: "Main", nodes: [node], models: [] } };
+  const outline = { id: "Main", nodes: [node], models: [] };
   const start = { type: "transition", tick: 1, time: 1100, uid: 1, from: "IDLE", to: "RUNNING" };
   const entry = { scope: "", key: "__proto__", value: 1 };
-  const state = { version: 1, tree, time: 1200, outcomes: [start], entries: [entry], warnings: [] };
+  const state = { version: 1, outline, time: 1200, outcomes: [start], entries: [entry], warnings: [] };
 
   test("becomes events once, and an entry that is gone is unset", () => {
     checkState(state);
-    const run = new ShownRun("run", 1000, tree);
+    const run = new ShownRun("run", 1000, outline);
     const write = { type: "write", tick: 0, time: 200, ...entry };
     expect(run.eventsUpTo(state)).toEqual([{ ...start, tick: 0, time: 100 }, write]);
     expect(run.eventsUpTo(state)).toEqual([]);
@@ -96,14 +96,14 @@ describe("a workflow's state", () => {
   });
 
   test("moves the timeline on while the tree waits, once a second at most", () => {
-    const run = new ShownRun("run", 1000, tree);
+    const run = new ShownRun("run", 1000, outline);
     const times = [1500, 61_000, 61_250, 62_000].flatMap((now) => run.eventsOfWaiting(now)).map(({ time }) => time);
     expect(times).toEqual([58_000, 59_000]);
   });
 
   test.each([
     [{ version: 2 }, "Upgrade Tickwood"],
-    [{ tree: undefined }, "not the state of a tree"],
+    [{ outline: undefined }, "not the state of a tree"],
     [{ outcomes: [{ ...start, uid: 2 }] }, "not the state of a tree"],
     [{ entries: [null] }, "not the state of a tree"],
   ])("is refused with %j", (change, message) => {

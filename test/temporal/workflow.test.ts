@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { Worker } from "@temporalio/worker";
 import { describe, expect, test, vi } from "vitest";
 import { setEntries, treeState, updateEntries } from "../../src/temporal/messages.ts";
@@ -133,6 +134,17 @@ onTemporal("a tree's workflow", (server) => {
       expect([await mission.ending(), ...mission.log]).toEqual(["CANCELLED", "broken", "undo"]);
     });
 
+    test("asks such a step again with its key, if its undoing needs its outputs", async () => {
+      const mission = await start(
+        Saga("a", "undo a", '<Do step="lost" value="1" out="{id}"/>', '<Need step="undo" value="{id}"/>'),
+      );
+      await soon(async () => expect((await mission.describe()).raw.pendingActivities[0].attempt).toBe(2));
+      await mission.cancel();
+      expect([await mission.ending(), ...mission.log]).toEqual(["CANCELLED", "a", "lost", "lost", "undo", "undo a"]);
+      const [, first, second, undoing] = mission.calls;
+      expect([second.key, undoing.value]).toEqual([first.key, "lost:1"]);
+    });
+
     test("undoes a step whose second attempt was stopped", async () => {
       const mission = await start(Saga("flaky gate", "undo"));
       await soon(() => expect(mission.calls).toHaveLength(2));
@@ -172,6 +184,23 @@ onTemporal("a tree's workflow", (server) => {
     );
     await mission.result();
     expect(mission.log).toEqual(["a", "b", "stubborn once", "undo", "b", "stubborn once"]);
+  });
+
+  describe.concurrent("with a step that ran out of time, and so may have taken effect,", () => {
+    const brief = '<Brief step="stubborn once"/>';
+
+    test("undoes it before the earlier ones", async () => {
+      const mission = await start(Saga("a", "undo a", brief, "undo"));
+      expect((await mission.failure()).message).toMatch(/^Main.Saga.Brief failed: .*timeout/i);
+      expect(mission.log.filter((step) => step !== "stubborn once")).toEqual(["a", "undo", "undo a"]);
+    });
+
+    test("gives it the same key in a retry", async () => {
+      const mission = await start(`<RetryUntilSuccessful num_attempts="9">${brief}</RetryUntilSuccessful>`);
+      await mission.result();
+      expect(mission.calls.length).toBeGreaterThan(1);
+      expect(new Set(mission.calls.map(({ key }) => key)).size).toBe(1);
+    });
   });
 
   describe.concurrent("starts a step again that completed after its halt", () => {
@@ -250,12 +279,26 @@ onTemporal("a tree's workflow", (server) => {
         "2 SUCCESS",
         "3 RUNNING",
       ]);
-      expect(state.tree.outline.nodes).toHaveLength(4);
+      expect(state.outline.nodes).toHaveLength(4);
       mission.open();
       await mission.ending();
-      const last = await mission.query(treeState, { knownTree: state.tree.hash });
-      expect([last.status, last.failure.reason, last.tree.outline]).toEqual(["FAILURE", "no", undefined]);
+      const last = await mission.query(treeState, { outline: false });
+      expect([last.status, last.failure.reason, last.outline]).toEqual(["FAILURE", "no", undefined]);
     });
+  });
+
+  test("tells values that JSON lacks as text and lists", async () => {
+    const mission = await start('<Odd into="{odd}"/>');
+    const odd = { id: "18446744073709551616", seen: [["a", ["Infinity"]]], none: null };
+    expect((await mission.result()).blackboard).toEqual({ odd });
+    expect((await mission.query(treeState)).entries).toMatchObject([{ value: odd }]);
+  });
+
+  test("says what a worker lacks that was made without treeWorker()", async () => {
+    const { taskQueue, run } = await runWorker({ activities: { other() {} } });
+    const mission = await start(Do("a"), {}, { taskQueue });
+    await run(() => soon(() => expect(logs.join()).toContain("the options from treeWorker()")));
+    await mission.terminate();
   });
 
   test("refuses first entries that are not under `blackboard`", async () => {
@@ -396,6 +439,46 @@ onTemporal("a tree's workflow", (server) => {
       expect(ms(taskTime) + ms(timer.startToFireTimeout)).toBeLessThanOrEqual(began + 3_600_000);
       await mission.cancel();
       expect([await mission.ending(), mission.log.at(-1), mission.runs() > 1]).toEqual(["CANCELLED", "undo a", true]);
+    });
+
+    test.each([0, 1, 2, 3, 4, 5])("and hears a cancel, wherever it falls (%i)", async (number) => {
+      const always = { continueAfter: { events: 1 } };
+      const mission = await start(Saga("a", "undo a", Forever(Do("b"))), {}, { memo: always });
+      await soon(() => expect(mission.calls.length).toBeGreaterThan(2));
+      await setTimeout(number * 17);
+      await mission.cancel();
+      expect([await mission.ending(), mission.log.filter((step) => step !== "b")]).toEqual([
+        "CANCELLED",
+        ["a", "undo a"],
+      ]);
+    });
+
+    test("and hears a cancel that comes before the new run has its tree", async () => {
+      const taskQueue = crypto.randomUUID();
+      const mission = await start(Saga("a", "undo a", Forever(Do("b"))), {}, { memo: short, taskQueue });
+      const interceptors = {
+        activity: [
+          (context) => ({ inbound: { execute: (input, next) => hold(context.info).then(() => next(input)) } }),
+        ],
+      };
+      async function hold({ isLocal, workflowExecution }) {
+        if (isLocal && workflowExecution.runId !== mission.firstExecutionRunId) await mission.cancel();
+      }
+      const ending = await (await runWorker({ taskQueue, interceptors })).run(mission.ending);
+      expect([ending, mission.log.at(-1), mission.runs()]).toEqual(["CANCELLED", "undo a", 2]);
+    });
+
+    test("with each signal and update once and in order, while steps run in every run", async () => {
+      const count = Forever(Sequence(Until("n == seen + 1"), '<Script code="seen += 1"/>'));
+      const tree = Unless("seen == 60", `<Parallel>${count}${Forever(Do("a"))}</Parallel>`);
+      const mission = await start(tree, { n: 0, seen: 0 }, { memo: short });
+      for (const n of upTo(60)) {
+        if (n % 3 === 0) await mission.executeUpdate(updateEntries, { args: [{ n: n + 1 }] });
+        else await mission.signal(setEntries, { n: n + 1 });
+      }
+      expect((await mission.result()).blackboard).toEqual({ n: 60, seen: 60 });
+      expect(new Set(mission.calls.map(({ key }) => key)).size).toBe(mission.calls.length);
+      expect(mission.runs()).toBeGreaterThan(1);
     });
 
     test("between the workflow's own async actions, never within one", async () => {

@@ -8,7 +8,7 @@ import { BEAT_MS } from "../../viewer-link/protocol.ts";
 const LAG_MS = 2000;
 
 /** Refuses an answer that this release cannot show. `outline` is the one that it may leave out. */
-export function checkState(state: WorkflowTreeState, outline = state.tree?.outline): void {
+export function checkState(state: WorkflowTreeState, outline = state.outline): void {
   if (state.version > 1) {
     throw new Error(`The workflow answers in version ${state.version}, and this Tickwood reads 1. Upgrade Tickwood.`);
   }
@@ -28,7 +28,6 @@ export function checkState(state: WorkflowTreeState, outline = state.tree?.outli
 /** What a page has been told of one run. It turns the run's states into the events between them. */
 export class ShownRun {
   readonly runId: string;
-  readonly hash: string;
   readonly outline: Outline;
   private readonly startedAt: number;
   /** The outcomes and each entry's value in the last state, as JSON. */
@@ -36,11 +35,10 @@ export class ShownRun {
   private entries = new Map<string, string>();
   private time = 0;
 
-  constructor(runId: string, startedAt: number, { hash, outline }: WorkflowTreeState["tree"]) {
+  constructor(runId: string, startedAt: number, outline: Outline) {
     this.runId = runId;
     this.startedAt = startedAt;
-    this.hash = hash;
-    this.outline = outline as Outline;
+    this.outline = outline;
   }
 
   /** A workflow's ticks come in bursts, days apart. So its events count none, and the timeline shows time. */

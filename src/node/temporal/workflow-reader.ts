@@ -48,7 +48,7 @@ export class WorkflowReader {
   }
 
   /** There is none until the run has loaded its tree. */
-  stateOf(run: Run, knownTree: string | undefined): Promise<WorkflowTreeState | undefined> {
+  stateOf(run: Run, outline: boolean): Promise<WorkflowTreeState | undefined> {
     const explain = (error: unknown): string | undefined => {
       const { code, details } = refusalIn(error);
       if (error instanceof this.sdk.QueryNotRegisteredError && details.includes(treeState.name)) {
@@ -57,7 +57,7 @@ export class WorkflowReader {
       if (code !== DEADLINE_EXCEEDED && !/no poller/i.test(details)) return undefined;
       return `No worker answers on the task queue "${run.taskQueue}". Start one: only a worker can tell how ${this.workflowId} stands.`;
     };
-    return this.ask(() => this.handleOf(run).query(treeState, { knownTree }), explain);
+    return this.ask(() => this.handleOf(run).query(treeState, { outline }), explain);
   }
 
   /** Why a run that has failed did so. */

@@ -84,21 +84,21 @@ export class WorkflowWatch {
     const why = run.status.name === "FAILED" ? await reader.failureOf(run) : undefined;
     if (why) outcome = { mark: "failure", message: `The workflow has failed: ${why}` };
     // How it ended is the server's word, and is not lost with a worker that has gone.
-    const state = await reader.stateOf(run, known?.hash).catch((error) => {
+    const state = await reader.stateOf(run, known === undefined).catch((error) => {
       throw outcome === undefined ? error : new Error(`${outcome.message.replace(/\.?$/, ".")} ${messageOf(error)}`);
     });
-    if (state) checkState(state, state.tree?.outline ?? known?.outline);
+    if (state) checkState(state, state.outline ?? known?.outline);
     return { run, state, outcome };
   }
 
   private draw(feed: Feed, { run, state }: Sighting): void {
     if (!state) return;
-    if (this.shown === undefined || state.tree.outline !== undefined) {
+    if (state.outline !== undefined) {
       const startedAt = run.startTime.getTime();
-      this.shown = new ShownRun(run.runId, startedAt, state.tree);
+      this.shown = new ShownRun(run.runId, startedAt, state.outline);
       feed.open(this.shown.outline, startedAt);
     }
-    this.shown.eventsUpTo(state).forEach(feed.push);
+    this.shown?.eventsUpTo(state).forEach(feed.push);
     feed.update({
       problems: state.warnings.map((message) => ({ severity: "warning", code: "report", message, uids: [] })),
     });

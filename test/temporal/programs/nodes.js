@@ -11,6 +11,21 @@ export const Count = activity("Count", { ports: { ...ports, value: input(t.integ
 
 export const Once = activity("Once", { ports, ...limits, activityType: "Do", retry: { maximumAttempts: 1 } });
 
+export const Need = activity("Need", { ports: { ...ports, value: input(t.any) }, ...limits, activityType: "Do" });
+export const Brief = activity("Brief", {
+  ports,
+  activityType: "Do",
+  startToCloseTimeout: "2s",
+  retry: { maximumAttempts: 1 },
+});
+
+export const Odd = syncAction("Odd", {
+  ports: { into: output(t.any) },
+  tick({ outputs }) {
+    outputs.into = { id: 2n ** 64n, seen: new Map([["a", new Set([Infinity])]]), none: null };
+  },
+});
+
 export const Hoard = syncAction("Hoard", {
   ports: { into: output(t.any) },
   tick({ outputs }) {
