@@ -13,6 +13,7 @@ import {
   type TreeNode,
 } from "../index.ts";
 import { type Ending, isRepeatable, leavesDoubt, presentSteps, type Step, wasCancelled } from "./steps.ts";
+import { attempt } from "./values.ts";
 
 /** Temporal's options for the activity of a node. It needs `startToCloseTimeout` or `scheduleToCloseTimeout`. */
 export interface StepOptions extends Omit<ActivityOptions, "cancellationType" | "activityId"> {
@@ -57,6 +58,13 @@ function outputsOf(ports: Ports, result: unknown): Record<string, unknown> {
     ([name, { direction }]) => direction === "output" || (direction === "inout" && given.has(name)),
   );
   return Object.fromEntries(written.map(([name]) => [name, given.get(name)]));
+}
+
+/** Temporal's own error does not name the value that it cannot send. */
+function whyUnsent({ inputs }: State, cause: unknown): unknown {
+  const name = Object.keys(inputs).find((each) => attempt(() => JSON.stringify(inputs[each])) === undefined);
+  const mend = "Use text for a BigInt, and leave out cycles.";
+  return name === undefined ? cause : new TypeError(`its input "${name}" must be JSON. ${mend}`, { cause });
 }
 
 const nodeOf = ({ tree, path }: StepContext) => tree.blueprint.nodes.find((node) => node.path === path) as TreeNode;
@@ -104,7 +112,7 @@ export function activity<P extends Ports = NoPorts>(id: string, spec: ActivitySp
   function finish(context: StepContext, ending: Ending): TickResult {
     const { outputs, path, state, fail } = context;
     if ("error" in ending) {
-      if (!(ending.error instanceof ActivityFailure)) throw ending.error;
+      if (!(ending.error instanceof ActivityFailure)) throw whyUnsent(state, ending.error);
       presentSteps().failures.set(path, ending.error);
       const late = lateSuccess(state, ending);
       if (late !== undefined) context.defer(() => settle(context, state, Promise.resolve(late)));

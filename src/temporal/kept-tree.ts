@@ -18,6 +18,7 @@ import { activity, optionsOf, type StepOptions } from "./activity.ts";
 import type { Pace } from "./handover.ts";
 import { KEEP, type Kept, type TreeText } from "./protocol.ts";
 import { isRepeatable } from "./steps.ts";
+import { attempt } from "./values.ts";
 
 export type SomeKeys = Readonly<Record<string, Key>>;
 // biome-ignore lint/suspicious/noExplicitAny: that is how a blueprint says that it has no declared blackboard.
@@ -221,12 +222,4 @@ export class TreeKeeper {
 
 export function enumsOf({ enums = {} }: KeptTree): Map<string, number> {
   return new Map(Object.entries(enums).filter((pair): pair is [string, number] => typeof pair[1] === "number"));
-}
-
-export function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -14,6 +14,7 @@ import {
   type Transition,
   type TreeNode,
 } from "../index.ts";
+import { sendable } from "./values.ts";
 
 /** The key of a halted or failed step that may have taken effect, and was not undone. */
 export interface OpenKey {
@@ -65,7 +66,7 @@ export class OpenKeys {
   keep(node: TreeNode, key: string, inputs: unknown): void {
     const { path } = node;
     const within = triesAgain(node)?.path;
-    if (within !== undefined) this.byPath.set(path, { path, key, inputs: JSON.stringify(inputs), within });
+    if (within !== undefined) this.byPath.set(path, { path, key, inputs: JSON.stringify(sendable(inputs)), within });
   }
 
   drop(path: string): void {
@@ -75,7 +76,7 @@ export class OpenKeys {
   take(path: string, inputs: unknown): string | undefined {
     const open = this.byPath.get(path);
     this.drop(path);
-    return open !== undefined && open.inputs === JSON.stringify(inputs) ? open.key : undefined;
+    return open !== undefined && open.inputs === JSON.stringify(sendable(inputs)) ? open.key : undefined;
   }
 
   /** Drops those that an edited tree no longer tries again in the same way. */

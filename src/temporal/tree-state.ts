@@ -1,16 +1,7 @@
 import type { Status, Tree } from "../index.ts";
-import { outlineOf, preview, type TransitionEvent, watchEvents } from "../observe/index.ts";
-import { attempt } from "./kept-tree.ts";
+import { outlineOf, type TransitionEvent, watchEvents } from "../observe/index.ts";
 import type { WorkflowTreeState } from "./messages.ts";
-
-function asJson(_: string, value: unknown): unknown {
-  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
-  return value instanceof Map || value instanceof Set ? [...value] : value;
-}
-
-/** A value that JSON cannot hold would fail each workflow task. Where no text or list can stand for it, its preview does. */
-export const sendable = (value: unknown): unknown =>
-  attempt(() => JSON.parse(JSON.stringify(value, asJson))) ?? preview(value);
+import { sendable } from "./values.ts";
 
 /** Follows a tree, and gives the function that tells how it stands. */
 export function followState(

@@ -19,21 +19,13 @@ import {
 import { badEntries, entryChecker } from "./entries.ts";
 import { type HistoryLimits, paceOf } from "./handover.ts";
 import { Inbox } from "./inbox.ts";
-import {
-  attempt,
-  enumsOf,
-  type KeptTree,
-  keep,
-  type SomeKeys,
-  TreeKeeper,
-  type TreeSpec,
-  type Untyped,
-} from "./kept-tree.ts";
+import { enumsOf, type KeptTree, keep, type SomeKeys, TreeKeeper, type TreeSpec, type Untyped } from "./kept-tree.ts";
 import { treeState } from "./messages.ts";
 import { Mission } from "./mission.ts";
 import { type OpenKey, OpenKeys } from "./open-keys.ts";
 import { bytesOf } from "./protocol.ts";
-import { followState, sendable } from "./tree-state.ts";
+import { followState } from "./tree-state.ts";
+import { attempt, sendable } from "./values.ts";
 
 /** What `treeWorkflow` takes. */
 export interface TreeWorkflowSpec<K = SomeKeys, Entries = Untyped>

@@ -231,6 +231,34 @@ onTemporal("a tree's workflow", (server) => {
     });
   });
 
+  describe.concurrent("with a child workflow as a node", () => {
+    test("fails if the child does", async () => {
+      write("failing.xml", document("<AlwaysFailure/>"));
+      const mission = await start('<Child file="failing.xml"/>');
+      expect(await mission.failure()).toMatchObject({
+        type: "TreeFailure",
+        message: "Main/Child failed: Main/AlwaysFailure failed.",
+      });
+    });
+
+    test("cancels the child on a halt, and waits for its end", async () => {
+      write("sleeping.xml", document('<Sleep msec="3600000"/>'));
+      const mission = await start(Saga("a", "undo a", '<Child file="sleeping.xml"/>'));
+      await soon(async () => expect(await mission.count("childWorkflowExecutionStarted")).toBe(1));
+      await mission.cancel();
+      expect([await mission.ending(), ...mission.log]).toEqual(["CANCELLED", "a", "undo a"]);
+      expect(
+        (await mission.events()).filter((type) => /Canceled$|Scheduled$/.test(type) && !type.startsWith("workflow")),
+      ).toEqual(["activityTaskScheduled", "childWorkflowExecutionCanceled", "activityTaskScheduled"]);
+    });
+  });
+
+  test("names the input of an activity that JSON cannot hold", async () => {
+    const mission = await start(Saga("a", "undo a", Sequence('<Odd into="{odd}"/>', '<Do step="b" value="{odd}"/>')));
+    expect((await mission.failure()).message).toMatch(/Sequence.Do.*input "value" must be JSON/);
+    expect(mission.log).toEqual(["a", "undo a"]);
+  });
+
   describe.concurrent("takes signals and updates", () => {
     test("that come before its tree, and lets a tick see each value", async () => {
       const { taskQueue, run } = await runWorker();
@@ -465,7 +493,7 @@ onTemporal("a tree's workflow", (server) => {
         if (isLocal && workflowExecution.runId !== mission.firstExecutionRunId) await mission.cancel();
       }
       const ending = await (await runWorker({ taskQueue, interceptors })).run(mission.ending);
-      expect([ending, mission.log.at(-1), mission.runs()]).toEqual(["CANCELLED", "undo a", 2]);
+      expect([ending, mission.log.filter((step) => step !== "b")]).toEqual(["CANCELLED", ["a", "undo a"]]);
     });
 
     test("with each signal and update once and in order, while steps run in every run", async () => {

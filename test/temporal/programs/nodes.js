@@ -1,6 +1,6 @@
-import { sleep } from "@temporalio/workflow";
+import { executeChild, sleep } from "@temporalio/workflow";
 import { asyncAction, generatorAction, input, output, statefulAction, syncAction, t } from "tickwood";
-import { activity } from "tickwood/temporal";
+import { activity, workflowAction } from "tickwood/temporal";
 
 const limits = { startToCloseTimeout: "1m", retry: { initialInterval: 10, maximumAttempts: 3 } };
 export const ports = { step: input(t.string), value: input(t.any, { optional: true }), out: output(t.any) };
@@ -54,6 +54,11 @@ export const Restless = statefulAction("Restless", {
 
 export const Instant = asyncAction("Instant", { run: async () => {} });
 export const Nap = asyncAction("Nap", { run: () => sleep(300) });
+
+export const Child = workflowAction("Child", {
+  ports: { file: input(t.string) },
+  run: async ({ inputs }) => (await executeChild(inputs.file)).status,
+});
 
 /** It asks for its tick only once. */
 export const Ring = statefulAction("Ring", {
