@@ -19,5 +19,5 @@ export function workflowAction<P extends Ports = NoPorts, Env = unknown, State =
         return context.fail(error.cause?.message || error.message);
       });
   };
-  return asyncAction(id, { ...spec, run: spec?.run && inScope });
+  return asyncAction(id, { ...spec, run: typeof spec?.run === "function" ? inScope : spec?.run });
 }
