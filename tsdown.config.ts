@@ -49,6 +49,7 @@ const CHUNKS = {
   "text-loggers": "observe/text-loggers",
   "typescript-paths": "node/setup/typescript-paths",
   "cli-shared": "(node/loading/load|cli/(options/loading|options/numbers|interruption))",
+  "project-file": "node/project/(settings|schema|exclusion|file-options|distinct-findings)",
 };
 
 export default defineConfig({
@@ -107,10 +108,14 @@ export default defineConfig({
   outputOptions: {
     comments: { jsdoc: false },
     codeSplitting: {
-      groups: Object.entries(CHUNKS).map(([name, files]) => ({
-        name,
-        test: (id: string) => new RegExp(`/src/${files}(?<!\\.d)\\.ts$`).test(id.replaceAll("\\", "/")),
-      })),
+      groups: [
+        // By itself, so that `tickwood --help` does not load the engine.
+        { name: "commander", test: /^\0commander$/ },
+        ...Object.entries(CHUNKS).map(([name, files]) => ({
+          name,
+          test: (id: string) => new RegExp(`/src/${files}(?<!\\.d)\\.ts$`).test(id.replaceAll("\\", "/")),
+        })),
+      ],
     },
   },
 });
