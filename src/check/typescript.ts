@@ -16,6 +16,8 @@ const SHAPES = {
   Decorator: { define: "decorator", callbacks: ["tick"] },
 };
 
+const SYNC_ACTION = { define: "syncAction", callbacks: ["tick"] };
+
 type DefinableModel = NodeModel & { readonly category: keyof typeof SHAPES };
 
 /** A model has no field for this, so authors say it in the description. */
@@ -131,8 +133,12 @@ class ModuleWriter {
     return `    ${property(name)}: ${this.imported(direction)}(${this.type(type)}${rest}),`;
   }
 
-  private definition({ id, category, ports }: DefinableModel, name: string, places: readonly Set<string>[]): string {
-    const { define, callbacks } = SHAPES[category];
+  private definition(
+    { id, category, kind, ports }: DefinableModel,
+    name: string,
+    places: readonly Set<string>[],
+  ): string {
+    const { define, callbacks } = category === "Action" && kind === "sync" ? SYNC_ACTION : SHAPES[category];
     const distinct = new Map(ports.filter(isPort).map((port) => [port.name, port]));
     const lines = [...distinct.values()].map((port) =>
       this.port(
@@ -144,7 +150,7 @@ class ModuleWriter {
       `export const ${name} = ${this.imported(define)}(${quote(id)}, {`,
       ...(lines.length > 0 ? ["  ports: {", ...lines, "  },"] : []),
       ...callbacks.map((callback) => `  ${callback}: () => unwritten(${quote(`${id}.${callback}`)}),`),
-      ...(category === "Action" ? ["  onHalted() {\n    // Stop what onStart began.\n  },"] : []),
+      ...(define === "statefulAction" ? ["  onHalted() {\n    // Stop what onStart began.\n  },"] : []),
       "});",
     ].join("\n");
   }

@@ -5,6 +5,7 @@ import { select } from "../stand-ins/select.ts";
 import { listAssumptions } from "./assumptions.ts";
 import { Budget, OverBudget } from "./budget.ts";
 import { type Counterexample, tellRun } from "./evidence/counterexample.ts";
+import { advisedForCode } from "./evidence/for-code.ts";
 import { writeTest } from "./evidence/test-source.ts";
 import { Lessons } from "./lessons.ts";
 import { type Claims, checkOptions, searchesOf, type VerifyOptions } from "./options.ts";
@@ -156,6 +157,11 @@ function explore(
 
 /** Explores every behaviour of a tree on the real engine, with its own leaves free to do anything that their kind can. */
 export function verify(blueprint: Blueprint<never>, options: VerifyOptions = {}): Verification {
+  return advisedForCode(verifyForCommand(blueprint, options));
+}
+
+/** The same, with advice in the flags of the command line. */
+export function verifyForCommand(blueprint: Blueprint<never>, options: VerifyOptions): Verification {
   if (!(blueprint instanceof Blueprint)) throw new TypeError("verify() takes what loadXml() or build() returns.");
   checkOptions(options);
   const budget = new Budget(options);

@@ -20,6 +20,13 @@ test("the model goes to stdout, and check and types read it", async () => {
   expect((await tickwood(["types", "models.xml"], folder)).stdout).toContain("speed: input(t.integer)");
 });
 
+test("with no folder it reads the current one, and types makes a sync action of a sync node", async () => {
+  const folder = folderWith({ "src/say.cpp": HEAD + action("Say", [], "BT::SyncActionNode") + registering("Say") });
+  writeFileSync(join(folder, "models.xml"), (await tickwood(["models"], folder)).stdout);
+  const { stdout } = await tickwood(["types", "models.xml"], folder);
+  expect(stdout).toContain('syncAction("Say", {\n  tick: () => unwritten("Say.tick"),\n});');
+});
+
 test("a kind and unknown ports last through the XML", async () => {
   const folder = folderWith({ "a.cpp": DRIVE + registering("other::Lift") });
   writeFileSync(join(folder, "models.xml"), (await tickwood(["models", "."], folder)).stdout);

@@ -24,7 +24,7 @@ test.each([
 test("a counterexample has its times, and says if it needs a late tick", () => {
   const { counterexample, advice } = raced(timeout(500, twice), { never: ["started(Alarm)"] }).violations[0];
   expect(counterexample.ticks.at(-1).time).toBe(500);
-  expect(advice.at(-1)).toMatch("--period 10");
+  expect(advice.at(-1)).toMatch("periodMs: 10");
   expect(neverRun(timeout(500, twice), { periodMs: 10 })).toEqual(["Alarm"]);
   expect(neverRun(timeout(205, twice), { periodMs: 10 })).toEqual([]);
 });

@@ -15,7 +15,7 @@ describe("a leaf of no known kind", () => {
   test("may be instant, and the counterexample says what rules that out", () => {
     const [{ advice }] = check(body, options).violations;
     // Whether Drive runs on makes no difference.
-    expect(advice).toEqual([expect.stringMatching("--async SetSpeed,Say rules that out")]);
+    expect(advice).toEqual([expect.stringContaining('async: ["SetSpeed", "Say"] rules that out')]);
   });
 
   test("may answer with nothing halted, as a sync action does", () => {
@@ -90,14 +90,14 @@ describe("a key that the program writes", () => {
     "may change although the tree sets it: %j",
     (world) => {
       const [{ advice }] = check(body, { guard, ...world }).violations;
-      expect(advice.at(-1)).toMatch("--fixed estop");
+      expect(advice.at(-1)).toMatch('fixed: ["estop"]');
       expect(first(body, { guard, ...world, fixed: ["estop"] })).toBe("holds");
     },
   );
 
   test("is set from the first tick", () => {
     const reading = '<ScriptCondition code="level > 2"/>';
-    expect(check(reading).violations[0].advice).toEqual([expect.stringMatching("--given level")]);
+    expect(check(reading).violations[0].advice).toEqual([expect.stringContaining('given: ["level"]')]);
     expect(check(reading, { given: ["level", "unused"] }).verdict).toBe("holds");
   });
 });

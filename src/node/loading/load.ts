@@ -126,7 +126,8 @@ export async function loadBlueprint(
   const unmodelled = known.filter(({ id, kind }) => kind === "condition" && !models.has(id));
   const conditions = definitionsInUse(trees, models, unmodelled, ownNodes);
   if (extras.shared === undefined) {
-    noteNav2([...controls, ...conditions].map(({ id }) => id));
+    // With a robot, the user has asked for Nav2's nodes.
+    if (extras.nav2 !== "run") noteNav2([...controls, ...conditions].map(({ id }) => id));
     const isOwn = (id: string) => ownNodes.some((node) => node.id === id);
     all?.noteRelease(options, trees, isOwn, [...controls, ...extra]);
   }

@@ -16,7 +16,9 @@ export function printError(error: unknown): void {
     printDiagnostics(error.diagnostics);
     if (error.diagnostics.some(({ code }) => code === "unknown-node")) {
       process.stderr.write("Give definitions with --nodes MODULE, or stand in for unknown nodes with --mock.\n");
-      process.stderr.write("Nav2's actions and conditions come with: run --ros ws://HOST:PORT\n");
+      process.stderr.write(
+        "Nav2's actions and conditions need run --ros ws://HOST:PORT, and a release that has them.\n",
+      );
     }
     return;
   }

@@ -66,17 +66,20 @@ function nav2Kinds({ records, description }: Blueprint<never>, options: VerifyFl
   }
   const guessed = records.filter(isNav2s);
   const open = guessed.filter((node) => !declared.some((selector) => matches(selector, node)));
-  noteNav2([...new Set(open.map(({ id }) => id))], "declare its kind, as with --stateful");
   const paths = (isOfKind: (definition: Definition) => unknown): string[] =>
     open.filter(({ id }) => isOfKind(known.get(id) as Definition)).map(({ path }) => path);
   // In C++, Nav2's actions may have an answer from their server within their first tick.
   const isOurs = (options.target ?? "tickwood") === "tickwood";
-  return {
+  const kinds = {
     conditions: paths(({ kind }) => kind === "condition"),
     sync: paths(({ kind }) => kind === "syncAction"),
     async: paths(({ behavior }) => isOurs && behavior.outlastsStart),
     declining: paths(({ behavior }) => isOurs && behavior.outlastsStart && behavior.canStart),
   };
+  const taken = new Set(Object.values(kinds).flat());
+  const ids = open.filter(({ path }) => taken.has(path)).map(({ id }) => id);
+  noteNav2([...new Set(ids)], "declare its kind, as with --stateful");
+  return kinds;
 }
 
 export function verifyOptionsOf(

@@ -1,12 +1,13 @@
 import { type CheckOptions, checkDescription } from "../../check/check.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
-import { formatDiagnostic } from "../../model/diagnostic.ts";
+import { formatPosition } from "../../model/source.ts";
 import { messageOf } from "../../model/text.ts";
 import type { SearchProgress } from "../../verify/options.ts";
-import { type Verification, verify } from "../../verify/verify.ts";
+import { type Verification, verifyForCommand } from "../../verify/verify.ts";
 import type { Workspace } from "../files/workspace.ts";
 import type { LoadingOptions } from "../loading/options.ts";
+import { placeOf } from "../project/finding.ts";
 import type { Project } from "../project/project.ts";
 import { byName, concerns, isProperty, layered, type Statement, saidBy, statementsOf } from "../project/statements.ts";
 import { Subjects } from "../project/subjects.ts";
@@ -39,7 +40,7 @@ function search(blueprint: Blueprint, statements: readonly Statement[], { option
   const flags = { ...said, nav2: options.nav2, target: options.target };
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
-    return verify(blueprint, {
+    return verifyForCommand(blueprint, {
       ...verifyOptionsOf(blueprint, flags, checking.likelyGiven),
       maxSeconds,
       maxMegabytes,
@@ -80,7 +81,8 @@ function heedRefusal(result: Verification, { description, id }: Blueprint, check
   const { diagnostics } = checkDescription(description, { ...checking, tree: id });
   const refusal = diagnostics.find(({ severity }) => severity === "error");
   if (refusal === undefined) return result;
-  const reason = `${target} would not run this tree, as tickwood check shows: ${formatDiagnostic(refusal)}`;
+  const error = `${refusal.code} at ${formatPosition(placeOf(refusal, id))}`;
+  const reason = `${target} would not run this tree, because of the error ${error}. Run tickwood check to see it.`;
   return { ...doubted(result, reason), properties: result.properties.map((property) => doubted(property, reason)) };
 }
 
