@@ -18,6 +18,7 @@ import { activity, optionsOf, type StepOptions } from "./activity.ts";
 import type { Pace } from "./handover.ts";
 import { KEEP, type Kept, type TreeText } from "./protocol.ts";
 import { isRepeatable } from "./steps.ts";
+import { attempt } from "./values.ts";
 
 export type SomeKeys = Readonly<Record<string, Key>>;
 // biome-ignore lint/suspicious/noExplicitAny: that is how a blueprint says that it has no declared blackboard.
@@ -52,8 +53,16 @@ export interface KeptTree extends Pick<TreeSpec, "main" | "enums"> {
 type Literals = Readonly<Record<string, unknown>>;
 
 /** Gives `value`, or in a replay what it was the first time. That costs one event. */
-export function keep<Value>(value: Value, file?: string): Promise<Kept<Value>> {
-  return scheduleLocalActivity(KEEP, file === undefined ? [value] : [value, file], { startToCloseTimeout: "1m" });
+export async function keep<Value>(value: Value, file?: string): Promise<Kept<Value>> {
+  try {
+    return await scheduleLocalActivity(KEEP, file === undefined ? [value] : [value, file], {
+      startToCloseTimeout: "1m",
+    });
+  } catch (cause) {
+    if (!(cause instanceof ReferenceError)) throw cause;
+    const mend = "Give Worker.create() the options from treeWorker(), and do not replace their `activities`.";
+    throw new Error(`This worker cannot run trees, because it lacks the activity ${KEEP}. ${mend}`, { cause });
+  }
 }
 
 const literalName = (id: string, port: string, text: string): string => JSON.stringify([id, port, text]);
@@ -213,12 +222,4 @@ export class TreeKeeper {
 
 export function enumsOf({ enums = {} }: KeptTree): Map<string, number> {
   return new Map(Object.entries(enums).filter((pair): pair is [string, number] => typeof pair[1] === "number"));
-}
-
-export function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
