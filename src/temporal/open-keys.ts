@@ -14,8 +14,9 @@ import {
   type Transition,
   type TreeNode,
 } from "../index.ts";
+import { sendable } from "./values.ts";
 
-/** The key of a halted step that may have taken effect, and was not undone. */
+/** The key of a halted or failed step that may have taken effect, and was not undone. */
 export interface OpenKey {
   readonly path: string;
   readonly key: string;
@@ -50,7 +51,7 @@ function triesAgain(step: TreeNode): TreeNode | undefined {
   }
 }
 
-/** When a retry or a SequenceWithMemory starts a halted step again, that is the same step, and must not take effect twice. */
+/** When a retry or a SequenceWithMemory starts such a step again, that is the same step, and must not take effect twice. */
 export class OpenKeys {
   private readonly byPath: Map<string, OpenKey>;
 
@@ -65,7 +66,7 @@ export class OpenKeys {
   keep(node: TreeNode, key: string, inputs: unknown): void {
     const { path } = node;
     const within = triesAgain(node)?.path;
-    if (within !== undefined) this.byPath.set(path, { path, key, inputs: JSON.stringify(inputs), within });
+    if (within !== undefined) this.byPath.set(path, { path, key, inputs: JSON.stringify(sendable(inputs)), within });
   }
 
   drop(path: string): void {
@@ -75,7 +76,7 @@ export class OpenKeys {
   take(path: string, inputs: unknown): string | undefined {
     const open = this.byPath.get(path);
     this.drop(path);
-    return open !== undefined && open.inputs === JSON.stringify(inputs) ? open.key : undefined;
+    return open !== undefined && open.inputs === JSON.stringify(sendable(inputs)) ? open.key : undefined;
   }
 
   /** Drops those that an edited tree no longer tries again in the same way. */
