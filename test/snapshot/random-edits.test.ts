@@ -178,8 +178,8 @@ test(
   () => {
     let compared = 0;
     const kinds = ["rename", "insert", "wrap", "group", "extract", "unwrap", "reorder", "move", "retype"];
-    // Of these, a swap runs the cleanups that a restore would refuse to lose.
-    const controls = FAMILIES.all.controls.filter((id) => !/Finally|Saga|TryCatch/.test(id));
+    // A swap halts a TryCatch that was removed, since it may catch a halt.
+    const controls = FAMILIES.all.controls.filter((id) => id !== "TryCatch");
     for (let seed = SEED; seed < SEED + RUNS; seed++) {
       const { random, before, after } = randomEdit(seed, { ...FAMILIES.all, controls }, kinds);
       // Unlike a Call, a Drive goes on from a snapshot.
