@@ -18,7 +18,7 @@ export interface PortType<T = unknown> {
   readonly textual?: boolean;
   /** All of its values, if they are a few words. */
   readonly words?: readonly string[];
-  /** Whether its values may be text, as they may unless this says no. If so, code must say what it means by `text`, a `"{key}"`. */
+  /** Whether `text`, a `"{key}"`, could be one of its values; true unless given. If so, code must write `key` or `literal`. */
   holdsText?(text: string): boolean;
   /** Converts a literal, or text in an entry. Throws if it does not fit. */
   parse(text: string, enums: Enums): T;
