@@ -40,6 +40,8 @@ export class WindDowns {
   /** All that actions wait for, and the part of that which is overdue. */
   readonly pending = new Ledger<WindDown>();
   readonly overdue = new Ledger<WindDown>();
+  /** Those of `overdue` that are failed stops. Mostly there are none, and a cleanup need not search for one. */
+  readonly failed = new Set<WindDown>();
   /** How many promises are neither settled nor overdue. */
   inTime = 0;
   /** By their numbers: the promises that can still change what the tree does. */
@@ -59,11 +61,10 @@ export class WindDowns {
 
   /** Whether there is nothing more to wait for. A cleanup that follows a failed stop may never start. */
   get areSettled(): boolean {
-    return (
-      this.inTime === 0 &&
-      this.cleanups.every(
-        ({ tree, node, route }) => tree.words[node.slot] === 0 && this.overdue.within(route.slice(0, -1), hasFailed),
-      )
+    if (this.inTime > 0) return false;
+    if (this.failed.size === 0) return this.cleanups.length === 0;
+    return this.cleanups.every(
+      ({ tree, node, route }) => tree.words[node.slot] === 0 && this.overdue.within(route.slice(0, -1), hasFailed),
     );
   }
 
@@ -88,6 +89,7 @@ export class WindDowns {
     this.tree.tape?.act("woundDown", undefined, id, trouble, hasFailed);
     if (trouble === undefined || !isAwaited) this.remove(leftover);
     else if (leftover.trouble === undefined) this.overdue.add(route, leftover);
+    if (hasFailed && this.leftovers.has(id)) this.failed.add(leftover);
     if (leftover.trouble === undefined) this.inTime--;
     leftover.trouble = trouble;
     this.takeStock();
@@ -97,6 +99,7 @@ export class WindDowns {
     this.leftovers.delete((windDown as Leftover).id);
     this.pending.delete(windDown.route, windDown);
     this.overdue.delete(windDown.route, windDown);
+    this.failed.delete(windDown);
   }
 
   /** To be called after each change. */
@@ -192,8 +195,8 @@ export function mustWaitForWindDown(tree: TreeState, action: NodeRecord): boolea
 
 /** Why `node` fails rather than waits, if it does. A cleanup outwaits all but a stop that has failed. */
 export function whyNotWait(tree: TreeState, node: NodeRecord): string | undefined {
-  const { overdue, cleanupDepth } = windDownsOf(tree);
-  if (overdue.isEmpty || neverWaits(tree, node)) return undefined;
+  const { overdue, failed, cleanupDepth } = windDownsOf(tree);
+  if ((cleanupDepth > 0 ? failed.size === 0 : overdue.isEmpty) || neverWaits(tree, node)) return undefined;
   const slow = overdue.inTheWay(routeTo(tree, node), cleanupDepth > 0 ? hasFailed : always);
   return slow && `it cannot start ${slow.hasFailed ? "since" : "while"} ${slow.trouble}`;
 }
