@@ -1,19 +1,16 @@
 import type { Result } from "../model/status.ts";
 import { messageOf } from "../model/text.ts";
 import { atExitOrSignal } from "../node/workers/at-exit.ts";
-import { TRANSITION_BYTES } from "../observe/btcpp-transitions.ts";
 import type { Breakpoint, DebugControls, Hold, Position } from "../observe/debugger.ts";
 import type { TreeEvent } from "../observe/events.ts";
 import type { Outline } from "../observe/outline.ts";
-import { askNow, Connection, Refusal, type Target } from "./connection.ts";
+import { askNow, Connection, type Target } from "./connection.ts";
 import { poll } from "./poll.ts";
 import {
   BLACKBOARDS,
   DEFAULT_HEARTBEAT_MS,
   DEFAULT_PORT,
   FULL_TREE,
-  hookKey,
-  MOST_TRANSITIONS,
   REMOVE_ALL_HOOKS,
   TOGGLE_RECORDING,
   UNSEEDED_UUID,
@@ -21,6 +18,7 @@ import {
 import { RemoteDebugger } from "./remote-debugger.ts";
 import { RemoteHooks } from "./remote-hooks.ts";
 import { RemoteTree } from "./remote-tree.ts";
+import { RIVAL, Session } from "./session.ts";
 import { checkMilliseconds, checkPort } from "./zeromq.ts";
 
 /** Where a {@link Groot2Client} attaches, and whom it tells what it sees. */
@@ -48,18 +46,9 @@ export interface Groot2ClientOptions {
   readonly onRefusal?: (message: string) => void;
 }
 
-const POLL_MS = 25;
-/** Dumping blackboards costs the program more than anything else that is asked of it. */
-const BLACKBOARD_POLL_MS = 200;
 const RETRY_MS = 250;
-// In heartbeats: how long a tree stands still before its pulse is taken, and before it counts as held.
-const PULSE_AFTER = 0.2;
-const STUCK_AFTER = 0.4;
-/** In heartbeats, the least silence that is sure to make a publisher disable its hooks. */
-const SILENCE = 1.2;
 const LEFT_BEHIND =
   "The program does not answer. If it still runs, it may have breakpoints of this client: attach again and step to remove them.";
-const RIVAL = "Another client has breakpoints in this program. Setting one or stepping here removes them.";
 
 /** Watches and debugs a program that has a Groot2 publisher. It connects, and reconnects, until it is closed. */
 export class Groot2Client implements DebugControls {
@@ -70,7 +59,7 @@ export class Groot2Client implements DebugControls {
   private readonly finished: Promise<void>;
   private known: { readonly uuid?: string; readonly remote: RemoteTree } | undefined;
   private hooks: RemoteHooks;
-  /** Set while the program may have hooks of ours, be they of a lost connection. */
+  /** Set while the program may have hooks of ours, also those of a lost connection. */
   private cancelAtExit: (() => void) | undefined;
   private isConnected: boolean | undefined;
   private isClosed = false;
@@ -172,7 +161,7 @@ export class Groot2Client implements DebugControls {
   private async run(): Promise<void> {
     for (;;) {
       try {
-        await this.follow(await this.attach());
+        await this.openSession(await this.attach()).follow();
       } catch (error) {
         if (!this.isClosed) this.setConnected(false, messageOf(error));
       }
@@ -236,73 +225,17 @@ export class Groot2Client implements DebugControls {
     return remote;
   }
 
-  private async follow(remote: RemoteTree): Promise<void> {
-    const { hooks, heartbeatMs } = this;
-    const { connection } = hooks;
-    let blackboardsDue = 0;
-    let pollMs = POLL_MS;
-    let stillSince = remote.elapsed;
-    while (!this.isClosed) {
-      const reached = this.debugger.takeReached();
-      // Either shows a program that is older than 4.10.
-      const pauses = remote.hasSentZeros || !hooks.positions.includes("after");
-      const askedAt = remote.elapsed;
-      const { statuses, transitions } = await poll(connection, pauses);
-      remote.update(statuses, transitions, askedAt);
-      if (pauses) remote.noteRecordingStart();
-      const wasHeld = this.held;
-      if (reached.length > 0 || transitions.length > 0) stillSince = askedAt;
-      const stillFor = (askedAt - stillSince) / heartbeatMs;
-      this.debugger.wantsPulse = stillFor > PULSE_AFTER;
-      await this.unlessRefused(this.debugger.sync(hooks, remote, reached));
-      if (!hooks.mayHaveOurs) this.noteHooksAreGone();
-      if (askedAt >= blackboardsDue || this.held !== wasHeld) {
-        blackboardsDue = askedAt + BLACKBOARD_POLL_MS;
-        const dump = await connection.askIfAble(BLACKBOARDS, remote.blackboardNames);
-        if (dump !== undefined) remote.updateBlackboards(dump);
-      }
-      const events = remote.take();
-      if (events.length > 0) this.options.onEvents?.(events);
-      const isStuck = stillFor > STUCK_AFTER && !this.debugger.isWaiting;
-      if (isStuck) await this.unlessRefused(this.free(remote));
-      if (isStuck || this.debugger.isWaiting) stillSince = remote.elapsed;
-      this.tellHold();
-      // A busy tree is asked sooner, before the publisher's buffer is full.
-      const isBusy = transitions.length / TRANSITION_BYTES > MOST_TRANSITIONS / 3;
-      pollMs = isBusy ? Math.ceil(pollMs / 3) : Math.min(pollMs + 1, POLL_MS);
-      await this.nap(pollMs);
-    }
-    await this.unlessRefused(this.debugger.finish(hooks));
-    await connection.askIfAble(TOGGLE_RECORDING, "stop");
-    if (hooks.mayHaveOurs) await hooks.removeAll();
-    this.noteHooksAreGone();
-  }
-
-  /** The tree stands still, and no hold of ours is known. Makes sure that this client is not what keeps it so. */
-  private async free(remote: RemoteTree): Promise<void> {
-    const { hooks } = this;
-    const listed = await hooks.list();
-    const hadRival = hooks.hasRival;
-    hooks.hasRival = listed.some((hook) => hook.enabled && !hooks.installed.has(hookKey(hook)));
-    if (hooks.hasRival && !hadRival) this.options.onRefusal?.(RIVAL);
-    if (hooks.mayHaveOurs) {
-      if (hooks.hasRival) this.release();
-      else await this.debugger.renew(hooks, remote, listed);
-    } else if (hooks.hasRival) {
-      // Any request keeps the hooks of a debugger alive, even if that has gone. The length of the silence varies, so
-      // that those of several watchers come to overlap.
-      await this.nap(this.heartbeatMs * (SILENCE + Math.random() / 2));
-      await hooks.clearLeftovers();
-    }
-  }
-
-  private async unlessRefused(work: Promise<void>): Promise<void> {
-    try {
-      await work;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.options.onRefusal?.(error.message);
-    }
+  private openSession(remote: RemoteTree): Session {
+    return new Session(remote, this.hooks, this.debugger, {
+      heartbeatMs: this.heartbeatMs,
+      isClosed: () => this.isClosed,
+      release: () => this.release(),
+      nap: (ms) => this.nap(ms),
+      onEvents: (events) => this.options.onEvents?.(events),
+      onRefusal: (message) => this.options.onRefusal?.(message),
+      onHooksGone: () => this.noteHooksAreGone(),
+      onPolled: () => this.tellHold(),
+    });
   }
 
   private setConnected(connected: boolean, reason?: string): void {

@@ -1,6 +1,8 @@
 import { spell } from "../blackboard/keys.ts";
+import type { PortType } from "../blackboard/port-type.ts";
 import { type EntryAddress, referencedKey } from "../blackboard/scope.ts";
 import type { Blueprint } from "../compile/blueprint.ts";
+import { type Taken, takenBy } from "../compile/warnings/port-text.ts";
 import { CATEGORIES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
 import type { NodeCategory, PortDirection } from "../model/description.ts";
@@ -12,6 +14,8 @@ export interface OutlinePort {
   readonly name: string;
   readonly direction: PortDirection;
   readonly type?: string;
+  /** What its text stands for, if that is no value. */
+  readonly takes?: Exclude<Taken, "value">;
   readonly default?: string;
   readonly description?: string;
 }
@@ -100,9 +104,15 @@ function portsOf({ bindings }: NodeRecord): OutlinePort[] {
     name,
     direction: port.direction,
     type: port.type.name,
+    ...takesOf(port.type),
     default: port.default === undefined ? undefined : asText(port.default),
     description: port.description,
   }));
+}
+
+function takesOf(type: PortType): Pick<OutlinePort, "takes"> {
+  const takes = takenBy(type);
+  return takes === "value" ? {} : { takes };
 }
 
 function asText(value: unknown): string {

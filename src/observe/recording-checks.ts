@@ -48,6 +48,7 @@ const port = objectOf({
   name: text,
   direction: oneOf(DIRECTIONS),
   type: optional(text),
+  takes: optional(oneOf(["script", "entry", "name"])),
   default: optional(text),
   description: optional(text),
 });

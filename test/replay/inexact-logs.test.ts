@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openRecording, replayLog } from "tickwood/node";
-import { parseBtlog } from "tickwood/observe";
+import { parseBtlog, Recording, record } from "tickwood/observe";
 import { replayOn } from "tickwood/replay";
+import { testTree } from "tickwood/testing";
 import { expect, test } from "vitest";
 import { folderWith, inProject } from "../support/cli.ts";
 import { mcapOf } from "../support/rosbag.ts";
@@ -52,6 +53,29 @@ test("a log that its own tree cannot have made is different", () => {
   const bytes = readFileSync(fixture("timeout-retry.btlog"));
   bytes.write('num_attempts="1"', bytes.indexOf('num_attempts="4"'));
   expect(replayOn(parseBtlog(bytes)).parting.replayed).toContain("Sequence fails");
+});
+
+test("a control that halts itself just before its result, as Nav2's do in C++, is not halted", () => {
+  const { outline } = record(
+    testTree('<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence><Drive/></Sequence></BehaviorTree></root>', {
+      mocks: { Drive: "R" },
+    }).tree,
+  ).recording;
+  const recording = new Recording(outline);
+  const changes = [
+    "1 IDLE RUNNING",
+    "2 IDLE RUNNING",
+    "2 RUNNING SUCCESS",
+    "2 SUCCESS IDLE",
+    "1 RUNNING IDLE",
+    "1 IDLE SUCCESS",
+    "1 SUCCESS IDLE",
+  ];
+  for (const [index, change] of changes.entries()) {
+    const [uid, from, to] = change.split(" ");
+    recording.append({ type: "transition", tick: 0, time: index < 2 ? 0 : 50, uid: Number(uid), from, to });
+  }
+  expect(replayOn(recording).parting).toBeUndefined();
 });
 
 test("a log that is cut off anywhere replays as far as it goes", () => {

@@ -10,6 +10,7 @@ import { planLog } from "./log-formats.ts";
 import { checkCount, LogSeries } from "./log-series.ts";
 import { LogThread } from "./log-thread.ts";
 import { Repeats } from "./repeats.ts";
+import { LONGEST_TAIL_MS, TAIL_MS, Tail } from "./tail.ts";
 
 const TRIGGERS = ["error", "failure", "signal", "crash"] as const;
 
@@ -45,23 +46,11 @@ interface PendingDump extends Omit<FlightDump, "path"> {
   readonly reject?: (error: Error) => void;
 }
 
-/** A dump that still takes what the tree does. */
-interface Tail {
-  readonly id: number;
-  readonly since: number;
-  leastMs: number;
-  bytes: number;
-  timer?: NodeJS.Timeout;
-}
-
 const MB = 2 ** 20;
 /** So much can wait on its way to the window, while a dump waits for the disk. */
 const RING_BYTES = 8 * MB;
 /** The window is cut into so many stretches, of which the oldest is dropped. */
 const STRETCHES = 16;
-/** A dump goes on for so long, and while the tree winds down or the program stops up to the longer time. */
-const TAIL_MS = 5000;
-const LONGEST_TAIL_MS = 60_000;
 /** Each holds on to its window until it is written. */
 const MOST_PENDING = 8;
 
@@ -87,6 +76,7 @@ export class FlightRecorder {
   private readonly probe: Probe;
   private readonly path: string;
   private readonly on: readonly FlightTrigger[];
+  private readonly maxBytes: number;
   private readonly onDump: FlightOptions["onDump"];
   private readonly thread: LogThread;
   private readonly feed: LogFeed;
@@ -107,6 +97,7 @@ export class FlightRecorder {
     this.probe = new Probe(tree);
     this.path = path;
     this.on = on;
+    this.maxBytes = maxBytes;
     this.onDump = options.onDump;
     this.thread = new LogThread(plan, { kind: "dumps", keepMs, maxBytes, keep: keepFiles }, RING_BYTES, this.hear);
     this.feed = new LogFeed(tree, plan, scopes, this.thread, {
@@ -116,11 +107,7 @@ export class FlightRecorder {
         ms: keepMs / STRETCHES,
         mostBytes: maxBytes / 4,
         beginsWithCut: true,
-        onCut: (bytes) => {
-          if (this.tail === undefined) return;
-          this.tail.bytes += bytes;
-          if (this.tail.bytes > maxBytes / 2) this.endTail();
-        },
+        onCut: (bytes) => this.tail?.count(bytes),
       },
       onFirstLoss: () => this.report(`The flight recorder of ${path} does not keep up, so events are being dropped.`),
       onError: (uid, message) => {
@@ -164,8 +151,8 @@ export class FlightRecorder {
   }
 
   private rest(status: Code | undefined, time: number): void {
-    const { tail, error } = this;
-    if (tail !== undefined && time - tail.since >= tail.leastMs) this.reviewTail(time - tail.since);
+    const { error } = this;
+    this.tail?.rest(time);
     this.error = undefined;
     if (error !== undefined && this.isNews("error", error.uid, time)) this.trigger("error", error.message, TAIL_MS);
     const failure = status === FAILURE ? this.probe.failedNode : undefined;
@@ -193,12 +180,8 @@ export class FlightRecorder {
   /** What happens while a dump goes on is in that one. */
   private trigger(trigger: FlightTrigger, cause: string, leastMs: number): void {
     if (this.closed !== undefined) return;
-    const since = this.tree.now;
-    const { id, bytes } = this.tail ?? { id: this.begin({ trigger, cause }), bytes: 0 };
-    if (this.tail !== undefined && leastMs <= this.tail.leastMs) return;
-    clearTimeout(this.tail?.timer);
-    this.tail = { id, since, leastMs, bytes };
-    this.awaitTail(this.tail, leastMs, 0);
+    this.tail ??= new Tail(this.begin({ trigger, cause }), this.probe, this.maxBytes / 2, () => this.endTail());
+    this.tail.extend(this.tree.now, leastMs);
   }
 
   private begin(dump: PendingDump): number {
@@ -208,23 +191,11 @@ export class FlightRecorder {
     return this.count;
   }
 
-  /** For a tree that is no longer ticked. */
-  private awaitTail(tail: Tail, ms: number, waitedMs: number): void {
-    tail.timer = setTimeout(() => {
-      this.reviewTail(waitedMs + ms);
-      if (this.tail === tail) this.awaitTail(tail, TAIL_MS, waitedMs + ms);
-    }, ms).unref();
-  }
-
-  private reviewTail(ageMs: number): void {
-    if (ageMs >= LONGEST_TAIL_MS || !this.probe.isWindingDown) this.endTail();
-  }
-
   private endTail(): void {
     const { tail } = this;
     if (tail === undefined) return;
     this.tail = undefined;
-    clearTimeout(tail.timer);
+    tail.cancel();
     this.thread.mark({ kind: "end", id: tail.id });
   }
 

@@ -1,6 +1,6 @@
 import { type Code, IDLE, RUNNING, SKIPPED } from "../../model/status.ts";
-import type { Roles } from "./roles.ts";
-import type { Tape } from "./tape.ts";
+import type { Roles } from "../reading/roles.ts";
+import type { Tape } from "../reading/tape.ts";
 
 /** Which marks of the tape may belong to the present tick, and which of them the replay has matched. */
 export class Cursor {

@@ -2,34 +2,23 @@ import type { Scope } from "../../blackboard/scope.ts";
 import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import { addTo, countLeading } from "../../model/collections.ts";
-import { IDLE, RUNNING } from "../../model/status.ts";
-import { type WriteEvent, writtenValue } from "../../observe/events.ts";
-import type { OutlineNode } from "../../observe/outline.ts";
+import { IDLE } from "../../model/status.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import { type Address, addressOf, type Write, Writers } from "../reading/writers.ts";
 import type { Stage } from "./stage.ts";
-import type { PlacedWrite } from "./tape.ts";
 
-/** A recorded write. `owner` is the uid of the node that made it, or 0 for the program. */
-export interface Write extends PlacedWrite {
-  readonly value: unknown;
-  readonly owner: number;
-}
-
-type Address = Pick<WriteEvent, "scope" | "key">;
-
-const addressOf = ({ scope, key }: Address): string => `${scope}\n${key}`;
-/** By a node's new status: the scripts that have run just before it. */
-const SCRIPTS_BEFORE = [/^_onHalted$/, /^$/, /^(_onSuccess|_post|code)$/, /^(_onFailure|_post|code)$/, /^$/];
 const NONE: readonly Write[] = [];
-const ASSIGNED = /(\w+)\s*[:+\-*/]?=(?!=)/g;
 
 /** The recorded blackboard in time. What scripts wrote is left to the replayed scripts, and the rest is written again. */
 export class Entries {
   /** Whether the replay has left an entry unset because its value is not known. */
   hasUnknowns: boolean;
+  /**
+   * The log has only each tick's last values, and this is its own tree. So inputs are not compared, and after each tick
+   * the entries are put right, in case a script had begun with a value that is lost.
+   */
+  readonly isLenient: boolean;
   private readonly stage: Stage;
-  /** Version 2 says which node made a write. */
-  private readonly namesWriters: boolean;
   private readonly histories = new Map<string, Write[]>();
   /** By owner. */
   private readonly outputs = new Map<number, Write[]>();
@@ -37,26 +26,24 @@ export class Entries {
   private readonly early = new Map<number, Write[]>();
   private readonly done = new Set<Write>();
   private readonly scopes = new Map<string, Scope>();
-  /** By address: the nodes that have a port on it. */
-  private readonly users = new Map<string, OutlineNode[]>();
 
-  constructor(stage: Stage) {
+  constructor(stage: Stage, isOwn: boolean) {
     const { tape, pairs, records } = stage;
     this.stage = stage;
     this.hasUnknowns = stage.isBlind;
-    this.namesWriters = tape.writes.some(({ event }) => event.by !== undefined);
     this.scopes.set("", records[0].scope);
     for (const node of tape.outline.nodes) {
       const scope = records[pairs.newOf[node.uid] - 1]?.scope;
       if (scope?.parent !== undefined && !this.scopes.has(node.scope)) this.scopes.set(node.scope, scope);
-      if (node.category !== "SubTree")
-        for (const entry of node.entries ?? []) addTo(this.users, addressOf(entry), node);
     }
-    for (const [index, placed] of tape.writes.entries()) {
-      const { event, at, step, isInitial } = placed;
-      const owner = isInitial || this.isWrittenOver(index) ? 0 : this.ownerOf(placed);
-      const write = { event, at, step, isInitial, value: writtenValue(event), owner };
+    const writers = new Writers(tape, stage.roles, (uid) => stage.isStoodIn(uid));
+    this.isLenient = isOwn && writers.areLate;
+    if (writers.areLate)
+      stage.infer("The log has only the last value of an entry in each tick, so its place in the tick was worked out.");
+    for (const write of writers.attribute()) {
+      const { event, step, isInitial, owner } = write;
       addTo(this.histories, addressOf(event), write);
+      if (this.isLenient && owner < 0) addTo(this.early, step + 1, { ...write, owner: 0 });
       if (stage.isBlind || owner < 0) continue;
       if (owner > 0) addTo(this.outputs, owner, write);
       if (owner === 0 || this.isEarly(write)) addTo(this.early, isInitial ? -1 : step, write);
@@ -147,54 +134,5 @@ export class Entries {
     const { first, end } = tape.steps[step] ?? {};
     if (at !== first || at === end) return false;
     return tape.to(at) === IDLE || (tape.uid(at) < owner && !tape.holds(tape.uid(at), owner));
-  }
-
-  /** In version 1, the program's write may stand at the start of a step just before a script's to the same entry. */
-  private isWrittenOver(index: number): boolean {
-    const { writes, steps } = this.stage.tape;
-    const { event, at, step } = writes[index];
-    if (this.namesWriters || at !== steps[step]?.first) return false;
-    for (let later = index + 1; writes[later]?.at === at && writes[later].step === step; later++) {
-      if (writes[later].event.key === event.key && writes[later].event.scope === event.scope) return true;
-    }
-    return false;
-  }
-
-  /** Who made a write: one of the program's nodes, or 0 for the program, or -1 for a script or a built-in node. */
-  private ownerOf({ event, at, step }: PlacedWrite): number {
-    const { tape, roles } = this.stage;
-    const { first = at, end = at } = tape.steps[step] ?? {};
-    const [before, after] = [at > first ? tape.uid(at - 1) : 0, at < end ? tape.uid(at) : 0];
-    const users = this.users.get(addressOf(event)) ?? [];
-    const mayWrite = ({ id, entries }: OutlineNode) =>
-      entries?.some(({ port, key }) => key === event.key && roles.portOf(id, port)?.direction !== "input");
-    if (this.namesWriters) {
-      if (event.by === undefined) return 0;
-      const hasPort = users.some((node) => node.uid === event.by && mayWrite(node));
-      const isScript = !hasPort && this.assigns(event.by, event, /^_/);
-      return isScript || !this.stage.isStoodIn(event.by) ? -1 : event.by;
-    }
-    const isInside = before > 0 && before === after && tape.to(at - 1) === RUNNING;
-    if (isInside && tape.isLeaf(before) && roles.isBuiltin(before)) return -1;
-    const writers = users.filter((node) => mayWrite(node) && (node.uid === after || tape.wasRunning(node.uid, at)));
-    const writer = writers.find(({ uid }) => uid === after) ?? writers.at(-1);
-    if (writer !== undefined) return this.stage.isStoodIn(writer.uid) ? writer.uid : -1;
-    if (after > 0 && this.assigns(after, event, SCRIPTS_BEFORE[tape.to(at)])) return -1;
-    for (let uid = after; uid > 0; uid = tape.outline.nodes[uid - 1].parent) {
-      if (this.assigns(uid, event, /^(_\w+If|_while|if)$/)) return -1;
-    }
-    return at > first && tape.isLeaf(after) && this.stage.isStoodIn(after) ? after : 0;
-  }
-
-  /** Whether a script on a recorded node assigns to an entry, under any name that it may have there. */
-  private assigns(uid: number, { key }: Address, attributes: RegExp): boolean {
-    const { nodes } = this.stage.tape.outline;
-    const scripts = nodes[uid - 1].attributes.filter(([name]) => attributes.test(name));
-    if (scripts.length === 0) return false;
-    const names = new Set([key]);
-    for (let above = nodes[uid - 1].parent; above > 0; above = nodes[above - 1].parent) {
-      for (const entry of nodes[above - 1].entries ?? []) if (entry.key === key) names.add(entry.port);
-    }
-    return scripts.some(([, text]) => [...text.matchAll(ASSIGNED)].some(([, name]) => names.has(name)));
   }
 }

@@ -1,10 +1,10 @@
 import { IDLE, RUNNING } from "../../model/status.ts";
+import type { Tape } from "../reading/tape.ts";
 import type { Parting } from "../result.ts";
 import { TicklessCursor } from "./cursor.ts";
 import { VERBS } from "./explain.ts";
 import { type Cast, Player } from "./player.ts";
 import { prime } from "./prime.ts";
-import type { Tape } from "./tape.ts";
 
 /** So many ticks may pass before the next event of the log. Tickwood ends some ticks where BehaviorTree.CPP goes on. */
 const MOST_IDLE_TICKS = 4;

@@ -2,7 +2,7 @@ import { referencedKey } from "../../blackboard/scope.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import { countLeading } from "../../model/collections.ts";
 import { previewText } from "../../observe/preview.ts";
-import type { Write } from "./entries.ts";
+import type { Write } from "../reading/writers.ts";
 import type { Stage } from "./stage.ts";
 
 /** One input of a replayed node, beside that of a recorded one. Each has a literal, an entry, or neither. */
@@ -82,6 +82,7 @@ export class Inputs {
 
   private pair(node: NodeRecord, old: number): InputPair[] {
     const { stage } = this;
+    if (stage.entries.isLenient) return [];
     const recorded = stage.tape.outline.nodes[old - 1];
     const given = [...recorded.attributes, ...stage.pairs.replayed.nodes[node.index].attributes];
     const names = new Set([...given.map(([name]) => name), ...(recorded.entries ?? []).map(({ port }) => port)]);

@@ -1,13 +1,12 @@
 import type { Context } from "../../define/context.ts";
-import { type Behavior, type Definition, define, type NodeKind } from "../../define/definition.ts";
+import { type Behavior, type Definition, define } from "../../define/definition.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import { FAILURE, IDLE, RUNNING, SKIPPED, STATUSES, type TickResult } from "../../model/status.ts";
-import { withoutRequired } from "../../stand-ins/rebuild.ts";
-import { isStandIn } from "../../stand-ins/stand-ins.ts";
+import type { Write } from "../reading/writers.ts";
 import { NO_START, UNMATCHED } from "./comparison.ts";
 import { BY_FAILURE_IF, Conditions } from "./conditions.ts";
-import type { Write } from "./entries.ts";
 import { seconds } from "./explain.ts";
+import { leafTypeOf } from "./leaf-type.ts";
 import type { Stage } from "./stage.ts";
 
 /** One run of an action, and the recorded run that it follows. */
@@ -46,22 +45,11 @@ export class Leaves {
   }
 
   /** The stand-in for a node of the given tree. */
-  define({ id, index, uid, definition, kind: ownKind, behavior: own }: NodeRecord): Definition {
+  define(leaf: NodeRecord): Definition {
+    const { id, index, uid } = leaf;
     const { roles, plans, tape, pairs } = this.stage;
-    const recorded = roles.types.get(id);
-    const isKnown = !isStandIn(definition) && recorded?.flags === undefined;
-    const type = isKnown ? { kind: ownKind, flags: own, settles: Boolean(own.settles || own.settledAt) } : recorded;
-    let kind: NodeKind =
-      (type?.kind === "condition") === (recorded?.kind === "condition")
-        ? (type?.kind ?? ownKind)
-        : (recorded?.kind ?? ownKind);
-    if (kind === "condition" && plans[index]?.mayRun) {
-      throw new RangeError(`${id} is a condition, which is never RUNNING. Give it a plan of S and F.`);
-    }
-    if (plans[index]?.mayRun || recorded?.kind === "action") kind = "action";
-    const { preempts, outlastsStart, waitForHalts, onInterrupted, hosts } = type?.flags ?? {};
-    const ports = withoutRequired(definition.ports);
-    const flags = { ports, preempts: preempts || hosts, outlastsStart, waitForHalts, onInterrupted };
+    const { kind, flags, settles } = leafTypeOf(leaf, roles, plans[index]);
+    const { ports } = flags;
     const on =
       <T>(answer: (node: NodeRecord, context: Context) => T) =>
       (context: Context): T => {
@@ -80,7 +68,7 @@ export class Leaves {
       onStart: on(this.start),
       tick: on((node, context) => this.goOn(node, context, false)),
       onHalted: on(this.halt),
-      settledAt: type?.settles === false ? undefined : on((node) => this.settledAt(node, type?.settles)),
+      settledAt: settles === false ? undefined : on((node) => this.settledAt(node, settles)),
     };
     return define(id, kind, behavior);
   }

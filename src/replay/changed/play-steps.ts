@@ -1,8 +1,8 @@
 import { type Code, FAILURE, IDLE, RUNNING, STATUSES } from "../../model/status.ts";
+import type { Step, Tape } from "../reading/tape.ts";
 import type { Ending } from "../result.ts";
 import type { Player } from "./player.ts";
 import { prime } from "./prime.ts";
-import type { Step, Tape } from "./tape.ts";
 
 const USUAL_PERIOD_MS = 10;
 /** A replay that is still running so many ticks after the recording is given up. */

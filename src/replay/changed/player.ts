@@ -14,6 +14,8 @@ import { createTree, type Tree, type TreeOptions } from "../../run/tree.ts";
 import { rebuild } from "../../stand-ins/rebuild.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { definitionOf } from "../exact/recorded-tree.ts";
+import type { Roles } from "../reading/roles.ts";
+import type { Step, Tape } from "../reading/tape.ts";
 import type { Question } from "../result.ts";
 import { Comparison } from "./comparison.ts";
 import { Counterparts } from "./counterparts.ts";
@@ -24,10 +26,8 @@ import { Leaves } from "./leaves.ts";
 import { followerOf } from "./parents.ts";
 import { type Plan, plansOf } from "./plans.ts";
 import { isDueAtFirst, ranAtFirst } from "./prime.ts";
-import type { Roles } from "./roles.ts";
 import { blindCopier, Scripts } from "./scripts.ts";
 import type { Stage } from "./stage.ts";
-import type { Step, Tape } from "./tape.ts";
 import { isDue, nextDeadline } from "./timers.ts";
 
 /** What a player is made of. */
@@ -106,7 +106,7 @@ export class Player implements Stage {
     const seed = tape.recording.setup?.seed ?? 1;
     this.tree = createTree(played as Blueprint, { clock, preemption, seed, onReport() {} });
     this.probe = new Probe(this.tree);
-    this.entries = new Entries(this);
+    this.entries = new Entries(this, cast.isOwn);
     this.inputs = new Inputs(this);
     for (const [key, value] of Object.entries(cast.blackboard ?? {})) {
       this.tree.blackboard.set(key, value);

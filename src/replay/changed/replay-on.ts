@@ -7,16 +7,17 @@ import type { Recording } from "../../observe/recording.ts";
 import type { TreeOptions } from "../../run/tree.ts";
 import { isStandIn, StandIns } from "../../stand-ins/stand-ins.ts";
 import { loadXml } from "../../xml/load.ts";
+import { findConditions } from "../reading/find-conditions.ts";
+import { treeOfOutline } from "../reading/outline-tree.ts";
+import { Roles } from "../reading/roles.ts";
+import { Tape } from "../reading/tape.ts";
 import type { Parting, ReplayResult } from "../result.ts";
 import { completeOutline, isBare } from "./counterparts.ts";
 import { Cursor } from "./cursor.ts";
 import { seconds } from "./explain.ts";
 import { inferTicks } from "./infer-ticks.ts";
-import { treeOfOutline } from "./outline-tree.ts";
 import { Performance, periodOf } from "./play-steps.ts";
 import { type Cast, Player } from "./player.ts";
-import { Roles } from "./roles.ts";
-import { Tape } from "./tape.ts";
 
 /** What `replayOn` takes. */
 export interface ReplayOnOptions extends Pick<CompileOptions, "nodes" | "enums"> {
@@ -46,14 +47,6 @@ function preemptionOf(tape: Tape, roles: Roles): Cast["preemption"] {
     }
   }
   return tape.recording.setup?.preemption ?? "halt-first";
-}
-
-/** The leaves that ran as sync actions, as the stand-ins of `--mock` do, and that the given tree knows to be conditions. */
-function mockedConditions({ source, outline }: Recording, tree: Blueprint<never> | undefined): Set<number> {
-  const conditions = new Set(tree?.nodes.flatMap(({ id, kind }) => (kind === "condition" ? id : [])));
-  for (const { id, kind } of source?.types ?? []) if (kind !== "syncAction") conditions.delete(id);
-  const isMocked = ({ id, uid }: OutlineNode) => conditions.has(id) && source?.nodes[uid - 1].type !== undefined;
-  return new Set(outline.nodes.filter(isMocked).map(({ uid }) => uid));
 }
 
 function gapsOf({ recording, losses, hasTicks, times }: Tape): string[] {
@@ -125,8 +118,9 @@ export function replayOn(
     outline = completeOutline(outline, outlineOf(like));
     if (like !== recordedTree) notes.push("The log has no ports or scripts, so the replay uses those of this tree.");
   }
-  const silent = mockedConditions(recording, changed);
-  const recast = (node: OutlineNode): OutlineNode => (silent.has(node.uid) ? { ...node, category: "Condition" } : node);
+  const { conditions, silent } = findConditions(recording, outline, changed ?? recordedTree);
+  const recast = (node: OutlineNode): OutlineNode =>
+    conditions.has(node.uid) ? { ...node, category: "Condition" } : node;
   const tape = new Tape(recording, { ...outline, nodes: outline.nodes.map(recast) }, silent);
   if (tape.length + tape.steps.length === 0) throw new RangeError("The recording has no tick to replay.");
   const roles = new Roles(tape);

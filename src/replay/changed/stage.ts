@@ -2,14 +2,14 @@ import type { Blueprint } from "../../compile/blueprint.ts";
 import type { NodeRecord } from "../../engine/node-record.ts";
 import type { Probe } from "../../engine/probe.ts";
 import type { Tree } from "../../run/tree.ts";
+import type { Roles } from "../reading/roles.ts";
+import type { Step, Tape } from "../reading/tape.ts";
 import type { Comparison } from "./comparison.ts";
 import type { Counterparts } from "./counterparts.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Entries } from "./entries.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Plan } from "./plans.ts";
-import type { Roles } from "./roles.ts";
-import type { Step, Tape } from "./tape.ts";
 
 /** What the parts of one replay share. */
 export interface Stage {

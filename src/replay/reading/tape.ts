@@ -1,5 +1,17 @@
 import { countLeading } from "../../model/collections.ts";
-import { type Code, codeOf, fromOf, IDLE, RUNNING, SKIPPED, stepOf, subjectOf, toOf } from "../../model/status.ts";
+import {
+  type Code,
+  codeOf,
+  FAILURE,
+  fromOf,
+  IDLE,
+  RUNNING,
+  SKIPPED,
+  SUCCESS,
+  stepOf,
+  subjectOf,
+  toOf,
+} from "../../model/status.ts";
 import type { TransitionEvent, TreeEvent, WriteEvent } from "../../observe/events.ts";
 import type { Outline } from "../../observe/outline.ts";
 import type { Recording } from "../../observe/recording.ts";
@@ -186,6 +198,11 @@ export class Tape {
       if (last !== undefined) this.resets[last] = this.hasTicks ? this.steps.length - (this.open ? 1 : 0) : this.length;
       return;
     }
+    if (this.hasHaltedItself(uid) && from === IDLE && (to === SUCCESS || to === FAILURE)) {
+      this.changes[this.length - 1] = stepOf(uid, RUNNING, to);
+      this.details[this.length - 1] = NO_DETAIL;
+      return;
+    }
     const step = this.hasTicks ? this.stepFor(event) : undefined;
     this.marksOf[uid].push(this.length);
     this.changes.push(stepOf(uid, from, to));
@@ -198,6 +215,11 @@ export class Tape {
     if (halt?.kind === "error") step.error ??= { uid: halt.uid ?? uid };
     else if (halt?.kind === "caller") step.halts = true;
     else if (halt?.kind === "pause") step.pauses = true;
+  }
+
+  /** In C++, a control such as Nav2's RecoveryNode halts itself just before it gives its result. */
+  private hasHaltedItself(uid: number): boolean {
+    return !this.hasTicks && !this.isLeaf(uid) && this.changes.at(-1) === stepOf(uid, RUNNING, IDLE);
   }
 
   private stepFor({ tick, time }: TreeEvent): Step {
