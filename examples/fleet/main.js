@@ -13,7 +13,7 @@ const PACE_MS = 3000;
 const taskQueue = "orders";
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** The first two orders are dear, so they wait for you. The fourth fails. */
+/** The first two orders are expensive, so they wait for you. The fourth fails. */
 function goodsOf(number) {
   if (number <= 2) return { item: "piano", price: 4000 };
   return number === 4 ? { item: "vase", price: 80 } : { item: "kettle", price: 30 };
@@ -36,7 +36,7 @@ function printAdvice(address, seconds) {
   Approve it      temporal workflow signal -w order-1 --name tickwood.set --input '{"approved":true}' --address ${address}
   Cancel one      temporal workflow cancel -w order-2 --address ${address}
   Deploy an edit  Add <Thank/> before </Saga> in ${here("order.xml")}
-                  New orders take it up. Those under way keep their tree.
+                  New orders use it. Running orders keep their tree.
 
 It ends with its last order, or on Ctrl-C.
 `);

@@ -7,7 +7,7 @@
       <Pick item="{item}" tote="{tote}"/> <PutBack/>
       <Pack tote="{tote}" parcel="{parcel}"/> <Unpack/>
 
-      <!-- A dear order waits for a signal that sets "approved". A wait has nothing to undo. -->
+      <!-- An expensive order waits for a signal that sets "approved". A wait has nothing to undo. -->
       <Timeout name="Approval" msec="{patience}" _skipIf="price &lt; 500">
         <WaitUntil>
           <ScriptCondition code="approved"/>
