@@ -114,15 +114,17 @@ test.each(["ValidatePath", "OwnService"])("a call of %s that blocks its tick doe
 });
 
 test("a leaf that repeats its result under a PipelineSequence does not take its answer of the next goal", async () => {
-  const body = '<PipelineSequence name="Go"><Choose/><Drive/></PipelineSequence>';
+  const body = '<PipelineSequence name="Go"><Choose/><Pick/><Drive/></PipelineSequence>';
   const goal = (ms) =>
     [
       [0, "Choose", 2, "IDLE", "SUCCESS"],
-      [0, "Drive", 3, "IDLE", "RUNNING"],
+      [0, "Pick", 3, "IDLE", "SUCCESS"],
+      [0, "Drive", 4, "IDLE", "RUNNING"],
       [0, "Go", 1, "IDLE", "RUNNING"],
-      [500, "Drive", 3, "RUNNING", "SUCCESS"],
+      [500, "Drive", 4, "RUNNING", "SUCCESS"],
       [500, "Choose", 2, "SUCCESS", "IDLE"],
-      [500, "Drive", 3, "SUCCESS", "IDLE"],
+      [500, "Pick", 3, "SUCCESS", "IDLE"],
+      [500, "Drive", 4, "SUCCESS", "IDLE"],
       [500, "Go", 1, "RUNNING", "SUCCESS"],
       [500, "Go", 1, "SUCCESS", "IDLE"],
     ].map(([after, ...change]) => [(ms + after) * 1000, ...change]);
@@ -134,6 +136,6 @@ test("a leaf that repeats its result under a PipelineSequence does not take its 
     treeFile: join(folder, "tree.xml"),
     keepsRun: true,
   });
-  const arrivals = [...run].filter(({ uid, to }) => uid === 3 && to === "SUCCESS");
+  const arrivals = [...run].filter(({ uid, to }) => uid === 4 && to === "SUCCESS");
   expect([verdict, arrivals.map(({ time }) => time)]).toEqual(["same", [500, 1500, 2500]]);
 });
