@@ -12,7 +12,7 @@ const cheap = { item: "kettle", price: 30, approved: false, patience: 600_000 };
 const dear = { ...cheap, price: 4000 };
 /** Picking it goes on until it is cancelled. */
 const STUCK = "anvil";
-const picking = new EventEmitter();
+const picking = new EventEmitter().setMaxListeners(0);
 
 /** Signals and cancels come when the workflow is at rest, so that a history is the same each time. */
 async function untilWaiting(handle) {
