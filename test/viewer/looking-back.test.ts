@@ -1,4 +1,4 @@
-import { condition, createTree, loadXml, statefulAction } from "tickwood";
+import { condition, createTree, input, loadXml, statefulAction, t } from "tickwood";
 import { serveViewer } from "tickwood/node";
 import { outlineOf, Recording, record } from "tickwood/observe";
 import { expect, onTestFinished, test } from "vitest";
@@ -7,6 +7,7 @@ import { treeFile } from "../support/view.ts";
 
 const nodes = [
   condition("Ok", { tick: (_, robot) => robot.isOk }),
+  condition("Own", { ports: { when: input(t.test), into: input(t.entry), say: input(t.string) }, tick: () => true }),
   statefulAction("Drive", { onStart: () => "RUNNING", onRunning: () => "RUNNING" }),
 ];
 const treeOf = (xml, blackboard = {}) =>
@@ -111,6 +112,8 @@ inChromium("looking back", (open) => {
         <Script name="use 1" code="goal := 1"/><Ok name="use 2" _skipIf="goal == 2"/>
         <SetBlackboard name="use 3" output_key="goal" value="3"/><Script name="other" code="goals := 'goal'"/>
         <SubTree ID="Go" name="use 4" target="{goal}"/><SubTree ID="Stay" name="use 7" goal="{=}"/>
+        <Own name="use 8" when="goal > 0" into="a" say="b"/><Own name="use 9" when="true" into="goal" say="b"/>
+        <Own name="text" when="true" into="a" say="goal"/>
       </ParallelAll></BehaviorTree>
       <BehaviorTree ID="Go"><Sequence><ScriptCondition name="use 5" code="target"/>
         <Sleep name="use 6" msec="{@goal}" _successIf="true"/><Drive/></Sequence></BehaviorTree>
@@ -121,8 +124,8 @@ inChromium("looking back", (open) => {
     for (let tick = 0; tick < 100; tick++) tree.tick();
     const page = await open(await serve(recording));
     await page.getByLabel("Search").fill("{goal}");
-    await page.shows("1 of 7");
-    expect(await page.locator(".node.match > b").allTextContents()).toEqual([..."1234567"].map((n) => `use ${n}`));
+    await page.shows("1 of 9");
+    expect(await page.locator(".node.match > b").allTextContents()).toEqual([..."123456789"].map((n) => `use ${n}`));
     expect(await page.locator(".lane", { hasText: "Drive" }).allTextContents()).toEqual(["Drive use 4", "Drive use 7"]);
 
     await page.getByRole("tab", { name: "Events" }).click();

@@ -1,6 +1,7 @@
 import { Layout, referencedKey, Scope } from "../../../src/blackboard/scope.ts";
+import type { Taken } from "../../../src/compile/warnings/port-text.ts";
 import { isScript } from "../../../src/define/definition.ts";
-import type { Outline, OutlineNode } from "../../../src/observe/outline.ts";
+import type { Outline, OutlineNode, OutlinePort } from "../../../src/observe/outline.ts";
 import { namesIn } from "../../../src/script/parser.ts";
 
 /** One use of a blackboard entry by a node. */
@@ -15,18 +16,20 @@ export interface Mention {
   readonly key: string;
 }
 
-/** An outline does not tell a script from a text, so these go by the names that the built-in nodes give such ports. */
-const SCRIPT_PORTS = ["code", "if", "scores"];
-/** Those that take the name of an entry without braces. */
-const KEY_PORTS = ["entry", "key", "output_key"];
+/** C++ programs and older recordings do not say what a port takes. Then it goes by the names that built-in nodes use. */
+const BY_NAME = new Map<string, Taken>([
+  ...["code", "if", "scores"].map((name) => [name, "script"] as const),
+  ...["entry", "key", "output_key"].map((name) => [name, "name"] as const),
+]);
 
-function keysIn(port: string, text: string): { written: string; isInScript: boolean }[] {
+function keysIn(port: string, text: string, takes: Taken | undefined): { written: string; isInScript: boolean }[] {
   const key = isScript(port) ? undefined : referencedKey(text, port);
   if (key !== undefined) return [{ written: key, isInScript: false }];
-  if (isScript(port) || SCRIPT_PORTS.includes(port)) {
+  const taken = isScript(port) ? "script" : (takes ?? BY_NAME.get(port));
+  if (taken === "script") {
     return [...new Set(namesIn(text).map(({ name }) => name))].map((written) => ({ written, isInScript: true }));
   }
-  return KEY_PORTS.includes(port) && text.trim() !== "" ? [{ written: text.trim(), isInScript: false }] : [];
+  return taken !== undefined && text.trim() !== "" ? [{ written: text.trim(), isInScript: false }] : [];
 }
 
 /** Which entries the nodes of an outline use. It works on the outline alone, since a recording has no more. */
@@ -35,10 +38,12 @@ export class Mentions {
   /** By `uid`: the blackboard that the node's ports see. */
   private readonly scopes: Scope[] = [new Layout().root];
   private readonly paths = new Map([[this.scopes[0], ""]]);
+  private readonly ports: ReadonlyMap<string, readonly OutlinePort[]>;
   private readonly found: Mention[][] = [];
 
   constructor(outline: Outline) {
     this.outline = outline;
+    this.ports = new Map(outline.models.map(({ id, ports }) => [id, ports]));
     for (const node of outline.nodes) {
       const outer = this.scopes[node.parent];
       const parent: OutlineNode | undefined = outline.nodes[node.parent - 1];
@@ -75,9 +80,10 @@ export class Mentions {
     return scope;
   }
 
-  private find({ uid, attributes, entries = [] }: OutlineNode): Mention[] {
+  private find({ uid, id, category, attributes, entries = [] }: OutlineNode): Mention[] {
+    const declared = category === "SubTree" ? undefined : this.ports.get(id);
     const spelt = attributes.flatMap(([port, text]) =>
-      keysIn(port, text).map((mention) => {
+      keysIn(port, text, declared?.find(({ name }) => name === port)?.takes).map((mention) => {
         const { scope, key } = this.scopes[uid].locate(mention.written);
         const known = mention.isInScript ? undefined : entries.find((entry) => entry.port === port);
         return { port, scope: this.paths.get(scope) ?? "", key, ...known, ...mention };
