@@ -43,6 +43,8 @@ type Readable<Direction> = <T, const Options extends InputOptions<NoInfer<T>> = 
 ) => Port<T, Direction, NeedOf<Options>>;
 
 function declare(direction: Port["direction"], type: TypeSource<unknown>, options: InputOptions<unknown> = {}): Port {
+  if (typeof options !== "object")
+    throw new TypeError(`${direction}() takes an object after the type: { default: 5 }.`);
   const { optional, description } = options;
   const value = options.default instanceof Key ? String(options.default) : options.default;
   const hasValue = value !== undefined && (typeof value !== "string" || referencedKey(value, "=") === undefined);

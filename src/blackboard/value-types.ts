@@ -52,6 +52,7 @@ export const any: PortType<unknown> = {
 };
 
 export function oneOf<const Word extends string>(words: readonly Word[], name = "std::string"): PortType<Word> {
+  if (!Array.isArray(words)) throw new TypeError('t.oneOf() takes an array: t.oneOf(["left", "right"]).');
   const accept = (value: unknown): Word =>
     words.includes(value as Word) ? (value as Word) : mismatch(`one of ${words.join(", ")}`, value);
   return { name, family: "string", words, parse: (text) => accept(text.trim()), accept, format: String };
@@ -97,6 +98,7 @@ export interface CustomType<T> {
 }
 
 export function custom<T>(name: string, { parse, is, format, holdsText }: CustomType<T> = {}): PortType<T> {
+  if (typeof name !== "string") throw new TypeError('t.custom() takes a name first: t.custom("Pose", { parse }).');
   const accept = (value: unknown): T => (is === undefined || is(value) ? (value as T) : mismatch(name, value));
   function accepts(text: string): boolean {
     try {

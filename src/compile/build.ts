@@ -1,7 +1,7 @@
 import type { EntriesOf, SomeKeys } from "../blackboard/declared.ts";
 import type { Untyped } from "../blackboard/keys.ts";
 import { parseBoolean } from "../blackboard/literals.ts";
-import { type Definition, type Element, isDefinition } from "../define/definition.ts";
+import { type Definition, type Element, toElement } from "../define/definition.ts";
 import type { KeysFor } from "../define/key-types.ts";
 import type { NodeDescription, TreeDescription } from "../model/description.ts";
 import { diagnostic, LoadError } from "../model/diagnostic.ts";
@@ -25,8 +25,7 @@ export function build<Env>(
   root: Element<Env>,
   { id = "Main", enums, keys }: BuildOptions<Untyped> = {},
 ): Blueprint<Env> {
-  if (isDefinition(root))
-    throw new TypeError(`build() takes a placed node: write ${root.id}() rather than ${root.id}.`);
+  toElement("build()", root);
   const definitions = new Map<string, Definition>();
   const subtrees = new Map<string, Definition>();
   const trees = new Map<string, TreeDescription>();

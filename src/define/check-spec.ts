@@ -1,6 +1,6 @@
 import { showValue } from "../blackboard/literals.ts";
 import type { Ports } from "../blackboard/ports.ts";
-import { nearest } from "../model/suggest.ts";
+import { nearest, refuseMisspelt } from "../model/suggest.ts";
 import type { Behavior } from "./definition.ts";
 
 export const NODE_CALLBACKS = ["state", "memory", "migrate", "onEdit"];
@@ -33,6 +33,7 @@ export function checkCallbacks(id: string, spec: object, known: readonly string[
 export function checkSpec(id: string, spec: Behavior, required: string[], optional: readonly string[] = []): void {
   if (typeof id !== "string" || id === "") throw new TypeError("A node's definition starts with its ID, as text.");
   const refuse = (problem: string): never => refuseSpec(id, problem);
+  if (typeof spec === "function") refuse(`is a function. Put it in an object: { ${required[0]}() { … } }.`);
   const prototype = Object.getPrototypeOf(spec ?? 0);
   if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
     refuse("must be a plain object. Keep what an instance would hold in state, memory or env.");
@@ -42,11 +43,7 @@ export function checkSpec(id: string, spec: Behavior, required: string[], option
     if (typeof given[name] !== "function") refuse(`needs a function "${name}".`);
   }
   checkCallbacks(id, spec, [...required, ...optional]);
-  for (const name of Object.keys(spec)) {
-    const known = [...OPTIONS, ...required, ...optional];
-    const meant = known.includes(name) ? undefined : nearest(name, known);
-    if (meant !== undefined) refuse(`has "${name}", which nothing reads. Did you mean "${meant}"?`);
-  }
+  refuseMisspelt(`The definition of ${id}`, spec, [...OPTIONS, ...required, ...optional]);
   for (const [name, words] of Object.entries(CHOICES)) {
     if (given[name] === undefined || words.includes(given[name] as string)) continue;
     const quoted = words.map((word) => `"${word}"`);

@@ -245,6 +245,9 @@ export function define<Typed>(id: string, kind: NodeKind, behavior: Behavior, ot
   function place(...parts: unknown[]): Element<never> {
     const hasProps = !isElement(parts[0]) && !isDefinition(parts[0]) && !Array.isArray(parts[0]);
     const props = (hasProps ? parts.shift() : undefined) ?? {};
+    if (typeof props === "string" || typeof props === "number") {
+      throw new TypeError(`${id} takes its props in an object, such as { ${Object.keys(ports)[0] ?? "name"}: … }.`);
+    }
     const children = parts.flat().map((child) => toElement(id, child));
     const attributes = Object.entries(props).flatMap(([name, value]) =>
       value === undefined ? [] : attributeOf(id, name, value, portOf(name)),

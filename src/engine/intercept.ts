@@ -40,6 +40,7 @@ export function setMeter(tree: TreeState, meter: Meter | undefined): void {
 }
 
 export function addInterceptor(tree: TreeState, selector: Selector, hooks: Interceptor): () => void {
+  if (typeof hooks !== "object") throw new TypeError("intercept() takes its hooks in an object: { before, after }.");
   const { records } = tree;
   const nodes = new Set(records.filter((node) => matches(selector, node)));
   if (nodes.size === 0 && typeof selector === "string") {

@@ -58,6 +58,14 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   return match === undefined ? "" : ` Did you mean "${match}"?`;
 }
 
+/** Refuses an option that is nearly a `known` one. Plain JavaScript would let it through, and nothing would read it. */
+export function refuseMisspelt(owner: string, options: object, known: readonly string[]): void {
+  for (const name of Object.keys(options)) {
+    const hint = known.includes(name) ? "" : didYouMean(name, known);
+    if (hint !== "") throw new TypeError(`${owner} has "${name}", which nothing reads.${hint}`);
+  }
+}
+
 /** `a, b and c`, cut short after a dozen. */
 export function listOf(words: readonly string[]): string {
   if (words.length > 12) return `${words.slice(0, 12).join(", ")} and ${words.length - 12} more`;

@@ -101,6 +101,7 @@ export class Tree<Env = unknown, in out Entries = Untyped> {
 
   /** The status of a node of the blueprint, or of the root. */
   status(node: TreeNode = this.blueprint.root): Status {
+    if (typeof node !== "object") throw new TypeError("status() takes one of blueprint.nodes, not a name.");
     return statusName(shownStatus(this.engine, node as NodeRecord));
   }
 

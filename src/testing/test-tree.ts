@@ -7,7 +7,7 @@ import type { KeysFor } from "../define/key-types.ts";
 import { matches, type Selector, type TreeNode } from "../define/tree-node.ts";
 import { Probe } from "../engine/probe.ts";
 import type { Status } from "../model/status.ts";
-import { didYouMean } from "../model/suggest.ts";
+import { didYouMean, refuseMisspelt } from "../model/suggest.ts";
 import { builtinNodes } from "../nodes/index.ts";
 import type { Transition } from "../run/observers.ts";
 import { Pace } from "../run/pace.ts";
@@ -48,6 +48,7 @@ export interface Counts {
   halted: number;
 }
 
+const OPTIONS = ["mocks", "nodes", "keys", "env", "blackboard", "clock", "periodMs", "coverage", "inputs", "children"];
 const LINES_IN_ERROR = 10;
 /** Stands for no limit, since a clock cannot move on for ever. It is over 300 years. */
 const LONGEST_MS = 1e13;
@@ -65,6 +66,7 @@ export class TestTree<Entries = Untyped> {
   /** @internal */
   constructor(original: Blueprint<never>, options: TestTreeOptions) {
     const { mocks, coverage, clock = new VirtualClock(), periodMs = 10, seed = 1 } = options;
+    refuseMisspelt("The test", options, OPTIONS);
     if (!(periodMs > 0)) throw new RangeError(`periodMs must be above 0, or Infinity for no period; not ${periodMs}.`);
     const blueprint = (mocks === undefined ? original : substitute(original, mocks)) as Blueprint;
     this.clock = clock;
@@ -129,6 +131,9 @@ export class TestTree<Entries = Untyped> {
 
   /** Ticks as `run()` would until `done` is true after a tick or, without it, until there is a result. Throws if it never is. */
   async tickUntil(done?: (status: Status) => boolean, { withinMs = 60_000 } = {}): Promise<Status> {
+    if (done !== undefined && typeof done !== "function") {
+      throw new TypeError("tickUntil() takes a function that says when to stop, or nothing to wait for a result.");
+    }
     const deadline = this.begin(withinMs);
     let status: Status = "RUNNING";
     while (status === "RUNNING" && (await this.pace.advance(deadline))) {
@@ -203,6 +208,8 @@ export function testTree(
     throw new TypeError('A blueprint has its keys already. Give "keys" where it is built.');
   if (source instanceof Blueprint) return new TestTree(source, options);
   if (typeof source !== "string") return new TestTree(build(source, { keys }), options);
+  if (/^[^<]*\.xml$/i.test(source))
+    throw new TypeError(`testTree() takes XML text. For a file, give it loadFile("${source}").`);
   const standIns = new StandIns();
   const blueprint = loadXml(source, { nodes: options.nodes, with: options.with, keys, standIn: standIns.standIn });
   const rig = new TestTree(blueprint, options);
