@@ -75,7 +75,7 @@ const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     load: () => import("./view.ts"),
   },
   replay: {
-    summary: "Play a recording again, on its own tree or on a changed one, and say where the runs part",
+    summary: "Play a recording again, on its own tree or on a changed one, and show the first difference",
     examples: [
       "replay night.twlog --on patrol.xml",
       "replay night.twlog",

@@ -140,7 +140,8 @@ function recordType({ id, kind, ports, behavior }: Definition, nodes: readonly N
 }
 
 /** The source of a blueprint. */
-export function sourceOf({ id: main, records, description, layout }: Blueprint<never>): TreeSource {
+export function sourceOf(blueprint: Blueprint<never>): TreeSource {
+  const { id: main, records, description, layout } = blueprint;
   const files = new Map<SourceFile, number>();
   const types = new Map<Definition, { readonly index: number; readonly nodes: NodeRecord[] }>();
   function numberOf(file: SourceFile | undefined): number | undefined {
