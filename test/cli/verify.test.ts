@@ -20,7 +20,7 @@ test("a property that holds exits with 0 and lists its assumptions; one that is 
   const violated = await tickwood(["verify", "plain.xml", ...GUARD], folder);
   expect(violated.code).toBe(1);
   expect(violated.stdout).toMatch("2  RUNNING  Drive runs on, BatteryOk is false but is not ticked");
-  expect(violated.stdout).toMatch("--sync Drive or --condition Drive rules that out");
+  expect(violated.stdout).toMatch("add --sync Drive or --condition Drive.");
 });
 
 test("the property that was asked for comes first, before the errors, and the verdict is last", async () => {

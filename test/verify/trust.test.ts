@@ -15,7 +15,7 @@ describe("a leaf of no known kind", () => {
   test("may be instant, and the counterexample says what rules that out", () => {
     const [{ advice }] = check(body, options).violations;
     // Whether Drive runs on makes no difference.
-    expect(advice).toEqual([expect.stringContaining('async: ["SetSpeed", "Say"] rules that out')]);
+    expect(advice).toEqual([expect.stringContaining('add async: ["SetSpeed", "Say"].')]);
   });
 
   test("may answer with nothing halted, as a sync action does", () => {

@@ -15,7 +15,7 @@ const SCRIPTS: readonly string[] = SCRIPT_ATTRIBUTES;
 /** A model that is not from code may be the one at fault. */
 function doubtOf({ model, isBuiltin }: Registered): string {
   if (isBuiltin || model.file === undefined || isFromCode(model)) return "";
-  return ` If its model at ${formatPosition(model.file.position(model.offset ?? 0))} is stale, mend that.`;
+  return ` If its model at ${formatPosition(model.file.position(model.offset ?? 0))} is out of date, correct the model.`;
 }
 
 function adviceOnPort(name: string, type: Registered, { release }: Refusals): string {

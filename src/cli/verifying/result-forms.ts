@@ -16,7 +16,7 @@ function section(title: string, lines: readonly string[]): string[] {
 
 function shown(title: string, counterexample: Counterexample | undefined): string {
   if (!counterexample?.ticks.length) return printable(title);
-  const guesses = section("This run rests on guesses:", counterexample.advice);
+  const guesses = section("This run depends on guesses:", counterexample.advice);
   return [printable(title), ...[counterexample.table, ...guesses].map(indent)].join("\n");
 }
 

@@ -117,7 +117,7 @@ function joinSections({ root, element }: Site): Offer {
 export const MODEL_RULES: readonly Rule[] = [
   rule("unknown-node", /ports are not checked/, declareUnknown),
   rule("model-port", /sets "(.+?)", a port that its model lacks/, addToModel),
-  rule("unknown-port", /unknown port "(.+?)".* is stale, mend that/, addToModel),
+  rule("unknown-port", /unknown port "(.+?)".* is out of date, correct the model/, addToModel),
   rule("unwritten-key", /reads "(\S+)", which nothing in the tree writes/, declareGiven),
   rule("unwritten-key", /tree writes: (.+)\. If the program sets them/, declareGiven),
   rule("stale-model", /Update or remove it/, updateModel),

@@ -62,7 +62,10 @@ export const PROJECT_SCHEMA = {
     target: { description: "The engine that will run the trees.", type: "string", enum: targets, default: "tickwood" },
     nav2: { description: "The release of Nav2.", type: "string", enum: nav2Releases },
     trees: { ...texts("Tree files, and folders of them. They may run each other's trees.", "trees"), default: ["."] },
-    exclude: texts("Tree files and folders to pass over. * is any part of a name, and ** is any folders.", "**/test"),
+    exclude: texts(
+      "Tree files and folders to skip. * is any part of a name, and ** is any number of folders.",
+      "**/test",
+    ),
     cpp: texts("Files and folders of the C++ that registers the nodes.", "src"),
     models: texts("Files and folders of further models and trees, which are not checked themselves.", "palette.xml"),
     nodes: texts("JavaScript or TypeScript modules that export nodes. Commands run their code.", "nodes.js"),

@@ -12,7 +12,7 @@ const WORDS = {
   async: ["finish in the first tick", "--async #"],
   sync: ["run for more than a tick", "--sync # or --condition #"],
   sequences: ["tick any child and give any result", "--sequence # or a definition (--nodes)"],
-  ports: ["write to any port", "A model of the ports (--cpp or --with)"],
+  ports: ["write to any port", "a model of the ports (--cpp or --with)"],
   given: ["be unset", "--given #"],
   fixed: ["be changed by the program between ticks", "--fixed #"],
 } as const;
@@ -77,11 +77,11 @@ export class Guesses {
       const [deed, mend] = WORDS[kind];
       return needed.length === 0
         ? []
-        : `${listOf(needed)} may ${deed}. ${mend.split("#").join(needed.join())} rules that out.`;
+        : `${listOf(needed)} may ${deed}. If that cannot happen, add ${mend.split("#").join(needed.join())}.`;
     });
     const isLate =
       setting.periodMs === undefined && this.delayMs > USUAL_PERIOD_MS && !retry({ periodMs: USUAL_PERIOD_MS });
-    const late = `A tick may come or end ${Math.round(this.delayMs)} ms late. --period ${USUAL_PERIOD_MS} rules that out.`;
+    const late = `A tick may come or end ${Math.round(this.delayMs)} ms late. If that cannot happen, add --period ${USUAL_PERIOD_MS}.`;
     return isLate ? [...lines, late] : lines;
   }
 }
