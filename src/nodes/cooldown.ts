@@ -28,7 +28,8 @@ export const Cooldown = decorator("Cooldown", {
     }
     return status;
   },
-  onHalted({ inputs, memory, now }) {
-    memory.until = inputs.clear_on_halt ? undefined : now + inputs.msec;
+  onHalted({ inputs, memory, now, haltCause }) {
+    // After a swap the run comes back to this node, to go on with its child.
+    memory.until = inputs.clear_on_halt || haltCause?.kind === "swap" ? undefined : now + inputs.msec;
   },
 });

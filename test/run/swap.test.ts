@@ -287,6 +287,16 @@ describe("after a module is loaded again", () => {
   });
 });
 
+test("a Cooldown that a swap starts again does not rest first", () => {
+  const [a, b] = ['<Sync name="a" plan="S"/>', act("b")];
+  const cooled = (steps) => `<Cooldown msec="900"><SequenceWithMemory>${steps}</SequenceWithMemory></Cooldown>`;
+  const { tick, swap } = live(`<Parallel>${cooled(a + b)}</Parallel>`);
+  tick();
+  tick();
+  swap(`<Parallel>${cooled(a)}${b}</Parallel>`);
+  expect(tick()).toBe("RUNNING b:running");
+});
+
 describe("an action is halted if a literal from code has changed, and only then:", () => {
   const Go = statefulAction("Go", {
     ports: { to: input(t.any) },
