@@ -24,7 +24,8 @@ export const outcomeCode = (node: TreeNode, answer: unknown, reason: string | un
 export const tickCode = (node: TreeNode, answer: unknown): Code => {
   const code = codeOf(answer);
   if (code !== IDLE) return code;
-  throw wrongAnswer(node, answer, '"RUNNING", "SUCCESS", "FAILURE" or "SKIPPED"');
+  if (typeof answer === "boolean") return answer ? SUCCESS : FAILURE;
+  throw wrongAnswer(node, answer, '"RUNNING", "SUCCESS", "FAILURE", "SKIPPED" or a boolean');
 };
 
 export function wrongAnswer(node: TreeNode, answer: unknown, expected: string): LogicError {

@@ -58,8 +58,8 @@ export interface ActionSpec<P extends Ports, Env, State, Memory> extends NodeSpe
 /** What `statefulAction` takes. */
 export interface StatefulActionSpec<P extends Ports, Env, State, Memory>
   extends Omit<ActionSpec<P, Env, State, Memory>, "onInterrupted"> {
-  readonly onStart: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
-  readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult;
+  readonly onStart: (context: ActionContext<P, State, Memory>, env: Env) => TickResult | boolean;
+  readonly onRunning: (context: ActionContext<P, State, Memory>, env: Env) => TickResult | boolean;
   /** The tree's time at which the work ended, if it has. A halt then takes the result of `onRunning`, not to lose it. */
   readonly settledAt?: (context: ActionContext<P, State, Memory>, env: Env) => number | undefined;
   readonly timer?: Timer<ActionContext<P, State, Memory>>;

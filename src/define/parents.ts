@@ -7,7 +7,7 @@ import type { NodeSpec, NoPorts } from "./leaves.ts";
 
 /** What `decorator` takes. The engine halts and resets children, so `tick` is policy only. */
 export interface DecoratorSpec<P extends Ports, Env, State, Memory> extends NodeSpec<P, State, Memory> {
-  readonly tick: (context: ParentContext<P, State, Memory>, env: Env) => TickResult;
+  readonly tick: (context: ParentContext<P, State, Memory>, env: Env) => TickResult | boolean;
   /**
    * While a child is RUNNING, `tick` would only tick that child, until an input changes or a time comes that it gave to
    * `wakeAt` or `reached`. Ticks then pass it by. It is called when the child has a result, which `children.tick` gives.

@@ -86,8 +86,21 @@ describe("an answer", () => {
     expect(error.message).toMatch(message);
   });
 
-  test("from a stateful action must be a status", () => {
-    const Lazy = statefulAction("Lazy", { ...running, onStart: () => true });
+  test.each([
+    [true, "SUCCESS"],
+    [false, "FAILURE"],
+  ])("may be %s from a stateful action and from a control too", (answer, status) => {
+    const Quick = statefulAction("Quick", { ...running, onStart: () => answer });
+    const Slow = statefulAction("Slow", { ...running, onRunning: () => answer });
+    const Judge = control("Judge", { tick: () => answer });
+    const slow = createTree(build(Slow()));
+    expect([slow.tick(), slow.tick()]).toEqual(["RUNNING", status]);
+    expect(createTree(build(Quick())).tick()).toBe(status);
+    expect(createTree(build(Judge(Slow()))).tick()).toBe(status);
+  });
+
+  test("from a stateful action may not be left out", () => {
+    const Lazy = statefulAction("Lazy", { ...running, onStart() {} });
     expect(() => createTree(build(Lazy())).tick()).toThrow(LogicError);
   });
 
