@@ -8,8 +8,9 @@ import { Loops } from "./loops.ts";
 import type { Claims, VerifyOptions } from "./options.ts";
 import { NO_ERRORS } from "./properties/names.ts";
 import { Properties } from "./properties/properties.ts";
-import { type SavedState, Simulation } from "./simulation.ts";
+import { Simulation } from "./simulation.ts";
 import { StateGraph } from "./state-graph.ts";
+import { bytesOf, type SavedState, States } from "./states.ts";
 
 /** The clock is too slow to read at every step, so it is read about once for so many nodes. */
 const NODES_A_CHECK = 2048;
@@ -19,7 +20,6 @@ const LAST_SECONDS = 5;
 export const CERTAIN = "The search stopped, because the verdict was certain.";
 /** Each fork plays its tick again. So after this many states, the rest of a tick waits: a shorter way may lead there. */
 const LONGEST_WAY = 12;
-const BYTES_A_SAVED_NODE = 150;
 const BYTES_A_STOP = 150;
 const BYTES_A_FORK = 70;
 
@@ -67,10 +67,6 @@ function runTo(stop: Stop): Run {
   return run.reverse();
 }
 
-function bytesOf({ nodes, entries, clocks }: SavedState): number {
-  return (nodes.length + clocks.list.length * 2) * BYTES_A_SAVED_NODE + entries.length * 8;
-}
-
 /**
  * Explores a tree breadth first, tick by tick. The engine cannot be stopped in the middle of a tick and be copied, so a
  * tick is played again for each fork in it; but only until it meets a state that is known, so the cost follows the states.
@@ -83,6 +79,7 @@ export class Search implements Chooser {
   /** Why the search ended early, if it did. */
   cutShort: string | undefined;
   readonly prepare: () => void;
+  private readonly states: States;
   private readonly options: VerifyOptions;
   private readonly lessons: Lessons;
   private readonly budget: Budget;
@@ -116,6 +113,7 @@ export class Search implements Chooser {
     this.prepare = () => budget.require(blueprint.records.length);
     this.stepsACheck = Math.min(Math.ceil(NODES_A_CHECK / blueprint.records.length), MOST_STEPS_A_CHECK);
     this.simulation = new Simulation(blueprint, options, lessons, this);
+    this.states = new States(this.simulation);
     this.simulation.stateKey.room.most = budget.bytes;
     this.properties = new Properties(this.simulation, claims, lessons, (property, message, node) => {
       // Errors differ by the node that threw.
@@ -139,7 +137,7 @@ export class Search implements Chooser {
   }
 
   private key(position?: NodeRecord): Key {
-    const key = this.simulation.key(position);
+    const key = this.states.key(position);
     return this.isAboutWays ? key.sealBounds() : key;
   }
 
@@ -197,7 +195,7 @@ export class Search implements Chooser {
     this.state = (this.forks.at(-1) ?? this.job.stop).state;
     this.way = this.forks.at(-1)?.way ?? 0;
     this.since = this.forks.at(-1)?.since ?? 0;
-    this.simulation.restore(saved);
+    this.states.restore(saved);
     const end = this.simulation.tick();
     if (end === undefined) return;
     if (end.status !== "RUNNING") this.graph.markEnd(this.state);
@@ -206,7 +204,7 @@ export class Search implements Chooser {
 
   private arrive(previous: Stop | undefined): void {
     if (!this.step(this.key())) return;
-    const saved = this.simulation.save();
+    const saved = this.states.save();
     const stop = { state: this.state, previous, choices: this.choices() };
     this.stops.push(stop);
     this.waiting.push({ stop, saved, forks: [] });

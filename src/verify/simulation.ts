@@ -2,42 +2,27 @@ import type { Blueprint } from "../compile/blueprint.ts";
 import { NodeError } from "../define/errors.ts";
 import { stillClock } from "../define/still-clock.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { type NodeProgress, Probe } from "../engine/probe.ts";
-import { copyData } from "../model/plain-data.ts";
+import { Probe } from "../engine/probe.ts";
 import type { Result, Status, TickResult } from "../model/status.ts";
 import { createTree, type Tree } from "../run/tree.ts";
 import { rebuild } from "../stand-ins/rebuild.ts";
+import { doubtHeldInputs, doubtOutsideCalls, unknownEnv, unknownTime } from "./blind-spots.ts";
 import { Calls } from "./calls.ts";
 import type { Chooser, Question, World } from "./choices.ts";
 import { Conditions } from "./conditions.ts";
 import { type EntryPlan, planEntries } from "./entries/entry-plan.ts";
-import { watchesUpdates } from "./entries/entry-uses.ts";
-import { OpenBlackboard, type SavedEntries } from "./entries/open-blackboard.ts";
+import { OpenBlackboard } from "./entries/open-blackboard.ts";
 import { answerAtOnce, defineFree } from "./free-behavior.ts";
-import { type FreeNode, findFreeNodes, slotsOf } from "./free-nodes.ts";
+import { type FreeNode, findFreeNodes } from "./free-nodes.ts";
 import { Key } from "./key.ts";
 import type { Lessons } from "./lessons.ts";
 import { foldCount, type LongCount, longCountOf } from "./long-counts.ts";
-import { isSeries, NodeKeys } from "./node-keys.ts";
 import type { Claims, Setting } from "./options.ts";
-import { doubtOutsideCalls } from "./outside-calls.ts";
 import { Terms } from "./properties/terms.ts";
 import { modelOf, preemptionOf, readAs, type TargetModel } from "./target/target-model.ts";
-import type { SavedClocks } from "./time/clocks.ts";
 import { Timers } from "./time/timers.ts";
 import { defineWatched } from "./watched-behavior.ts";
 import { BEGAN_WAIT, FAILED, HALTED, RAN, STARTED, SUCCEEDED, WAITED, Watches } from "./watches.ts";
-
-/** A tree between two ticks. */
-export interface SavedState {
-  readonly ticks: number;
-  readonly nodes: NodeProgress[];
-  /** The state and the memory of each of `nodes`, in turn. The tree only gets copies. */
-  readonly data: readonly unknown[];
-  readonly entries: SavedEntries;
-  readonly watches: readonly number[];
-  readonly clocks: SavedClocks;
-}
 
 /** How a tick ended. */
 export interface TickEnd {
@@ -68,13 +53,14 @@ export class Simulation implements World {
   readonly reached: boolean[];
   /** By node. */
   readonly longCounts: readonly (LongCount | undefined)[];
+  /** By node: whether it can have one child displace another. */
+  readonly displacing: readonly boolean[];
   /** The result of the last tick, once that is over. */
   status: Status = "IDLE";
   /** Called at the end of each tick, while questions can still be asked. */
   onTickEnd: (end: TickEnd) => void = () => {};
-  private readonly chooser: Chooser;
   readonly stateKey = new Key();
-  private readonly nodeKeys: NodeKeys;
+  private readonly chooser: Chooser;
   /** The free actions that may write between ticks. */
   private readonly writers: readonly FreeNode[];
   /** Off between ticks, and once a tick was given up: what the engine does then is no part of any run. */
@@ -116,7 +102,13 @@ export class Simulation implements World {
     }) as Blueprint;
     this.model?.prepare(explored);
     const preemption = preemptionOf(options);
-    this.tree = createTree(explored, { preemption, env: this.unknownEnv(), clock: stillClock, onReport() {} });
+    const currentPath = (): string | undefined => this.probe.current?.path;
+    this.tree = createTree(explored, {
+      preemption,
+      env: unknownEnv(this, currentPath),
+      clock: stillClock,
+      onReport() {},
+    });
     const probe = new Probe(paced(this.tree));
     this.probe = probe;
     this.longCounts = explored.records.map(longCountOf);
@@ -127,21 +119,12 @@ export class Simulation implements World {
     };
     const nodes = explored.records;
     this.calls = new Calls({ nodes, definitions, lessons, world: this, probe, family: this.stateKey, writeInputs });
-    this.nodeKeys = new NodeKeys(
-      this.tree,
-      this.calls,
-      nodes.map(
-        ({ reactive, index }) =>
-          preemption !== "start-first" && (reactive || lessons.displacing.has(definitions[index])),
-      ),
-      records.map((node) =>
-        watchesUpdates(node) && !this.free[node.index] ? slotsOf(node, node.bindings[0])[0] : undefined,
-      ),
+    this.displacing = nodes.map(
+      ({ reactive, index }) => preemption !== "start-first" && (reactive || lessons.displacing.has(definitions[index])),
     );
-    const now = chooser.meet === undefined ? 0 : this.unknownTime();
+    const now = chooser.meet === undefined ? 0 : unknownTime(this, currentPath);
     const parents = this.blueprint.records.filter(({ index, children }) => children.length > 0 && !this.free[index]);
-    this.doubtHeldInputs(parents);
-    for (const reason of doubtOutsideCalls(parents)) this.doubts.add(reason);
+    for (const reason of [...doubtHeldInputs(parents, entries), ...doubtOutsideCalls(parents)]) this.doubts.add(reason);
 
     // A length that a node reads again, or that is only a sample of what its entry may hold, cannot be compared.
     const hasKnownLength = ({ bindings, behavior }: NodeRecord): boolean =>
@@ -168,37 +151,6 @@ export class Simulation implements World {
       0,
       records.map(({ uid }) => ({ uid })),
     );
-  }
-
-  private currentPath(): string | undefined {
-    return this.probe.current?.path;
-  }
-
-  private unknownEnv(): object {
-    const get = (): never => {
-      this.doubt(`${this.currentPath()} reads env, which is not known. Make it free (--free).`);
-      this.giveUp();
-      throw new Error("env is not known.");
-    };
-    return new Proxy({}, { get });
-  }
-
-  /** The time stands at 0. It may be added to, for `reached`; a control that calculates otherwise is not explored in full. */
-  private unknownTime(): object {
-    const toPrimitive = (hint: string): number => {
-      if (hint !== "default")
-        this.doubt(`${this.currentPath()} calculates with now. Use reached(), or make it free (--free).`);
-      return 0;
-    };
-    return Object.freeze(Object.create({ [Symbol.toPrimitive]: toPrimitive }));
-  }
-
-  /** A saved state does not have what a running node's required input held at its start, while the entry is set. */
-  private doubtHeldInputs(parents: readonly NodeRecord[]): void {
-    for (const node of parents) {
-      const unset = node.required.map(({ slot }) => this.entries[slot]).find((entry) => entry?.use.unset);
-      if (unset !== undefined) this.doubts.add(`${unset.label} may be unset while ${node.path} needs it.`);
-    }
   }
 
   choose<T>(question: Question, options: readonly T[]): T {
@@ -309,63 +261,5 @@ export class Simulation implements World {
     this.timers.endTick();
     this.watches.endTick();
     return end;
-  }
-
-  /** Two moments with one key have the same futures. Within a tick, `position` is the node that is about to be ticked. */
-  key(position?: NodeRecord): Key {
-    const key = this.stateKey.clear();
-    key.count(position?.uid ?? 0);
-    const horizon = position === undefined ? -1 : this.calls.horizon(position);
-    if (position !== undefined) this.conditions.write(key, horizon);
-    this.watches.write(key);
-    this.nodeKeys.write(key, position !== undefined);
-    for (const node of this.model?.looseParents ?? []) this.nodeKeys.writeLeft(key, node);
-    this.blackboard.write(key, horizon);
-    this.timers.write(key);
-    return key;
-  }
-
-  save(): SavedState {
-    const { records } = this.tree.blueprint;
-    const { ticks } = this.tree;
-    const nodes = this.probe
-      .saveNodes()
-      .filter(
-        ({ uid, status, memory, stamp }) =>
-          status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
-      );
-    const data: unknown[] = [];
-    for (const { uid, state, memory } of nodes) {
-      const refuse = (): unknown =>
-        this.doubts.add(
-          `${records[uid - 1].path} keeps more than plain data in its state or memory. Make it free (--free).`,
-        );
-      data.push(copyData(state, refuse), copyData(memory, refuse));
-    }
-    return {
-      ticks,
-      nodes,
-      data,
-      entries: this.blackboard.save(),
-      watches: this.watches.save(),
-      clocks: this.timers.clocks.save(),
-    };
-  }
-
-  restore({ ticks, nodes, data, entries, watches, clocks }: SavedState): void {
-    try {
-      this.model?.haltLeft();
-      this.probe.haltAll();
-    } catch (error) {
-      if (!(error instanceof NodeError)) throw error;
-    }
-    this.blackboard.restore(entries);
-    this.watches.restore(watches);
-    this.timers.clocks.restore(clocks);
-    for (let index = 0; index < nodes.length; index++) {
-      if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
-      if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);
-    }
-    this.probe.restoreNodes(ticks, nodes);
   }
 }

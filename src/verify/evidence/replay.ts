@@ -14,6 +14,7 @@ import { type Claims, checkOptions, type Setting, searchesOf } from "../options.
 import type { Obligation } from "../properties/obligations.ts";
 import { Properties } from "../properties/properties.ts";
 import { Simulation } from "../simulation.ts";
+import { States } from "../states.ts";
 import { Schedule } from "../time/schedule.ts";
 import { Guesses } from "./guesses.ts";
 import { type Answers, Narrator, type ReplayedTick, type Script, SUFFIXES } from "./narrator.ts";
@@ -34,11 +35,12 @@ export interface Replay {
 
 /** Says after each tick whether the run has come back to a state, with its obligation unmet all the while. */
 function watchForLoop(simulation: Simulation, obligation: Obligation): () => boolean {
+  const states = new States(simulation);
   const overdue = new Set<string>();
   return () => {
     const debt = obligation.debt();
     if (debt === "none") overdue.clear();
-    return debt === "overdue" && overdue.size === overdue.add(simulation.key().sealBounds().text).size;
+    return debt === "overdue" && overdue.size === overdue.add(states.key().sealBounds().text).size;
   };
 }
 
