@@ -1,6 +1,6 @@
 import type { Store } from "../blackboard/store.ts";
 import type { Report } from "../define/report.ts";
-import type { Code } from "../model/status.ts";
+import { type Code, IDLE } from "../model/status.ts";
 import { frameOf } from "./frame.ts";
 import { isHeld } from "./hold.ts";
 import type { Excuser, JournalReader } from "./journal.ts";
@@ -187,6 +187,27 @@ export class Probe {
     };
   }
 
+  /** From now on, a read that finds `open` first replaces it by what `decide` gives. Returns a read that does not. */
+  decideOnRead(open: symbol, decide: (slot: number) => unknown): (slot: number) => unknown {
+    const { engine } = this;
+    const peek = engine.read.bind(engine);
+    const write = engine.write.bind(engine);
+    engine.read = (slot) => {
+      const held = peek(slot);
+      const value = held === open ? decide(slot) : held;
+      if (held !== open || value === open) return held;
+      engine.restore(slot, value, engine.versions[slot]);
+      engine.writeLog?.write(slot, value);
+      return value;
+    };
+    engine.write = (slot, value) => {
+      // It may turn out to be unset.
+      if (value === open) engine.blankings++;
+      write(slot, value);
+    };
+    return peek;
+  }
+
   /** Whether a node has drawn a random number since the last call. */
   hasDrawn(): boolean {
     const { services } = this.engine;
@@ -239,10 +260,14 @@ export class Probe {
 
   /** Puts the nodes of a halted tree back as they were after so many ticks. */
   restoreNodes(ticks: number, nodes: readonly NodeProgress[]): void {
-    const { words, program } = this.engine;
-    for (let slot = 0; slot < words.length; slot++) words[slot] = program.blankWords[slot];
-    restoreNodes(this.engine, ticks, nodes);
+    const { engine } = this;
+    const { words, program, records, journal } = engine;
+    const { blankWords } = program;
+    for (let slot = 0; slot < words.length; slot++) words[slot] = blankWords[slot];
+    restoreNodes(engine, ticks, nodes);
+    if (journal === undefined) return;
     // Or the halt of a node that runs again would reach no reader.
-    this.engine.journal?.shown.set(program.records.map((node) => statusOf(this.engine, node)));
+    journal.shown.fill(IDLE);
+    for (const { uid } of nodes) journal.shown[uid - 1] = statusOf(engine, records[uid - 1]);
   }
 }

@@ -11,7 +11,7 @@ import { inputCheckOf } from "./entries/input-checks.ts";
 import type { FreeNode } from "./free-nodes.ts";
 import { isSeries } from "./node-keys.ts";
 import type { Simulation } from "./simulation.ts";
-import { BEGAN_WAIT, FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE, WAITED } from "./watches.ts";
+import { BEGAN_WAIT, FAILED, FALSE, HALTED, RAN, STARTED, SUCCEEDED, TRUE, WAITED, type Watches } from "./watches.ts";
 
 // The definitions of free nodes, which ask the simulation what to do.
 
@@ -73,16 +73,24 @@ function answersOf(free: FreeNode, simulation: Simulation) {
   return { checkInputs, write, answer, start };
 }
 
-/** Whether an action that is to be halted had ended already. That is only tried where something could tell it from a halt. */
-function hasEnded(action: NodeRecord, simulation: Simulation): boolean {
-  const { watches, timers, ranOn } = simulation;
-  if (ranOn.has(action.index)) return false;
-  const canTell = (node: NodeRecord | undefined): boolean =>
-    node !== undefined &&
-    (isRememberingResults(node) || watches.wants(node, SUCCEEDED | FAILED | HALTED) || canTell(node.parent));
+/** Whether anything could tell the end of a node from its halt. */
+function canTellEnd(node: NodeRecord | undefined, watches: Watches): boolean {
+  if (node === undefined) return false;
   return (
-    (canTell(action) || timers.isLateForSeveral) && simulation.choose({ about: "settled", node: action }, NO_OR_YES)
+    isRememberingResults(node) || watches.wants(node, SUCCEEDED | FAILED | HALTED) || canTellEnd(node.parent, watches)
   );
+}
+
+/** The `settledAt` of an action that may have ended before its halt. That is only tried where it could matter. */
+function freeSettledAt(node: NodeRecord, simulation: Simulation): () => number | undefined {
+  // The watches are not there yet, but they all are before the first tick.
+  let canTell: boolean | undefined;
+  return () => {
+    if (!simulation.isLive || simulation.ranOn.has(node.index)) return undefined;
+    canTell ??= canTellEnd(node, simulation.watches);
+    const matters = canTell || simulation.timers.isLateForSeveral;
+    return matters && simulation.choose({ about: "settled", node }, NO_OR_YES) ? -1 : undefined;
+  };
 }
 
 function isRememberingResults({ guards, behavior, children }: NodeRecord): boolean {
@@ -147,7 +155,7 @@ function freeBehavior(free: FreeNode, simulation: Simulation): [NodeKind, Behavi
         return status;
       },
       onHalted: () => write(false),
-      settledAt: maySettle ? () => (hasEnded(node, simulation) ? -1 : undefined) : undefined,
+      settledAt: maySettle ? freeSettledAt(node, simulation) : undefined,
     },
   ];
 }

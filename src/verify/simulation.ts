@@ -112,7 +112,7 @@ export class Simulation implements World {
     const probe = new Probe(paced(this.tree));
     this.probe = probe;
     this.longCounts = explored.records.map(longCountOf);
-    this.blackboard = new OpenBlackboard(probe.store, entries, this);
+    this.blackboard = new OpenBlackboard(probe, entries, this);
     this.conditions = new Conditions(probe.store, this.free, entries, this);
     const writeInputs = (key: Key, { index }: NodeRecord): void => {
       for (const slot of inputs[index]) this.blackboard.writeEntry(key, slot);

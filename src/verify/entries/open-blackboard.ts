@@ -1,5 +1,6 @@
 import { parseNumber } from "../../blackboard/literals.ts";
 import type { Store } from "../../blackboard/store.ts";
+import type { Probe } from "../../engine/probe.ts";
 import type { World } from "../choices.ts";
 import type { Key } from "../key.ts";
 import type { EntryPlan } from "./entry-plan.ts";
@@ -21,6 +22,8 @@ function kindOf(value: unknown): string {
 export class OpenBlackboard {
   /** While this is off, a read sees an undecided entry as it is. */
   deciding = false;
+  /** What an entry holds, without deciding it. */
+  readonly peek: (slot: number) => unknown;
   private readonly store: Store;
   private readonly plans: readonly EntryPlan[];
   /** The slots that belong to a state. */
@@ -29,42 +32,31 @@ export class OpenBlackboard {
   private readonly external: readonly EntryPlan[];
   private readonly world: World;
 
-  constructor(store: Store, plans: readonly EntryPlan[], world: World) {
+  constructor(probe: Probe, plans: readonly EntryPlan[], world: World) {
+    const { store } = probe;
     this.store = store;
+    this.peek = probe.decideOnRead(UNDECIDED, (slot) => this.decide(slot));
     this.plans = plans;
     this.slotCount = plans.length;
     this.world = world;
     this.kept = plans.filter(({ keep, constant }) => keep !== "nothing" && !constant).map(({ slot }) => slot);
     this.external = plans.filter(({ external, range, keep }) => external && range !== undefined && keep !== "nothing");
-    for (const plan of plans) {
-      if (plan.range === undefined) continue;
-      if (plan.use.read) this.decideOnRead(plan, plan.range);
-      if (plan.startsOpen) store.write(plan.slot, this.anyValue(plan));
-    }
+    for (const plan of plans)
+      if (plan.range !== undefined && plan.startsOpen) store.write(plan.slot, this.anyValue(plan));
   }
 
-  private decideOnRead(entry: EntryPlan, range: readonly unknown[]): void {
-    const { slot, label, unbounded } = entry;
-    this.store.decideOnRead(slot, (held) => {
-      if (held !== UNDECIDED || !this.deciding) return held;
-      if (unbounded !== undefined)
-        this.world.doubt(`${label} has too many values to try: ${unbounded}. Give its values (--set).`);
-      if (range.length === 0) this.world.giveUp();
-      return this.world.choose({ about: "value", entry }, range);
-    });
+  private decide(slot: number): unknown {
+    const entry = slot < this.plans.length ? this.plans[slot] : undefined;
+    if (!this.deciding || entry?.range === undefined || !entry.use.read) return UNDECIDED;
+    const { label, range, unbounded } = entry;
+    if (unbounded !== undefined)
+      this.world.doubt(`${label} has too many values to try: ${unbounded}. Give its values (--set).`);
+    if (range.length === 0) this.world.giveUp();
+    return this.world.choose({ about: "value", entry }, range);
   }
 
   private anyValue({ isListed, range }: EntryPlan): unknown {
     return isListed && range?.length === 1 ? range[0] : UNDECIDED;
-  }
-
-  /** What an entry holds, without deciding it. */
-  peek(slot: number): unknown {
-    const { deciding } = this;
-    this.deciding = false;
-    const value = this.store.read(slot);
-    this.deciding = deciding;
-    return value;
   }
 
   /** What an entry holds. It is decided only if it might then be unset. */
@@ -135,6 +127,8 @@ export class OpenBlackboard {
 
   restore(saved: SavedEntries): void {
     let next = 0;
+    // An undecided entry may turn out to be unset.
+    this.store.blankings++;
     for (const slot of this.slots())
       this.store.restore(slot, saved[next++], (saved[next++] as number | undefined) ?? 0);
   }
