@@ -1,6 +1,6 @@
 import type { Store } from "../blackboard/store.ts";
 import type { Report } from "../define/report.ts";
-import { type Code, IDLE } from "../model/status.ts";
+import type { Code } from "../model/status.ts";
 import { frameOf } from "./frame.ts";
 import { isHeld } from "./hold.ts";
 import type { Excuser, JournalReader } from "./journal.ts";
@@ -8,7 +8,7 @@ import { flushJournal, haltAll, readJournal } from "./lifecycle.ts";
 import { ACTION, LOOP, type NodeRecord } from "./node-record.ts";
 import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
+import { branchOf } from "./progress.ts";
 import type { Services } from "./services.ts";
 import { BUSY, FROZEN, LAST_TICK, PAUSED, START_FIRST, STILL, STOPPING, type TreeState } from "./tree-state.ts";
 import { verdictIndex } from "./verdict.ts";
@@ -26,6 +26,7 @@ export {
 } from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
+export { Rewinder } from "./rewinder.ts";
 export { type Checkpoint, captureCheckpoint, restoreCheckpoint } from "./tape/checkpoint.ts";
 export * as cues from "./tape/cues.ts";
 export { type Follower, Player } from "./tape/player.ts";
@@ -252,22 +253,5 @@ export class Probe {
   /** The context of a control with a `tick` of its own, and whether the child that it ticks may displace others. */
   policyOf(node: NodeRecord): { readonly repeated: boolean; readonly children: { readonly displaces: unknown } } {
     return frameOf(this.engine, node) as PolicyFrame;
-  }
-
-  saveNodes(): NodeProgress[] {
-    return captureNodes(this.engine);
-  }
-
-  /** Puts the nodes of a halted tree back as they were after so many ticks. */
-  restoreNodes(ticks: number, nodes: readonly NodeProgress[]): void {
-    const { engine } = this;
-    const { words, program, records, journal } = engine;
-    const { blankWords } = program;
-    for (let slot = 0; slot < words.length; slot++) words[slot] = blankWords[slot];
-    restoreNodes(engine, ticks, nodes);
-    if (journal === undefined) return;
-    // Or the halt of a node that runs again would reach no reader.
-    journal.shown.fill(IDLE);
-    for (const { uid } of nodes) journal.shown[uid - 1] = statusOf(engine, records[uid - 1]);
   }
 }

@@ -146,11 +146,6 @@ export class Simulation implements World {
       after: (node, status) => this.after(node as NodeRecord, status),
     });
     paced(this.model)?.attach();
-    // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
-    probe.restoreNodes(
-      0,
-      records.map(({ uid }) => ({ uid })),
-    );
   }
 
   choose<T>(question: Question, options: readonly T[]): T {

@@ -1,6 +1,6 @@
 import { NodeError } from "../define/errors.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import type { NodeProgress } from "../engine/probe.ts";
+import { type NodeProgress, Rewinder } from "../engine/probe.ts";
 import { copyData } from "../model/plain-data.ts";
 import { watchesUpdates } from "./entries/entry-uses.ts";
 import type { SavedEntries } from "./entries/open-blackboard.ts";
@@ -31,6 +31,7 @@ export function bytesOf({ nodes, entries, clocks }: SavedState): number {
 export class States {
   private readonly simulation: Simulation;
   private readonly nodeKeys: NodeKeys;
+  private readonly rewinder: Rewinder;
 
   constructor(simulation: Simulation) {
     const { blueprint, free, tree, calls, displacing } = simulation;
@@ -39,6 +40,12 @@ export class States {
     );
     this.simulation = simulation;
     this.nodeKeys = new NodeKeys(tree, calls, displacing, watchedSlots);
+    this.rewinder = new Rewinder(tree);
+    // Gives each node its memory now, so that a state does not depend on which nodes earlier runs have reached.
+    this.rewinder.restore(
+      0,
+      blueprint.records.map(({ uid }) => ({ uid })),
+    );
   }
 
   /** Two moments with one key have the same futures. Within a tick, `position` is the node that is about to be ticked. */
@@ -57,10 +64,10 @@ export class States {
   }
 
   save(): SavedState {
-    const { tree, probe, doubts, blackboard, watches, timers } = this.simulation;
+    const { tree, doubts, blackboard, watches, timers } = this.simulation;
     const { records } = tree.blueprint;
-    const nodes = probe
-      .saveNodes()
+    const nodes = this.rewinder
+      .save()
       .filter(
         ({ uid, status, memory, stamp }) =>
           status === "RUNNING" || memory !== undefined || stamp !== undefined || !isSeries(records[uid - 1].parent),
@@ -93,6 +100,6 @@ export class States {
       if (data[2 * index] !== undefined) nodes[index].state = copyData(data[2 * index]);
       if (data[2 * index + 1] !== undefined) nodes[index].memory = copyData(data[2 * index + 1]);
     }
-    probe.restoreNodes(ticks, nodes);
+    this.rewinder.restore(ticks, nodes);
   }
 }

@@ -8,6 +8,11 @@ import { RAN, STARTED } from "./watches.ts";
 
 // The definitions of the nodes that run for real, which tell the simulation what they do.
 
+/** A context with some fields replaced. An object that inherited from it would slow the engine's own use of it. */
+export function viewOf(context: ParentContext, fields: Partial<ParentContext>): ParentContext {
+  return new Proxy(context, { get: (_, name) => (Object.hasOwn(fields, name) ? fields : context)[name as never] });
+}
+
 /** Tries every order that a random series can draw. With weights from an entry, it is left to draw one. */
 function chooseOrder(node: NodeRecord, { state, inputs }: ParentContext, simulation: Simulation): void {
   const place = state as { order: number[] | undefined };
@@ -32,7 +37,7 @@ export function defineWatched(node: NodeRecord, definition: Definition, simulati
       if (isRandom) chooseOrder(node, context, simulation);
       simulation.calls.begin(node, context);
       // Its timer allows for whatever its random numbers cut from a wait.
-      return tick(definition === Backoff ? Object.create(context, { random: { value: () => 0 } }) : context, env);
+      return tick(definition === Backoff ? viewOf(context, { random: () => 0 }) : context, env);
     };
     return define(id, kind, { ...behavior, tick: watched });
   }

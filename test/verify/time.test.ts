@@ -9,6 +9,7 @@ const timeout = (ms, child) => `<Timeout msec="${ms}">${child}</Timeout>`;
 const raced = (body, options = {}) => verify(treeOf(`<IfThenElse>${body}<Dock/><Alarm/></IfThenElse>`), options);
 const neverRun = (...given) => raced(...given).neverRun.map(({ name }) => name);
 const twice = `<Sequence>${sleep(100)}${sleep(100)}</Sequence>`;
+const afterManyTimers = (last) => `<Sequence>${timeout(10, "<AlwaysSuccess/>").repeat(20)}${last}</Sequence>`;
 
 test.each([
   [timeout(100, sleep(5000)), ["Dock"]],
@@ -19,6 +20,8 @@ test.each([
   [`<Sequence><Script code="ms := 500"/>${timeout(100, sleep("{ms}"))}</Sequence>`, ["Dock"]],
   [`<Sequence><Read to="{ms}"/>${timeout(100, sleep("{ms}"))}</Sequence>`, []],
   [timeout(5000, twice), []],
+  [timeout(100, afterManyTimers(sleep(5000))), ["Dock"]],
+  [timeout(5000, afterManyTimers(sleep(100))), ["Alarm"]],
 ])("durations are compared: %s", (body, expected) => expect(neverRun(body)).toEqual(expected));
 
 test("a counterexample has its times, and says if it needs a late tick", () => {

@@ -28,7 +28,8 @@ export class TargetModel {
   private readonly entries: Entries;
   private readonly scripts: ScriptWorld;
   private readonly leftovers: Leftovers;
-  private readonly variants = new Map<NodeRecord, Variant>();
+  /** By node. */
+  private readonly variants: (Variant | undefined)[];
   private readonly threads: Threads;
   private loose!: LooseProbe;
 
@@ -40,6 +41,7 @@ export class TargetModel {
     this.entries = new Entries(rules, facts);
     this.scripts = { rules, facts, entries: this.entries };
     this.leftovers = new Leftovers(rules);
+    this.variants = simulation.blueprint.records.map(() => undefined);
     this.threads = new Threads(rules);
   }
 
@@ -60,7 +62,7 @@ export class TargetModel {
     const definition = rules.isFree(node) ? usual : this.withScripts(node, usual);
     if (node.children.length === 0) return definition;
     const variant = parentVariant(node, rules, definition);
-    this.variants.set(node, variant);
+    this.variants[node.index] = variant;
     return variant.definition ?? definition;
   }
 
@@ -99,7 +101,8 @@ export class TargetModel {
     const { rules, leftovers, variants } = this;
     const { tree, blueprint } = rules.simulation;
     this.loose = new LooseProbe(tree);
-    for (const [node, { spare, thread }] of variants) {
+    for (const node of blueprint.records) {
+      const { spare, thread } = variants[node.index] ?? {};
       if (spare !== undefined) this.loose.loosen(rules.running(node), spare);
       if (thread !== undefined) this.threads.add(node, thread);
     }
@@ -115,12 +118,12 @@ export class TargetModel {
         const repeated = leftovers.before(node);
         if (repeated !== undefined) return repeated;
         checks[node.index]?.();
-        return void variants.get(node)?.before?.();
+        return void variants[node.index]?.before?.();
       },
       after({ uid }, status) {
         const node = blueprint.records[uid - 1];
         leftovers.after(node, status);
-        if (node.parent !== undefined) variants.get(node.parent)?.afterChild?.(status);
+        if (node.parent !== undefined) variants[node.parent.index]?.afterChild?.(status);
       },
     });
   }

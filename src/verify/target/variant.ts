@@ -3,6 +3,7 @@ import type { Children, ParentContext } from "../../define/context.ts";
 import { type Behavior, type Callback, type Definition, define } from "../../define/definition.ts";
 import type { Spare } from "../../engine/probe.ts";
 import type { TickResult } from "../../model/status.ts";
+import { viewOf } from "../watched-behavior.ts";
 
 /** A timer that acts between two ticks. */
 export interface Thread {
@@ -37,11 +38,7 @@ export function withPolicy({ id, kind, behavior: { ports, children } }: Definiti
 /** A parent whose `tick` sees some fields of its context replaced. */
 export function seeing(definition: Definition, fields: (context: Parent) => Partial<Parent>): Definition {
   const tick = definition.behavior.tick as Callback;
-  return altered(definition, {
-    tick(context, env) {
-      return tick(Object.create(context, Object.getOwnPropertyDescriptors(fields(context))), env);
-    },
-  });
+  return altered(definition, { tick: (context, env) => tick(viewOf(context, fields(context)), env) });
 }
 
 /** A parent whose `tick` reaches its children through other methods. */
@@ -55,6 +52,6 @@ export function withChildren(definition: Definition, methods: (context: Parent) 
       reset: (index, cause) => children.reset(index, cause),
       expire: (index, deadline) => children.expire(index, deadline),
     };
-    return { children: { ...usual, ...methods(context) } };
+    return { children: Object.assign(usual, methods(context)) };
   });
 }

@@ -13,6 +13,9 @@ export const USUAL_PERIOD_MS = 10;
 const SINCE_TICK = -1;
 const STOPWATCH = -2;
 
+/** One tick may start and end many timers. Each clock slows every step, so from this many on, those that are over go. */
+const MANY_CLOCKS = 8;
+
 const EITHER = ["not due", "due"];
 const NO_OR_YES = [false, true];
 
@@ -59,6 +62,7 @@ export class Timers {
     const timer = this.timers[index];
     if (timer === undefined) return;
     const ms = timer.ms(context);
+    if (this.clocks.all.length >= MANY_CLOCKS) this.clocks.keep(({ id }) => this.isKept(id) || this.due.includes(id));
     this.startClock(index, ms, timer.leastMs?.(context));
     if (this.due.includes(index)) this.due.splice(this.due.indexOf(index), 1);
     if (!(ms > 0)) this.due.push(index);
@@ -153,13 +157,16 @@ export class Timers {
     if (pace !== undefined) clocks.limit(SINCE_TICK, undefined, pace.length);
   }
 
-  private readonly isLive = ({ id, length }: Clock): boolean => {
+  /** Whether the node of a clock still has its timer. */
+  private isKept(id: number): boolean {
     if (id < 0) return true;
     const status = this.probe.statusOf(this.nodes[id]);
     const { lasts } = this.timers[id] as Timer;
-    const isKept = status === RUNNING || lasts === "always" || (lasts === "until-reset" && status !== IDLE);
-    return isKept && !this.due.includes(id) && this.clocks.allows(id, undefined, length);
-  };
+    return status === RUNNING || lasts === "always" || (lasts === "until-reset" && status !== IDLE);
+  }
+
+  private readonly isLive = ({ id, length }: Clock): boolean =>
+    id < 0 || (this.isKept(id) && !this.due.includes(id) && this.clocks.allows(id, undefined, length));
 
   beginTick(): void {
     const { clocks } = this;
