@@ -189,6 +189,49 @@ test("the manifests of AutoAPMS give exported classes their IDs", async () => {
   expect(warnings).toEqual(["work.cpp:3 cpp-unknown-node"]);
 });
 
+test("a manifest that is not valid YAML is left out with a warning", async () => {
+  const { ids, warnings } = await read({
+    "nodes.yaml": "Find:\n  class_name: Drive\n  port_default:\n    files: *.png",
+    "more.yaml": "Go:\n  class_name: Drive",
+    "drive.cpp": `${HEAD + DRIVE}AUTO_APMS_BEHAVIOR_TREE_REGISTER_NODE(Drive)`,
+  });
+  expect([ids, warnings]).toEqual([["Go"], ["nodes.yaml:1 bad-yaml"]]);
+});
+
+describe("a template that calls itself for the rest of its classes", () => {
+  function readMany(count) {
+    const names = Array.from({ length: count }, (_, index) => `N${index}`);
+    const classes = names.map((name) => `struct ${name} : Drive { static constexpr const char* id = "${name}"; };`);
+    return read(`${DRIVE + classes.join(" ")}
+      template <class T, class... Rest> void addAll(BT::BehaviorTreeFactory& factory) {
+        factory.registerNodeType<T>(T::id);
+        if constexpr (sizeof...(Rest) > 0) addAll<Rest...>(factory);
+      }
+      ${inMain(`addAll<${names}>(factory);`)}`);
+  }
+
+  test.each([1, 3, 50])("registers all %i", async (count) => {
+    const { ids, warnings } = await readMany(count);
+    expect([ids.length, warnings]).toEqual([count, []]);
+  });
+
+  test("gets a warning if it goes too deep to follow", async () => {
+    const { diagnostics } = await readMany(100);
+    expect(diagnostics.map(({ message }) => message)).toContainEqual(expect.stringContaining("too deep to follow"));
+  });
+});
+
+test.each([
+  ["n <<= 3", 32],
+  ["n >>= 1", 2],
+  ["n += 2", 6],
+  ["n--", 3],
+])("a default that comes from %s has its value", async (change, value) => {
+  const body = `int n = 4; ${change}; return {BT::InputPort<int>("size", n, "")};`;
+  const node = `struct Cut : BT::SyncActionNode { static BT::PortsList providedPorts() { ${body} } };`;
+  expect((await read(node + registering("Cut"))).ports).toEqual({ Cut: [`size: int = ${value}`] });
+});
+
 test("enums for scripts have their values", async () => {
   const { enums, warnings } =
     await read(`namespace farm { enum class Crop : int { Wheat, Oats = 1 << 2, Rye, Last = Rye }; }

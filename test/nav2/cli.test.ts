@@ -24,6 +24,11 @@ async function serve(release) {
 const ROUND = "<RoundRobin><AlwaysFailure/><AlwaysSuccess/></RoundRobin>";
 const UNKNOWN = /release is not known, and this file depends on it: RoundRobin wraps/;
 
+test("a run with --ros does not say that it takes nodes for Nav2's", async () => {
+  const { stderr, code } = await tickwood("run", ROUND, (await serve("jazzy")).words);
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining("Taken for")]);
+});
+
 describe("the release of Nav2", () => {
   test.each([
     [["--nav2", "jazzy"], "lyrical", 0],

@@ -25,7 +25,7 @@ export interface Host {
 /** For each piece of code that is started. Past these, values are unknown. */
 const MOST_STEPS = 200_000;
 const MOST_NESTED = 300;
-const MOST_CALLS = 24;
+const MOST_CALLS = 64;
 
 /** Runs C++ as far as that can be done without its inputs. Whatever it cannot tell is `unknown`. */
 export class Evaluator {
@@ -98,12 +98,12 @@ export class Evaluator {
     const { scope } = frame;
     const words = [...wordsOf(pattern.text)];
     const variables = words.flatMap((name) => {
-      const pack = frame.variables.get(`${name}...`)?.value;
-      return pack?.is === "list" ? [{ name, items: pack.items }] : [];
+      const items = frame.valuesOfPack(name);
+      return items ? [{ name, items }] : [];
     });
     const types = words.flatMap((name) => {
-      const pack = scope.bindings.get(name);
-      return pack?.name === "..." ? [{ name, items: pack.args }] : [];
+      const items = frame.typesOfPack(name);
+      return items ? [{ name, items }] : [];
     });
     const length = (variables[0] ?? types[0])?.items.length ?? 1;
     for (let index = 0; index < length; index++) {
@@ -245,7 +245,10 @@ export class Evaluator {
   }
 
   private nested(at: Place, step: () => Value): Value | undefined {
-    if (this.stack.length >= MOST_CALLS || this.steps > MOST_STEPS) return undefined;
+    if (this.stack.length >= MOST_CALLS || this.steps > MOST_STEPS) {
+      this.skipped++;
+      return undefined;
+    }
     this.stack.push(at);
     const value = step();
     this.stack.pop();

@@ -82,9 +82,14 @@ export function expressionValue(node: Node, frame: Frame, evaluator: Evaluator):
     case "update_expression": {
       const target = node.firstNamedChild as Node;
       const given = node.type === "update_expression" ? number(1) : part("right");
-      const value = operator() === "=" ? given : binary(operator()[0], of(target), given, at);
+      const value = operator() === "=" ? given : binary(operator().slice(0, -1), of(target), given, at);
       assign(target, value, frame, evaluator);
       return value;
+    }
+    case "sizeof_expression": {
+      const pack = /^sizeof\s*\.\.\.\s*\(\s*(\w+)/.exec(node.text)?.[1];
+      const items = pack === undefined ? undefined : (frame.valuesOfPack(pack) ?? frame.typesOfPack(pack));
+      return items && number(items.length);
     }
     case "fold_expression":
       evaluator.forEachInPack(node, frame, () => node.namedChildren.forEach(of));

@@ -37,6 +37,18 @@ export class Frame {
     this.scope = { ...this.scope, bindings: new Map(this.scope.bindings).set(name, meaning) };
   }
 
+  /** The arguments that a parameter such as `ids...` was given. */
+  valuesOfPack(name: string): readonly Value[] | undefined {
+    const pack = this.variables.get(`${name}...`)?.value;
+    return pack?.is === "list" ? pack.items : undefined;
+  }
+
+  /** The types that a template's parameter such as `Nodes...` was given. */
+  typesOfPack(name: string): readonly Meaning[] | undefined {
+    const pack = this.scope.bindings.get(name);
+    return pack?.name === "..." ? pack.args : undefined;
+  }
+
   /** Runs code that the program may or may not run. */
   perhaps<Result>(step: () => Result): Result {
     this.doubt++;

@@ -65,8 +65,10 @@ export function effectsOf(symbols: Symbols): { effects: Effect[]; unfinished: Co
   for (let level = 0; level <= MOST_WRAPPERS; level++) {
     const callers = new Set<Code>();
     for (const it of due) {
-      if (!evaluator.start(it) && REGISTERS.test(codeOf(it))) unfinished.add(it);
+      const isFinished = evaluator.start(it);
       const effects = factory.effects.splice(0);
+      const hasNodes = effects.some(({ is, result }) => is === "node" && result !== undefined);
+      if (!isFinished && (hasNodes || REGISTERS.test(codeOf(it)))) unfinished.add(it);
       runs.set(it, effects);
       if (wrappers.has(it.within) || !effects.some((effect) => waitsForArguments(it.within, effect))) continue;
       wrappers.add(it.within);

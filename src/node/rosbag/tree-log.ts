@@ -72,17 +72,19 @@ export class TreeLog {
     for (const part of [fresh.splice(0, heldBack), between, fresh]) for (const change of part) changes.push(change);
   }
 
+  /** A form is ruled out only by a message that fits a later one, so a damaged message does not spoil the rest. */
   private decode(message: Uint8Array): StatusChange[] {
-    for (;;) {
+    for (const [index, codec] of this.codecs.entries()) {
       try {
-        const changes = this.codecs[0].read(message).event_log as StatusChange[];
-        if (changes.every(isSound)) return changes;
+        const changes = codec.read(message).event_log as StatusChange[];
+        if (!changes.every(isSound)) continue;
+        this.codecs.splice(0, index);
+        return changes;
       } catch {
-        // It ends too soon, which is told below.
+        // The message is too short for this form.
       }
-      if (this.codecs.length === 1) throw new Error("a message has a form that no release of Nav2 writes");
-      this.codecs.shift();
     }
+    throw new Error("a message has a form that no release of Nav2 writes");
   }
 
   /**

@@ -283,6 +283,14 @@ describe.skipIf(!Database)("a bag in SQLite", () => {
     expect(shown(await openFolder(files))).toEqual(truth(GOALS));
   });
 
+  test.each([false, true])("loses only its damaged message (uids: %s)", async (hasUids) => {
+    let count = 0;
+    const pack = (bytes) => (++count === 3 ? bytes.subarray(0, 20) : bytes);
+    const recording = await openFolder({ "run_0.db3": db3Of(GOALS, { hasUids, pack }) });
+    expect(recording.notes.filter((note) => note.includes("damaged"))).toHaveLength(1);
+    expect(shown(recording).slice(-50)).toEqual(truth(GOALS).slice(-50));
+  });
+
   test("that is cut off opens as far as it goes", async () => {
     const bytes = db3Of(GOALS);
     const recording = await openFolder({ "run_0.db3": bytes.subarray(0, bytes.length - 4096) });
