@@ -1,11 +1,10 @@
-import type { PortType } from "../blackboard/port-type.ts";
 import { referencedKey } from "../blackboard/scope.ts";
 import { reportOutputLiteral } from "../compile/bind-port.ts";
 import { type Expander, UNKNOWN } from "../compile/expand.ts";
 import { checkChildCount } from "../compile/shape.ts";
 import { SCRIPT_ATTRIBUTES } from "../define/definition.ts";
 import type { NodeRecord } from "../engine/node-record.ts";
-import { addTo } from "../model/collections.ts";
+import { addTo, memo } from "../model/collections.ts";
 import type { Attribute, NodeCategory, NodeDescription, NodeModel, PortModel } from "../model/description.ts";
 import { ENUM_LIKE, isPort, portOf } from "../model/ports.ts";
 import type { Release } from "../model/release.ts";
@@ -16,7 +15,16 @@ import { isFromCode } from "../xml/model-rank.ts";
 import { knownType } from "./cpp-types.ts";
 import type { LikelyPort } from "./likely-models.ts";
 
-const CHILDREN = { Action: [0, 0], Condition: [0, 0], SubTree: [0, 0], Decorator: [1, 1], Control: [1, Infinity] };
+export type Range = readonly [min: number, max: number];
+
+/** How many children a node of each category has in a file. */
+export const CHILDREN: Readonly<Record<NodeCategory, Range>> = {
+  Action: [0, 0],
+  Condition: [0, 0],
+  SubTree: [0, 0],
+  Decorator: [1, 1],
+  Control: [1, Infinity],
+};
 
 /** Nothing for a class whose bases were not read, since the category of its model is only a guess from its name. */
 export function categoryOf(model: NodeModel): NodeCategory | undefined {
@@ -42,7 +50,7 @@ export class ModelChecker {
   private readonly release: Release | undefined;
   private readonly checked = new Set<NodeDescription>();
   private readonly keyTests = new Map<string, (key: string) => boolean>();
-  private readonly types = new Map<string | undefined, PortType | undefined>();
+  private readonly typeNamed = memo((name: string | undefined) => knownType(name)?.type);
   /** By type of node and port. */
   private readonly disagreements = new Map<string, Disagreement[]>();
 
@@ -77,14 +85,9 @@ export class ModelChecker {
     }
   }
 
-  private typeNamed(name: string | undefined): PortType | undefined {
-    if (!this.types.has(name)) this.types.set(name, knownType(name)?.type);
-    return this.types.get(name);
-  }
-
   private checkType(node: NodeRecord, model: NodeModel | undefined): void {
     const category = (model && categoryOf(model)) ?? node.description.category;
-    if (category) checkChildCount(node, CHILDREN[category][0], CHILDREN[category][1], this.expander.problems);
+    if (category) checkChildCount(node, ...CHILDREN[category], this.expander.problems);
   }
 
   /** A subtree works with any port that its tree uses, whatever its model says. */

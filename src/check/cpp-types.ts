@@ -2,8 +2,6 @@ import type { PortType } from "../blackboard/port-type.ts";
 import { t } from "../define/t.ts";
 import { plainTypeName } from "../model/release-types.ts";
 
-export { plainTypeName };
-
 /** The port type for a C++ type, and how code spells it. */
 export interface KnownType {
   readonly type: PortType;

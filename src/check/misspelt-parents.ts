@@ -1,4 +1,5 @@
 import type { Definition } from "../define/definition.ts";
+import { memo } from "../model/collections.ts";
 import type { Description, TreeDescription } from "../model/description.ts";
 import { diagnostic, LoadError } from "../model/diagnostic.ts";
 import { nearest } from "../model/suggest.ts";
@@ -28,14 +29,13 @@ export function refuseMisspelt(
     ...[...builtinNodes, ...definitions].filter(({ kind }) => kind === "control" || kind === "decorator"),
     ...[...models.values()].filter(({ category }) => category === "Control" || category === "Decorator"),
   ].map(({ id }) => id);
-  const meanings = new Map<string, string | undefined>();
+  const meantBy = memo((id: string) => nearest(id, parents, id.length < 10 ? 1 : 2));
   const found = trees
     .flatMap(({ root }) => descend(root))
     .flatMap((node) => {
       const { id, children, category } = node;
       if (children.length === 0 || category === "SubTree" || known.has(id) || builtinOf(id, node)) return [];
-      if (!meanings.has(id)) meanings.set(id, nearest(id, parents, id.length < 10 ? 1 : 2));
-      const meant = meanings.get(id);
+      const meant = meantBy(id);
       if (meant === undefined || isVariant(id, meant)) return [];
       const fix = "If it is your own node, give its model in <TreeNodesModel> or with --with.";
       return diagnostic("error", "misspelt-node", node, `<${id}> is not known. Did you mean "${meant}"? ${fix}`);

@@ -3,9 +3,10 @@ import type { Definition } from "../define/definition.ts";
 import { addTo } from "../model/collections.ts";
 import type { Description, NodeModel, PortModel } from "../model/description.ts";
 import { isPort } from "../model/ports.ts";
+import { plainTypeName } from "../model/release-types.ts";
 import { descend } from "../model/walk.ts";
 import { builtinNodes } from "../nodes/index.ts";
-import { itemTypeName, knownType, plainTypeName } from "./cpp-types.ts";
+import { itemTypeName, knownType } from "./cpp-types.ts";
 import { mainEntries } from "./main-entries.ts";
 
 /** For each category: the function that defines it, and the callbacks to fill in. */

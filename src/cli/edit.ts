@@ -2,9 +2,9 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { printable } from "../model/text.ts";
 import { type EditorOptions, serveEditor } from "../node/editor/serve-editor.ts";
+import { warn } from "../node/terminal/diagnostics.ts";
 import { openSecretUrl } from "../node/viewer/open-browser.ts";
-import { exitCodeOf } from "./exit.ts";
-import { Interruption, watchInterruptions } from "./interruption.ts";
+import { endAsInterrupted, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, FOR_CHECKING } from "./options/loading.ts";
 import { wholeNumber } from "./options/numbers.ts";
 
@@ -28,12 +28,11 @@ async function edit(path: string | undefined, { open, ...options }: EditorOption
     process.stdout.write(`${url}\n`);
     say(`Editing the trees in ${folder}. Press Ctrl-C to stop.`);
     sayUnsaved("Unsaved from last time");
-    if (warning !== undefined) say(`warning: ${warning}`);
+    if (warning !== undefined) warn(warning);
     if (open && process.stdout.isTTY) openSecretUrl(url, visited);
     await once(signal, "abort");
     sayUnsaved("Still unsaved");
-    if (!(signal.reason instanceof Interruption)) throw signal.reason;
-    process.exitCode = exitCodeOf(signal.reason.signal);
+    endAsInterrupted(signal);
   } finally {
     await close();
   }

@@ -36,3 +36,9 @@ export function watchInterruptions(): AbortSignal {
   });
   return controller.signal;
 }
+
+/** Ends a command whose `watchInterruptions` has aborted: it sets the signal's exit code, or throws the error. */
+export function endAsInterrupted({ reason }: AbortSignal): void {
+  if (!(reason instanceof Interruption)) throw reason;
+  process.exitCode = exitCodeOf(reason.signal);
+}

@@ -14,18 +14,18 @@ import { treeLoader } from "../node/files/tree-loader.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { importNodes, type NodeModules } from "../node/setup/node-modules.ts";
 import { packagePathsOf } from "../node/setup/reading-options.ts";
-import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import { printDiagnostics, warn } from "../node/terminal/diagnostics.ts";
 import type { ServerOptions } from "../node/viewer/server.ts";
 import { AlwaysSuccess } from "../nodes/always.ts";
 import type { Ros } from "../ros/ros.ts";
 import type { Message } from "../ros/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
-import { exitCodeOf, UsageError } from "./exit.ts";
-import { Interruption, watchInterruptions } from "./interruption.ts";
+import { UsageError } from "./exit.ts";
+import { endAsInterrupted, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, collect } from "./options/loading.ts";
 import { wholeNumber } from "./options/numbers.ts";
 import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./options/recording.ts";
-import { RCLNODEJS, type RosCommandOptions, releaseName, warn, warnOfRestarts, withConnection } from "./ros.ts";
+import { RCLNODEJS, type RosCommandOptions, releaseName, warnOfRestarts, withConnection } from "./ros.ts";
 
 interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions, RecordingOptions {
   readonly ros: string;
@@ -217,6 +217,5 @@ async function navigator(options: CommandOptions, rosWords: readonly string[]): 
 
   const words = [...given.remappings.flatMap((rule) => ["-r", rule]), ...given.others];
   await withConnection({ ...options, rosNamespace: namespace }, serve, { name, words }).finally(watchers.close);
-  if (!(signal.reason instanceof Interruption)) throw signal.reason;
-  process.exitCode = exitCodeOf(signal.reason.signal);
+  endAsInterrupted(signal);
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { isXmlFile } from "../node/files/folders.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { describe, sketchOf } from "../node/loading/sketch-file.ts";
-import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import { printDiagnostics, warn } from "../node/terminal/diagnostics.ts";
 import type { Direction } from "../observe/render/layout.ts";
 import { renderMermaid } from "../observe/render/mermaid.ts";
 import { renderSvg } from "../observe/render/svg.ts";
@@ -44,9 +44,7 @@ export function define(command: Command): void {
         options.format === "mermaid" &&
         (outline.nodes.length - 1 > MERMAID.maxEdges || picture.length > MERMAID.maxTextSize)
       ) {
-        process.stderr.write(
-          "warning: Mermaid draws a tree this large only if maxEdges and maxTextSize are raised. SVG has no limit.\n",
-        );
+        warn("Mermaid draws a tree this large only if maxEdges and maxTextSize are raised. SVG has no limit.");
       }
     });
 }

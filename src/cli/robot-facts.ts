@@ -1,4 +1,5 @@
 import type { Clock } from "../define/clock.ts";
+import { warn } from "../node/terminal/diagnostics.ts";
 import type { Ros } from "../ros/ros.ts";
 import { call } from "../ros/ros-service.ts";
 import { rosTimeOf } from "../ros/ros-time.ts";
@@ -23,6 +24,6 @@ export async function simulatedClockOf(ros: Ros): Promise<Clock> {
   const time = rosTimeOf(ros, true);
   const deadline = ros.session.now() + WAIT_MS;
   await ros.until(() => time.fault === undefined || ros.fault !== undefined || ros.session.now() >= deadline);
-  if (time.fault !== undefined) process.stderr.write(`warning: ${time.fault}, so the tree's time stands still.\n`);
+  if (time.fault !== undefined) warn(`${time.fault}, so the tree's time stands still.`);
   return time;
 }

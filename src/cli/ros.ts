@@ -6,7 +6,7 @@ import { loadPeer } from "../node/files/optional-peer.ts";
 import { type Extras, load } from "../node/loading/load.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { joinEnvs } from "../node/setup/node-modules.ts";
-import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import { printDiagnostics, warn } from "../node/terminal/diagnostics.ts";
 import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs/transport.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
@@ -42,10 +42,6 @@ interface Rclnodejs extends RclnodejsModule {
   init(context: undefined, words: readonly string[]): Promise<void>;
   removeSignalHandlers(): void;
   shutdown(): void;
-}
-
-export function warn(message: string): void {
-  process.stderr.write(`warning: ${printable(message)}\n`);
 }
 
 async function joinRos(options: RosCommandOptions, own: OwnNode): Promise<[Ros, leave: () => void]> {

@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import type { Command } from "commander";
 import { NodeError } from "../define/errors.ts";
 import type { Status } from "../model/status.ts";
+import { counted } from "../model/suggest.ts";
 import { messageOf, printable } from "../model/text.ts";
 import { load } from "../node/loading/load.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
@@ -56,7 +57,7 @@ function print(line: string): void {
 }
 
 function inWords({ status, ticks, failure, signal }: Ending): string {
-  const after = `after ${ticks} ${ticks === 1 ? "tick" : "ticks"}`;
+  const after = `after ${counted(ticks, "tick")}`;
   if (signal !== undefined) return `Halted by ${signal} ${after}`;
   if (status === "RUNNING") return `Still RUNNING ${after}, so it was halted`;
   if (failure === undefined) return `${status} ${after}`;

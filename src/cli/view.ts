@@ -6,6 +6,7 @@ import type { RemoteRecorder } from "../groot2/recorder.ts";
 import { printable } from "../model/text.ts";
 import { prepareRehearsal } from "../node/loading/prepare-rehearsal.ts";
 import { isRecordedRun } from "../node/replay/open-run.ts";
+import { warn } from "../node/terminal/diagnostics.ts";
 import { openBrowser } from "../node/viewer/open-browser.ts";
 import { Rehearsal } from "../node/viewer/rehearsal.ts";
 import { attachProgram } from "../node/viewer/remote-program.ts";
@@ -13,8 +14,8 @@ import { type ServerOptions, ViewerServer } from "../node/viewer/server.ts";
 import { DEBUG_COMMANDS } from "../viewer-link/debugging.ts";
 import type { Feed } from "../viewer-link/feed.ts";
 import type { SourceState } from "../viewer-link/protocol.ts";
-import { exitCodeOf, UsageError } from "./exit.ts";
-import { Interruption, watchInterruptions } from "./interruption.ts";
+import { UsageError } from "./exit.ts";
+import { endAsInterrupted, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions } from "./options/loading.ts";
 import { milliseconds, wholeNumber } from "./options/numbers.ts";
 import { inProject } from "./options/project.ts";
@@ -42,8 +43,6 @@ interface Source {
   readonly state: SourceState;
   show(feed: Feed, signal: AbortSignal): Promise<unknown>;
 }
-
-const warn = (message: string) => process.stderr.write(`warning: ${printable(message)}\n`);
 
 function address(typed: string): Address {
   const [, bracketed, plain, port] = /^(?:tcp:\/\/)?(?:\[([^\]]+)\]|([^:\s/]+))(?::(\d+))?$/.exec(typed) ?? [];
@@ -158,8 +157,7 @@ async function view(path: string | undefined, options: ViewOptions): Promise<voi
     // Other users can read a command line, so a token is never put on one.
     if (options.open && process.stdout.isTTY && !url.includes("?")) openBrowser(url);
     await source.show(server.addFeed(source.name, source.state), signal);
-    if (!(signal.reason instanceof Interruption)) throw signal.reason;
-    process.exitCode = exitCodeOf(signal.reason.signal);
+    endAsInterrupted(signal);
   } finally {
     await server.close();
   }

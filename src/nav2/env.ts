@@ -1,3 +1,4 @@
+import { oncePer } from "../model/collections.ts";
 import type { PoseStamped } from "../ros/frames.ts";
 import type { RosEnv } from "../ros/needs.ts";
 import type { Qos } from "../ros/transport.ts";
@@ -50,7 +51,7 @@ const DEFAULTS: Nav2Parameters = {
   goals_updater_topic: "goals_update",
 };
 
-const completed = new WeakMap<object, Nav2Parameters>();
+const completed = oncePer(complete);
 
 function complete(given: Partial<Nav2Parameters>): Nav2Parameters {
   const entries = Object.entries(given).filter(([, value]) => value !== undefined);
@@ -64,8 +65,5 @@ function complete(given: Partial<Nav2Parameters>): Nav2Parameters {
 /** The `parameters` of `env`, with Nav2's defaults for those that it lacks. One record is read only once. */
 export function parametersOf(env: Pick<Nav2Env, "parameters">): Nav2Parameters {
   const given = env?.parameters;
-  if (given === undefined) return DEFAULTS;
-  const parameters = completed.get(given) ?? complete(given);
-  completed.set(given, parameters);
-  return parameters;
+  return given === undefined ? DEFAULTS : completed(given);
 }

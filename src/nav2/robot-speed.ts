@@ -1,3 +1,4 @@
+import { oncePer } from "../model/collections.ts";
 import type { Readiness } from "../ros/needs.ts";
 import type { Ros } from "../ros/ros.ts";
 import { millisecondsOf } from "../ros/ros-time.ts";
@@ -22,15 +23,11 @@ interface Sample {
 /** Stamps that stand still must not make the history grow. */
 const MOST_SAMPLES = 500;
 
-const histories = new WeakMap<Topic, Sample[]>();
-
 export function odometryOf(env: Nav2Env): Topic {
   return env.ros.topic(parametersOf(env).odom_topic, "nav_msgs/msg/Odometry");
 }
 
-function historyOf(topic: Topic): Sample[] {
-  const known = histories.get(topic);
-  if (known !== undefined) return known;
+const historyOf = oncePer((topic: Topic): Sample[] => {
   const history: Sample[] = [];
   function add({ header, twist }: Message): void {
     const ms = millisecondsOf(header.stamp);
@@ -40,9 +37,8 @@ function historyOf(topic: Topic): Sample[] {
   }
   if (topic.latest !== undefined) add(topic.latest);
   topic.listeners.add(add);
-  histories.set(topic, history);
   return history;
-}
+});
 
 /** The mean of the robot's odometry over `filter_duration`. As in Nav2, it is zero before the first message. The first call subscribes. */
 export function robotSpeed(env: Nav2Env): Twist {

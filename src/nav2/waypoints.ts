@@ -12,9 +12,10 @@ export interface WaypointStatus {
   readonly error_msg?: string;
 }
 
-const PENDING = 0;
+export const PENDING = 0;
 export const COMPLETED = 1;
 export const SKIPPED = 2;
+export const FAILED = 3;
 
 const statusesType = messageType<readonly WaypointStatus[]>("std::vector<nav2_msgs::msg::WaypointStatus>", {
   is: Array.isArray,

@@ -1,3 +1,4 @@
+import { oncePer } from "../model/collections.ts";
 import type { Ros } from "./ros.ts";
 import { dataTime, type Time } from "./ros-time.ts";
 import type { Topic } from "./topic.ts";
@@ -174,11 +175,9 @@ export class Frames {
   }
 }
 
-const buffers = new WeakMap<Ros, Frames>();
+const buffers = oncePer((ros: Ros) => new Frames(ros));
 
 /** The frames of a connection's robot. The first call subscribes, so lookups fail until messages have come. */
 export function framesOf(ros: Ros): Frames {
-  const frames = buffers.get(ros) ?? new Frames(ros);
-  buffers.set(ros, frames);
-  return frames;
+  return buffers(ros);
 }

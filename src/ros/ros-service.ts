@@ -58,7 +58,7 @@ export function call(
   function finish(reply: Reply): void {
     drop();
     stop();
-    done(reply);
+    done("error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply);
   }
 }
 
@@ -82,7 +82,7 @@ export function rosService<P extends Ports = NoPorts, Response = Message>(
     const timeoutMs = resolve(spec.timeoutMs ?? 0, inputs) || ros.session.answerMs;
     state.answered = new Promise((answered) => {
       call(ros, service, request, timeoutMs, (reply) => {
-        state.reply = "error" in reply ? { error: `the call of ${service.server.name} failed: ${reply.error}` } : reply;
+        state.reply = reply;
         state.repliedAt = context.now;
         answered();
         wake();

@@ -4,10 +4,12 @@ import type { Blueprint } from "../compile/blueprint.ts";
 import type { Context } from "../define/context.ts";
 import { type Definition, define, type NodeKind } from "../define/definition.ts";
 import { matches, type TreeNode } from "../define/tree-node.ts";
+import { oncePer } from "../model/collections.ts";
 import type { Description, NodeCategory, NodeDescription, NodeModel, PortDirection } from "../model/description.ts";
 import { nameOf } from "../model/description.ts";
 import type { TickResult } from "../model/status.ts";
 import { didYouMean, listOf } from "../model/suggest.ts";
+import { categoryByChildren } from "../xml/elements.ts";
 import { givenPorts, nodeModelsOf } from "./undefined-nodes.ts";
 
 /** What `StandIns` takes. */
@@ -73,8 +75,7 @@ export const canFollow = ({ kind }: TreeNode, plan: string): boolean => kind !==
 function classify({ id, category, children }: NodeDescription, model: NodeModel | undefined): StandIn {
   if (model !== undefined) return { id, category: model.category, source: "model" };
   if (category !== undefined) return { id, category, source: "tag" };
-  const shape = children.length === 0 ? "Action" : children.length === 1 ? "Decorator" : "Control";
-  return { id, category: shape, source: "shape" };
+  return { id, category: categoryByChildren(children.length), source: "shape" };
 }
 
 /**
@@ -88,7 +89,7 @@ export class StandIns {
   private readonly found = new Map<string, StandIn>();
   private readonly definitions = new Map<string, Definition<unknown>>();
   private readonly made = new Set<Definition>();
-  private readonly models = new WeakMap<Description, Map<string, NodeModel>>();
+  private readonly modelsOf = oncePer(nodeModelsOf);
 
   constructor({ plans = {}, fixed = false }: StandInOptions = {}) {
     this.fixed = fixed;
@@ -152,12 +153,6 @@ export class StandIns {
         throw new RangeError(`${selector} is a condition, which is never RUNNING. Give it a plan of S and F.`);
       }
     }
-  }
-
-  private modelsOf(description: Description): Map<string, NodeModel> {
-    const models = this.models.get(description) ?? nodeModelsOf(description);
-    this.models.set(description, models);
-    return models;
   }
 
   /** A node has no path before the load, so a path counts if its last step is the node's name. */

@@ -1,4 +1,5 @@
 import type { Description, NodeDescription, NodeModel } from "../model/description.ts";
+import { isPort } from "../model/ports.ts";
 
 /** A file's models of nodes, by ID. Of two for one ID, the first counts. */
 export function nodeModelsOf({ models }: Description): Map<string, NodeModel> {
@@ -8,5 +9,5 @@ export function nodeModelsOf({ models }: Description): Map<string, NodeModel> {
 
 /** The attributes of a node that can only be ports. */
 export function givenPorts({ attributes }: NodeDescription): string[] {
-  return attributes.map(({ name }) => name).filter((name) => !/^(name$|ID$|_)/.test(name));
+  return attributes.filter(isPort).map(({ name }) => name);
 }

@@ -1,5 +1,6 @@
 import type { Blueprint } from "../compile/blueprint.ts";
 import { CATEGORIES as CATEGORY_OF, type Definition } from "../define/definition.ts";
+import { addTo } from "../model/collections.ts";
 import type { Attribute, Description, NodeDescription, NodeModel, TreeDescription } from "../model/description.ts";
 import { descend, ownTrees, treesRunBy } from "../model/walk.ts";
 import { extraNodes } from "../nodes/index.ts";
@@ -78,8 +79,7 @@ export function toXml({ id: main, description, nodes }: Blueprint<never>): strin
     definitions: [...definitions].flatMap(([node, each]) => (builtinOf(node.id, node) ? [] : each)),
     models: description.models,
   };
-  for (const { element, message } of toFormat4(sections, surroundings))
-    comments.set(element, [...(comments.get(element) ?? []), message]);
+  for (const { element, message } of toFormat4(sections, surroundings)) addTo(comments, element, message);
   for (const [element, node] of made) {
     if (extraNodes.includes(definitions.get(node) as never))
       comments.set(element, [`BehaviorTree.CPP has no ${node.id}.`]);

@@ -22,7 +22,7 @@ async function serve(release) {
 
 /** It succeeds only where RoundRobin wraps. */
 const ROUND = "<RoundRobin><AlwaysFailure/><AlwaysSuccess/></RoundRobin>";
-const UNKNOWN = /release is not known, and this file depends on it: RoundRobin wraps/;
+const UNKNOWN = /release is not known, and this file depends on it: before Lyrical, RoundRobin/;
 
 test("a run with --ros does not say that it takes nodes for Nav2's", async () => {
   const { stderr, code } = await tickwood("run", ROUND, (await serve("jazzy")).words);

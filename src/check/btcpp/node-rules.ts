@@ -1,28 +1,18 @@
 import type { NodeCategory } from "../../model/description.ts";
 import { isTypeName } from "../../model/release.ts";
+import { counted } from "../../model/suggest.ts";
 import { CATEGORIES, categoryByChildren } from "../../xml/elements.ts";
 import { findAttribute } from "../../xml/parse.ts";
-import { categoryOf } from "../check-models.ts";
+import { CHILDREN, categoryOf, type Range } from "../check-models.ts";
 import { NAME_RULE } from "./file-rules.ts";
 import type { Refusals, WrittenNode } from "./refusals.ts";
-
-type Range = readonly [number, number];
-
-const NONE: Range = [0, 0];
-const CHILDREN: Readonly<Record<NodeCategory, Range>> = {
-  Action: NONE,
-  Condition: NONE,
-  SubTree: NONE,
-  Decorator: [1, 1],
-  Control: [1, Infinity],
-};
 
 /** The children with which a release loads a node, if it asks for any number. */
 function childrenToLoad({ description: { tag, id, category } }: WrittenNode, refusals: Refusals): Range | undefined {
   const { release, registry } = refusals;
   const registered = registry.find(id);
   const type = registered && categoryOf(registered.model);
-  if (tag === "SubTree") return NONE;
+  if (tag === "SubTree") return CHILDREN.SubTree;
   if (registered?.isBuiltin && id === "TryCatch") return [2, Infinity];
   if (release.countsChildrenBy === "type") return type && CHILDREN[type];
   if (category) return CHILDREN[tag as NodeCategory];
@@ -34,7 +24,7 @@ function explainCount({ description: { children } }: WrittenNode, [min, max]: Ra
   const count = children.length;
   const wanted = max === 0 ? "none" : min === max ? min : max === Infinity ? `at least ${min}` : `${min} or ${max}`;
   const fix = count < min ? "Add the missing nodes." : max === 0 ? "Move them out." : "Group them in a Sequence.";
-  return [`has ${count} ${count === 1 ? "child" : "children"} but takes ${wanted}`, fix];
+  return [`has ${counted(count, "child", "children")} but takes ${wanted}`, fix];
 }
 
 function misfits({ description: { children } }: WrittenNode, range: Range | undefined): range is Range {

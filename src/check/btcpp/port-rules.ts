@@ -3,7 +3,7 @@ import { keyOfPort, readsAsPort } from "../../model/release.ts";
 import { scriptProblem } from "../../model/release-scripts.ts";
 import { cppType, wantedOf, wantedOfList } from "../../model/release-types.ts";
 import { formatPosition } from "../../model/source.ts";
-import { didYouMean, listOf } from "../../model/suggest.ts";
+import { counted, didYouMean, listOf } from "../../model/suggest.ts";
 import { NEW_ATTRIBUTES } from "../../xml/format3/old-names.ts";
 import { isFromCode } from "../../xml/model-rank.ts";
 import { findAttribute, type XmlAttribute } from "../../xml/parse.ts";
@@ -46,7 +46,7 @@ function checkCount(node: WrittenNode, attribute: XmlAttribute, refusals: Refusa
   const count = Number.parseInt(attribute.value, 10);
   // Format 3 lets a count that is too far below 0 wrap around.
   if (!(count > length || (refusals.release.format === 3 && count < -length - 1))) return;
-  const problem = `has ${attribute.name}="${attribute.value}" but ${length} ${length === 1 ? "child" : "children"}`;
+  const problem = `has ${attribute.name}="${attribute.value}" but ${counted(length, "child", "children")}`;
   refusals.atTick(node, undefined, () => [problem, `Write ${length} or less, or -1 for all.`]);
 }
 

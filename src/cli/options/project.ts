@@ -4,10 +4,11 @@ import type { LoadingOptions } from "../../node/loading/options.ts";
 import { findProject, PROJECT_FILE } from "../../node/project/paths.ts";
 import type { Project } from "../../node/project/project.ts";
 import { withCode } from "../../node/setup/reading-options.ts";
+import { warn } from "../../node/terminal/diagnostics.ts";
 
 /** What the reader of C++ could not do is no fault of the trees, but it explains an unknown node. */
 function noteGaps({ models, diagnostics }: CppModels): void {
-  if (models.length === 0) process.stderr.write("warning: No node was found in the C++. Check the folders of --cpp.\n");
+  if (models.length === 0) warn("No node was found in the C++. Check the folders of --cpp.");
   if (diagnostics.length === 0) return;
   process.stderr.write(
     `Warnings on the C++: ${diagnostics.length}. To see them, give its folders to: tickwood models\n`,

@@ -1,5 +1,6 @@
 import { printable } from "../../model/text.ts";
 import type { LogReplay } from "../../node/replay/replay-log.ts";
+import { shellWord } from "../../node/terminal/shell-word.ts";
 import type { Recording } from "../../observe/recording.ts";
 import { recordedEnding } from "../../replay/recorded-ending.ts";
 import type { Parting, Question } from "../../replay/result.ts";
@@ -22,15 +23,12 @@ function zoneOf(date: Date): string {
   return parts.find(({ type }) => type === "timeZoneName")?.value.replace(/^GMT(\+0$)?/, "UTC") ?? "";
 }
 
-/** A word as a shell takes it. */
-const quoted = (word: string): string => (/^[\w./=:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 function adviceOn({ mock, definition, entry, isCondition }: Question): string[] {
   if (definition !== undefined) return [`To go on, give the definition of ${definition} with --nodes.`];
-  if (entry !== undefined) return [`To go on, give it a value: --set ${quoted(`${entry}=VALUE`)}`];
+  if (entry !== undefined) return [`To go on, give it a value: --set ${shellWord(`${entry}=VALUE`)}`];
   if (mock === undefined) return [];
   const others = isCondition ? "or =F" : "or =F, or =2s:S to succeed after 2 s";
-  return [`To go on, say what it would have done: --mock ${quoted(`${mock}=S`)} (${others})`];
+  return [`To go on, say what it would have done: --mock ${shellWord(`${mock}=S`)} (${others})`];
 }
 
 /** A replay's result for an engineer: what was recorded, where the runs part and why, and what came of it. */

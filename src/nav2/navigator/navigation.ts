@@ -8,6 +8,7 @@ import type { Nav2Env } from "../env.ts";
 import { duration, EMPTY_PATH, type Goals, type Path, posesOf, withPoses } from "../poses.ts";
 import { poseIn, robotPoseIn } from "../robot-pose.ts";
 import { robotSpeed } from "../robot-speed.ts";
+import { COMPLETED, FAILED, PENDING } from "../waypoints.ts";
 import { Progress } from "./progress.ts";
 import type { Settings } from "./settings.ts";
 
@@ -25,8 +26,6 @@ export type Kind = keyof typeof KINDS;
 
 /** A navigator's own error codes count on from its `unknownCode`. */
 const ERRORS = { unknown: 0, load: 1, transform: 2 };
-/** Of `nav2_msgs/msg/WaypointStatus`. */
-const [PENDING, COMPLETED, FAILED] = [0, 1, 3];
 
 class NavigationError extends Error {
   readonly kind: keyof typeof ERRORS;

@@ -96,12 +96,12 @@ function define(id: string, spec: Nav2QuerySpec<Common>): LeafDefinition<Common,
   function ask({ inputs, tree }: Context<Common>, env: RosEnv, request: Message): Question {
     const { ros } = env;
     const service = serviceOf(ros, inputs);
-    const { server } = service;
+
     const question: Question = { request, askedAt: ros.session.now() };
     noteParameters(inputs, env);
     const timeoutMs = patienceMs(inputs);
     function hear(reply: Reply): void {
-      question.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+      question.reply = reply;
       question.repliedAt = ros.session.now();
       tree.wake();
     }

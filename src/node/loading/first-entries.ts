@@ -4,8 +4,9 @@ import { type EntryAddress, keyOf } from "../../blackboard/scope.ts";
 import { any } from "../../blackboard/value-types.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
 import { didYouMean } from "../../model/suggest.ts";
-import { messageOf, printable } from "../../model/text.ts";
+import { messageOf } from "../../model/text.ts";
 import { UsageError } from "../setup/usage-error.ts";
+import { warn } from "../terminal/diagnostics.ts";
 
 /** How `--set` names an entry: by its key, after the path of its subtree if it is not the main tree's. */
 export function settingName({ scope, key }: EntryAddress): string {
@@ -64,7 +65,7 @@ export function firstEntries(blueprint: Blueprint<never>, texts: Readonly<Record
     }
     const inSubtree = names.find((name) => name.endsWith(`/${key}`));
     const hint = inSubtree ? ` Did you mean "${inSubtree}", which is a subtree's own?` : didYouMean(key, names);
-    process.stderr.write(`warning: ${printable(`No node names the entry "${key}".${hint}`)}\n`);
+    warn(`No node names the entry "${key}".${hint}`);
     return [[key, firstValue(blueprint, key, slot, text)]];
   });
   return Object.fromEntries(entries);

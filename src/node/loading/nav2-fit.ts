@@ -1,11 +1,11 @@
 import type { Definition } from "../../define/definition.ts";
 import type { NodeDescription, TreeDescription } from "../../model/description.ts";
 import { isPort } from "../../model/ports.ts";
-import { printable } from "../../model/text.ts";
 import { descend } from "../../model/walk.ts";
 import { nav2Nodes, nav2NodesFor } from "../../nav2/list.ts";
 import { type Nav2Release, nav2Releases } from "../../nav2/releases.ts";
 import { nav2Of } from "../setup/nav2-nodes.ts";
+import { warn } from "../terminal/diagnostics.ts";
 import type { LoadingOptions } from "./options.ts";
 
 export const HOW_TO_CHOOSE = `--nav2 ${nav2Releases.join("|")}`;
@@ -47,16 +47,18 @@ export function noteRelease(
 ): void {
   const nav2 = nav2Of(options);
   const nodes = trees.flatMap(({ root }) => descend(root)).filter((node) => !isOwn(node.id) && fits(node, nav2Nodes));
-  const warn = (text: string) => process.stderr.write(`warning: ${printable(text)} Choose with ${HOW_TO_CHOOSE}.\n`);
+  const askForRelease = (problem: string) => warn(`${problem} Choose with ${HOW_TO_CHOOSE}.`);
   if (nav2.release !== undefined) {
     const known = [...nav2.controls, ...nav2.others];
     // A stand-in takes any port, so a misfit matters only where the robot's nodes run.
     const misfit = running.some((node) => nav2.others.includes(node)) && nodes.find((node) => !fits(node, known));
-    if (misfit) warn(`The release of Nav2 is set to ${nav2.release}, but this ${misfit.id} is from another release.`);
+    if (misfit)
+      askForRelease(`The release of Nav2 is set to ${nav2.release}, but this ${misfit.id} is from another release.`);
     return;
   }
   const possible = nav2Releases.filter((release) => nodes.every((node) => fits(node, nav2NodesFor(release))));
   const live = nodes.filter((node) => running.some(({ id }) => id === node.id));
   const reasons = new Set(possible.flatMap((release) => live.flatMap((node) => dependenceOf(node, release) ?? [])));
-  if (reasons.size > 0) warn(`Nav2's release is not known, and this file depends on it: ${[...reasons].join("; ")}.`);
+  if (reasons.size > 0)
+    askForRelease(`Nav2's release is not known, and this file depends on it: ${[...reasons].join("; ")}.`);
 }

@@ -1,12 +1,12 @@
 import { type NeededEntry, neededEntries } from "../../check/needed-entries.ts";
 import type { Blueprint } from "../../compile/blueprint.ts";
+import { shellWord } from "../terminal/shell-word.ts";
 import { settingName } from "./first-entries.ts";
 
 const MOST_LISTED = 12;
 
 function option({ address }: NeededEntry): string {
-  const setting = `${settingName(address)}=VALUE`;
-  return `--set ${/^[\w./:=-]+$/.test(setting) ? setting : `'${setting.replaceAll("'", "'\\''")}'`}`;
+  return `--set ${shellWord(`${settingName(address)}=VALUE`)}`;
 }
 
 /** What to give `--set`, if the `problem` of the node at `path` is that an entry is not set. */

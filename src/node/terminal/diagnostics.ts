@@ -38,3 +38,8 @@ export function printDiagnostics(
 export function printFile(text: string): void {
   process.stdout.write(process.stdout.isTTY ? text.replace(/[^\t\r\n]+/g, printable) : text);
 }
+
+/** Prints a warning that has no place in a file. */
+export function warn(message: string): void {
+  process.stderr.write(`warning: ${printable(message)}\n`);
+}

@@ -1,8 +1,9 @@
+import { oncePer } from "../../model/collections.ts";
 import type { Ros } from "../ros.ts";
 import type { Endpoint } from "../transport.ts";
 import type { Serving } from "./serving.ts";
 
-const served = new WeakMap<Ros, Set<string>>();
+const servedOn = oncePer((_: Ros) => new Set<string>());
 
 /** The actions and services of one server, which go away together. */
 export class Offers {
@@ -17,13 +18,13 @@ export class Offers {
     const { ros } = this;
     const { serving } = ros.session.transport;
     const endpoint = { name: ros.fullName(name), type };
-    const names = served.get(ros) ?? new Set();
+    const names = servedOn(ros);
     if (serving === undefined) throw new TypeError(`Cannot serve ${endpoint.name}: this transport has no serving.`);
     if (names.has(endpoint.name)) {
       throw new Error(`This connection already serves ${endpoint.name}. Close that server first.`);
     }
     const withdraw = offer(serving, endpoint);
-    served.set(ros, names.add(endpoint.name));
+    names.add(endpoint.name);
     this.withdrawals.push(withdraw, () => names.delete(endpoint.name));
   }
 

@@ -1,7 +1,8 @@
+import { ABORTED, CANCELED, SUCCEEDED } from "../goals/goal-list.ts";
 import type { Endpoint, Message } from "../transport.ts";
 
 /** The statuses of `action_msgs/msg/GoalStatus` that end a goal. */
-export const END_STATUS = { succeeded: 4, canceled: 5, aborted: 6 } as const;
+export const END_STATUS = { succeeded: SUCCEEDED, canceled: CANCELED, aborted: ABORTED } as const;
 
 export type EndStatus = keyof typeof END_STATUS;
 

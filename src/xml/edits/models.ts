@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections.ts";
 import type { NodeModel, PortModel } from "../../model/description.ts";
 import { EditRefused } from "../../model/text-edit.ts";
 import { modelElementsOf, takesId } from "../elements.ts";
@@ -97,7 +98,7 @@ function changeEntry(root: XmlElement, entry: XmlElement, model: NodeModel, want
       changes.push(...changePort(root, old.element, old.port, model.ports[index]));
       slot = old.index + 1;
     } else if (fields) changes.push(...changeFields(root, fields, childrenOf(part)));
-    else added.set(slot, [...(added.get(slot) ?? []), part]);
+    else addTo(added, slot, part);
   }
   for (const [index, parts] of added)
     changes.push(closedAs(insertChildren(place, index, contentFrom(root, parts), leaving), entry, tag));

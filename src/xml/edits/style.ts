@@ -1,4 +1,4 @@
-import { oncePer } from "../../model/collections.ts";
+import { memo, oncePer } from "../../model/collections.ts";
 import { attempt } from "../../model/diagnostic.ts";
 import { builtinModels } from "../../model/release-nodes.ts";
 import { detectFormat, type Format } from "../detect-format.ts";
@@ -57,12 +57,10 @@ export const isBuiltin = (id: string) => builtinModels("btcpp-3.8").has(id) || b
 
 /** Whether the file writes this type, or else others like it, as `<Action ID="Drive"/>`. */
 export function prefersId(root: XmlElement, id: string): boolean {
-  const known = preferences(root);
-  if (!known.has(id)) known.set(id, mostlyHasId(root, id));
-  return known.get(id) as boolean;
+  return preferences(root)(id);
 }
 
-const preferences = perFile(() => new Map<string, boolean>());
+const preferences = perFile((root) => memo((id: string) => mostlyHasId(root, id)));
 
 function mostlyHasId(root: XmlElement, id: string): boolean {
   const nodes = nodesIn(root);
