@@ -11,7 +11,7 @@ interface Absent {
   readonly files: Set<string | undefined>;
 }
 
-/** More unknown types than this are a library. A name that more files than this have is no slip. */
+/** More unknown types than this point to a missing library. A name that is in more files than this is not a misspelling. */
 const FEW = 3;
 
 const spotOf = (code: string, { file, line, column }: Partial<Diagnostic>) => `${code} ${file}:${line}:${column}`;

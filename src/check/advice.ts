@@ -1,6 +1,6 @@
 import { type Diagnostic, reworded } from "../model/diagnostic.ts";
 
-/** How a setting is spelt where a message is shown, given its flag in camel case. Nothing keeps the flag. */
+/** How a setting is spelt where a message is shown, given its flag in camel case. `undefined` keeps the flag. */
 export type Spelling = (flag: string, value: string | undefined) => string | undefined;
 
 /** A flag and its value, if it has one. Quoted text is the user's, and is matched only to be passed over. */

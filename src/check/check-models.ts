@@ -110,7 +110,7 @@ export class ModelChecker {
     const port = portOf(model, name);
     const isAssumed = model.file === undefined && !isFromCode(model);
     const its = isAssumed ? "its assumed" : "its";
-    const mendModel = isAssumed ? "give a model of your own" : "mend the model";
+    const mendModel = isAssumed ? "give a model of your own" : "correct the model";
     const group = `${node.id} ${name}`;
     if (this.disagreements.size > 0 && (this.disagreements.get(group)?.length ?? 0) > FEW_PLACES) return;
     const disagree = (code: string, explain: () => string) => {
@@ -138,7 +138,7 @@ export class ModelChecker {
         disagree(
           "model-value",
           () =>
-            `has a bad value for "${name}", of the type ${port.type} by ${its} model: ${messageOf(error)}. Mend the value, or ${mendModel}.`,
+            `has a bad value for "${name}", of the type ${port.type} by ${its} model: ${messageOf(error)}. Correct the value, or ${mendModel}.`,
         );
       }
     }

@@ -5,7 +5,7 @@ interface Checked {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** More files than this that declare another format show a habit, or a wrong target. */
+/** More files than this that declare another format have one cause, such as a wrong target. They get one warning. */
 const FEW_FILES = 3;
 
 /** Findings of this kind are joined across files. */

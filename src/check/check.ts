@@ -159,7 +159,7 @@ function checkInRun(description: Description, options: CheckOptions, run: CheckR
       enums: Object.keys(options.enums ?? {}),
     });
 
-  // Beside the code, an editor's model is too weak a ground even for a warning.
+  // Once C++ was read, a model that only an editor wrote is not trusted, not even for a warning.
   const sound = refusals
     ? new Map([...models].filter(([id]) => !stated.has(id) || refusals.registry.find(id)))
     : models;

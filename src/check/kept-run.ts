@@ -12,7 +12,7 @@ class NotedAbsences extends Absences {
   }
 }
 
-/** Stands for a run in the check of one file, and keeps all that passes between them. A later run can then skip the check. */
+/** Records what the check of one file asks of its run and tells it. A later run can then skip that check. */
 export class KeptRun extends CheckRun {
   override readonly absences = new NotedAbsences();
   /** For each topic that the check asked about: whether it was new. */

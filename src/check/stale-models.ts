@@ -13,7 +13,7 @@ const isLeaf = ({ category }: NodeModel) => category === "Action" || category ==
 /** The first way in which a model is unlike the `real` one. Types are left aside, since one has many spellings. */
 function difference(model: NodeModel, real: NodeModel, matters: (port: string) => boolean): string | undefined {
   if (model.category !== (categoryOf(real) ?? model.category) && !(isLeaf(model) && isLeaf(real)))
-    return `is no ${model.category}`;
+    return `has the category ${real.category}, and not ${model.category}`;
   const gone = real.hasUnknownPorts ? undefined : model.ports.find(({ name }) => !portOf(real, name));
   if (gone) return `has no port "${gone.name}"`;
   const added = real.ports.find(({ name }) => !portOf(model, name) && matters(name));

@@ -37,7 +37,7 @@ export class UnknownNodes {
     }
   }
 
-  /** For a C++ program, which may get the types that are `unsure` from a library. Only a slip is said twice in a run. */
+  /** For a C++ program, which may get the types that are `unsure` from a library. Only a misspelling is reported for each file. */
   reportUnsure(isUnsure: (id: string) => boolean, run: CheckRun): void {
     const { problems } = this.expander;
     const unsure = [...this.firsts.values()].filter(({ id }) => isUnsure(id));

@@ -164,7 +164,7 @@ async function leave(): Promise<void> {
   process.exit();
 }
 
-// A command that ends leaves through `process.exit`, so this one was stuck, and must not pass for a success.
+// A finished command calls `process.exit`. So this event means that it was stuck, which must not look like a success.
 process.once("beforeExit", () => explain(new Error("Something waits for a promise that nothing is left to settle.")));
 
 // No top-level await: a command's chunk that imported from this one would wait for it for ever.

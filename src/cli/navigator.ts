@@ -35,7 +35,7 @@ interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOption
   readonly json?: boolean;
 }
 
-/** What looks on at each tree. */
+/** The viewer and the recorders, which watch each tree. */
 interface Watchers {
   readonly onTree: NavigatorOptions["onTree"];
   close(): Promise<unknown>;
@@ -82,7 +82,7 @@ async function releaseOf(ros: Ros, options: CommandOptions): Promise<Nav2Release
   const name = await releaseName(ros, options);
   if (nav2Releases.includes(name as Nav2Release)) return name as Nav2Release;
   const problem = name
-    ? `"${name}" is no release of Nav2 that Tickwood knows`
+    ? `"${name}" is not a release of Nav2 that Tickwood knows`
     : "The robot's release of Nav2 is not known";
   throw new UsageError(`${problem}, and the navigator's messages depend on it. Give --nav2 ${nav2Releases.join("|")}.`);
 }
@@ -132,7 +132,7 @@ function destinationOf({ pose, poses }: Message): string {
   return `${all.length > 1 ? `${all.length} poses, ending at ` : ""}${x.toFixed(2)}, ${y.toFixed(2)} in ${last.header.frame_id}`;
 }
 
-/** What is printed of the navigator's doings. */
+/** The callbacks that print what the navigator does. */
 function reporting(name: string, options: CommandOptions): Partial<NavigatorOptions> {
   const print = printer(options);
   function showCause(error: unknown): void {

@@ -50,7 +50,7 @@ async function joinRos(options: RosCommandOptions, own: OwnNode): Promise<[Ros, 
   const isSourced = Boolean(process.env.AMENT_PREFIX_PATH);
   const purpose = `Joining ROS directly${isSourced ? "" : " needs a sourced ROS 2 (or give --ros ws://HOST:PORT), and"}`;
   const rclnodejs = loadPeer<Rclnodejs>(RCLNODEJS, 2, purpose);
-  // Its own would shut ROS down before a cancel can leave.
+  // The signal handlers of rclnodejs would shut ROS down before a cancel can leave.
   rclnodejs.removeSignalHandlers();
   await rclnodejs.init(undefined, [own.name, "--ros-args", ...own.words]);
   const namespace = options.rosNamespace?.replace(/(?<=.)\/$/, "") ?? "";

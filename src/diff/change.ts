@@ -12,7 +12,7 @@ export interface Item {
   readonly attributes: Readonly<Record<string, string>>;
 }
 
-/** An attribute that came, went or changed. The names `(type)`, `(category)` and `(text)` stand for what is none. */
+/** An attribute that came, went or changed. The names `(type)`, `(category)` and `(text)` stand for things that are not attributes. */
 export interface FieldChange {
   readonly name: string;
   readonly old?: string;

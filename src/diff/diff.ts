@@ -62,7 +62,7 @@ function categoriesIn(roots: readonly (XmlElement | undefined)[]): Map<string, s
 
 /**
  * Compares two versions of a tree file, which need no definitions and need not load. An empty text stands for no file.
- * Throws a `LoadError` if a text is not well-formed, or is no tree file.
+ * Throws a `LoadError` if a text is not well-formed, or is not a tree file.
  */
 export function diffXml(oldText: string, newText: string, options: DiffOptions = {}): TreeDiff {
   const { oldFile = "<old>", newFile = "<new>" } = options;

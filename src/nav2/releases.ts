@@ -9,7 +9,7 @@ export type Nav2Release = (typeof nav2Releases)[number];
 export function checkRelease(release: string): void {
   if (nav2Releases.includes(release as Nav2Release)) return;
   throw new RangeError(
-    `${JSON.stringify(release)} is no known release of Nav2. Use one of ${nav2Releases.join(", ")}.`,
+    `${JSON.stringify(release)} is not a known release of Nav2. Use one of ${nav2Releases.join(", ")}.`,
   );
 }
 

@@ -7,7 +7,7 @@ import { type Nav2Env, parametersOf } from "./env.ts";
 import { distance } from "./geometry.ts";
 import { poseAt } from "./poses.ts";
 
-/** Enough for a localizer that speaks once a second. */
+/** Enough for a localizer that publishes once a second. */
 export const FIRST_POSE_MS = 2000;
 
 /** `pose` in `frame`, or why that is not known. `tolerance` is the seconds that a transform may be late by. */

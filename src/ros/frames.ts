@@ -26,7 +26,7 @@ export interface PoseStamped {
   readonly pose: { readonly position: Vector; readonly orientation: Quaternion };
 }
 
-/** What takes coordinates into the frame of its `header`. The stamp is that of its oldest part that moves. */
+/** Converts coordinates into the frame of its `header`. Its stamp is that of the oldest moving transform in it. */
 export interface Transform {
   readonly header: Header;
   readonly translation: Vector;
@@ -45,7 +45,7 @@ const IDENTITY: Motion = { translation: { x: 0, y: 0, z: 0 }, rotation: { x: 0, 
 /** A detector may name a new frame for each thing that it sees. */
 const MOST_MOVING_FRAMES = 1000;
 const MOST_STATIC_FRAMES = 10_000;
-/** A localizer speaks with each scan, and the slowest of them about once a second. */
+/** A localizer publishes a transform for each scan. The slowest do so about once a second. */
 export const TRANSFORM_MAX_AGE_MS = 3000;
 
 function multiply(a: Quaternion, b: Quaternion): Quaternion {

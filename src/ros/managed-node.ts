@@ -10,9 +10,9 @@ const PATIENCE_MS = 200;
 
 /** A lifecycle node. Its state says beforehand that its servers would refuse, and its silence soon shows its death. */
 export class ManagedNode {
-  /** Since when it has not answered, once that is sure to be its own doing. */
+  /** Since when it has not answered. It is set only once the connection is known not to be the cause. */
   private silentSince: number | undefined;
-  /** Its last answer. A node that has never given one may not be managed at all, and nothing is made of that. */
+  /** Its last answer. A node that has never given one may not be managed at all, so its silence is not a fault. */
   private state: { readonly id: number; readonly label: string } | undefined;
   private isAbsent = false;
   private readonly session: Session;
@@ -67,7 +67,7 @@ export class ManagedNode {
 
   beat(): void {
     const { transport, probeMs, answerMs } = this.session;
-    // A bridge that can take no goal is one whose calls may block.
+    // If the bridge cannot take goals, a call may block it, so none is made.
     if (transport.fault !== undefined || transport.goalFault !== undefined) return;
     const now = this.session.now();
     const waitedMs = now - this.askedAt;

@@ -26,7 +26,7 @@ export interface RosNodeSpec<P extends Ports>
   readonly node?: FromInputs<P, string>;
 }
 
-/** Checks a definition's callbacks and its `type`, which a bridge would refuse only on the robot, or only in its log. */
+/** Checks a definition's callbacks and its `type`, since a bridge reports a wrong type late, or only in its own log. */
 export function checkRosSpec(
   id: string,
   spec: { readonly type: string },

@@ -51,7 +51,7 @@ export class Presence {
     const { session } = this;
     const { transport, answerMs } = session;
     if (transport.fault !== undefined || (this.kind === "action" && transport.goalFault !== undefined)) return;
-    // One question to its node does for all the servers of that.
+    // One question to a lifecycle node is enough for all of its servers.
     if (this.state === "present" && this.dropQuestion === undefined && this.node?.isActive) return;
     if (this.silentMs >= answerMs) this.become("silent");
     // Each question to a dead server ties up a thread of the bridge for good, so only one is open at a time.

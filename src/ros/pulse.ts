@@ -4,8 +4,8 @@ const BEAT_MS = 100;
 const LONGEST_STEP_MS = 1000;
 
 /**
- * A steady beat on which deadlines are checked. Its time all but stands still while the thread is blocked: the answers
- * of that stretch have yet to be read, so the silence is ours and not the robot's.
+ * A steady beat on which deadlines are checked. Its time almost stops while the thread is blocked. The answers that
+ * came meanwhile are not read yet, so the robot must not be taken for silent.
  */
 export class Pulse {
   private readonly clock: Clock;

@@ -26,9 +26,9 @@ export interface RosActionSpec<P extends Ports, Feedback = Message, Result = Mes
   readonly onFeedback?: (context: Context<P>, feedback: Feedback) => void;
   /** Gets the result of a goal that succeeded. Returning nothing is SUCCESS. */
   readonly onResult?: (context: Context<P>, result: Result) => Outcome;
-  /** Hears why the node is about to be FAILURE, to write that to outputs. SUCCESS overrules that, if a goal was sent. */
+  /** Gets the reason for a FAILURE, and may write outputs. If a goal was sent, it may return SUCCESS in its place. */
   readonly onFailure?: (context: Context<P>, failure: GoalFailure<Result>) => unknown;
-  /** Hears of a halt. The cancel is not its job. */
+  /** Called on a halt. It need not cancel the goal: the node does that. */
   readonly onHalted?: (context: Context<P>) => void;
   /** When one of these inputs changes, a new goal takes the place of the running one, with no halt. */
   readonly replaceOn?: readonly (keyof Inputs<P>)[];

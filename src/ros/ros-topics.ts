@@ -26,9 +26,9 @@ export interface RosPublisherSpec<P extends Ports> extends TopicSpec<P> {
 
 /** What `rosTopicCondition` takes. */
 export interface RosTopicConditionSpec<P extends Ports, Data = Message> extends TopicSpec<P> {
-  /** A message that arrived longer ago than this is no data. `Infinity` suits a topic that speaks only of changes. */
+  /** An older message counts as no data. Use `Infinity` for a topic that is published only when something changes. */
   readonly maxAgeMs: FromInputs<P, number>;
-  /** What it is with no data: RUNNING unless given, since an Inverter would make either result a go-ahead. */
+  /** Its status when there is no data. The default is RUNNING, since an Inverter could turn either result into SUCCESS. */
   readonly withoutData?: "RUNNING" | "SUCCESS" | "FAILURE";
   /** Judges the latest message, and may write outputs. Without it, any message that is young enough is SUCCESS. */
   readonly test?: (context: Context<P>, message: Data) => Result | boolean;
@@ -137,6 +137,6 @@ export function rosNextMessage<P extends Ports = NoPorts, Data = Message>(
       return ros.fault === undefined ? "RUNNING" : context.fail(ros.fault);
     },
   });
-  // A latched message is to be out of the way before the node starts.
+  // A latched message must arrive before the node starts, or it would count as a new one.
   return withNeed(definition, (ros, inputs: Inputs<P>) => firstMessage(topicOf(ros, spec, inputs), LATCHED_MESSAGE_MS));
 }

@@ -145,7 +145,9 @@ export class Ros {
   fullName(name: string): string {
     const full = typeof name === "string" && !name.startsWith("/") ? `${this.namespace}/${name}` : name;
     if (FULL_NAME.test(full)) return full;
-    throw new TypeError(`${JSON.stringify(name)} is no ROS name. Use letters, digits, _ and /, as in /robot1/odom.`);
+    throw new TypeError(
+      `${JSON.stringify(name)} is not a valid ROS name. Use letters, digits, _ and /, as in /robot1/odom.`,
+    );
   }
 
   private share<T>(made: Map<string, T>, name: string, type: string, make: (endpoint: Endpoint) => T): T {

@@ -23,7 +23,7 @@ export class ElementBuilder implements TokenizerCallbacks {
   protected readonly open: XmlElement[];
   protected current: XmlElement;
   private readonly names: Names;
-  // An array that is pushed to has room for seventeen, so the parts of an element wait here, and then get one that fits.
+  // V8 reserves 17 items for an array that grows. So parts are collected here, and copied to an array of the exact size.
   private readonly attributes: XmlAttribute[] = [];
   private attributeCount = 0;
   protected readonly elements: XmlElement[] = [];

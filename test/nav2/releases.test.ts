@@ -36,7 +36,7 @@ test("each node is exported, and is in some release", () => {
 });
 
 test("an unknown release is refused", () => {
-  expect(() => nav2NodesFor("iron")).toThrow(/"iron" is no known release of Nav2. Use one of humble, jazzy/);
+  expect(() => nav2NodesFor("iron")).toThrow(/"iron" is not a known release of Nav2. Use one of humble, jazzy/);
 });
 
 test.each([

@@ -221,7 +221,7 @@ describe("a goal", () => {
     graph.interfaces.set("other/action/Other", {});
     const tree = await prepared(rosAction("Other", { type: "other/action/Other", server: "plain" })());
     expect(await run(tree)).toBe("FAILURE");
-    expect(tree.lastFailure.reason).toMatch(/or is no other\/action\/Other/);
+    expect(tree.lastFailure.reason).toMatch(/or its type is not other\/action\/Other/);
   });
 
   test("goes on while its server gives feedback but is too busy to answer probes", async () => {
@@ -365,6 +365,6 @@ describe("mistakes are named", () => {
 
   test("a name that ROS does not allow", async () => {
     const tree = await robotWith().prepared(Fibonacci({ server: "my robot#1", order: 1 }));
-    expect(() => tree.tick()).toThrow(/"my robot#1" is no ROS name/);
+    expect(() => tree.tick()).toThrow(/"my robot#1" is not a valid ROS name/);
   });
 });

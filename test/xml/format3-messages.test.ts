@@ -30,7 +30,10 @@ test.each([
     `<BlackboardCheckInt value_A="{n}" value_B="2" return_on_mismatch="1">${OK}</BlackboardCheckInt>`,
     /^<BlackboardCheckInt> has return_on_mismatch="1", which is not a status, so a mismatch is FAILURE/,
   ],
-  [`<BlackboardCheckBool value_A="{n}" value_B="yes">${OK}</BlackboardCheckBool>`, /value_B="yes", which is no bool/],
+  [
+    `<BlackboardCheckBool value_A="{n}" value_B="yes">${OK}</BlackboardCheckBool>`,
+    /value_B="yes", which is not a valid bool/,
+  ],
   [`<BlackboardCheckInt value_A="{n}">${OK}</BlackboardCheckInt>`, /has no value_B/],
   [`<BlackboardCheckInt value_A="{m}" value_B="1">${OK}</BlackboardCheckInt>`, /^<BlackboardCheckInt> .* "m"/],
   [`<BlackboardCheckFloat>${OK}</BlackboardCheckFloat>`, /^(?!.*Precondition)/],

@@ -86,7 +86,7 @@ const OF_FILES = /^(unreadable-file|bad-(xml|root|encoding)|(missing|recursive)-
 /** Tickwood's verdict on these says nothing of another engine. */
 const OF_ENGINE = /^((missing|recursive)-subtree|type-conflict|not-checked)$/;
 
-/** A file with more values than this that format 3 misreads has a habit, or is meant for a fork. */
+/** A file with more values than this that format 3 misreads was written so on purpose, or for a fork. It gets one warning. */
 const FEW_VALUES = 10;
 
 function foldHabits(found: readonly Diagnostic[]): readonly Diagnostic[] {

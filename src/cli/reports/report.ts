@@ -87,7 +87,7 @@ export class Report {
     return fresh;
   }
 
-  /** Prints findings and a summary, in any format but JSON, which each command has its own of. */
+  /** Prints findings and a summary, in any format but JSON, which each command prints by itself. */
   print(findings: readonly Finding[], summary: string): void {
     const { format, root } = this;
     const { target = "tickwood" } = this.options;

@@ -36,7 +36,7 @@ function waitsForArguments({ is, template, parent, parameters }: Declaration, ef
   return given?.is === "unknown" && given.at.node.parent?.id === parameters?.id;
 }
 
-/** A member holds one key, whose name is mostly in the file. And a node sets the keys that its tree names. */
+/** Whether a key's name comes from data. A plain variable mostly has its name in the file, and a node gets its keys from its tree. */
 function takesKeyFromData({ is, given }: Effect, { parent }: Declaration, symbols: Symbols): boolean {
   if (is !== "key" || given?.is !== "unknown" || given.at.node.type === "identifier") return false;
   return parent?.is !== "class" || !isNodeClass(symbols.meaningOf(parent), symbols);

@@ -74,7 +74,7 @@ function natureByBases(type: Meaning, classes: readonly Declaration[], symbols: 
   if (kind === "control") return { category: "Control", kind };
   if (kind === "decorator") return { category: "Decorator", kind };
   const own = classes.slice(0, index);
-  // `executeTick` is where a base class keeps the promise of its kind.
+  // A base class enforces its kind in `executeTick`, so a class that overrides that may do anything.
   const breaksPromise = own.some(({ members }) => members.has("executeTick"));
   if (kind === "condition") {
     return conditionNature(breaksPromise ? "sometimes" : new StatusTracer(symbols, type).ofTick());

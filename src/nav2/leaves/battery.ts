@@ -5,7 +5,7 @@ const CHARGING = 1;
 
 const battery_topic = input(t.string, { default: "/battery_status" });
 
-/** As in Nav2, the last message counts however old it is: a low battery must not pass for a good one by falling silent. */
+/** As in Nav2, the last message counts however old it is: a low battery must not look good when its messages stop. */
 const batteryState = {
   type: "sensor_msgs/msg/BatteryState",
   topic: (inputs: { battery_topic: string }) => inputs.battery_topic,

@@ -124,6 +124,8 @@ export const IsWithinPathTrackingBounds = condition("IsWithinPathTrackingBounds"
     const { position_tracking_error: offset = 0, heading_tracking_error: heading = 0 } = feedback;
     const [side, limit] = offset >= 0 ? ["left", inputs.max_error_left] : ["right", inputs.max_error_right];
     if (!(Math.abs(offset) <= Math.abs(limit))) return fail(`the robot is too far ${side} of its path`);
-    return Math.abs(heading) <= Math.abs(inputs.max_error_heading) || fail("the robot heads too far off its path");
+    return (
+      Math.abs(heading) <= Math.abs(inputs.max_error_heading) || fail("the robot points too far away from its path")
+    );
   },
 });

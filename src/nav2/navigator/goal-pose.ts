@@ -3,7 +3,7 @@ import type { Ros } from "../../ros/ros.ts";
 import { rosAction } from "../../ros/ros-action.ts";
 import type { Message } from "../../ros/transport.ts";
 
-/** A bridge gives each new subscription what a latched publisher last sent, and that is no order to drive now. */
+/** A bridge gives each new subscription what a latched publisher last sent, and the robot must not drive to that old pose. */
 const REPLAY_MS = 500;
 
 /**

@@ -152,12 +152,12 @@ export class Navigation {
     try {
       return this.blueprintOf(name);
     } catch (cause) {
-      // The other lines quote the file, which is not the client's to read.
+      // The other lines quote the file, which the client must not see.
       throw new NavigationError("load", `the tree cannot be loaded: ${messageOf(cause).split("\n")[0]}`, { cause });
     }
   }
 
-  /** What a goal writes, be it into a new tree or into one that runs. */
+  /** The entries that a goal sets, in a new tree or in a running one. */
   private entriesFor(goal: Message): Record<string, unknown> {
     const { keys, settings } = this;
     const given: Goals = this.isThrough ? goal.poses : [goal.pose];

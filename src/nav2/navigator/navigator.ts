@@ -28,7 +28,7 @@ export interface NavigatorOptions {
   readonly name?: string;
   /** What your own nodes need. It is given `ros` and `parameters`. */
   readonly env?: object;
-  /** Hears of each goal that is taken up, be it by a new tree or the running one. */
+  /** Called for each goal that a new tree or the running tree begins to work on. */
   readonly onGoal?: (action: string, goal: Message) => void;
   /** Gets each tree before its first tick. A function that it returns is called once the tree has wound down. */
   readonly onTree?: (tree: Tree, action: string) => unknown;
@@ -127,7 +127,7 @@ export class Navigator {
   private configure(): void {
     const { ros, navigations } = this;
     if (this.server !== undefined) return;
-    // Now, so that the others have found these before there is something to say.
+    // Publishers are made early, so that subscribers have found them before the first message.
     logPublisher(ros);
     if (this.settings.heartbeatMs > 0) bondPublisher(ros);
     robotSpeed(this.env);

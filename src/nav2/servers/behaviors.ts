@@ -79,7 +79,7 @@ export const Wait = nav2Action("Wait", (release: Release) => ({
   },
 }));
 
-/** Lets an operator drive, clear of obstacles. A cancel ends that well, and so does an abort unless it is a recovery. */
+/** Lets an operator drive, clear of obstacles. A cancel is SUCCESS, and so is an abort unless this is a recovery. */
 export const AssistedTeleop = nav2Action("AssistedTeleop", () => ({
   description: "Lets an operator drive, clear of obstacles.",
   server: "assisted_teleop",

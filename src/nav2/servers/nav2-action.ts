@@ -70,7 +70,7 @@ export function nav2Action<P extends Ports>(
   id: string,
   specFor: (release: Release) => Nav2ActionSpec<P>,
 ): LeafDefinition<P & Common, RosEnv> {
-  // Each half sees only its own ports.
+  // `define` and the spec each use only their own ports, so the casts are safe.
   const definition = byRelease((release) => define(id, release, specFor(release) as unknown as Nav2ActionSpec<Common>));
   return definition as unknown as LeafDefinition<P & Common, RosEnv>;
 }

@@ -51,7 +51,7 @@ interface Question {
   repliedAt?: number;
 }
 
-/** It is found by the node's memory but is no part of it, so that a reset or a restored snapshot has no answer. */
+/** A node's questions. They are kept beside its memory, so that no old answer outlasts a reset or enters a snapshot. */
 interface Inquiry {
   readonly node: TreeNode;
   tick: number;
@@ -179,7 +179,7 @@ export function nav2Query<P extends Ports>(
   id: string,
   specFor: (release: Release) => Nav2QuerySpec<P>,
 ): LeafDefinition<P & Common, RosEnv> {
-  // Each half sees only its own ports.
+  // `define` and the spec each use only their own ports, so the casts are safe.
   const definition = byRelease((release) => define(id, specFor(release) as unknown as Nav2QuerySpec<Common>));
   return definition as unknown as LeafDefinition<P & Common, RosEnv>;
 }

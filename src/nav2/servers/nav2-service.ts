@@ -21,7 +21,7 @@ export function nav2Service<P extends Ports>(
   specFor: (release: Release) => Nav2ServiceSpec<P>,
 ): LeafDefinition<P & Common, RosEnv> {
   const definition = byRelease((release) => {
-    // Each half sees only its own ports.
+    // This function and the spec each use only their own ports, so the casts are safe.
     const spec = specFor(release) as unknown as Nav2ServiceSpec<Common>;
     return rosService<Common>(id, {
       ...spec,

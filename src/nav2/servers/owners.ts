@@ -9,7 +9,7 @@ const OWNERS: readonly [servers: RegExp, node: string][] = [
   [/^(navigate_to_pose|navigate_through_poses)$/, "bt_navigator"],
 ];
 
-/** The lifecycle node that has a server under Nav2's usual names, or `""`. A costmap lives and dies with its user. */
+/** The lifecycle node that has a server under Nav2's usual names, or `""`. A costmap belongs to the node that uses it. */
 export function ownerOf(server: string): string {
   const root = server.startsWith("/") ? "/" : "";
   const [, node] = OWNERS.find(([servers]) => servers.test(server.slice(root.length))) ?? [];

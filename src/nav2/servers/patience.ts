@@ -5,7 +5,7 @@ interface Inputs {
   readonly server_timeout: number | undefined;
 }
 
-/** A ROS node's time limit is a function of its inputs alone, so its `env` is found by them. */
+/** The callback for a time limit gets only the node's inputs, so the `env` is looked up by them. */
 const envs = new WeakMap<Inputs, Nav2Env>();
 
 export function noteParameters(inputs: Inputs, env: RosEnv): void {

@@ -29,7 +29,7 @@ export class Migration {
     this.workspace = new Workspace(options);
     const paths = named.flatMap((path) => this.workspace.treeFilesAt(path));
     this.inclusions = findInclusions(paths, options.with ?? [], this.workspace);
-    // A file includes more files than any of those does.
+    // A file includes more files than any file that it includes, so this count puts the included ones first.
     const ranks = new Map(paths.map((path) => [path, attempt([], () => this.includedBy(path).length) ?? 0]));
     this.paths = [...ranks].sort(([, a], [, b]) => a - b).map(([path]) => path);
   }

@@ -27,7 +27,7 @@ function fits({ id, attributes }: NodeDescription, nodes: readonly Definition[])
 
 const gives = ({ attributes }: NodeDescription, port: string): boolean => attributes.some(({ name }) => name === port);
 
-/** What a node does otherwise in some release, although it is written alike. */
+/** How a node behaves differently in a release, although its XML is the same. */
 function dependenceOf(node: NodeDescription, release: Nav2Release): string | undefined {
   if (node.id === "RoundRobin" && release !== "lyrical" && !gives(node, "wrap_around")) {
     return "before Lyrical, RoundRobin starts again after its last child, but here it does not";

@@ -14,7 +14,7 @@ import { load, openOnDisk } from "./load.ts";
 import type { LoadingOptions, Pairs } from "./options.ts";
 import { describe, sketchOf } from "./sketch-file.ts";
 
-/** The plans, less those that are only for other trees of the file. */
+/** The plans, without those that are only for other trees of the file. */
 function plansFor(tree: string, description: Description, plans: Pairs): Pairs {
   const wordsOf = (ids: Iterable<string>) =>
     new Set(

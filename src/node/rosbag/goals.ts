@@ -63,7 +63,7 @@ export function splitIntoGoals(changes: readonly Change[], finder: NodeFinder): 
     .map((part) => ({ changes: part, misfit: part.find((change) => finder.candidates(change).length === 0) }));
   const starts = ({ changes: part }: (typeof goals)[number]) =>
     part.some((each) => each.from === IDLE && finder.isRoot(each));
-  // A few changes fit many trees, so a tail counts only beside a goal that fits from its start, or where none misfits.
+  // A few changes fit many trees. So a goal without its start counts only if a whole goal fits, or if all goals do.
   const isProven = goals.some((goal) => !goal.misfit && starts(goal)) || goals.every(({ misfit }) => !misfit);
   return goals.map((goal) => ({ ...goal, isOfTree: isProven && goal.misfit === undefined }));
 }

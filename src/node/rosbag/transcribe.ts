@@ -39,7 +39,7 @@ export function transcribe(changes: readonly Change[], uids: Uint32Array, record
   const losses: number[] = [];
   let lacksResets = false;
   let time = 0;
-  /** A child of the root has been halted, and only resets have followed; and they have left no other node busy. */
+  /** `isHalting`: only resets have followed the halt of a child of the root. `isRootAlone`: all other nodes are IDLE too. */
   let [isHalting, isRootAlone] = [false, false];
 
   function set(uid: number, status: Code): void {

@@ -17,7 +17,7 @@ export function printError(error: unknown): void {
     if (error.diagnostics.some(({ code }) => code === "unknown-node")) {
       process.stderr.write("Give definitions with --nodes MODULE, or stand in for unknown nodes with --mock.\n");
       process.stderr.write(
-        "Nav2's actions and conditions need run --ros ws://HOST:PORT, and a release that has them.\n",
+        "For Nav2's actions and conditions, use run --ros ws://HOST:PORT with a release that has them.\n",
       );
     }
     return;

@@ -10,7 +10,7 @@ const LONGEST_GAP_MS = 1000;
 /** The ways to cancel one goal, and what is known of it. */
 export interface Cancellable {
   byHandle(): void;
-  /** Returns what lets go of the answer. */
+  /** Returns a function that stops waiting for the answer. */
   byUuid(): () => void;
   isAccepted(): boolean;
   /** Whether its UUID is known for sure. */
@@ -33,7 +33,7 @@ export class Cancellation {
   private uuidDueAt: number;
   private dropUuid: (() => void) | undefined;
 
-  /** A goal that `isEnding` by itself is given a moment to, unless its UUID is known. */
+  /** A goal that `isEnding` gets a moment to end by itself, unless its UUID is known. */
   constructor(session: Session, goal: Cancellable, isEnding: boolean) {
     this.session = session;
     this.goal = goal;

@@ -5,7 +5,7 @@ import { CANCELING, isLive, type Listed, type Range, SUCCEEDED } from "./goal-li
 /** A goal is listed before it gives feedback, but the two topics may overtake each other by this much. */
 const LISTING_LAG_MS = 1000;
 
-/** They seldom do by more than this, which is all that a robot that drives on can wait. */
+/** The usual lag between those two topics. A robot that is still moving cannot wait longer. */
 const USUAL_LAG_MS = 100;
 /** A result that has not come so long after its goal has ended is lost, if the connection is sound. */
 const RESULT_LAG_MS = 500;
@@ -94,7 +94,7 @@ export class Evidence {
     this.listedBy = Math.min(this.heardAt + LISTING_LAG_MS, this.hasCandidates ? this.listedBy : Infinity);
   }
 
-  /** A goal that was accepted has an entry, so a single candidate is that. Says whether its entry is known. */
+  /** Whether its entry is known. An accepted goal always has one, so a single candidate must be it. */
   isIdentified(): boolean {
     const { session, list } = this.server;
     const isAlone = this.possible.to - this.possible.from === 1;
@@ -114,7 +114,7 @@ export class Evidence {
     return this.server.list.isStopping(this.possible);
   }
 
-  /** For how long all that may be its entry has been listed as ended, or -1. */
+  /** How long all of its possible entries have been listed as ended, or -1. */
   endedMs(): number {
     const { session, list } = this.server;
     const entries = this.isIdentified() ? [this.entry as Listed] : list.allIn(this.possible);
@@ -166,7 +166,7 @@ export class Evidence {
     return { kind: "lost", reason, listedAs: isSuccess ? (isSure ? "succeeded" : "maybe succeeded") : "ended" };
   }
 
-  /** Nav2's servers can shelve a goal that comes just as the last one ends. It does nothing, and only a further goal ends it. */
+  /** Nav2's servers may accept a goal just as the last one ends, and never begin it. Only another goal ends it then. */
   private verdictOnUnbegun(now: number, isStopping: boolean): Verdict | undefined {
     const isIdle = isStopping && this.givesFeedback && !this.hasHadFeedback && this.isAccepted && this.isSeenStopping;
     this.stoppingAt = isIdle ? (this.stoppingAt ?? now) : undefined;
@@ -194,7 +194,10 @@ export class Evidence {
       if (now <= this.listedBy) return undefined;
       if (isGone) return { kind: "lost", reason: `the action server ${action.name} went away before it took the goal` };
       const signs = `within ${this.acceptMs} ms there was no feedback, and no live goal on its status topic`;
-      return { kind: "rejected", reason: `${action.name} rejected the goal, or is no ${action.type}: ${signs}` };
+      return {
+        kind: "rejected",
+        reason: `${action.name} rejected the goal, or its type is not ${action.type}: ${signs}`,
+      };
     }
     const isUnlisted = this.listedAt !== undefined && now - Math.max(this.listedAt, this.heardAt) >= session.answerMs;
     if (death !== undefined || !isUnlisted) return death;

@@ -17,7 +17,7 @@ export interface Range {
 
 /** How many times longer a missing list is waited for, until the bridge has been seen to replay one. */
 const UNPROVEN_PATIENCE = 15;
-/** A trial of that proves nothing if the list changes meanwhile, so there may be several. */
+/** How often to test for such a replay. A test proves nothing if the list changes meanwhile. */
 const MOST_TRIALS = 10;
 
 export interface Listed {
@@ -74,7 +74,7 @@ export class GoalList {
 
   /** The goals in `range` that have not ended. */
   liveIn({ from, to }: Range): Listed[] {
-    // A server that was restarted between two probes gives itself away only by having no list.
+    // A server that was restarted between two probes can only be noticed by its missing list.
     if (this.waitedMs >= this.session.answerMs * (this.replays ? 1 : UNPROVEN_PATIENCE)) return [];
     return this.live.filter(({ number }) => number >= from && number < to);
   }

@@ -25,7 +25,7 @@ export interface GoalOwner {
   report(message: string): void;
 }
 
-/** A goal that succeeds this soon after its cancel merely crossed it. */
+/** A goal that succeeds this soon after a cancel did not ignore it: the two messages passed each other. */
 const CROSSING_MS = 500;
 /** A refusal counts if the goal is still active after this. */
 const REFUSAL_MS = 100;
@@ -44,7 +44,7 @@ function deferred(): { readonly promise: Promise<void>; readonly resolve: () => 
 
 /** One goal, from its sending until it is known or inferred to be no longer active. */
 export class Goal implements GoalListener {
-  /** What its owner is to make of it. After a lost connection the goal may still be active. */
+  /** The ending that its owner is told. After a lost connection the goal may still be active. */
   ending: GoalEnding | undefined;
   /** Whether it is no longer active. */
   isOver = false;
@@ -247,7 +247,7 @@ export class Goal implements GoalListener {
     return new Cancellation(server.session, ways, this.isEnding);
   }
 
-  /** A question to a server is soon answered, and a goal that was just replaced is most likely being aborted. */
+  /** A harmless goal, such as planning a path, ends soon. A goal that was just replaced is most likely being aborted. */
   private get isEnding(): boolean {
     const sinceReplaced = this.server.session.now() - (this.successor?.evidence.sentAt ?? -Infinity);
     return this.isHarmless || sinceReplaced < CROSSING_MS;

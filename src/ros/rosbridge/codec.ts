@@ -26,7 +26,7 @@ export function decode(text: string): Message {
   return JSON.parse(marked, revive);
 }
 
-/** Whether `JSON.stringify`, which is several times quicker, would write it truly. */
+/** Whether `JSON.stringify`, which is several times quicker, would write it correctly. */
 function isUsual(value: unknown): boolean {
   if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object" || value === null) return typeof value !== "bigint";

@@ -159,7 +159,7 @@ export class Link {
   }
 }
 
-/** Where it can, without a farewell, which a dead peer would never answer. */
+/** Closes without the closing handshake if it can, since a dead peer would never answer that. */
 function discard(socket: Socket | undefined): void {
   if (socket?.terminate === undefined) socket?.close();
   else socket.terminate();

@@ -36,7 +36,7 @@ interface Exchange {
 
 const SERVICE_LIST = { name: "/rosapi/services", type: "rosapi_msgs/srv/Services" };
 const ABSENT = /does not exist/;
-/** Two threads of a bridge that are the first to use a type can trip each other up, before anything is sent. */
+/** Two threads of a bridge that are the first to use a type can both fail. Nothing was sent then, so it is safe to try again. */
 const TYPE_RACE = /not an instance of 'capsule'|PyCapsule/;
 
 /** Odd bytes only: a UUID of zeros would cancel every client's goals. */

@@ -4,7 +4,7 @@ const HEARTBEAT_TIMEOUT_S = 4;
 
 /**
  * Sends the heartbeats of a bond, by which a lifecycle manager knows that `id` lives. Like Nav2's servers, it does not
- * mind whether the manager does. Returns the function that breaks the bond.
+ * check that the manager lives. Returns the function that breaks the bond.
  */
 export function keepBond(ros: Ros, id: string, periodMs: number): () => void {
   const publish = bondPublisher(ros);

@@ -19,7 +19,8 @@ export class Offers {
     const { serving } = ros.session.transport;
     const endpoint = { name: ros.fullName(name), type };
     const names = servedOn(ros);
-    if (serving === undefined) throw new TypeError(`Cannot serve ${endpoint.name}: this transport has no serving.`);
+    if (serving === undefined)
+      throw new TypeError(`Cannot serve ${endpoint.name}: this transport cannot serve actions or services.`);
     if (names.has(endpoint.name)) {
       throw new Error(`This connection already serves ${endpoint.name}. Close that server first.`);
     }

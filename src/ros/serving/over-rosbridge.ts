@@ -60,7 +60,7 @@ export class RosbridgeServing implements Serving {
     });
   }
 
-  /** A late reply must not pass for that to another request, which has its id on a later socket. */
+  /** Drops a reply after a reconnection, since another request may have the same id by then. */
   private replier(): Send {
     const { cancels } = this;
     return (frame) => {

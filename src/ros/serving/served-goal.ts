@@ -4,7 +4,7 @@ import type { Message } from "../transport.ts";
 import type { GoalSender } from "./serving.ts";
 import type { GoalEnding, ServedAction } from "./spec.ts";
 
-/** An ending, less the goal that it is for. */
+/** An ending without its goal. */
 export type Verdict = Omit<GoalEnding, "goal">;
 
 export const failureOf = (error: unknown): Verdict => ({ kind: "failed", reason: messageOf(error), error });
@@ -16,7 +16,7 @@ export function warn({ message }: Report): void {
 
 export const report = ({ onReport = warn }: ServedAction, trouble: Report): void => onReport(trouble);
 
-/** Calls what only looks on, so that a throw from it is reported and changes nothing else. */
+/** Calls a callback that only observes. If it throws, that is reported and changes nothing else. */
 export function guarded<T>(action: ServedAction, callback: string, call: () => T): T | undefined {
   try {
     return call();

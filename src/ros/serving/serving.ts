@@ -15,7 +15,7 @@ export interface GoalSender {
 
 /** What a transport asks of an action's server. Neither method throws. */
 export interface GoalHandler {
-  /** The result for a goal that is rejected, which only a transport that cannot reject sends. Nothing accepts it. */
+  /** `undefined` accepts the goal. An object rejects it, and is sent as its result by a transport that cannot reject. */
   reject(goal: Message): object | undefined;
   /** Returns the function that hears of a cancel. */
   start(goal: Message, sender: GoalSender): () => void;

@@ -79,7 +79,7 @@ function cutOne(text: string, { start, end }: Span, within: Span): TextEdit {
 
 /**
  * Takes spans out of a list of attributes or children, which fills `within`. Of the blanks on the two sides of each,
- * one stays, so that no empty line is made and none that parts two groups is lost.
+ * one stays, so that no empty line is made and none between two groups is lost.
  */
 export function cut(text: string, spans: readonly Span[], within: Span): TextEdit[] {
   const runs: { start: number; end: number }[] = [];

@@ -65,7 +65,7 @@ function checkLiterals(element: XmlElement, type: string, problems: Diagnostic[]
     if (value !== undefined || referencedKey(text, name)) continue;
     const problem = isStatus
       ? "is not a status, so a mismatch is FAILURE. Write SUCCESS, FAILURE or RUNNING"
-      : `is no ${READERS[kind].name}, so it never matches. Give it one, or a {key}`;
+      : `is not a valid ${READERS[kind].name}, so it never matches. Give it one, or a {key}`;
     const message = `<${type}> has ${port ? `${name}="${text}", which ${problem}` : `no ${name}, so it never matches. Add it`}.`;
     problems.push(diagnostic("warning", "format3-value", port ? placeOf(element, port) : element, message));
   }

@@ -318,5 +318,5 @@ test("serveAction says what is wrong with its arguments", async () => {
   expect(other({ type: "Work" })).toThrow("package/action/Name");
   expect(other({ tree: undefined })).toThrow("Give the action other a tree");
   expect(other({ feedbackMs: 0 })).toThrow("above 0");
-  expect(other({ name: "no name" })).toThrow("is no ROS name");
+  expect(other({ name: "no name" })).toThrow("is not a valid ROS name");
 });

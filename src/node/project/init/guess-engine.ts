@@ -105,7 +105,7 @@ export function guessNav2({ setup, trees }: Survey, target: Target): Guess<Nav2R
   const own = manifests.find(({ text }) => text.includes("<name>nav2_behavior_tree</name>"));
   const version = /<version>(\d+\.\d+)/.exec(own?.text ?? "")?.[1] ?? "";
   if (own && version in NAV2_VERSIONS)
-    return { value: NAV2_VERSIONS[version], why: `${own.path} is of Nav2 ${version}` };
+    return { value: NAV2_VERSIONS[version], why: `${own.path} belongs to Nav2 ${version}` };
   if (target === "btcpp-3.8") return { value: "humble", why: "it is the last release on BehaviorTree.CPP 3" };
   const [named, another] = new Set(setup.flatMap(releasesIn).filter((name) => name !== "humble"));
   if (named && !another) {

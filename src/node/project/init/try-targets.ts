@@ -4,7 +4,7 @@ import { distinctFindings } from "../distinct-findings.ts";
 import type { Guess } from "./guess-engine.ts";
 
 /**
- * Trees mostly load on their robot, and each release refuses other things. So this takes the `newest`, unless an
+ * A team's trees mostly load on its own release, and the releases refuse different things. So this takes the `newest`, unless an
  * `older` one refuses less.
  */
 export function tryTargets(
