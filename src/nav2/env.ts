@@ -1,4 +1,3 @@
-import { oncePer } from "../model/collections.ts";
 import type { PoseStamped } from "../ros/frames.ts";
 import type { RosEnv } from "../ros/needs.ts";
 import type { Qos } from "../ros/transport.ts";
@@ -51,7 +50,7 @@ const DEFAULTS: Nav2Parameters = {
   goals_updater_topic: "goals_update",
 };
 
-const completed = oncePer(complete);
+const completed = new WeakMap<object, Nav2Parameters>();
 
 function complete(given: Partial<Nav2Parameters>): Nav2Parameters {
   const entries = Object.entries(given).filter(([, value]) => value !== undefined);
@@ -65,5 +64,8 @@ function complete(given: Partial<Nav2Parameters>): Nav2Parameters {
 /** The `parameters` of `env`, with Nav2's defaults for those that it lacks. One record is read only once. */
 export function parametersOf(env: Pick<Nav2Env, "parameters">): Nav2Parameters {
   const given = env?.parameters;
-  return given === undefined ? DEFAULTS : completed(given);
+  if (given === undefined) return DEFAULTS;
+  const parameters = completed.get(given) ?? complete(given);
+  completed.set(given, parameters);
+  return parameters;
 }

@@ -1,5 +1,4 @@
 import { type CustomType, type PortType, t } from "../index.ts";
-import { oncePer } from "../model/collections.ts";
 
 /** BehaviorTree.CPP's JSON names the type of each object in this field, which a bridge would refuse. */
 const TYPE_NAME = "__type";
@@ -17,11 +16,12 @@ function withoutTypeNames(value: unknown): unknown {
 export function messageType<T>(name: string, options: CustomType<T> = {}): PortType<T> {
   const type = t.custom(name, { ...options, holdsText: false });
   // An entry is read on every tick, and a path may be long.
-  const cleaned = oncePer<object, unknown>(withoutTypeNames);
+  const cleaned = new WeakMap<object, unknown>();
   function clean(value: unknown): unknown {
     const outermost = Array.isArray(value) ? value[0] : value;
     if (!isObject(value) || !isObject(outermost) || !(TYPE_NAME in outermost)) return value;
-    return cleaned(value);
+    if (!cleaned.has(value)) cleaned.set(value, withoutTypeNames(value));
+    return cleaned.get(value);
   }
   return {
     ...type,

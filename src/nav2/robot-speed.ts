@@ -1,4 +1,3 @@
-import { oncePer } from "../model/collections.ts";
 import type { Readiness } from "../ros/needs.ts";
 import type { Ros } from "../ros/ros.ts";
 import { millisecondsOf } from "../ros/ros-time.ts";
@@ -23,11 +22,15 @@ interface Sample {
 /** Stamps that stand still must not make the history grow. */
 const MOST_SAMPLES = 500;
 
+const histories = new WeakMap<Topic, Sample[]>();
+
 export function odometryOf(env: Nav2Env): Topic {
   return env.ros.topic(parametersOf(env).odom_topic, "nav_msgs/msg/Odometry");
 }
 
-const historyOf = oncePer((topic: Topic): Sample[] => {
+function historyOf(topic: Topic): Sample[] {
+  const known = histories.get(topic);
+  if (known !== undefined) return known;
   const history: Sample[] = [];
   function add({ header, twist }: Message): void {
     const ms = millisecondsOf(header.stamp);
@@ -37,8 +40,9 @@ const historyOf = oncePer((topic: Topic): Sample[] => {
   }
   if (topic.latest !== undefined) add(topic.latest);
   topic.listeners.add(add);
+  histories.set(topic, history);
   return history;
-});
+}
 
 /** The mean of the robot's odometry over `filter_duration`. As in Nav2, it is zero before the first message. The first call subscribes. */
 export function robotSpeed(env: Nav2Env): Twist {

@@ -1,4 +1,3 @@
-import { oncePer } from "../model/collections.ts";
 import type { Ros } from "./ros.ts";
 import { dataTime, type Time } from "./ros-time.ts";
 import type { Topic } from "./topic.ts";
@@ -175,9 +174,11 @@ export class Frames {
   }
 }
 
-const buffers = oncePer((ros: Ros) => new Frames(ros));
+const buffers = new WeakMap<Ros, Frames>();
 
 /** The frames of a connection's robot. The first call subscribes, so lookups fail until messages have come. */
 export function framesOf(ros: Ros): Frames {
-  return buffers(ros);
+  const frames = buffers.get(ros) ?? new Frames(ros);
+  buffers.set(ros, frames);
+  return frames;
 }

@@ -1,5 +1,4 @@
 import { control, type Inputs, input, t } from "../../index.ts";
-import { oncePer } from "../../model/collections.ts";
 import { type RosEnv, rosOf, withNeed } from "../../ros/needs.ts";
 import type { Ros } from "../../ros/ros.ts";
 
@@ -18,14 +17,15 @@ interface State {
 /** Takes a call, or says why not. */
 type Listener = () => string | undefined;
 
-const offeredOn = oncePer((_: Ros) => new Map<string, Set<Listener>>());
+const services = new WeakMap<Ros, Map<string, Set<Listener>>>();
 /** A state that comes from a snapshot is not listening yet. */
 const listening = new WeakSet<State>();
 
 /** The running nodes that hear a service. It is offered at the first call, and for as long as the connection lasts. */
 function listenersOf(ros: Ros, service: string): Set<Listener> {
   const name = ros.fullName(service);
-  const offered = offeredOn(ros);
+  const offered = services.get(ros) ?? new Map<string, Set<Listener>>();
+  services.set(ros, offered);
   const listeners = offered.get(name) ?? new Set();
   if (offered.has(name)) return listeners;
   const { serving } = ros.session.transport;

@@ -1,15 +1,15 @@
 import { type Blueprint, createTree, type Report, type Status, type Tree } from "../../index.ts";
-import { oncePer } from "../../model/collections.ts";
 import type { Ros } from "../ros.ts";
 import { failureOf, guarded, report, type ServedGoal, type Verdict } from "./served-goal.ts";
 
 const FEEDBACK_MS = 100;
 
-const preparedOn = oncePer((_: Ros) => new WeakSet<object>());
+const prepared = new WeakMap<Ros, WeakSet<object>>();
 
 /** Once for each blueprint, since each time it would wait again for a topic that is silent. */
 export async function prepareOnce(ros: Ros, tree: Tree): Promise<void> {
-  const blueprints = preparedOn(ros);
+  const blueprints = prepared.get(ros) ?? new WeakSet();
+  prepared.set(ros, blueprints);
   if (blueprints.has(tree.blueprint)) return;
   await ros.prepare(tree);
   if (ros.fault === undefined) blueprints.add(tree.blueprint);

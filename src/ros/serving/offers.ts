@@ -1,9 +1,8 @@
-import { oncePer } from "../../model/collections.ts";
 import type { Ros } from "../ros.ts";
 import type { Endpoint } from "../transport.ts";
 import type { Serving } from "./serving.ts";
 
-const servedOn = oncePer((_: Ros) => new Set<string>());
+const served = new WeakMap<Ros, Set<string>>();
 
 /** The actions and services of one server, which go away together. */
 export class Offers {
@@ -18,14 +17,14 @@ export class Offers {
     const { ros } = this;
     const { serving } = ros.session.transport;
     const endpoint = { name: ros.fullName(name), type };
-    const names = servedOn(ros);
+    const names = served.get(ros) ?? new Set();
     if (serving === undefined)
       throw new TypeError(`Cannot serve ${endpoint.name}: this transport cannot serve actions or services.`);
     if (names.has(endpoint.name)) {
       throw new Error(`This connection already serves ${endpoint.name}. Close that server first.`);
     }
     const withdraw = offer(serving, endpoint);
-    names.add(endpoint.name);
+    served.set(ros, names.add(endpoint.name));
     this.withdrawals.push(withdraw, () => names.delete(endpoint.name));
   }
 
