@@ -66,7 +66,7 @@ describe("the release of Nav2", () => {
     const { code, stderr } = await tickwood("run", "<IsGoalNearby/>", (await serve("humble")).words);
     expect([code, stderr]).toEqual([
       2,
-      expect.stringContaining("taken to be humble, but this IsGoalNearby is of another"),
+      expect.stringContaining("set to humble, but this IsGoalNearby is from another"),
     ]);
   });
 

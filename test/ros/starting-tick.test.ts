@@ -22,7 +22,7 @@ describe.each([
   test("so it is proved never to overlap what it displaces", () => {
     const { verdict, assumptions } = verify(build(root), { exclusive: [[id, "Patrol"]] });
     expect(verdict).toBe("holds");
-    expect(assumptions).toContainEqual(expect.stringContaining(`but not in their starting tick: ${id}.`));
+    expect(assumptions).toContainEqual(expect.stringContaining(`never finish in their first tick: ${id}.`));
   });
 
   test("not even if the halt that it causes closes the connection", async () => {
