@@ -14,18 +14,18 @@ import { treeLoader } from "../node/files/tree-loader.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { importNodes, type NodeModules } from "../node/setup/node-modules.ts";
 import { packagePathsOf } from "../node/setup/reading-options.ts";
-import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import { printDiagnostics, warn } from "../node/terminal/diagnostics.ts";
 import type { ServerOptions } from "../node/viewer/server.ts";
 import { AlwaysSuccess } from "../nodes/always.ts";
 import type { Ros } from "../ros/ros.ts";
 import type { Message } from "../ros/transport.ts";
 import { createTree, type Tree } from "../run/tree.ts";
-import { exitCodeOf, UsageError } from "./exit.ts";
-import { Interruption, watchInterruptions } from "./interruption.ts";
+import { UsageError } from "./exit.ts";
+import { endAsInterrupted, watchInterruptions } from "./interruption.ts";
 import { addLoadingOptions, collect } from "./options/loading.ts";
 import { wholeNumber } from "./options/numbers.ts";
 import { addRecordingOptions, prepareRecording, type RecordingOptions } from "./options/recording.ts";
-import { RCLNODEJS, type RosCommandOptions, releaseName, warn, warnOfRestarts, withConnection } from "./ros.ts";
+import { RCLNODEJS, type RosCommandOptions, releaseName, warnOfRestarts, withConnection } from "./ros.ts";
 
 interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOptions, RecordingOptions {
   readonly ros: string;
@@ -35,7 +35,7 @@ interface CommandOptions extends LoadingOptions, RosCommandOptions, ServerOption
   readonly json?: boolean;
 }
 
-/** What looks on at each tree. */
+/** The viewer and the recorders, which watch each tree. */
 interface Watchers {
   readonly onTree: NavigatorOptions["onTree"];
   close(): Promise<unknown>;
@@ -82,7 +82,7 @@ async function releaseOf(ros: Ros, options: CommandOptions): Promise<Nav2Release
   const name = await releaseName(ros, options);
   if (nav2Releases.includes(name as Nav2Release)) return name as Nav2Release;
   const problem = name
-    ? `"${name}" is no release of Nav2 that Tickwood knows`
+    ? `"${name}" is not a release of Nav2 that Tickwood knows`
     : "The robot's release of Nav2 is not known";
   throw new UsageError(`${problem}, and the navigator's messages depend on it. Give --nav2 ${nav2Releases.join("|")}.`);
 }
@@ -132,7 +132,7 @@ function destinationOf({ pose, poses }: Message): string {
   return `${all.length > 1 ? `${all.length} poses, ending at ` : ""}${x.toFixed(2)}, ${y.toFixed(2)} in ${last.header.frame_id}`;
 }
 
-/** What is printed of the navigator's doings. */
+/** The callbacks that print what the navigator does. */
 function reporting(name: string, options: CommandOptions): Partial<NavigatorOptions> {
   const print = printer(options);
   function showCause(error: unknown): void {
@@ -217,6 +217,5 @@ async function navigator(options: CommandOptions, rosWords: readonly string[]): 
 
   const words = [...given.remappings.flatMap((rule) => ["-r", rule]), ...given.others];
   await withConnection({ ...options, rosNamespace: namespace }, serve, { name, words }).finally(watchers.close);
-  if (!(signal.reason instanceof Interruption)) throw signal.reason;
-  process.exitCode = exitCodeOf(signal.reason.signal);
+  endAsInterrupted(signal);
 }

@@ -6,7 +6,7 @@ import { loadPeer } from "../node/files/optional-peer.ts";
 import { type Extras, load } from "../node/loading/load.ts";
 import type { LoadingOptions } from "../node/loading/options.ts";
 import { joinEnvs } from "../node/setup/node-modules.ts";
-import { printDiagnostics } from "../node/terminal/diagnostics.ts";
+import { printDiagnostics, warn } from "../node/terminal/diagnostics.ts";
 import { connectRclnodejs, type RclnodejsModule, type RclnodejsNode } from "../ros/rclnodejs/transport.ts";
 import type { Ros } from "../ros/ros.ts";
 import { connectRosbridge } from "../ros/rosbridge/transport.ts";
@@ -44,17 +44,13 @@ interface Rclnodejs extends RclnodejsModule {
   shutdown(): void;
 }
 
-export function warn(message: string): void {
-  process.stderr.write(`warning: ${printable(message)}\n`);
-}
-
 async function joinRos(options: RosCommandOptions, own: OwnNode): Promise<[Ros, leave: () => void]> {
   if (options.rosNode !== undefined)
     throw new UsageError("--ros-node names a bridge's node, and rclnodejs needs none.");
   const isSourced = Boolean(process.env.AMENT_PREFIX_PATH);
   const purpose = `Joining ROS directly${isSourced ? "" : " needs a sourced ROS 2 (or give --ros ws://HOST:PORT), and"}`;
   const rclnodejs = loadPeer<Rclnodejs>(RCLNODEJS, 2, purpose);
-  // Its own would shut ROS down before a cancel can leave.
+  // The signal handlers of rclnodejs would shut ROS down before a cancel can leave.
   rclnodejs.removeSignalHandlers();
   await rclnodejs.init(undefined, [own.name, "--ros-args", ...own.words]);
   const namespace = options.rosNamespace?.replace(/(?<=.)\/$/, "") ?? "";

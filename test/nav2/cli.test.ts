@@ -22,7 +22,12 @@ async function serve(release) {
 
 /** It succeeds only where RoundRobin wraps. */
 const ROUND = "<RoundRobin><AlwaysFailure/><AlwaysSuccess/></RoundRobin>";
-const UNKNOWN = /release is not known, and this file depends on it: RoundRobin wraps/;
+const UNKNOWN = /release is not known, and this file depends on it: before Lyrical, RoundRobin/;
+
+test("a run with --ros does not say that it takes nodes for Nav2's", async () => {
+  const { stderr, code } = await tickwood("run", ROUND, (await serve("jazzy")).words);
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining("Taken for")]);
+});
 
 describe("the release of Nav2", () => {
   test.each([
@@ -61,7 +66,7 @@ describe("the release of Nav2", () => {
     const { code, stderr } = await tickwood("run", "<IsGoalNearby/>", (await serve("humble")).words);
     expect([code, stderr]).toEqual([
       2,
-      expect.stringContaining("taken to be humble, but this IsGoalNearby is of another"),
+      expect.stringContaining("set to humble, but this IsGoalNearby is from another"),
     ]);
   });
 

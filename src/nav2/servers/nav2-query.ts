@@ -51,7 +51,7 @@ interface Question {
   repliedAt?: number;
 }
 
-/** It is found by the node's memory but is no part of it, so that a reset or a restored snapshot has no answer. */
+/** A node's questions. They are kept beside its memory, so that no old answer outlasts a reset or enters a snapshot. */
 interface Inquiry {
   readonly node: TreeNode;
   tick: number;
@@ -96,12 +96,12 @@ function define(id: string, spec: Nav2QuerySpec<Common>): LeafDefinition<Common,
   function ask({ inputs, tree }: Context<Common>, env: RosEnv, request: Message): Question {
     const { ros } = env;
     const service = serviceOf(ros, inputs);
-    const { server } = service;
+
     const question: Question = { request, askedAt: ros.session.now() };
     noteParameters(inputs, env);
     const timeoutMs = patienceMs(inputs);
     function hear(reply: Reply): void {
-      question.reply = "error" in reply ? { error: `the call of ${server.name} failed: ${reply.error}` } : reply;
+      question.reply = reply;
       question.repliedAt = ros.session.now();
       tree.wake();
     }
@@ -179,7 +179,7 @@ export function nav2Query<P extends Ports>(
   id: string,
   specFor: (release: Release) => Nav2QuerySpec<P>,
 ): LeafDefinition<P & Common, RosEnv> {
-  // Each half sees only its own ports.
+  // `define` and the spec each use only their own ports, so the casts are safe.
   const definition = byRelease((release) => define(id, specFor(release) as unknown as Nav2QuerySpec<Common>));
   return definition as unknown as LeafDefinition<P & Common, RosEnv>;
 }

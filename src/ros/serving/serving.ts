@@ -1,7 +1,8 @@
+import { ABORTED, CANCELED, SUCCEEDED } from "../goals/goal-list.ts";
 import type { Endpoint, Message } from "../transport.ts";
 
 /** The statuses of `action_msgs/msg/GoalStatus` that end a goal. */
-export const END_STATUS = { succeeded: 4, canceled: 5, aborted: 6 } as const;
+export const END_STATUS = { succeeded: SUCCEEDED, canceled: CANCELED, aborted: ABORTED } as const;
 
 export type EndStatus = keyof typeof END_STATUS;
 
@@ -14,7 +15,7 @@ export interface GoalSender {
 
 /** What a transport asks of an action's server. Neither method throws. */
 export interface GoalHandler {
-  /** The result for a goal that is rejected, which only a transport that cannot reject sends. Nothing accepts it. */
+  /** `undefined` accepts the goal. An object rejects it, and is sent as its result by a transport that cannot reject. */
   reject(goal: Message): object | undefined;
   /** Returns the function that hears of a cancel. */
   start(goal: Message, sender: GoalSender): () => void;
