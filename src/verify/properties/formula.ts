@@ -9,6 +9,7 @@ import { compileTest } from "../../script/compile.ts";
 import { parseScript } from "../../script/parser.ts";
 import { select } from "../../stand-ins/select.ts";
 import { slotOfKey } from "../entries/entry-plan.ts";
+import { assigns, partsOf } from "../script-parts.ts";
 
 export const VERBS = ["started", "ran", "succeeded", "failed", "halted", "running", "holds"] as const;
 export type Verb = (typeof VERBS)[number];
@@ -22,11 +23,6 @@ export interface Call {
 
 /** Text in quotes, which stays as it is; a call; or a key in braces. */
 const PART = /'[^']*'|"[^"]*"|\b([a-z]\w*)\s*\(\s*('[^']*'|"[^"]*"|[^()]*?)\s*\)|\{([^{}]+)\}/gi;
-
-export function assigns(syntax: unknown): boolean {
-  if (typeof syntax !== "object" || syntax === null) return false;
-  return (syntax as Expression).kind === "assignment" || Object.values(syntax).some(assigns);
-}
 
 export function namesNode({ records }: Blueprint<never>, selector: string): boolean {
   return records.some((node) => matches(selector, node));
@@ -101,11 +97,9 @@ export class Formula implements KeyResolver {
     return this.calls[slot - this.blueprint.layout.addresses.length];
   }
 
-  private slotsIn(syntax: unknown): number[] {
-    if (typeof syntax !== "object" || syntax === null) return [];
-    const expression = syntax as Expression;
-    if (expression.kind !== "name") return Object.values(syntax).flatMap((part) => this.slotsIn(part));
-    return this.enums.has(expression.name) ? [] : [this.slot(expression.name)];
+  private slotsIn(expression: Expression): number[] {
+    const names = partsOf(expression).flatMap((part) => (part.kind === "name" ? part.name : []));
+    return names.filter((name) => !this.enums.has(name)).map((name) => this.slot(name));
   }
 
   /** `answers` has one for each call. An entry that is not set is false, and equals nothing. */

@@ -5,9 +5,9 @@ import { parseScript } from "../../script/parser.ts";
 import { select } from "../../stand-ins/select.ts";
 import type { Agreement } from "../conditions.ts";
 import { slotsOf, textOf } from "../free-nodes.ts";
+import { assigns } from "../script-parts.ts";
 import type { Simulation } from "../simulation.ts";
 import { FAILED, FALSE, SUCCEEDED, TRUE } from "../watches.ts";
-import { assigns } from "./formula.ts";
 
 /** A condition that a property asks about. */
 export interface Truth {

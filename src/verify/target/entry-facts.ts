@@ -7,6 +7,7 @@ import type { Assignment, Expression } from "../../script/ast.ts";
 import { parseScript } from "../../script/parser.ts";
 import { isStandIn } from "../../stand-ins/stand-ins.ts";
 import { slotsOf, textOf } from "../free-nodes.ts";
+import { partsOf } from "../script-parts.ts";
 import type { Rules } from "./rules.ts";
 
 /** The type of a port that has no model. */
@@ -30,12 +31,6 @@ class EntryFact {
   /** The nodes that write it with a script, and those that do otherwise. */
   readonly scripters: NodeRecord[] = [];
   readonly setters: NodeRecord[] = [];
-}
-
-function partsOf(syntax: unknown): Expression[] {
-  if (typeof syntax !== "object" || syntax === null) return [];
-  const inner = Object.values(syntax).flatMap(partsOf);
-  return Array.isArray(syntax) ? inner : [syntax as Expression, ...inner];
 }
 
 /** Whether an assignment may give its entry the first value. One that always reads that entry cannot. */
