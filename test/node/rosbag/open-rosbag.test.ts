@@ -271,6 +271,14 @@ describe("what is refused", () => {
   });
 });
 
+test.each([false, true])("a bag with no definition loses only its damaged message (uids: %s)", async (hasUids) => {
+  let count = 0;
+  const pack = (bytes) => (++count === 3 ? bytes.subarray(0, 20) : bytes);
+  const recording = await open(GOALS, { hasUids, pack, hasDefinition: false, useChunks: false });
+  expect(recording.notes.filter((note) => note.includes("damaged"))).toHaveLength(1);
+  expect(shown(recording).slice(-50)).toEqual(truth(GOALS).slice(-50));
+});
+
 describe.skipIf(!Database)("a bag in SQLite", () => {
   const openFolder = (files) => openRosbag(folderWith(files), ERRAND);
 
@@ -281,14 +289,6 @@ describe.skipIf(!Database)("a bag in SQLite", () => {
       "run_10.db3": db3Of(messages.slice(40), writing),
     };
     expect(shown(await openFolder(files))).toEqual(truth(GOALS));
-  });
-
-  test.each([false, true])("loses only its damaged message (uids: %s)", async (hasUids) => {
-    let count = 0;
-    const pack = (bytes) => (++count === 3 ? bytes.subarray(0, 20) : bytes);
-    const recording = await openFolder({ "run_0.db3": db3Of(GOALS, { hasUids, pack }) });
-    expect(recording.notes.filter((note) => note.includes("damaged"))).toHaveLength(1);
-    expect(shown(recording).slice(-50)).toEqual(truth(GOALS).slice(-50));
   });
 
   test("that is cut off opens as far as it goes", async () => {
