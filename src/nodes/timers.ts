@@ -14,7 +14,7 @@ export function moved(time: number, now: number | undefined, before: number | un
 export const Timeout = decorator("Timeout", {
   description: "Halts its child and fails if it runs too long.",
   ports: { msec: input(t.unsigned, { description: "The limit in milliseconds; 0 is none" }) },
-  state: () => ({ ...noDeadline(), msec: 0 }),
+  state: () => ({ deadline: undefined as number | undefined, msec: 0 }),
   timer: { ms: ({ inputs }) => inputs.msec },
   sweeps: true,
   waits: true,

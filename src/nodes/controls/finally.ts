@@ -9,7 +9,7 @@ import { AS_CLEANUP, firstPlace, keepsLast, movePlace, stepThrough } from "./ste
 export const Finally = control("Finally", {
   description: "A Sequence whose last child runs however the others end.",
   children: { min: 2 },
-  state: () => ({ ...firstPlace(), result: undefined as Result | undefined }),
+  state: () => Object.assign(firstPlace(), { result: undefined as Result | undefined }),
   tick({ children, state }) {
     const last = children.length - 1;
     if (state.result === undefined) {

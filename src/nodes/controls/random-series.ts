@@ -20,7 +20,7 @@ function randomSeries(id: string, proceedOn: "SUCCESS" | "FAILURE") {
     ports: {
       weights: input(t.array(t.number), { optional: true, description: "One for each child; 0 leaves a child out" }),
     },
-    state: () => ({ ...firstPlace(), order: undefined as number[] | undefined }),
+    state: () => Object.assign(firstPlace(), { order: undefined as number[] | undefined }),
     check: ({ weights }, count) => checkWeights(weights, count),
     waits: true,
     onEdit({ state, children, inputs: { weights }, lost }) {

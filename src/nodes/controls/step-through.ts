@@ -9,6 +9,7 @@ export interface Place {
   answered: boolean;
 }
 
+/** A node adds its own fields with `Object.assign`. A spread would make each of its starts many times slower. */
 export const firstPlace = (): Place => ({ index: 0, answered: false });
 
 /** Moves a place to where it is after an edit. Gives the result of a removed child, if that ends the series. */

@@ -11,7 +11,7 @@ export const TryCatch = control("TryCatch", {
   description: "A Sequence whose last child runs only if an earlier one fails.",
   ports: { catch_on_halt: input(t.boolean, { default: false, description: "Give the last child one tick on a halt" }) },
   children: { min: 2 },
-  state: () => ({ ...firstPlace(), catching: false }),
+  state: () => Object.assign(firstPlace(), { catching: false }),
   waits: true,
   tick({ children, state }) {
     const last = children.length - 1;
