@@ -24,7 +24,6 @@ export class Store {
   blankings = 0;
   /** Hears of each write. */
   writeLog: { write(slot: number, value: unknown): void } | undefined = undefined;
-  private boxesNumbers = false;
   private late: LateEntries | undefined;
 
   constructor(layout: Layout) {
@@ -54,25 +53,11 @@ export class Store {
     this.versions[slot] = version;
   }
 
-  /** From now on, each read of the entry first replaces its value by what `decide` makes of it. */
-  decideOnRead(slot: number, decide: (held: unknown) => unknown): void {
-    let held = this.read(slot);
-    this.boxesNumbers = true;
-    const get = (): unknown => {
-      const value = decide(held);
-      if (!Object.is(value, held)) this.writeLog?.write(slot, value);
-      held = value;
-      return held;
-    };
-    Object.defineProperty(this.values, slot, { get, set: (value) => (held = value) });
-    this.replace(slot, held);
-  }
-
   /** A write other than of one number over another. */
   private replace(slot: number, value: unknown): void {
-    if (value === undefined || (typeof value === "string" && value.length === 0) || this.boxesNumbers) this.blankings++;
+    if (value === undefined || (typeof value === "string" && value.length === 0)) this.blankings++;
     this.values[slot] = value;
-    this.numbers[slot] = typeof value === "number" && !this.boxesNumbers ? value : Number.NaN;
+    this.numbers[slot] = typeof value === "number" ? value : Number.NaN;
   }
 
   /** The literal that a subtree was given, if `reader` is to have its text: the slot holds `007` as 7, for scripts. */

@@ -84,16 +84,21 @@ export function captureProgress(tree: TreeState): Progress {
   return { ticks, time: tree.now(), seed: lazyServices?.seed, nodes: captureNodes(tree), entries: written };
 }
 
-export function captureNodes(tree: TreeState): NodeProgress[] {
-  const nodes = tree.records.map((node) => captureNode(tree, node));
+/** `records` may leave out the nodes that are idle, and have neither a memory nor a stamp. */
+export function captureNodes(tree: TreeState, records: Iterable<NodeRecord> = tree.records): NodeProgress[] {
+  const nodes = new Map<NodeRecord, NodeProgress>();
+  for (const node of records) {
+    const progress = captureNode(tree, node);
+    if (progress !== undefined) nodes.set(node, progress);
+  }
   const windDowns = (tree.mode & HOSTED) === 0 ? tree.lazyServices?.windDowns : windDownsOf(tree);
   for (const [place, { tree: owner, node }] of windDowns?.cleanups.entries() ?? []) {
-    if (owner === tree) nodes[node.index] = { uid: node.uid, ...nodes[node.index], cleanup: place };
+    if (owner === tree) nodes.set(node, { uid: node.uid, ...nodes.get(node), cleanup: place });
   }
-  for (const [{ index, uid }, given] of tree.lazyServices?.given?.results ?? []) {
-    nodes[index] = { uid, ...nodes[index], given };
+  for (const [node, given] of tree.lazyServices?.given?.results ?? []) {
+    nodes.set(node, { uid: node.uid, ...nodes.get(node), given });
   }
-  return nodes.filter((progress) => progress !== undefined);
+  return [...nodes.values()].sort((a, b) => a.uid - b.uid);
 }
 
 function captureNode(tree: TreeState, node: NodeRecord): NodeProgress | undefined {

@@ -5,7 +5,7 @@ import { ACTION, type NodeRecord, POLICY } from "../node-record.ts";
 import type { PolicyFrame } from "../policy.ts";
 import { tickNode } from "../tick.ts";
 import { FROZEN, LAST_TICK, NOTED, OUTPUTS_PENDING, STOPPING, TIMED, type TreeState, ticking } from "../tree-state.ts";
-import { statusOf } from "../word.ts";
+import { STATUS_BITS, statusOf } from "../word.ts";
 
 // Work may end between two ticks. A halt must not take it for unfinished, or a payment would be made again. So its
 // result first goes up the tree as in a tick, as far as it can with no other node being ticked.
@@ -39,7 +39,11 @@ export function settledIn(tree: TreeState, node: NodeRecord, deadline: number): 
     const activation = each.form === ACTION ? (tree.frames[each.activationSlot] as Activation | undefined) : undefined;
     const time = activation === undefined ? Infinity : settledAt(activation, deadline);
     if (time < deadline) found.push([time, activation as Activation]);
-    for (const child of each.children) visit(child);
+    // The words lie side by side, so a wide parent is searched without a look at each child.
+    const { children, firstChildSlot } = each;
+    for (let index = 0; index < children.length; index++) {
+      if ((tree.words[firstChildSlot + index] & STATUS_BITS) === RUNNING) visit(children[index]);
+    }
   }
   visit(node);
   return found.sort(([a], [b]) => a - b);
