@@ -68,11 +68,13 @@ export default defineConfig({
   },
   platform: "neutral",
   target: "node20.19",
-  deps: { neverBundle: [/^node:/, "#viewer-app", "fs/promises", "module"] },
+  // cborg is a dependency for the example robot. `tickwood/ros` has its own copy, so that a page needs no bundler.
+  deps: { alwaysBundle: ["cborg"], neverBundle: [/^node:/, "#viewer-app", "fs/promises", "module"] },
   plugins: [replaceImports, protocolLibraries, finishChunks],
   copy: [
     { from: "node_modules/htmlparser2/LICENSE", rename: "LICENSE.htmlparser2" },
     { from: "node_modules/d3-hierarchy/LICENSE", rename: "LICENSE.d3-hierarchy" },
+    { from: "node_modules/cborg/LICENSE", rename: "LICENSE.cborg" },
     { from: "node_modules/yaml/LICENSE", rename: "LICENSE.yaml" },
     { from: "node_modules/sucrase/LICENSE", rename: "LICENSE.sucrase" },
     { from: "node_modules/@jridgewell/gen-mapping/LICENSE", rename: "LICENSE.gen-mapping" },
