@@ -21,6 +21,13 @@ function check(files, options = {}) {
 const summary = (files, options = {}) => check(files, options).map(({ severity, code }) => `${severity} ${code}`);
 const ofTree = (body, options, rest = "") => summary({ "main.xml": file(tree("Main", body) + rest) }, options);
 
+test("a tree file in a folder that is too large is an error, and other large XML is passed over", () => {
+  const padding = " ".repeat(34_000_000);
+  const files = { "a.xml": file(tree("A")), "b.xml": file(tree("B") + padding), "mesh.xml": `<mesh>${padding}</mesh>` };
+  const results = [...checkFiles([folderWith(files)])];
+  expect(results.map(({ diagnostics }) => diagnostics.map(({ code }) => code))).toEqual([[], ["too-large"]]);
+});
+
 describe("the rank of models", () => {
   const files = { "main.xml": file(tree("Main") + drive("embedded")), "far/away/models.xml": file(drive("exported")) };
   function winner(others, models = []) {

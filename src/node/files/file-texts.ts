@@ -1,15 +1,19 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Located } from "../../model/description.ts";
-import { isXmlFile, realPathOf, xmlFilesIn } from "./folders.ts";
-import { onDisk, quietly, readBytes, readText } from "./read-text.ts";
+import { MAX_BYTES } from "../../model/limits.ts";
+import { isFile, isXmlFile, realPathOf, xmlFilesIn } from "./folders.ts";
+import { onDisk, quietly, readText } from "./read-text.ts";
+import { firstBytesOf, withFile } from "./start-of-file.ts";
 
 const SIGNS = ["<BehaviorTree", "<TreeNodesModel", "BTCPP_format"];
 
 /** Whether a file is worth parsing. Robots' folders are full of other XML: manifests, launch files, meshes. */
 export function mayHoldTrees(path: string): boolean {
-  const bytes = quietly(() => readBytes(path));
-  return SIGNS.some((sign) => bytes?.includes(sign) || bytes?.includes(sign, 0, "utf16le"));
+  const bytes = quietly(() => withFile(path, (file) => firstBytesOf(file, MAX_BYTES)));
+  // A file that cannot be read is kept, so that its reader says why.
+  if (bytes === undefined) return isFile(path);
+  return SIGNS.some((sign) => bytes.includes(sign) || bytes.includes(sign, 0, "utf16le"));
 }
 
 /** The files on disk, with unsaved texts in the place of some. It remembers what it has looked up. */

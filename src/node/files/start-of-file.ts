@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 
 export function withFile<T>(path: string, use: (file: number) => T): T {
   // Opening a pipe would wait for its writer.
@@ -11,10 +11,13 @@ export function withFile<T>(path: string, use: (file: number) => T): T {
   }
 }
 
-/** An open file's first bytes as text, which tell its format. */
-export function startOf(file: number): string {
-  const first = Buffer.alloc(64);
-  return new TextDecoder().decode(first.subarray(0, readSync(file, first, 0, first.length, 0)));
+/** At most so many bytes from the start of an open file. */
+export function firstBytesOf(file: number, most: number): Buffer {
+  const first = Buffer.alloc(Math.min(most, fstatSync(file).size));
+  return first.subarray(0, readSync(file, first, 0, first.length, 0));
 }
+
+/** An open file's first bytes as text, which tell its format. */
+export const startOf = (file: number): string => new TextDecoder().decode(firstBytesOf(file, 64));
 
 export const startOfFile = (path: string): string => withFile(path, startOf);
