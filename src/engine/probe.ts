@@ -8,7 +8,7 @@ import { flushJournal, haltAll, readJournal } from "./lifecycle.ts";
 import { ACTION, LOOP, type NodeRecord } from "./node-record.ts";
 import type { LoopFrame, QuorumFrame } from "./parent-frame.ts";
 import type { PolicyFrame } from "./policy.ts";
-import { branchOf, captureNodes, type NodeProgress, restoreNodes } from "./progress.ts";
+import { branchOf } from "./progress.ts";
 import type { Services } from "./services.ts";
 import { BUSY, FROZEN, LAST_TICK, PAUSED, START_FIRST, STILL, STOPPING, type TreeState } from "./tree-state.ts";
 import { verdictIndex } from "./verdict.ts";
@@ -26,6 +26,7 @@ export {
 } from "./journal.ts";
 export { LooseProbe, type Occasion, type Spare } from "./loose-probe.ts";
 export type { NodeProgress } from "./progress.ts";
+export { Rewinder } from "./rewinder.ts";
 export { type Checkpoint, captureCheckpoint, restoreCheckpoint } from "./tape/checkpoint.ts";
 export * as cues from "./tape/cues.ts";
 export { type Follower, Player } from "./tape/player.ts";
@@ -187,6 +188,27 @@ export class Probe {
     };
   }
 
+  /** From now on, a read that finds `open` first replaces it by what `decide` gives. Returns a read that does not. */
+  decideOnRead(open: symbol, decide: (slot: number) => unknown): (slot: number) => unknown {
+    const { engine } = this;
+    const peek = engine.read.bind(engine);
+    const write = engine.write.bind(engine);
+    engine.read = (slot) => {
+      const held = peek(slot);
+      const value = held === open ? decide(slot) : held;
+      if (held !== open || value === open) return held;
+      engine.restore(slot, value, engine.versions[slot]);
+      engine.writeLog?.write(slot, value);
+      return value;
+    };
+    engine.write = (slot, value) => {
+      // It may turn out to be unset.
+      if (value === open) engine.blankings++;
+      write(slot, value);
+    };
+    return peek;
+  }
+
   /** Whether a node has drawn a random number since the last call. */
   hasDrawn(): boolean {
     const { services } = this.engine;
@@ -231,18 +253,5 @@ export class Probe {
   /** The context of a control with a `tick` of its own, and whether the child that it ticks may displace others. */
   policyOf(node: NodeRecord): { readonly repeated: boolean; readonly children: { readonly displaces: unknown } } {
     return frameOf(this.engine, node) as PolicyFrame;
-  }
-
-  saveNodes(): NodeProgress[] {
-    return captureNodes(this.engine);
-  }
-
-  /** Puts the nodes of a halted tree back as they were after so many ticks. */
-  restoreNodes(ticks: number, nodes: readonly NodeProgress[]): void {
-    const { words, program } = this.engine;
-    for (let slot = 0; slot < words.length; slot++) words[slot] = program.blankWords[slot];
-    restoreNodes(this.engine, ticks, nodes);
-    // Or the halt of a node that runs again would reach no reader.
-    this.engine.journal?.shown.set(program.records.map((node) => statusOf(this.engine, node)));
   }
 }
