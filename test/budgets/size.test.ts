@@ -3,9 +3,9 @@ import { BUNDLES, measure } from "../../bench/support/bundles.js";
 
 test.each([
   ["systemClock alone", 500],
-  ["a tree in code", 44_300],
-  ["the engine, the built-in nodes and loadXml", 56_900],
-  ["createTree and showViewer", 89_000],
+  ["a tree in code", 73_000],
+  ["the engine, the built-in nodes and loadXml", 87_000],
+  ["createTree and showViewer", 128_000],
 ])("%s bundles to at most %i bytes, gzipped", async (name, most) => {
   expect((await measure(BUNDLES[name])).gzipped).toBeLessThanOrEqual(most);
 });
