@@ -138,9 +138,23 @@ export function readOutline(outline: Outline): ReadOutline {
     const [id, form, shape = {}, stateVersion = 0] = types[type];
     const { name = id, ...rest } = given ?? {};
     const uid = nodes.length + 1;
-    const forMatcher = { parent: above?.uid ?? 0, id, name, category: form === "subtree" ? "SubTree" : undefined };
-    const place = { uid, above, branch, children: [] as OutlineNode[], end: 0, scope };
-    const node = { ...forMatcher, ...place, attributes: Object.entries(rest), form, shape, stateVersion };
+    // One literal: a spread would give each node a shape of its own, and slow all that reads them.
+    const node: OutlineNode = {
+      uid,
+      parent: above?.uid ?? 0,
+      id,
+      name,
+      category: form === "subtree" ? "SubTree" : undefined,
+      attributes: Object.entries(rest),
+      form,
+      shape,
+      stateVersion,
+      above,
+      branch,
+      children: [],
+      end: 0,
+      scope,
+    };
     nodes.push(node);
     const [subtreeUid, autoremap] = scopeRows[subtrees.length] ?? [];
     const inner = subtreeUid === uid ? open(new Scope(layout, scope, name, autoremap), node) : scope;

@@ -99,7 +99,7 @@ function hasChanged(carrier: Carrier, old: OutlineNode, node: OutlineNode, { wor
 
 function inherit(carrier: Carrier, old: OutlineNode, node: OutlineNode, stored: NodeProgress, isTip: boolean): void {
   const { restorable, onInterrupted, memory } = carrier.record(node).behavior;
-  const progress = { ...stored, isMended: false };
+  const progress = { isMended: false, ...stored };
   const isChanged = hasChanged(carrier, old, node, stored);
   if (memory === undefined) progress.memory = undefined;
   if (progress.work === "restorable" && (isChanged || !(restorable || onInterrupted === "continue"))) {

@@ -135,7 +135,8 @@ export class Pairs {
 
   /** The nodes of the other tree that come from a branch, or that it comes from. */
   across(tree: ReadOutline, top: OutlineNode): OutlineNode[] {
-    return tree.nodes.slice(top.uid - 1, top.end - 1).flatMap((node) => this.likes.get(node) ?? []);
+    const likes = tree.nodes.slice(top.uid - 1, top.end - 1).map((node) => this.likes.get(node));
+    return likes.filter((like) => like !== undefined);
   }
 }
 
