@@ -1,6 +1,6 @@
 import { readCppModels } from "tickwood/node";
 import { describe, expect, test } from "vitest";
-import { plainTypeName } from "../../src/check/cpp-types.ts";
+import { plainTypeName } from "../../src/model/release-types.ts";
 import { describeFile } from "../../src/node/files/load-file.ts";
 import { inProject } from "../support/cli.ts";
 import { action, HEAD, read, registering } from "./reading.ts";
