@@ -11,9 +11,14 @@ import { programsIn } from "../support/markdown.ts";
 /** What the README's example prints last, once it has run to its end. */
 export const END_MARK = "The example has ended.";
 
+/** The entry points that need Temporal's SDK. */
+export const FOR_TEMPORAL = ["tickwood/temporal", "tickwood/temporal/worker"];
+
+/** Those that a plain install can import. */
 export const ENTRY_POINTS = Object.keys(manifest.exports)
   .filter((subpath) => !subpath.endsWith(".json"))
-  .map((subpath) => `tickwood${subpath.slice(1)}`);
+  .map((subpath) => `tickwood${subpath.slice(1)}`)
+  .filter((name) => !FOR_TEMPORAL.includes(name));
 
 /** A user's shell: without the settings and the PATH that `npm run` hands down from this checkout. */
 export const userEnv = {
@@ -63,6 +68,17 @@ export class Consumer {
 
   install(...packages) {
     this.run("npm", "install", "--no-audit", "--no-fund", ...packages);
+  }
+
+  /** Whether `require()` and `import` give the same exports of a module. */
+  loadsOnce(name) {
+    this.write(
+      "both.cjs",
+      `const required = require("${name}"); import("${name}").then((imported) => {
+      console.log(Object.keys(imported).every((key) => imported[key] === required[key]));
+    });`,
+    );
+    return this.run("node", "both.cjs") === "true\n";
   }
 
   /** Packs the checkout into this project, and gives the tarball's path. */

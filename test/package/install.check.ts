@@ -85,13 +85,7 @@ describe.each([
   });
 
   test.each(ENTRY_POINTS)("require() and import give the same %s", (name) => {
-    user.write(
-      "both.cjs",
-      `const required = require("${name}"); import("${name}").then((imported) => {
-      console.log(Object.keys(imported).every((key) => imported[key] === required[key]));
-    });`,
-    );
-    expect(user.run("node", "both.cjs")).toBe("true\n");
+    expect(user.loadsOnce(name)).toBe(true);
   });
 
   test("a worker action finds its thread's code", () => {
