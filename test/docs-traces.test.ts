@@ -4,13 +4,13 @@ import { builtinNodes } from "tickwood";
 import { nav2Controls } from "tickwood/nav2";
 import { expect, test } from "vitest";
 import { inProject } from "./support/cli.ts";
+import { treesIn } from "./support/markdown.ts";
 import { tellRun } from "./support/told-runs.ts";
 
 const PAGES = ["concepts", "stopping", "controls", "decorators"].map((name) => inProject(`docs/learn/${name}.md`));
 
 /** A block of sentences, an empty line and ticks. It is about the last tree above it. */
 const TRACE = /^```trace\n((?:(?!```).+\n)+)[\s\S]*?^```$/gm;
-const treesIn = (text) => [...text.matchAll(/^```xml\n([\s\S]*?)^```$/gm)].map(([, xml]) => xml);
 
 test.each(PAGES)("each trace in %s is what the engine does", async (page) => {
   const text = readFileSync(page, "utf8");

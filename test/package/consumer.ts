@@ -20,6 +20,8 @@ export const ENTRY_POINTS = Object.keys(manifest.exports)
   .map((subpath) => `tickwood${subpath.slice(1)}`)
   .filter((name) => !FOR_TEMPORAL.includes(name));
 
+export const NODE_TYPES = { lib: ["es2022"], types: ["node"], typeRoots: [inProject("node_modules/@types")] };
+
 /** A user's shell: without the settings and the PATH that `npm run` hands down from this checkout. */
 export const userEnv = {
   ...Object.fromEntries(
@@ -79,6 +81,15 @@ export class Consumer {
     });`,
     );
     return this.run("node", "both.cjs") === "true\n";
+  }
+
+  /** Checks the types of `files`, and the declarations that they import. Gives what TypeScript prints. */
+  checkTypes(files, options) {
+    // As `tsc --init` has them.
+    const checks = { strict: true, exactOptionalPropertyTypes: true, declaration: true };
+    const compilerOptions = { ...checks, noEmit: true, target: "es2022", skipLibCheck: false, ...options };
+    this.write("checked.json", JSON.stringify({ compilerOptions, files }));
+    return this.run(inProject("node_modules/.bin/tsc"), "--project", "checked.json");
   }
 
   /** Packs the checkout into this project, and gives the tarball's path. */

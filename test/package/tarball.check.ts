@@ -5,9 +5,8 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { build } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { inProject } from "../support/cli.ts";
 import { newPage } from "./browser.ts";
-import { Consumer, END_MARK, ENTRY_POINTS } from "./consumer.ts";
+import { Consumer, END_MARK, ENTRY_POINTS, NODE_TYPES } from "./consumer.ts";
 
 const NEED_NODE = ["tickwood/node", "tickwood/groot2"];
 const FOR_BROWSERS = ENTRY_POINTS.filter((name) => !NEED_NODE.includes(name));
@@ -31,8 +30,6 @@ test("publint finds nothing wrong", async () => {
   expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
 });
 
-const NODE_TYPES = { lib: ["es2022"], types: ["node"], typeRoots: [inProject("node_modules/@types")] };
-
 test.each([
   ["nodenext", FOR_NODE, { module: "nodenext", ...NODE_TYPES }],
   ["bundler", FOR_BROWSERS, { module: "esnext", moduleResolution: "bundler", lib: ["es2022", "dom"], types: [] }],
@@ -41,11 +38,7 @@ test.each([
     "entries.ts",
     `${importsOf(names)} import { Sleep } from "tickwood";\n// @ts-expect-error\nSleep({ msec: true });`,
   );
-  // As `tsc --init` has them.
-  const checks = { strict: true, exactOptionalPropertyTypes: true, declaration: true };
-  const compilerOptions = { ...checks, noEmit: true, target: "es2022", skipLibCheck: false, ...options };
-  user.write("checked.json", JSON.stringify({ compilerOptions, files: ["example.ts", "entries.ts"] }));
-  expect(user.run(inProject("node_modules/.bin/tsc"), "--project", "checked.json")).toBe("");
+  expect(user.checkTypes(["example.ts", "entries.ts"], options)).toBe("");
 });
 
 test.each([

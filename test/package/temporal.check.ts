@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { inProject, launch } from "../support/cli.ts";
-import { programsIn } from "../support/markdown.ts";
+import { programsIn, treesIn } from "../support/markdown.ts";
 import { onTemporal } from "../support/temporal.ts";
-import { Consumer, FOR_TEMPORAL, userEnv } from "./consumer.ts";
+import { Consumer, FOR_TEMPORAL, NODE_TYPES, userEnv } from "./consumer.ts";
 
 const GUIDE = "docs/guides/temporal.md";
 const guide = readFileSync(inProject(GUIDE), "utf8");
@@ -14,7 +14,7 @@ beforeAll(() => {
   user = new Consumer();
   user.install(user.pack(), ...guide.match(/^npm install (.+)/m)[1].split(" "));
   mkdirSync(user.path("trees"));
-  user.write("trees/order.xml", guide.match(/^```xml\n(.+?)^```/ms)[1]);
+  user.write("trees/order.xml", treesIn(guide)[0]);
   user.write("workflows.ts", workflows);
   user.write("worker.ts", worker);
 });
@@ -24,13 +24,13 @@ test.each(FOR_TEMPORAL)("with the SDK, require() and import give the same %s", (
   expect(user.loadsOnce(name)).toBe(true);
 });
 
-test("the types of the guide's first workflow resolve", () => {
-  const types = { types: ["node"], typeRoots: [inProject("node_modules/@types")] };
-  const checks = { strict: true, exactOptionalPropertyTypes: true, declaration: true, skipLibCheck: true };
-  const compilerOptions = { ...checks, ...types, noEmit: true, target: "es2022", module: "nodenext" };
-  user.write("checked.json", JSON.stringify({ compilerOptions, files: ["workflows.ts", "worker.ts"] }));
-  expect(user.run(inProject("node_modules/.bin/tsc"), "--project", "checked.json")).toBe("");
-});
+// The SDK's own declarations do not pass under exactOptionalPropertyTypes, so no one run can check both.
+test.each([{ skipLibCheck: true }, { exactOptionalPropertyTypes: false }])(
+  "the types of the guide's first workflow resolve with %o",
+  (options) => {
+    expect(user.checkTypes(["workflows.ts", "worker.ts"], { module: "nodenext", ...NODE_TYPES, ...options })).toBe("");
+  },
+);
 
 onTemporal("the guide's first workflow", (server) => {
   test("ships an order", async () => {

@@ -13,6 +13,9 @@ export function programsIn(page) {
   }));
 }
 
+/** The XML blocks of a text. */
+export const treesIn = (text) => [...text.matchAll(/^```xml\n([\s\S]*?)^```$/gm)].map(([, xml]) => xml);
+
 /** The README, the changelog and all pages of the manual, by their paths in the project. */
 export const PAGES = [
   ...readdirSync(inProject(".")),
